@@ -1,0 +1,447 @@
+//! Bodies as the user describes them, and their handles.
+
+use std::fmt;
+
+use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, range};
+
+/// A handle to a body. Once the body is removed, the handle never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BodyId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl BodyId {
+    /// The body's index in the world's buffers. It is fixed for the body's life, and reused afterwards.
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
+    /// The handle as one integer, for storing outside Rust.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "body {}v{}", self.slot, self.generation)
+    }
+}
+
+/// A body's outline, placed by its centre. It does not spin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A disc.
+    Circle {
+        /// Distance from the centre to the edge.
+        radius: f32,
+    },
+    /// An axis-aligned box.
+    Rect {
+        /// Full extent along x.
+        width: f32,
+        /// Full extent along y.
+        height: f32,
+    },
+}
+
+impl Shape {
+    /// A disc.
+    pub fn circle(radius: f32) -> Self {
+        Self::Circle { radius }
+    }
+
+    /// An axis-aligned box of this full width and height.
+    pub fn rect(width: f32, height: f32) -> Self {
+        Self::Rect { width, height }
+    }
+
+    /// Half the width and height of the box around the shape.
+    pub fn half_extent(self) -> Vec2 {
+        match self {
+            Self::Circle { radius } => Vec2::splat(radius),
+            Self::Rect { width, height } => 0.5 * vec2(width, height),
+        }
+    }
+
+    /// The area, from which a density gives a mass.
+    pub fn area(self) -> f32 {
+        match self {
+            Self::Circle { radius } => std::f32::consts::PI * radius * radius,
+            Self::Rect { width, height } => width * height,
+        }
+    }
+
+    pub(crate) fn validate(self) -> Result<()> {
+        match self {
+            Self::Circle { radius } => range::positive("radius", radius),
+            Self::Rect { width, height } => range::positive("width", width).and(range::positive("height", height)),
+        }
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Feels gravity, forces and contacts.
+    Dynamic,
+    /// Follows its velocity and acceleration, pushes dynamic bodies, and is never pushed.
+    Kinematic,
+    /// Never moves.
+    Static,
+}
+
+/// A kinematic body's shaking: it moves as `amplitude × sin(2π × frequency × t + phase)` does, on top of its
+/// velocity, starting from where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Oscillation {
+    /// Greatest distance from the middle of the swing, along each axis.
+    pub amplitude: Vec2,
+    /// Swings per second.
+    pub frequency: f32,
+    /// Where in the swing the body is now, in radians.
+    pub phase: f32,
+}
+
+impl Oscillation {
+    /// An oscillation that starts in the middle of its swing.
+    pub fn new(amplitude: Vec2, frequency: f32) -> Self {
+        Self { amplitude, frequency, phase: 0.0 }
+    }
+
+    /// Starts at this phase, in radians.
+    #[must_use]
+    pub fn phase(self, phase: f32) -> Self {
+        Self { phase, ..self }
+    }
+}
+
+/// The description of a body. Start from [`Body::circle`] or [`Body::rect`], and chain what differs from the
+/// defaults: dynamic, at rest at the origin, mass 1, friction 0.1, no restitution, layer 1, meeting every layer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Body {
+    pub(crate) shape: Shape,
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) mass: Option<f32>,
+    pub(crate) density: Option<f32>,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) layer: u32,
+    pub(crate) mask: u32,
+    pub(crate) static_for: u32,
+    pub(crate) sensor: bool,
+    pub(crate) senses_all: bool,
+    pub(crate) listens: bool,
+    pub(crate) tag: u64,
+    pub(crate) acceleration: Vec2,
+    pub(crate) gravity_scale: f32,
+    pub(crate) damping: f32,
+    pub(crate) max_speed: Option<f32>,
+    pub(crate) oscillation: Option<Oscillation>,
+}
+
+impl Body {
+    /// A body of this shape, with the defaults.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            position: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            kind: None,
+            mass: None,
+            density: None,
+            friction: 0.1,
+            restitution: 0.0,
+            layer: 1,
+            mask: u32::MAX,
+            static_for: 0,
+            sensor: false,
+            senses_all: false,
+            listens: false,
+            tag: 0,
+            acceleration: Vec2::ZERO,
+            gravity_scale: 1.0,
+            damping: 0.0,
+            max_speed: None,
+            oscillation: None,
+        }
+    }
+
+    /// A disc.
+    pub fn circle(radius: f32) -> Self {
+        Self::new(Shape::circle(radius))
+    }
+
+    /// An axis-aligned box of this full width and height.
+    pub fn rect(width: f32, height: f32) -> Self {
+        Self::new(Shape::rect(width, height))
+    }
+
+    /// Replaces the shape.
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Places the centre.
+    pub fn at(self, x: f32, y: f32) -> Self {
+        Self { position: vec2(x, y), ..self }
+    }
+
+    /// Sets the velocity. A static body has none.
+    pub fn velocity(self, vx: f32, vy: f32) -> Self {
+        Self { velocity: vec2(vx, vy), ..self }
+    }
+
+    /// Sets the kind. Without one, sensors and bodies of mass 0 are static, and the rest dynamic.
+    pub fn kind(self, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Makes the body static.
+    pub fn fixed(self) -> Self {
+        self.kind(Kind::Static)
+    }
+
+    /// Makes the body kinematic.
+    pub fn kinematic(self) -> Self {
+        self.kind(Kind::Kinematic)
+    }
+
+    /// Sets the mass. Giving a density too is an error.
+    pub fn mass(self, mass: f32) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// Sets the mass per unit of area. Giving a mass too is an error.
+    pub fn density(self, density: f32) -> Self {
+        Self { density: Some(density), ..self }
+    }
+
+    /// Sets Coulomb's coefficient. A pair uses the geometric mean of its two.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Sets the share of the approach speed that a bounce returns, from 0 to 1. A pair uses the greater of its two.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// Sets the layers that the body is on, one bit each.
+    pub fn layer(self, layer: u32) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Sets the layers that the body meets. Two bodies interact when each one's mask has a layer of the other.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Makes a dynamic body immovable for bodies on these layers.
+    pub fn static_for(self, layers: u32) -> Self {
+        Self { static_for: layers, ..self }
+    }
+
+    /// Makes the body a sensor: it pushes nothing, and reports the moving bodies that overlap it.
+    pub fn sensor(self) -> Self {
+        Self { sensor: true, ..self }
+    }
+
+    /// Makes the body a sensor that reports static bodies and other sensors too.
+    pub fn senses_all(self) -> Self {
+        Self { senses_all: true, ..self.sensor() }
+    }
+
+    /// Asks for events about this body's contacts.
+    pub fn listen(self) -> Self {
+        Self { listens: true, ..self }
+    }
+
+    /// Attaches a number of the user's. Shingle only carries it.
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Sets a standing acceleration, which kinematic bodies follow too.
+    pub fn acceleration(self, ax: f32, ay: f32) -> Self {
+        Self { acceleration: vec2(ax, ay), ..self }
+    }
+
+    /// Multiplies the world's gravity for this body.
+    pub fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Slows a dynamic body: alone, its speed falls as `exp(−damping × t)`.
+    pub fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// Sets a top speed.
+    pub fn max_speed(self, max_speed: f32) -> Self {
+        Self { max_speed: Some(max_speed), ..self }
+    }
+
+    /// Shakes a kinematic body.
+    pub fn oscillation(self, oscillation: Oscillation) -> Self {
+        Self { oscillation: Some(oscillation), ..self }
+    }
+
+    /// Checks every value, as adding the body to a world does.
+    pub fn validate(&self) -> Result<()> {
+        range::vector(["x", "y"], self.position)?;
+        range::vector(["vx", "vy"], self.velocity)?;
+        self.shape.validate()?;
+        self.validate_mass()?;
+        range::not_negative("friction", self.friction)?;
+        range::between("restitution", self.restitution, 0.0, 1.0)?;
+        range::vector(["ax", "ay"], self.acceleration)?;
+        range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
+        range::not_negative("damping", self.damping)?;
+        self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
+        let Some(oscillation) = self.oscillation else { return Ok(()) };
+        if self.get_kind() != Kind::Kinematic {
+            let kind = format!("{:?}", self.get_kind()).to_lowercase();
+            return Err(Error::invalid("kind", kind, "kinematic for a body that oscillates"));
+        }
+        range::vector(["amplitude_x", "amplitude_y"], oscillation.amplitude)?;
+        range::not_negative("frequency", oscillation.frequency)?;
+        range::signed("phase", oscillation.phase)
+    }
+
+    fn validate_mass(&self) -> Result<()> {
+        match (self.mass, self.density) {
+            (Some(_), Some(density)) => return Err(Error::invalid("density", density, "left out when mass is given")),
+            (Some(mass), None) => range::between("mass", mass, 0.0, range::LARGEST_MASS)?,
+            (None, Some(density)) => range::between("density", density, 0.0, range::LARGEST_MASS)?,
+            (None, None) => {}
+        }
+        if self.get_kind() != Kind::Dynamic {
+            return Ok(());
+        }
+        let field = if self.density.is_some() { "mass (density × area)" } else { "mass" };
+        range::between(field, self.get_mass(), 1.0 / range::LARGEST_MASS, range::LARGEST_MASS)
+    }
+}
+
+/// Reading a description back.
+impl Body {
+    /// The shape.
+    pub fn get_shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The centre.
+    pub fn get_position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The velocity, without that of an oscillation.
+    pub fn get_velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// The kind, given or implied.
+    pub fn get_kind(&self) -> Kind {
+        self.kind.unwrap_or(if self.sensor || self.mass.or(self.density) == Some(0.0) {
+            Kind::Static
+        } else {
+            Kind::Dynamic
+        })
+    }
+
+    /// The mass, given or worked out from the density.
+    pub fn get_mass(&self) -> f32 {
+        self.mass.or(self.density.map(|density| density * self.shape.area())).unwrap_or(1.0)
+    }
+
+    /// The density, if the mass follows from one.
+    pub fn get_density(&self) -> Option<f32> {
+        self.density
+    }
+
+    /// Coulomb's coefficient.
+    pub fn get_friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// The restitution.
+    pub fn get_restitution(&self) -> f32 {
+        self.restitution
+    }
+
+    /// The layers that the body is on.
+    pub fn get_layer(&self) -> u32 {
+        self.layer
+    }
+
+    /// The layers that the body meets.
+    pub fn get_mask(&self) -> u32 {
+        self.mask
+    }
+
+    /// The layers that cannot move the body.
+    pub fn get_static_for(&self) -> u32 {
+        self.static_for
+    }
+
+    /// Whether the body is a sensor.
+    pub fn is_sensor(&self) -> bool {
+        self.sensor
+    }
+
+    /// Whether the body is a sensor that reports static bodies and other sensors too.
+    pub fn is_sensing_all(&self) -> bool {
+        self.senses_all
+    }
+
+    /// Whether the body asks for events about its contacts.
+    pub fn is_listening(&self) -> bool {
+        self.listens
+    }
+
+    /// The user's number.
+    pub fn get_tag(&self) -> u64 {
+        self.tag
+    }
+
+    /// The standing acceleration.
+    pub fn get_acceleration(&self) -> Vec2 {
+        self.acceleration
+    }
+
+    /// The factor on the world's gravity.
+    pub fn get_gravity_scale(&self) -> f32 {
+        self.gravity_scale
+    }
+
+    /// The linear damping, per second.
+    pub fn get_damping(&self) -> f32 {
+        self.damping
+    }
+
+    /// The top speed, if there is one.
+    pub fn get_max_speed(&self) -> Option<f32> {
+        self.max_speed
+    }
+
+    /// The oscillation, if there is one.
+    pub fn get_oscillation(&self) -> Option<Oscillation> {
+        self.oscillation
+    }
+}

@@ -1,0 +1,154 @@
+//! The settings of a world's physics.
+
+use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, LayerNames, Result, range};
+
+const MAX_SUBSTEPS: u32 = 256;
+
+/// The settings of a world's physics. They are what a scene file's `[world]` table holds and a snapshot keeps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Settings {
+    gravity: Option<Vec2>,
+    dt: f32,
+    substeps: u32,
+    restitution_threshold: Option<f32>,
+    units_per_metre: f32,
+    periodic: Vec2,
+    hit_speed: Option<f32>,
+    max_catch_up: u32,
+    pub(crate) layers: LayerNames,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: None,
+            dt: 1.0 / 60.0,
+            substeps: 8,
+            restitution_threshold: None,
+            units_per_metre: 1.0,
+            periodic: Vec2::ZERO,
+            hit_speed: None,
+            max_catch_up: 4,
+            layers: LayerNames::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Sets gravity. The default is 9.8 metres per second squared, toward −y.
+    pub fn gravity(self, gravity: Vec2) -> Self {
+        Self { gravity: Some(gravity), ..self }
+    }
+
+    /// Sets the length of a step in seconds. The default is 1/60.
+    pub fn dt(self, dt: f32) -> Self {
+        Self { dt, ..self }
+    }
+
+    /// Sets the solver's passes per step. Overlap under load falls with their square. The default is 8.
+    pub fn substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// Sets the approach speed below which nothing bounces. The default is 1 metre per second.
+    pub fn restitution_threshold(self, speed: f32) -> Self {
+        Self { restitution_threshold: Some(speed), ..self }
+    }
+
+    /// Says how many of the user's units of length make a metre. This scales the default gravity and threshold,
+    /// never a value that was given. The solver's tolerances follow each body's size, so they scale too.
+    pub fn units_per_metre(self, units_per_metre: f32) -> Self {
+        Self { units_per_metre, ..self }
+    }
+
+    /// Wraps x into `[0, period.x)` and y into `[0, period.y)`. A period of 0 leaves that axis open.
+    pub fn periodic(self, period: Vec2) -> Self {
+        Self { periodic: period, ..self }
+    }
+
+    /// Turns on hit events for listening bodies that meet faster than this.
+    pub fn hit_speed(self, speed: f32) -> Self {
+        Self { hit_speed: Some(speed), ..self }
+    }
+
+    /// Sets the most steps that one `advance` takes. The default is 4.
+    pub fn max_catch_up(self, steps: u32) -> Self {
+        Self { max_catch_up: steps, ..self }
+    }
+
+    /// Names the layers.
+    pub fn layers(self, layers: LayerNames) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Gravity, given or default.
+    pub fn get_gravity(&self) -> Vec2 {
+        self.gravity.unwrap_or(vec2(0.0, -9.8 * self.units_per_metre))
+    }
+
+    /// The length of a step in seconds.
+    pub fn get_dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The solver's passes per step.
+    pub fn get_substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    /// The approach speed below which nothing bounces, given or default.
+    pub fn get_restitution_threshold(&self) -> f32 {
+        self.restitution_threshold.unwrap_or(self.units_per_metre)
+    }
+
+    /// The user's units of length in a metre.
+    pub fn get_units_per_metre(&self) -> f32 {
+        self.units_per_metre
+    }
+
+    /// The period of each axis, 0 where it is open.
+    pub fn get_periodic(&self) -> Vec2 {
+        self.periodic
+    }
+
+    /// The approach speed above which a hit is reported, if hits are on.
+    pub fn get_hit_speed(&self) -> Option<f32> {
+        self.hit_speed
+    }
+
+    /// The most steps that one `advance` takes.
+    pub fn get_max_catch_up(&self) -> u32 {
+        self.max_catch_up
+    }
+
+    /// The layers' names.
+    pub fn get_layers(&self) -> &LayerNames {
+        &self.layers
+    }
+
+    /// Checks every value, as building a world does.
+    pub fn validate(&self) -> Result<()> {
+        range::between("units_per_metre", self.units_per_metre, range::SMALLEST, 1e8)?;
+        range::vector(["gravity's x", "gravity's y"], self.get_gravity())?;
+        range::between("dt", self.dt, range::SMALLEST, 100.0)?;
+        if !(1..=MAX_SUBSTEPS).contains(&self.substeps) {
+            return Err(Error::invalid("substeps", self.substeps, format!("between 1 and {MAX_SUBSTEPS}")));
+        }
+        range::not_negative("restitution_threshold", self.get_restitution_threshold())?;
+        for (field, period) in [("periodic's width", self.periodic.x), ("periodic's height", self.periodic.y)] {
+            range::not_negative(field, period)?;
+            if period != 0.0 {
+                range::positive(field, period)?;
+            }
+        }
+        self.hit_speed.map_or(Ok(()), |speed| range::not_negative("hit_speed", speed))?;
+        if self.max_catch_up == 0 {
+            return Err(Error::invalid("max_catch_up", 0, "at least 1"));
+        }
+        Ok(())
+    }
+}
