@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// Names for layer bits. The first bit, which bodies are on unless told otherwise, is called `default`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LayerNames {
-    names: Vec<String>,
+    pub(crate) names: Vec<String>,
 }
 
 impl Default for LayerNames {

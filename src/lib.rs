@@ -1,16 +1,32 @@
 //! A 2D physics stepper that runs on the GPU.
 
+mod backend;
 mod body;
+mod cpu;
 mod error;
+mod events;
+mod gpu;
+pub mod interop;
 mod layers;
+mod layout;
 mod range;
 mod settings;
+mod snapshot;
+mod tuning;
+mod wgsl;
 mod whole_file;
+mod world;
 
+pub use backend::Usage;
 pub use body::{Body, BodyId, Kind, Oscillation, Shape};
 pub use error::{Error, Result};
+pub use events::{Event, EventKind};
 pub use glam;
+pub use gpu::{Adapter, adapters};
+pub use interop::wgpu;
 pub use layers::LayerNames;
 pub use range::MAX_BODIES;
 pub use settings::Settings;
+pub use snapshot::Snapshot;
 pub use whole_file::WholeFile;
+pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder};

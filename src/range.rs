@@ -49,3 +49,9 @@ pub(crate) fn vector([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
     signed(x, value.x)?;
     signed(y, value.y)
 }
+
+/// A force or an impulse, which scales with mass.
+pub(crate) fn load([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
+    between(x, value.x, -LARGEST_MASS, LARGEST_MASS)?;
+    between(y, value.y, -LARGEST_MASS, LARGEST_MASS)
+}

@@ -11,14 +11,14 @@ const MAX_SUBSTEPS: u32 = 256;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Settings {
-    gravity: Option<Vec2>,
-    dt: f32,
-    substeps: u32,
-    restitution_threshold: Option<f32>,
-    units_per_metre: f32,
-    periodic: Vec2,
-    hit_speed: Option<f32>,
-    max_catch_up: u32,
+    pub(crate) gravity: Option<Vec2>,
+    pub(crate) dt: f32,
+    pub(crate) substeps: u32,
+    pub(crate) restitution_threshold: Option<f32>,
+    pub(crate) units_per_metre: f32,
+    pub(crate) periodic: Vec2,
+    pub(crate) hit_speed: Option<f32>,
+    pub(crate) max_catch_up: u32,
     pub(crate) layers: LayerNames,
 }
 

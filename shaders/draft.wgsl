@@ -1,0 +1,14 @@
+// The entries' buffer while lists are being built. Until `prepare` fills in the impulses, their three words are free
+// to hold the list of pairs and the keys to sort by, which so take no memory of their own.
+
+struct Draft {
+    partner: u32,
+    // Pair number k, in draft k.
+    pair_owner: u32,
+    pair_partner: u32,
+    // The slot of one of the list's partners, in no order.
+    key: u32,
+}
+
+@group(1) @binding(BIND_ENTRIES) var<storage, read_write> drafts: array<Draft>;
+@group(1) @binding(BIND_COUNTS) var<storage, read_write> counts: array<atomic<u32>>;

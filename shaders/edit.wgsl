@@ -1,0 +1,55 @@
+// Begins a job: applies its patches, and clears what the coming passes count in. One thread per patch and per bucket.
+
+@group(1) @binding(BIND_UPLOAD) var<storage> upload: array<u32>;
+@group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;
+@group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<u32>;
+@group(1) @binding(BIND_MOVERS) var<storage, read_write> movers: array<u32>;
+@group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<u32>;
+@group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<u32>;
+@group(1) @binding(BIND_STARTS) var<storage, read_write> starts: array<u32>;
+
+fn apply(change: Patch) {
+    for (var k = 0u; k < change.length; k++) {
+        let word = upload[frame.first_word + change.source + k];
+        let at = change.destination + k;
+        switch change.action {
+            case PATCH_PROPERTIES: { properties[at] = word; }
+            case PATCH_MOTIONS: { motions[at] = word; }
+            case PATCH_ADD_TO_MOTIONS: { motions[at] = bitcast<u32>(bitcast<f32>(motions[at]) + bitcast<f32>(word)); }
+            case PATCH_MOVERS: { movers[at] = word; }
+            case PATCH_NODES: { nodes[at] = word; }
+            case PATCH_EXTENTS: { extents[at] = word; }
+            default: {}
+        }
+    }
+}
+
+fn reset_status() {
+    status.last_job = params.job;
+    atomicStore(&status.pair_count, 0u);
+    atomicStore(&status.entry_count, 0u);
+    atomicStore(&status.record_count, 0u);
+    atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));
+    for (var level = 0u; level < LEVELS; level++) {
+        atomicStore(&status.reaches[level], 0u);
+        atomicStore(&status.bounds[level % 4u], 0u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn edit(thread: Thread) {
+    let index = thread_index(thread);
+    if halted() {
+        return;
+    }
+    if index == 0u {
+        reset_status();
+    }
+    if index < 1u << params.table_bits {
+        starts[index] = 0u;
+    }
+    if index < frame.patch_count {
+        let at = frame.first_patch + 4u * index;
+        apply(Patch(upload[at], upload[at + 1u], upload[at + 2u], upload[at + 3u]));
+    }
+}

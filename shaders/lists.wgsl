@@ -1,0 +1,69 @@
+// Gives each mover a list of its pairs, in order of partner slot, so that sums do not depend on the grid or on thread
+// timing. `allocate` runs per mover. `fill` and `rank` run per pair, so a body with thousands of contacts is sorted by
+// as many threads.
+
+@group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;
+
+fn partner_slot(partner: u32) -> u32 {
+    if has(partner, ENTRY_STATIC) {
+        return partner & ENTRY_INDEX;
+    }
+    return proxies[partner & ENTRY_INDEX].slot;
+}
+
+// Where a list lies is left to chance, and nothing depends on it.
+@compute @workgroup_size(WORKGROUP)
+fn allocate(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.mover_count || halted() {
+        return;
+    }
+    let count = atomicLoad(&counts[index]);
+    proxies[index].first = atomicAdd(&status.entry_count, count);
+    proxies[index].count = count;
+}
+
+fn add_key(index: u32, partner: u32) {
+    drafts[proxies[index].first + atomicSub(&counts[index], 1u) - 1u].key = partner_slot(partner);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn fill(thread: Thread) {
+    let pair = thread_index(thread);
+    if pair >= atomicLoad(&status.pair_count) || halted() {
+        return;
+    }
+    let owner = drafts[pair].pair_owner;
+    let partner = drafts[pair].pair_partner;
+    add_key(owner, partner);
+    if !has(partner, ENTRY_FIXED) {
+        add_key(partner, owner);
+    }
+}
+
+// An entry's place in its list is the number of keys below its own.
+fn add_entry(index: u32, partner: u32) {
+    let key = partner_slot(partner);
+    let first = proxies[index].first;
+    let end = first + proxies[index].count;
+    var place = first;
+    for (var k = first; k < end; k++) {
+        place += u32(drafts[k].key < key);
+    }
+    drafts[place].partner = partner;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn rank(thread: Thread) {
+    let pair = thread_index(thread);
+    if pair >= atomicLoad(&status.pair_count) || halted() {
+        return;
+    }
+    let owner = drafts[pair].pair_owner;
+    let partner = drafts[pair].pair_partner;
+    add_entry(owner, partner);
+    if !has(partner, ENTRY_FIXED) {
+        add_entry(partner, owner);
+    }
+    check_loops();
+}

@@ -1,0 +1,78 @@
+// The narrowphase: two bodies as one of them sees the pair, at the start of a substep.
+// Every quantity is even or odd under an exchange of the two, so both sides work out the same impulse on their own.
+
+@group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
+@group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
+@group(1) @binding(BIND_STATES) var<storage> states: array<State>;
+@group(1) @binding(BIND_ENTRIES) var<storage, read_write> entries: array<Entry>;
+
+struct Meeting {
+    other: Proxy,
+    other_state: State,
+    seams: u32,
+    delta: vec2f,
+    velocity: vec2f,
+    hull: Hull,
+    size: f32,
+    inv_mass: f32,
+    friction: f32,
+    restitution: f32,
+}
+
+// A direction of a slot's own, in which bodies at the very same place part.
+fn nudge(slot: u32) -> vec2f {
+    return vec2f((slot * vec2u(0xC13FA9A9u, 0x91E10DA5u)) >> vec2u(8u));
+}
+
+fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
+    let index = partner & ENTRY_INDEX;
+    var other = Proxy();
+    var other_state = State(vec2f(), vec2f(), NO_NOMINEE, 0.0);
+    var seams = 0u;
+    if has(partner, ENTRY_STATIC) {
+        let body = &properties[index];
+        other.origin = (*body).acceleration_or_anchor;
+        other.half = (*body).half;
+        other.grip = (*body).grip;
+        other.restitution = (*body).restitution;
+        other.flags = (*body).flags;
+        other.slot = index;
+        seams = (*body).seams;
+    } else {
+        other = proxies[index];
+        other_state = states[index];
+    }
+    let fixed = has(partner, ENTRY_FIXED);
+    other.inv_mass = select(other.inv_mass, 0.0, fixed);
+    other_state.inv_share = select(other_state.inv_share, 0.0, fixed);
+    let size = min(least(own.half), select(least(other.half), HUGE, fixed));
+
+    let apart = nearest_image(nearest_image(own.origin - other.origin) + (state.offset - other_state.offset));
+    let delta = select(apart, (nudge(own.slot) - nudge(other.slot)) * (1e-12 * size), all(apart == vec2f()));
+    return Meeting(
+        other,
+        other_state,
+        seams,
+        delta,
+        state.velocity - other_state.velocity,
+        hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags)),
+        size,
+        own.inv_mass + other.inv_mass,
+        own.grip * other.grip,
+        max(own.restitution, other.restitution),
+    );
+}
+
+// The pair's separation when its centres are `delta` apart.
+fn separation_at(pair: Meeting, delta: vec2f) -> Separation {
+    var found = separation(pair.hull, delta);
+    found.solid = (pair.hull.radius > 0.0) | (least(abs(delta) - pair.hull.core) <= -CORNER_SLOP * pair.size);
+    if pair.seams != 0u {
+        return across_seams(found, pair.hull, delta, pair.other.half, pair.seams);
+    }
+    return found;
+}
+
+fn report_of(kind: u32, a: u32, b: u32) -> Report {
+    return Report(vec2f(), vec2f(), params.job, kind, a, properties[a].generation, b, properties[b].generation, 0.0, 0.0);
+}

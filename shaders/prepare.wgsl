@@ -1,0 +1,104 @@
+// Readies each list for the solve: carries over last step's impulses, splits the body's mass among its contacts and
+// nominates its first impact. It also reserves room for the step's reports, so that no later pass can run out.
+// One thread per mover.
+
+@group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
+@group(1) @binding(BIND_RECORDS) var<storage> records: array<Record>;
+@group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> next_states: array<State>;
+
+// The first of a run of records whose partner is not below `partner`.
+fn bisect(first: u32, end: u32, partner: u32) -> u32 {
+    var low = first;
+    var high = end;
+    while low < high {
+        let middle = (low + high) / 2u;
+        if (records[middle].partner & ENTRY_INDEX) < partner {
+            low = middle + 1u;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// The pair's record, or `NONE`. The body's own records are in the order of its list, so `passed` walks them once.
+fn record_of(own: Proxy, pair: Meeting, entry: Entry, passed: ptr<function, u32>) -> u32 {
+    let is_owner = owns(own.slot, pair.other.slot, entry.partner);
+    let extent = extents[select(pair.other.slot, own.slot, is_owner)];
+    let partner = select(own.slot, pair.other.slot, is_owner);
+    let end = extent.first + extent.count;
+    var found = extent.first + *passed;
+    if is_owner {
+        while found < end && (records[found].partner & ENTRY_INDEX) < partner {
+            found += 1u;
+        }
+        *passed = found - extent.first;
+    } else {
+        found = bisect(extent.first, end, partner);
+    }
+    if found < end && (records[found].partner & ENTRY_INDEX) == partner {
+        return found;
+    }
+    return NONE;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn prepare(thread: Thread) {
+    let index = thread_index(thread);
+    let lists_built = atomicLoad(&status.pair_count) <= frame.pair_capacity && atomicLoad(&status.ran_out_of_loops) == 0u;
+    if index >= params.mover_count || halted_earlier() || !lists_built {
+        return;
+    }
+    let own = proxies[index];
+    let state = states[index];
+    // The sum of n nᵀ + κ t tᵀ over the contacts: its trace, and its traceless part (xx − yy, 2 xy).
+    var trace = 0.0;
+    var lean = vec2f();
+    var impulse = vec2f();
+    var nomination = Nomination(NO_NOMINEE, HUGE);
+    var passed = 0u;
+    var watched = 0u;
+    for (var k = own.first; k < own.first + own.count; k++) {
+        var entry = Entry(entries[k].partner, 0.0, 0.0, 0.0);
+        let pair = meet(own, state, entry.partner);
+        let touch = separation_at(pair, pair.delta);
+        let passive = has(entry.partner, ENTRY_PASSIVE);
+        if touch.gap < CONTACT_TOLERANCE * pair.size {
+            let found = record_of(own, pair, entry, &passed);
+            if found != NONE {
+                entry.partner |= ENTRY_TOUCHED | (records[found].partner & ENTRY_WAIT);
+                if !passive && touch.solid {
+                    let per_load = params.h / pair.inv_mass;
+                    entry.normal_impulse = records[found].normal_load * per_load;
+                    entry.tangent_impulse = records[found].tangent_load * per_load;
+                    impulse += impulse_of(entry, touch.normal);
+                }
+            }
+        }
+        entries[k] = entry;
+        let reported = is_watched(own, pair.other) | has(own.flags | pair.other.flags, SENSOR);
+        watched += u32(reported & owns(own.slot, pair.other.slot, entry.partner));
+        if passive {
+            continue;
+        }
+        // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would stir a pile.
+        let nearest = touch.gap + params.dt * min(dot(pair.velocity, touch.normal), 0.0);
+        let weight = clamp(2.0 - nearest / (MARGIN * pair.size), 0.0, 1.0);
+        let tangent_stiffness = select(0.0, TANGENT_STIFFNESS, pair.friction > 0.0);
+        let n = touch.normal;
+        trace += weight * (1.0 + tangent_stiffness);
+        lean += weight * (1.0 - tangent_stiffness) * vec2f(n.x * n.x - n.y * n.y, 2.0 * n.x * n.y);
+        if waited(entry) < MAX_WAIT && impends(entry, pair, touch) {
+            nomination = considered(nomination, entry, pair, forecast(pair, touch));
+        }
+    }
+    // The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
+    let inv_share = own.inv_mass * max(0.5 * (trace + length(lean)), 1.0);
+    next_states[index] = State(state.offset, state.velocity + own.inv_mass * impulse, nomination.intent, inv_share);
+
+    // A pair gives two reports at most: a contact and a hit, or one for each of two sensors.
+    if watched > 0u && atomicAdd(&status.reports_reserved, 2u * watched) + 2u * watched > frame.report_capacity {
+        halt();
+    }
+    check_loops();
+}

@@ -1,0 +1,149 @@
+// One substep: each mover gathers the impulses of its own list, and moves.
+// Reads: states. Rewrites: entries. Writes: next states, reports of hits. One thread per mover.
+
+@group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> next_states: array<State>;
+
+// What a body gathers from its list.
+struct Sums {
+    impulse: vec2f,
+    change: vec2f,
+    push: vec2f,
+    struck: u32,
+    blow: vec2f,
+    rebound: vec2f,
+    struck_fast: bool,
+    nomination: Nomination,
+    clearance: f32,
+    has_passive: bool,
+}
+
+// From the body's centre to the middle of where it touches a partner `delta` away.
+fn toward_contact(own: Proxy, pair: Meeting, delta: vec2f, normal: vec2f) -> vec2f {
+    let mine = hull_of(own.half, own.flags);
+    let theirs = hull_of(pair.other.half, pair.other.flags);
+    let middle = 0.5 * (max(-mine.core, -delta - theirs.core) + min(mine.core, -delta + theirs.core));
+    return clamp(middle, -mine.core, mine.core) - normal * mine.radius;
+}
+
+fn note_hit(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, impact: Impact) {
+    let partner = (*entry).partner;
+    if !has(partner, ENTRY_HIT) && owns(own.slot, pair.other.slot, partner) && is_watched(own, pair.other) {
+        (*entry).partner |= ENTRY_HIT;
+        let centre = own.origin + state.offset + impact.time * state.velocity;
+        var report = report_of(REPORT_HIT, own.slot, pair.other.slot);
+        report.normal = impact.normal;
+        report.point = centre + toward_contact(own, pair, pair.delta + impact.time * pair.velocity, impact.normal);
+        report.strength = impact.speed;
+        send(report);
+    }
+}
+
+// Takes the collision of a pair that agrees on it.
+fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, impact: Impact, sums: ptr<function, Sums>) {
+    let blow = collide(own, pair, impact);
+    (*sums).struck = (*entry).partner & ENTRY_PARTNER;
+    (*sums).blow = blow;
+    (*sums).struck_fast = is_fast(pair, impact);
+    (*entry).total_impulse += dot(blow, impact.normal);
+
+    // A struck partner may be held by its leash, so the body follows it only a little way.
+    let after = (params.h - impact.time) * (state.velocity + own.inv_mass * blow);
+    let chase = -dot(after, impact.normal);
+    let room = 0.5 * SINK * pair.size;
+    let held = !has((*entry).partner, ENTRY_FIXED) & (*sums).struck_fast & (chase > room);
+    (*sums).rebound = select(1.0, room / max(chase, room), held) * after - (params.h - impact.time) * state.velocity;
+}
+
+fn gather(index: u32, own: Proxy, state: State, before: Entry, sums: ptr<function, Sums>) -> Entry {
+    var entry = before;
+    let pair = meet(own, state, entry.partner);
+    let touch = separation_at(pair, pair.delta);
+    (*sums).clearance = min((*sums).clearance, clearance(pair, touch.gap));
+    var dealt_with = false;
+    var hit = Impact(0.0, touch.normal, -1.0);
+    if impends(entry, pair, touch) {
+        let impact = forecast(pair, touch);
+        var nominates = impact.time >= params.h;
+        dealt_with = select(waited(entry) < MAX_WAIT, entry.normal_impulse == 0.0, nominates);
+        if dealt_with && !nominates {
+            entry.partner += 1u << ENTRY_WAIT_SHIFT;
+            let accepted = has(entry.partner, ENTRY_FIXED) | ((pair.other_state.intent & ENTRY_PARTNER) == index);
+            if accepted && (state.intent & ENTRY_PARTNER) == (entry.partner & ENTRY_PARTNER) {
+                strike(own, state, &entry, pair, impact, sums);
+                hit = impact;
+            } else {
+                nominates = waited(entry) < MAX_WAIT;
+            }
+        }
+        if nominates {
+            (*sums).nomination = considered((*sums).nomination, entry, pair, impact);
+        }
+    } else if touch.gap > 0.0 || entry.normal_impulse > 0.0 {
+        entry.partner &= ~ENTRY_WAIT;
+    }
+    if !dealt_with {
+        let response = respond(state.inv_share, pair, touch, before);
+        let solid = f32(touch.solid);
+        entry.normal_impulse = solid * response.normal_impulse;
+        entry.tangent_impulse = solid * response.tangent_impulse;
+        (*sums).push += solid * response.push * touch.normal;
+        hit.speed = select(-1.0, -dot(pair.velocity, touch.normal), entry.normal_impulse > 0.0);
+    }
+    if hit.speed > params.hit_speed {
+        note_hit(own, state, &entry, pair, hit);
+    }
+    entry.total_impulse += entry.normal_impulse;
+    (*sums).impulse += impulse_of(entry, touch.normal);
+    (*sums).change += impulse_of(entry, touch.normal) - impulse_of(before, touch.normal);
+    return entry;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn solve(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.mover_count || halted() {
+        return;
+    }
+    let own = proxies[index];
+    let state = states[index];
+    var sums = Sums(vec2f(), vec2f(), vec2f(), NONE, vec2f(), vec2f(), false, Nomination(NO_NOMINEE, HUGE), HUGE, false);
+    for (var k = own.first; k < own.first + own.count; k++) {
+        let entry = entries[k];
+        if has(entry.partner, ENTRY_PASSIVE) {
+            sums.has_passive = true;
+        } else {
+            entries[k] = gather(index, own, state, entry, &sums);
+        }
+    }
+
+    var velocity = state.velocity + own.inv_mass * sums.change;
+    if has(own.flags, LIMITED) {
+        velocity = under_top_speed(properties[own.slot].max_speed, velocity * properties[own.slot].retained);
+    }
+    var stride = bounded(params.h * velocity + sums.rebound + own.inv_mass * sums.push);
+    velocity += own.inv_mass * sums.blow;
+
+    var share = 1.0;
+    if has(own.flags, DYNAMIC) && own.count > 0u {
+        share = share_within_leash(own, state.offset, stride);
+        stride *= share;
+        if dot(abs(stride), vec2f(1.0)) > sums.clearance {
+            let allowed = guarded(own, state, sums.struck, stride);
+            stride = allowed.stride;
+            share *= allowed.share;
+        }
+        // Time stands still for a body that is held, or it would gain speed without falling.
+        velocity -= (1.0 - share) * params.h * own.acceleration;
+    }
+    if sums.has_passive {
+        sense(own, state, stride);
+    }
+    if frame.last_substep == 0u {
+        velocity += params.h * own.acceleration + own.inv_mass * sums.impulse;
+    }
+    let intent = sums.nomination.intent | select(0u, MAY_STOP, sums.struck_fast | (share < 1.0));
+    next_states[index] = State(state.offset + stride, bounded(velocity), intent, state.inv_share);
+    if own.count > LONG_LIST {
+        check_loops();
+    }
+}

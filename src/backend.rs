@@ -1,0 +1,124 @@
+//! What a world asks of a backend: apply edits, take steps and answer reads, in order.
+
+use bytemuck::Pod;
+
+use crate::Result;
+use crate::layout::{Extent, Motion, Params, Patch, Probe, Record, Report};
+
+/// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
+pub(crate) const MAX_PAIRS: usize = 1 << 26;
+
+/// Writes to the backend's lasting arrays.
+#[derive(Default)]
+pub(crate) struct Patches {
+    pub list: Vec<Patch>,
+    pub words: Vec<u32>,
+}
+
+impl Patches {
+    /// Writes `value` at this byte offset of the array that `action` names.
+    pub fn push<T: Pod>(&mut self, action: u32, offset: usize, value: T) {
+        let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&value));
+        let (destination, source) = ((offset / 4) as u32, self.words.len() as u32);
+        self.list.push(Patch { action, destination, source, length: words.len() as u32 });
+        self.words.extend_from_slice(words);
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.list[..]) + size_of_val(&self.words[..])
+    }
+}
+
+/// What a job does once its patches are in.
+pub(crate) enum Task {
+    Nothing,
+    Step { substeps: u32, number: u64 },
+    Read(Read),
+}
+
+pub(crate) enum Read {
+    /// The motion of these slots.
+    Some(Vec<u32>),
+    /// The motion of every slot.
+    Motions,
+    /// Every slot's contact records.
+    History,
+    MotionsAndHistory,
+    Rays(Vec<Probe>),
+    Regions(Vec<Probe>),
+}
+
+pub(crate) struct Job {
+    pub params: Params,
+    /// Length of the arrays that are indexed by slot.
+    pub slot_count: usize,
+    pub patches: Patches,
+    pub task: Task,
+}
+
+/// Every slot's contact records.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    pub extents: Vec<Extent>,
+    pub records: Vec<Record>,
+}
+
+impl History {
+    pub fn of(&self, slot: usize) -> &[Record] {
+        let Extent { first, count } = self.extents[slot];
+        &self.records[first as usize..][..count as usize]
+    }
+}
+
+/// The answer to a read. What it did not ask for is empty.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub motions: Vec<Motion>,
+    pub history: History,
+    pub reports: Vec<Report>,
+}
+
+/// What came of a step or a read.
+pub(crate) enum Outcome {
+    Stepped(Vec<Report>),
+    Answered(Answer),
+    /// The job ran into a limit, or was queued behind one that did. Its patches were applied.
+    StepDropped,
+    ReadDropped,
+}
+
+/// Whether to wait for submitted jobs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Patience {
+    Wait,
+    Poll,
+}
+
+/// How much of a backend a world takes up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Size of the backend's buffers, scratch included.
+    pub bytes: u64,
+    /// Compute dispatches recorded for the latest step. `None` on the CPU.
+    pub dispatches_per_step: Option<u32>,
+    /// Command buffers submitted so far. 0 on the CPU.
+    pub submits: u64,
+    /// GPU buffers created so far. 0 on the CPU.
+    pub buffers_created: u64,
+}
+
+pub(crate) trait Stepper {
+    /// Queues jobs. Their outcomes are pushed in order, by this call or a later one.
+    fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()>;
+
+    /// Pushes the outcomes that have arrived.
+    fn collect(&mut self, patience: Patience, outcomes: &mut Vec<Outcome>) -> Result<()>;
+
+    fn max_bodies(&self) -> usize;
+
+    /// Puts a snapshot's contact history in place of an empty one.
+    fn restore(&mut self, history: History) -> Result<()>;
+
+    fn usage(&self) -> Usage;
+}

@@ -1,0 +1,66 @@
+//! A soft contact: one warm-started Jacobi update of its impulses. `docs/solver.md` has the derivation.
+
+use glam::Vec2;
+
+use super::geometry::Separation;
+use super::meeting::Meeting;
+use crate::layout::{Entry, Params};
+use crate::tuning::{
+    LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, RELEASE_RATE, RELEASE_SPEED, REST_STIFFNESS,
+    TANGENT_STIFFNESS, TOUCH_SLOP,
+};
+
+pub(crate) struct Response {
+    pub normal_impulse: f32,
+    pub tangent_impulse: f32,
+    /// Mass times displacement along the normal. It parts the bodies and gives them no velocity.
+    pub push: f32,
+}
+
+/// The impulse that an entry carries, as a vector.
+#[inline]
+pub(crate) fn impulse_of(entry: &Entry, normal: Vec2) -> Vec2 {
+    normal * entry.normal_impulse + normal.perp() * entry.tangent_impulse
+}
+
+#[inline(always)]
+pub(crate) fn respond(
+    params: &Params,
+    own_inv_share: f32,
+    pair: &Meeting,
+    touch: &Separation,
+    entry: &Entry,
+) -> Response {
+    // Each body lends a contact a share of its mass, which keeps Jacobi stable. A lone contact gets its true mass.
+    let inv_mass = ((own_inv_share + pair.other_state.inv_share) * (1.0 / RELAXATION)).max(pair.inv_mass);
+    let mass = 1.0 / inv_mass;
+    let (parting, sliding) = (pair.velocity.dot(touch.normal), pair.velocity.dot(touch.normal.perp()));
+    let gap = touch.gap + TOUCH_SLOP * pair.size;
+
+    // Overlap that the load explains is a spring's. The rest is pushed out, so that it never becomes speed.
+    let sprung = entry.normal_impulse * inv_mass * params.h * (1.0 / t(1)) + PUSH_SLOP * pair.size;
+    let excess = (-gap - sprung).max(0.0);
+    let push = (PUSH_SPEED * pair.size).min(excess).max(PUSH_SHARE * excess) * params.h / params.dt;
+
+    // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward the spring's.
+    let allowed = gap.max(0.0) - t(0) * t(1) * (-gap).clamp(0.0, sprung);
+    let release = t(2) * (parting * params.h / pair.size - t(3)).max(0.0);
+    let kept = entry.normal_impulse * (1.0 - t(0)) / (1.0 + release);
+    let normal_impulse = (kept - mass * (parting + allowed * params.inv_h)).max(0.0);
+
+    let limit = pair.friction * normal_impulse;
+    let tangent_impulse = (entry.tangent_impulse - t(4) * mass * sliding).max(-limit).min(limit);
+    Response { normal_impulse, tangent_impulse, push: mass * push }
+}
+pub(crate) fn t(k: usize) -> f32 {
+    static T: std::sync::LazyLock<[f32; 8]> = std::sync::LazyLock::new(|| {
+        let mut t = [LEAK, REST_STIFFNESS, RELEASE_RATE, RELEASE_SPEED, TANGENT_STIFFNESS, 0.0, 0.0, 0.0];
+        for (k, v) in t.iter_mut().enumerate() {
+            if let Ok(s) = std::env::var(format!("T{k}")) {
+                *v = s.parse().unwrap()
+            }
+        }
+        t
+    });
+    T[k]
+}

@@ -1,0 +1,140 @@
+//! Distance and time of impact between two shapes.
+//!
+//! The Minkowski sum of any two of circle and box is a box with rounded corners, so one routine serves all three
+//! pairings: it measures the offset between the centres against that hull.
+
+use glam::{Vec2, vec2};
+
+use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
+use crate::tuning::{HUGE, TINY};
+
+/// A box of half extent `core`, grown by `radius`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hull {
+    pub core: Vec2,
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation {
+    /// Points from the second body toward the first.
+    pub normal: Vec2,
+    /// Negative when they overlap.
+    pub gap: f32,
+    /// False where no force may act: on a covered face, or between two corners that graze.
+    pub solid: bool,
+}
+
+#[inline]
+pub(crate) fn hull_of(half: Vec2, flags: u32) -> Hull {
+    if flags & CIRCLE != 0 { Hull { core: Vec2::ZERO, radius: half.x } } else { Hull { core: half, radius: 0.0 } }
+}
+
+#[inline]
+pub(crate) fn hull_sum(a: Hull, b: Hull) -> Hull {
+    Hull { core: a.core + b.core, radius: a.radius + b.radius }
+}
+
+#[inline]
+pub(crate) fn shrunk(hull: Hull, by: f32) -> Hull {
+    Hull { core: hull.core - (by - hull.radius).max(0.0), radius: (hull.radius - by).max(0.0) }
+}
+
+/// The offset to the nearest periodic image.
+#[inline]
+pub(crate) fn nearest_image(params: &Params, delta: Vec2) -> Vec2 {
+    if params.period == Vec2::ZERO {
+        return delta;
+    }
+    delta - params.period * (delta * params.inv_period).map(f32::round_ties_even)
+}
+
+/// The signs of an offset. A zero takes the other axis's sign, so that the two sides of a pair get opposite answers.
+#[inline]
+fn signs(delta: Vec2) -> Vec2 {
+    let sign = |own: f32, other: f32| if own > 0.0 || (own == 0.0 && other >= 0.0) { 1.0 } else { -1.0 };
+    vec2(sign(delta.x, delta.y), sign(delta.y, delta.x))
+}
+
+/// Where `delta` lies against the hull. Two boxes are measured along one axis, even corner to corner.
+#[inline]
+pub(crate) fn separation(hull: Hull, delta: Vec2) -> Separation {
+    let outside = delta.abs() - hull.core;
+    if hull.radius > 0.0 && outside.min_element() > 0.0 {
+        let distance = outside.length().max(TINY);
+        return Separation {
+            normal: signs(delta) * outside * (1.0 / distance),
+            gap: distance - hull.radius,
+            solid: true,
+        };
+    }
+    let axis = if outside.x > outside.y { Vec2::X } else { Vec2::Y };
+    Separation { normal: signs(delta) * axis, gap: outside.max_element() - hull.radius, solid: true }
+}
+
+/// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a
+/// row of tiles acts as one surface.
+pub(crate) fn across_seams(plain: Separation, hull: Hull, delta: Vec2, half: Vec2, seams: u32) -> Separation {
+    let (right, top) = (u32::from(delta.x > 0.0), u32::from(delta.y > 0.0));
+    let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
+    let covered_x = seams & SEAM_FACE_X << right != 0 || (above && seams & SEAM_CORNER_X << (right + 2 * top) != 0);
+    let covered_y = seams & SEAM_FACE_Y << top != 0 || (beside && seams & SEAM_CORNER_Y << (right + 2 * top) != 0);
+    if covered_x == covered_y {
+        return Separation { solid: plain.solid && !(covered_x && (beside || above)), ..plain };
+    }
+    let gaps = delta.abs() - hull.core - hull.radius;
+    let (open, left_to_neighbour) = if covered_x {
+        (Vec2::Y, gaps.x > 0.0 || (beside && !above))
+    } else {
+        (Vec2::X, gaps.y > 0.0 || (above && !beside))
+    };
+    if left_to_neighbour {
+        return Separation { solid: false, ..plain };
+    }
+    Separation { normal: signs(delta) * open, gap: gaps.dot(open), solid: true }
+}
+
+/// The distances between which a ray from `start` is within `half` of zero on one axis.
+fn slab(start: f32, direction: f32, half: f32) -> (f32, f32) {
+    if direction.abs() < TINY {
+        return if start.abs() <= half { (-HUGE, HUGE) } else { (HUGE, -HUGE) };
+    }
+    let (a, b) = ((-half - start) / direction, (half - start) / direction);
+    (a.min(b), a.max(b))
+}
+
+/// The distances at which a ray enters each axis's slab of a box, and at which it leaves the box.
+pub(crate) fn slabs(half: Vec2, start: Vec2, direction: Vec2) -> (Vec2, f32) {
+    let (x, y) = (slab(start.x, direction.x, half.x), slab(start.y, direction.y, half.y));
+    (vec2(x.0, y.0), x.1.min(y.1))
+}
+
+/// How far a ray of unit direction goes before it meets the hull: 0 from inside, and `HUGE` if it misses.
+pub(crate) fn ray_distance(hull: Hull, start: Vec2, direction: Vec2) -> f32 {
+    let (entries, exit) = slabs(hull.core + hull.radius, start, direction);
+    let entry = entries.max_element().max(0.0);
+    if entry > exit {
+        return HUGE;
+    }
+    let point = start + direction * entry;
+    if hull.radius == 0.0 || (point.abs() - hull.core).min_element() < 0.0 {
+        return entry;
+    }
+    let from_corner = start - signs(point) * hull.core;
+    let (along, aside) = (-from_corner.dot(direction), from_corner.perp_dot(direction));
+    let chord_squared = hull.radius * hull.radius - aside * aside;
+    if chord_squared < 0.0 || along + chord_squared.sqrt() < 0.0 {
+        return HUGE;
+    }
+    (along - chord_squared.sqrt()).max(0.0)
+}
+
+/// The multiple of `motion` after which `start` meets the hull: 0 from inside, and `HUGE` if it misses.
+pub(crate) fn sweep(hull: Hull, start: Vec2, motion: Vec2) -> f32 {
+    let length = motion.length();
+    if length < TINY {
+        return if separation(hull, start).gap <= 0.0 { 0.0 } else { HUGE };
+    }
+    let distance = ray_distance(hull, start, motion / length);
+    if distance < HUGE { distance / length } else { HUGE }
+}

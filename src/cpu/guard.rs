@@ -1,0 +1,127 @@
+//! Keeps a body's move in a substep from taking it through anything, whatever the impulses have left undone.
+//! It shortens or turns the move and leaves the velocity alone. Ordinary motion never reaches its limits.
+
+use glam::Vec2;
+
+use super::geometry::{separation, shrunk, sweep};
+use super::meeting::{Meeting, Scene, meet};
+use crate::layout::{ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, Params, Proxy, SENSOR, STATIC, State};
+use crate::tuning::{CARRY_RATIO, FAST, HUGE, SINK, SINK_LIMIT, TINY, TOUCH_SLOP};
+
+/// How far `offset` is from the path that was searched.
+#[inline]
+pub(crate) fn stray(own: &Proxy, offset: Vec2) -> f32 {
+    let along = (offset.dot(own.travel) / own.travel.length_squared().max(TINY)).clamp(0.0, 1.0);
+    (offset - along * own.travel).length()
+}
+
+/// How far the body may stray.
+#[inline]
+pub(crate) fn leash(own: &Proxy) -> f32 {
+    own.margin + SINK * own.half.min_element()
+}
+
+/// The share of a move that keeps the body near its searched path.
+#[inline]
+pub(crate) fn share_within_leash(own: &Proxy, offset: Vec2, step: Vec2) -> f32 {
+    let sink = SINK * own.half.min_element();
+    if (offset + step).length_squared() <= sink * sink {
+        return 1.0;
+    }
+    let (before, after, leash) = (stray(own, offset), stray(own, offset + step), leash(own));
+    // The distance is convex along the move, so this share errs toward the inside.
+    if after <= leash.max(before) { 1.0 } else { ((leash - before) / (after - before)).max(0.0) }
+}
+
+#[inline]
+fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
+    carrier.half.min_element() >= CARRY_RATIO * carried.half.min_element()
+        && CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass
+}
+
+/// The longest move that this pair allows without a closer look.
+#[inline(always)]
+pub(crate) fn clearance(params: &Params, pair: &Meeting, gap: f32) -> f32 {
+    let closing = params.h * pair.other_state.velocity.abs().element_sum();
+    0.5 * (gap + SINK * pair.size - closing)
+}
+
+/// When a move, relative to the partner, sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.
+fn sinks(pair: &Meeting, sink: f32, motion: Vec2) -> (f32, Vec2) {
+    let time = sweep(shrunk(pair.hull, sink * pair.size), pair.delta, motion);
+    if time < 1.0 {
+        let touch = pair.separation_at(pair.delta + time * motion);
+        // The slack lets a move that was turned along this surface pass.
+        if touch.solid && motion.dot(touch.normal) < -1e-3 * motion.length() {
+            return (time, touch.normal);
+        }
+    }
+    (HUGE, Vec2::ZERO)
+}
+
+/// The share of a move that keeps the body on its side of a partner that yields.
+fn share_before(params: &Params, pair: &Meeting, step: Vec2) -> f32 {
+    let (relative, fast) = (step - params.h * pair.other_state.velocity, FAST * pair.size);
+    let mut share = 1.0f32;
+    if relative.length() > fast {
+        let (time, normal) = sinks(pair, SINK, relative);
+        if step.dot(normal) < 0.0 {
+            share = time;
+        }
+    }
+    // The partner may stop, or turn this way. Each takes half of the room, which also keeps a queue in order.
+    if pair.other_state.intent & MAY_STOP != 0 && step.length() > fast {
+        share = share.min(sinks(pair, SINK, 2.0 * step).0);
+    }
+    share
+}
+
+/// A move turned along a partner that does not yield.
+fn slid_along(params: &Params, pair: &Meeting, step: Vec2) -> Vec2 {
+    let relative = step - params.h * pair.other_state.velocity;
+    let (time, normal) = sinks(pair, SINK, relative);
+    if time < 1.0 { step - normal * relative.dot(normal) * (1.0 - time) } else { step }
+}
+
+/// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
+/// a body stops for its equals, is carried by what it cannot move, and is never taken through a static.
+pub(crate) fn guarded(
+    scene: &Scene,
+    own: &Proxy,
+    state: &State,
+    list: &[Entry],
+    struck: u32,
+    step: Vec2,
+) -> (Vec2, f32) {
+    let params = scene.params;
+    let pairs = || {
+        let solid = list.iter().filter(|entry| entry.partner & ENTRY_PASSIVE == 0);
+        solid.map(|entry| (entry.partner, meet(scene, own, state, entry.partner)))
+    };
+    let unyielding = |partner: u32, pair: &Meeting| partner & ENTRY_FIXED != 0 || carries(&pair.other, own);
+    let share = pairs()
+        .filter(|(partner, pair)| {
+            !unyielding(*partner, pair) && !carries(own, &pair.other) && partner & ENTRY_PARTNER != struck
+        })
+        .fold(1.0f32, |share, (_, pair)| share.min(share_before(params, &pair, step)));
+    let step = pairs()
+        .filter(|(partner, pair)| unyielding(*partner, pair) && pair.other.flags & STATIC == 0)
+        .fold(share * step, |step, (_, pair)| slid_along(params, &pair, step));
+    let statics = || pairs().map(|(_, pair)| pair).filter(|pair| pair.other.flags & STATIC != 0);
+    let step = statics().fold(step, |step, pair| slid_along(params, &pair, step));
+    (step * statics().fold(1.0f32, |share, pair| share.min(sinks(&pair, SINK_LIMIT, step).0)), share)
+}
+
+/// Marks the sensors that the body overlaps at any time in its move.
+pub(crate) fn sense(scene: &Scene, own: &Proxy, state: &State, list: &mut [Entry], step: Vec2) {
+    for entry in list.iter_mut().filter(|entry| entry.partner & ENTRY_PASSIVE != 0 && entry.total_impulse == 0.0) {
+        let pair = meet(scene, own, state, entry.partner);
+        if (own.flags | pair.other.flags) & SENSOR != 0 {
+            let hull = shrunk(pair.hull, TOUCH_SLOP * pair.size);
+            let relative = step - scene.params.h * pair.other_state.velocity;
+            if separation(hull, pair.delta).gap < 0.0 || sweep(hull, pair.delta, relative) <= 1.0 {
+                entry.total_impulse = 1.0;
+            }
+        }
+    }
+}

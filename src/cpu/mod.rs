@@ -1,0 +1,182 @@
+//! The CPU backend: the reference for the shaders. Each file here has a twin of the same name in `shaders/`.
+
+pub(crate) mod bin;
+pub(crate) mod commit;
+mod contact;
+mod edit;
+pub(crate) mod geometry;
+mod grid;
+mod guard;
+mod impact;
+pub(crate) mod integrate;
+pub(crate) mod lists;
+mod meeting;
+pub(crate) mod pairs;
+pub(crate) mod prepare;
+mod query;
+pub(crate) mod region;
+pub(crate) mod report;
+pub(crate) mod solve;
+pub(crate) mod tree;
+
+use crate::backend::{Answer, History, Job, Outcome, Patience, Read, Stepper, Task, Usage};
+use crate::layout::{Entry, Motion, Node, Params, Properties, Proxy, Report, State};
+use crate::{Error, MAX_BODIES, Result};
+use solve::Substep;
+
+/// Movers to a unit of threaded work. Results do not depend on it.
+const CHUNK: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Arrays {
+    // What lasts between steps.
+    pub properties: Vec<Properties>,
+    pub motions: Vec<Motion>,
+    pub movers: Vec<u32>,
+    pub nodes: Vec<Node>,
+    pub history: History,
+
+    // Scratch that stages hand on.
+    pub levels: bin::Levels,
+    pub starts: Vec<u32>,
+    pub proxies: Vec<Proxy>,
+    pub states: Vec<State>,
+    pub pairs: Vec<Vec<pairs::Pair>>,
+    pub entries: Vec<Entry>,
+    pub reports: Vec<Vec<Report>>,
+
+    // Scratch of one stage, kept for its memory.
+    places: Vec<bin::Place>,
+    order: Vec<(u32, u32)>,
+    cursors: Vec<u32>,
+    next_states: Vec<State>,
+    drafts: Vec<report::Draft>,
+    moved: Vec<Motion>,
+}
+
+/// Resizes an array whose length changes a little every step, without the doubling of `Vec`.
+fn resize_with_slack<T: Clone + Default>(array: &mut Vec<T>, length: usize) {
+    if length > array.capacity() {
+        array.reserve_exact(length + length / 16 - array.len());
+    }
+    array.resize(length, T::default());
+}
+
+impl Arrays {
+    pub fn edit(&mut self, job: &Job) {
+        resize_with_slack(&mut self.properties, job.slot_count);
+        resize_with_slack(&mut self.motions, job.slot_count);
+        resize_with_slack(&mut self.history.extents, job.slot_count);
+        resize_with_slack(&mut self.movers, job.params.mover_count as usize);
+        resize_with_slack(&mut self.nodes, job.params.node_count as usize);
+        edit::edit(self, &job.patches);
+    }
+
+    fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
+        bin::bin(params, self);
+        pairs::find_pairs(params, self)?;
+        lists::build_lists(self);
+        prepare::prepare(params, self);
+        for _ in 1..substeps {
+            solve::solve(params, Substep::Inner, self);
+        }
+        solve::solve(params, Substep::Last, self);
+        report::report(params, self);
+        commit::commit(params, self);
+        Ok(self.reports.iter_mut().flat_map(|reports| reports.drain(..)).collect())
+    }
+
+    fn read(&mut self, params: &Params, read: &Read) -> Answer {
+        let mut answer = Answer::default();
+        if matches!(read, Read::Rays(_) | Read::Regions(_)) {
+            bin::bin(params, self);
+        }
+        match read {
+            Read::Some(slots) => answer.motions = slots.iter().map(|&slot| self.motions[slot as usize]).collect(),
+            Read::Motions => answer.motions = self.motions.clone(),
+            Read::History => answer.history = self.history.clone(),
+            Read::MotionsAndHistory => (answer.motions, answer.history) = (self.motions.clone(), self.history.clone()),
+            Read::Rays(rays) => answer.reports = query::cast_rays(params, self, rays),
+            Read::Regions(regions) => answer.reports = query::look_up_regions(params, self, regions),
+        }
+        answer
+    }
+
+    fn bytes(&self) -> usize {
+        fn of<T>(array: &Vec<T>) -> usize {
+            array.capacity() * size_of::<T>()
+        }
+        let lasting = of(&self.properties) + of(&self.motions) + of(&self.movers) + of(&self.nodes);
+        let history = of(&self.history.extents) + of(&self.history.records);
+        let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
+        let sorting = of(&self.places) + of(&self.order) + of(&self.cursors) + of(&self.moved);
+        let chunks = self.pairs.iter().map(of).chain(self.reports.iter().map(of));
+        let drafts = self.drafts.iter().map(|draft| of(&draft.records) + of(&draft.owners));
+        lasting + history + movers + sorting + of(&self.entries) + chunks.chain(drafts).sum::<usize>()
+    }
+}
+
+pub(crate) struct CpuStepper {
+    arrays: Arrays,
+    /// Without one, rayon's global pool does the work.
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl CpuStepper {
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        Ok(Self {
+            arrays: Arrays::default(),
+            pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))?,
+        })
+    }
+}
+
+fn run(arrays: &mut Arrays, jobs: &[Job], outcomes: &mut Vec<Outcome>) -> Result<()> {
+    let mut result = Ok(());
+    for job in jobs {
+        arrays.edit(job);
+        match &job.task {
+            Task::Nothing => {}
+            Task::Step { .. } if result.is_err() => outcomes.push(Outcome::StepDropped),
+            Task::Step { substeps, .. } => outcomes.push(match arrays.step(&job.params, *substeps) {
+                Ok(reports) => Outcome::Stepped(reports),
+                Err(error) => {
+                    result = Err(error);
+                    Outcome::StepDropped
+                }
+            }),
+            Task::Read(read) => outcomes.push(Outcome::Answered(arrays.read(&job.params, read))),
+        }
+    }
+    result
+}
+
+impl Stepper for CpuStepper {
+    fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {
+        let arrays = &mut self.arrays;
+        // Entering the pool once keeps its threads awake from stage to stage. A small world is not worth waking them.
+        match &self.pool {
+            _ if jobs.iter().all(|job| job.params.mover_count as usize <= CHUNK) => run(arrays, &jobs, outcomes),
+            Some(pool) => pool.install(|| run(arrays, &jobs, outcomes)),
+            None => rayon::scope(|_| run(arrays, &jobs, outcomes)),
+        }
+    }
+
+    fn collect(&mut self, _: Patience, _: &mut Vec<Outcome>) -> Result<()> {
+        Ok(())
+    }
+
+    fn max_bodies(&self) -> usize {
+        MAX_BODIES
+    }
+
+    fn restore(&mut self, history: History) -> Result<()> {
+        self.arrays.history = history;
+        Ok(())
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { bytes: self.arrays.bytes() as u64, dispatches_per_step: None, submits: 0, buffers_created: 0 }
+    }
+}

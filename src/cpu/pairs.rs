@@ -1,0 +1,134 @@
+//! Finds each pair that could touch within the step, once. Reads: starts, proxies, nodes. Writes: pairs.
+//!
+//! A mover searches the upper half of its own level, all coarser levels, and the tree of statics.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::vec2;
+use rayon::prelude::*;
+
+use super::geometry::nearest_image;
+use super::region::{Region, region_of, regions_meet};
+use super::{Arrays, CHUNK, grid, tree};
+use crate::backend::MAX_PAIRS;
+use crate::layout::{
+    DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, SENSES_ALL, SENSOR, STATIC,
+};
+use crate::{Error, Result};
+
+/// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pair {
+    pub owner: u32,
+    pub partner: u32,
+}
+
+#[inline]
+pub(crate) fn senses(sensor_flags: u32, other_flags: u32) -> bool {
+    sensor_flags & SENSOR != 0 && (sensor_flags & SENSES_ALL != 0 || other_flags & (SENSOR | STATIC) == 0)
+}
+
+#[inline]
+fn stands_against(body: &Properties, other: &Properties) -> bool {
+    body.static_for & other.layer != 0 && other.flags & STATIC == 0
+}
+
+/// How two bodies pair up, if they do. `a` and `b` name them as entries would; `a` has the lower slot or `b` is in
+/// the tree.
+#[inline]
+fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<Pair> {
+    if body_a.mask & body_b.layer == 0 || body_b.mask & body_a.layer == 0 {
+        return None;
+    }
+    let owned_by_a = |bits| Some(Pair { owner: a, partner: b | bits });
+    let owned_by_b = |bits| Some(Pair { owner: b, partner: a | bits });
+    if (body_a.flags | body_b.flags) & SENSOR != 0 {
+        if !senses(body_a.flags, body_b.flags) && !senses(body_b.flags, body_a.flags) {
+            return None;
+        }
+        // The solid body owns the pair, since only it knows its path through the substep.
+        let b_owns = body_b.flags & SENSOR == 0 && b & ENTRY_STATIC == 0;
+        return if b_owns { owned_by_b(ENTRY_FIXED | ENTRY_PASSIVE) } else { owned_by_a(ENTRY_FIXED | ENTRY_PASSIVE) };
+    }
+    let (a_stands, b_stands) = (stands_against(body_a, body_b), stands_against(body_b, body_a));
+    let stand_off = a_stands && b_stands && body_a.flags & body_b.flags & DYNAMIC != 0;
+    let a_yields = body_a.flags & DYNAMIC != 0 && (!a_stands || stand_off);
+    let b_yields = body_b.flags & DYNAMIC != 0 && (!b_stands || stand_off);
+    match (a_yields, b_yields) {
+        (true, true) => owned_by_a(0),
+        (true, false) => owned_by_a(ENTRY_FIXED),
+        (false, true) => owned_by_b(ENTRY_FIXED),
+        (false, false) if body_a.flags & body_b.flags & STATIC != 0 => None,
+        (false, false) => owned_by_a(ENTRY_FIXED | ENTRY_PASSIVE),
+    }
+}
+
+fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Vec<Pair>) {
+    let Arrays { properties, motions, nodes, starts, proxies, levels, .. } = arrays;
+    let own = &proxies[index];
+    let (body, region) = (&properties[own.slot as usize], region_of(own));
+    let (centre, reach, own_level) = (region.centre(), region.reach(), grid::level_in(own.flags));
+
+    for (level, level_reach) in levels[own_level as usize..].iter().filter(|(_, reach)| *reach > 0.0) {
+        let same_level = level.number == own_level;
+        let around = reach + *level_reach + region.margin;
+        let below = if same_level { region.margin } else { around.y };
+        let span = grid::span(params, level, centre - vec2(around.x, below), centre + around);
+        for number in 0..span.runs {
+            let run = grid::run(params, starts, &span, number);
+            for place in run.begin..run.end {
+                let other_index = grid::mover_at(params, place);
+                let other = &proxies[other_index];
+                let between = nearest_image(params, (other.origin - own.origin) + 0.5 * (other.travel - own.travel));
+                let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
+                if !(mine & between.abs().cmple(around).all() & run.holds(other.flags)) {
+                    continue;
+                }
+                // Lower slot first, so that the answer does not depend on which of the two searched.
+                let ((a, a_index), (b, b_index)) = if own.slot < other.slot {
+                    ((own, index), (other, other_index))
+                } else {
+                    ((other, other_index), (own, index))
+                };
+                if regions_meet(params, &region_of(a), &region_of(b)) {
+                    let (body_a, body_b) = (&properties[a.slot as usize], &properties[b.slot as usize]);
+                    found.extend(pair_up(a_index as u32, body_a, b_index as u32, body_b));
+                }
+            }
+        }
+    }
+
+    for slot in tree::statics_near(params, nodes, &region) {
+        let other = &properties[slot as usize];
+        if regions_meet(params, &region, &Region::still(motions[slot as usize].position, other.half, other.flags)) {
+            found.extend(pair_up(index as u32, body, slot | ENTRY_STATIC, other));
+        }
+    }
+}
+
+pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
+    let mut pairs = std::mem::take(&mut arrays.pairs);
+    let movers = arrays.proxies.len();
+    pairs.resize_with(movers.div_ceil(CHUNK), Vec::new);
+    let total = AtomicUsize::new(0);
+    pairs.par_iter_mut().enumerate().for_each(|(chunk, found)| {
+        found.clear();
+        let mut counted = 0;
+        for index in chunk * CHUNK..movers.min((chunk + 1) * CHUNK) {
+            search(params, arrays, index, found);
+            // A crowd is stopped as it passes the limit, before it takes all memory.
+            if found.len() - counted > 8 * CHUNK {
+                if total.fetch_add(found.len() - counted, Ordering::Relaxed) > MAX_PAIRS {
+                    return;
+                }
+                counted = found.len();
+            }
+        }
+    });
+    let needed: usize = pairs.iter().map(Vec::len).sum();
+    if needed > MAX_PAIRS {
+        return Err(Error::Limit { what: "pairs of nearby bodies", needed: needed as u64, limit: MAX_PAIRS as u64 });
+    }
+    arrays.pairs = pairs;
+    Ok(())
+}

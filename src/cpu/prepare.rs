@@ -1,0 +1,98 @@
+//! Readies each list for the solve: carries over last step's impulses, splits the body's mass among its contacts and
+//! nominates its first impact. Reads: history, states. Rewrites: entries. Writes: next states.
+
+use glam::{Vec2, vec2};
+use rayon::prelude::*;
+
+use super::contact::impulse_of;
+use super::impact::{Nomination, forecast, impends, waited};
+use super::lists::in_chunks;
+use super::meeting::{Meeting, Scene, meet, owns};
+use super::{Arrays, CHUNK};
+use crate::backend::History;
+use crate::layout::{ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Params, Proxy, Record, State};
+use crate::tuning::{CONTACT_TOLERANCE, MARGIN, MAX_WAIT};
+
+#[inline]
+fn record_of<'a>(history: &'a History, own: &Proxy, pair: &Meeting, entry: &Entry) -> Option<&'a Record> {
+    let (owner, partner) = if owns(own.slot, pair.other.slot, entry.partner) {
+        (own.slot, pair.other.slot)
+    } else {
+        (pair.other.slot, own.slot)
+    };
+    let records = history.of(owner as usize);
+    records.binary_search_by_key(&partner, |record| record.partner & ENTRY_INDEX).ok().map(|found| &records[found])
+}
+
+/// How stiff a body's contacts are together, in units of one contact: the sum of n nᵀ + κ t tᵀ.
+#[derive(Default)]
+struct Stiffness {
+    trace: f32,
+    /// The traceless part, (xx − yy, 2 xy).
+    lean: Vec2,
+}
+
+impl Stiffness {
+    #[inline]
+    fn add(&mut self, normal: Vec2, tangent_stiffness: f32, weight: f32) {
+        self.trace += weight * (1.0 + tangent_stiffness);
+        self.lean += weight
+            * (1.0 - tangent_stiffness)
+            * vec2(normal.x * normal.x - normal.y * normal.y, 2.0 * normal.x * normal.y);
+    }
+
+    /// The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
+    #[inline]
+    fn greatest(&self) -> f32 {
+        0.5 * (self.trace + self.lean.length())
+    }
+}
+
+#[inline]
+fn prepare_body(scene: &Scene, history: &History, own: &Proxy, state: &State, list: &mut [Entry]) -> State {
+    let params = scene.params;
+    let (mut stiffness, mut impulse, mut nomination) = (Stiffness::default(), Vec2::ZERO, Nomination::NOBODY);
+    for entry in list {
+        let pair = meet(scene, own, state, entry.partner);
+        let touch = pair.separation_at(pair.delta);
+        let passive = entry.partner & ENTRY_PASSIVE != 0;
+        if touch.gap < CONTACT_TOLERANCE * pair.size
+            && let Some(record) = record_of(history, own, &pair, entry)
+        {
+            entry.partner |= ENTRY_TOUCHED | record.partner & ENTRY_WAIT;
+            if !passive && touch.solid {
+                let per_load = params.h / pair.inv_mass;
+                (entry.normal_impulse, entry.tangent_impulse) =
+                    (record.normal_load * per_load, record.tangent_load * per_load);
+                impulse += impulse_of(entry, touch.normal);
+            }
+        }
+        if passive {
+            continue;
+        }
+        // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would stir a pile.
+        let nearest = touch.gap + params.dt * pair.velocity.dot(touch.normal).min(0.0);
+        let weight = (2.0 - nearest / (MARGIN * pair.size)).clamp(0.0, 1.0);
+        stiffness.add(touch.normal, if pair.friction > 0.0 { super::contact::t(4) } else { 0.0 }, weight);
+        if waited(entry) < MAX_WAIT && impends(params, entry, &pair, &touch) {
+            nomination.consider(params, entry, &pair, &forecast(params, &pair, &touch));
+        }
+    }
+    let velocity = state.velocity + own.inv_mass * impulse;
+    let inv_share = own.inv_mass * stiffness.greatest().max(1.0);
+    State { offset: state.offset, velocity, intent: nomination.intent, inv_share }
+}
+
+pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
+    let Arrays { properties, motions, history, proxies, states, next_states, entries, .. } = arrays;
+    next_states.resize(states.len(), State::default());
+    let scene = Scene { params, properties, motions, proxies, states };
+    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each(
+        |(mut lists, next_states)| {
+            for ((index, own, list), next) in lists.iter().zip(next_states) {
+                *next = prepare_body(&scene, history, own, &states[index], list);
+            }
+        },
+    );
+    std::mem::swap(states, next_states);
+}

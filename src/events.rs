@@ -1,0 +1,133 @@
+//! Contact and sensor events.
+//!
+//! Each step the backend reports the watched pairs that are in contact. Events are the difference between one step's
+//! set and the next, so every start has exactly one stop, whatever was edited in between.
+
+use glam::Vec2;
+
+use crate::BodyId;
+use crate::layout::{REPORT_CONTACT, REPORT_HIT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP};
+
+/// What happened to a pair in a step. Events of one pair and step come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The pair's first step in contact.
+    Started,
+    /// A later step in contact.
+    Active,
+    /// The pair met faster than the world's `hit_speed`.
+    Hit,
+    /// The first step without contact. One of the bodies may have been removed.
+    Stopped,
+    /// `b` came into the sensor `a`.
+    Entered,
+    /// `b` went out of the sensor `a`, or one of them was removed.
+    Left,
+}
+
+/// Something that happened to two bodies in a step. Events come in order of step, then `a`, then `b`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The step in which it happened. The first is 1.
+    pub step: u64,
+    /// What happened.
+    pub kind: EventKind,
+    /// The sensor, or else the lesser handle.
+    pub a: BodyId,
+    /// The other body.
+    pub b: BodyId,
+    /// Points from `b` toward `a`. Zero for a stop and for a sensor.
+    pub normal: Vec2,
+    /// Overlap at the start of the step, for a start or an active contact.
+    pub depth: f32,
+    /// Normal impulse over the step, for a start or an active contact.
+    pub impulse: f32,
+    /// Where the bodies met, for a hit.
+    pub point: Vec2,
+    /// How fast they approached, for a hit.
+    pub speed: f32,
+}
+
+impl Event {
+    pub(crate) fn bare(step: u64, kind: EventKind, (a, b): Pair) -> Self {
+        Self { step, kind, a, b, normal: Vec2::ZERO, depth: 0.0, impulse: 0.0, point: Vec2::ZERO, speed: 0.0 }
+    }
+
+    /// The move that would take `a` out of `b`.
+    pub fn separation(&self) -> Vec2 {
+        self.normal * self.depth
+    }
+
+    /// The other body, if `body` is one of the two.
+    pub fn other(&self, body: BodyId) -> Option<BodyId> {
+        [(self.a, self.b), (self.b, self.a)].into_iter().find_map(|(one, other)| (one == body).then_some(other))
+    }
+}
+
+pub(crate) type Pair = (BodyId, BodyId);
+
+/// The watched pairs as of the latest step whose reports have arrived.
+#[derive(Clone, Default)]
+pub(crate) struct Tracker {
+    pub step: u64,
+    /// Both in order.
+    pub touching: Vec<Pair>,
+    pub inside: Vec<Pair>,
+    pub unread: Vec<Event>,
+}
+
+impl Tracker {
+    pub fn occupants(&self, sensor: BodyId) -> impl Iterator<Item = BodyId> {
+        let first = self.inside.partition_point(|pair| pair.0 < sensor);
+        self.inside[first..].iter().take_while(move |pair| pair.0 == sensor).map(|pair| pair.1)
+    }
+
+    /// Takes in the next step's reports, in any order.
+    pub fn step(&mut self, reports: &[Report]) {
+        self.step += 1;
+        let (step, first) = (self.step, self.unread.len());
+        let (mut touching, mut inside) = (Vec::new(), Vec::new());
+        for report in reports {
+            let a = BodyId { slot: report.a, generation: report.a_generation };
+            let b = BodyId { slot: report.b, generation: report.b_generation };
+            let (pair, normal) = if a < b { ((a, b), report.normal) } else { ((b, a), Vec2::ZERO - report.normal) };
+            match report.kind {
+                REPORT_HIT => {
+                    let (point, speed) = (report.point, report.strength);
+                    self.unread.push(Event { normal, point, speed, ..Event::bare(step, EventKind::Hit, pair) });
+                }
+                REPORT_CONTACT => {
+                    let kind =
+                        if self.touching.binary_search(&pair).is_ok() { EventKind::Active } else { EventKind::Started };
+                    let (depth, impulse) = (report.depth, report.strength);
+                    self.unread.push(Event { normal, depth, impulse, ..Event::bare(step, kind, pair) });
+                    touching.push(pair);
+                }
+                sensed => {
+                    debug_assert!(sensed & REPORT_SENSOR != 0);
+                    let was_inside = self.inside.binary_search(&(a, b)).is_ok();
+                    let entered = !was_inside && sensed & SENSED_OVERLAP != 0;
+                    if entered {
+                        self.unread.push(Event::bare(step, EventKind::Entered, (a, b)));
+                    }
+                    if sensed & SENSED_NEAR != 0 && (was_inside || entered) {
+                        inside.push((a, b));
+                    } else if entered {
+                        self.unread.push(Event::bare(step, EventKind::Left, (a, b)));
+                    }
+                }
+            }
+        }
+        for (before, mut now, kind) in
+            [(&mut self.touching, touching, EventKind::Stopped), (&mut self.inside, inside, EventKind::Left)]
+        {
+            now.sort_unstable();
+            let ended = before.iter().filter(|pair| now.binary_search(pair).is_err());
+            self.unread.extend(ended.map(|&pair| Event::bare(step, kind, pair)));
+            *before = now;
+        }
+        self.unread[first..].sort_unstable_by_key(|event| (event.a, event.b, event.kind));
+    }
+}

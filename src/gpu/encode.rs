@@ -1,0 +1,196 @@
+//! Records a batch of jobs into one command buffer.
+
+use std::mem::offset_of;
+
+use bytemuck::{bytes_of, cast_slice};
+
+use super::buffers::Role;
+use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, StatusHeader, WORKGROUP};
+use super::passes::{JOB_STRIDE, Parity, Pass, UNIFORM_STRIDE};
+use super::{GpuStepper, Queued};
+use crate::backend::{Job, Read, Task};
+use crate::layout::{Extent, Motion, Probe};
+
+/// Up to this many bodies are read one by one. For more, reading every slot is quicker.
+const FEW_BODIES: usize = 256;
+
+/// A stretch of a buffer that a job reads back, in bytes.
+pub(super) type Stretch = (Role, usize, usize);
+
+/// One dispatch of a job.
+#[derive(Clone, Copy)]
+pub(super) struct Dispatch {
+    pub pass: Pass,
+    pub parity: Parity,
+    workgroups: u32,
+    last_substep: bool,
+}
+
+pub(super) fn probes_of(job: &Job) -> &[Probe] {
+    match &job.task {
+        Task::Read(Read::Rays(probes) | Read::Regions(probes)) => probes,
+        _ => &[],
+    }
+}
+
+pub(super) fn reads_one_by_one(slots: &[u32]) -> bool {
+    slots.len() <= FEW_BODIES
+}
+
+/// Spreads workgroups over as many dimensions as the device's limit for one makes necessary.
+fn spread(workgroups: u32, limit: u32) -> [u32; 3] {
+    let z = workgroups.div_ceil(limit.saturating_mul(limit));
+    let y = workgroups.div_ceil(z).div_ceil(limit);
+    [workgroups.div_ceil(y * z), y, z]
+}
+
+impl GpuStepper {
+    /// A job's dispatches, in order.
+    pub(super) fn plan(&self, Queued { job, dropped }: &Queued) -> Vec<Dispatch> {
+        let over = |pass, threads: u32| Dispatch {
+            pass,
+            parity: Parity::Even,
+            workgroups: threads.div_ceil(WORKGROUP).max(1),
+            last_substep: false,
+        };
+        let (movers, table, patches) =
+            (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
+        let steps = matches!(job.task, Task::Step { .. });
+        if *dropped || !steps && probes_of(job).is_empty() {
+            return vec![over(Pass::Edit, patches)];
+        }
+        let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
+        let mut plan = vec![
+            over(Pass::Edit, patches.max(table)),
+            over(Pass::Count, movers),
+            scan(Pass::SumBlocks),
+            scan(Pass::ScanBlocks),
+            over(Pass::Scatter, movers),
+        ];
+        let lanes = probes_of(job).len() as u32 * QUERY_LANES;
+        match job.task {
+            Task::Step { substeps, .. } => {
+                let pairs = self.buffers.pair_capacity as u32;
+                let lists =
+                    [(Pass::FindPairs, movers), (Pass::Allocate, movers), (Pass::Fill, pairs), (Pass::Rank, pairs)];
+                plan.extend(lists.map(|(pass, threads)| over(pass, threads)));
+                plan.push(over(Pass::Prepare, movers));
+                let mut parity = Parity::Odd;
+                for substep in 1..=substeps {
+                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(Pass::Solve, movers) });
+                    parity = parity.flipped();
+                }
+                plan.extend([Pass::Report, Pass::Commit].map(|pass| Dispatch { parity, ..over(pass, movers) }));
+            }
+            Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
+            _ => plan.push(over(Pass::LookUpRegions, lanes)),
+        }
+        plan
+    }
+
+    /// What a job reads back, besides the status.
+    pub(super) fn stretches(&self, job: &Job) -> Vec<Stretch> {
+        let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
+        let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
+        let records = (Role::Records, 0, self.buffers.size(Role::Records));
+        match &job.task {
+            Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
+                .iter()
+                .map(|&slot| (Role::Motions, slot as usize * size_of::<Motion>(), size_of::<Motion>()))
+                .collect(),
+            Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
+            Task::Read(Read::History) => vec![extents, records],
+            Task::Read(Read::MotionsAndHistory) => vec![motions, extents, records],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Makes room for the jobs, and writes their patches, queries and uniforms.
+    pub(super) fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued]) {
+        for Queued { job, .. } in jobs {
+            self.buffers.fit(encoder, job);
+            if self.force_pass.is_some() {
+                self.buffers.reserve(encoder, Role::Forces, job.slot_count * size_of::<glam::Vec2>());
+            }
+        }
+        self.buffers.reserve(encoder, Role::Upload, jobs.iter().map(Queued::upload_bytes).sum());
+
+        let (mut uniforms, mut end) = (vec![0; jobs.len() * JOB_STRIDE], 0);
+        for (Queued { job, .. }, uniforms) in jobs.iter().zip(uniforms.chunks_mut(JOB_STRIDE)) {
+            let parts: [&[u8]; 3] =
+                [cast_slice(&job.patches.list), cast_slice(&job.patches.words), cast_slice(probes_of(job))];
+            let [first_patch, first_word, first_probe] = parts.map(|bytes| {
+                if !bytes.is_empty() {
+                    self.queue.write_buffer(self.buffers.get(Role::Upload), end as u64, bytes);
+                }
+                end += bytes.len();
+                ((end - bytes.len()) / 4) as u32
+            });
+            let frame = Frame {
+                first_patch,
+                patch_count: job.patches.list.len() as u32,
+                first_word,
+                first_probe,
+                probe_count: probes_of(job).len() as u32,
+                pair_capacity: self.buffers.pair_capacity as u32,
+                pair_limit: self.buffers.pair_limit() as u32,
+                report_capacity: self.buffers.report_capacity as u32,
+                has_forces: self.force_pass.is_some().into(),
+                ..Frame::default()
+            };
+            let last_frame = Frame { last_substep: 1, ..frame };
+            let parts = [bytes_of(&job.params), bytes_of(&frame), bytes_of(&last_frame)];
+            for (place, bytes) in uniforms.chunks_mut(UNIFORM_STRIDE).zip(parts) {
+                place[..bytes.len()].copy_from_slice(bytes);
+            }
+        }
+        self.queue.write_buffer(&self.passes.uniforms, 0, &uniforms);
+    }
+
+    /// Records dispatches of the job at `place` in the batch, in one compute pass. Returns their number.
+    pub(super) fn record(&mut self, encoder: &mut wgpu::CommandEncoder, place: usize, dispatches: &[Dispatch]) -> u32 {
+        let mut recorder =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shingle"), timestamp_writes: None });
+        let mut recorded = 0;
+        for dispatch in dispatches {
+            let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
+            recorder.set_bind_group(0, &self.passes.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
+            self.passes.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
+            let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
+            recorder.dispatch_workgroups(x, y, z);
+            recorded += 1;
+        }
+        recorded
+    }
+
+    /// Records the jobs, with copies of what they read and then of the status into `staging`.
+    pub(super) fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued], staging: &wgpu::Buffer) {
+        let mut end = 0;
+        let mut copy = |encoder: &mut wgpu::CommandEncoder, stepper: &Self, (role, offset, size): Stretch| {
+            encoder.copy_buffer_to_buffer(stepper.buffers.get(role), offset as u64, staging, end, size as u64);
+            end += size as u64;
+        };
+        if std::mem::take(&mut self.resuming) {
+            encoder.clear_buffer(self.buffers.get(Role::Status), 0, Some(size_of::<StatusHeader>() as u64));
+        }
+        for (place, queued) in jobs.iter().enumerate() {
+            let plan = self.plan(queued);
+            match queued.job.task {
+                Task::Step { number, .. } if !queued.dropped => {
+                    // The caller's pass sees the edits, and comes before anything that uses its forces.
+                    let (edit, rest) = plan.split_at(usize::from(self.force_pass.is_some()));
+                    self.dispatches_per_step = 0;
+                    if !edit.is_empty() {
+                        self.dispatches_per_step += self.record(encoder, place, edit);
+                        self.record_force_pass(encoder, &queued.job, number);
+                    }
+                    self.dispatches_per_step += self.record(encoder, place, rest);
+                }
+                _ => drop(self.record(encoder, place, &plan)),
+            }
+            self.stretches(&queued.job).into_iter().for_each(|stretch| copy(encoder, self, stretch));
+        }
+        copy(encoder, self, (Role::Status, 0, self.buffers.size(Role::Status)));
+        encoder.clear_buffer(self.buffers.get(Role::Status), offset_of!(StatusHeader, report_count) as u64, Some(4));
+    }
+}

@@ -1,0 +1,112 @@
+//! A submitted batch of jobs, and the reading of what it sends back.
+
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{Pod, pod_read_unaligned};
+
+use super::Queued;
+use super::buffers::Role;
+use super::encode::{Stretch, reads_one_by_one};
+use super::frame::{REPORTS_OFFSET, StatusHeader};
+use crate::backend::{Answer, Outcome, Read, Task};
+use crate::layout::Report;
+use crate::{Error, Result};
+
+/// Submits after which an unused staging buffer is let go.
+const STAGING_LIFE: u64 = 128;
+
+/// Buffers for reading back, kept for reuse.
+#[derive(Default)]
+pub(super) struct Staging {
+    /// Each with the submit at which it came back.
+    spare: Vec<(wgpu::Buffer, u64)>,
+    pub created: u64,
+}
+
+impl Staging {
+    pub fn take(&mut self, device: &wgpu::Device, size: u64, submit: u64) -> wgpu::Buffer {
+        self.spare.retain(|(_, returned)| submit - returned < STAGING_LIFE);
+        if let Some(found) = self.spare.iter().rposition(|(buffer, _)| (size..=4 * size).contains(&buffer.size())) {
+            return self.spare.remove(found).0;
+        }
+        self.created += 1;
+        device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("shingle staging"),
+            size: (size + size / 8).next_multiple_of(8).min(device.limits().max_buffer_size.max(size)),
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn give_back(&mut self, buffer: wgpu::Buffer, submit: u64) {
+        buffer.unmap();
+        self.spare.push((buffer, submit));
+    }
+}
+
+pub(super) struct Flight {
+    pub jobs: Vec<Queued>,
+    /// What each job reads back. They lie end to end in the staging buffer, and the status after them.
+    pub stretches: Vec<Vec<Stretch>>,
+    pub staging: wgpu::Buffer,
+    pub size: u64,
+    pub submission: wgpu::SubmissionIndex,
+    pub mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+/// Appends the whole elements in `bytes`, which need not be aligned.
+fn append<T: Pod>(array: &mut Vec<T>, bytes: &[u8]) {
+    let whole = &bytes[..bytes.len() - bytes.len() % size_of::<T>()];
+    match bytemuck::try_cast_slice(whole) {
+        Ok(elements) => array.extend_from_slice(elements),
+        Err(_) => array.extend(whole.chunks_exact(size_of::<T>()).map(pod_read_unaligned::<T>)),
+    }
+}
+
+impl Flight {
+    /// Pushes the outcomes of the jobs that finished, and leaves the others in `jobs`.
+    pub fn land(&mut self, outcomes: &mut Vec<Outcome>) -> Result<StatusHeader> {
+        let view = self.staging.get_mapped_range(..self.size).map_err(|error| Error::Device(error.to_string()))?;
+        let read_bytes = self.stretches.iter().flatten().map(|stretch| stretch.2).sum();
+        let (mut reads, status) = view.split_at(read_bytes);
+        let header: StatusHeader = pod_read_unaligned(&status[..size_of::<StatusHeader>()]);
+        let position = |id| self.jobs.iter().position(|queued| queued.job.params.job == id);
+        let finished = match position(header.halted) {
+            Some(halted) => halted,
+            None if position(header.last_job) == Some(self.jobs.len() - 1) => self.jobs.len(),
+            None => return Err(Error::Device("it did not run the work that it was given".to_owned())),
+        };
+
+        let mut sent: Vec<Report> = Vec::new();
+        let room = &status[REPORTS_OFFSET..];
+        append(&mut sent, &room[..room.len().min(header.report_count as usize * size_of::<Report>())]);
+        // Jobs run one after another, so each one's reports lie together.
+        let mut by_job = sent.chunk_by(|a, b| a.job == b.job).peekable();
+        for (Queued { job, dropped }, stretches) in self.jobs.drain(..finished).zip(&self.stretches) {
+            let reports = by_job.next_if(|reports| reports[0].job == job.params.job).unwrap_or_default().to_vec();
+            let mut answer = Answer { reports, ..Answer::default() };
+            for &(role, _, size) in stretches {
+                let bytes;
+                (bytes, reads) = reads.split_at(size);
+                match role {
+                    Role::Motions => append(&mut answer.motions, bytes),
+                    Role::Extents => append(&mut answer.history.extents, bytes),
+                    _ => append(&mut answer.history.records, bytes),
+                }
+            }
+            outcomes.extend(match job.task {
+                Task::Nothing => None,
+                Task::Step { .. } => {
+                    Some(if dropped { Outcome::StepDropped } else { Outcome::Stepped(answer.reports) })
+                }
+                Task::Read(_) if dropped => Some(Outcome::ReadDropped),
+                Task::Read(Read::Some(slots)) if !reads_one_by_one(&slots) => {
+                    let motions = slots.iter().map(|&slot| answer.motions[slot as usize]).collect();
+                    Some(Outcome::Answered(Answer { motions, ..answer }))
+                }
+                Task::Read(_) => Some(Outcome::Answered(answer)),
+            });
+        }
+        Ok(header)
+    }
+}

@@ -1,0 +1,251 @@
+//! The data that both backends work on.
+//!
+//! A *slot* is a body's place in the arrays that last: `Properties`, `Motion` and `Extent`. A *mover* is a body that
+//! is not in the tree of statics. Each step sorts the movers by grid cell; their place in that order is their *index*
+//! into the scratch arrays, `Proxy` and `State`.
+
+use glam::Vec2;
+
+use crate::wgsl::{shared_constants, shared_structs};
+
+shared_structs! {
+    /// What a body is. Only edits write it.
+    struct Properties {
+        half: Vec2,
+        /// A mover's standing acceleration, with this step's force folded in. For a static, its position, which
+        /// spares the solver a binding.
+        acceleration_or_anchor: Vec2,
+        flags: u32,
+        generation: u32,
+        tag_low: u32,
+        tag_high: u32,
+        layer: u32,
+        mask: u32,
+        static_for: u32,
+        /// Faces and corners that neighbouring statics cover: `SEAM_*` bits.
+        seams: u32,
+        /// 0 unless dynamic.
+        inv_mass: f32,
+        /// Square root of the friction, so that a pair's is a product.
+        grip: f32,
+        restitution: f32,
+        gravity_scale: f32,
+        /// Share of the velocity that damping leaves after one substep.
+        retained: f32,
+        max_speed: f32,
+    }
+
+    /// Where a body is. Only edits and the commit write it.
+    struct Motion {
+        position: Vec2,
+        previous: Vec2,
+        velocity: Vec2,
+        /// Travel too small for `position` to hold, carried to the next step.
+        remainder: Vec2,
+    }
+
+    /// A mover as this step sees it.
+    struct Proxy {
+        origin: Vec2,
+        half: Vec2,
+        /// Its displacement over the step, if it meets nothing.
+        travel: Vec2,
+        acceleration: Vec2,
+        inv_mass: f32,
+        /// Distance around its path that is searched for partners.
+        margin: f32,
+        grip: f32,
+        restitution: f32,
+        slot: u32,
+        /// The body's flags, with its grid level and row above them.
+        flags: u32,
+        /// Its list of entries.
+        first: u32,
+        count: u32,
+    }
+
+    /// A mover between two substeps.
+    struct State {
+        /// Displacement from the proxy's origin.
+        offset: Vec2,
+        /// Predicted for the coming substep: its acceleration and warm-start impulses are already in.
+        velocity: Vec2,
+        /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP`.
+        intent: u32,
+        /// Inverse of the share of its mass that each contact gets.
+        inv_share: f32,
+    }
+
+    /// One side of a pair that could touch within the step.
+    struct Entry {
+        /// The partner's index, or its slot with `ENTRY_STATIC`, under the other `ENTRY_*` bits.
+        partner: u32,
+        /// Impulses per substep.
+        normal_impulse: f32,
+        tangent_impulse: f32,
+        /// Normal impulse so far in this step. For a sensor, 1 once the pair has overlapped.
+        total_impulse: f32,
+    }
+
+    /// A contact of the last step, kept by the pair's owner.
+    struct Record {
+        /// The partner's slot, under the `ENTRY_WAIT` bits.
+        partner: u32,
+        /// Impulses as the relative accelerations that they give, so that they survive a change of mass or step.
+        normal_load: f32,
+        tangent_load: f32,
+        total_impulse: f32,
+        depth: f32,
+        /// Toward the owner, as two signed 16-bit fractions.
+        normal: u32,
+    }
+
+    /// The records that a slot owns, in order of partner.
+    struct Extent {
+        first: u32,
+        count: u32,
+    }
+
+    /// A box in the tree of statics. Nodes are in depth-first order, so a walk needs no stack.
+    struct Node {
+        centre: Vec2,
+        half: Vec2,
+        /// The next node outside this one.
+        skip: u32,
+        /// A leaf's body, or `NONE`.
+        slot: u32,
+    }
+
+    /// Something that the host is told: a contact, hit, sensor overlap or query result.
+    struct Report {
+        normal: Vec2,
+        point: Vec2,
+        job: u32,
+        kind: u32,
+        a: u32,
+        a_generation: u32,
+        /// For a query, its place in the batch.
+        b: u32,
+        b_generation: u32,
+        /// For a ray, the distance.
+        depth: f32,
+        /// A contact's impulse, or a hit's speed.
+        strength: f32,
+    }
+
+    /// A ray or a region to look up.
+    struct Probe {
+        origin: Vec2,
+        /// A ray's unit direction, or a region's half extent.
+        vector: Vec2,
+        /// A ray's length, or a region's radius.
+        reach: f32,
+        mask: u32,
+        /// `SENSOR` if sensors are left out, else 0.
+        ignored: u32,
+        unused: u32,
+    }
+
+    /// Words to write into one of the lasting arrays. The patches of a job never overlap.
+    struct Patch {
+        /// A `PATCH_*` constant.
+        action: u32,
+        /// Word offsets into the array and into the job's words.
+        destination: u32,
+        source: u32,
+        length: u32,
+    }
+
+    /// Everything that is constant during a job.
+    struct Params {
+        gravity: Vec2,
+        /// Both are 0 on an open axis.
+        period: Vec2,
+        inv_period: Vec2,
+        dt: f32,
+        /// Length of a substep.
+        h: f32,
+        inv_h: f32,
+        bounce_speed: f32,
+        /// Approach speeds under this are what gravity gives a resting body, and no impact.
+        rest_speed: f32,
+        hit_speed: f32,
+        /// Width of the finest grid level's cells, and its inverse.
+        cell: f32,
+        inv_cell: f32,
+        /// The cell table has `1 << table_bits` buckets.
+        table_bits: u32,
+        mover_count: u32,
+        node_count: u32,
+        /// `LISTENS` when every body listens, else 0.
+        listen_all: u32,
+        job: u32,
+        unused: u32,
+    }
+}
+
+shared_constants! {
+    const NONE: u32 = u32::MAX;
+
+    // Bits of `Properties::flags`. A live body that is neither dynamic nor static is kinematic.
+    const ALIVE: u32 = 1;
+    const CIRCLE: u32 = 1 << 1;
+    const DYNAMIC: u32 = 1 << 2;
+    const STATIC: u32 = 1 << 3;
+    const SENSOR: u32 = 1 << 4;
+    const SENSES_ALL: u32 = 1 << 5;
+    const LISTENS: u32 = 1 << 6;
+    /// It has damping or a top speed.
+    const LIMITED: u32 = 1 << 7;
+
+    // Where `Proxy::flags` keeps the grid level (4 bits) and the low 16 bits of the row.
+    const LEVEL_SHIFT: u32 = 12;
+    const ROW_SHIFT: u32 = 16;
+    const LEVELS: u32 = 16;
+
+    // Bits of `Entry::partner`.
+    const ENTRY_INDEX: u32 = (1 << 24) - 1;
+    const ENTRY_STATIC: u32 = 1 << 24;
+    const ENTRY_PARTNER: u32 = ENTRY_INDEX | ENTRY_STATIC;
+    /// The partner does not yield, and has no entry for the pair. Such entries always own their pair.
+    const ENTRY_FIXED: u32 = 1 << 25;
+    /// The pair is watched but exchanges no impulse.
+    const ENTRY_PASSIVE: u32 = 1 << 26;
+    /// The pair was in contact in the last step.
+    const ENTRY_TOUCHED: u32 = 1 << 27;
+    /// A hit has been reported in this step.
+    const ENTRY_HIT: u32 = 1 << 28;
+    /// Three bits count the substeps that the pair has spent as an impact.
+    const ENTRY_WAIT_SHIFT: u32 = 29;
+    const ENTRY_WAIT: u32 = 7 << ENTRY_WAIT_SHIFT;
+
+    // Values in `State::intent`.
+    const NO_NOMINEE: u32 = ENTRY_PARTNER;
+    /// It may stop short in the coming substep, so fast followers keep their distance.
+    const MAY_STOP: u32 = 1 << 31;
+
+    // First bits of the groups in `Properties::seams`. Faces count −, +; corners count x + 2y, with 1 for +.
+    const SEAM_FACE_X: u32 = 1;
+    const SEAM_FACE_Y: u32 = 1 << 2;
+    const SEAM_CORNER_X: u32 = 1 << 4;
+    const SEAM_CORNER_Y: u32 = 1 << 8;
+
+    // Values of `Report::kind`.
+    const REPORT_CONTACT: u32 = 0;
+    const REPORT_HIT: u32 = 1;
+    const REPORT_FOUND: u32 = 2;
+    /// With either or both of the next two bits.
+    const REPORT_SENSOR: u32 = 4;
+    /// The pair overlapped at some time in the step.
+    const SENSED_OVERLAP: u32 = 1;
+    /// The pair ended the step within the contact tolerance.
+    const SENSED_NEAR: u32 = 2;
+
+    // Values of `Patch::action`.
+    const PATCH_PROPERTIES: u32 = 0;
+    const PATCH_MOTIONS: u32 = 1;
+    const PATCH_ADD_TO_MOTIONS: u32 = 2;
+    const PATCH_MOVERS: u32 = 3;
+    const PATCH_NODES: u32 = 4;
+    const PATCH_EXTENTS: u32 = 5;
+}

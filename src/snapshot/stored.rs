@@ -1,0 +1,285 @@
+//! Format 1 of a snapshot's content, in postcard's encoding.
+//!
+//! These types are frozen: users' files depend on the order and type of every field. They are apart from the library's
+//! own types so that those can change.
+
+use std::collections::{BTreeMap, HashSet};
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::events::Pair;
+use crate::layout::{ENTRY_INDEX, Motion, Record};
+use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, MAX_BODIES, Oscillation, Settings, Shape};
+
+type Vector = [f32; 2];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub settings: StoredSettings,
+    pub steps: u64,
+    pub backlog: f64,
+    pub listening_to_all: bool,
+    /// One for each slot: odd where there is a body.
+    pub generations: Vec<u32>,
+    pub free: Vec<u32>,
+    pub cooling: Vec<u32>,
+    /// One for each odd generation.
+    pub bodies: Vec<StoredBody>,
+    pub touching: Vec<[u64; 2]>,
+    pub inside: Vec<[u64; 2]>,
+    pub unread: Vec<StoredEvent>,
+    pub attachments: BTreeMap<String, Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredSettings {
+    gravity: Option<Vector>,
+    dt: f32,
+    substeps: u32,
+    restitution_threshold: Option<f32>,
+    units_per_metre: f32,
+    periodic: Vector,
+    hit_speed: Option<f32>,
+    max_catch_up: u32,
+    layers: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum StoredShape {
+    Circle(f32),
+    Rect(f32, f32),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredBody {
+    shape: StoredShape,
+    /// An index into `KINDS`.
+    kind: u8,
+    mass: Option<f32>,
+    density: Option<f32>,
+    friction: f32,
+    restitution: f32,
+    layer: u32,
+    mask: u32,
+    static_for: u32,
+    sensor: bool,
+    senses_all: bool,
+    listens: bool,
+    tag: u64,
+    acceleration: Vector,
+    gravity_scale: f32,
+    damping: f32,
+    max_speed: Option<f32>,
+    /// Amplitude and frequency.
+    oscillation: Option<(Vector, f32)>,
+    /// The velocity that was last set, which an oscillation adds to.
+    steady_velocity: Vector,
+    pub phase: Option<f64>,
+    pub born: u64,
+    pub parked: bool,
+    /// A force for the next step, and whether it has waited through a frame.
+    pub force: Option<(Vector, bool)>,
+    /// Position, previous position, velocity and remainder.
+    motion: [Vector; 4],
+    /// Partner, then normal and tangent load, total impulse and depth, then normal.
+    records: Vec<(u32, [f32; 4], u32)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredEvent {
+    step: u64,
+    /// An index into `EVENT_KINDS`.
+    kind: u8,
+    pair: [u64; 2],
+    normal: Vector,
+    depth: f32,
+    impulse: f32,
+    point: Vector,
+    speed: f32,
+}
+
+const KINDS: [Kind; 3] = [Kind::Dynamic, Kind::Kinematic, Kind::Static];
+const EVENT_KINDS: [EventKind; 6] =
+    [EventKind::Started, EventKind::Active, EventKind::Hit, EventKind::Stopped, EventKind::Entered, EventKind::Left];
+
+fn index_in<T: PartialEq>(table: &[T], value: T) -> u8 {
+    table.iter().position(|known| *known == value).expect("the table lists every variant") as u8
+}
+
+pub(crate) fn store_pair(&(a, b): &Pair) -> [u64; 2] {
+    [a.to_bits(), b.to_bits()]
+}
+
+pub(crate) fn open_pair(&[a, b]: &[u64; 2]) -> Pair {
+    (BodyId::from_bits(a), BodyId::from_bits(b))
+}
+
+impl StoredSettings {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            gravity: settings.gravity.map(Vec2::into),
+            dt: settings.dt,
+            substeps: settings.substeps,
+            restitution_threshold: settings.restitution_threshold,
+            units_per_metre: settings.units_per_metre,
+            periodic: settings.periodic.into(),
+            hit_speed: settings.hit_speed,
+            max_catch_up: settings.max_catch_up,
+            layers: settings.layers.names.clone(),
+        }
+    }
+
+    pub fn open(&self) -> Settings {
+        Settings {
+            gravity: self.gravity.map(Vec2::from),
+            dt: self.dt,
+            substeps: self.substeps,
+            restitution_threshold: self.restitution_threshold,
+            units_per_metre: self.units_per_metre,
+            periodic: self.periodic.into(),
+            hit_speed: self.hit_speed,
+            max_catch_up: self.max_catch_up,
+            layers: LayerNames { names: self.layers.clone() },
+        }
+    }
+}
+
+impl StoredBody {
+    /// The description alone. The caller fills in the rest.
+    pub fn new(body: &Body) -> Self {
+        Self {
+            shape: match body.shape {
+                Shape::Circle { radius } => StoredShape::Circle(radius),
+                Shape::Rect { width, height } => StoredShape::Rect(width, height),
+            },
+            kind: index_in(&KINDS, body.get_kind()),
+            mass: body.mass,
+            density: body.density,
+            friction: body.friction,
+            restitution: body.restitution,
+            layer: body.layer,
+            mask: body.mask,
+            static_for: body.static_for,
+            sensor: body.sensor,
+            senses_all: body.senses_all,
+            listens: body.listens,
+            tag: body.tag,
+            acceleration: body.acceleration.into(),
+            gravity_scale: body.gravity_scale,
+            damping: body.damping,
+            max_speed: body.max_speed,
+            oscillation: body.oscillation.map(|shake| (shake.amplitude.into(), shake.frequency)),
+            steady_velocity: body.velocity.into(),
+            phase: None,
+            born: 0,
+            parked: false,
+            force: None,
+            motion: Default::default(),
+            records: Vec::new(),
+        }
+    }
+
+    pub fn set_state(&mut self, motion: &Motion, records: &[Record]) {
+        self.motion = [motion.position, motion.previous, motion.velocity, motion.remainder].map(Vec2::into);
+        let store = |r: &Record| (r.partner, [r.normal_load, r.tangent_load, r.total_impulse, r.depth], r.normal);
+        self.records = records.iter().map(store).collect();
+    }
+
+    pub fn body(&self) -> Body {
+        let phase = self.phase.unwrap_or_default() as f32;
+        Body {
+            shape: match self.shape {
+                StoredShape::Circle(radius) => Shape::circle(radius),
+                StoredShape::Rect(width, height) => Shape::rect(width, height),
+            },
+            position: self.motion().position,
+            velocity: self.steady_velocity.into(),
+            kind: KINDS.get(usize::from(self.kind)).copied(),
+            mass: self.mass,
+            density: self.density,
+            friction: self.friction,
+            restitution: self.restitution,
+            layer: self.layer,
+            mask: self.mask,
+            static_for: self.static_for,
+            sensor: self.sensor,
+            senses_all: self.senses_all,
+            listens: self.listens,
+            tag: self.tag,
+            acceleration: self.acceleration.into(),
+            gravity_scale: self.gravity_scale,
+            damping: self.damping,
+            max_speed: self.max_speed,
+            oscillation: self
+                .oscillation
+                .map(|(amplitude, frequency)| Oscillation::new(amplitude.into(), frequency).phase(phase)),
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        let [position, previous, velocity, remainder] = self.motion.map(Vec2::from);
+        Motion { position, previous, velocity, remainder }
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        self.records.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| Record {
+            partner,
+            normal_load,
+            tangent_load,
+            total_impulse,
+            depth,
+            normal,
+        })
+    }
+}
+
+impl StoredEvent {
+    pub fn new(event: &Event) -> Self {
+        let Event { step, kind, a, b, normal, depth, impulse, point, speed } = *event;
+        let (kind, pair) = (index_in(&EVENT_KINDS, kind), store_pair(&(a, b)));
+        Self { step, kind, pair, normal: normal.into(), depth, impulse, point: point.into(), speed }
+    }
+
+    pub fn open(&self) -> Event {
+        let Self { step, kind, pair, normal, depth, impulse, point, speed } = *self;
+        let bare = Event::bare(step, EVENT_KINDS[usize::from(kind)], open_pair(&pair));
+        Event { normal: normal.into(), depth, impulse, point: point.into(), speed, ..bare }
+    }
+}
+
+impl Stored {
+    /// Checks what a checksum cannot: that a well-formed file describes a possible world.
+    pub fn validate(&self) -> Result<(), String> {
+        let require =
+            |holds: bool, what: &str| if holds { Ok(()) } else { Err(format!("its {what} are inconsistent")) };
+        self.settings.open().validate().map_err(|error| error.to_string())?;
+        require(self.backlog >= 0.0 && self.backlog.is_finite() && self.steps < 1 << 62, "clocks")?;
+
+        let slots = self.generations.len();
+        let live = self.generations.iter().filter(|&&generation| generation % 2 == 1).count();
+        let mut vacant = HashSet::new();
+        let is_vacant = |&slot: &u32| {
+            self.generations.get(slot as usize).is_some_and(|found| found % 2 == 0) && vacant.insert(slot)
+        };
+        require(
+            slots <= MAX_BODIES && live == self.bodies.len() && self.free.iter().chain(&self.cooling).all(is_vacant),
+            "handles",
+        )?;
+        require(self.unread.iter().all(|event| usize::from(event.kind) < EVENT_KINDS.len()), "events")?;
+        require([&self.touching, &self.inside].iter().all(|pairs| pairs.iter().map(open_pair).is_sorted()), "events")?;
+
+        for stored in &self.bodies {
+            stored.body().validate().map_err(|error| error.to_string())?;
+            let loads = stored.records.iter().flat_map(|record| &record.1);
+            let mut numbers =
+                stored.motion.iter().chain(stored.force.iter().map(|force| &force.0)).flatten().chain(loads);
+            require(
+                numbers.all(|number| number.is_finite()) && stored.phase.is_some() == stored.oscillation.is_some(),
+                "bodies",
+            )?;
+            require(stored.records.iter().all(|record| ((record.0 & ENTRY_INDEX) as usize) < slots), "contacts")?;
+        }
+        Ok(())
+    }
+}

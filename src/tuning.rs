@@ -1,0 +1,65 @@
+//! The solver's constants. Lengths are in *sizes*, a body's smaller half extent, and rates are per step or substep,
+//! so a scene behaves alike in any units. `docs/solver.md` derives them.
+
+use crate::wgsl::shared_constants;
+
+shared_constants! {
+    /// Over-relaxation of the Jacobi pass. The warm-started iteration is stable below 4/3.
+    const RELAXATION: f32 = 1.25;
+    /// Friction's stiffness as a share of the normal stiffness.
+    const TANGENT_STIFFNESS: f32 = 0.5;
+    /// Share of its impulse that a contact sheds each substep. This damps swings that take about 2π / LEAK substeps.
+    const LEAK: f32 = 0.004;
+    /// A resting contact's stiffness as a share of its instant stiffness. The difference is what damps.
+    const REST_STIFFNESS: f32 = 0.55;
+    /// Parting speed, in sizes per substep, above which a loaded contact lets go instead of springing back.
+    const RELEASE_SPEED: f32 = 0.001;
+    /// Share of its impulse that such a contact sheds per size of parting.
+    const RELEASE_RATE: f32 = 20.0;
+
+    /// Overlap, in sizes, that is rounding error and no contact.
+    const TOUCH_SLOP: f32 = 1e-4;
+    /// Gap, in sizes, up to which a contact that has begun lasts.
+    const CONTACT_TOLERANCE: f32 = 0.02;
+    /// Boxes whose corners overlap by less than this many sizes slide past each other.
+    const CORNER_SLOP: f32 = 0.02;
+    /// Overlap, in sizes, beyond what its load explains, that a pair keeps without being pushed apart.
+    const PUSH_SLOP: f32 = 0.02;
+    /// Speed at which the rest is removed, in sizes per step. Faster reads as an explosion.
+    const PUSH_SPEED: f32 = 0.1;
+    /// Share of a very deep overlap that is removed per step, so that a buried grain surfaces soon.
+    const PUSH_SHARE: f32 = 0.05;
+
+    /// Substeps that an impact waits for its turn before it is solved as a soft contact.
+    const MAX_WAIT: u32 = 4;
+
+    /// Distance, in sizes, around a body's path that is searched for partners.
+    const MARGIN: f32 = 0.05;
+    /// A moving body's margin grows by this share of its travel, since it may be deflected, up to a limit in sizes.
+    const MARGIN_PER_TRAVEL: f32 = 0.5;
+    const MARGIN_OF_TRAVEL_LIMIT: f32 = 0.25;
+    /// Deepest, in sizes, that a body may sink into another or stray from its searched path. Under 1, so that its
+    /// centre never crosses a surface.
+    const SINK: f32 = 0.5;
+    /// Deepest, in sizes, that sliding along one static may take a body into another.
+    const SINK_LIMIT: f32 = 0.75;
+    /// Speed, in sizes per substep, above which dynamic pairs are guarded against passing through each other.
+    const FAST: f32 = 0.1;
+    /// A body this many times larger, and its square times heavier, carries a small one before it as a wall would.
+    const CARRY_RATIO: f32 = 4.0;
+
+    /// Two units in the last place of an `f32`.
+    const ROUNDING: f32 = 2.4e-7;
+    /// Bounds on speed and position that keep every product finite.
+    const SPEED_BOUND: f32 = 1e9;
+    const POSITION_BOUND: f32 = 1e9;
+    /// Stands for "never" or "no limit", since shaders cannot rely on infinity.
+    const HUGE: f32 = 1e30;
+    /// Stands in for zero as a divisor.
+    const TINY: f32 = 1e-18;
+
+    /// A body goes in the finest grid level whose cell is at least its half extent over this.
+    const CELL_FILL: f32 = 0.9;
+    /// A search of more rows than this reads every mover instead.
+    const MAX_ROWS: u32 = 4096;
+}

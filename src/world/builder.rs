@@ -1,0 +1,97 @@
+//! Chooses a backend and builds a world on it.
+
+use glam::Vec2;
+
+use super::{Engine, World};
+use crate::cpu::CpuStepper;
+use crate::gpu::{self, GpuStepper};
+use crate::interop::SharedDevice;
+use crate::{Error, Result, Settings, Snapshot};
+
+const MAX_THREADS: usize = 1024;
+
+/// What steps a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The GPU where there is real hardware or a shared device, and otherwise the CPU.
+    #[default]
+    Auto,
+    /// The WGSL passes, on a software adapter if there is no other.
+    Gpu,
+    /// The Rust reference, on threads.
+    Cpu,
+}
+
+/// Builds a [`World`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WorldBuilder {
+    settings: Settings,
+    backend: Backend,
+    threads: Option<usize>,
+    device: Option<SharedDevice>,
+    pair_capacity: Option<usize>,
+}
+
+impl WorldBuilder {
+    /// Replaces all the settings of the physics.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Sets gravity, as [`Settings::gravity`] does.
+    pub fn gravity(self, gravity: Vec2) -> Self {
+        Self { settings: self.settings.gravity(gravity), ..self }
+    }
+
+    /// Chooses the backend.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Gives the CPU backend this many threads of its own, instead of rayon's global pool. Results do not change.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Runs the GPU backend on the caller's device.
+    pub fn device(self, device: impl Into<SharedDevice>) -> Self {
+        Self { device: Some(device.into()), ..self }
+    }
+
+    /// Sets how many pairs of nearby bodies the GPU has room for at first. The room grows when it has to, at the cost
+    /// of a stall, and results do not change. The default is 2.5 for each body that is not static.
+    pub fn pair_capacity(self, pairs: usize) -> Self {
+        Self { pair_capacity: Some(pairs), ..self }
+    }
+
+    /// Builds an empty world. Opening a device blocks; in a browser, pass one to [`device`](Self::device).
+    pub fn build(self) -> Result<World> {
+        self.settings.validate()?;
+        if let Some(threads) = self.threads.filter(|threads| !(1..=MAX_THREADS).contains(threads)) {
+            return Err(Error::invalid("threads", threads, format!("between 1 and {MAX_THREADS}")));
+        }
+        let device = match (self.backend, self.device) {
+            (Backend::Cpu, _) => None,
+            (_, Some(device)) => Some(device),
+            (Backend::Gpu, None) => Some(gpu::open(&gpu::preferred_adapter().ok_or(Error::NoAdapter)?)?),
+            (Backend::Auto, None) => {
+                let hardware = gpu::preferred_adapter().filter(|adapter| !gpu::is_software(&adapter.get_info()));
+                hardware.as_ref().map(gpu::open).transpose()?
+            }
+        };
+        let engine = match device {
+            Some(device) => Engine::Gpu(Box::new(GpuStepper::new(device, self.pair_capacity)?)),
+            None => Engine::Cpu(Box::new(CpuStepper::new(self.threads)?)),
+        };
+        Ok(World::new(engine, self.settings))
+    }
+
+    /// Builds the world that a snapshot holds, with the snapshot's settings.
+    pub fn restore(self, snapshot: &Snapshot) -> Result<World> {
+        let mut world = self.settings(snapshot.settings()).build()?;
+        world.load(snapshot)?;
+        Ok(world)
+    }
+}

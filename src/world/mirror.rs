@@ -1,0 +1,153 @@
+//! Turns the slots' pending changes into patches, at a cost that follows their number.
+
+use std::mem::offset_of;
+
+use glam::Vec2;
+
+use super::seams::{is_tile, neighbours, seams_of};
+use super::sizes::Sizes;
+use super::slots::{HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, is_live};
+use super::statics::Statics;
+use crate::Kind;
+use crate::backend::Patches;
+use crate::layout::{
+    Extent, Motion, Node, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES,
+    PATCH_PROPERTIES, Params, Properties,
+};
+
+/// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
+const BATCH_BYTES: usize = 16 << 20;
+
+/// The host's copy of the broadphase's lasting arrays.
+#[derive(Default)]
+pub(super) struct Mirror {
+    pub movers: Vec<u32>,
+    pub statics: Statics,
+    pub sizes: Sizes,
+    /// Places in `movers` that have changed.
+    shuffled: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Batches(Vec<Patches>);
+
+impl Batches {
+    fn open(&mut self) -> &mut Patches {
+        if self.0.last().is_none_or(|patches| patches.bytes() > BATCH_BYTES) {
+            self.0.push(Patches::default());
+        }
+        let last = self.0.len() - 1;
+        &mut self.0[last]
+    }
+}
+
+impl Mirror {
+    /// Moves a slot to where it now belongs, and notes the boxes in which statics came or went.
+    fn rehouse(&mut self, slots: &mut Slots, slot: u32, disturbed: &mut Vec<(Vec2, Vec2)>) {
+        match slots.all[slot as usize].home {
+            Home::Nowhere => {}
+            Home::Tree => {
+                let leaf = self.statics.remove(slot);
+                disturbed.push((leaf.centre, leaf.half));
+            }
+            Home::Mover { index, size_bin } => {
+                self.sizes.remove(size_bin);
+                self.movers.swap_remove(index as usize);
+                if let Some(&moved) = self.movers.get(index as usize)
+                    && let Home::Mover { index: its_index, .. } = &mut slots.all[moved as usize].home
+                {
+                    *its_index = index;
+                    self.shuffled.push(index);
+                }
+            }
+        }
+        let found = &mut slots.all[slot as usize];
+        let half = found.body.shape.half_extent();
+        found.seams = 0;
+        found.home = if !is_live(slots.generations[slot as usize]) {
+            Home::Nowhere
+        } else if found.body.get_kind() == Kind::Static && !found.parked {
+            self.statics.insert(slot, found.body.position, half);
+            disturbed.extend(is_tile(&found.body).then_some((found.body.position, half)));
+            Home::Tree
+        } else {
+            let index = self.movers.len() as u32;
+            self.shuffled.push(index);
+            self.movers.push(slot);
+            Home::Mover { index, size_bin: self.sizes.add(half.max_element()) }
+        };
+    }
+
+    fn mend_seams(&self, params: &Params, slots: &mut Slots, disturbed: &[(Vec2, Vec2)]) {
+        let (nodes, mut near, mut tiles) = (self.statics.nodes(), Vec::new(), std::collections::HashSet::new());
+        for &(centre, half) in disturbed {
+            neighbours(params, nodes, centre, half, &mut near);
+            tiles.extend(near.drain(..).filter(|&slot| is_tile(&slots.all[slot as usize].body)));
+        }
+        for slot in tiles {
+            let seams = seams_of(params, nodes, &slots.all, &slots.all[slot as usize].body) as u16;
+            if seams != slots.all[slot as usize].seams {
+                slots.change(slot, PROPERTIES).seams = seams;
+            }
+        }
+    }
+
+    /// The patches that bring the backend up to date. `params` need only have the period and the substep.
+    pub fn flush(&mut self, params: &Params, slots: &mut Slots) -> Vec<Patches> {
+        let (mut batches, mut disturbed) = (Batches::default(), Vec::new());
+        for place in 0..slots.changed.len() {
+            let slot = slots.changed[place];
+            if slots.all[slot as usize].changed & HOME != 0 {
+                let before = slots.all[slot as usize].home;
+                self.rehouse(slots, slot, &mut disturbed);
+                // Only steps keep a mover's extent true, so it is emptied when the body stops being one.
+                if matches!(before, Home::Mover { .. }) && !matches!(slots.all[slot as usize].home, Home::Mover { .. })
+                {
+                    batches.open().push(PATCH_EXTENTS, slot as usize * size_of::<Extent>(), Extent::default());
+                }
+            }
+        }
+        for node in self.statics.settle() {
+            batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
+        }
+        self.mend_seams(params, slots, &disturbed);
+
+        self.shuffled.sort_unstable();
+        self.shuffled.dedup();
+        for index in self.shuffled.drain(..).map(|index| index as usize).filter(|&index| index < self.movers.len()) {
+            batches.open().push(PATCH_MOVERS, index * size_of::<u32>(), self.movers[index]);
+        }
+        for slot in slots.changed.drain(..).map(|slot| slot as usize) {
+            let (found, patches) = (&mut slots.all[slot], batches.open());
+            let changed = std::mem::take(&mut found.changed);
+            let (motion, position) = (slot * size_of::<Motion>(), found.body.position);
+            if changed & PROPERTIES != 0 {
+                patches.push(
+                    PATCH_PROPERTIES,
+                    slot * size_of::<Properties>(),
+                    found.properties(slots.generations[slot], params.h),
+                );
+            }
+            if changed & (POSITION | VELOCITY) == POSITION | VELOCITY {
+                let velocity = found.body.velocity + std::mem::take(&mut found.kick);
+                patches.push(
+                    PATCH_MOTIONS,
+                    motion,
+                    Motion { position, previous: position, velocity, remainder: Vec2::ZERO },
+                );
+                continue;
+            }
+            if changed & POSITION != 0 {
+                patches.push(PATCH_MOTIONS, motion + offset_of!(Motion, position), [position; 2]);
+                patches.push(PATCH_MOTIONS, motion + offset_of!(Motion, remainder), Vec2::ZERO);
+            }
+            let (velocity, kick) = (motion + offset_of!(Motion, velocity), std::mem::take(&mut found.kick));
+            if changed & VELOCITY != 0 {
+                patches.push(PATCH_MOTIONS, velocity, found.body.velocity + kick);
+            } else if changed & KICK != 0 {
+                patches.push(PATCH_ADD_TO_MOTIONS, velocity, kick);
+            }
+        }
+        batches.0
+    }
+}

@@ -1,0 +1,300 @@
+//! The world: it owns the handles, checks input, and queues work for a backend.
+
+mod builder;
+mod edit;
+mod mirror;
+mod oscillation;
+mod query;
+mod read;
+mod save;
+mod seams;
+mod sizes;
+mod slots;
+mod statics;
+mod time;
+mod warnings;
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+
+pub use builder::{Backend, WorldBuilder};
+pub use edit::Edit;
+pub use query::{Ray, RayHit, Region};
+pub use read::{Contact, Pending, State, States};
+
+use crate::backend::{Answer, Job, Outcome, Patches, Patience, Stepper, Task, Usage};
+use crate::cpu::CpuStepper;
+use crate::events::Tracker;
+use crate::gpu::GpuStepper;
+use crate::layout::{LISTENS, Params};
+use crate::tuning::HUGE;
+use crate::{Adapter, BodyId, Result, Settings};
+use mirror::Mirror;
+use oscillation::Oscillators;
+use slots::{HOME, Home, PROPERTIES, Slots};
+
+pub(crate) enum Engine {
+    Cpu(Box<CpuStepper>),
+    Gpu(Box<GpuStepper>),
+}
+
+impl Engine {
+    fn get(&self) -> &dyn Stepper {
+        match self {
+            Self::Cpu(stepper) => &**stepper,
+            Self::Gpu(stepper) => &**stepper,
+        }
+    }
+
+    fn get_mut(&mut self) -> &mut dyn Stepper {
+        match self {
+            Self::Cpu(stepper) => &mut **stepper,
+            Self::Gpu(stepper) => &mut **stepper,
+        }
+    }
+}
+
+/// Hands a read's answer, with the events as they then stood, to whoever asked.
+type Reader = Box<dyn FnOnce(Answer, &Tracker) + Send + Sync>;
+
+/// Bodies, and the backend that steps them.
+///
+/// On the GPU, steps and edits are queued and return at once. A read sees everything queued before it. Each has a
+/// form that waits, and a `request_*` or `*_so_far` form that never does.
+pub struct World {
+    pub(crate) engine: Engine,
+    settings: Settings,
+    slots: Slots,
+    mirror: Mirror,
+    oscillators: Oscillators,
+    /// Slots that have a force.
+    forced: Vec<u32>,
+    listening_to_all: bool,
+    /// Steps queued, whether or not they have run.
+    steps: u64,
+    /// Seconds given to `advance` that no step has used.
+    backlog: f64,
+    jobs: u32,
+    tracker: Tracker,
+    readers: VecDeque<Reader>,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields
+            .field("backend", &self.backend())
+            .field("bodies", &self.len())
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Starts building a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    fn new(engine: Engine, settings: Settings) -> Self {
+        Self {
+            engine,
+            settings,
+            slots: Slots::default(),
+            mirror: Mirror::default(),
+            oscillators: Oscillators::default(),
+            forced: Vec::new(),
+            listening_to_all: false,
+            steps: 0,
+            backlog: 0.0,
+            jobs: 0,
+            tracker: Tracker::default(),
+            readers: VecDeque::new(),
+        }
+    }
+
+    /// The backend in use: [`Backend::Gpu`] or [`Backend::Cpu`].
+    pub fn backend(&self) -> Backend {
+        if self.adapter().is_some() { Backend::Gpu } else { Backend::Cpu }
+    }
+
+    /// The adapter in use, on the GPU backend.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        match &self.engine {
+            Engine::Cpu(_) => None,
+            Engine::Gpu(stepper) => Some(stepper.adapter()),
+        }
+    }
+
+    /// How much memory and how many dispatches the backend uses.
+    pub fn usage(&self) -> Usage {
+        self.engine.get().usage()
+    }
+
+    /// The number of bodies, statics and sensors included.
+    pub fn len(&self) -> usize {
+        self.slots.live
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.all.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the handle's body is still in the world.
+    pub fn contains(&self, body: BodyId) -> bool {
+        self.slots.get(body).is_ok()
+    }
+
+    /// Every body's handle, in slot order.
+    pub fn ids(&self) -> impl Iterator<Item = BodyId> {
+        slots::live_ids(&self.slots.generations)
+    }
+
+    /// The number that the user gave a body.
+    pub fn tag(&self, body: BodyId) -> Result<u64> {
+        Ok(self.slots.get(body)?.body.tag)
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces the settings, from the next step on.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.validate()?;
+        let before = self.params();
+        self.settings = settings;
+        let after = self.params();
+        if (before.h, before.period) != (after.h, after.period) {
+            // Damping is stored per substep, and seams cross periodic edges.
+            for slot in 0..self.slots.all.len() as u32 {
+                let found = &self.slots.all[slot as usize];
+                if found.home == Home::Tree && before.period != after.period {
+                    self.slots.change(slot, PROPERTIES | HOME);
+                } else if found.body.damping > 0.0 {
+                    self.slots.change(slot, PROPERTIES);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes gravity, from the next step on.
+    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<()> {
+        self.set_settings(self.settings.clone().gravity(gravity))
+    }
+
+    /// The bit of the layer with this name. A new name takes the next free bit.
+    pub fn layer(&mut self, name: &str) -> Result<u32> {
+        self.settings.layers.define(name)
+    }
+
+    /// Makes every body listen for contact events, or leaves it to each body again.
+    pub fn listen_to_all(&mut self, listening: bool) {
+        self.listening_to_all = listening;
+    }
+
+    /// Waits until everything queued has run.
+    pub fn wait(&mut self) -> Result<()> {
+        self.flush()?;
+        self.collect(Patience::Wait)
+    }
+
+    /// Takes in whatever the backend has finished, without waiting.
+    pub fn poll(&mut self) -> Result<()> {
+        self.collect(Patience::Poll)
+    }
+
+    /// Sends pending edits to the backend. Steps and reads do this themselves.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        if self.slots.changed.is_empty() {
+            return Ok(());
+        }
+        let jobs = self.jobs_for(Task::Nothing);
+        self.submit(jobs)
+    }
+
+    fn params(&self) -> Params {
+        let settings = &self.settings;
+        let (gravity, period, dt) = (settings.get_gravity(), settings.get_periodic(), settings.get_dt());
+        let (h, cell) = (dt / settings.get_substeps() as f32, self.mirror.sizes.cell());
+        let mover_count = self.mirror.movers.len() as u32;
+        Params {
+            gravity,
+            period,
+            inv_period: period.map(|length| if length > 0.0 { 1.0 / length } else { 0.0 }),
+            dt,
+            h,
+            inv_h: 1.0 / h,
+            bounce_speed: settings.get_restitution_threshold(),
+            rest_speed: 2.0 * h * gravity.length(),
+            hit_speed: settings.get_hit_speed().unwrap_or(HUGE),
+            cell,
+            inv_cell: 1.0 / cell,
+            table_bits: (mover_count + mover_count / 4).next_power_of_two().ilog2().max(8),
+            mover_count,
+            node_count: self.mirror.statics.nodes().len() as u32,
+            listen_all: if self.listening_to_all { LISTENS } else { 0 },
+            job: 0,
+            unused: 0,
+        }
+    }
+
+    /// The jobs that apply the pending edits and then do `task`.
+    pub(crate) fn jobs_for(&mut self, task: Task) -> Vec<Job> {
+        let mut batches = Vec::new();
+        if !self.slots.changed.is_empty() {
+            batches = self.mirror.flush(&self.params(), &mut self.slots);
+        }
+        let (mut params, slot_count) = (self.params(), self.slots.all.len());
+        if matches!(task, Task::Read(_)) {
+            // A query bins bodies where they are, with no path ahead of them.
+            (params.dt, params.h) = (0.0, 0.0);
+        }
+        let last = (batches.pop().unwrap_or_default(), task);
+        let tasks = batches.into_iter().map(|patches| (patches, Task::Nothing)).chain([last]);
+        tasks.map(|(patches, task)| self.job(params, slot_count, patches, task)).collect()
+    }
+
+    fn job(&mut self, params: Params, slot_count: usize, patches: Patches, task: Task) -> Job {
+        // Shaders take 0 to mean no job.
+        self.jobs = self.jobs.wrapping_add(1).max(1);
+        Job { params: Params { job: self.jobs, ..params }, slot_count, patches, task }
+    }
+
+    fn submit(&mut self, jobs: Vec<Job>) -> Result<()> {
+        let mut outcomes = Vec::new();
+        let result = self.engine.get_mut().submit(jobs, &mut outcomes);
+        self.absorb(outcomes);
+        result
+    }
+
+    fn collect(&mut self, patience: Patience) -> Result<()> {
+        let mut outcomes = Vec::new();
+        let result = self.engine.get_mut().collect(patience, &mut outcomes);
+        self.absorb(outcomes);
+        result
+    }
+
+    fn absorb(&mut self, outcomes: Vec<Outcome>) {
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Stepped(reports) => self.tracker.step(&reports),
+                Outcome::StepDropped => self.steps -= 1,
+                Outcome::ReadDropped => drop(self.readers.pop_front()),
+                Outcome::Answered(answer) => {
+                    if let Some(reader) = self.readers.pop_front() {
+                        reader(answer, &self.tracker);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Drives oscillating bodies. The host sets their velocity and acceleration before each step, in `f64`, so they keep
+//! their phase for ever and move alike on every device.
+
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
+
+use super::slots::{PROPERTIES, Slots, VELOCITY};
+use crate::{Body, Settings};
+
+/// The current phase of each oscillating slot.
+#[derive(Clone, Default)]
+pub(super) struct Oscillators {
+    pub phases: BTreeMap<u32, f64>,
+}
+
+impl Oscillators {
+    /// Starts, restarts or stops a slot's oscillation.
+    pub fn set(&mut self, slot: u32, body: &Body) {
+        match body.oscillation {
+            Some(oscillation) => self.phases.insert(slot, oscillation.phase.into()),
+            None => self.phases.remove(&slot),
+        };
+    }
+
+    /// Sets each body up so that its substeps add up to exactly the swing of the coming step.
+    pub fn drive(&mut self, settings: &Settings, slots: &mut Slots) {
+        let (dt, substeps) = (f64::from(settings.get_dt()), f64::from(settings.get_substeps()));
+        for (&slot, phase) in &mut self.phases {
+            let found = slots.change(slot, PROPERTIES | VELOCITY);
+            let Some(oscillation) = found.body.oscillation else { continue };
+            let (amplitude, rate) = (oscillation.amplitude.as_dvec2(), TAU * f64::from(oscillation.frequency));
+            let next = *phase + rate * dt;
+            let acceleration = amplitude * rate * (next.cos() - phase.cos()) / dt;
+            let mean_velocity = amplitude * (next.sin() - phase.sin()) / dt;
+            found.swing = acceleration.as_vec2();
+            found.kick = (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).as_vec2();
+            *phase = next % TAU;
+        }
+    }
+
+    /// After the step: the steady part of the velocity follows the standing acceleration.
+    pub fn follow(&self, settings: &Settings, slots: &mut Slots) {
+        for &slot in self.phases.keys() {
+            let body = &mut slots.all[slot as usize].body;
+            body.velocity =
+                (body.velocity + body.acceleration * settings.get_dt()).clamp_length_max(crate::range::LARGEST / 2.0);
+        }
+    }
+}

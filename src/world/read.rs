@@ -1,0 +1,240 @@
+//! Reading bodies, contacts and events back, waiting or not.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec2;
+
+use super::World;
+use super::slots::{is_current, is_live, live_ids};
+use crate::backend::{Answer, Read, Task};
+use crate::cpu::report::unpack_normal;
+use crate::events::Tracker;
+use crate::layout::{ENTRY_INDEX, Motion};
+use crate::{Body, BodyId, Error, Event, Result};
+
+/// A read that has been queued. Redeem it with [`World::try_take`] or [`World::wait_for`], or drop it.
+#[derive(Debug)]
+#[must_use]
+pub struct Pending<T>(Arc<Mutex<Option<T>>>);
+
+/// Where a body is and how it moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// The centre.
+    pub position: Vec2,
+    /// The centre before the last step. After a teleport or a spawn it equals `position`.
+    pub previous: Vec2,
+    /// The velocity.
+    pub velocity: Vec2,
+}
+
+impl State {
+    fn of(motion: &Motion) -> Self {
+        Self { position: motion.position, previous: motion.previous, velocity: motion.velocity }
+    }
+
+    /// The centre between the last two steps, for drawing. [`World::alpha`] gives the weight.
+    pub fn interpolated(&self, alpha: f32) -> Vec2 {
+        self.previous + alpha * (self.position - self.previous)
+    }
+}
+
+/// The state of every body at one moment.
+#[derive(Clone, Debug)]
+pub struct States {
+    motions: Vec<Motion>,
+    generations: Arc<Vec<u32>>,
+}
+
+impl States {
+    /// A body's state, if it was in the world at that moment.
+    pub fn get(&self, body: BodyId) -> Option<State> {
+        is_current(&self.generations, body).then(|| State::of(&self.motions[body.slot()]))
+    }
+
+    /// Every body's state, in slot order.
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, State)> {
+        live_ids(&self.generations).map(|id| (id, State::of(&self.motions[id.slot()])))
+    }
+}
+
+/// A pair that was in contact in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The lesser handle.
+    pub a: BodyId,
+    /// The greater handle.
+    pub b: BodyId,
+    /// Points from `b` toward `a`.
+    pub normal: Vec2,
+    /// Overlap at the start of the step.
+    pub depth: f32,
+    /// Normal impulse, summed over the step.
+    pub impulse: f32,
+}
+
+/// A body's description with its current motion. An oscillating body keeps the steady part of its velocity.
+fn current(mut body: Body, motion: &Motion, phase: Option<f64>) -> Body {
+    body.position = motion.position;
+    match (&mut body.oscillation, phase) {
+        (Some(oscillation), Some(phase)) => oscillation.phase = phase as f32,
+        _ => body.velocity = motion.velocity,
+    }
+    body
+}
+
+impl World {
+    pub(super) fn request<T: Send + 'static>(
+        &mut self,
+        read: Read,
+        decode: impl FnOnce(Answer, &Tracker) -> T + Send + Sync + 'static,
+    ) -> Result<Pending<T>> {
+        let pending = Pending(Arc::default());
+        let result = Arc::clone(&pending.0);
+        self.readers.push_back(Box::new(move |answer, tracker| {
+            *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(decode(answer, tracker));
+        }));
+        let jobs = self.jobs_for(Task::Read(read));
+        self.submit(jobs).map(|()| pending)
+    }
+
+    /// A queued read's result, if it has arrived. This never waits, and gives the result once.
+    pub fn try_take<T>(&mut self, pending: &mut Pending<T>) -> Result<Option<T>> {
+        self.poll()?;
+        let unanswered = Arc::strong_count(&pending.0) > 1;
+        match pending.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            None if !unanswered => Err(Error::invalid("the read", "already taken or refused", "requested again")),
+            result => Ok(result),
+        }
+    }
+
+    /// Waits for a queued read's result.
+    pub fn wait_for<T>(&mut self, mut pending: Pending<T>) -> Result<T> {
+        self.wait()?;
+        self.try_take(&mut pending)?.ok_or_else(|| Error::invalid("the read", "another world's", "this world's"))
+    }
+
+    /// Requests a read and waits for it.
+    pub(super) fn now<T>(&mut self, request: impl FnOnce(&mut Self) -> Result<Pending<T>>) -> Result<T> {
+        let pending = request(self)?;
+        self.wait_for(pending)
+    }
+
+    /// A body's centre. On the GPU each call is a round trip; for many bodies use [`states`](Self::states).
+    pub fn position(&mut self, body: BodyId) -> Result<Vec2> {
+        Ok(self.state(body)?.position)
+    }
+
+    /// A body's velocity.
+    pub fn velocity(&mut self, body: BodyId) -> Result<Vec2> {
+        Ok(self.state(body)?.velocity)
+    }
+
+    /// A body's state.
+    pub fn state(&mut self, body: BodyId) -> Result<State> {
+        Ok(self.states_of(&[body])?[0])
+    }
+
+    /// The states of these bodies, in the same order.
+    pub fn states_of(&mut self, bodies: &[BodyId]) -> Result<Vec<State>> {
+        self.now(|world| world.request_states_of(bodies))
+    }
+
+    /// Queues [`states_of`](Self::states_of).
+    pub fn request_states_of(&mut self, bodies: &[BodyId]) -> Result<Pending<Vec<State>>> {
+        let slots = bodies.iter().map(|&body| self.slots.get(body).map(|_| body.slot)).collect::<Result<_>>()?;
+        self.request(Read::Some(slots), |answer, _| answer.motions.iter().map(State::of).collect())
+    }
+
+    /// The state of every body.
+    pub fn states(&mut self) -> Result<States> {
+        self.now(Self::request_states)
+    }
+
+    /// Queues [`states`](Self::states).
+    pub fn request_states(&mut self) -> Result<Pending<States>> {
+        let generations = Arc::clone(&self.slots.generations);
+        self.request(Read::Motions, |answer, _| States { motions: answer.motions, generations })
+    }
+
+    /// A body's description as it is now. Adding it to another world makes a copy.
+    pub fn body(&mut self, body: BodyId) -> Result<Body> {
+        self.now(|world| world.request_body(body))
+    }
+
+    /// Queues [`body`](Self::body).
+    pub fn request_body(&mut self, body: BodyId) -> Result<Pending<Body>> {
+        let (described, phase) = (self.slots.get(body)?.body, self.oscillators.phases.get(&body.slot).copied());
+        self.request(Read::Some(vec![body.slot]), move |answer, _| current(described, &answer.motions[0], phase))
+    }
+
+    /// Every body's description as it is now, in slot order.
+    pub fn bodies(&mut self) -> Result<Vec<(BodyId, Body)>> {
+        self.now(Self::request_bodies)
+    }
+
+    /// Queues [`bodies`](Self::bodies).
+    pub fn request_bodies(&mut self) -> Result<Pending<Vec<(BodyId, Body)>>> {
+        let mut bodies: Vec<_> = self.ids().map(|id| (id, self.slots.all[id.slot()].body)).collect();
+        let phases = self.oscillators.phases.clone();
+        self.request(Read::Motions, move |answer, _| {
+            for (id, body) in &mut bodies {
+                *body = current(*body, &answer.motions[id.slot()], phases.get(&id.slot).copied());
+            }
+            bodies
+        })
+    }
+
+    /// The last step's contacts among the bodies that are still there, in order of `a`, then `b`.
+    pub fn contacts(&mut self) -> Result<Vec<Contact>> {
+        self.now(Self::request_contacts)
+    }
+
+    /// Queues [`contacts`](Self::contacts).
+    pub fn request_contacts(&mut self) -> Result<Pending<Vec<Contact>>> {
+        let generations = Arc::clone(&self.slots.generations);
+        self.request(Read::History, move |answer, _| {
+            let mut contacts = Vec::new();
+            for owner in live_ids(&generations) {
+                for record in answer.history.of(owner.slot()) {
+                    let slot = record.partner & ENTRY_INDEX;
+                    let (partner, normal) =
+                        (BodyId { slot, generation: generations[slot as usize] }, unpack_normal(record.normal));
+                    let (a, b, normal) =
+                        if owner < partner { (owner, partner, normal) } else { (partner, owner, Vec2::ZERO - normal) };
+                    if is_live(partner.generation) {
+                        contacts.push(Contact { a, b, normal, depth: record.depth, impulse: record.total_impulse });
+                    }
+                }
+            }
+            contacts.sort_unstable_by_key(|contact| (contact.a, contact.b));
+            contacts
+        })
+    }
+
+    /// Takes the events of every step since they were last taken. They are kept until then.
+    pub fn events(&mut self) -> Result<Vec<Event>> {
+        self.wait()?;
+        self.events_so_far()
+    }
+
+    /// Takes the events of the steps that have finished, without waiting for the rest.
+    pub fn events_so_far(&mut self) -> Result<Vec<Event>> {
+        self.poll()?;
+        Ok(std::mem::take(&mut self.tracker.unread))
+    }
+
+    /// The bodies inside a sensor after the last step, in order.
+    pub fn occupants(&mut self, sensor: BodyId) -> Result<Vec<BodyId>> {
+        self.wait()?;
+        self.occupants_so_far(sensor)
+    }
+
+    /// The bodies inside a sensor after the latest step that is known to have finished. This never waits.
+    pub fn occupants_so_far(&self, sensor: BodyId) -> Result<Vec<BodyId>> {
+        self.slots.get(sensor)?;
+        Ok(self.tracker.occupants(sensor).filter(|&body| self.contains(body)).collect())
+    }
+}

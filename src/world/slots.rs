@@ -1,0 +1,172 @@
+//! The host's copy of every body, with its handle and the edits that the backend has yet to see.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::cpu::integrate::bounded;
+use crate::layout::{ALIVE, CIRCLE, DYNAMIC, LIMITED, LISTENS, Properties, SENSES_ALL, SENSOR, STATIC};
+use crate::tuning::HUGE;
+use crate::{Body, BodyId, Error, Kind, Result, Shape};
+
+// Bits of `Slot::changed`.
+pub(super) const PROPERTIES: u8 = 1;
+pub(super) const POSITION: u8 = 1 << 1;
+pub(super) const VELOCITY: u8 = 1 << 2;
+pub(super) const KICK: u8 = 1 << 3;
+/// Its kind, shape, layers or life, which decide where the broadphase keeps it.
+pub(super) const HOME: u8 = 1 << 4;
+
+/// Where the backend's broadphase has a body.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Home {
+    Nowhere,
+    Mover { index: u32, size_bin: u16 },
+    Tree,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    /// Its position and velocity are the last ones set; the backend has the current ones.
+    pub body: Body,
+    pub changed: u8,
+    pub home: Home,
+    /// It became static where only the backend knows, so it stays among the movers until it is teleported.
+    pub parked: bool,
+    pub seams: u16,
+    /// Change of velocity from impulses.
+    pub kick: Vec2,
+    /// Acceleration for the coming step alone, from an oscillation.
+    pub swing: Vec2,
+    pub force: Force,
+    /// The step count when it was added.
+    pub born: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Force {
+    None,
+    Applied(Vec2),
+    /// Left from a frame that took no step. A new force replaces it.
+    Held(Vec2),
+}
+
+impl Slot {
+    pub fn new(body: Body, born: u64) -> Self {
+        let (kick, swing) = (Vec2::ZERO, Vec2::ZERO);
+        Self { body, changed: 0, home: Home::Nowhere, parked: false, seams: 0, kick, swing, force: Force::None, born }
+    }
+
+    /// The backend's form of the body, for substeps of `h` seconds.
+    pub fn properties(&self, generation: u32, h: f32) -> Properties {
+        if !is_live(generation) {
+            return Properties::default();
+        }
+        let (body, kind) = (&self.body, self.body.get_kind());
+        let dynamic = kind == Kind::Dynamic;
+        let flags = [
+            (ALIVE, true),
+            (CIRCLE, matches!(body.shape, Shape::Circle { .. })),
+            (DYNAMIC, dynamic),
+            (STATIC, kind == Kind::Static),
+            (SENSOR, body.sensor),
+            (SENSES_ALL, body.senses_all),
+            (LISTENS, body.listens),
+            (LIMITED, body.damping > 0.0 || body.max_speed.is_some()),
+        ];
+        let inv_mass = if dynamic { 1.0 / body.get_mass() } else { 0.0 };
+        let force = match self.force {
+            Force::None => Vec2::ZERO,
+            Force::Applied(force) | Force::Held(force) => force,
+        };
+        let acceleration = body.acceleration + self.swing + bounded(force * inv_mass);
+        Properties {
+            half: body.shape.half_extent(),
+            acceleration_or_anchor: if kind == Kind::Static { body.position } else { acceleration },
+            flags: flags.iter().fold(0, |flags, &(bit, set)| flags | (bit * u32::from(set))),
+            generation,
+            tag_low: body.tag as u32,
+            tag_high: (body.tag >> 32) as u32,
+            layer: body.layer,
+            mask: body.mask,
+            static_for: body.static_for,
+            seams: self.seams.into(),
+            inv_mass,
+            grip: body.friction.sqrt(),
+            restitution: body.restitution,
+            gravity_scale: body.gravity_scale,
+            retained: if dynamic && body.damping > 0.0 { (-body.damping * h).exp() } else { 1.0 },
+            max_speed: body.max_speed.unwrap_or(HUGE),
+        }
+    }
+}
+
+/// A slot's generation goes up when a body arrives and when it leaves, so it is odd while one is there.
+pub(super) fn is_live(generation: u32) -> bool {
+    generation % 2 == 1
+}
+
+/// The handles of the live slots.
+pub(super) fn live_ids(generations: &[u32]) -> impl Iterator<Item = BodyId> {
+    (0..).zip(generations).map(|(slot, &generation)| BodyId { slot, generation }).filter(|id| is_live(id.generation))
+}
+
+pub(super) fn is_current(generations: &[u32], id: BodyId) -> bool {
+    is_live(id.generation) && generations.get(id.slot()) == Some(&id.generation)
+}
+
+#[derive(Default)]
+pub(super) struct Slots {
+    pub all: Vec<Slot>,
+    /// Shared with reads in flight, which name bodies as they were when asked.
+    pub generations: Arc<Vec<u32>>,
+    pub free: Vec<u32>,
+    /// Emptied since the last step. Contact records may still name them, so they are not reused until the next.
+    pub cooling: Vec<u32>,
+    pub live: usize,
+    pub changed: Vec<u32>,
+}
+
+impl Slots {
+    pub fn get(&self, id: BodyId) -> Result<&Slot> {
+        if is_current(&self.generations, id) { Ok(&self.all[id.slot()]) } else { Err(Error::StaleHandle(id)) }
+    }
+
+    /// Marks parts of a slot as changed, and returns it for changing.
+    pub fn change(&mut self, slot: u32, parts: u8) -> &mut Slot {
+        let found = &mut self.all[slot as usize];
+        if found.changed == 0 {
+            self.changed.push(slot);
+        }
+        found.changed |= parts;
+        found
+    }
+
+    pub fn insert(&mut self, mut body: Body, step: u64) -> BodyId {
+        if body.get_kind() == Kind::Static {
+            body.velocity = Vec2::ZERO;
+        }
+        let generations = Arc::make_mut(&mut self.generations);
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.all.push(Slot::new(body, step));
+            generations.push(0);
+            generations.len() as u32 - 1
+        });
+        generations[slot as usize] += 1;
+        let id = BodyId { slot, generation: generations[slot as usize] };
+        let found = self.change(slot, PROPERTIES | POSITION | VELOCITY | HOME);
+        *found = Slot { changed: found.changed, home: found.home, ..Slot::new(body, step) };
+        self.live += 1;
+        id
+    }
+
+    pub fn remove(&mut self, id: BodyId, step: u64) {
+        let never_stepped = self.change(id.slot, PROPERTIES | HOME).born == step;
+        Arc::make_mut(&mut self.generations)[id.slot()] = id.generation.wrapping_add(1);
+        self.live -= 1;
+        // A slot that has used every generation is retired.
+        if id.generation < u32::MAX {
+            if never_stepped { &mut self.free } else { &mut self.cooling }.push(id.slot);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Fixed steps, and an accumulator that fits them to a frame rate.
+
+use super::World;
+use super::slots::{Force, PROPERTIES};
+use crate::backend::Task;
+use crate::{Error, Result};
+
+/// Steps that are handed to the backend at once.
+const STEPS_PER_BATCH: u32 = 64;
+/// A frame this much shorter than a step still takes it, so that rounding does not skip one.
+const STEP_TOLERANCE: f64 = 1e-5;
+
+impl World {
+    /// Takes one step. On the GPU this is one submit, and waits for no result.
+    pub fn step(&mut self) -> Result<()> {
+        self.step_by(1)
+    }
+
+    /// Takes several steps, which share submits on the GPU. Forces act on the first.
+    ///
+    /// If a step needs more pairs than the backend can hold, it and the steps queued after it are not taken, and this
+    /// call or a later one returns [`Error::Limit`]. The world stays usable.
+    pub fn step_by(&mut self, steps: u32) -> Result<()> {
+        self.run(steps, 1)
+    }
+
+    /// Takes as many steps as fit in `elapsed` seconds and what earlier calls left over, and returns their number.
+    /// Time beyond the settings' `max_catch_up` steps is dropped.
+    ///
+    /// Forces act on every one of these steps. If there is none they wait for the next call, and a new force on a body
+    /// replaces its waiting one, so a force applied once a frame moves a body alike at any frame rate.
+    pub fn advance(&mut self, elapsed: impl Into<f64>) -> Result<u32> {
+        let elapsed = elapsed.into();
+        if !(elapsed >= 0.0 && elapsed.is_finite()) {
+            return Err(Error::invalid("elapsed", elapsed, "a finite number of seconds, 0 or more"));
+        }
+        let dt = f64::from(self.settings.get_dt());
+        let due = ((self.backlog + elapsed) / dt).min(u32::MAX.into());
+        let whole = (due + STEP_TOLERANCE).floor();
+        self.backlog = (due - whole).max(0.0) * dt;
+        let steps = (whole as u32).min(self.settings.get_max_catch_up());
+        if steps == 0 {
+            for &slot in &self.forced {
+                let force = &mut self.slots.all[slot as usize].force;
+                if let Force::Applied(applied) = *force {
+                    *force = Force::Held(applied);
+                }
+            }
+        }
+        self.run(steps, steps).map(|()| steps)
+    }
+
+    /// How far [`advance`](Self::advance) is between two steps, from 0 to 1: the weight for interpolating positions.
+    pub fn alpha(&self) -> f32 {
+        (self.backlog / f64::from(self.settings.get_dt())).min(1.0) as f32
+    }
+
+    /// The number of steps taken or queued.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The number of steps known to have run. Events so far are those up to this step.
+    pub fn steps_so_far(&self) -> u64 {
+        self.tracker.step
+    }
+
+    /// Takes `steps` steps, with forces acting on the first `forced_steps`.
+    fn run(&mut self, steps: u32, forced_steps: u32) -> Result<()> {
+        let mut jobs = Vec::new();
+        for taken in 1..=steps {
+            self.oscillators.drive(&self.settings, &mut self.slots);
+            jobs.extend(self.jobs_for(Task::Step { substeps: self.settings.get_substeps(), number: self.steps + 1 }));
+            self.oscillators.follow(&self.settings, &mut self.slots);
+            self.steps += 1;
+            self.slots.free.append(&mut self.slots.cooling);
+            if taken == forced_steps {
+                for slot in self.forced.drain(..) {
+                    self.slots.change(slot, PROPERTIES).force = Force::None;
+                }
+            }
+            if taken % STEPS_PER_BATCH == 0 || taken == steps {
+                self.submit(std::mem::take(&mut jobs))?;
+            }
+        }
+        Ok(())
+    }
+}
