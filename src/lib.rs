@@ -4,6 +4,7 @@ mod body;
 mod error;
 mod layers;
 mod range;
+pub mod scene;
 mod settings;
 mod whole_file;
 

@@ -1,0 +1,122 @@
+//! Finding a table's header, and with it the separator and the meaning of each column.
+
+use std::iter;
+
+use crate::scene::fields::{self, Field};
+use crate::scene::spelling::unknown;
+use crate::scene::text::Text;
+use crate::{Error, Result};
+
+/// In order of preference. Spaces are what NumPy's `savetxt` writes unless told otherwise.
+const SEPARATORS: [u8; 5] = *b",;\t| ";
+/// The most lines of titles and notes above a header.
+const LONGEST_PREAMBLE: usize = 1000;
+
+pub(super) enum Column {
+    Field(&'static Field),
+    /// An id, an index, or a column of the user's own.
+    Ignored,
+    /// Left by a spreadsheet or a trailing separator. Its cells must be empty too.
+    Unnamed,
+}
+
+pub(super) struct Header {
+    pub separator: Separator,
+    pub columns: Vec<Column>,
+    /// The byte at which the rows start.
+    pub end: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Separator(u8);
+
+impl Separator {
+    pub fn reader(self, text: &str) -> csv::Reader<&[u8]> {
+        csv::ReaderBuilder::new().delimiter(self.0).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    }
+
+    /// A record's cells, trimmed. A run of spaces separates only once.
+    pub fn cells(self, record: &csv::StringRecord) -> impl Iterator<Item = &str> {
+        record.iter().map(str::trim).filter(move |cell| self.0 != b' ' || !cell.is_empty())
+    }
+
+    fn split(self, line: &str) -> Vec<String> {
+        let record = self.reader(line).records().next().and_then(Result::ok).unwrap_or_default();
+        self.cells(&record).map(|cell| cell.trim_matches('"').to_owned()).collect()
+    }
+}
+
+impl Header {
+    /// The header is the line that names the most columns, since a title may mention some too.
+    pub fn find(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
+        let ignored: Vec<String> = ignored.iter().copied().chain(iter::once("id")).map(normalise).collect();
+        let is_known = |cell: &&String| fields::named(&normalise(cell)).is_some() || ignored.contains(&normalise(cell));
+        let mut best = None;
+        let mut most_known = 0;
+        for (start, line) in lines(text.content).take(LONGEST_PREAMBLE) {
+            let readings = SEPARATORS.map(Separator).map(|by| (by, by.split(line.trim_start_matches(['#', ' ']))));
+            if best.is_some() && readings.iter().any(|(_, cells)| is_row(cells)) {
+                break;
+            }
+            for (separator, cells) in readings {
+                let known = cells.iter().filter(is_known).count();
+                let is_prose = separator.0 == b' ' && (2 * known <= cells.len() || line.contains([',', ';', '\t']));
+                if known > most_known && !is_prose {
+                    most_known = known;
+                    best = Some((start, start + line.len(), separator, cells));
+                }
+            }
+        }
+        let Some((start, end, separator, names)) = best else {
+            let problem = "found no header; a line above the bodies must name the columns, such as x,y,radius";
+            return Err(Error::file(text.path, None, problem));
+        };
+        let is_body = |cells: Vec<String>| cells.len() == names.len() && is_row(&cells);
+        if let Some((above, _)) = lines(&text.content[..start]).find(|(_, line)| is_body(separator.split(line))) {
+            return Err(text.error_at(above, "this row of numbers is above the header; move it below"));
+        }
+        let columns = columns(&names, &ignored).map_err(|problem| text.error_at(start, problem))?;
+        Ok(Self { separator, columns, end })
+    }
+}
+
+/// The lines that hold anything, each with the byte at which it starts.
+fn lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
+    let with_start = |next: &mut usize, line| Some((std::mem::replace(next, *next + str::len(line) + 1), line));
+    content.split(['\n', '\r']).scan(0, with_start).filter(|(_, line)| !line.trim().is_empty())
+}
+
+fn is_row(cells: &[String]) -> bool {
+    let numbers = cells.iter().filter(|cell| cell.replace(',', ".").parse::<f64>().is_ok()).count();
+    numbers >= 2 && 2 * numbers > cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+fn normalise(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '-', '\u{a0}'], "_")
+}
+
+fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> {
+    let mut columns = Vec::new();
+    for given in names {
+        let name = normalise(given);
+        // pandas leaves its index unnamed, and calls it "Unnamed: 0" when it saves the file a second time.
+        let is_index = (name.is_empty() && columns.is_empty()) || name.starts_with("unnamed:_");
+        columns.push(if is_index || ignored.contains(&name) {
+            Column::Ignored
+        } else if name.is_empty() {
+            Column::Unnamed
+        } else if let Some(field) = fields::named(&name) {
+            if columns.iter().any(|column| matches!(column, Column::Field(earlier) if earlier.name == name)) {
+                return Err(format!("the column {name} comes twice; remove one of them"));
+            }
+            Column::Field(field)
+        } else {
+            let unknown = unknown("column", given, fields::names());
+            return Err(format!("{unknown}; if it is one of your own, name it in --ignore-columns"));
+        });
+    }
+    if !columns.iter().any(|column| matches!(column, Column::Field(_))) {
+        return Err("the header names no column of a body, such as x, y or radius".to_owned());
+    }
+    Ok(columns)
+}

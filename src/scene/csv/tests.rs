@@ -1,0 +1,184 @@
+use glam::vec2;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::write_bodies;
+use crate::scene::Scene;
+use crate::scene::fields::Draft;
+use crate::scene::text::Text;
+use crate::{Body, Kind, Oscillation, Shape};
+
+const CLEAN: &str = "x,y,radius,vx\n0,1.5,0.5,2\n3,1.5,0.25,-1\n";
+
+fn read(text: &str) -> Vec<Body> {
+    Scene::from_csv(text, "bodies.csv").unwrap_or_else(|error| panic!("{error} in {text:?}")).bodies
+}
+
+fn written(bodies: &[Body]) -> String {
+    let mut bytes = Vec::new();
+    write_bodies(&mut bytes, &(0..).zip(bodies.iter().copied()).collect::<Vec<_>>()).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn ordinary_spellings_read_alike() {
+    let expected =
+        [Body::circle(0.5).at(0.0, 1.5).velocity(2.0, 0.0), Body::circle(0.25).at(3.0, 1.5).velocity(-1.0, 0.0)];
+    for text in [
+        CLEAN,
+        CLEAN.trim_end(),
+        &format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        &CLEAN.replace('\n', "\r"),
+        &CLEAN.replace(',', "\t"),
+        &CLEAN.replace(',', ";").replace('.', ","),
+        &CLEAN.replace(',', " , "),
+        &CLEAN.replace('-', "\u{2212}"),
+        &CLEAN.replace('\n', ",,\n"),
+        &CLEAN.replace("x,y,radius,vx", "\"X\", \"Y\",Radius,VX"),
+        &format!(
+            "Grains, run 4\nTaken 25 12 2026\nx and y in metres\nmass,12\n\n{}\n\n",
+            CLEAN.replace("\n3", "\n,,,\n3")
+        ),
+        &format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        &format!("# {}# the end\n", CLEAN.replace(',', "  ")),
+        "# x,y,radius,vx,layer,mask,sensor\n0e0,1.5e0,5e-1,2e0,1.0e+00,4294967295.0,0e0\n3,1.5,.25,-1,1,4.294967295e+09,FALSE",
+        ",Unnamed: 0,id,x,y,radius,vx\n0,0,a,0,1.5,0.5,2\n1,1,b,3,1.5,0.25,-1\n",
+        "x,y,radius,width,height,vx,amplitude_x,frequency\n0,1.5,0.5,0,0,2,0,0\n3,1.5,0.25,,,-1,,\n",
+    ] {
+        assert_eq!(read(text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn header_alone_is_an_empty_scene() {
+    assert_eq!(read("x,y,radius"), []);
+    assert_eq!(read(&written(&[])), []);
+}
+
+#[test]
+fn zero_radius_beside_a_size_is_a_box() {
+    assert_eq!(read("radius,width,height\n0,2,3"), [Body::rect(2.0, 3.0)]);
+}
+
+#[test]
+fn ignored_columns_pass_in_any_letter_case() {
+    let text = Text::new("bodies.csv".as_ref(), "Grain Name,radius\n\"a,\nb\",2\n");
+    assert_eq!(Scene::from_table(text, &["grain name"]).unwrap().bodies, [Body::circle(2.0)]);
+}
+
+#[test]
+fn faults_are_named_with_their_line() {
+    for (text, expected) in [
+        ("x,radius\r\n\r\n0,1\r\n\r\n0,-0.5\r\n", "bodies.csv, line 5: radius is -0.5; it must be greater than 0"),
+        ("x,radius\nnan,1", "line 2: x is \"nan\"; it must be a finite number"),
+        ("x,radius\n1e60,1", "line 2: x is \"1e60\""),
+        ("x,radius\n#N/A,1", "line 2: x is \"#N/A\"; it must be a number"),
+        ("title\nx,raduis\n0,1", "line 2: unknown column \"raduis\" (did you mean radius?)"),
+        ("x,radius,X\n0,1,2", "line 1: the column x comes twice"),
+        ("x,y,radius\n0,0,1\n4,", "line 3: the row ends after 2 of the header's 3 cells"),
+        ("x,radius\n0,1,5", "line 2: cell 3 holds \"5\""),
+        ("x,,radius\n0,7,1", "line 2: cell 2 holds \"7\""),
+        ("radius,id\n1,\"a\n2,b\n", "line 2: a quotation mark is opened here"),
+        ("x;radius\n1,250;1", "line 2: x is 1,250, where the comma could mark decimals or thousands"),
+        ("x;radius\n1.250;0,5", "line 2: radius is 0,5, but elsewhere x is 1.250"),
+        ("x,y\n0,0", "line 2: radius is missing"),
+        ("width\n1", "line 2: height is missing"),
+        ("radius,width,height\n1,2,2", "line 2: radius is 1; it must be left out"),
+        ("radius,mass,density\n1,2,2", "line 2: density is 2"),
+        ("radius,kind\n1,floaty", "line 2: kind is \"floaty\""),
+        ("radius,sensor\n1,2", "line 2: sensor is \"2\"; it must be true or false"),
+        ("radius,mask\n1,4294967296", "it must be a whole number from 0 to 4294967295"),
+        ("radius,layer\n1,1.5", "it must be a whole number"),
+        ("radius,tag\n1,9.007199254740993e15", "may have been rounded"),
+        ("radius,kind,amplitude_y\n1,kinematic,2", "line 2: frequency is missing"),
+        ("radius,amplitude_y,frequency\n1,2,3", "line 2: kind is dynamic"),
+        ("0,0,1\nx,y,radius\n0,0,1", "line 1: this row of numbers is above the header"),
+        ("0,0,1\n2,0,1", "bodies.csv: found no header"),
+        ("", "bodies.csv: found no header"),
+    ] {
+        let message = Scene::from_csv(text, "bodies.csv").unwrap_err().to_string();
+        assert!(message.contains(expected), "{text:?} gave: {message}");
+    }
+}
+
+#[test]
+fn output_has_the_usual_columns_and_those_in_use() {
+    assert_eq!(
+        written(&[Body::rect(2.0, 3.0).density(0.5).tag(u64::MAX)]),
+        "id,x,y,vx,vy,radius,width,height,mass,kind,friction,restitution,layer,mask,sensor,tag\n\
+         0,0.0,0.0,0.0,0.0,,2.0,3.0,3.0,dynamic,0.1,0.0,1,4294967295,false,18446744073709551615\n"
+    );
+}
+
+#[test]
+fn static_body_too_heavy_to_state_keeps_its_density() {
+    let ground = Body::rect(1e9, 1e9).density(1e3).fixed();
+    assert_eq!(read(&written(&[ground])), [ground]);
+}
+
+prop_compose! {
+    fn any_body()(
+        signed in prop::array::uniform9(prop_oneof![-1e3_f32..1e3, -1e-30_f32..1e-30, Just(0.0)]),
+        positive in prop::array::uniform7(1e-3_f32..1.0),
+        bits in any::<[u32; 3]>(),
+        tag in any::<u64>(),
+        is in any::<[bool; 7]>(),
+        kind in prop::sample::select(&[Kind::Dynamic, Kind::Kinematic, Kind::Static]),
+    ) -> Body {
+        let shaking = Oscillation::new(vec2(signed[6], signed[7]), positive[6]).phase(signed[8]);
+        Body {
+            shape: if is[0] { Shape::circle(positive[0]) } else { Shape::rect(positive[0], positive[1]) },
+            position: vec2(signed[0], signed[1]),
+            velocity: vec2(signed[2], signed[3]),
+            kind: Some(kind),
+            mass: is[1].then_some(positive[2]),
+            density: (!is[1]).then_some(positive[2]),
+            friction: positive[3],
+            restitution: positive[4],
+            layer: bits[0],
+            mask: bits[1],
+            static_for: bits[2],
+            sensor: is[2],
+            senses_all: is[2] && is[3],
+            listens: is[4],
+            tag,
+            acceleration: vec2(signed[4], signed[5]),
+            gravity_scale: signed[0],
+            damping: positive[5],
+            max_speed: is[5].then_some(positive[1]),
+            oscillation: (is[6] && kind == Kind::Kinematic).then_some(shaking),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn output_reads_back_exactly(bodies in prop::collection::vec(any_body(), 0..5)) {
+        let by_mass: Vec<_> = bodies.iter().map(|body| Body { mass: Some(body.get_mass()), density: None, ..*body }).collect();
+        prop_assert_eq!(read(&written(&bodies)), by_mass);
+    }
+
+    #[test]
+    fn toml_reads_every_field_as_csv_does(body in any_body()) {
+        let mut draft = Draft::spelling_out(&body);
+        let values = crate::scene::fields::FIELDS.iter().map(|field| (field.name, field.get(&mut draft).to_string()));
+        let keys: String = values.filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
+            "kind" => format!("kind = {value:?}\n"),
+            _ => format!("{name} = {value}\n"),
+        }).collect();
+        let scene = Scene::from_toml(&format!("[[body]]\n{keys}"), "scene.toml").unwrap();
+        prop_assert_eq!(scene.bodies, read(&written(&[body])));
+    }
+
+    #[test]
+    fn any_text_gives_valid_bodies_or_an_error_with_the_files_name(
+        text in "(x,radius\n|radius;tag\r\n)?[-0-9.,;\"# \t\r\né\u{feff}]{0,30}",
+    ) {
+        match Scene::from_csv(&text, "bodies.csv") {
+            Ok(scene) => prop_assert!(scene.bodies.iter().all(|body| body.validate().is_ok())),
+            Err(error) => prop_assert!(error.to_string().starts_with("bodies.csv")),
+        }
+    }
+}

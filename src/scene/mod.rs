@@ -1,0 +1,114 @@
+//! Scenes: the bodies and settings that a run starts from, in CSV and TOML files or built in.
+//!
+//! ```
+//! use shingle::scene::Scene;
+//!
+//! let scene = Scene::from_toml("[[fill]]\nfrom = [0, 0]\nto = [20, 20]\ncount = 100\nradius = [0.4, 0.6]", "grains")?;
+//! assert_eq!(scene.bodies().len(), 100);
+//! # Ok::<(), shingle::Error>(())
+//! ```
+
+mod builtin;
+mod cell;
+mod csv;
+mod distribution;
+mod fields;
+mod fill;
+mod lattice;
+mod roster;
+mod rows;
+mod saved;
+mod simulation;
+mod sink;
+mod source;
+mod spelling;
+mod template;
+mod text;
+mod toml;
+
+use std::path::Path;
+
+pub use self::csv::write_bodies;
+pub use self::rows::{ContactRow, EventRow, StateRow};
+pub use self::simulation::Simulation;
+use self::sink::Sink;
+use self::source::Source;
+use self::text::Text;
+use crate::{Body, Error, MAX_BODIES, Result, Settings};
+
+/// Settings, bodies, and the sources and sinks that add and remove bodies during a run. Every value has been checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    settings: Settings,
+    bodies: Vec<Body>,
+    sources: Vec<Source>,
+    sinks: Vec<Sink>,
+}
+
+impl Scene {
+    /// Reads a file: TOML if its name ends in `.toml`, and CSV otherwise.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_ignoring(path, &[])
+    }
+
+    /// As [`load`](Self::load), but lets these columns of the user's own pass, in imported CSV files too.
+    pub fn load_ignoring(path: impl AsRef<Path>, columns: &[&str]) -> Result<Self> {
+        let path = path.as_ref();
+        let content = text::read(path)?;
+        let text = Text::new(path, &content);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            toml::read_scene(text, columns)
+        } else {
+            Self::from_table(text, columns)
+        }
+    }
+
+    /// Reads TOML text as if it were the file `name`, which errors cite and imports are relative to.
+    pub fn from_toml(text: &str, name: impl AsRef<Path>) -> Result<Self> {
+        toml::read_scene(Text::new(name.as_ref(), text), &[])
+    }
+
+    /// Reads CSV text as if it were the file `name`, which errors cite.
+    pub fn from_csv(text: &str, name: impl AsRef<Path>) -> Result<Self> {
+        Self::from_table(Text::new(name.as_ref(), text), &[])
+    }
+
+    /// A standard scene with this many discs, 10,000 by default, followed by its walls.
+    pub fn builtin(name: &str, bodies: Option<usize>) -> Result<Self> {
+        builtin::scene(name, bodies)
+    }
+
+    /// The names that [`builtin`](Self::builtin) takes.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        builtin::names()
+    }
+
+    /// The bodies. A body's index here is its id in a run's output.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces the settings, if they are valid.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.validate()?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    fn from_table(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
+        let mut scene = Self::default();
+        csv::read_bodies(text, ignored, scene.settings.get_layers(), &mut scene.bodies)?;
+        Ok(scene)
+    }
+}
+
+/// Refuses `more` bodies, before they are allocated, if no world could hold them beside those `present`.
+fn check_room(present: usize, more: u64) -> Result<()> {
+    let (needed, limit) = (more.saturating_add(present as u64), MAX_BODIES as u64);
+    if needed > limit { Err(Error::Limit { what: "bodies", needed, limit }) } else { Ok(()) }
+}

@@ -1,0 +1,189 @@
+//! A scene in motion.
+
+use super::roster::Roster;
+use super::saved::Saved;
+use super::sink::{self, Sink};
+use super::source::Source;
+use super::{ContactRow, EventRow, Scene, StateRow};
+use crate::{Body, Error, Kind, Result, Settings, Snapshot, World, WorldBuilder};
+
+/// A [`World`] built from a [`Scene`], with the scene's sources and sinks at work.
+///
+/// Bodies are named by ids, as in files: first the scene's indices, then the next number for each body that a source
+/// pours. No id is used twice. Everything is reported in the order of ids.
+///
+/// ```
+/// use shingle::scene::{Scene, Simulation};
+/// use shingle::{Backend, World};
+///
+/// let scene = Scene::builtin("pile", Some(100))?;
+/// let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu))?;
+/// simulation.step_by(60)?;
+/// assert!(!simulation.contacts()?.is_empty());
+/// # Ok::<(), shingle::Error>(())
+/// ```
+pub struct Simulation {
+    world: World,
+    roster: Roster,
+    sources: Vec<Source>,
+    sinks: Vec<Sink>,
+    unread_events: Vec<EventRow>,
+}
+
+impl Simulation {
+    /// Builds the scene's world. The builder chooses the backend; the settings are the scene's.
+    pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
+        let mut world = builder.settings(scene.settings.clone()).build()?;
+        let mut roster = Roster::default();
+        for (handle, body) in world.add_all(scene.bodies.iter().copied())?.into_iter().zip(&scene.bodies) {
+            roster.enrol(handle, body);
+        }
+        let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
+        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new() })
+    }
+
+    /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
+    pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
+        let mut world = builder.restore(snapshot)?;
+        let mut roster = Roster::default();
+        for (handle, body) in world.bodies()? {
+            roster.enrol(handle, &body);
+        }
+        let Some(Saved { roster: ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
+            return Ok(Self { world, roster, sources: Vec::new(), sinks: Vec::new(), unread_events: Vec::new() });
+        };
+        let roster = roster.renumbered(ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
+        Ok(Self { world, roster, sources, sinks, unread_events })
+    }
+
+    /// The world's snapshot, with the ids, sources and sinks attached.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        let saved = Saved {
+            roster: self.roster.save(),
+            sources: self.sources.clone(),
+            sinks: self.sinks.clone(),
+            unread_events: self.unread_events.clone(),
+        };
+        let mut snapshot = self.world.snapshot()?;
+        saved.attach_to(&mut snapshot)?;
+        Ok(snapshot)
+    }
+
+    /// The world, for its settings, backend and step count.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// As [`World::set_settings`].
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        self.world.set_settings(settings)
+    }
+
+    /// As [`World::listen_to_all`].
+    pub fn listen_to_all(&mut self, listening: bool) {
+        self.world.listen_to_all(listening);
+    }
+
+    /// Takes steps. After each, the sinks take their bodies and then the sources pour, which waits for the step.
+    /// With neither, this may return before the work is done.
+    pub fn step_by(&mut self, steps: u32) -> Result<()> {
+        if self.sources.is_empty() && self.sinks.is_empty() {
+            return self.world.step_by(steps);
+        }
+        for _ in 0..steps {
+            self.world.step()?;
+            // This step's events are the last to name the bodies that left before it.
+            self.collect_events()?;
+            self.roster.forget_departed();
+            sink::drain(&self.sinks, &mut self.world, &mut self.roster)?;
+            for source in &mut self.sources {
+                source.pour(&mut self.world, &mut self.roster)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`World::wait`].
+    pub fn wait(&mut self) -> Result<()> {
+        self.world.wait()
+    }
+
+    /// Every body as it is now, with its id.
+    pub fn bodies(&mut self) -> Result<Vec<(u64, Body)>> {
+        let mut bodies: Vec<_> =
+            self.world.bodies()?.into_iter().map(|(handle, body)| (self.roster.id(handle), body)).collect();
+        bodies.sort_unstable_by_key(|(id, _)| *id);
+        Ok(bodies)
+    }
+
+    /// The position and velocity of every body that is not static.
+    pub fn motion(&mut self) -> Result<Vec<StateRow>> {
+        let mut rows = Vec::new();
+        for (handle, state) in self.world.states()?.iter() {
+            if let Some(member) = self.roster.member(handle).filter(|member| member.kind != Kind::Static) {
+                rows.push(StateRow { id: member.id, position: state.position, velocity: state.velocity });
+            }
+        }
+        rows.sort_unstable_by_key(|row| row.id);
+        Ok(rows)
+    }
+
+    /// The last step's contacts.
+    pub fn contacts(&mut self) -> Result<Vec<ContactRow>> {
+        let contacts = self.world.contacts()?;
+        let mut rows: Vec<_> = contacts.iter().map(|contact| ContactRow::new(contact, &mut self.roster)).collect();
+        rows.sort_unstable_by_key(|row| (row.a, row.b));
+        Ok(rows)
+    }
+
+    /// The events since the last call, ordered by step, then `a`, then `b`, with entered before left.
+    pub fn events(&mut self) -> Result<Vec<EventRow>> {
+        self.collect_events()?;
+        let mut rows = std::mem::take(&mut self.unread_events);
+        rows.sort_unstable_by_key(|row| (row.step, row.a, row.b, row.kind));
+        Ok(rows)
+    }
+
+    /// The world's warnings, and one for each source that could not keep its rate.
+    pub fn warnings(&self) -> Vec<String> {
+        let blocked = (1..).zip(&self.sources).filter(|(_, source)| source.held_back() > 0).map(|(number, source)| {
+            format!(
+                "source {number} is {} bodies behind its rate, for want of room; \
+                 enlarge its region, lower its rate or give its bodies more speed",
+                source.held_back()
+            )
+        });
+        self.world.warnings().into_iter().chain(blocked).collect()
+    }
+
+    fn collect_events(&mut self) -> Result<()> {
+        let events = self.world.events()?;
+        self.unread_events.extend(events.iter().map(|event| EventRow::new(event, &mut self.roster)));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Backend;
+
+    #[test]
+    fn unread_events_and_running_sources_survive_a_snapshot() {
+        let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/every-key.toml")).unwrap();
+        let on_cpu = || World::builder().backend(Backend::Cpu);
+        let mut original = Simulation::new(&scene, on_cpu()).unwrap();
+        original.listen_to_all(true);
+        original.step_by(25).unwrap();
+        let snapshot = Snapshot::from_bytes(&original.snapshot().unwrap().to_bytes()).unwrap();
+        let restored = Simulation::restore(&snapshot, on_cpu()).unwrap();
+
+        let [original, restored] = [original, restored].map(|mut simulation| {
+            simulation.step_by(40).unwrap();
+            (simulation.events().unwrap(), simulation.motion().unwrap())
+        });
+        assert_eq!(original.0[0].step, 1);
+        assert_eq!(original.1.last().unwrap().id, 19);
+        assert_eq!(restored, original);
+    }
+}

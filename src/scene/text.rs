@@ -1,0 +1,34 @@
+//! A scene file's text, and errors that point into it.
+
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+pub(super) fn read(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).map_err(|error| match error.kind() {
+        ErrorKind::InvalidData => Error::file(path, None, "this is not UTF-8 text; save it with the encoding UTF-8"),
+        _ => Error::file(path, None, format!("cannot read: {error}")),
+    })
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub path: &'a Path,
+    pub content: &'a str,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(path: &'a Path, content: &'a str) -> Self {
+        Self { path, content: content.trim_start_matches('\u{feff}') }
+    }
+
+    /// An error on the line that holds this byte. Lines end in LF, CRLF or CR.
+    pub fn error_at(self, offset: usize, problem: impl Display) -> Error {
+        let bytes = self.content.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        let line = 1 + (0..offset.min(bytes.len())).filter(ends_line).count();
+        Error::file(self.path, Some(line as u64), problem)
+    }
+}

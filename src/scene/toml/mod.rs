@@ -1,0 +1,43 @@
+//! Scene files: a `[world]` table, and entries that each add something to the scene.
+
+mod bodies;
+mod entries;
+mod table;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use toml::de::DeTable;
+
+use self::entries::{ENTRIES, Reading};
+use self::table::Table;
+use super::Scene;
+use super::text::Text;
+use crate::{Error, Result};
+
+pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
+    let document = DeTable::parse(text.content)
+        .map_err(|error| text.error_at(error.span().map_or(0, |span| span.start), error.message()))?;
+    if document.get_ref().is_empty() {
+        return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
+    }
+    let root = Table::root(text, document.get_ref());
+    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["world"]))?;
+
+    let mut reading = Reading { scene: Scene::default(), ignored_columns };
+    if let Some(world) = root.get("world") {
+        reading.scene.settings = world::settings(world.table()?)?;
+    }
+    let mut entries = Vec::new();
+    for (name, read) in ENTRIES {
+        for entry in root.get(name).map(|item| item.one_or_many()).unwrap_or_default() {
+            entries.push((entry.table()?, read));
+        }
+    }
+    // Ids follow the file from top to bottom, however its kinds of entry are mixed.
+    entries.sort_by_key(|(table, _)| table.offset);
+    for (table, read) in entries {
+        read(&mut reading, table)?;
+    }
+    Ok(reading.scene)
+}

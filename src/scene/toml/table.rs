@@ -1,0 +1,143 @@
+//! TOML tables and values that know their place in the file, so that every error has a line.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use glam::{Vec2, vec2};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::scene::cell::Cell;
+use crate::scene::spelling::unknown;
+use crate::scene::text::Text;
+use crate::{Error, LayerNames, Result};
+
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub text: Text<'a>,
+    pub offset: usize,
+    name: &'static str,
+    entries: &'a DeTable<'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn root(text: Text<'a>, entries: &'a DeTable<'a>) -> Self {
+        Self { text, offset: 0, name: "the file", entries }
+    }
+
+    /// Refuses any other key. Call it before reading, so that a misspelt key is not reported as a missing one.
+    pub fn allow(self, what: &str, known: impl IntoIterator<Item = &'static str>) -> Result<()> {
+        let known: Vec<&str> = known.into_iter().collect();
+        let strangers = self.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
+        match strangers.min_by_key(|key| key.span().start) {
+            Some(key) => Err(self.text.error_at(key.span().start, unknown(what, key.get_ref(), known))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn get(self, key: &'static str) -> Option<Item<'a>> {
+        self.entries.get(key).map(|value| Item { text: self.text, key, value })
+    }
+
+    pub fn require(self, key: &'static str) -> Result<Item<'a>> {
+        self.get(key)
+            .ok_or_else(|| self.text.error_at(self.offset, format!("{key} is missing; {} needs it", self.name)))
+    }
+
+    /// Reads a key if it is there.
+    pub fn optional<T>(self, key: &'static str, read: impl FnOnce(Item<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// Puts an error on the line of the key that it is about, or else on the table's first line.
+    pub fn locate(self, error: Error) -> Error {
+        let key = match &error {
+            Error::Invalid { field, .. } => field.split(|c: char| !c.is_alphabetic() && c != '_').next(),
+            _ => None,
+        };
+        let value = key.and_then(|key| self.entries.get(key));
+        self.text.error_at(value.map_or(self.offset, |value| value.span().start), error)
+    }
+}
+
+/// The value of a key, or one element of it.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a> {
+    text: Text<'a>,
+    key: &'static str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Item<'a> {
+    pub fn error(self, problem: impl Display) -> Error {
+        self.text.error_at(self.value.span().start, problem)
+    }
+
+    pub fn refuse(self, requirement: &str) -> Error {
+        let found = match self.value.get_ref() {
+            DeValue::Array(items) => format!("a list of {}", items.len()),
+            DeValue::Table(_) => "a table".to_owned(),
+            _ => self.text.content[self.value.span()].to_owned(),
+        };
+        self.error(Error::invalid(self.key, found, requirement))
+    }
+
+    pub fn table(self) -> Result<Table<'a>> {
+        let entries = self.value.get_ref().as_table().ok_or_else(|| self.refuse("a table"))?;
+        Ok(Table { text: self.text, offset: self.value.span().start, name: self.key, entries })
+    }
+
+    pub fn list(self) -> Option<Vec<Self>> {
+        Some(self.value.get_ref().as_array()?.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    pub fn one_or_many(self) -> Vec<Self> {
+        self.list().unwrap_or_else(|| vec![self])
+    }
+
+    pub fn is_table(self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub fn string(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.refuse("text in quotes"))
+    }
+
+    /// Reads a single value as the CSV cell with the same text is read.
+    pub fn cell<T>(self, read: impl FnOnce(Cell<'_>) -> Result<T>) -> Result<T> {
+        let text: Cow<'_, str> = match self.value.get_ref() {
+            DeValue::String(text) => text.as_ref().into(),
+            DeValue::Float(float) => float.as_str().into(),
+            DeValue::Boolean(flag) => flag.to_string().into(),
+            DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
+                .map_or_else(|_| integer.to_string(), |integer| integer.to_string())
+                .into(),
+            _ => return Err(self.refuse("a single number or word")),
+        };
+        read(Cell { field: self.key, text: &text }).map_err(|error| self.error(error))
+    }
+
+    pub fn number(self) -> Result<f32> {
+        self.cell(|cell| cell.number())
+    }
+
+    /// A number that passes one of the checks in [`crate::range`].
+    pub fn number_in(self, range: fn(&'static str, f32) -> Result<()>) -> Result<f32> {
+        self.cell(|cell| cell.number().and_then(|number| range(cell.field, number).map(|()| number)))
+    }
+
+    pub fn whole(self) -> Result<u64> {
+        self.cell(|cell| cell.whole(u64::MAX))
+    }
+
+    pub fn pair(self) -> Result<Vec2> {
+        match self.list().as_deref() {
+            Some([x, y]) => Ok(vec2(x.number_in(crate::range::signed)?, y.number_in(crate::range::signed)?)),
+            _ => Err(self.refuse("two numbers in brackets, such as [0, 1.5]")),
+        }
+    }
+
+    pub fn layers(self, names: &LayerNames) -> Result<u32> {
+        self.one_or_many().iter().try_fold(0, |bits, item| Ok(bits | item.cell(|cell| cell.layers(names))?))
+    }
+}

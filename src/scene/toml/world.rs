@@ -1,0 +1,43 @@
+//! The `[world]` table.
+
+use super::table::{Item, Table};
+use crate::{LayerNames, Result, Settings};
+
+type Setter = fn(Settings, Item<'_>) -> Result<Settings>;
+
+const KEYS: [(&str, Setter); 9] = [
+    ("gravity", |settings, item| Ok(settings.gravity(item.pair()?))),
+    ("dt", |settings, item| Ok(settings.dt(item.number()?))),
+    ("substeps", |settings, item| Ok(settings.substeps(item.cell(|cell| cell.whole_u32())?))),
+    ("restitution_threshold", |settings, item| Ok(settings.restitution_threshold(item.number()?))),
+    ("units_per_metre", |settings, item| Ok(settings.units_per_metre(item.number()?))),
+    ("periodic", |settings, item| Ok(settings.periodic(item.pair()?))),
+    ("hit_speed", |settings, item| Ok(settings.hit_speed(item.number()?))),
+    ("max_catch_up", |settings, item| Ok(settings.max_catch_up(item.cell(|cell| cell.whole_u32())?))),
+    ("layers", |settings, item| Ok(settings.layers(layer_names(item)?))),
+];
+
+pub(super) fn settings(table: Table<'_>) -> Result<Settings> {
+    table.allow("key", KEYS.map(|(key, _)| key))?;
+    let mut settings = Settings::default();
+    for (key, set) in KEYS {
+        if let Some(item) = table.get(key) {
+            settings = set(settings, item)?;
+        }
+    }
+    settings.validate().map_err(|error| table.locate(error))?;
+    Ok(settings)
+}
+
+fn layer_names(list: Item<'_>) -> Result<LayerNames> {
+    let mut names = LayerNames::default();
+    for item in list.one_or_many() {
+        let name = item.string()?;
+        // Any other name could not be told from a bit set, or from two names.
+        if !name.starts_with(char::is_alphabetic) || name.contains('|') || name.trim() != name {
+            return Err(item.refuse("names that start with a letter, with no | in them and no space at the end"));
+        }
+        names.define(name).map_err(|error| item.error(error))?;
+    }
+    Ok(names)
+}
