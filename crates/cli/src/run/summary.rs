@@ -1,0 +1,75 @@
+//! The figures that end a run, as JSON or for reading.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+use shingle::scene::ContactRow;
+use shingle::{Backend, Body, Kind, World};
+
+#[derive(Serialize)]
+pub struct Summary {
+    backend: &'static str,
+    adapter: Option<String>,
+    bodies: usize,
+    steps: u64,
+    ms_per_step: f64,
+    contacts: usize,
+    kinetic_energy: f64,
+    rms_speed: f64,
+    overlap_mean: f64,
+    overlap_max: f64,
+    bytes_per_body: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dispatches_per_step: Option<u32>,
+}
+
+impl Summary {
+    /// `bodies` are in the order of their ids.
+    pub fn new(world: &World, bodies: &[(u64, Body)], contacts: &[ContactRow], steps: u64, elapsed: Duration) -> Self {
+        let dynamic: Vec<&(u64, Body)> = bodies.iter().filter(|(_, body)| body.get_kind() == Kind::Dynamic).collect();
+        let is_dynamic = |id| dynamic.binary_search_by_key(&id, |(id, _)| *id).is_ok();
+        let overlapping = contacts.iter().filter(|row| row.depth > 0.0 && is_dynamic(row.a) && is_dynamic(row.b));
+        let overlaps: Vec<f64> = overlapping.map(|row| row.depth.into()).collect();
+
+        let speed_squared = |body: &Body| body.get_velocity().as_dvec2().length_squared();
+        let energy = |body: &Body| 0.5 * f64::from(body.get_mass()) * speed_squared(body);
+        let usage = world.usage();
+        Self {
+            backend: if world.backend() == Backend::Gpu { "gpu" } else { "cpu" },
+            adapter: world.adapter().map(|adapter| adapter.name().to_owned()),
+            bodies: bodies.len(),
+            steps,
+            ms_per_step: per(1e3 * elapsed.as_secs_f64(), steps as usize),
+            contacts: contacts.len(),
+            kinetic_energy: dynamic.iter().fold(0.0, |sum, (_, body)| sum + energy(body)),
+            rms_speed: per(dynamic.iter().map(|(_, body)| speed_squared(body)).sum(), dynamic.len()).sqrt(),
+            overlap_mean: per(overlaps.iter().sum(), overlaps.len()),
+            overlap_max: overlaps.iter().copied().fold(0.0, f64::max),
+            bytes_per_body: per(usage.bytes as f64, bodies.len()),
+            dispatches_per_step: usage.dispatches_per_step,
+        }
+    }
+}
+
+/// A mean that is 0, and not NaN, over nothing.
+fn per(total: f64, count: usize) -> f64 {
+    if count == 0 { 0.0 } else { total / count as f64 }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let device = self.adapter.as_deref().unwrap_or("the CPU");
+        writeln!(formatter, "{} bodies, {} steps on {device}", self.bodies, self.steps)?;
+        write!(formatter, "time            {:.3} ms a step", self.ms_per_step)?;
+        if let Some(dispatches) = self.dispatches_per_step {
+            write!(formatter, ", in {dispatches} dispatches")?;
+        }
+        writeln!(formatter, "\nmemory          {:.0} bytes a body", self.bytes_per_body)?;
+        writeln!(formatter, "contacts        {}", self.contacts)?;
+        // Exponents, because the units are the user's: grains of a millimetre would show as zeros.
+        writeln!(formatter, "overlap         {:.2e} mean, {:.2e} at most", self.overlap_mean, self.overlap_max)?;
+        writeln!(formatter, "kinetic energy  {:.4e}", self.kinetic_energy)?;
+        write!(formatter, "rms speed       {:.4e}", self.rms_speed)
+    }
+}

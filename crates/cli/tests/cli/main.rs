@@ -1,0 +1,6 @@
+//! The built program, run as a user runs it.
+
+mod folder;
+mod outputs;
+mod refusals;
+mod sources_and_sinks;

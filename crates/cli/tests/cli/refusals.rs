@@ -1,0 +1,38 @@
+use crate::folder::Folder;
+
+#[test]
+fn refused_run_names_the_cause_and_leaves_every_file() {
+    let folder = Folder::with(&[
+        ("kept.csv", "earlier results"),
+        ("good.csv", "radius\n1"),
+        ("bad.csv", "radius\n1\n-1"),
+        ("bad.shingle", "no snapshot"),
+    ]);
+    std::fs::write(folder.path("latin.csv"), b"Gr\xf6\xdfe\nradius\n1").unwrap();
+    for (arguments, status, expected) in [
+        ("bad.csv", 1, "bad.csv, line 3: radius is -1"),
+        ("latin.csv", 1, "latin.csv: this is not UTF-8"),
+        ("absent.csv", 1, "absent.csv: cannot read"),
+        ("bad.shingle", 1, "bad.shingle"),
+        ("piles", 1, "pile, gas, bed, heap"),
+        ("pile --bodies 1000000000000", 1, "the limit is 16777215"),
+        ("good.csv --dt -1", 1, "dt is -1"),
+        ("good.csv --gravity nan,0", 1, "gravity's x is NaN"),
+        ("good.csv --trace absent/trace.csv", 1, "trace.csv: cannot write"),
+        ("good.csv --gravity 5", 2, "two numbers"),
+        ("good.csv --bodies 5", 2, "--bodies sizes a built-in scene"),
+        ("good.csv --trace ./kept.csv", 2, "--out and --trace are both"),
+        ("good.csv --trace new.csv --events ./new.csv", 2, "--trace and --events are both"),
+        ("good.csv --contacts good.csv", 2, "the scene and --contacts are both"),
+        ("kept.csv --ignore-columns note", 2, "the scene and --out are both"),
+        ("good.csv --save state.bin", 2, "must end in .shingle"),
+        ("good.csv --trace new.csv --every 0", 2, "--every"),
+        ("good.csv --events new.csv --event-kinds hit", 2, "--hit-speed"),
+    ] {
+        let output = folder.try_run(&format!("{arguments} --out kept.csv"));
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(message.contains(expected), "{arguments} gave: {message}");
+        assert_eq!(output.status.code(), Some(status), "{arguments}");
+        assert_eq!((folder.read("kept.csv").as_str(), folder.file_count()), ("earlier results", 5), "{arguments}");
+    }
+}
