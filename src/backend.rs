@@ -66,7 +66,7 @@ pub(crate) struct History {
 impl History {
     pub fn of(&self, slot: usize) -> &[Record] {
         let Extent { first, count } = self.extents[slot];
-        &self.records[first as usize..][..count as usize]
+        if count == 0 { &[] } else { &self.records[first as usize..][..count as usize] }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod interop;
 mod layers;
 mod layout;
 mod range;
+pub mod scene;
 mod settings;
 mod snapshot;
 mod tuning;

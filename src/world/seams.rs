@@ -53,7 +53,7 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
                 (u32::from(at_corner), u32::from(at_corner && low[along] <= slack[along] - 2.0 * half[along]))
             };
             let ((corner_x, face_x), (corner_y, face_y)) = (covers(0, 1), covers(1, 0));
-            seams |= (corner_x * SEAM_CORNER_X | corner_y * SEAM_CORNER_Y) << (right + 2 * top);
+            seams |= ((corner_x * SEAM_CORNER_X) | (corner_y * SEAM_CORNER_Y)) << (right + 2 * top);
             seams |= (face_x * SEAM_FACE_X) << right | (face_y * SEAM_FACE_Y) << top;
         }
     }
