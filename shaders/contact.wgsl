@@ -21,7 +21,7 @@ fn respond(own_inv_share: f32, pair: Meeting, touch: Separation, entry: Entry) -
     // Overlap that the load explains is a spring's. The rest is pushed out, so that it never becomes speed.
     let sprung = entry.normal_impulse * inv_mass * params.h * (1.0 / REST_STIFFNESS) + PUSH_SLOP * pair.size;
     let excess = max(-gap - sprung, 0.0);
-    let push = max(min(PUSH_SPEED * pair.size, excess), PUSH_SHARE * excess) * params.h / params.dt;
+    let push = max(min(PUSH_SPEED * pair.size, excess), PUSH_SHARE * excess) * (params.h / params.dt);
 
     // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward the spring's.
     let allowed = max(gap, 0.0) - LEAK * REST_STIFFNESS * clamp(-gap, 0.0, sprung);

@@ -18,9 +18,9 @@ fn carries(carrier: Proxy, carried: Proxy) -> bool {
         & (CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass);
 }
 
-// The longest move that this pair allows without a closer look.
+// The longest move that this pair allows without a closer look, if the body's own velocity counts as move too.
 fn clearance(pair: Meeting, gap: f32) -> f32 {
-    let closing = params.h * dot(abs(pair.other_state.velocity), vec2f(1.0));
+    let closing = params.h * dot(abs(pair.velocity), vec2f(1.0));
     return 0.5 * (gap + SINK * pair.size - closing);
 }
 

@@ -127,7 +127,7 @@ fn solve(thread: Thread) {
     if has(own.flags, DYNAMIC) && own.count > 0u {
         share = share_within_leash(own, state.offset, stride);
         stride *= share;
-        if dot(abs(stride), vec2f(1.0)) > sums.clearance {
+        if dot(abs(stride) + 0.5 * params.h * abs(state.velocity), vec2f(1.0)) > sums.clearance {
             let allowed = guarded(own, state, sums.struck, stride);
             stride = allowed.stride;
             share *= allowed.share;

@@ -6,17 +6,19 @@ use crate::world::Engine;
 use crate::{Error, Result, World, layout};
 
 /// A device and its queue, for [`WorldBuilder::device`](crate::WorldBuilder::device). Shingle catches its own errors
-/// in scopes, and leaves the device's error and loss callbacks alone.
+/// in scopes, and leaves the device's error and loss callbacks alone. Worlds built from clones of one share their
+/// compiled shaders.
 #[derive(Clone, Debug)]
 pub struct SharedDevice {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pub(crate) pipelines: std::sync::Arc<crate::gpu::Pipelines>,
 }
 
 impl SharedDevice {
     /// The device has to meet [`required_limits`].
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue }
+        Self { device, queue, pipelines: Default::default() }
     }
 
     /// The device.

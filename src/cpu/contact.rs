@@ -18,7 +18,7 @@ pub(crate) struct Response {
 }
 
 /// The impulse that an entry carries, as a vector.
-#[inline]
+#[inline(always)]
 pub(crate) fn impulse_of(entry: &Entry, normal: Vec2) -> Vec2 {
     normal * entry.normal_impulse + normal.perp() * entry.tangent_impulse
 }
@@ -38,29 +38,17 @@ pub(crate) fn respond(
     let gap = touch.gap + TOUCH_SLOP * pair.size;
 
     // Overlap that the load explains is a spring's. The rest is pushed out, so that it never becomes speed.
-    let sprung = entry.normal_impulse * inv_mass * params.h * (1.0 / t(1)) + PUSH_SLOP * pair.size;
+    let sprung = entry.normal_impulse * inv_mass * params.h * (1.0 / REST_STIFFNESS) + PUSH_SLOP * pair.size;
     let excess = (-gap - sprung).max(0.0);
-    let push = (PUSH_SPEED * pair.size).min(excess).max(PUSH_SHARE * excess) * params.h / params.dt;
+    let push = (PUSH_SPEED * pair.size).min(excess).max(PUSH_SHARE * excess) * (params.h / params.dt);
 
     // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward the spring's.
-    let allowed = gap.max(0.0) - t(0) * t(1) * (-gap).clamp(0.0, sprung);
-    let release = t(2) * (parting * params.h / pair.size - t(3)).max(0.0);
-    let kept = entry.normal_impulse * (1.0 - t(0)) / (1.0 + release);
+    let allowed = gap.max(0.0) - LEAK * REST_STIFFNESS * (-gap).max(0.0).min(sprung);
+    let release = RELEASE_RATE * (parting * params.h / pair.size - RELEASE_SPEED).max(0.0);
+    let kept = entry.normal_impulse * (1.0 - LEAK) / (1.0 + release);
     let normal_impulse = (kept - mass * (parting + allowed * params.inv_h)).max(0.0);
 
     let limit = pair.friction * normal_impulse;
-    let tangent_impulse = (entry.tangent_impulse - t(4) * mass * sliding).max(-limit).min(limit);
+    let tangent_impulse = (entry.tangent_impulse - TANGENT_STIFFNESS * mass * sliding).max(-limit).min(limit);
     Response { normal_impulse, tangent_impulse, push: mass * push }
-}
-pub(crate) fn t(k: usize) -> f32 {
-    static T: std::sync::LazyLock<[f32; 8]> = std::sync::LazyLock::new(|| {
-        let mut t = [LEAK, REST_STIFFNESS, RELEASE_RATE, RELEASE_SPEED, TANGENT_STIFFNESS, 0.0, 0.0, 0.0];
-        for (k, v) in t.iter_mut().enumerate() {
-            if let Ok(s) = std::env::var(format!("T{k}")) {
-                *v = s.parse().unwrap()
-            }
-        }
-        t
-    });
-    T[k]
 }

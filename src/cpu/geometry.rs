@@ -9,7 +9,7 @@ use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, S
 use crate::tuning::{HUGE, TINY};
 
 /// A box of half extent `core`, grown by `radius`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hull {
     pub core: Vec2,
     pub radius: f32,
@@ -50,26 +50,23 @@ pub(crate) fn nearest_image(params: &Params, delta: Vec2) -> Vec2 {
 }
 
 /// The signs of an offset. A zero takes the other axis's sign, so that the two sides of a pair get opposite answers.
-#[inline]
+#[inline(always)]
 fn signs(delta: Vec2) -> Vec2 {
-    let sign = |own: f32, other: f32| if own > 0.0 || (own == 0.0 && other >= 0.0) { 1.0 } else { -1.0 };
+    let sign = |own: f32, other: f32| 1.0f32.copysign(if own == 0.0 { other } else { own });
     vec2(sign(delta.x, delta.y), sign(delta.y, delta.x))
 }
 
 /// Where `delta` lies against the hull. Two boxes are measured along one axis, even corner to corner.
-#[inline]
+#[inline(always)]
 pub(crate) fn separation(hull: Hull, delta: Vec2) -> Separation {
     let outside = delta.abs() - hull.core;
-    if hull.radius > 0.0 && outside.min_element() > 0.0 {
+    let (direction, distance) = if (hull.radius > 0.0) & (outside.min_element() > 0.0) {
         let distance = outside.length().max(TINY);
-        return Separation {
-            normal: signs(delta) * outside * (1.0 / distance),
-            gap: distance - hull.radius,
-            solid: true,
-        };
-    }
-    let axis = if outside.x > outside.y { Vec2::X } else { Vec2::Y };
-    Separation { normal: signs(delta) * axis, gap: outside.max_element() - hull.radius, solid: true }
+        (outside * (1.0 / distance), distance)
+    } else {
+        (if outside.x > outside.y { Vec2::X } else { Vec2::Y }, outside.max_element())
+    };
+    Separation { normal: signs(delta) * direction, gap: distance - hull.radius, solid: true }
 }
 
 /// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a

@@ -39,10 +39,10 @@ fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
         && CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass
 }
 
-/// The longest move that this pair allows without a closer look.
+/// The longest move that this pair allows without a closer look, if the body's own velocity counts as move too.
 #[inline(always)]
 pub(crate) fn clearance(params: &Params, pair: &Meeting, gap: f32) -> f32 {
-    let closing = params.h * pair.other_state.velocity.abs().element_sum();
+    let closing = params.h * pair.velocity.abs().element_sum();
     0.5 * (gap + SINK * pair.size - closing)
 }
 

@@ -57,8 +57,8 @@ pub(crate) fn set_waited(entry: &mut Entry, substeps: u32) {
 #[inline(always)]
 pub(crate) fn impends(params: &Params, entry: &Entry, pair: &Meeting, touch: &Separation) -> bool {
     let speed = -pair.velocity.dot(touch.normal);
-    let bounces = pair.restitution > 0.0 && speed > params.bounce_speed;
-    speed > params.rest_speed && touch.gap < 2.0 * params.h * speed && (bounces || entry.normal_impulse == 0.0)
+    let bounces = (pair.restitution > 0.0) & (speed > params.bounce_speed);
+    (speed > params.rest_speed) & (touch.gap < 2.0 * params.h * speed) & (bounces | (entry.normal_impulse == 0.0))
 }
 
 /// When and how an impending pair collides, judged by its true shapes.

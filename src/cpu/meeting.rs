@@ -19,7 +19,7 @@ pub(crate) struct Scene<'a> {
     pub states: &'a [State],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Meeting {
     /// The partner. One that does not yield has no inverse mass here.
     pub other: Proxy,
@@ -82,9 +82,8 @@ impl Meeting {
     #[inline(always)]
     pub fn separation_at(&self, delta: Vec2) -> Separation {
         let mut found = separation(self.hull, delta);
-        if self.hull.radius == 0.0 {
-            found.solid = (delta.abs() - self.hull.core).min_element() <= -CORNER_SLOP * self.size;
-        }
+        found.solid =
+            (self.hull.radius > 0.0) | ((delta.abs() - self.hull.core).min_element() <= -CORNER_SLOP * self.size);
         if self.seams != 0 { across_seams(found, self.hull, delta, self.other.half, self.seams) } else { found }
     }
 }

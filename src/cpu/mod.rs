@@ -9,6 +9,7 @@ mod grid;
 mod guard;
 mod impact;
 pub(crate) mod integrate;
+mod lanes;
 pub(crate) mod lists;
 mod meeting;
 pub(crate) mod pairs;
@@ -29,6 +30,9 @@ const CHUNK: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Arrays {
+    /// The vector instructions to use. Without any, the solve is the plain reference.
+    pub vectors: Option<fearless_simd::Level>,
+
     // What lasts between steps.
     pub properties: Vec<Properties>,
     pub motions: Vec<Motion>,
@@ -43,6 +47,7 @@ pub(crate) struct Arrays {
     pub states: Vec<State>,
     pub pairs: Vec<Vec<pairs::Pair>>,
     pub entries: Vec<Entry>,
+    pub tiles: Vec<Vec<lanes::Tile>>,
     pub reports: Vec<Vec<Report>>,
 
     // Scratch of one stage, kept for its memory.
@@ -72,7 +77,7 @@ impl Arrays {
         edit::edit(self, &job.patches);
     }
 
-    fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
+    pub fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
         bin::bin(params, self);
         pairs::find_pairs(params, self)?;
         lists::build_lists(self);
@@ -110,14 +115,14 @@ impl Arrays {
         let history = of(&self.history.extents) + of(&self.history.records);
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
         let sorting = of(&self.places) + of(&self.order) + of(&self.cursors) + of(&self.moved);
-        let chunks = self.pairs.iter().map(of).chain(self.reports.iter().map(of));
+        let chunks = self.pairs.iter().map(of).chain(self.reports.iter().map(of)).chain(self.tiles.iter().map(of));
         let drafts = self.drafts.iter().map(|draft| of(&draft.records) + of(&draft.owners));
         lasting + history + movers + sorting + of(&self.entries) + chunks.chain(drafts).sum::<usize>()
     }
 }
 
 pub(crate) struct CpuStepper {
-    arrays: Arrays,
+    pub arrays: Arrays,
     /// Without one, rayon's global pool does the work.
     pool: Option<rayon::ThreadPool>,
 }
@@ -126,7 +131,7 @@ impl CpuStepper {
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         Ok(Self {
-            arrays: Arrays::default(),
+            arrays: Arrays { vectors: Some(fearless_simd::Level::new()), ..Arrays::default() },
             pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))?,
         })
     }

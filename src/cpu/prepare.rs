@@ -6,12 +6,13 @@ use rayon::prelude::*;
 
 use super::contact::impulse_of;
 use super::impact::{Nomination, forecast, impends, waited};
+use super::lanes::{self, TILE, Tile};
 use super::lists::in_chunks;
 use super::meeting::{Meeting, Scene, meet, owns};
 use super::{Arrays, CHUNK};
 use crate::backend::History;
 use crate::layout::{ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Params, Proxy, Record, State};
-use crate::tuning::{CONTACT_TOLERANCE, MARGIN, MAX_WAIT};
+use crate::tuning::{CONTACT_TOLERANCE, MARGIN, MAX_WAIT, TANGENT_STIFFNESS};
 
 #[inline]
 fn record_of<'a>(history: &'a History, own: &Proxy, pair: &Meeting, entry: &Entry) -> Option<&'a Record> {
@@ -21,7 +22,10 @@ fn record_of<'a>(history: &'a History, own: &Proxy, pair: &Meeting, entry: &Entr
         (pair.other.slot, own.slot)
     };
     let records = history.of(owner as usize);
-    records.binary_search_by_key(&partner, |record| record.partner & ENTRY_INDEX).ok().map(|found| &records[found])
+    let partner_of = |record: &Record| record.partner & ENTRY_INDEX;
+    records
+        .get(records.partition_point(|record| partner_of(record) < partner))
+        .filter(|record| partner_of(record) == partner)
 }
 
 /// How stiff a body's contacts are together, in units of one contact: the sum of n nᵀ + κ t tᵀ.
@@ -49,11 +53,20 @@ impl Stiffness {
 }
 
 #[inline]
-fn prepare_body(scene: &Scene, history: &History, own: &Proxy, state: &State, list: &mut [Entry]) -> State {
+fn prepare_body(
+    scene: &Scene,
+    history: &History,
+    index: usize,
+    list: &mut [Entry],
+    tiles: &mut [Tile],
+    first: usize,
+) -> State {
+    let (own, state) = (&scene.proxies[index], &scene.states[index]);
     let params = scene.params;
     let (mut stiffness, mut impulse, mut nomination) = (Stiffness::default(), Vec2::ZERO, Nomination::NOBODY);
-    for entry in list {
+    for (place, entry) in (first..).zip(list) {
         let pair = meet(scene, own, state, entry.partner);
+        lanes::note(params, tiles, place, (index as u32, own), entry.partner, &pair);
         let touch = pair.separation_at(pair.delta);
         let passive = entry.partner & ENTRY_PASSIVE != 0;
         if touch.gap < CONTACT_TOLERANCE * pair.size
@@ -73,7 +86,7 @@ fn prepare_body(scene: &Scene, history: &History, own: &Proxy, state: &State, li
         // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would stir a pile.
         let nearest = touch.gap + params.dt * pair.velocity.dot(touch.normal).min(0.0);
         let weight = (2.0 - nearest / (MARGIN * pair.size)).clamp(0.0, 1.0);
-        stiffness.add(touch.normal, if pair.friction > 0.0 { super::contact::t(4) } else { 0.0 }, weight);
+        stiffness.add(touch.normal, if pair.friction > 0.0 { TANGENT_STIFFNESS } else { 0.0 }, weight);
         if waited(entry) < MAX_WAIT && impends(params, entry, &pair, &touch) {
             nomination.consider(params, entry, &pair, &forecast(params, &pair, &touch));
         }
@@ -84,13 +97,16 @@ fn prepare_body(scene: &Scene, history: &History, own: &Proxy, state: &State, li
 }
 
 pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, motions, history, proxies, states, next_states, entries, .. } = arrays;
+    let Arrays { properties, motions, history, proxies, states, next_states, entries, tiles, .. } = arrays;
     next_states.resize(states.len(), State::default());
+    tiles.resize_with(states.len().div_ceil(CHUNK), Vec::new);
     let scene = Scene { params, properties, motions, proxies, states };
-    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each(
-        |(mut lists, next_states)| {
+    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK), tiles).into_par_iter().for_each(
+        |(mut lists, next_states, tiles)| {
+            super::resize_with_slack(tiles, lists.entries.len().div_ceil(TILE));
+            let first = lists.proxies[0].first;
             for ((index, own, list), next) in lists.iter().zip(next_states) {
-                *next = prepare_body(&scene, history, own, &states[index], list);
+                *next = prepare_body(&scene, history, index, list, tiles, (own.first - first) as usize);
             }
         },
     );

@@ -1,6 +1,9 @@
 //! One substep: each mover gathers the impulses of its own list, and moves.
 //! Reads: states. Rewrites: entries. Writes: next states, reports of hits.
 
+use std::cell::Cell;
+
+use fearless_simd::dispatch;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -9,6 +12,7 @@ use super::geometry::Separation;
 use super::guard::{clearance, guarded, sense, share_within_leash};
 use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, set_waited, waited};
 use super::integrate::{bounded, under_top_speed};
+use super::lanes::{Part, Yields, quiet_at, solve_quiet};
 use super::lists::in_chunks;
 use super::meeting::{Meeting, Scene, meet, owns};
 use super::report::{is_watched, report_of};
@@ -19,6 +23,11 @@ use crate::layout::{
 };
 use crate::tuning::{HUGE, MAX_WAIT, SINK};
 
+thread_local! {
+    /// One chunk's worth, reused so that it stays in the cache.
+    static YIELDS: Cell<Vec<Yields>> = const { Cell::new(Vec::new()) };
+}
+
 /// Whether another substep follows.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Substep {
@@ -26,11 +35,8 @@ pub(crate) enum Substep {
     Last,
 }
 
-/// What a body gathers from its list.
+/// What a body gathers from the entries that are not quiet.
 struct Sums {
-    /// The soft contacts' impulses, and how they changed.
-    impulse: Vec2,
-    change: Vec2,
     push: Vec2,
     /// The one collision that it may have: with whom, its impulse, and the displacement that this adds.
     struck: u32,
@@ -38,7 +44,6 @@ struct Sums {
     rebound: Vec2,
     struck_fast: bool,
     nomination: Nomination,
-    clearance: f32,
     has_passive: bool,
 }
 
@@ -116,16 +121,15 @@ fn as_impact(
     true
 }
 
-#[inline(always)]
-fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hits: &mut Vec<Report>) {
+#[inline(never)]
+fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hits: &mut Vec<Report>) -> Part {
     if entry.partner & ENTRY_PASSIVE != 0 {
         sums.has_passive = true;
-        return;
+        return Part { impulse: Vec2::ZERO, change: Vec2::ZERO, clearance: HUGE };
     }
     let params = scene.params;
     let pair = meet(scene, body.own, body.state, entry.partner);
     let touch = pair.separation_at(pair.delta);
-    sums.clearance = sums.clearance.min(clearance(params, &pair, touch.gap));
     let before = *entry;
     let mut dealt_with = false;
     if impends(params, entry, &pair, &touch) {
@@ -146,30 +150,41 @@ fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hit
         }
     }
     entry.total_impulse += entry.normal_impulse;
-    sums.impulse += impulse_of(entry, touch.normal);
-    sums.change += impulse_of(entry, touch.normal) - impulse_of(&before, touch.normal);
+    let impulse = impulse_of(entry, touch.normal);
+    Part {
+        impulse,
+        change: impulse - impulse_of(&before, touch.normal),
+        clearance: clearance(params, &pair, touch.gap),
+    }
 }
 
 #[inline]
-fn solve_body(scene: &Scene, substep: Substep, body: &Subject, list: &mut [Entry], hits: &mut Vec<Report>) -> State {
+fn solve_body(
+    scene: &Scene,
+    substep: Substep,
+    body: &Subject,
+    list: &mut [Entry],
+    quiet: impl Fn(usize) -> Option<Part>,
+    hits: &mut Vec<Report>,
+) -> State {
     let (params, Subject { own, state, .. }) = (scene.params, body);
     let mut sums = Sums {
-        impulse: Vec2::ZERO,
-        change: Vec2::ZERO,
         push: Vec2::ZERO,
         struck: NONE,
         blow: Vec2::ZERO,
         rebound: Vec2::ZERO,
         struck_fast: false,
         nomination: Nomination::NOBODY,
-        clearance: HUGE,
         has_passive: false,
     };
-    for entry in list.iter_mut() {
-        gather(scene, body, entry, &mut sums, hits);
+    let (mut impulse, mut change, mut least_clearance) = (Vec2::ZERO, Vec2::ZERO, HUGE);
+    for (place, entry) in list.iter_mut().enumerate() {
+        let part = quiet(place).unwrap_or_else(|| gather(scene, body, entry, &mut sums, hits));
+        (impulse, change) = (impulse + part.impulse, change + part.change);
+        least_clearance = if part.clearance < least_clearance { part.clearance } else { least_clearance };
     }
 
-    let mut velocity = state.velocity + own.inv_mass * sums.change;
+    let mut velocity = state.velocity + own.inv_mass * change;
     if own.flags & LIMITED != 0 {
         let limits = &scene.properties[own.slot as usize];
         velocity = under_top_speed(limits, velocity * limits.retained);
@@ -181,7 +196,7 @@ fn solve_body(scene: &Scene, substep: Substep, body: &Subject, list: &mut [Entry
     if own.flags & DYNAMIC != 0 && !list.is_empty() {
         share = share_within_leash(own, state.offset, step);
         step *= share;
-        if step.abs().element_sum() > sums.clearance {
+        if (step.abs() + 0.5 * params.h * state.velocity.abs()).element_sum() > least_clearance {
             let left;
             (step, left) = guarded(scene, own, state, list, sums.struck, step);
             share *= left;
@@ -193,7 +208,7 @@ fn solve_body(scene: &Scene, substep: Substep, body: &Subject, list: &mut [Entry
         sense(scene, own, state, list, step);
     }
     if substep == Substep::Inner {
-        velocity += params.h * own.acceleration + own.inv_mass * sums.impulse;
+        velocity += params.h * own.acceleration + own.inv_mass * impulse;
     }
     let may_stop = if sums.struck_fast || share < 1.0 { MAY_STOP } else { 0 };
     State {
@@ -205,15 +220,23 @@ fn solve_body(scene: &Scene, substep: Substep, body: &Subject, list: &mut [Entry
 }
 
 pub(crate) fn solve(params: &Params, substep: Substep, arrays: &mut Arrays) {
-    let Arrays { properties, motions, proxies, states, next_states, entries, reports, .. } = arrays;
+    let Arrays { properties, motions, proxies, states, next_states, entries, tiles, reports, vectors, .. } = arrays;
     let scene = Scene { params, properties, motions, proxies, states };
     reports.resize_with(proxies.len().div_ceil(CHUNK), Vec::new);
-    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK), reports).into_par_iter().for_each(
-        |(mut lists, next_states, hits)| {
+    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK), &*tiles, reports).into_par_iter().for_each(
+        |(mut lists, next_states, tiles, hits)| {
+            let mut yields = YIELDS.take();
+            match *vectors {
+                Some(level) => dispatch!(level, _ => solve_quiet(params, states, tiles, lists.entries, &mut yields)),
+                None => yields.clear(),
+            }
+            let first = lists.proxies[0].first;
             for ((index, own, list), next) in lists.iter().zip(next_states) {
                 let body = Subject { index: index as u32, own, state: &states[index] };
-                *next = solve_body(&scene, substep, &body, list, hits);
+                let quiet = |place: usize| quiet_at(&yields, (own.first - first) as usize + place);
+                *next = solve_body(&scene, substep, &body, list, quiet, hits);
             }
+            YIELDS.set(yields);
         },
     );
     std::mem::swap(states, next_states);

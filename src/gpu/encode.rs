@@ -6,7 +6,8 @@ use bytemuck::{bytes_of, cast_slice};
 
 use super::buffers::Role;
 use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, StatusHeader, WORKGROUP};
-use super::passes::{JOB_STRIDE, Parity, Pass, UNIFORM_STRIDE};
+use super::passes::Pass;
+use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
 use super::{GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
 use crate::layout::{Extent, Motion, Probe};
@@ -144,7 +145,7 @@ impl GpuStepper {
                 place[..bytes.len()].copy_from_slice(bytes);
             }
         }
-        self.queue.write_buffer(&self.passes.uniforms, 0, &uniforms);
+        self.queue.write_buffer(&self.bindings.uniforms, 0, &uniforms);
     }
 
     /// Records dispatches of the job at `place` in the batch, in one compute pass. Returns their number.
@@ -154,8 +155,8 @@ impl GpuStepper {
         let mut recorded = 0;
         for dispatch in dispatches {
             let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
-            recorder.set_bind_group(0, &self.passes.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
-            self.passes.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
+            recorder.set_bind_group(0, &self.bindings.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
+            self.bindings.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
             let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
             recorder.dispatch_workgroups(x, y, z);
             recorded += 1;

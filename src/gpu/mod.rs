@@ -10,6 +10,7 @@ mod encode;
 mod flight;
 mod frame;
 mod passes;
+mod pipelines;
 #[cfg(test)]
 mod twins;
 
@@ -28,7 +29,8 @@ use crate::{Error, Result};
 use buffers::{Buffers, FEWEST_REPORTS, Role};
 use flight::{Flight, Staging};
 use frame::StatusHeader;
-use passes::{JOBS_PER_SUBMIT, Passes};
+pub(crate) use pipelines::Pipelines;
+use pipelines::{Bindings, JOBS_PER_SUBMIT};
 
 /// Submits in flight above which a further step waits, so that the host cannot run far ahead of the device.
 const MOST_FLIGHTS: usize = 8;
@@ -65,7 +67,7 @@ pub(crate) struct GpuStepper {
     adapter: Adapter,
     workgroup_limit: u32,
     buffers: Buffers,
-    passes: Passes,
+    bindings: Bindings,
     staging: Staging,
     pub force_pass: Option<Box<dyn ForcePass>>,
     waiting: VecDeque<Queued>,
@@ -105,17 +107,18 @@ fn catching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
 
 impl GpuStepper {
     pub fn new(shared: SharedDevice, pair_capacity: Option<usize>) -> Result<Self> {
-        let SharedDevice { device, queue } = shared;
+        let SharedDevice { device, queue, pipelines } = shared;
         let limits = device.limits();
         check_limits(&limits)?;
-        let (buffers, passes) = catching(&device, || (Buffers::new(&device, pair_capacity), Passes::new(&device)))?;
+        let (buffers, bindings) =
+            catching(&device, || (Buffers::new(&device, pair_capacity), Bindings::new(&device, pipelines)))?;
         Ok(Self {
             adapter: Adapter::new(&device.adapter_info(), &limits),
             workgroup_limit: limits.max_compute_workgroups_per_dimension,
             device,
             queue,
             buffers,
-            passes,
+            bindings,
             staging: Staging::default(),
             force_pass: None,
             waiting: VecDeque::new(),
@@ -134,7 +137,11 @@ impl GpuStepper {
     }
 
     pub fn shared_device(&self) -> SharedDevice {
-        SharedDevice::new(self.device.clone(), self.queue.clone())
+        SharedDevice {
+            device: self.device.clone(),
+            queue: self.queue.clone(),
+            pipelines: Arc::clone(&self.bindings.pipelines),
+        }
     }
 
     pub fn body_buffers(&self, slot_count: usize) -> BodyBuffers {
@@ -336,7 +343,7 @@ impl Stepper for GpuStepper {
 
     fn usage(&self) -> Usage {
         Usage {
-            bytes: self.buffers.bytes() + self.passes.uniforms.size(),
+            bytes: self.buffers.bytes() + self.bindings.uniforms.size(),
             dispatches_per_step: Some(self.dispatches_per_step),
             submits: self.submits,
             buffers_created: self.buffers.version + self.staging.created,

@@ -1,11 +1,8 @@
-//! The compute passes: their sources, bindings and pipelines.
+//! The compute passes: their sources and bindings.
 
-use wgpu::{BindGroupEntry, BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages};
-
-use super::buffers::{Buffers, Role};
-use super::frame::{self, Frame};
-use crate::layout::{self, Params};
-use crate::tuning;
+use super::buffers::Role;
+use super::frame;
+use crate::{layout, tuning};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pass {
@@ -118,117 +115,8 @@ impl Recipe {
     }
 
     /// Each buffer, and whether it is only read. Every pass has the status.
-    fn bindings(&self) -> impl Iterator<Item = (Role, bool)> {
+    pub fn bindings(&self) -> impl Iterator<Item = (Role, bool)> {
         let written = self.writes.iter().chain(&[Role::Status]);
         self.reads.iter().map(|&role| (role, true)).chain(written.map(|&role| (role, false)))
     }
-}
-
-/// Which of the two arrays of states a pass takes as the current one.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Parity {
-    Even,
-    Odd,
-}
-
-impl Parity {
-    pub fn flipped(self) -> Self {
-        if self == Self::Even { Self::Odd } else { Self::Even }
-    }
-}
-
-struct Compiled {
-    pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
-    /// For each parity, with the version of the buffers that it binds.
-    groups: [Option<(u64, wgpu::BindGroup)>; 2],
-}
-
-/// Uniform bindings start at multiples of this, which is the most that any device asks.
-pub(super) const UNIFORM_STRIDE: usize = 256;
-/// A job's `Params`, its `Frame`, and its `Frame` for the last substep.
-pub(super) const JOB_STRIDE: usize = 3 * UNIFORM_STRIDE;
-pub(super) const JOBS_PER_SUBMIT: usize = 64;
-
-pub(super) struct Passes {
-    device: wgpu::Device,
-    pub uniforms: wgpu::Buffer,
-    uniform_layout: wgpu::BindGroupLayout,
-    pub uniform_group: wgpu::BindGroup,
-    /// Compiled on first use, so that a world pays only for the passes that it runs.
-    compiled: [Option<Compiled>; Pass::ALL.len()],
-}
-
-fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {
-    let ty = BindingType::Buffer { ty, has_dynamic_offset: ty == BufferBindingType::Uniform, min_binding_size: None };
-    BindGroupLayoutEntry { binding, visibility: ShaderStages::COMPUTE, ty, count: None }
-}
-
-impl Passes {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let label = Some("shingle uniforms");
-        let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size: (JOBS_PER_SUBMIT * JOB_STRIDE) as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let entries = [0, 1].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
-        let uniform_layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let entries = [(0, size_of::<Params>()), (1, size_of::<Frame>())].map(|(binding, size)| {
-            let part = wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(size as u64) };
-            BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
-        });
-        let uniform_group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &uniform_layout, entries: &entries });
-        Self { device: device.clone(), uniforms, uniform_layout, uniform_group, compiled: Default::default() }
-    }
-
-    /// Sets a pass's pipeline and buffers.
-    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, pass: Pass, parity: Parity, buffers: &Buffers) {
-        let (device, recipe) = (&self.device, pass.recipe());
-        let compiled =
-            self.compiled[pass as usize].get_or_insert_with(|| compile(device, &self.uniform_layout, &recipe));
-        let group = &mut compiled.groups[parity as usize];
-        group.take_if(|(version, _)| *version != buffers.version);
-        let (_, group) = group.get_or_insert_with(|| {
-            let buffer = |role| match (role, parity) {
-                (Role::States, Parity::Odd) => buffers.get(Role::NextStates),
-                (Role::NextStates, Parity::Odd) => buffers.get(Role::States),
-                _ => buffers.get(role),
-            };
-            let entry = |(role, _)| BindGroupEntry { binding: role as u32, resource: buffer(role).as_entire_binding() };
-            let entries: Vec<_> = recipe.bindings().map(entry).collect();
-            let descriptor =
-                wgpu::BindGroupDescriptor { label: Some(recipe.entry), layout: &compiled.layout, entries: &entries };
-            (buffers.version, device.create_bind_group(&descriptor))
-        });
-        recorder.set_pipeline(&compiled.pipeline);
-        recorder.set_bind_group(1, &*group, &[]);
-    }
-}
-
-fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, recipe: &Recipe) -> Compiled {
-    let label = Some(recipe.entry);
-    let entry = |(role, read_only)| layout_entry(role as u32, BufferBindingType::Storage { read_only });
-    let entries: Vec<_> = recipe.bindings().map(entry).collect();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-    let bind_group_layouts = &[Some(uniform_layout), Some(&layout)];
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts,
-            immediate_size: 0,
-        })),
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(recipe.source().into()),
-        }),
-        entry_point: label,
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    Compiled { pipeline, layout, groups: [None, None] }
 }

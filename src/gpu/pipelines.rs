@@ -1,0 +1,130 @@
+//! Compiles the passes for a device, and binds a world's buffers to them.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::{BindGroupEntry, BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages};
+
+use super::buffers::{Buffers, Role};
+use super::frame::Frame;
+use super::passes::{Pass, Recipe};
+use crate::layout::Params;
+
+/// Which of the two arrays of states a pass takes as the current one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Parity {
+    Even,
+    Odd,
+}
+
+impl Parity {
+    pub fn flipped(self) -> Self {
+        if self == Self::Even { Self::Odd } else { Self::Even }
+    }
+}
+
+#[derive(Debug)]
+struct Compiled {
+    pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+}
+
+/// What the worlds on one device share. Each pass is compiled on first use.
+#[derive(Debug, Default)]
+pub(crate) struct Pipelines {
+    uniform_layout: OnceLock<wgpu::BindGroupLayout>,
+    compiled: [OnceLock<Compiled>; Pass::ALL.len()],
+}
+
+/// Uniform bindings start at multiples of this, which is the most that any device asks.
+pub(super) const UNIFORM_STRIDE: usize = 256;
+/// A job's `Params`, its `Frame`, and its `Frame` for the last substep.
+pub(super) const JOB_STRIDE: usize = 3 * UNIFORM_STRIDE;
+pub(super) const JOBS_PER_SUBMIT: usize = 64;
+
+pub(super) struct Bindings {
+    device: wgpu::Device,
+    pub uniforms: wgpu::Buffer,
+    uniform_layout: wgpu::BindGroupLayout,
+    pub uniform_group: wgpu::BindGroup,
+    pub pipelines: Arc<Pipelines>,
+    /// For each pass and parity, with the version of the buffers that it binds.
+    groups: [[Option<(u64, wgpu::BindGroup)>; 2]; Pass::ALL.len()],
+}
+
+fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {
+    let ty = BindingType::Buffer { ty, has_dynamic_offset: ty == BufferBindingType::Uniform, min_binding_size: None };
+    BindGroupLayoutEntry { binding, visibility: ShaderStages::COMPUTE, ty, count: None }
+}
+
+impl Bindings {
+    pub fn new(device: &wgpu::Device, pipelines: Arc<Pipelines>) -> Self {
+        let label = Some("shingle uniforms");
+        let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size: (JOBS_PER_SUBMIT * JOB_STRIDE) as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let entries = [0, 1].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
+        let uniform_layout = pipelines
+            .uniform_layout
+            .get_or_init(|| {
+                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
+            })
+            .clone();
+        let entries = [(0, size_of::<Params>()), (1, size_of::<Frame>())].map(|(binding, size)| {
+            let part = wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(size as u64) };
+            BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
+        });
+        let uniform_group =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &uniform_layout, entries: &entries });
+        Self { device: device.clone(), uniforms, uniform_layout, uniform_group, pipelines, groups: Default::default() }
+    }
+
+    /// Sets a pass's pipeline and buffers.
+    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, pass: Pass, parity: Parity, buffers: &Buffers) {
+        let (device, recipe) = (&self.device, pass.recipe());
+        let compiled =
+            self.pipelines.compiled[pass as usize].get_or_init(|| compile(device, &self.uniform_layout, &recipe));
+        let group = &mut self.groups[pass as usize][parity as usize];
+        group.take_if(|(version, _)| *version != buffers.version);
+        let (_, group) = group.get_or_insert_with(|| {
+            let buffer = |role| match (role, parity) {
+                (Role::States, Parity::Odd) => buffers.get(Role::NextStates),
+                (Role::NextStates, Parity::Odd) => buffers.get(Role::States),
+                _ => buffers.get(role),
+            };
+            let entry = |(role, _)| BindGroupEntry { binding: role as u32, resource: buffer(role).as_entire_binding() };
+            let entries: Vec<_> = recipe.bindings().map(entry).collect();
+            let descriptor =
+                wgpu::BindGroupDescriptor { label: Some(recipe.entry), layout: &compiled.layout, entries: &entries };
+            (buffers.version, device.create_bind_group(&descriptor))
+        });
+        recorder.set_pipeline(&compiled.pipeline);
+        recorder.set_bind_group(1, &*group, &[]);
+    }
+}
+
+fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, recipe: &Recipe) -> Compiled {
+    let label = Some(recipe.entry);
+    let entry = |(role, read_only)| layout_entry(role as u32, BufferBindingType::Storage { read_only });
+    let entries: Vec<_> = recipe.bindings().map(entry).collect();
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let bind_group_layouts = &[Some(uniform_layout), Some(&layout)];
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts,
+            immediate_size: 0,
+        })),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label,
+            source: wgpu::ShaderSource::Wgsl(recipe.source().into()),
+        }),
+        entry_point: label,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    Compiled { pipeline, layout }
+}
