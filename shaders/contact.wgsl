@@ -25,8 +25,7 @@ fn respond(own_inv_share: f32, pair: Meeting, touch: Separation, entry: Entry) -
 
     // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward the spring's.
     let allowed = max(gap, 0.0) - LEAK * REST_STIFFNESS * clamp(-gap, 0.0, sprung);
-    let release = RELEASE_RATE * max(parting * params.h / pair.size - RELEASE_SPEED, 0.0);
-    let kept = entry.normal_impulse * (1.0 - LEAK) / (1.0 + release);
+    let kept = entry.normal_impulse * (1.0 - LEAK);
     let normal_impulse = max(kept - mass * (parting + allowed * params.inv_h), 0.0);
 
     let limit = pair.friction * normal_impulse;

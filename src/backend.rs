@@ -1,5 +1,7 @@
 //! What a world asks of a backend: apply edits, take steps and answer reads, in order.
 
+use std::time::Duration;
+
 use bytemuck::Pod;
 
 use crate::Result;
@@ -100,12 +102,32 @@ pub(crate) enum Patience {
 pub struct Usage {
     /// Size of the backend's buffers, scratch included.
     pub bytes: u64,
+    /// Entries in the bodies' lists of partners, in the latest finished step: two for a pair of dynamic bodies.
+    pub entries: u64,
     /// Compute dispatches recorded for the latest step. `None` on the CPU.
     pub dispatches_per_step: Option<u32>,
     /// Command buffers submitted so far. 0 on the CPU.
     pub submits: u64,
     /// GPU buffers created so far. 0 on the CPU.
     pub buffers_created: u64,
+}
+
+/// The time that one stage took in a step, over all its passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageTime {
+    /// The stage's name. Stages differ between backends and versions.
+    pub stage: &'static str,
+    /// How long it took.
+    pub time: Duration,
+}
+
+/// Adds to a stage's time, keeping stages in the order in which they first ran.
+pub(crate) fn add_time(times: &mut Vec<StageTime>, stage: &'static str, time: Duration) {
+    match times.iter_mut().find(|known| known.stage == stage) {
+        Some(known) => known.time += time,
+        None => times.push(StageTime { stage, time }),
+    }
 }
 
 pub(crate) trait Stepper {
@@ -121,4 +143,10 @@ pub(crate) trait Stepper {
     fn restore(&mut self, history: History) -> Result<()>;
 
     fn usage(&self) -> Usage;
+
+    /// Times the stages of the next step.
+    fn start_timing(&mut self) -> Result<()>;
+
+    /// The times, once that step has finished.
+    fn stop_timing(&mut self) -> Result<Vec<StageTime>>;
 }

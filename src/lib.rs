@@ -18,7 +18,7 @@ mod wgsl;
 mod whole_file;
 mod world;
 
-pub use backend::Usage;
+pub use backend::{StageTime, Usage};
 pub use body::{Body, BodyId, Kind, Oscillation, Shape};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};

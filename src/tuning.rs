@@ -7,15 +7,11 @@ shared_constants! {
     /// Over-relaxation of the Jacobi pass. The warm-started iteration is stable below 4/3.
     const RELAXATION: f32 = 1.25;
     /// Friction's stiffness as a share of the normal stiffness.
-    const TANGENT_STIFFNESS: f32 = 0.5;
+    const TANGENT_STIFFNESS: f32 = 0.35;
     /// Share of its impulse that a contact sheds each substep. This damps swings that take about 2π / LEAK substeps.
     const LEAK: f32 = 0.004;
     /// A resting contact's stiffness as a share of its instant stiffness. The difference is what damps.
     const REST_STIFFNESS: f32 = 0.55;
-    /// Parting speed, in sizes per substep, above which a loaded contact lets go instead of springing back.
-    const RELEASE_SPEED: f32 = 0.001;
-    /// Share of its impulse that such a contact sheds per size of parting.
-    const RELEASE_RATE: f32 = 20.0;
 
     /// Overlap, in sizes, that is rounding error and no contact.
     const TOUCH_SLOP: f32 = 1e-4;

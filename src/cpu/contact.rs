@@ -6,8 +6,7 @@ use super::geometry::Separation;
 use super::meeting::Meeting;
 use crate::layout::{Entry, Params};
 use crate::tuning::{
-    LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, RELEASE_RATE, RELEASE_SPEED, REST_STIFFNESS,
-    TANGENT_STIFFNESS, TOUCH_SLOP,
+    LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, TANGENT_STIFFNESS, TOUCH_SLOP,
 };
 
 pub(crate) struct Response {
@@ -44,8 +43,8 @@ pub(crate) fn respond(
 
     // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward the spring's.
     let allowed = gap.max(0.0) - LEAK * REST_STIFFNESS * (-gap).max(0.0).min(sprung);
-    let release = RELEASE_RATE * (parting * params.h / pair.size - RELEASE_SPEED).max(0.0);
-    let kept = entry.normal_impulse * (1.0 - LEAK) / (1.0 + release);
+
+    let kept = entry.normal_impulse * (1.0 - LEAK);
     let normal_impulse = (kept - mass * (parting + allowed * params.inv_h)).max(0.0);
 
     let limit = pair.friction * normal_impulse;

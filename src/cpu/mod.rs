@@ -20,7 +20,9 @@ pub(crate) mod report;
 pub(crate) mod solve;
 pub(crate) mod tree;
 
-use crate::backend::{Answer, History, Job, Outcome, Patience, Read, Stepper, Task, Usage};
+use std::time::Instant;
+
+use crate::backend::{Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time};
 use crate::layout::{Entry, Motion, Node, Params, Properties, Proxy, Report, State};
 use crate::{Error, MAX_BODIES, Result};
 use solve::Substep;
@@ -32,6 +34,8 @@ const CHUNK: usize = 256;
 pub(crate) struct Arrays {
     /// The vector instructions to use. Without any, the solve is the plain reference.
     pub vectors: Option<fearless_simd::Level>,
+
+    times: Option<Vec<StageTime>>,
 
     // What lasts between steps.
     pub properties: Vec<Properties>,
@@ -77,17 +81,25 @@ impl Arrays {
         edit::edit(self, &job.patches);
     }
 
-    pub fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
-        bin::bin(params, self);
-        pairs::find_pairs(params, self)?;
-        lists::build_lists(self);
-        prepare::prepare(params, self);
-        for _ in 1..substeps {
-            solve::solve(params, Substep::Inner, self);
+    fn timed<T>(&mut self, stage: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.times.is_some().then(Instant::now);
+        let result = work(self);
+        if let (Some(times), Some(start)) = (&mut self.times, start) {
+            add_time(times, stage, start.elapsed());
         }
-        solve::solve(params, Substep::Last, self);
-        report::report(params, self);
-        commit::commit(params, self);
+        result
+    }
+
+    pub fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
+        self.timed("bin", |arrays| bin::bin(params, arrays));
+        self.timed("pairs", |arrays| pairs::find_pairs(params, arrays))?;
+        self.timed("lists", lists::build_lists);
+        self.timed("prepare", |arrays| prepare::prepare(params, arrays));
+        for substep in (1..substeps).map(|_| Substep::Inner).chain([Substep::Last]) {
+            self.timed("solve", |arrays| solve::solve(params, substep, arrays));
+        }
+        self.timed("report", |arrays| report::report(params, arrays));
+        self.timed("commit", |arrays| commit::commit(params, arrays));
         Ok(self.reports.iter_mut().flat_map(|reports| reports.drain(..)).collect())
     }
 
@@ -181,7 +193,22 @@ impl Stepper for CpuStepper {
         Ok(())
     }
 
+    fn start_timing(&mut self) -> Result<()> {
+        self.arrays.times = Some(Vec::new());
+        Ok(())
+    }
+
+    fn stop_timing(&mut self) -> Result<Vec<StageTime>> {
+        Ok(self.arrays.times.take().unwrap_or_default())
+    }
+
     fn usage(&self) -> Usage {
-        Usage { bytes: self.arrays.bytes() as u64, dispatches_per_step: None, submits: 0, buffers_created: 0 }
+        Usage {
+            bytes: self.arrays.bytes() as u64,
+            entries: self.arrays.entries.len() as u64,
+            dispatches_per_step: None,
+            submits: 0,
+            buffers_created: 0,
+        }
     }
 }

@@ -75,8 +75,12 @@ pub(crate) fn preferred_adapter() -> Option<wgpu::Adapter> {
 }
 
 pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<SharedDevice> {
-    let descriptor =
-        wgpu::DeviceDescriptor { label: Some("shingle"), required_limits: adapter.limits(), ..Default::default() };
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("shingle"),
+        required_limits: adapter.limits(),
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        ..Default::default()
+    };
     let opened = pollster::block_on(adapter.request_device(&descriptor));
     opened.map(|(device, queue)| SharedDevice::new(device, queue)).map_err(|error| Error::Device(error.to_string()))
 }

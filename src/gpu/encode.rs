@@ -148,18 +148,22 @@ impl GpuStepper {
         self.queue.write_buffer(&self.bindings.uniforms, 0, &uniforms);
     }
 
-    /// Records dispatches of the job at `place` in the batch, in one compute pass. Returns their number.
+    /// Records dispatches of the job at `place` in the batch, and returns their number. They share one compute pass,
+    /// unless they are being timed: only timestamps between passes are portable.
     pub(super) fn record(&mut self, encoder: &mut wgpu::CommandEncoder, place: usize, dispatches: &[Dispatch]) -> u32 {
-        let mut recorder =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shingle"), timestamp_writes: None });
         let mut recorded = 0;
-        for dispatch in dispatches {
-            let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
-            recorder.set_bind_group(0, &self.bindings.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
-            self.bindings.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
-            let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
-            recorder.dispatch_workgroups(x, y, z);
-            recorded += 1;
+        for together in dispatches.chunks(if self.timer.is_some() { 1 } else { usize::MAX }) {
+            let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.around(together[0].pass));
+            let mut recorder =
+                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shingle"), timestamp_writes });
+            for dispatch in together {
+                let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
+                recorder.set_bind_group(0, &self.bindings.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
+                self.bindings.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
+                let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
+                recorder.dispatch_workgroups(x, y, z);
+                recorded += 1;
+            }
         }
         recorded
     }

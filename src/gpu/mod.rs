@@ -11,6 +11,7 @@ mod flight;
 mod frame;
 mod passes;
 mod pipelines;
+mod timer;
 #[cfg(test)]
 mod twins;
 
@@ -22,7 +23,7 @@ use std::task::{Context, Poll, Waker};
 pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, open, preferred_adapter};
 
-use crate::backend::{History, Job, Outcome, Patches, Patience, Stepper, Task, Usage};
+use crate::backend::{History, Job, Outcome, Patches, Patience, StageTime, Stepper, Task, Usage};
 use crate::interop::{BodyBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::layout::Record;
 use crate::{Error, Result};
@@ -78,6 +79,8 @@ pub(crate) struct GpuStepper {
     quiet_submits: u32,
     /// Why the device is of no more use.
     failure: Option<String>,
+    timer: Option<timer::Timer>,
+    entries: u32,
     dispatches_per_step: u32,
     submits: u64,
 }
@@ -127,6 +130,8 @@ impl GpuStepper {
             jobs_per_submit: JOBS_PER_SUBMIT,
             quiet_submits: 0,
             failure: None,
+            timer: None,
+            entries: 0,
             dispatches_per_step: 0,
             submits: 0,
         })
@@ -211,6 +216,7 @@ impl GpuStepper {
     /// Makes room for the halted job, the first of those waiting, or else drops it and names the limit.
     fn recover(&mut self, header: &StatusHeader, jobs_before: usize) -> Result<()> {
         self.resuming = true;
+        self.timer.iter_mut().for_each(timer::Timer::restart);
         self.waiting[0].job.patches = Patches::default();
         let (pairs, reports) = (header.pair_count as usize, header.reports_reserved.max(header.report_count) as usize);
         let limit =
@@ -278,9 +284,11 @@ impl GpuStepper {
                 return Err(failed(error));
             }
             let launched = flight.jobs.len();
+            let ends_in_step = flight.jobs.last().is_some_and(|last| matches!(last.job.task, Task::Step { .. }));
             let header = flight.land(outcomes)?;
             catching(&self.device, || self.staging.give_back(flight.staging, self.submits))?;
             if flight.jobs.is_empty() {
+                self.entries = if ends_in_step { header.entry_count } else { self.entries };
                 self.note_use(&header);
             } else {
                 let jobs_before = launched - flight.jobs.len();
@@ -341,9 +349,20 @@ impl Stepper for GpuStepper {
         })
     }
 
+    fn start_timing(&mut self) -> Result<()> {
+        self.timer = Some(timer::Timer::new(&self.device)?);
+        Ok(())
+    }
+
+    fn stop_timing(&mut self) -> Result<Vec<StageTime>> {
+        let Some(timer) = self.timer.take() else { return Ok(Vec::new()) };
+        catching(&self.device, || timer.read(&self.device, &self.queue))?
+    }
+
     fn usage(&self) -> Usage {
         Usage {
             bytes: self.buffers.bytes() + self.bindings.uniforms.size(),
+            entries: self.entries.into(),
             dispatches_per_step: Some(self.dispatches_per_step),
             submits: self.submits,
             buffers_created: self.buffers.version + self.staging.created,

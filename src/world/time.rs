@@ -3,7 +3,7 @@
 use super::World;
 use super::slots::{Force, PROPERTIES};
 use crate::backend::Task;
-use crate::{Error, Result};
+use crate::{Error, Result, StageTime};
 
 /// Steps that are handed to the backend at once.
 const STEPS_PER_BATCH: u32 = 64;
@@ -22,6 +22,16 @@ impl World {
     /// call or a later one returns [`Error::Limit`]. The world stays usable.
     pub fn step_by(&mut self, steps: u32) -> Result<()> {
         self.run(steps, 1)
+    }
+
+    /// Takes one step, waits for it, and returns how long each stage took. The GPU backend needs a device with
+    /// timestamp queries.
+    pub fn timed_step(&mut self) -> Result<Vec<StageTime>> {
+        self.wait()?;
+        self.engine.get_mut().start_timing()?;
+        let stepped = self.step().and_then(|()| self.wait());
+        let times = self.engine.get_mut().stop_timing();
+        stepped.and(times)
     }
 
     /// Takes as many steps as fit in `elapsed` seconds and what earlier calls left over, and returns their number.
