@@ -66,6 +66,7 @@ fn count(thread: Thread) {
     let reach = greatest(reach_of(region));
     if reach > reach_in(level.number) {
         atomicMax(&status.reaches[level.number], bitcast<u32>(reach));
+        atomicOr(&status.occupied_levels, 1u << level.number);
     }
     if frame.probe_count > 0u {
         raise_bound(0u, -motion.position.x);

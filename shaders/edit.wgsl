@@ -26,14 +26,11 @@ fn apply(change: Patch) {
 
 fn reset_status() {
     status.last_job = params.job;
+    atomicStore(&status.occupied_levels, 0u);
     atomicStore(&status.pair_count, 0u);
     atomicStore(&status.entry_count, 0u);
     atomicStore(&status.record_count, 0u);
     atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));
-    for (var level = 0u; level < LEVELS; level++) {
-        atomicStore(&status.reaches[level], 0u);
-        atomicStore(&status.bounds[level % 4u], 0u);
-    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -44,6 +41,10 @@ fn edit(thread: Thread) {
     }
     if index == 0u {
         reset_status();
+    }
+    if index < LEVELS {
+        atomicStore(&status.reaches[index], 0u);
+        atomicStore(&status.bounds[index % 4u], 0u);
     }
     if index < 1u << params.table_bits {
         starts[index] = 0u;

@@ -14,6 +14,8 @@ struct Status {
     record_count: atomic<u32>,
     report_count: atomic<u32>,
     reports_reserved: atomic<u32>,
+    occupied_levels: atomic<u32>,
+    unused: u32,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.

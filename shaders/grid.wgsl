@@ -42,6 +42,11 @@ fn reach_in(level: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&status.reaches[level]));
 }
 
+// A bit for each level from `finest` up that has movers.
+fn occupied_levels(finest: u32) -> u32 {
+    return (atomicLoad(&status.occupied_levels) >> finest) << finest;
+}
+
 fn grid_level(number: u32) -> Level {
     // A power of two from its bits, since a GPU's division is not exact.
     let inv_cell = params.inv_cell * bitcast<f32>((127u - 2u * number) << 23u);

@@ -82,8 +82,8 @@ fn guarded(own: Proxy, state: State, struck: u32, wanted: vec2f) -> Guarded {
     return Guarded(stride * share_before_statics, share);
 }
 
-// Marks the sensors that the body overlaps at any time in its move.
-fn sense(own: Proxy, state: State, stride: vec2f) {
+// Marks the sensors that the body overlaps at any time in its move, which turns at `turn` if it had an impact.
+fn sense(own: Proxy, state: State, turn: f32, stride: vec2f) {
     for (var k = own.first; k < own.first + own.count; k++) {
         if !has(entries[k].partner, ENTRY_PASSIVE) || entries[k].total_impulse != 0.0 {
             continue;
@@ -91,7 +91,8 @@ fn sense(own: Proxy, state: State, stride: vec2f) {
         let pair = meet(own, state, entries[k].partner);
         let hull = shrunk(pair.hull, TOUCH_SLOP * pair.size);
         let relative = stride - params.h * pair.other_state.velocity;
-        let overlaps = (separation(hull, pair.delta).gap < 0.0) | (sweep(hull, pair.delta, relative) <= 1.0);
+        let before = turn * pair.velocity;
+        let overlaps = min(sweep(hull, pair.delta, before), sweep(hull, pair.delta + before, relative - before)) <= 1.0;
         if overlaps & has(own.flags | pair.other.flags, SENSOR) {
             entries[k].total_impulse = 1.0;
         }

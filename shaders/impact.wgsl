@@ -24,8 +24,8 @@ fn considered(nomination: Nomination, entry: Entry, pair: Meeting, impact: Impac
     return nomination;
 }
 
-fn waited(entry: Entry) -> u32 {
-    return entry.partner >> ENTRY_WAIT_SHIFT;
+fn may_wait(entry: Entry, pair: Meeting) -> bool {
+    return (entry.partner >> ENTRY_WAIT_SHIFT) < select(MAX_WAIT, MAX_BOUNCY_WAIT, pair.restitution > 0.0);
 }
 
 // Whether the pair may collide within two substeps, judged by the plane between them.

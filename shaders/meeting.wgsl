@@ -24,6 +24,21 @@ fn nudge(slot: u32) -> vec2f {
     return vec2f((slot * vec2u(0xC13FA9A9u, 0x91E10DA5u)) >> vec2u(8u));
 }
 
+fn meeting_of(own: Proxy, state: State, other: Proxy, other_state: State, seams: u32, size: f32) -> Meeting {
+    return Meeting(
+        other,
+        other_state,
+        seams,
+        nearest_image(nearest_image(own.origin - other.origin) + (state.offset - other_state.offset)),
+        state.velocity - other_state.velocity,
+        hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags)),
+        size,
+        own.inv_mass + other.inv_mass,
+        own.grip * other.grip,
+        max(own.restitution, other.restitution),
+    );
+}
+
 fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
     let index = partner & ENTRY_INDEX;
     var other = Proxy();
@@ -46,21 +61,9 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
     other.inv_mass = select(other.inv_mass, 0.0, fixed);
     other_state.inv_share = select(other_state.inv_share, 0.0, fixed);
     let size = min(least(own.half), select(least(other.half), HUGE, fixed));
-
-    let apart = nearest_image(nearest_image(own.origin - other.origin) + (state.offset - other_state.offset));
-    let delta = select(apart, (nudge(own.slot) - nudge(other.slot)) * (1e-12 * size), all(apart == vec2f()));
-    return Meeting(
-        other,
-        other_state,
-        seams,
-        delta,
-        state.velocity - other_state.velocity,
-        hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags)),
-        size,
-        own.inv_mass + other.inv_mass,
-        own.grip * other.grip,
-        max(own.restitution, other.restitution),
-    );
+    var pair = meeting_of(own, state, other, other_state, seams, size);
+    pair.delta = select(pair.delta, (nudge(own.slot) - nudge(other.slot)) * (1e-12 * size), all(pair.delta == vec2f()));
+    return pair;
 }
 
 // The pair's separation when its centres are `delta` apart.

@@ -61,6 +61,38 @@ fn pair_up(a: Party, b: Party) {
     }
 }
 
+// A bit for each of up to 32 places of a run whose mover is this body's to find, and whose box meets its own.
+// This short loop sees most of the movers, and keeps a group's lanes together.
+fn near_in(own: Proxy, same_level: bool, buckets: Buckets, first: u32, end: u32) -> u32 {
+    var near = 0u;
+    for (var place = first; place < end; place++) {
+        let other = proxies[mover_at(place)];
+        let between = nearest_image((other.origin - own.origin) + 0.5 * (other.travel - own.travel));
+        let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
+        let boxes_meet = all(abs(between) <= reach_of(region_of(own)) + reach_of(region_of(other)));
+        near |= u32(mine & boxes_meet & ((other.flags & buckets.key_mask) == buckets.key)) << (place - first);
+    }
+    return near;
+}
+
+fn try_pair(index: u32, own: Proxy, other_index: u32) {
+    let other = proxies[other_index];
+    // Lower slot first, so that the answer does not depend on which of the two searched.
+    var a = region_of(own);
+    var b = region_of(other);
+    let swapped = other.slot < own.slot;
+    if swapped {
+        a = b;
+        b = region_of(own);
+    }
+    if regions_meet(a, b) {
+        pair_up(
+            party(select(index, other_index, swapped), min(own.slot, other.slot)),
+            party(select(other_index, index, swapped), max(own.slot, other.slot)),
+        );
+    }
+}
+
 fn search_level(index: u32, own: Proxy, level: u32) {
     let region = region_of(own);
     let same_level = level == level_in(own.flags);
@@ -70,27 +102,9 @@ fn search_level(index: u32, own: Proxy, level: u32) {
     for (var number = 0u; number < span.runs; number++) {
         let buckets = buckets_of(span, number);
         let end = run_end(buckets, starts[buckets.last + 1u]);
-        for (var place = starts[buckets.first]; place < end && !hopeless; place++) {
-            let other_index = mover_at(place);
-            let other = proxies[other_index];
-            let between = nearest_image((other.origin - own.origin) + 0.5 * (other.travel - own.travel));
-            let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
-            if !(mine & all(abs(between) <= around) & ((other.flags & buckets.key_mask) == buckets.key)) {
-                continue;
-            }
-            // Lower slot first, so that the answer does not depend on which of the two searched.
-            var a = region;
-            var b = region_of(other);
-            let swapped = other.slot < own.slot;
-            if swapped {
-                a = b;
-                b = region;
-            }
-            if regions_meet(a, b) {
-                pair_up(
-                    party(select(index, other_index, swapped), min(own.slot, other.slot)),
-                    party(select(other_index, index, swapped), max(own.slot, other.slot)),
-                );
+        for (var first = starts[buckets.first]; first < end && !hopeless; first += 32u) {
+            for (var near = near_in(own, same_level, buckets, first, min(first + 32u, end)); near != 0u; near &= near - 1u) {
+                try_pair(index, own, mover_at(first + firstTrailingBit(near)));
             }
         }
     }
@@ -103,10 +117,8 @@ fn find_pairs(thread: Thread) {
         return;
     }
     let own = proxies[index];
-    for (var level = level_in(own.flags); level < LEVELS; level++) {
-        if reach_in(level) > 0.0 {
-            search_level(index, own, level);
-        }
+    for (var levels = occupied_levels(level_in(own.flags)); levels != 0u; levels &= levels - 1u) {
+        search_level(index, own, firstTrailingBit(levels));
     }
     var next = 0u;
     while !hopeless {

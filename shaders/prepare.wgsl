@@ -88,7 +88,7 @@ fn prepare(thread: Thread) {
         let n = touch.normal;
         trace += weight * (1.0 + tangent_stiffness);
         lean += weight * (1.0 - tangent_stiffness) * vec2f(n.x * n.x - n.y * n.y, 2.0 * n.x * n.y);
-        if waited(entry) < MAX_WAIT && impends(entry, pair, touch) {
+        if may_wait(entry, pair) && impends(entry, pair, touch) {
             nomination = considered(nomination, entry, pair, forecast(pair, touch));
         }
     }

@@ -107,10 +107,8 @@ fn cast_through_level(ray: Probe, level: u32, lane: u32, so_far: Nearest) -> Nea
 
 fn cast_ray(ray: Probe, lane: u32) -> Nearest {
     var nearest = Nearest(vec2f(), ray.reach, NONE);
-    for (var level = 0u; level < LEVELS; level++) {
-        if reach_in(level) > 0.0 {
-            nearest = cast_through_level(ray, level, lane, nearest);
-        }
+    for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
+        nearest = cast_through_level(ray, firstTrailingBit(levels), lane, nearest);
     }
     var next = select(params.node_count, 0u, lane == 0u);
     while next < params.node_count {
@@ -167,10 +165,8 @@ fn look_up_regions(thread: Thread) {
     }
     let region = probe_at(query);
     let half = region.vector + region.reach;
-    for (var level = 0u; level < LEVELS; level++) {
-        if reach_in(level) == 0.0 {
-            continue;
-        }
+    for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
+        let level = firstTrailingBit(levels);
         let span = span_around(level, region.origin, half + reach_in(level));
         for (var number = 0u; number < span.runs; number++) {
             let buckets = buckets_of(span, number);

@@ -3,17 +3,15 @@
 
 @group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> next_states: array<State>;
 
-// What a body gathers from its list.
+// What a body gathers from the entries that are not quiet.
 struct Sums {
-    impulse: vec2f,
-    change: vec2f,
     push: vec2f,
     struck: u32,
     blow: vec2f,
     rebound: vec2f,
     struck_fast: bool,
+    struck_at: f32,
     nomination: Nomination,
-    clearance: f32,
     has_passive: bool,
 }
 
@@ -44,6 +42,7 @@ fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, 
     (*sums).struck = (*entry).partner & ENTRY_PARTNER;
     (*sums).blow = blow;
     (*sums).struck_fast = is_fast(pair, impact);
+    (*sums).struck_at = max(impact.time, 0.0);
     (*entry).total_impulse += dot(blow, impact.normal);
 
     // A struck partner may be held by its leash, so the body follows it only a little way.
@@ -54,17 +53,21 @@ fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, 
     (*sums).rebound = select(1.0, room / max(chase, room), held) * after - (params.h - impact.time) * state.velocity;
 }
 
-fn gather(index: u32, own: Proxy, state: State, before: Entry, sums: ptr<function, Sums>) -> Entry {
+fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums>) -> Part {
+    let before = entries[k];
+    if has(before.partner, ENTRY_PASSIVE) {
+        (*sums).has_passive = true;
+        return Part(vec2f(), vec2f(), HUGE);
+    }
     var entry = before;
     let pair = meet(own, state, entry.partner);
     let touch = separation_at(pair, pair.delta);
-    (*sums).clearance = min((*sums).clearance, clearance(pair, touch.gap));
     var dealt_with = false;
     var hit = Impact(0.0, touch.normal, -1.0);
     if impends(entry, pair, touch) {
         let impact = forecast(pair, touch);
         var nominates = impact.time >= params.h;
-        dealt_with = select(waited(entry) < MAX_WAIT, entry.normal_impulse == 0.0, nominates);
+        dealt_with = select(may_wait(entry, pair), entry.normal_impulse == 0.0, nominates);
         if dealt_with && !nominates {
             entry.partner += 1u << ENTRY_WAIT_SHIFT;
             let accepted = has(entry.partner, ENTRY_FIXED) | ((pair.other_state.intent & ENTRY_PARTNER) == index);
@@ -72,7 +75,7 @@ fn gather(index: u32, own: Proxy, state: State, before: Entry, sums: ptr<functio
                 strike(own, state, &entry, pair, impact, sums);
                 hit = impact;
             } else {
-                nominates = waited(entry) < MAX_WAIT;
+                nominates = may_wait(entry, pair);
             }
         }
         if nominates {
@@ -93,9 +96,9 @@ fn gather(index: u32, own: Proxy, state: State, before: Entry, sums: ptr<functio
         note_hit(own, state, &entry, pair, hit);
     }
     entry.total_impulse += entry.normal_impulse;
-    (*sums).impulse += impulse_of(entry, touch.normal);
-    (*sums).change += impulse_of(entry, touch.normal) - impulse_of(before, touch.normal);
-    return entry;
+    entries[k] = entry;
+    let impulse = impulse_of(entry, touch.normal);
+    return Part(impulse, impulse - impulse_of(before, touch.normal), clearance(pair, touch.gap));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -106,28 +109,28 @@ fn solve(thread: Thread) {
     }
     let own = proxies[index];
     let state = states[index];
-    var sums = Sums(vec2f(), vec2f(), vec2f(), NONE, vec2f(), vec2f(), false, Nomination(NO_NOMINEE, HUGE), HUGE, false);
-    for (var k = own.first; k < own.first + own.count; k++) {
-        let entry = entries[k];
-        if has(entry.partner, ENTRY_PASSIVE) {
-            sums.has_passive = true;
-        } else {
-            entries[k] = gather(index, own, state, entry, &sums);
+    var sums = Sums(vec2f(), NONE, vec2f(), vec2f(), false, 0.0, Nomination(NO_NOMINEE, HUGE), false);
+    var total = Part(vec2f(), vec2f(), HUGE);
+    let end = own.first + own.count;
+    for (var first = own.first; first < end; first += 32u) {
+        for (var left = solve_quiet(own, state, first, min(first + 32u, end), &total); left != 0u; left &= left - 1u) {
+            total = joined(total, gather(index, own, state, first + firstTrailingBit(left), &sums));
         }
     }
 
-    var velocity = state.velocity + own.inv_mass * sums.change;
+    var velocity = state.velocity + own.inv_mass * total.change;
     if has(own.flags, LIMITED) {
         velocity = under_top_speed(properties[own.slot].max_speed, velocity * properties[own.slot].retained);
     }
     var stride = bounded(params.h * velocity + sums.rebound + own.inv_mass * sums.push);
     velocity += own.inv_mass * sums.blow;
 
+    let wanted = stride;
     var share = 1.0;
     if has(own.flags, DYNAMIC) && own.count > 0u {
         share = share_within_leash(own, state.offset, stride);
         stride *= share;
-        if dot(abs(stride) + 0.5 * params.h * abs(state.velocity), vec2f(1.0)) > sums.clearance {
+        if dot(abs(stride) + 0.5 * params.h * abs(state.velocity), vec2f(1.0)) > total.clearance {
             let allowed = guarded(own, state, sums.struck, stride);
             stride = allowed.stride;
             share *= allowed.share;
@@ -136,12 +139,12 @@ fn solve(thread: Thread) {
         velocity -= (1.0 - share) * params.h * own.acceleration;
     }
     if sums.has_passive {
-        sense(own, state, stride);
+        sense(own, state, share * sums.struck_at, stride);
     }
     if frame.last_substep == 0u {
-        velocity += params.h * own.acceleration + own.inv_mass * sums.impulse;
+        velocity += params.h * own.acceleration + own.inv_mass * total.impulse;
     }
-    let intent = sums.nomination.intent | select(0u, MAY_STOP, sums.struck_fast | (share < 1.0));
+    let intent = sums.nomination.intent | select(0u, MAY_STOP, sums.struck_fast | any(stride != wanted));
     next_states[index] = State(state.offset + stride, bounded(velocity), intent, state.inv_share);
     if own.count > LONG_LIST {
         check_loops();

@@ -28,6 +28,8 @@ shared_constants! {
 
     /// Substeps that an impact waits for its turn before it is solved as a soft contact.
     const MAX_WAIT: u32 = 4;
+    /// The same for a pair with restitution, which would lose its bounce. It is the most that an entry can count.
+    const MAX_BOUNCY_WAIT: u32 = 7;
 
     /// Distance, in sizes, around a body's path that is searched for partners.
     const MARGIN: f32 = 0.05;

@@ -9,8 +9,8 @@ use super::region::{margin_for, region_of};
 use super::{Arrays, CHUNK};
 use crate::layout::{LEVELS, LIMITED, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
 
-/// The grid's levels, with the greatest reach of a mover in each: 0 where there is none.
-pub(crate) type Levels = [(Level, f32); LEVELS as usize];
+/// The grid's levels that have movers, with the greatest reach in each.
+pub(crate) type Levels = Vec<(Level, f32)>;
 
 /// Where a mover goes.
 #[derive(Clone, Copy, Default)]
@@ -70,7 +70,7 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
             reaches
         })
         .reduce(Default::default, |a, b| std::array::from_fn(|level| a[level].max(b[level])));
-    *levels = std::array::from_fn(|level| (shapes[level], reaches[level]));
+    *levels = shapes.into_iter().zip(reaches).filter(|&(_, reach)| reach > 0.0).collect();
 
     // A counting sort: each bucket's end, counted down to its start as the bucket fills.
     starts.clear();

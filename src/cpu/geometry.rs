@@ -5,6 +5,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::order::Order;
 use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
 use crate::tuning::{HUGE, TINY};
 
@@ -61,7 +62,7 @@ fn signs(delta: Vec2) -> Vec2 {
 pub(crate) fn separation(hull: Hull, delta: Vec2) -> Separation {
     let outside = delta.abs() - hull.core;
     let (direction, distance) = if (hull.radius > 0.0) & (outside.min_element() > 0.0) {
-        let distance = outside.length().max(TINY);
+        let distance = outside.length().at_least(TINY);
         (outside * (1.0 / distance), distance)
     } else {
         (if outside.x > outside.y { Vec2::X } else { Vec2::Y }, outside.max_element())

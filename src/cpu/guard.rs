@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::geometry::{separation, shrunk, sweep};
+use super::geometry::{shrunk, sweep};
 use super::meeting::{Meeting, Scene, meet};
 use crate::layout::{ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, Params, Proxy, SENSOR, STATIC, State};
 use crate::tuning::{CARRY_RATIO, FAST, HUGE, SINK, SINK_LIMIT, TINY, TOUCH_SLOP};
@@ -112,14 +112,15 @@ pub(crate) fn guarded(
     (step * statics().fold(1.0f32, |share, pair| share.min(sinks(&pair, SINK_LIMIT, step).0)), share)
 }
 
-/// Marks the sensors that the body overlaps at any time in its move.
-pub(crate) fn sense(scene: &Scene, own: &Proxy, state: &State, list: &mut [Entry], step: Vec2) {
+/// Marks the sensors that the body overlaps at any time in its move, which turns at `turn` if it had an impact.
+pub(crate) fn sense(scene: &Scene, own: &Proxy, state: &State, list: &mut [Entry], turn: f32, step: Vec2) {
     for entry in list.iter_mut().filter(|entry| entry.partner & ENTRY_PASSIVE != 0 && entry.total_impulse == 0.0) {
         let pair = meet(scene, own, state, entry.partner);
         if (own.flags | pair.other.flags) & SENSOR != 0 {
             let hull = shrunk(pair.hull, TOUCH_SLOP * pair.size);
             let relative = step - scene.params.h * pair.other_state.velocity;
-            if separation(hull, pair.delta).gap < 0.0 || sweep(hull, pair.delta, relative) <= 1.0 {
+            let before = turn * pair.velocity;
+            if sweep(hull, pair.delta, before).min(sweep(hull, pair.delta + before, relative - before)) <= 1.0 {
                 entry.total_impulse = 1.0;
             }
         }

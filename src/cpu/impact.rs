@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::geometry::{Separation, shrunk, sweep};
 use super::meeting::Meeting;
 use crate::layout::{ENTRY_PARTNER, ENTRY_WAIT, ENTRY_WAIT_SHIFT, Entry, MAY_STOP, NO_NOMINEE, Params, Proxy};
-use crate::tuning::{CORNER_SLOP, FAST, HUGE};
+use crate::tuning::{CORNER_SLOP, FAST, HUGE, MAX_BOUNCY_WAIT, MAX_WAIT};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Impact {
@@ -46,6 +46,11 @@ pub(crate) fn is_fast(params: &Params, pair: &Meeting, impact: &Impact) -> bool 
 #[inline]
 pub(crate) fn waited(entry: &Entry) -> u32 {
     entry.partner >> ENTRY_WAIT_SHIFT
+}
+
+#[inline]
+pub(crate) fn may_wait(entry: &Entry, pair: &Meeting) -> bool {
+    waited(entry) < if pair.restitution > 0.0 { MAX_BOUNCY_WAIT } else { MAX_WAIT }
 }
 
 #[inline]

@@ -6,6 +6,7 @@
 use glam::{Vec2, vec2};
 
 use super::geometry::{Hull, Separation, across_seams, hull_of, hull_sum, nearest_image, separation};
+use super::order::Order;
 use crate::layout::{ENTRY_FIXED, ENTRY_INDEX, ENTRY_STATIC, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
 use crate::tuning::CORNER_SLOP;
 
@@ -56,7 +57,7 @@ pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> M
     if partner & ENTRY_FIXED != 0 {
         (other.inv_mass, other_state.inv_share) = (0.0, 0.0);
     } else {
-        size = size.min(other.half.min_element());
+        size = size.at_most(other.half.min_element());
     }
     let apart = nearest_image(scene.params, own.origin - other.origin) + (state.offset - other_state.offset);
     let mut delta = nearest_image(scene.params, apart);
@@ -73,7 +74,7 @@ pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> M
         size,
         inv_mass: own.inv_mass + other.inv_mass,
         friction: own.grip * other.grip,
-        restitution: own.restitution.max(other.restitution),
+        restitution: own.restitution.at_least(other.restitution),
     }
 }
 
@@ -91,5 +92,5 @@ impl Meeting {
 /// Of a pair's two entries, the owner's keeps its record and reports it.
 #[inline]
 pub(crate) fn owns(own_slot: u32, other_slot: u32, partner: u32) -> bool {
-    partner & ENTRY_FIXED != 0 || own_slot < other_slot
+    (partner & ENTRY_FIXED != 0) | (own_slot < other_slot)
 }

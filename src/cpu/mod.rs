@@ -12,6 +12,7 @@ pub(crate) mod integrate;
 mod lanes;
 pub(crate) mod lists;
 mod meeting;
+mod order;
 pub(crate) mod pairs;
 pub(crate) mod prepare;
 mod query;

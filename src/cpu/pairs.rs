@@ -12,7 +12,7 @@ use super::region::{Region, region_of, regions_meet};
 use super::{Arrays, CHUNK, grid, tree};
 use crate::backend::MAX_PAIRS;
 use crate::layout::{
-    DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, SENSES_ALL, SENSOR, STATIC,
+    DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, Proxy, SENSES_ALL, SENSOR, STATIC,
 };
 use crate::{Error, Result};
 
@@ -63,37 +63,53 @@ fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<P
     }
 }
 
+/// A bit for each of up to 32 places of a run whose mover is this body's to find, and whose box meets its own.
+/// This loop sees most of the movers, so it has no branches.
+#[inline(always)]
+fn near_in(params: &Params, proxies: &[Proxy], own: &Proxy, level: u32, run: &grid::Run, first: u32) -> u32 {
+    let (reach, same_level) = (region_of(own).reach(), level == grid::level_in(own.flags));
+    (first..run.end.min(first + 32)).fold(0, |near, place| {
+        let other = &proxies[grid::mover_at(params, place)];
+        let between = nearest_image(params, (other.origin - own.origin) + 0.5 * (other.travel - own.travel));
+        let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
+        let room = reach + region_of(other).reach();
+        let boxes_meet = (between.x.abs() <= room.x) & (between.y.abs() <= room.y);
+        near | u32::from(mine & boxes_meet & run.holds(other.flags)) << (place - first)
+    })
+}
+
 fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Vec<Pair>) {
     let Arrays { properties, motions, nodes, starts, proxies, levels, .. } = arrays;
     let own = &proxies[index];
     let (body, region) = (&properties[own.slot as usize], region_of(own));
-    let (centre, reach, own_level) = (region.centre(), region.reach(), grid::level_in(own.flags));
+    let (centre, own_level) = (region.centre(), grid::level_in(own.flags));
+    let mut try_pair = |other_index: usize| {
+        // Lower slot first, so that the answer does not depend on which of the two searched.
+        let swapped = proxies[other_index].slot < own.slot;
+        let (a_index, b_index) = std::hint::select_unpredictable(swapped, (other_index, index), (index, other_index));
+        let (a, b) = (&proxies[a_index], &proxies[b_index]);
+        if regions_meet(params, &region_of(a), &region_of(b))
+            && let Some(pair) =
+                pair_up(a_index as u32, &properties[a.slot as usize], b_index as u32, &properties[b.slot as usize])
+        {
+            found.push(pair);
+        }
+    };
 
-    for (level, level_reach) in levels[own_level as usize..].iter().filter(|(_, reach)| *reach > 0.0) {
-        let same_level = level.number == own_level;
-        let around = reach + *level_reach + region.margin;
-        let below = if same_level { region.margin } else { around.y };
+    for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
+        let around = region.reach() + *level_reach + region.margin;
+        let below = if level.number == own_level { region.margin } else { around.y };
         let span = grid::span(params, level, centre - vec2(around.x, below), centre + around);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
-            for place in run.begin..run.end {
-                let other_index = grid::mover_at(params, place);
-                let other = &proxies[other_index];
-                let between = nearest_image(params, (other.origin - own.origin) + 0.5 * (other.travel - own.travel));
-                let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
-                if !(mine & between.abs().cmple(around).all() & run.holds(other.flags)) {
-                    continue;
+            let mut first = run.begin;
+            while first < run.end {
+                let mut near = near_in(params, proxies, own, level.number, &run, first);
+                while near != 0 {
+                    try_pair(grid::mover_at(params, first + near.trailing_zeros()));
+                    near &= near - 1;
                 }
-                // Lower slot first, so that the answer does not depend on which of the two searched.
-                let ((a, a_index), (b, b_index)) = if own.slot < other.slot {
-                    ((own, index), (other, other_index))
-                } else {
-                    ((other, other_index), (own, index))
-                };
-                if regions_meet(params, &region_of(a), &region_of(b)) {
-                    let (body_a, body_b) = (&properties[a.slot as usize], &properties[b.slot as usize]);
-                    found.extend(pair_up(a_index as u32, body_a, b_index as u32, body_b));
-                }
+                first += 32;
             }
         }
     }

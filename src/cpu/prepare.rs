@@ -5,22 +5,21 @@ use glam::{Vec2, vec2};
 use rayon::prelude::*;
 
 use super::contact::impulse_of;
-use super::impact::{Nomination, forecast, impends, waited};
+use super::impact::{Nomination, forecast, impends, may_wait};
 use super::lanes::{self, TILE, Tile};
 use super::lists::in_chunks;
 use super::meeting::{Meeting, Scene, meet, owns};
+use super::order::Order;
 use super::{Arrays, CHUNK};
 use crate::backend::History;
 use crate::layout::{ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Params, Proxy, Record, State};
-use crate::tuning::{CONTACT_TOLERANCE, MARGIN, MAX_WAIT, TANGENT_STIFFNESS};
+use crate::tuning::{CONTACT_TOLERANCE, MARGIN, TANGENT_STIFFNESS};
 
 #[inline]
 fn record_of<'a>(history: &'a History, own: &Proxy, pair: &Meeting, entry: &Entry) -> Option<&'a Record> {
-    let (owner, partner) = if owns(own.slot, pair.other.slot, entry.partner) {
-        (own.slot, pair.other.slot)
-    } else {
-        (pair.other.slot, own.slot)
-    };
+    let (slot, other) = (own.slot, pair.other.slot);
+    let (owner, partner) =
+        std::hint::select_unpredictable(owns(slot, other, entry.partner), (slot, other), (other, slot));
     let records = history.of(owner as usize);
     let partner_of = |record: &Record| record.partner & ENTRY_INDEX;
     records
@@ -84,15 +83,15 @@ fn prepare_body(
             continue;
         }
         // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would stir a pile.
-        let nearest = touch.gap + params.dt * pair.velocity.dot(touch.normal).min(0.0);
-        let weight = (2.0 - nearest / (MARGIN * pair.size)).clamp(0.0, 1.0);
+        let nearest = touch.gap + params.dt * pair.velocity.dot(touch.normal).at_most(0.0);
+        let weight = (2.0 - nearest / (MARGIN * pair.size)).at_least(0.0).at_most(1.0);
         stiffness.add(touch.normal, if pair.friction > 0.0 { TANGENT_STIFFNESS } else { 0.0 }, weight);
-        if waited(entry) < MAX_WAIT && impends(params, entry, &pair, &touch) {
+        if may_wait(entry, &pair) && impends(params, entry, &pair, &touch) {
             nomination.consider(params, entry, &pair, &forecast(params, &pair, &touch));
         }
     }
     let velocity = state.velocity + own.inv_mass * impulse;
-    let inv_share = own.inv_mass * stiffness.greatest().max(1.0);
+    let inv_share = own.inv_mass * stiffness.greatest().at_least(1.0);
     State { offset: state.offset, velocity, intent: nomination.intent, inv_share }
 }
 

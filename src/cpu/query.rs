@@ -78,7 +78,7 @@ fn clipped(ray: &Probe, length: f32, centre: Vec2, half: Vec2) -> (f32, f32) {
 
 fn cast_ray(params: &Params, arrays: &Arrays, (low, high): (Vec2, Vec2), ray: &Probe) -> Nearest {
     let mut nearest = Nearest { distance: ray.reach, slot: NONE, normal: Vec2::ZERO };
-    for (level, reach) in arrays.levels.iter().filter(|(_, reach)| *reach > 0.0) {
+    for (level, reach) in &arrays.levels {
         let (start, end) = clipped(ray, nearest.distance, 0.5 * (low + high), 0.5 * (high - low) + *reach);
         // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
         let mut stride = 2.0 / level.inv_width.max_element();
@@ -134,7 +134,7 @@ pub(crate) fn look_up_regions(params: &Params, arrays: &Arrays, regions: &[Probe
                 }
             };
             let half = region.vector + region.reach;
-            for (level, reach) in arrays.levels.iter().filter(|(_, reach)| *reach > 0.0) {
+            for (level, reach) in &arrays.levels {
                 movers_in(params, arrays, level, region.origin, half + *reach, &mut try_body);
             }
             tree::statics_near(params, &arrays.nodes, &Region::still(region.origin, half, 0)).for_each(try_body);

@@ -4,6 +4,7 @@
 use glam::Vec2;
 
 use super::geometry::{hull_of, hull_sum, nearest_image, separation};
+use super::order::Order;
 use crate::layout::{Params, Proxy};
 use crate::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
 
@@ -19,7 +20,7 @@ pub(crate) struct Region {
 #[inline]
 pub(crate) fn margin_for(params: &Params, proxy: &Proxy) -> f32 {
     let size = proxy.half.min_element();
-    let deflection = (MARGIN_PER_TRAVEL * proxy.travel.abs().max_element()).min(MARGIN_OF_TRAVEL_LIMIT * size);
+    let deflection = (MARGIN_PER_TRAVEL * proxy.travel.abs().max_element()).at_most(MARGIN_OF_TRAVEL_LIMIT * size);
     let curve = proxy.acceleration.abs().max_element() * params.dt * params.dt;
     MARGIN * size + deflection + curve + ROUNDING * (proxy.origin.abs() + proxy.travel.abs()).max_element()
 }
@@ -51,11 +52,11 @@ impl Region {
 }
 
 /// Whether two regions may meet. Every test is a separating axis, so the answer errs only toward yes.
-#[inline]
+#[inline(always)]
 pub(crate) fn regions_meet(params: &Params, a: &Region, b: &Region) -> bool {
     let between = nearest_image(params, (a.origin - b.origin) + 0.5 * (a.travel - b.travel));
     let reach = a.reach() + b.reach();
-    if between.abs().cmpgt(reach).any() {
+    if (between.x.abs() > reach.x) | (between.y.abs() > reach.y) {
         return false;
     }
     // Regions this long may meet through more than one periodic image.
@@ -65,7 +66,7 @@ pub(crate) fn regions_meet(params: &Params, a: &Region, b: &Region) -> bool {
     let hull = hull_sum(hull_of(a.half, a.flags), hull_of(b.half, b.flags));
     let margins = a.margin + b.margin;
     let start = separation(hull, between - 0.5 * (a.travel - b.travel));
-    let closing = (-a.travel.dot(start.normal)).max(0.0) + b.travel.dot(start.normal).max(0.0);
+    let closing = (-a.travel.dot(start.normal)).at_least(0.0) + b.travel.dot(start.normal).at_least(0.0);
     if start.gap - closing > margins {
         return false;
     }

@@ -10,18 +10,19 @@ use rayon::prelude::*;
 use super::contact::{impulse_of, respond};
 use super::geometry::Separation;
 use super::guard::{clearance, guarded, sense, share_within_leash};
-use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, set_waited, waited};
+use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, may_wait, set_waited, waited};
 use super::integrate::{bounded, under_top_speed};
 use super::lanes::{Part, Yields, quiet_at, solve_quiet};
 use super::lists::in_chunks;
 use super::meeting::{Meeting, Scene, meet, owns};
+use super::order::Order;
 use super::report::{is_watched, report_of};
 use super::{Arrays, CHUNK};
 use crate::layout::{
     DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, LIMITED, MAY_STOP, NONE, Params, Proxy,
     REPORT_HIT, Report, State,
 };
-use crate::tuning::{HUGE, MAX_WAIT, SINK};
+use crate::tuning::{HUGE, SINK};
 
 thread_local! {
     /// One chunk's worth, reused so that it stays in the cache.
@@ -43,6 +44,7 @@ struct Sums {
     blow: Vec2,
     rebound: Vec2,
     struck_fast: bool,
+    struck_at: f32,
     nomination: Nomination,
     has_passive: bool,
 }
@@ -80,7 +82,7 @@ fn strike(params: &Params, body: &Subject, entry: &mut Entry, pair: &Meeting, im
     let Subject { own, state, .. } = *body;
     sums.struck = entry.partner & ENTRY_PARTNER;
     sums.blow = collide(params, own, pair, impact);
-    sums.struck_fast = is_fast(params, pair, impact);
+    (sums.struck_fast, sums.struck_at) = (is_fast(params, pair, impact), impact.time.max(0.0));
     entry.total_impulse += sums.blow.dot(impact.normal);
 
     // A struck partner may be held by its leash, so the body follows it only a little way.
@@ -107,7 +109,7 @@ fn as_impact(
         sums.nomination.consider(params, entry, pair, &impact);
         return entry.normal_impulse == 0.0;
     }
-    if waited(entry) >= MAX_WAIT {
+    if !may_wait(entry, pair) {
         return false;
     }
     set_waited(entry, waited(entry) + 1);
@@ -115,7 +117,7 @@ fn as_impact(
     if accepted && body.state.intent & ENTRY_PARTNER == entry.partner & ENTRY_PARTNER {
         strike(params, body, entry, pair, &impact, sums);
         note_hit(scene, body, entry, pair, &impact, hits);
-    } else if waited(entry) < MAX_WAIT {
+    } else if may_wait(entry, pair) {
         sums.nomination.consider(params, entry, pair, &impact);
     }
     true
@@ -174,6 +176,7 @@ fn solve_body(
         blow: Vec2::ZERO,
         rebound: Vec2::ZERO,
         struck_fast: false,
+        struck_at: 0.0,
         nomination: Nomination::NOBODY,
         has_passive: false,
     };
@@ -181,7 +184,7 @@ fn solve_body(
     for (place, entry) in list.iter_mut().enumerate() {
         let part = quiet(place).unwrap_or_else(|| gather(scene, body, entry, &mut sums, hits));
         (impulse, change) = (impulse + part.impulse, change + part.change);
-        least_clearance = if part.clearance < least_clearance { part.clearance } else { least_clearance };
+        least_clearance = least_clearance.at_most(part.clearance);
     }
 
     let mut velocity = state.velocity + own.inv_mass * change;
@@ -192,7 +195,7 @@ fn solve_body(
     let mut step = bounded(params.h * velocity + sums.rebound + own.inv_mass * sums.push);
     velocity += own.inv_mass * sums.blow;
 
-    let mut share = 1.0;
+    let (wanted, mut share) = (step, 1.0);
     if own.flags & DYNAMIC != 0 && !list.is_empty() {
         share = share_within_leash(own, state.offset, step);
         step *= share;
@@ -205,12 +208,12 @@ fn solve_body(
         velocity -= (1.0 - share) * params.h * own.acceleration;
     }
     if sums.has_passive {
-        sense(scene, own, state, list, step);
+        sense(scene, own, state, list, share * sums.struck_at, step);
     }
     if substep == Substep::Inner {
         velocity += params.h * own.acceleration + own.inv_mass * impulse;
     }
-    let may_stop = if sums.struck_fast || share < 1.0 { MAY_STOP } else { 0 };
+    let may_stop = if sums.struck_fast || step != wanted { MAY_STOP } else { 0 };
     State {
         offset: state.offset + step,
         velocity: bounded(velocity),

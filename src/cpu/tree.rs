@@ -9,7 +9,7 @@ use crate::layout::{NONE, Node, Params};
 fn reaches(params: &Params, region: &Region, node: &Node) -> bool {
     let between = nearest_image(params, (region.origin - node.centre) + 0.5 * region.travel);
     let reach = region.reach() + node.half;
-    if between.abs().cmpgt(reach).any() {
+    if (between.x.abs() > reach.x) | (between.y.abs() > reach.y) {
         return false;
     }
     let width = (region.half + 2.0 * region.margin + node.half).dot(region.travel.perp().abs());

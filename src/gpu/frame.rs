@@ -35,6 +35,8 @@ shared_structs! {
         record_count: u32,
         report_count: u32,
         reports_reserved: u32,
+        occupied_levels: u32,
+        unused: u32,
     }
 }
 

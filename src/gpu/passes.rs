@@ -83,7 +83,7 @@ impl Pass {
                 &[Properties, Proxies, States, Extents, Records], &[Entries, NextStates],
             ),
             Self::Solve => recipe(
-                "solve", files!(geometry integrate roles meeting contact impact leash guard solve),
+                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes solve),
                 &[Properties, Proxies, States], &[Entries, NextStates],
             ),
             Self::Report => recipe(

@@ -1,0 +1,43 @@
+// The solve's hot loop. Most entries of a substep are quiet: a soft contact between two movers, with no impact, seam,
+// push or hit. Taking those first, in a short loop with no branches, keeps a group's lanes together.
+
+// One entry's part of a body's sums.
+struct Part {
+    impulse: vec2f,
+    change: vec2f,
+    clearance: f32,
+}
+
+fn joined(a: Part, b: Part) -> Part {
+    return Part(a.impulse + b.impulse, a.change + b.change, min(a.clearance, b.clearance));
+}
+
+// Solves the quiet entries among up to 32 from `first`, and returns a bit for each of the others.
+fn solve_quiet(own: Proxy, state: State, first: u32, end: u32, total: ptr<function, Part>) -> u32 {
+    var left = 0u;
+    for (var k = first; k < end; k++) {
+        let before = entries[k];
+        let plain = !has(before.partner, ENTRY_FIXED | ENTRY_PASSIVE | ENTRY_WAIT);
+        let index = select(0u, before.partner & ENTRY_INDEX, plain);
+        let other = proxies[index];
+        let pair = meeting_of(own, state, other, states[index], 0u, min(least(own.half), least(other.half)));
+        let touch = separation_at(pair, pair.delta);
+        let response = respond(state.inv_share, pair, touch, before);
+        let quiet = plain
+            & touch.solid
+            & !impends(before, pair, touch)
+            & (response.push == 0.0)
+            & (-dot(pair.velocity, touch.normal) <= params.hit_speed)
+            & any(pair.delta != vec2f());
+        if quiet {
+            let after = Entry(
+                before.partner, response.normal_impulse, response.tangent_impulse, before.total_impulse + response.normal_impulse,
+            );
+            entries[k] = after;
+            let impulse = impulse_of(after, touch.normal);
+            *total = joined(*total, Part(impulse, impulse - impulse_of(before, touch.normal), clearance(pair, touch.gap)));
+        }
+        left |= u32(!quiet) << (k - first);
+    }
+    return left;
+}
