@@ -54,14 +54,19 @@ fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, 
 }
 
 fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums>) -> Part {
-    let before = entries[k];
-    if has(before.partner, ENTRY_PASSIVE) {
+    var entry = entries[k];
+    if has(entry.partner, ENTRY_PASSIVE) {
         (*sums).has_passive = true;
         return Part(vec2f(), vec2f(), HUGE);
     }
-    var entry = before;
     let pair = meet(own, state, entry.partner);
     let touch = separation_at(pair, pair.delta);
+    if !touch.solid {
+        // The normal that its warm start was given along is gone, so that impulse stands and no more follows.
+        entry.normal_impulse = 0.0;
+        entry.tangent_impulse = 0.0;
+    }
+    let before = entry;
     var dealt_with = false;
     var hit = Impact(0.0, touch.normal, -1.0);
     if impends(entry, pair, touch) {
@@ -84,12 +89,11 @@ fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums
     } else if touch.gap > 0.0 || entry.normal_impulse > 0.0 {
         entry.partner &= ~ENTRY_WAIT;
     }
-    if !dealt_with {
+    if !dealt_with && touch.solid {
         let response = respond(state.inv_share, pair, touch, before);
-        let solid = f32(touch.solid);
-        entry.normal_impulse = solid * response.normal_impulse;
-        entry.tangent_impulse = solid * response.tangent_impulse;
-        (*sums).push += solid * response.push * touch.normal;
+        entry.normal_impulse = response.normal_impulse;
+        entry.tangent_impulse = response.tangent_impulse;
+        (*sums).push += response.push * touch.normal;
         hit.speed = select(-1.0, -dot(pair.velocity, touch.normal), entry.normal_impulse > 0.0);
     }
     if hit.speed > params.hit_speed {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::layout::{Extent, Motion, Params, Patch, Probe, Record, Report};
+use crate::layout::{Entry, Extent, Motion, Params, Patch, Probe, Proxy, Record, Report, State};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -102,14 +102,19 @@ pub(crate) enum Patience {
 pub struct Usage {
     /// Size of the backend's buffers, scratch included.
     pub bytes: u64,
-    /// Entries in the bodies' lists of partners, in the latest finished step: two for a pair of dynamic bodies.
-    pub entries: u64,
+    /// The least that one substep of the latest finished step had to read and write, in bytes.
+    pub substep_bytes: u64,
     /// Compute dispatches recorded for the latest step. `None` on the CPU.
     pub dispatches_per_step: Option<u32>,
     /// Command buffers submitted so far. 0 on the CPU.
     pub submits: u64,
     /// GPU buffers created so far. 0 on the CPU.
     pub buffers_created: u64,
+}
+
+/// Each mover's proxy is read and its state read and written, and each entry is read and written.
+pub(crate) fn substep_bytes(movers: usize, entries: usize) -> u64 {
+    (movers * (size_of::<Proxy>() + 2 * size_of::<State>()) + entries * 2 * size_of::<Entry>()) as u64
 }
 
 /// The time that one stage took in a step, over all its passes.

@@ -23,7 +23,9 @@ pub(crate) mod tree;
 
 use std::time::Instant;
 
-use crate::backend::{Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time};
+use crate::backend::{
+    Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
+};
 use crate::layout::{Entry, Motion, Node, Params, Properties, Proxy, Report, State};
 use crate::{Error, MAX_BODIES, Result};
 use solve::Substep;
@@ -206,7 +208,7 @@ impl Stepper for CpuStepper {
     fn usage(&self) -> Usage {
         Usage {
             bytes: self.arrays.bytes() as u64,
-            entries: self.arrays.entries.len() as u64,
+            substep_bytes: substep_bytes(self.arrays.proxies.len(), self.arrays.entries.len()),
             dispatches_per_step: None,
             submits: 0,
             buffers_created: 0,

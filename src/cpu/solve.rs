@@ -132,6 +132,10 @@ fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hit
     let params = scene.params;
     let pair = meet(scene, body.own, body.state, entry.partner);
     let touch = pair.separation_at(pair.delta);
+    if !touch.solid {
+        // The normal that its warm start was given along is gone, so that impulse stands and no more follows.
+        (entry.normal_impulse, entry.tangent_impulse) = (0.0, 0.0);
+    }
     let before = *entry;
     let mut dealt_with = false;
     if impends(params, entry, &pair, &touch) {
@@ -139,13 +143,10 @@ fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hit
     } else if touch.gap > 0.0 || entry.normal_impulse > 0.0 {
         set_waited(entry, 0);
     }
-    if !dealt_with {
-        (entry.normal_impulse, entry.tangent_impulse) = (0.0, 0.0);
-        if touch.solid {
-            let response = respond(params, body.state.inv_share, &pair, &touch, &before);
-            (entry.normal_impulse, entry.tangent_impulse) = (response.normal_impulse, response.tangent_impulse);
-            sums.push += response.push * touch.normal;
-        }
+    if !dealt_with && touch.solid {
+        let response = respond(params, body.state.inv_share, &pair, &touch, &before);
+        (entry.normal_impulse, entry.tangent_impulse) = (response.normal_impulse, response.tangent_impulse);
+        sums.push += response.push * touch.normal;
         if entry.normal_impulse > 0.0 {
             let impact = Impact { time: 0.0, normal: touch.normal, speed: -pair.velocity.dot(touch.normal) };
             note_hit(scene, body, entry, &pair, &impact, hits);

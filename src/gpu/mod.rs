@@ -23,7 +23,7 @@ use std::task::{Context, Poll, Waker};
 pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, open, preferred_adapter};
 
-use crate::backend::{History, Job, Outcome, Patches, Patience, StageTime, Stepper, Task, Usage};
+use crate::backend::{History, Job, Outcome, Patches, Patience, StageTime, Stepper, Task, Usage, substep_bytes};
 use crate::interop::{BodyBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::layout::Record;
 use crate::{Error, Result};
@@ -80,7 +80,7 @@ pub(crate) struct GpuStepper {
     /// Why the device is of no more use.
     failure: Option<String>,
     timer: Option<timer::Timer>,
-    entries: u32,
+    substep_bytes: u64,
     dispatches_per_step: u32,
     submits: u64,
 }
@@ -131,7 +131,7 @@ impl GpuStepper {
             quiet_submits: 0,
             failure: None,
             timer: None,
-            entries: 0,
+            substep_bytes: 0,
             dispatches_per_step: 0,
             submits: 0,
         })
@@ -284,11 +284,13 @@ impl GpuStepper {
                 return Err(failed(error));
             }
             let launched = flight.jobs.len();
-            let ends_in_step = flight.jobs.last().is_some_and(|last| matches!(last.job.task, Task::Step { .. }));
+            let last_step = flight.jobs.last().filter(|last| last.work() > 0).map(|last| last.job.params);
             let header = flight.land(outcomes)?;
             catching(&self.device, || self.staging.give_back(flight.staging, self.submits))?;
             if flight.jobs.is_empty() {
-                self.entries = if ends_in_step { header.entry_count } else { self.entries };
+                if let Some(params) = last_step {
+                    self.substep_bytes = substep_bytes(params.mover_count as usize, header.entry_count as usize);
+                }
                 self.note_use(&header);
             } else {
                 let jobs_before = launched - flight.jobs.len();
@@ -362,7 +364,7 @@ impl Stepper for GpuStepper {
     fn usage(&self) -> Usage {
         Usage {
             bytes: self.buffers.bytes() + self.bindings.uniforms.size(),
-            entries: self.entries.into(),
+            substep_bytes: self.substep_bytes,
             dispatches_per_step: Some(self.dispatches_per_step),
             submits: self.submits,
             buffers_created: self.buffers.version + self.staging.created,
