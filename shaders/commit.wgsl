@@ -18,29 +18,6 @@ fn opaque(value: vec2f) -> vec2f {
     return bitcast<vec2f>(bitcast<vec2u>(value) ^ vec2u(frame.zero));
 }
 
-// The share of its displacement that a body keeps when it was carried out of its searched region, past statics that
-// its list does not hold.
-fn share_before_statics(own: Proxy, offset: vec2f) -> f32 {
-    let path = Region(own.origin, offset, own.half, own.margin, own.flags);
-    var share = 1.0;
-    var next = 0u;
-    loop {
-        let slot = next_static(path, &next);
-        if slot == NONE {
-            break;
-        }
-        let other = properties[slot];
-        let meets = has(properties[own.slot].mask, other.layer) & has(other.mask, properties[own.slot].layer);
-        let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));
-        let core = shrunk(hull, SINK_LIMIT * least(own.half));
-        let start = nearest_image((own.origin - motions[slot].position) + 0.5 * offset) - 0.5 * offset;
-        if meets && !has(other.flags, SENSOR) && dot(offset, separation(core, start).normal) < -1e-3 * length(offset) {
-            share = min(share, sweep(core, start, offset));
-        }
-    }
-    return share;
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn commit(thread: Thread) {
     let index = thread_index(thread);
@@ -48,11 +25,8 @@ fn commit(thread: Thread) {
         return;
     }
     let own = proxies[index];
-    var offset = states[index].offset;
+    let offset = states[index].offset;
     var velocity = states[index].velocity;
-    if (own.flags & (DYNAMIC | SENSOR)) == DYNAMIC && own.count > 0u && stray(own, offset) > 1.01 * leash(own) {
-        offset *= share_before_statics(own, offset);
-    }
     if has(own.flags, LIMITED) {
         velocity = under_top_speed(properties[own.slot].max_speed, velocity);
     }

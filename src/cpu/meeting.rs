@@ -88,9 +88,3 @@ impl Meeting {
         if self.seams != 0 { across_seams(found, self.hull, delta, self.other.half, self.seams) } else { found }
     }
 }
-
-/// Of a pair's two entries, the owner's keeps its record and reports it.
-#[inline]
-pub(crate) fn owns(own_slot: u32, other_slot: u32, partner: u32) -> bool {
-    (partner & ENTRY_FIXED != 0) | (own_slot < other_slot)
-}

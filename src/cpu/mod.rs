@@ -2,6 +2,7 @@
 
 pub(crate) mod bin;
 pub(crate) mod commit;
+mod confine;
 mod contact;
 mod edit;
 pub(crate) mod geometry;
@@ -10,6 +11,7 @@ mod guard;
 mod impact;
 pub(crate) mod integrate;
 mod lanes;
+mod leash;
 pub(crate) mod lists;
 mod meeting;
 mod order;
@@ -18,6 +20,7 @@ pub(crate) mod prepare;
 mod query;
 pub(crate) mod region;
 pub(crate) mod report;
+mod roles;
 pub(crate) mod solve;
 pub(crate) mod tree;
 
@@ -101,6 +104,7 @@ impl Arrays {
         for substep in (1..substeps).map(|_| Substep::Inner).chain([Substep::Last]) {
             self.timed("solve", |arrays| solve::solve(params, substep, arrays));
         }
+        self.timed("confine", |arrays| confine::confine(params, arrays));
         self.timed("report", |arrays| report::report(params, arrays));
         self.timed("commit", |arrays| commit::commit(params, arrays));
         Ok(self.reports.iter_mut().flat_map(|reports| reports.drain(..)).collect())

@@ -9,11 +9,10 @@ use rayon::prelude::*;
 
 use super::geometry::nearest_image;
 use super::region::{Region, region_of, regions_meet};
+use super::roles::senses;
 use super::{Arrays, CHUNK, grid, tree};
 use crate::backend::MAX_PAIRS;
-use crate::layout::{
-    DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, Proxy, SENSES_ALL, SENSOR, STATIC,
-};
+use crate::layout::{DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, Proxy, SENSOR, STATIC};
 use crate::{Error, Result};
 
 /// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
@@ -21,11 +20,6 @@ use crate::{Error, Result};
 pub(crate) struct Pair {
     pub owner: u32,
     pub partner: u32,
-}
-
-#[inline]
-pub(crate) fn senses(sensor_flags: u32, other_flags: u32) -> bool {
-    sensor_flags & SENSOR != 0 && (sensor_flags & SENSES_ALL != 0 || other_flags & (SENSOR | STATIC) == 0)
 }
 
 #[inline]

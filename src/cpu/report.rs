@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::Arrays;
 use super::geometry::{hull_of, nearest_image, separation, sweep};
 use super::lists::{in_chunks, partner_slot};
-use super::meeting::{Meeting, Scene, meet, owns};
-use super::pairs::senses;
+use super::meeting::{Meeting, Scene, meet};
+use super::roles::{is_watched, owns, senses};
 use crate::layout::{
-    ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, LISTENS, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Record, Report,
+    ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Record, Report,
     SENSED_NEAR, SENSED_OVERLAP, SENSOR,
 };
 use crate::tuning::{CONTACT_TOLERANCE, TINY, TOUCH_SLOP};
@@ -20,11 +20,6 @@ use crate::tuning::{CONTACT_TOLERANCE, TINY, TOUCH_SLOP};
 pub(crate) struct Draft {
     pub records: Vec<Record>,
     pub owners: Vec<(u32, u32)>,
-}
-
-#[inline]
-pub(crate) fn is_watched(params: &Params, a: &Proxy, b: &Proxy) -> bool {
-    (a.flags | b.flags | params.listen_all) & LISTENS != 0
 }
 
 pub(crate) fn report_of(scene: &Scene, kind: u32, a: &Proxy, b: &Proxy) -> Report {

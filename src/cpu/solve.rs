@@ -9,14 +9,16 @@ use rayon::prelude::*;
 
 use super::contact::{impulse_of, respond};
 use super::geometry::Separation;
-use super::guard::{clearance, guarded, sense, share_within_leash};
+use super::guard::{clearance, guarded, sense};
 use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, may_wait, set_waited, waited};
 use super::integrate::{bounded, under_top_speed};
 use super::lanes::{Part, Yields, quiet_at, solve_quiet};
+use super::leash::share_within_leash;
 use super::lists::in_chunks;
-use super::meeting::{Meeting, Scene, meet, owns};
+use super::meeting::{Meeting, Scene, meet};
 use super::order::Order;
-use super::report::{is_watched, report_of};
+use super::report::{report_of, toward_contact};
+use super::roles::{is_watched, owns};
 use super::{Arrays, CHUNK};
 use crate::layout::{
     DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, LIMITED, MAY_STOP, NONE, Params, Proxy,
@@ -66,8 +68,7 @@ fn note_hit(scene: &Scene, body: &Subject, entry: &mut Entry, pair: &Meeting, im
     {
         entry.partner |= ENTRY_HIT;
         let centre = own.origin + state.offset + impact.time * state.velocity;
-        let point =
-            centre + super::report::toward_contact(own, pair, pair.delta + impact.time * pair.velocity, impact.normal);
+        let point = centre + toward_contact(own, pair, pair.delta + impact.time * pair.velocity, impact.normal);
         hits.push(Report {
             normal: impact.normal,
             point,

@@ -81,7 +81,9 @@ impl GpuStepper {
                     plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(Pass::Solve, movers) });
                     parity = parity.flipped();
                 }
-                plan.extend([Pass::Report, Pass::Commit].map(|pass| Dispatch { parity, ..over(pass, movers) }));
+                plan.extend(
+                    [Pass::Confine, Pass::Report, Pass::Commit].map(|pass| Dispatch { parity, ..over(pass, movers) }),
+                );
             }
             Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
             _ => plan.push(over(Pass::LookUpRegions, lanes)),

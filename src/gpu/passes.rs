@@ -17,6 +17,7 @@ pub(crate) enum Pass {
     Rank,
     Prepare,
     Solve,
+    Confine,
     Report,
     Commit,
     CastRays,
@@ -36,7 +37,7 @@ macro_rules! files {
 }
 
 impl Pass {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 16] = {
         use Pass::*;
         [
             Edit,
@@ -50,6 +51,7 @@ impl Pass {
             Rank,
             Prepare,
             Solve,
+            Confine,
             Report,
             Commit,
             CastRays,
@@ -86,14 +88,15 @@ impl Pass {
                 "solve", files!(geometry integrate roles meeting contact impact leash guard lanes solve),
                 &[Properties, Proxies, States], &[Entries, NextStates],
             ),
+            Self::Confine => recipe(
+                "confine", files!(geometry region tree leash confine),
+                &[Properties, Nodes, Proxies], &[States],
+            ),
             Self::Report => recipe(
                 "report", files!(geometry roles meeting report),
                 &[Properties, Motions, Proxies, States], &[Entries, Extents, Records],
             ),
-            Self::Commit => recipe(
-                "commit", files!(geometry region tree integrate leash commit),
-                &[Properties, Nodes, Proxies, States], &[Motions],
-            ),
+            Self::Commit => recipe("commit", files!(integrate commit), &[Properties, Proxies, States], &[Motions]),
             Self::CastRays => recipe("cast_rays", QUERY, QUERIED, &[]),
             Self::LookUpRegions => recipe("look_up_regions", QUERY, QUERIED, &[]),
         }

@@ -1,0 +1,40 @@
+// Stops a body that was carried out of its searched region at the first static on its way, which its list may not hold.
+// Rewrites: states. One thread per mover.
+
+@group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
+@group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
+@group(1) @binding(BIND_STATES) var<storage, read_write> states: array<State>;
+
+fn share_before_statics(own: Proxy, offset: vec2f) -> f32 {
+    let path = Region(own.origin, offset, own.half, own.margin, own.flags);
+    var share = 1.0;
+    var next = 0u;
+    loop {
+        let slot = next_static(path, &next);
+        if slot == NONE {
+            break;
+        }
+        let other = properties[slot];
+        let meets = has(properties[own.slot].mask, other.layer) & has(other.mask, properties[own.slot].layer);
+        let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));
+        let core = shrunk(hull, SINK_LIMIT * least(own.half));
+        let start = nearest_image((own.origin - other.acceleration_or_anchor) + 0.5 * offset) - 0.5 * offset;
+        if meets && !has(other.flags, SENSOR) && dot(offset, separation(core, start).normal) < -1e-3 * length(offset) {
+            share = min(share, sweep(core, start, offset));
+        }
+    }
+    return share;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn confine(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.mover_count || halted() {
+        return;
+    }
+    let own = proxies[index];
+    let offset = states[index].offset;
+    if (own.flags & (DYNAMIC | SENSOR)) == DYNAMIC && own.count > 0u && stray(own, offset) > 1.01 * leash(own) {
+        states[index].offset = offset * share_before_statics(own, offset);
+    }
+}
