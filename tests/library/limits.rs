@@ -1,0 +1,145 @@
+//! Limits and bad input give an error that says what is wrong, and leave the world usable.
+
+use shingle::glam::{Vec2, vec2};
+use shingle::{Backend, Body, Edit, Error, Kind, Oscillation, Result, Settings, Shape, World, wgpu};
+
+use crate::worlds::{DT, G, builder, device_with, ground, no_gravity, space};
+
+fn small_binding() -> wgpu::Limits {
+    wgpu::Limits { max_storage_buffer_binding_size: 128 << 20, ..Default::default() }
+}
+
+#[track_caller]
+fn assert_names<T>(result: Result<T>, words: &str) {
+    let message = result.err().unwrap_or_else(|| panic!("no error about {words}")).to_string();
+    assert!(message.contains(words), "{message:?} does not name {words}");
+}
+
+on_both_backends!(
+    fn empty_world_steps_and_then_takes_a_body(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        world.step_by(3)?;
+        assert_eq!((world.states()?.iter().count(), world.contacts()?, world.events()?), (0, vec![], vec![]));
+        let body = world.add(Body::circle(0.5).velocity(6.0, 0.0))?;
+        world.step()?;
+        assert_near!(world.position(body)?, vec2(0.1, 0.0), 1e-6);
+        Ok(())
+    }
+
+    fn bad_values_are_named_and_change_nothing(backend: Backend) -> Result<()> {
+        let mut world = ground(backend)?;
+        let disc = Body::circle(0.5).at(0.0, 0.5);
+        let (id, gone) = (world.add(disc)?, world.add(disc)?);
+        world.remove(gone)?;
+        world.step()?;
+        let before = world.snapshot()?.to_bytes();
+        for (body, field) in [
+            (disc.at(f32::NAN, 0.0), "x is NaN"),
+            (disc.velocity(0.0, f32::INFINITY), "vy"),
+            (Body::circle(0.0), "radius"),
+            (Body::rect(1.0, -1.0), "height"),
+            (disc.mass(-1.0), "mass"),
+            (disc.mass(0.0).kind(Kind::Dynamic), "mass"),
+            (disc.mass(1.0).density(1.0), "density"),
+            (disc.friction(-0.1), "friction"),
+            (disc.restitution(1.1), "restitution"),
+            (disc.damping(f32::NAN), "damping"),
+            (disc.oscillation(Oscillation::new(Vec2::X, 1.0)), "kinematic"),
+        ] {
+            assert_names(world.add(body), field);
+            assert_names(world.add_all([disc, body]), "item 1");
+        }
+        for (edit, field) in [
+            (Edit::Teleport(Vec2::NAN), "x is NaN"),
+            (Edit::Force(Vec2::INFINITY), "force"),
+            (Edit::Impulse(Vec2::NAN), "impulse"),
+            (Edit::Shape(Shape::circle(-1.0)), "radius"),
+            (Edit::Mass(0.0), "mass"),
+            (Edit::MaxSpeed(Some(-1.0)), "max_speed"),
+        ] {
+            assert_names(world.edit(id, edit), field);
+            assert_names(world.edit_all(&[(id, Edit::Tag(9)), (id, edit)]), "item 1");
+        }
+        assert_names(world.remove_all(&[id, gone]), "item 1");
+        assert_names(world.remove_all(&[id, id]), "item 1");
+        assert_names(world.set_gravity(Vec2::NAN), "gravity");
+        assert_names(world.set_settings(Settings::default().dt(0.0)), "dt");
+        assert_names(world.set_settings(Settings::default().substeps(0)), "substeps");
+        assert_names(world.advance(-1.0), "elapsed");
+        assert_names(world.advance(f64::NAN), "elapsed");
+        assert_names(world.add_all(std::iter::repeat_n(disc, 1 << 30)), "bodies are needed, but the limit is");
+        assert!(world.snapshot()?.to_bytes() == before);
+        Ok(())
+    }
+
+    fn extreme_values_stay_finite_and_can_be_saved(backend: Backend) -> Result<()> {
+        let mut world = ground(backend)?;
+        world.add_all([
+            Body::circle(1e-6).at(0.0, 1.0).velocity(0.0, -1e8).mass(1e-9),
+            Body::circle(1e5).at(0.0, 1e5).mass(1e9),
+            Body::circle(1.0).at(9.9e8, 0.0).velocity(9e8, 0.0).acceleration(9e8, 0.0),
+        ])?;
+        world.step_by(20)?;
+        assert!(world.states()?.iter().all(|(_, state)| state.position.is_finite() && state.velocity.is_finite()));
+        shingle::Snapshot::from_bytes(&world.snapshot()?.to_bytes())?;
+        Ok(())
+    }
+
+    fn hopeless_crowd_names_the_limit_and_can_be_removed(backend: Backend) -> Result<()> {
+        let mut builder = builder(backend).settings(no_gravity());
+        if backend == Backend::Gpu {
+            builder = builder.device(device_with(small_binding()));
+        }
+        let mut world = builder.build()?;
+        let swing = Oscillation::new(Vec2::Y, 15.0);
+        let shaker = world.add(Body::circle(0.5).at(50.0, 0.0).kinematic().oscillation(swing))?;
+        let count = if backend == Backend::Gpu { 6_000 } else { 12_000 };
+        let crowd = world.add_all(std::iter::repeat_n(Body::circle(0.5), count))?;
+        assert_names(world.step_by(3).and_then(|()| world.wait()), "pairs of nearby bodies are needed, but the limit");
+        assert_eq!((world.steps(), world.position(shaker)?), (0, vec2(50.0, 0.0)));
+        world.remove_all(&crowd)?;
+        world.step()?;
+        assert_near!(world.position(shaker)?, vec2(50.0, 1.0), 1e-4, "a quarter of a swing on");
+        Ok(())
+    }
+);
+
+#[test]
+fn gpu_refuses_more_bodies_than_its_binding_holds() -> Result<()> {
+    let mut world = World::builder().device(device_with(small_binding())).build()?;
+    let limit = world.adapter().unwrap().max_bodies();
+    assert_names(world.add_all(std::iter::repeat_n(Body::circle(0.5), limit + 1)), &format!("the limit is {limit}"));
+    let body = world.add(Body::circle(0.5))?;
+    world.step()?;
+    assert_near!(world.velocity(body)?.y, -G * DT, 1e-5);
+    Ok(())
+}
+
+#[test]
+fn gpu_moves_the_last_body_like_the_first_beyond_the_workgroup_limit() -> Result<()> {
+    let limits = wgpu::Limits { max_compute_workgroups_per_dimension: 16, ..Default::default() };
+    let mut world = World::builder().device(device_with(limits)).settings(no_gravity()).build()?;
+    let pair = |k: usize| {
+        let (x, y) = (4.0 * (k % 60) as f32, 2.0 * (k / 60) as f32);
+        [Body::circle(0.5).at(x, y).velocity(6.0, 0.0), Body::circle(0.5).at(x + 1.0625, y)]
+    };
+    world.add_all((0..4_500).flat_map(pair))?;
+    world.step_by(3)?;
+    for (id, state) in world.states()?.iter() {
+        assert_near!(state.velocity, vec2(3.0, 0.0), 0.02, "for {id}");
+    }
+    Ok(())
+}
+
+#[test]
+fn destroyed_gpu_gives_errors() -> Result<()> {
+    let device = device_with(wgpu::Limits::default());
+    let mut world = World::builder().device(device.clone()).build()?;
+    let body = world.add(Body::circle(0.5))?;
+    world.step()?;
+    device.device().destroy();
+    assert!(matches!(world.step().and_then(|()| world.position(body)), Err(Error::Device(_))));
+    assert!(matches!(world.step(), Err(Error::Device(_))));
+    assert!(matches!(world.snapshot(), Err(Error::Device(_))));
+    Ok(())
+}

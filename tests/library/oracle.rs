@@ -1,0 +1,86 @@
+//! What the world should find, by looking at every body in `f64`. It shares no code with the library.
+
+use shingle::glam::{DVec2, Vec2};
+use shingle::{Body, BodyId, Contact, Kind, Shape};
+
+/// Half the extent of a shape's box, and the radius around that.
+fn outline(body: &Body) -> (DVec2, f64) {
+    match body.get_shape() {
+        Shape::Circle { radius } => (DVec2::ZERO, radius.into()),
+        shape => (shape.half_extent().as_dvec2(), 0.0),
+    }
+}
+
+pub fn size(body: &Body) -> f64 {
+    body.get_shape().half_extent().min_element().into()
+}
+
+/// The distance between two outlines, negative where they overlap.
+pub fn gap(a: &Body, b: &Body, period: Vec2) -> f64 {
+    let mut apart = (a.get_position().as_dvec2() - b.get_position().as_dvec2()).abs();
+    for axis in (0..2).filter(|&axis| period[axis] > 0.0) {
+        let length = f64::from(period[axis]);
+        apart[axis] = (apart[axis] % length).min(length - apart[axis] % length);
+    }
+    let ((box_a, radius_a), (box_b, radius_b)) = (outline(a), outline(b));
+    let beyond = apart - box_a - box_b;
+    let between_boxes =
+        if beyond.max_element() > 0.0 { beyond.max(DVec2::ZERO).length() } else { beyond.max_element() };
+    between_boxes - radius_a - radius_b
+}
+
+pub fn layers_meet(a: &Body, b: &Body) -> bool {
+    a.get_mask() & b.get_layer() != 0 && b.get_mask() & a.get_layer() != 0
+}
+
+pub fn can_touch(a: &Body, b: &Body) -> bool {
+    let moves = |body: &Body| body.get_kind() != Kind::Static;
+    layers_meet(a, b) && !a.is_sensor() && !b.is_sensor() && (moves(a) || moves(b))
+}
+
+pub fn senses(sensor: &Body, other: &Body) -> bool {
+    let ordinary = !other.is_sensor() && other.get_kind() != Kind::Static;
+    sensor.is_sensor() && layers_meet(sensor, other) && (ordinary || sensor.is_sensing_all())
+}
+
+/// Asserts that a step's contacts hold every pair that overlapped at its start, with its depth, and that any other
+/// is near or has exchanged an impulse. Returns the number of overlaps.
+pub fn assert_contacts(start: &[(BodyId, Body)], period: Vec2, contacts: &[Contact], slack: f64) -> usize {
+    assert!(contacts.is_sorted_by(|x, y| (x.a, x.b) < (y.a, y.b)), "contacts repeat or are out of order");
+    let mut overlaps = 0;
+    for (index, (id_a, a)) in start.iter().enumerate() {
+        for (id_b, b) in &start[index + 1..] {
+            let (gap, size) = (gap(a, b, period), size(a).min(size(b)));
+            let pair = || format!("{id_a} and {id_b}, {gap} apart: {a:?}, {b:?}");
+            let Ok(found) = contacts.binary_search_by_key(&(id_a, id_b), |contact| (&contact.a, &contact.b)) else {
+                assert!(!can_touch(a, b) || gap > -1e-3 * size - slack, "missed {}", pair());
+                continue;
+            };
+            let contact = contacts[found];
+            assert!(can_touch(a, b), "forbidden {}", pair());
+            assert!(contact.impulse > 0.0 || gap < 0.03 * size + slack, "invented {}", pair());
+            assert!(contact.depth >= 0.0 && contact.normal.is_normalized(), "{contact:?} of {}", pair());
+            // A static box's neighbours may cover the nearest way out of it.
+            let is_tile = |body: &Body| body.get_kind() == Kind::Static && outline(body).1 == 0.0;
+            let excess = f64::from(contact.depth) - (-gap).max(0.0);
+            assert!(is_tile(a) || is_tile(b) || excess.abs() < 1e-3 * size + slack, "{contact:?} of {}", pair());
+            overlaps += usize::from(gap < 0.0);
+        }
+    }
+    overlaps
+}
+
+/// How far a ray goes before it enters a body that is grown by `margin`.
+pub fn entry(origin: Vec2, direction: Vec2, body: &Body, margin: f64) -> Option<f64> {
+    let (from, along) = (origin.as_dvec2() - body.get_position().as_dvec2(), direction.as_dvec2().normalize());
+    let (half, radius) = outline(body);
+    let (enters, leaves) = if radius > 0.0 {
+        let (middle, miss) = (-from.dot(along), from.perp_dot(along));
+        let half_chord = ((radius + margin).powi(2) - miss * miss).sqrt();
+        (middle - half_chord, middle + half_chord)
+    } else {
+        let (low, high) = ((-half - margin - from) / along, (half + margin - from) / along);
+        (low.min(high).max_element(), low.max(high).min_element())
+    };
+    (0.0 <= enters && enters <= leaves).then_some(enters)
+}

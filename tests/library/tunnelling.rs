@@ -1,0 +1,161 @@
+//! Nothing passes through anything, at up to 100 diameters a step.
+
+use shingle::glam::{Vec2, vec2};
+use shingle::{Backend, Body, Result};
+
+use crate::worlds::{Draw, both_shapes, space};
+
+const DIAMETER: f32 = 0.2;
+/// 100 diameters a step.
+const SPEED: f32 = 1200.0;
+
+fn thin_wall(x: f32, y: f32) -> Body {
+    Body::rect(0.02, 8.0).at(x, y).fixed()
+}
+
+on_both_backends!(
+    fn shots_at_any_angle_and_at_exact_corners_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        for side in [-3.0, 3.0] {
+            world.add_all([Body::rect(0.02, 6.02).at(side, 0.0).fixed(), Body::rect(6.02, 0.02).at(0.0, side).fixed()])?;
+        }
+        let mut shots = Vec::new();
+        for (shape, restitution) in both_shapes(DIAMETER).into_iter().flat_map(|shape| [(shape, 0.0), (shape, 1.0)]) {
+            let corners = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)].map(Vec2::normalize);
+            let aims = (0..24).map(|k| Vec2::from_angle(0.27 * k as f32)).chain(corners).map(|aim| SPEED * aim);
+            let shot = shape.layer(2).mask(1).restitution(restitution);
+            shots.extend(world.add_all(aims.map(|velocity| shot.velocity(velocity.x, velocity.y)))?);
+        }
+        for step in 1..=30 {
+            world.step()?;
+            for (shot, state) in shots.iter().zip(world.states_of(&shots)?) {
+                assert_near!(state.position, Vec2::ZERO, 3.0, "for {shot} in step {step}");
+            }
+        }
+        Ok(())
+    }
+
+    fn diagonal_shot_rebounds_from_an_outer_corner(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        world.add(Body::rect(1.0, 1.0).fixed().friction(0.0))?;
+        let shot = |k: usize| both_shapes(DIAMETER)[k].at(-5.0, -5.0).velocity(800.0, 800.0).layer(2).mask(1);
+        let shots = world.add_all([0, 1].map(|k| shot(k).restitution(1.0)))?;
+        world.step_by(2)?;
+        assert_near!(world.velocity(shots[0])?, vec2(-800.0, -800.0), 8.0);
+        let block = world.state(shots[1])?;
+        assert!(block.position.min_element() < -0.5 && block.velocity.min_element() < -790.0, "{block:?}");
+        Ok(())
+    }
+
+    fn thin_kinematic_wall_sweeps_bodies_before_it(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let wall = world.add(thin_wall(0.0, 0.0).kinematic().velocity(SPEED, 0.0))?;
+        let mut swept = Vec::new();
+        for (k, shape) in both_shapes(DIAMETER).into_iter().enumerate() {
+            let y = 3.0 * k as f32 - 3.0;
+            let (oncoming, bouncy) = (shape.at(31.0, y + 1.0).velocity(-SPEED, 0.0), shape.at(9.0, y + 2.0));
+            swept.extend(world.add_all([shape.at(7.0, y), shape.at(13.0, y), oncoming, bouncy.restitution(1.0)])?);
+        }
+        for step in 1..=8 {
+            world.step()?;
+            let front = world.position(wall)?.x;
+            assert_near!(front, 20.0 * step as f32, 1e-3);
+            for (id, state) in swept.iter().zip(world.states_of(&swept)?) {
+                assert!(state.position.x > front, "{id} at {} is behind {front} in step {step}", state.position);
+            }
+        }
+        Ok(())
+    }
+
+    fn struck_body_stays_before_a_thin_wall(backend: Backend) -> Result<()> {
+        let (mut world, mut pairs) = (space(backend)?, Vec::new());
+        for shape in both_shapes(DIAMETER) {
+            for (gap, mass, e) in [(0.0, 1.0, 0.0), (0.05, 50.0, 0.0), (0.3, 1.0, 1.0), (2.0, 50.0, 1.0), (6.0, 1.0, 0.5)] {
+                let y = 10.0 * pairs.len() as f32;
+                world.add(thin_wall(0.0, y))?;
+                let bullet = shape.at(-9.0, y).velocity(SPEED, 0.0).mass(mass).restitution(e);
+                pairs.push(world.add_all([bullet, shape.at(-0.11 - gap, y)])?);
+            }
+        }
+        for step in 1..=12 {
+            world.step()?;
+            let states = world.states()?;
+            for pair in &pairs {
+                let [bullet, target] = [0, 1].map(|k| states.get(pair[k]).unwrap().position);
+                assert!(bullet.x < target.x && target.x < 0.0, "{bullet} and {target} in step {step}");
+            }
+        }
+        Ok(())
+    }
+
+    fn rebound_stays_between_two_close_thin_walls(backend: Backend) -> Result<()> {
+        let (mut world, mut shots) = (space(backend)?, Vec::new());
+        for (shape, room) in both_shapes(DIAMETER).into_iter().flat_map(|s| [(s, 0.12), (s, 0.3), (s, 2.0)]) {
+            let y = 10.0 * shots.len() as f32;
+            world.add_all([thin_wall(-room, y), thin_wall(room, y)])?;
+            shots.push((world.add(shape.at(0.0, y).velocity(SPEED, 0.0).restitution(1.0))?, room));
+        }
+        for step in 1..=20 {
+            world.step()?;
+            let states = world.states()?;
+            for &(shot, room) in &shots {
+                let state = states.get(shot).unwrap();
+                assert_near!(state.position.x, 0.0, room, "in step {step}");
+                assert_near!(state.velocity.x.abs(), SPEED, 0.01 * SPEED, "in step {step} with {room} of room");
+            }
+        }
+        Ok(())
+    }
+
+    fn queue_of_bullets_keeps_its_order_at_a_wall(backend: Backend) -> Result<()> {
+        let (mut world, mut queues) = (space(backend)?, Vec::new());
+        for shape in both_shapes(DIAMETER) {
+            for (spacing, e) in [(0.2, 0.0), (0.5, 0.0), (3.0, 0.0), (0.5, 1.0), (3.0, 1.0)] {
+                let y = 10.0 * queues.len() as f32;
+                world.add(thin_wall(0.0, y))?;
+                let bullet = |k| shape.at(-5.0 - spacing * k as f32, y).velocity(SPEED, 0.0).restitution(e);
+                queues.push(world.add_all((0..6).map(bullet))?);
+            }
+        }
+        for step in 1..=15 {
+            world.step()?;
+            let states = world.states()?;
+            for (lane, queue) in queues.iter().enumerate() {
+                let xs: Vec<_> = queue.iter().map(|&id| states.get(id).unwrap().position.x).collect();
+                assert!(xs[0] < 0.0 && xs.is_sorted_by(|a, b| a > b), "{xs:?} in lane {lane}, step {step}");
+            }
+        }
+        Ok(())
+    }
+
+    fn fast_bodies_meet_head_on_and_crosswise(backend: Backend) -> Result<()> {
+        let (mut world, mut draw, mut pairs) = (space(backend)?, Draw::new(5), Vec::new());
+        for k in 0..24 {
+            let (meeting, time) = (vec2(200.0 * k as f32, 0.0), draw.between(0.002, 0.03));
+            let heading = draw.between(0.0, 6.0);
+            let velocities = [heading, heading + draw.between(1.0, 3.2)].map(|angle| SPEED * Vec2::from_angle(angle));
+            let shot = |velocity: Vec2| {
+                let start = meeting - time * velocity;
+                Body::circle(0.5 * DIAMETER).at(start.x, start.y).velocity(velocity.x, velocity.y).friction(1.0)
+            };
+            pairs.push((world.add_all(velocities.map(shot))?, 0.5 * (velocities[0] + velocities[1])));
+        }
+        world.step_by(4)?;
+        for (pair, common) in pairs {
+            assert_near!(world.velocity(pair[0])?, common, 0.02 * SPEED);
+        }
+        Ok(())
+    }
+
+    fn fast_body_does_not_slow_those_that_it_passes(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let bullet = world.add(Body::circle(0.1).velocity(SPEED, 0.0))?;
+        let walkers = world.add_all((1..30).map(|k| Body::circle(0.1).at(k as f32, 0.201).velocity(3.0, 0.0)))?;
+        world.step_by(2)?;
+        assert_near!(world.position(bullet)?, vec2(40.0, 0.0), 1e-3);
+        for (k, state) in (1..30).zip(world.states_of(&walkers)?) {
+            assert_near!(state.position, vec2(k as f32 + 0.1, 0.201), 1e-4);
+        }
+        Ok(())
+    }
+);

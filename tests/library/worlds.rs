@@ -1,0 +1,92 @@
+//! The devices, worlds and scenery that tests start from.
+
+use std::sync::LazyLock;
+
+use shingle::glam::{Vec2, vec2};
+use shingle::interop::SharedDevice;
+use shingle::{Backend, Body, Result, Settings, World, WorldBuilder, wgpu};
+
+pub const DT: f32 = 1.0 / 60.0;
+pub const G: f32 = 9.8;
+
+/// A device of the test's own. Without an adapter the test fails.
+pub fn device_with(required_limits: wgpu::Limits) -> SharedDevice {
+    static INSTANCE: LazyLock<wgpu::Instance> =
+        LazyLock::new(|| wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()));
+    let adapter = pollster::block_on(INSTANCE.request_adapter(&Default::default()))
+        .expect("GPU tests need an adapter; software Vulkan will do");
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).expect("the device opens");
+    SharedDevice::new(device, queue)
+}
+
+pub fn builder(backend: Backend) -> WorldBuilder {
+    static DEVICE: LazyLock<SharedDevice> = LazyLock::new(|| device_with(wgpu::Limits::default()));
+    let builder = World::builder().backend(backend);
+    if backend == Backend::Gpu { builder.device(DEVICE.clone()) } else { builder }
+}
+
+pub fn world_with(backend: Backend, settings: Settings) -> Result<World> {
+    builder(backend).settings(settings).build()
+}
+
+pub fn no_gravity() -> Settings {
+    Settings::default().gravity(Vec2::ZERO)
+}
+
+/// An empty world with no gravity.
+pub fn space(backend: Backend) -> Result<World> {
+    world_with(backend, no_gravity())
+}
+
+/// A floor whose top is at y = 0.
+pub fn floor() -> Body {
+    Body::rect(2000.0, 1.0).at(0.0, -0.5).fixed()
+}
+
+/// A world with the default settings and a floor, which is its first body.
+pub fn ground(backend: Backend) -> Result<World> {
+    let mut world = builder(backend).build()?;
+    world.add(floor())?;
+    Ok(world)
+}
+
+/// A circle and a box, both this far across.
+pub fn both_shapes(size: f32) -> [Body; 2] {
+    [Body::circle(0.5 * size), Body::rect(size, size)]
+}
+
+/// Rows of discs and boxes about to fall into a bin, which is the last three bodies.
+pub fn pile(columns: usize, rows: usize) -> Vec<Body> {
+    let (mut draw, width) = (Draw::new(7), 1.2 * columns as f32);
+    let mut bodies: Vec<_> = (0..columns * rows)
+        .map(|k| {
+            let shape = both_shapes(draw.between(0.7, 1.0))[usize::from(k % 5 == 0)];
+            shape.at(1.2 * (k % columns) as f32 + draw.between(0.52, 0.68), 1.05 * (k / columns) as f32 + 0.55)
+        })
+        .collect();
+    bodies.extend([-0.5, width + 0.5].map(|x| Body::rect(1.0, 400.0).at(x, 0.0).fixed()));
+    bodies.push(floor());
+    bodies
+}
+
+/// Seeded random values.
+pub struct Draw(oorandom::Rand32);
+
+impl Draw {
+    pub fn new(seed: u64) -> Self {
+        Self(oorandom::Rand32::new(seed))
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.0.rand_float()
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.rand_range(0..count as u32) as usize
+    }
+
+    pub fn vector(&mut self, reach: f32) -> Vec2 {
+        vec2(self.between(-reach, reach), self.between(-reach, reach))
+    }
+}
