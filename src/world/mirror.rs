@@ -66,7 +66,8 @@ impl Mirror {
         found.seams = 0;
         found.home = if !is_live(slots.generations[slot as usize]) {
             Home::Nowhere
-        } else if found.body.get_kind() == Kind::Static && !found.parked {
+        } else if found.body.get_kind() == Kind::Static && !found.parked && !found.body.senses_all {
+            // Only movers search for pairs, so a sensor that reports statics stays among them.
             self.statics.insert(slot, found.body.position, half);
             disturbed.extend(is_tile(&found.body).then_some((found.body.position, half)));
             Home::Tree

@@ -287,7 +287,10 @@ impl World {
         for outcome in outcomes {
             match outcome {
                 Outcome::Stepped(reports) => self.tracker.step(&reports),
-                Outcome::StepDropped => self.steps -= 1,
+                Outcome::StepDropped => {
+                    self.steps -= 1;
+                    self.oscillators.rewind(&self.settings, &mut self.slots);
+                }
                 Outcome::ReadDropped => drop(self.readers.pop_front()),
                 Outcome::Answered(answer) => {
                     if let Some(reader) = self.readers.pop_front() {

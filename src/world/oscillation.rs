@@ -38,6 +38,16 @@ impl Oscillators {
         }
     }
 
+    /// Takes back a step that the backend dropped, so that each swing goes on from where its body is.
+    pub fn rewind(&mut self, settings: &Settings, slots: &mut Slots) {
+        for (&slot, phase) in &mut self.phases {
+            let body = &mut slots.all[slot as usize].body;
+            let frequency = body.oscillation.map_or(0.0, |oscillation| oscillation.frequency);
+            *phase -= TAU * f64::from(frequency) * f64::from(settings.get_dt());
+            body.velocity -= body.acceleration * settings.get_dt();
+        }
+    }
+
     /// After the step: the steady part of the velocity follows the standing acceleration.
     pub fn follow(&self, settings: &Settings, slots: &mut Slots) {
         for &slot in self.phases.keys() {
