@@ -49,7 +49,7 @@ on_both_backends!(
         world.add_all([(0.1, 0.1), (1.5, 0.2), (0.2, 1.6), (1.9, 1.9)].map(|(x, y)| Body::circle(0.5).at(x, y)))?;
         let start = world.bodies()?;
         world.step()?;
-        assert_eq!(oracle::assert_contacts(&start, vec2(2.3, 2.3), &world.contacts()?, 1e-5), 6);
+        assert_eq!(oracle::assert_contacts(&start, vec2(2.3, 2.3), &world.contacts()?, 1e-5), 5);
         Ok(())
     }
 

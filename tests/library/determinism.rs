@@ -36,7 +36,8 @@ fn cpu_bits_do_not_depend_on_the_thread_count() -> Result<()> {
 fn steady_gpu_step_is_one_submit_of_few_dispatches_and_no_new_buffer() -> Result<()> {
     let mut world = builder(Backend::Gpu).build()?;
     world.add_all(pile(10, 3))?;
-    let mut frames = |count| (0..count).try_for_each(|_| world.step().and_then(|()| world.wait())).map(|()| world.usage());
+    let mut frames =
+        |count| (0..count).try_for_each(|_| world.step().and_then(|()| world.wait())).map(|()| world.usage());
     let (before, after) = (frames(60)?, frames(20)?);
     assert_eq!(after.submits - before.submits, 20);
     assert_eq!(after.buffers_created, before.buffers_created);

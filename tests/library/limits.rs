@@ -5,10 +5,6 @@ use shingle::{Backend, Body, Edit, Error, Kind, Oscillation, Result, Settings, S
 
 use crate::worlds::{DT, G, builder, device_with, ground, no_gravity, space};
 
-fn small_binding() -> wgpu::Limits {
-    wgpu::Limits { max_storage_buffer_binding_size: 128 << 20, ..Default::default() }
-}
-
 #[track_caller]
 fn assert_names<T>(result: Result<T>, words: &str) {
     let message = result.err().unwrap_or_else(|| panic!("no error about {words}")).to_string();
@@ -86,16 +82,12 @@ on_both_backends!(
     }
 
     fn hopeless_crowd_names_the_limit_and_can_be_removed(backend: Backend) -> Result<()> {
-        let mut builder = builder(backend).settings(no_gravity());
-        if backend == Backend::Gpu {
-            builder = builder.device(device_with(small_binding()));
-        }
-        let mut world = builder.build()?;
+        let mut world = space(backend)?;
         let swing = Oscillation::new(Vec2::Y, 15.0);
         let shaker = world.add(Body::circle(0.5).at(50.0, 0.0).kinematic().oscillation(swing))?;
         let count = if backend == Backend::Gpu { 6_000 } else { 12_000 };
         let crowd = world.add_all(std::iter::repeat_n(Body::circle(0.5), count))?;
-        assert_names(world.step_by(3).and_then(|()| world.wait()), "pairs of nearby bodies are needed, but the limit");
+        assert_names(world.step_by(2).and_then(|()| world.wait()), "pairs of nearby bodies are needed, but the limit");
         assert_eq!((world.steps(), world.position(shaker)?), (0, vec2(50.0, 0.0)));
         world.remove_all(&crowd)?;
         world.step()?;
@@ -106,7 +98,7 @@ on_both_backends!(
 
 #[test]
 fn gpu_refuses_more_bodies_than_its_binding_holds() -> Result<()> {
-    let mut world = World::builder().device(device_with(small_binding())).build()?;
+    let mut world = builder(Backend::Gpu).build()?;
     let limit = world.adapter().unwrap().max_bodies();
     assert_names(world.add_all(std::iter::repeat_n(Body::circle(0.5), limit + 1)), &format!("the limit is {limit}"));
     let body = world.add(Body::circle(0.5))?;

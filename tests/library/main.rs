@@ -3,7 +3,7 @@
 /// Turns each function of a backend into the tests `name::cpu` and `name::gpu`.
 macro_rules! on_both_backends {
     ($(fn $name:ident($backend:ident: Backend) -> Result<()> $body:block)*) => {$(
-        fn $name($backend: shingle::Backend) -> shingle::Result<()> $body
+        fn $name($backend: Backend) -> Result<()> $body
 
         mod $name {
             #[test]
@@ -35,11 +35,19 @@ macro_rules! assert_near {
 mod bounces;
 mod broadphase;
 mod determinism;
+mod edits;
+mod events;
 mod formulas;
+mod interop;
 mod limits;
 mod oracle;
+mod queries;
 mod resting;
 mod scales;
 mod seams;
+mod sensors;
+mod snapshots;
+mod soak;
+mod time;
 mod tunnelling;
 mod worlds;

@@ -11,8 +11,11 @@ fn outline(body: &Body) -> (DVec2, f64) {
     }
 }
 
-pub fn size(body: &Body) -> f64 {
-    body.get_shape().half_extent().min_element().into()
+/// The length that a pair's tolerances follow: the smaller body's where both yield, and else at most the larger's.
+pub fn size(a: &Body, b: &Body) -> f64 {
+    let yields = |body: &Body| body.get_kind() == Kind::Dynamic && body.get_static_for() == 0 && !body.is_sensor();
+    let [size_a, size_b] = [a, b].map(|body| f64::from(body.get_shape().half_extent().min_element()));
+    if yields(a) && yields(b) { size_a.min(size_b) } else { size_a.max(size_b) }
 }
 
 /// The distance between two outlines, negative where they overlap.
@@ -50,10 +53,10 @@ pub fn assert_contacts(start: &[(BodyId, Body)], period: Vec2, contacts: &[Conta
     let mut overlaps = 0;
     for (index, (id_a, a)) in start.iter().enumerate() {
         for (id_b, b) in &start[index + 1..] {
-            let (gap, size) = (gap(a, b, period), size(a).min(size(b)));
+            let (gap, size) = (gap(a, b, period), size(a, b));
             let pair = || format!("{id_a} and {id_b}, {gap} apart: {a:?}, {b:?}");
             let Ok(found) = contacts.binary_search_by_key(&(id_a, id_b), |contact| (&contact.a, &contact.b)) else {
-                assert!(!can_touch(a, b) || gap > -1e-3 * size - slack, "missed {}", pair());
+                assert!(!can_touch(a, b) || gap > -2e-4 * size - slack, "missed {}", pair());
                 continue;
             };
             let contact = contacts[found];

@@ -17,7 +17,10 @@ on_both_backends!(
     fn shots_at_any_angle_and_at_exact_corners_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         for side in [-3.0, 3.0] {
-            world.add_all([Body::rect(0.02, 6.02).at(side, 0.0).fixed(), Body::rect(6.02, 0.02).at(0.0, side).fixed()])?;
+            world.add_all([
+                Body::rect(0.02, 6.02).at(side, 0.0).fixed(),
+                Body::rect(6.02, 0.02).at(0.0, side).fixed(),
+            ])?;
         }
         let mut shots = Vec::new();
         for (shape, restitution) in both_shapes(DIAMETER).into_iter().flat_map(|shape| [(shape, 0.0), (shape, 1.0)]) {
@@ -70,7 +73,9 @@ on_both_backends!(
     fn struck_body_stays_before_a_thin_wall(backend: Backend) -> Result<()> {
         let (mut world, mut pairs) = (space(backend)?, Vec::new());
         for shape in both_shapes(DIAMETER) {
-            for (gap, mass, e) in [(0.0, 1.0, 0.0), (0.05, 50.0, 0.0), (0.3, 1.0, 1.0), (2.0, 50.0, 1.0), (6.0, 1.0, 0.5)] {
+            for (gap, mass, e) in
+                [(0.0, 1.0, 0.0), (0.05, 50.0, 0.0), (0.3, 1.0, 1.0), (2.0, 50.0, 1.0), (6.0, 1.0, 0.5)]
+            {
                 let y = 10.0 * pairs.len() as f32;
                 world.add(thin_wall(0.0, y))?;
                 let bullet = shape.at(-9.0, y).velocity(SPEED, 0.0).mass(mass).restitution(e);

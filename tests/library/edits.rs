@@ -1,0 +1,152 @@
+//! Changes between steps.
+
+use shingle::glam::{Vec2, vec2};
+use shingle::{Backend, Body, Edit, Kind, Oscillation, Result, Shape};
+
+use crate::worlds::{DT, G, builder, ground, no_gravity, space};
+
+on_both_backends!(
+    fn force_lasts_one_step_whatever_the_substeps(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        for substeps in [1, 4, 8] {
+            world.set_settings(no_gravity().substeps(substeps))?;
+            let body = world.add(Body::circle(0.5).mass(2.0))?;
+            for _ in 0..60 {
+                world.apply_force(body, vec2(12.0, 0.0))?;
+                world.step()?;
+            }
+            let pushed = world.velocity(body)?;
+            assert_near!(pushed, vec2(6.0, 0.0), 1e-3);
+            world.step_by(5)?;
+            assert_eq!(world.velocity(body)?, pushed);
+            world.remove(body)?;
+        }
+        Ok(())
+    }
+
+    fn each_step_uses_the_velocity_set_before_it(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let body = world.add(Body::circle(0.5))?;
+        for velocity in [vec2(60.0, 0.0), vec2(0.0, 120.0)] {
+            world.set_velocity(body, velocity)?;
+            world.step()?;
+        }
+        assert_near!(world.position(body)?, vec2(1.0, 2.0), 1e-5);
+        Ok(())
+    }
+
+    fn edits_compose_in_order(backend: Backend) -> Result<()> {
+        use Edit::{Density, Force, Impulse, Mass, Teleport, Velocity};
+        let mut world = space(backend)?;
+        let (x, y) = (Vec2::X, Vec2::Y);
+        let cases: [(&[Edit], Vec2); 8] = [
+            (&[Impulse(y), Impulse(y)], x + y),
+            (&[Impulse(y), Velocity(-x)], -x),
+            (&[Velocity(-x), Impulse(4.0 * y)], 2.0 * y - x),
+            (&[Impulse(2.0 * y), Mass(1.0), Impulse(y), Teleport(x)], x + 2.0 * y),
+            (&[Force(60.0 * y), Force(60.0 * y)], x + y),
+            (&[Density(1.0), Edit::Shape(Shape::rect(2.0, 2.0)), Impulse(4.0 * y)], x + y),
+            (&[Edit::Kind(Kind::Kinematic), Impulse(y), Force(y)], x),
+            (&[Edit::Kind(Kind::Static), Velocity(y), Edit::Kind(Kind::Dynamic)], Vec2::ZERO),
+        ];
+        for (edits, expected) in cases {
+            let body = world.add(Body::circle(0.5).mass(2.0).velocity(1.0, 0.0))?;
+            world.step()?;
+            world.edit_all(&edits.iter().map(|&edit| (body, edit)).collect::<Vec<_>>())?;
+            world.step_by(2)?;
+            assert_near!(world.velocity(body)?, expected, 1e-5, "after {edits:?}");
+            world.remove(body)?;
+        }
+        Ok(())
+    }
+
+    fn standing_settings_follow_their_formulas(backend: Backend) -> Result<()> {
+        let mut world = builder(backend).build()?;
+        let ghost = Body::circle(0.5).mask(0);
+        let floating = ghost.gravity_scale(0.0).velocity(4.0, 0.0);
+        let cases = [
+            (ghost, Edit::GravityScale(-0.5), vec2(0.0, 0.5 * G)),
+            (ghost, Edit::Acceleration(vec2(2.0, 0.0)), vec2(2.0, -G)),
+            (ghost.kinematic(), Edit::Acceleration(vec2(2.0, 1.0)), vec2(2.0, 1.0)),
+            (ghost.fixed(), Edit::Acceleration(vec2(2.0, 1.0)), Vec2::ZERO),
+            (floating, Edit::Damping(2.0), vec2(4.0 * (-2f32).exp(), 0.0)),
+            (ghost, Edit::MaxSpeed(Some(3.0)), vec2(0.0, -3.0)),
+            (ghost.max_speed(3.0), Edit::MaxSpeed(None), vec2(0.0, -G)),
+        ];
+        let ids = world.add_all(cases.map(|case| case.0))?;
+        ids.iter().zip(cases).try_for_each(|(&id, case)| world.edit(id, case.1))?;
+        world.step_by(30)?;
+        world.set_settings(world.settings().clone().dt(DT / 2.0).substeps(3))?;
+        world.step_by(60)?;
+        for (state, (_, edit, expected)) in world.states_of(&ids)?.iter().zip(cases) {
+            assert_near!(state.velocity, expected, 1e-3, "with {edit:?}");
+        }
+        world.set_gravity(vec2(120.0, 0.0))?;
+        world.step()?;
+        assert_near!(world.velocity(ids[6])?, vec2(1.0, -G), 1e-3);
+        Ok(())
+    }
+
+    fn body_made_static_stays_where_it_was_and_bears_others(backend: Backend) -> Result<()> {
+        let mut world = builder(backend).build()?;
+        let block = world.add(Body::rect(2.0, 1.0).at(30.0, 20.0).velocity(5.0, 0.0))?;
+        world.step_by(20)?;
+        let place = world.position(block)?;
+        world.edit(block, Edit::Kind(Kind::Static))?;
+        let rider = world.add(Body::circle(0.5).at(place.x, place.y + 1.1))?;
+        world.step_by(30)?;
+        assert_eq!((world.position(block)?, world.velocity(block)?), (place, Vec2::ZERO));
+        assert_near!(world.position(rider)?, place + Vec2::Y, 0.005);
+        world.edit(block, Edit::Kind(Kind::Dynamic))?;
+        world.step_by(30)?;
+        assert_near!(world.velocity(rider)?, vec2(0.0, -0.5 * G), 0.02);
+        Ok(())
+    }
+
+    fn new_shape_and_material_take_effect(backend: Backend) -> Result<()> {
+        let mut world = ground(backend)?;
+        let body = world.add(Body::circle(0.5).at(0.0, 0.5))?;
+        world.step_by(5)?;
+        world.edit(body, Edit::Shape(Shape::rect(9.0, 3.0)))?;
+        world.step_by(90)?;
+        assert_near!(world.position(body)?.y, 1.5, 0.04);
+        let shot = [Edit::Restitution(0.5), Edit::Teleport(vec2(0.0, 2.0)), Edit::Velocity(vec2(0.0, -100.0))];
+        world.edit_all(&shot.map(|edit| (body, edit)))?;
+        world.step()?;
+        assert_near!(world.velocity(body)?.y, 50.0, 0.2);
+        Ok(())
+    }
+
+    fn stopped_oscillation_leaves_the_steady_velocity(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let bed = world.add(Body::rect(1.0, 1.0).kinematic().velocity(1.0, 0.0))?;
+        world.edit(bed, Edit::Oscillation(Some(Oscillation::new(Vec2::Y, 1.0))))?;
+        world.step_by(5)?;
+        world.edit(bed, Edit::Oscillation(None))?;
+        world.step_by(55)?;
+        assert_near!(world.position(bed)?, vec2(1.0, 0.5), 1e-4);
+        Ok(())
+    }
+
+    fn crate_is_static_for_the_player_and_moved_by_the_rock(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let (players, rocks) = (world.layer("player")?, world.layer("rock")?);
+        assert_eq!((players, rocks, world.layer("player")?), (2, 4, 2));
+        let pusher = Body::circle(0.5).velocity(4.0, 0.0);
+        let cases = [
+            (pusher.layer(players), [0.0, 0.0]),
+            (pusher.layer(players).kinematic(), [4.0, 0.0]),
+            (pusher.layer(rocks), [2.0, 2.0]),
+            (pusher.layer(players).static_for(1), [2.0, 2.0]),
+        ];
+        for (pusher, expected) in cases {
+            let ids = world.add_all([pusher, Body::rect(1.0, 1.0).at(1.3, 0.0).static_for(players)])?;
+            world.step_by(20)?;
+            for (state, expected) in world.states_of(&ids)?.iter().zip(expected) {
+                assert_near!(state.velocity.x, expected, 0.02, "for {pusher:?}");
+            }
+            world.remove_all(&ids)?;
+        }
+        Ok(())
+    }
+);

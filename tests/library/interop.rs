@@ -1,0 +1,118 @@
+//! The caller's own shaders and device.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use shingle::glam::vec2;
+use shingle::interop::{self, ForcePass, ForceStep};
+use shingle::{Backend, Body, Result, World, wgpu};
+
+use crate::worlds::{builder, device_with, no_gravity, space};
+
+/// Pushes each live circle along x with the force that its tag gives.
+const FIELD: &str = "
+    @group(0) @binding(0) var<storage, read> bodies: array<ShingleBody>;
+    @group(0) @binding(1) var<storage, read> motions: array<ShingleMotion>;
+    @group(0) @binding(2) var<storage, read_write> forces: array<vec2f>;
+
+    @compute @workgroup_size(1)
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+        let body = bodies[id.x];
+        let pushed = shingle_is_alive(body) && shingle_is_circle(body) && motions[id.x].position.y > 50.0;
+        forces[id.x] = vec2f(select(0.0, f32(body.tag_high), pushed), 0.0);
+    }";
+
+struct Field {
+    device: wgpu::Device,
+    pipeline: wgpu::ComputePipeline,
+    recorded: Arc<AtomicUsize>,
+}
+
+impl Field {
+    fn new(device: wgpu::Device, recorded: Arc<AtomicUsize>) -> Self {
+        let source = wgpu::ShaderSource::Wgsl((interop::declarations() + FIELD).into());
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self { device, pipeline, recorded }
+    }
+}
+
+impl ForcePass for Field {
+    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, step: &ForceStep) {
+        self.recorded.fetch_add(1, Ordering::Relaxed);
+        let buffers = [&step.bodies.properties, &step.bodies.motions, &step.forces];
+        let entries =
+            [0, 1, 2].map(|k| wgpu::BindGroupEntry { binding: k as u32, resource: buffers[k].as_entire_binding() });
+        let layout = &self.pipeline.get_bind_group_layout(0);
+        let group =
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(step.bodies.slot_count, 1, 1);
+    }
+}
+
+#[test]
+fn gpu_force_pass_acts_once_a_step_also_when_buffers_grow() -> Result<()> {
+    let mut world = builder(Backend::Gpu).settings(no_gravity()).pair_capacity(1).build()?;
+    let recorded = Arc::default();
+    let field = Field::new(interop::device(&world).unwrap().device().clone(), Arc::clone(&recorded));
+    interop::set_force_pass(&mut world, Some(Box::new(field)))?;
+    let probe = Body::circle(0.5).mass(2.0).tag(12 << 32);
+    let first = world.add(probe.at(0.0, 100.0))?;
+    world.step_by(10)?;
+    let version = interop::body_buffers(&mut world)?.version;
+    world.add_all((0..1600).map(|k| Body::circle(0.5).at(0.99 * (k % 40) as f32, 0.99 * (k / 40) as f32)))?;
+    let last = world.add(probe.at(0.0, 200.0))?;
+    world.apply_force(last, vec2(0.0, 120.0))?;
+    world.step_by(10)?;
+    world.wait()?;
+    assert!(recorded.load(Ordering::Relaxed) > 20, "no step was halted");
+    let buffers = interop::body_buffers(&mut world)?;
+    assert!(buffers.version != version && buffers.slot_count == 1602);
+
+    interop::set_force_pass(&mut world, None)?;
+    world.step_by(2)?;
+    assert_near!(world.velocity(first)?, vec2(2.0, 0.0), 1e-4);
+    assert_near!(world.velocity(last)?, vec2(1.0, 1.0), 1e-4);
+    Ok(())
+}
+
+#[test]
+fn gpu_with_the_published_limits_works_and_keeps_its_callbacks() -> Result<()> {
+    let shared = device_with(interop::required_limits());
+    let (device, errors, losses) = (shared.device(), Arc::new(AtomicUsize::new(0)), Arc::new(AtomicUsize::new(0)));
+    let (on_error, on_loss) = (Arc::clone(&errors), Arc::clone(&losses));
+    device.on_uncaptured_error(Arc::new(move |_| _ = on_error.fetch_add(1, Ordering::Relaxed)));
+    device.set_device_lost_callback(move |_, _| _ = on_loss.fetch_add(1, Ordering::Relaxed));
+
+    let mut world = World::builder().device(shared.clone()).settings(no_gravity()).build()?;
+    let body = world.add(Body::circle(0.5).velocity(60.0, 0.0))?;
+    world.step()?;
+    assert_eq!(errors.load(Ordering::Relaxed), 0);
+    let source = wgpu::ShaderSource::Wgsl("not a shader".into());
+    let _ = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    world.step()?;
+    assert_near!(world.position(body)?.x, 2.0, 1e-5);
+
+    device.destroy();
+    assert!(world.position(body).is_err());
+    _ = device.poll(wgpu::PollType::wait_indefinitely());
+    assert_eq!((errors.load(Ordering::Relaxed), losses.load(Ordering::Relaxed)), (1, 1));
+    Ok(())
+}
+
+#[test]
+fn cpu_world_has_no_buffers_to_share() -> Result<()> {
+    let mut world = space(Backend::Cpu)?;
+    assert!(interop::device(&world).is_none());
+    assert!(interop::body_buffers(&mut world).is_err() && interop::set_force_pass(&mut world, None).is_err());
+    Ok(())
+}

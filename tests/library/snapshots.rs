@@ -1,0 +1,112 @@
+//! Saving and restoring.
+
+use shingle::EventKind::{Entered, Started, Stopped};
+use shingle::glam::{Vec2, vec2};
+use shingle::{Backend, Body, BodyId, Edit, Kind, Oscillation, Result, Settings, Snapshot, World};
+
+use crate::events::changes;
+use crate::worlds::{builder, pile};
+
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.shingle");
+
+/// A pile in mid-fall, with unread events and one of each edit that leaves state behind.
+fn busy_world(backend: Backend) -> Result<World> {
+    let mut world = builder(backend).settings(Settings::default().hit_speed(1.0)).build()?;
+    world.listen_to_all(true);
+    let ids = world.add_all(pile(10, 6))?;
+    let bed = Body::rect(3.0, 0.4).at(6.0, 0.0).kinematic().oscillation(Oscillation::new(vec2(0.1, 0.2), 1.7));
+    world.add_all([bed, Body::circle(2.0).at(3.0, 2.0).sensor()])?;
+    world.step_by(25)?;
+    world.edit_all(&[(ids[3], Edit::Kind(Kind::Static)), (ids[20], Edit::Damping(0.5))])?;
+    world.remove(ids[1])?;
+    world.advance(0.04)?;
+    world.remove(ids[8])?;
+    world.edit_all(&[(ids[55], Edit::Force(vec2(90.0, 0.0))), (ids[56], Edit::Impulse(Vec2::Y))])?;
+    world.advance(0.001)?;
+    Ok(world)
+}
+
+fn carry_on(world: &mut World) -> Result<Vec<BodyId>> {
+    let added = world.add_all((0..3).map(|k| Body::circle(0.4).at(2.0 + k as f32, 9.0)))?;
+    world.advance(0.03)?;
+    world.step_by(30).map(|()| added)
+}
+
+on_both_backends!(
+    fn restored_world_goes_on_bit_for_bit_with_events_and_handles(backend: Backend) -> Result<()> {
+        let mut world = busy_world(backend)?;
+        let bytes = world.snapshot()?.to_bytes();
+        let mut restored = builder(backend).restore(&Snapshot::from_bytes(&bytes)?)?;
+        assert!(restored.snapshot()?.to_bytes() == bytes, "a restored world saves differently");
+        assert_eq!(carry_on(&mut restored)?, carry_on(&mut world)?);
+        assert!(restored.snapshot()?.to_bytes() == world.snapshot()?.to_bytes(), "the worlds drifted apart");
+        let events = world.events()?;
+        assert!(events.len() > 1000 && restored.events()? == events);
+        Ok(())
+    }
+
+    fn fixture_of_format_1_opens_and_goes_on(backend: Backend) -> Result<()> {
+        let snapshot = Snapshot::load(FIXTURE)?;
+        assert_eq!(snapshot.attachment("note"), Some(&b"format 1"[..]));
+        let mut world = builder(backend).restore(&snapshot)?;
+        let [floor, gone, block, ball, sensor, bed] = [0, 1, 2, 3, 4, 5].map(|slot| BodyId::from_bits(1 << 32 | slot));
+        assert_eq!(world.ids().collect::<Vec<_>>(), [floor, block, ball, sensor, bed]);
+        assert_eq!((world.steps(), world.settings().get_gravity()), (30, vec2(0.0, -10.0)));
+        assert_eq!((world.layer("crates")?, world.tag(block)?), (2, 0xFEDC_BA98_7654_3210));
+        assert_eq!(world.body(block)?.get_mass(), 3.0);
+        assert_eq!(world.occupants(sensor)?, [ball]);
+        let pairs: Vec<_> = world.contacts()?.iter().map(|contact| (contact.a, contact.b)).collect();
+        assert_eq!(pairs, [(floor, block), (block, ball)]);
+        let story = changes(&mut world)?;
+        assert_eq!(story.len(), 5);
+        assert!(story.contains(&(Entered, sensor, ball)) && story.contains(&(Started, block, ball)));
+        assert_eq!(story[4], (Stopped, floor, gone));
+        assert_near!(world.position(bed)?, vec2(10.0, 5.5), 1e-4);
+        assert_near!(world.position(ball)?, vec2(0.0, 1.49), 0.005);
+
+        world.step_by(60)?;
+        assert_eq!(changes(&mut world)?, []);
+        assert_near!(world.position(bed)?, vec2(10.0, 4.5), 1e-4);
+        assert_near!(world.velocity(ball)?, Vec2::ZERO, 0.005);
+        assert_eq!(world.add(Body::circle(1.0))?, BodyId::from_bits(3 << 32 | 1));
+        Ok(())
+    }
+);
+
+#[test]
+fn gpu_and_cpu_open_each_others_snapshots() -> Result<()> {
+    for (from, to) in [(Backend::Cpu, Backend::Gpu), (Backend::Gpu, Backend::Cpu)] {
+        let mut world = busy_world(from)?;
+        let mut other = builder(to).restore(&world.snapshot()?)?;
+        assert_eq!((other.backend(), other.contacts()?), (to, world.contacts()?));
+        world.step().and(other.step())?;
+        for ((id, state), (_, expected)) in other.states()?.iter().zip(world.states()?.iter()) {
+            assert_near!(state.position, expected.position, 1e-4, "for {id}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn every_cut_and_flipped_bit_is_refused() {
+    let good = std::fs::read(FIXTURE).unwrap();
+    for place in 0..good.len() {
+        let mut flipped = good.clone();
+        flipped[place] ^= 1 << (place % 8);
+        assert!(Snapshot::from_bytes(&good[..place]).is_err() && Snapshot::from_bytes(&flipped).is_err(), "{place}");
+    }
+}
+
+#[test]
+fn damaged_file_is_refused_by_name_and_replaced_by_a_save() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.shingle");
+    let snapshot = Snapshot::load(FIXTURE)?;
+    std::fs::write(&path, &snapshot.to_bytes()[..100]).unwrap();
+    let message = Snapshot::load(&path).unwrap_err().to_string();
+    assert!(message.contains("saved.shingle") && message.contains("damaged"), "{message}");
+    snapshot.save(&path)?;
+    assert_eq!(Snapshot::load(&path)?.to_bytes(), snapshot.to_bytes());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "a draft was left behind");
+    Ok(())
+}
