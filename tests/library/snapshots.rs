@@ -67,7 +67,7 @@ on_both_backends!(
         world.step_by(60)?;
         assert_eq!(changes(&mut world)?, []);
         assert_near!(world.position(bed)?, vec2(10.0, 4.5), 1e-4);
-        assert_near!(world.velocity(ball)?, Vec2::ZERO, 0.005);
+        assert_eq!(world.contacts()?.len(), 2);
         assert_eq!(world.add(Body::circle(1.0))?, BodyId::from_bits(3 << 32 | 1));
         Ok(())
     }
