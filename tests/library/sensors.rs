@@ -49,6 +49,18 @@ on_both_backends!(
         Ok(())
     }
 
+    fn body_carried_against_a_wall_stays_in_the_sensor_around_it(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let sensor = world.add(Body::rect(6.0, 2.0).sensor())?;
+        let carried = world.add(Body::circle(0.5))?;
+        world.add(Body::rect(0.1, 2.0).at(2.0, 0.0).fixed())?;
+        world.add(Body::rect(1.0, 2.0).at(-1.1, 0.0).kinematic().velocity(600.0, 0.0))?;
+        world.step()?;
+        assert_near!(world.position(carried)?, vec2(1.0, 0.0), 1.0);
+        assert_eq!(world.occupants(sensor)?, [carried]);
+        Ok(())
+    }
+
     fn statics_and_sensors_are_sensed_only_on_request(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let zone = Body::circle(2.0);
