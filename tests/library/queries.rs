@@ -24,7 +24,7 @@ pub fn check_rays(world: &mut World, draw: &mut Draw, count: usize, reach: f32) 
         let reached = f64::from(hit.map_or(length, |hit| hit.distance));
         for (id, body) in visible() {
             let surely = oracle::entry(from, along, body, SLACK).and(oracle::entry(from, along, body, -SLACK));
-            assert!(surely.is_none_or(|at| at >= reached - SLACK), "{from} along {along} missed {id}, for {hit:?}");
+            assert!(surely.is_none_or(|at| at >= reached - SLACK), "{from} along {along} missed {id}: {body:?}");
         }
         let Some(hit) = hit else { continue };
         let (_, body) = visible().find(|(id, _)| *id == hit.body).expect("the hit is on a visible body");
