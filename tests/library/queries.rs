@@ -83,6 +83,19 @@ on_both_backends!(
         Ok(())
     }
 
+    fn rays_match_the_oracle_in_small_worlds_of_mixed_sizes(backend: Backend) -> Result<()> {
+        let (mut world, mut draw) = (space(backend)?, Draw::new(12));
+        for count in (10..90).step_by(2) {
+            let ids = world.add_all((0..count).map(|k| {
+                let (place, size) = (draw.vector(6.0), 0.1 * 40f32.powf(draw.between(0.0, 1.0)));
+                both_shapes(size)[k % 2].at(place.x, place.y)
+            }))?;
+            assert!(check_rays(&mut world, &mut draw, 3000, 8.0)? > 0);
+            world.remove_all(&ids)?;
+        }
+        Ok(())
+    }
+
     fn ray_passes_out_of_the_body_that_it_starts_in(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let beyond = world.add(Body::rect(2.0, 2.0).at(6.0, 0.0))?;
