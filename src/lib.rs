@@ -31,3 +31,7 @@ pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use whole_file::WholeFile;
 pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;
