@@ -40,6 +40,21 @@ impl Law {
         Self { coefficient: (mean_y - exponent * mean_x).exp(), dead_width, exponent }
     }
 
+    /// The standard error of n in [`fit`](Self::fit). It is wide, since a change in k can mimic one in n.
+    pub fn exponent_error(&self, discharges: &[Discharge]) -> f64 {
+        let count = discharges.len() as f64;
+        let centred = |term: fn(f64) -> f64| {
+            let terms = discharges.iter().map(|discharge| term(discharge.opening - self.dead_width));
+            let mean = terms.clone().sum::<f64>() / count;
+            terms.map(|value| value - mean).collect::<Vec<_>>()
+        };
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        // Up to a factor, these are the derivatives of ln(flow) by n and by k.
+        let (by_n, by_k) = (centred(f64::ln), centred(f64::recip));
+        let leverage = dot(&by_n, &by_n) - dot(&by_n, &by_k).powi(2) / dot(&by_k, &by_k);
+        (self.squared_error(discharges) / (count - 3.0) / leverage).sqrt()
+    }
+
     fn squared_error(&self, discharges: &[Discharge]) -> f64 {
         discharges.iter().map(|discharge| (discharge.flow / self.flow(discharge.opening)).ln().powi(2)).sum()
     }

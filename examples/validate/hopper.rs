@@ -1,11 +1,11 @@
 //! Beverloo's law in two dimensions: grains leave a flat-bottomed hopper at a rate that goes as (D − k d)^1.5.
 //!
-//! The world is periodic in y, so what falls out lands on top again and the flow is steady. A sensor under the opening
-//! counts the grains, whose mean diameter d is 1.
+//! Grains that have fallen out are laid back on top, at rest and across the whole width, so the flow is steady. A
+//! periodic y axis would not do: the returning jet drives itself through the bed. The mean diameter d is 1.
 
 use oorandom::Rand32;
-use shingle::glam::vec2;
-use shingle::{Backend, Body, EventKind, Result, Settings, World};
+use shingle::glam::{Vec2, vec2};
+use shingle::{Backend, Body, Edit, Result, World};
 
 use crate::Finding;
 use crate::beverloo::{Discharge, Law};
@@ -20,56 +20,91 @@ const FRICTION: f32 = 0.3;
 /// Radii are spread evenly between these, since equal discs would crystallise.
 const SMALLEST_RADIUS: f32 = 0.4;
 const LARGEST_RADIUS: f32 = 0.6;
-/// The hopper's width, and the height of the loose lattice that fills it, in openings. The bed settles to about 2.
-const WIDTH: f32 = 2.5;
-const FILL_HEIGHT: f32 = 3.0;
-const FLOOR_LEVEL: f32 = 3.0;
+const SPACING: f32 = 2.0 * LARGEST_RADIUS;
+/// The hopper's width, and the height of the loose lattice that fills it, in openings. The bed settles to about 3.
+const WIDTH: f32 = 3.0;
+const FILL_HEIGHT: f32 = 4.5;
 const FLOOR_THICKNESS: f32 = 0.5;
 
-/// Steps for the lattice to collapse and the flow to become steady.
-const SETTLING_STEPS: u32 = 480;
-const STEPS_PER_BATCH: u32 = 120;
+const STEPS_PER_BATCH: u32 = 30;
+/// Batches in which the lattice collapses and the flow becomes steady.
+const SETTLING_BATCHES: u32 = 12;
+/// Batches with no flow that mean a jam.
+const JAMMED_BATCHES: u32 = 6;
 
-fn hopper(backend: Backend, opening: f32) -> Result<World> {
-    let (width, height) = (WIDTH * opening, FLOOR_LEVEL + FILL_HEIGHT * opening);
-    let mut world =
-        World::builder().backend(backend).settings(Settings::default().periodic(vec2(0.0, height))).build()?;
+/// A hopper whose floor is at y = 0, with the opening around x = 0.
+struct Hopper {
+    world: World,
+    width: f32,
+    /// Grains laid so far. Each layer goes on where the last one stopped, so that neither side gets more.
+    laid: u32,
+}
 
-    let ledge = 0.5 * (width - opening);
-    for side in [-1.0, 1.0] {
-        let wall = Body::rect(2.0, 2.0 * height).at(side * (0.5 * width + 1.0), 0.5 * height);
-        let floor =
-            Body::rect(ledge, FLOOR_THICKNESS).at(side * 0.5 * (opening + ledge), FLOOR_LEVEL - 0.5 * FLOOR_THICKNESS);
-        world.add_all([wall, floor].map(|body| body.fixed().friction(FRICTION)))?;
+impl Hopper {
+    fn new(backend: Backend, opening: f32) -> Result<Self> {
+        let (width, height) = (WIDTH * opening, FILL_HEIGHT * opening);
+        let mut hopper = Self { world: World::builder().backend(backend).build()?, width, laid: 0 };
+        let ledge = 0.5 * (width - opening);
+        for side in [-1.0, 1.0] {
+            let wall = Body::rect(2.0, 4.0 * height).at(side * (0.5 * width + 1.0), 2.0 * height);
+            let floor = Body::rect(ledge, FLOOR_THICKNESS).at(side * 0.5 * (opening + ledge), -0.5 * FLOOR_THICKNESS);
+            hopper.world.add_all([wall, floor].map(|body| body.fixed().friction(FRICTION)))?;
+        }
+        let mut random = Rand32::new(0);
+        let places = hopper.lay(hopper.columns() * (height / SPACING) as u32, 0.5 * SPACING);
+        hopper.world.add_all(places.into_iter().map(|place| {
+            let radius = SMALLEST_RADIUS + (LARGEST_RADIUS - SMALLEST_RADIUS) * random.rand_float();
+            Body::circle(radius).at(place.x, place.y).density(1.0).friction(FRICTION)
+        }))?;
+        Ok(hopper)
     }
-    world.add(Body::rect(width, 0.5).at(0.0, 0.5 * FLOOR_LEVEL).sensor())?;
 
-    let spacing = 2.0 * LARGEST_RADIUS;
-    let (columns, rows) = ((width / spacing - 0.5) as u32, (FILL_HEIGHT * opening / spacing) as u32);
-    let mut random = Rand32::new(0);
-    world.add_all((0..columns * rows).map(|index| {
-        let (column, row) = ((index % columns) as f32, (index / columns) as f32);
-        let radius = SMALLEST_RADIUS + (LARGEST_RADIUS - SMALLEST_RADIUS) * random.rand_float();
-        let (x, y) = (spacing * (column + 0.5 + 0.5 * (row % 2.0)), spacing * (row + 0.5));
-        Body::circle(radius).at(x - 0.5 * width, FLOOR_LEVEL + y).density(1.0).friction(FRICTION)
-    }))?;
-    Ok(world)
+    fn columns(&self) -> u32 {
+        (self.width / SPACING - 0.5) as u32
+    }
+
+    /// Places for `count` grains in staggered rows, from `level` up.
+    fn lay(&mut self, count: u32, level: f32) -> Vec<Vec2> {
+        let (columns, first) = (self.columns(), self.laid);
+        self.laid += count;
+        let place = |index: u32| {
+            let (column, row) = (((first + index) % columns) as f32, (index / columns) as f32);
+            vec2(SPACING * (column + 0.5 + 0.5 * (row % 2.0)) - 0.5 * self.width, level + SPACING * row)
+        };
+        (0..count).map(place).collect()
+    }
+
+    /// Takes a batch of steps, puts the grains that fell out back on top, and returns their number.
+    fn cycle(&mut self) -> Result<usize> {
+        self.world.step_by(STEPS_PER_BATCH)?;
+        let states = self.world.states()?;
+        let grains = || states.iter().filter(|(_, state)| state.position.x.abs() < 0.5 * self.width);
+        let top = grains().map(|(_, state)| state.position.y).fold(0.0, f32::max);
+        // Well below the floor, where a grain no longer bears on the flow.
+        let fallen: Vec<_> = states.iter().filter(|(_, state)| state.position.y < -3.0).map(|(id, _)| id).collect();
+        for (&grain, place) in fallen.iter().zip(self.lay(fallen.len() as u32, top + SPACING)) {
+            self.world.edit_all(&[(grain, Edit::Teleport(place)), (grain, Edit::Velocity(Vec2::ZERO))])?;
+        }
+        Ok(fallen.len())
+    }
 }
 
 /// The steady flow, timed over at least `grains` grains. `None` if the opening jams.
 fn measure(backend: Backend, opening: f32, grains: usize) -> Result<Option<Discharge>> {
-    let mut world = hopper(backend, opening)?;
-    world.step_by(SETTLING_STEPS)?;
-    world.events()?;
-    let mut counted = 0;
+    let mut hopper = Hopper::new(backend, opening)?;
+    for _ in 0..SETTLING_BATCHES {
+        hopper.cycle()?;
+    }
+    let (first_step, mut counted, mut idle_batches) = (hopper.world.steps(), 0, 0);
     while counted < grains {
-        world.step_by(STEPS_PER_BATCH)?;
-        match world.events()?.iter().filter(|event| event.kind == EventKind::Entered).count() {
-            0 => return Ok(None),
-            passed => counted += passed,
+        let fallen = hopper.cycle()?;
+        counted += fallen;
+        idle_batches = if fallen == 0 { idle_batches + 1 } else { 0 };
+        if idle_batches == JAMMED_BATCHES {
+            return Ok(None);
         }
     }
-    let time = (world.steps() - u64::from(SETTLING_STEPS)) as f64 * f64::from(world.settings().get_dt());
+    let time = (hopper.world.steps() - first_step) as f64 * f64::from(hopper.world.settings().get_dt());
     Ok(Some(Discharge { opening: opening.into(), flow: counted as f64 / time }))
 }
 
@@ -86,6 +121,7 @@ pub fn study(backend: Backend) -> Result<Finding> {
     let fitted = format!("{:.2} (D / d − {:.2})^{:.3}", law.coefficient, law.dead_width, law.exponent);
     println!("fitted flow: {fitted}");
     println!("exponent: measured {:.3}, published {PUBLISHED_EXPONENT} ± {TOLERANCE}", law.exponent);
+    println!("standard error of the measured exponent: {:.2}", law.exponent_error(&discharges));
 
     let point = |found: &Discharge| Point { x: found.opening, measured: found.flow, expected: law.flow(found.opening) };
     let widest = f64::from(OPENINGS[OPENINGS.len() - 1]);
@@ -104,17 +140,27 @@ pub fn study(backend: Backend) -> Result<Finding> {
     })
 }
 
-/// Two openings cannot fix k, so it is held, and the tolerance allows for short counts. A flow in proportion to the
-/// opening would give 0.8.
-#[test]
-fn flow_grows_with_the_opening_by_beverloos_law() -> Result<()> {
-    for backend in [Backend::Cpu, Backend::Gpu] {
-        let mut discharges = Vec::new();
-        for opening in [8.0, 14.0] {
-            discharges.push(measure(backend, opening, 500)?.expect("the opening is too wide to jam"));
-        }
-        let exponent = Law::fit_with_dead_width(&discharges, 2.0).exponent;
-        assert!((exponent - PUBLISHED_EXPONENT).abs() <= 2.0 * TOLERANCE, "{backend:?}: {exponent}, {discharges:?}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn discharge(backend: Backend, opening: f32, grains: usize) -> Discharge {
+        measure(backend, opening, grains).unwrap().expect("the opening is too wide to jam")
     }
-    Ok(())
+
+    /// Two openings cannot fix k, so it is held, and the tolerance allows for that and for the short count. A flow in
+    /// proportion to the opening would give 0.83.
+    #[test]
+    fn flow_grows_with_the_opening_by_beverloos_law() {
+        let discharges = [8.0, 20.0].map(|opening| discharge(Backend::Cpu, opening, 2000));
+        let exponent = Law::fit_with_dead_width(&discharges, 2.0).exponent;
+        assert!((exponent - PUBLISHED_EXPONENT).abs() <= 2.0 * TOLERANCE, "{exponent} from {discharges:?}");
+    }
+
+    /// A count long enough for an exponent takes minutes on a software adapter, so the GPU is held to its twin.
+    #[test]
+    fn gpu_discharges_at_the_rate_of_the_cpu() {
+        let (gpu, cpu) = (discharge(Backend::Gpu, 11.0, 600), discharge(Backend::Cpu, 11.0, 2000));
+        assert!((gpu.flow / cpu.flow - 1.0).abs() < 0.2, "{gpu:?} on the GPU, {cpu:?} on the CPU");
+    }
 }
