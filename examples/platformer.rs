@@ -5,7 +5,7 @@
 use std::f32::consts::PI;
 
 use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Body, BodyId, EventKind, Oscillation, Ray, Result, Settings, World};
+use shingle::{Backend, Body, BodyId, Edit, EventKind, Oscillation, Ray, Result, Settings, World};
 
 const PLAYER_SIZE: Vec2 = vec2(24.0, 32.0);
 const GROUND_LEVEL: f32 = 400.0;
@@ -85,14 +85,13 @@ impl Game {
 
     /// With no key down the velocity is left alone: friction stops the player, or carries them along.
     fn steer(&mut self, keys: &Keys) -> Result<()> {
-        let mut velocity = self.world.velocity(self.player)?;
         if keys.right {
-            velocity.x = RUN_SPEED;
+            self.world.edit(self.player, Edit::VelocityX(RUN_SPEED))?;
         }
         if keys.jump && self.standing_on.is_some() {
-            velocity.y = -JUMP_SPEED;
+            self.world.edit(self.player, Edit::VelocityY(-JUMP_SPEED))?;
         }
-        self.world.set_velocity(self.player, velocity)
+        Ok(())
     }
 
     fn collect_coins(&mut self) -> Result<()> {

@@ -80,7 +80,8 @@ fn cast_through_level(ray: Probe, level: u32, lane: u32, so_far: Nearest) -> Nea
     var nearest = so_far;
     let low = -vec2f(bound(0u), bound(1u));
     let high = vec2f(bound(2u), bound(3u));
-    let inside = clipped(ray, nearest.reach, 0.5 * (low + high), 0.5 * (high - low) + reach_in(level));
+    // By the whole ray and not the nearest hit, which differs between lanes, so that they agree on the strides.
+    let inside = clipped(ray, ray.reach, 0.5 * (low + high), 0.5 * (high - low) + reach_in(level));
     // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
     // Lanes share out the strides, or the movers of the one long stride.
     let cells = 2.0 / greatest(grid_level(level).inv_width);

@@ -60,6 +60,11 @@ impl Event {
         self.normal * self.depth
     }
 
+    /// The normal, turned to point toward `body`, which is one of the two.
+    pub fn normal_toward(&self, body: BodyId) -> Vec2 {
+        if body == self.b { Vec2::ZERO - self.normal } else { self.normal }
+    }
+
     /// The other body, if `body` is one of the two.
     pub fn other(&self, body: BodyId) -> Option<BodyId> {
         [(self.a, self.b), (self.b, self.a)].into_iter().find_map(|(one, other)| (one == body).then_some(other))

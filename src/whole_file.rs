@@ -59,3 +59,23 @@ impl Write for WholeFile {
         self.draft.flush()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_is_whole_until_the_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("state");
+        std::fs::write(&path, "old").unwrap();
+        // Forgetting it runs no cleanup, as when the process is killed.
+        for (finish, expected) in [(std::mem::forget as fn(WholeFile), "old"), (|file| file.commit().unwrap(), "new")] {
+            let mut file = WholeFile::create(&path).unwrap();
+            file.write_all(b"new").unwrap();
+            file.flush().unwrap();
+            finish(file);
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
+        }
+    }
+}

@@ -13,8 +13,9 @@ use crate::plot::{Plot, Point, Series};
 
 const PUBLISHED_EXPONENT: f64 = 1.5;
 const TOLERANCE: f64 = 0.1;
-const OPENINGS: [f32; 5] = [8.0, 11.0, 15.0, 20.0, 26.0];
-const GRAINS_COUNTED: usize = 4000;
+const OPENINGS: [f32; 7] = [8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 32.0];
+/// The count lasts longer at a narrow opening, where it is cheap and the flow is fitful.
+const GRAINS_COUNTED: usize = 15_000;
 
 const FRICTION: f32 = 0.3;
 /// Radii are spread evenly between these, since equal discs would crystallise.

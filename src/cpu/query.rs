@@ -79,7 +79,7 @@ fn clipped(ray: &Probe, length: f32, centre: Vec2, half: Vec2) -> (f32, f32) {
 fn cast_ray(params: &Params, arrays: &Arrays, (low, high): (Vec2, Vec2), ray: &Probe) -> Nearest {
     let mut nearest = Nearest { distance: ray.reach, slot: NONE, normal: Vec2::ZERO };
     for (level, reach) in &arrays.levels {
-        let (start, end) = clipped(ray, nearest.distance, 0.5 * (low + high), 0.5 * (high - low) + *reach);
+        let (start, end) = clipped(ray, ray.reach, 0.5 * (low + high), 0.5 * (high - low) + *reach);
         // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
         let mut stride = 2.0 / level.inv_width.max_element();
         if (end - start) > stride * params.mover_count as f32 {

@@ -35,9 +35,9 @@ pub struct WorldBuilder {
 }
 
 impl WorldBuilder {
-    /// Replaces all the settings of the physics.
+    /// Sets the physics. An earlier [`gravity`](Self::gravity) stands unless these give one.
     pub fn settings(self, settings: Settings) -> Self {
-        Self { settings, ..self }
+        Self { settings: Settings { gravity: settings.gravity.or(self.settings.gravity), ..settings }, ..self }
     }
 
     /// Sets gravity, as [`Settings::gravity`] does.
@@ -90,7 +90,7 @@ impl WorldBuilder {
 
     /// Builds the world that a snapshot holds, with the snapshot's settings.
     pub fn restore(self, snapshot: &Snapshot) -> Result<World> {
-        let mut world = self.settings(snapshot.settings()).build()?;
+        let mut world = Self { settings: snapshot.settings(), ..self }.build()?;
         world.load(snapshot)?;
         Ok(world)
     }

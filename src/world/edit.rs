@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::World;
-use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY};
+use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY, VELOCITY_X, VELOCITY_Y};
 use crate::cpu::integrate::bounded;
 use crate::{Body, BodyId, Error, Kind, Oscillation, Result, Shape, range};
 
@@ -17,6 +17,10 @@ pub enum Edit {
     Teleport(Vec2),
     /// Sets the velocity. It has no effect on a static body.
     Velocity(Vec2),
+    /// Sets the velocity along x and leaves that along y, with no need to read it first.
+    VelocityX(f32),
+    /// Sets the velocity along y and leaves that along x.
+    VelocityY(f32),
     /// Adds a force for the next step, or the next `advance`. It has an effect only on a dynamic body.
     Force(Vec2),
     /// Adds an impulse now. It has an effect only on a dynamic body.
@@ -61,6 +65,8 @@ impl Edit {
         match self {
             Self::Teleport(position) => Some(range::vector(["x", "y"], position)),
             Self::Velocity(velocity) => Some(range::vector(["vx", "vy"], velocity)),
+            Self::VelocityX(vx) => Some(range::signed("vx", vx)),
+            Self::VelocityY(vy) => Some(range::signed("vy", vy)),
             Self::Force(vector) => Some(range::load(["the force's x", "the force's y"], vector)),
             Self::Impulse(vector) => Some(range::load(["the impulse's x", "the impulse's y"], vector)),
             _ => None,
@@ -72,7 +78,8 @@ impl Edit {
         // The kind is pinned, so that only `Kind` changes it.
         let body = body.kind(body.get_kind());
         match self {
-            Self::Teleport(_) | Self::Velocity(_) | Self::Force(_) | Self::Impulse(_) => body,
+            Self::Teleport(_) | Self::Force(_) | Self::Impulse(_) => body,
+            Self::Velocity(_) | Self::VelocityX(_) | Self::VelocityY(_) => body,
             Self::Kind(kind) => {
                 Body { oscillation: body.oscillation.filter(|_| kind == Kind::Kinematic), ..body.kind(kind) }
             }
@@ -207,6 +214,14 @@ impl World {
                 let found = self.slots.change(slot, VELOCITY);
                 (found.body.velocity, found.kick) = (velocity, Vec2::ZERO);
             }
+            Edit::VelocityX(vx) if kind != Kind::Static => {
+                let found = self.slots.change(slot, VELOCITY_X);
+                (found.body.velocity.x, found.kick.x) = (vx, 0.0);
+            }
+            Edit::VelocityY(vy) if kind != Kind::Static => {
+                let found = self.slots.change(slot, VELOCITY_Y);
+                (found.body.velocity.y, found.kick.y) = (vy, 0.0);
+            }
             Edit::Impulse(impulse) if kind == Kind::Dynamic => {
                 let found = self.slots.change(slot, KICK);
                 found.kick = bounded(found.kick + impulse / found.body.get_mass());
@@ -219,7 +234,7 @@ impl World {
                 found.force =
                     Force::Applied(if let Force::Applied(earlier) = found.force { earlier + force } else { force });
             }
-            Edit::Velocity(_) | Edit::Impulse(_) | Edit::Force(_) => {}
+            Edit::Velocity(_) | Edit::VelocityX(_) | Edit::VelocityY(_) | Edit::Impulse(_) | Edit::Force(_) => {}
             _ => self.redescribe(slot, edit),
         }
     }

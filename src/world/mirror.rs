@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::seams::{is_tile, neighbours, seams_of};
 use super::sizes::Sizes;
-use super::slots::{HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, is_live};
+use super::slots::{HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, VELOCITY_X, VELOCITY_Y, is_live};
 use super::statics::Statics;
 use crate::Kind;
 use crate::backend::Patches;
@@ -143,10 +143,17 @@ impl Mirror {
                 patches.push(PATCH_MOTIONS, motion + offset_of!(Motion, remainder), Vec2::ZERO);
             }
             let (velocity, kick) = (motion + offset_of!(Motion, velocity), std::mem::take(&mut found.kick));
-            if changed & VELOCITY != 0 {
+            if changed & VELOCITY == VELOCITY {
                 patches.push(PATCH_MOTIONS, velocity, found.body.velocity + kick);
-            } else if changed & KICK != 0 {
-                patches.push(PATCH_ADD_TO_MOTIONS, velocity, kick);
+                continue;
+            }
+            for (axis, set) in [VELOCITY_X, VELOCITY_Y].into_iter().enumerate() {
+                let component = velocity + axis * size_of::<f32>();
+                if changed & set != 0 {
+                    patches.push(PATCH_MOTIONS, component, found.body.velocity[axis] + kick[axis]);
+                } else if changed & KICK != 0 {
+                    patches.push(PATCH_ADD_TO_MOTIONS, component, kick[axis]);
+                }
             }
         }
         batches.0

@@ -29,7 +29,7 @@ use crate::events::Tracker;
 use crate::gpu::GpuStepper;
 use crate::layout::{LISTENS, Params};
 use crate::tuning::HUGE;
-use crate::{Adapter, BodyId, Result, Settings};
+use crate::{Adapter, BodyId, LayerNames, Result, Settings};
 use mirror::Mirror;
 use oscillation::Oscillators;
 use slots::{HOME, Home, PROPERTIES, Slots};
@@ -166,9 +166,12 @@ impl World {
         &self.settings
     }
 
-    /// Replaces the settings, from the next step on.
-    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+    /// Replaces the settings, from the next step on. The layers keep their names unless these give some.
+    pub fn set_settings(&mut self, mut settings: Settings) -> Result<()> {
         settings.validate()?;
+        if settings.layers == LayerNames::default() {
+            settings.layers = self.settings.layers.clone();
+        }
         let before = self.params();
         self.settings = settings;
         let after = self.params();

@@ -84,7 +84,8 @@ pub struct RayHit {
     pub distance: f32,
 }
 
-/// A point, box or circle in which to look for bodies. Touching its edge counts.
+/// A point, box or circle in which to look for bodies. Touching its edge counts, and it wraps around periodic
+/// edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Region(Probe);

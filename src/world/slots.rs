@@ -12,7 +12,9 @@ use crate::{Body, BodyId, Error, Kind, Result, Shape};
 // Bits of `Slot::changed`.
 pub(super) const PROPERTIES: u8 = 1;
 pub(super) const POSITION: u8 = 1 << 1;
-pub(super) const VELOCITY: u8 = 1 << 2;
+pub(super) const VELOCITY_X: u8 = 1 << 2;
+pub(super) const VELOCITY_Y: u8 = 1 << 5;
+pub(super) const VELOCITY: u8 = VELOCITY_X | VELOCITY_Y;
 pub(super) const KICK: u8 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u8 = 1 << 4;

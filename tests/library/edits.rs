@@ -39,7 +39,9 @@ on_both_backends!(
         use Edit::{Density, Force, Impulse, Mass, Teleport, Velocity};
         let mut world = space(backend)?;
         let (x, y) = (Vec2::X, Vec2::Y);
-        let cases: [(&[Edit], Vec2); 8] = [
+        let cases: [(&[Edit], Vec2); 10] = [
+            (&[Impulse(2.0 * (x + y)), Edit::VelocityX(-3.0)], y - 3.0 * x),
+            (&[Edit::VelocityY(2.0), Impulse(2.0 * y)], x + 3.0 * y),
             (&[Impulse(y), Impulse(y)], x + y),
             (&[Impulse(y), Velocity(-x)], -x),
             (&[Velocity(-x), Impulse(4.0 * y)], 2.0 * y - x),

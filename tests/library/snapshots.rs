@@ -7,7 +7,7 @@ use shingle::{Backend, Body, BodyId, Edit, Kind, Oscillation, Result, Settings, 
 use crate::events::changes;
 use crate::worlds::{builder, pile};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.shingle");
+const FIXTURE: &[u8] = include_bytes!("../fixtures/format-1.shingle");
 
 /// A pile in mid-fall, with unread events and one of each edit that leaves state behind.
 fn busy_world(backend: Backend) -> Result<World> {
@@ -46,7 +46,7 @@ on_both_backends!(
     }
 
     fn fixture_of_format_1_opens_and_goes_on(backend: Backend) -> Result<()> {
-        let snapshot = Snapshot::load(FIXTURE)?;
+        let snapshot = Snapshot::from_bytes(FIXTURE)?;
         assert_eq!(snapshot.attachment("note"), Some(&b"format 1"[..]));
         let mut world = builder(backend).restore(&snapshot)?;
         let [floor, gone, block, ball, sensor, bed] = [0, 1, 2, 3, 4, 5].map(|slot| BodyId::from_bits(1 << 32 | slot));
@@ -101,7 +101,7 @@ fn every_cut_and_flipped_bit_is_refused() {
 fn damaged_file_is_refused_by_name_and_replaced_by_a_save() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved.shingle");
-    let snapshot = Snapshot::load(FIXTURE)?;
+    let snapshot = Snapshot::from_bytes(FIXTURE)?;
     std::fs::write(&path, &snapshot.to_bytes()[..100]).unwrap();
     let message = Snapshot::load(&path).unwrap_err().to_string();
     assert!(message.contains("saved.shingle") && message.contains("damaged"), "{message}");

@@ -1,5 +1,6 @@
 //! The `shingle` command.
 
+mod bench;
 mod console;
 mod devices;
 mod run;
@@ -25,6 +26,8 @@ struct Arguments {
 enum Command {
     /// Step a scene and write the results
     Run(Box<run::Flags>),
+    /// Time the standard scenes on both backends, and draw a plot
+    Bench(bench::Flags),
     /// List the GPU adapters that can be used
     Devices,
 }
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
 fn execute(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
         Some(Command::Run(flags)) => run::run(&flags),
+        Some(Command::Bench(flags)) => bench::bench(&flags),
         Some(Command::Devices) => console::print(devices::list()),
         None => {
             console::note(format_args!("running `{}`; `shingle --help` shows what else it does", FIRST_RUN.join(" ")));

@@ -1,0 +1,135 @@
+//! Times one scene at one size, on every backend that can manage it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::Serialize;
+use shingle::scene::Scene;
+use shingle::{Error, World, WorldBuilder};
+
+use crate::console;
+
+/// Batches that are timed. The median counts.
+const BATCHES: usize = 5;
+const BATCH_TIME: Duration = Duration::from_millis(150);
+/// Steps, at the least, that timing one backend takes.
+const TIMING_STEPS: f64 = 10.0;
+
+#[derive(Serialize)]
+pub struct Measurement {
+    pub scene: String,
+    pub bodies: usize,
+    pub backend: &'static str,
+    pub ms_per_step: f64,
+    pub bytes_per_body: u64,
+    pub dispatches_per_step: Option<u32>,
+    /// Empty on a device without timestamp queries.
+    pub stages: Vec<Stage>,
+    /// The bytes that the solve cannot avoid reading and writing, over its time.
+    pub solve_gb_per_second: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Stage {
+    pub name: &'static str,
+    pub ms: f64,
+}
+
+pub struct Contender {
+    name: &'static str,
+    builder: WorldBuilder,
+    /// For one body and step, at the last size that was timed.
+    seconds_per_body: f64,
+}
+
+impl Contender {
+    pub fn new(name: &'static str, builder: WorldBuilder) -> Self {
+        Self { name, builder, seconds_per_body: 0.0 }
+    }
+}
+
+/// Steps after which a scene is as it will stay: a gas mixes soon, and a pile has to fall and settle.
+fn warm_up_steps(scene: &Scene) -> u32 {
+    if scene.settings().get_gravity().length() == 0.0 { 60 } else { 480 }
+}
+
+fn seconds_per_step(world: &mut World, steps: u32) -> Result<f64, Error> {
+    let start = Instant::now();
+    world.step_by(steps)?;
+    world.wait()?;
+    Ok(start.elapsed().as_secs_f64() / f64::from(steps))
+}
+
+fn time(world: &mut World, scene: &str, bodies: usize, backend: &'static str) -> Result<Measurement, Error> {
+    // The first step compiles shaders and sizes buffers.
+    seconds_per_step(world, 1)?;
+    let steps = (BATCH_TIME.as_secs_f64() / seconds_per_step(world, 1)?).clamp(1.0, 64.0) as u32;
+    let mut batches = (0..BATCHES).map(|_| seconds_per_step(world, steps)).collect::<Result<Vec<_>, _>>()?;
+    let ms_per_step = 1e3 * *batches.select_nth_unstable_by(BATCHES / 2, f64::total_cmp).1;
+
+    let times = match world.timed_step() {
+        Err(Error::Invalid { .. }) => Vec::new(),
+        times => times?,
+    };
+    let usage = world.usage();
+    let solved = usage.substep_bytes as f64 * f64::from(world.settings().get_substeps());
+    let solve = times.iter().find(|time| time.stage == "solve" && !time.time.is_zero());
+    Ok(Measurement {
+        scene: scene.to_owned(),
+        bodies,
+        backend,
+        ms_per_step,
+        bytes_per_body: usage.bytes / world.len() as u64,
+        dispatches_per_step: usage.dispatches_per_step,
+        solve_gb_per_second: solve.map(|solve| solved / solve.time.as_secs_f64() / 1e9),
+        stages: times.iter().map(|time| Stage { name: time.stage, ms: time.time.as_secs_f64() * 1e3 }).collect(),
+    })
+}
+
+fn time_all(
+    name: &str,
+    bodies: usize,
+    contenders: &mut [Contender],
+    budget: f64,
+    found: &mut Vec<Measurement>,
+) -> Result<(), Error> {
+    let skip = |what: &str| console::note(format_args!("{name}, {bodies} bodies: {what} would take over {budget} s"));
+    let expected = |contender: &Contender, steps: f64| contender.seconds_per_body * bodies as f64 * steps;
+    contenders.sort_by(|a, b| a.seconds_per_body.total_cmp(&b.seconds_per_body));
+    let warm_up = warm_up_steps(&Scene::builtin(name, Some(1))?);
+    if expected(&contenders[0], warm_up.into()) > budget {
+        skip("warming up");
+        return Ok(());
+    }
+
+    // The fastest backend warms the scene up, and the others start from its snapshot.
+    console::note(format_args!("timing {name} with {bodies} bodies"));
+    let scene = Scene::builtin(name, Some(bodies))?;
+    let mut world = contenders[0].builder.clone().settings(scene.settings().clone()).build()?;
+    world.add_all(scene.bodies().iter().copied())?;
+    world.step_by(warm_up)?;
+    for (place, contender) in contenders.iter_mut().enumerate() {
+        if place > 0 && expected(contender, TIMING_STEPS) > budget {
+            skip(&format!("the {}", contender.name));
+            continue;
+        }
+        if place > 0 {
+            world = contender.builder.clone().restore(&world.snapshot()?)?;
+        }
+        let measurement = time(&mut world, name, bodies, contender.name)?;
+        contender.seconds_per_body = measurement.ms_per_step / 1e3 / bodies as f64;
+        found.push(measurement);
+    }
+    Ok(())
+}
+
+pub fn scene(name: &str, bodies: usize, contenders: &mut [Contender], budget: f64) -> Result<Vec<Measurement>> {
+    let mut found = Vec::new();
+    match time_all(name, bodies, contenders, budget, &mut found) {
+        Err(error @ (Error::Limit { .. } | Error::Device(_))) => {
+            console::note(format_args!("{name}, {bodies} bodies: {error}"))
+        }
+        finished => finished?,
+    }
+    Ok(found)
+}

@@ -1,0 +1,141 @@
+//! `shingle bench`: how fast this machine steps the standard scenes, on both backends.
+
+mod bandwidth;
+mod measure;
+mod plot;
+mod table;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use shingle::scene::Scene;
+use shingle::{Backend, WholeFile, World, interop};
+
+use crate::console;
+use measure::{Contender, Measurement};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Built-in scenes to time
+    #[arg(long, value_delimiter = ',', default_value = "bed,gas,heap")]
+    scenes: Vec<String>,
+    /// Sizes to time. One that would take too long, or does not fit, is left out with a note
+    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000,1000000,10000000")]
+    bodies: Vec<usize>,
+    /// Leave out a measurement that is expected to take longer than this
+    #[arg(long, default_value_t = 45, value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Where to draw the plot
+    #[arg(long, value_name = "F.svg", default_value = "shingle-bench.svg")]
+    plot: PathBuf,
+    /// Print one JSON object on stdout, and the table on stderr
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Results {
+    adapter: Option<String>,
+    /// The adapter runs on the CPU, so its times say nothing about a GPU.
+    software: bool,
+    threads: usize,
+    /// Bytes read and written by a plain copy on the adapter.
+    copy_gb_per_second: Option<f64>,
+    measurements: Vec<Measurement>,
+    crossings: Vec<Crossing>,
+}
+
+/// The size above which the GPU is the faster, if the measured sizes show one.
+#[derive(Serialize)]
+struct Crossing {
+    scene: String,
+    bodies: Option<f64>,
+}
+
+impl Results {
+    /// Bodies and milliseconds a step.
+    fn curve(&self, scene: &str, backend: &str) -> Vec<(f64, f64)> {
+        let chosen = self.measurements.iter().filter(|found| found.scene == scene && found.backend == backend);
+        chosen.map(|found| (found.bodies as f64, found.ms_per_step)).collect()
+    }
+
+    fn gpu_label(&self) -> String {
+        let name = self.adapter.as_deref().unwrap_or("none");
+        if self.software { format!("{name}: software, not a GPU") } else { name.to_owned() }
+    }
+}
+
+/// Where the GPU's curve last passes under the CPU's, by interpolation on logarithmic axes.
+fn crossing(cpu: &[(f64, f64)], gpu: &[(f64, f64)]) -> Option<f64> {
+    let lead =
+        |&(bodies, time): &(f64, f64)| Some((bodies.ln(), (time / gpu.iter().find(|at| at.0 == bodies)?.1).ln()));
+    let leads: Vec<(f64, f64)> = cpu.iter().filter_map(lead).collect();
+    let &[(x0, behind), (x1, ahead)] = leads.windows(2).rfind(|pair| pair[0].1 <= 0.0 && pair[1].1 > 0.0)? else {
+        return None;
+    };
+    Some((x0 + (x1 - x0) * behind / (behind - ahead)).exp().round())
+}
+
+pub fn bench(flags: &Flags) -> Result<()> {
+    for name in &flags.scenes {
+        Scene::builtin(name, Some(1))?;
+    }
+    let mut plot_file = WholeFile::create(&flags.plot)?;
+    let probe = World::builder().backend(Backend::Gpu).build().inspect_err(|error| console::note(error)).ok();
+    let (device, adapter) = (probe.as_ref().and_then(interop::device), probe.as_ref().and_then(World::adapter));
+    let mut results = Results {
+        adapter: adapter.map(|adapter| adapter.name().to_owned()),
+        software: adapter.is_some_and(shingle::Adapter::is_software),
+        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        copy_gb_per_second: device.as_ref().map(bandwidth::of_copy).transpose()?,
+        measurements: Vec::new(),
+        crossings: Vec::new(),
+    };
+
+    let mut sizes = flags.bodies.clone();
+    sizes.sort_unstable();
+    sizes.dedup();
+    for scene in &flags.scenes {
+        let mut contenders = vec![Contender::new("cpu", World::builder().backend(Backend::Cpu))];
+        if let Some(device) = &device {
+            // The first in line warms the smallest scene up.
+            let place = usize::from(results.software);
+            contenders.insert(place, Contender::new("gpu", World::builder().device(device.clone())));
+        }
+        for &bodies in &sizes {
+            results.measurements.extend(measure::scene(scene, bodies, &mut contenders, flags.seconds.into())?);
+        }
+        let bodies = crossing(&results.curve(scene, "cpu"), &results.curve(scene, "gpu"));
+        results.crossings.push(Crossing { scene: scene.clone(), bodies });
+    }
+    anyhow::ensure!(
+        !results.measurements.is_empty(),
+        "nothing could be measured; try fewer --bodies or more --seconds"
+    );
+
+    plot_file
+        .write_all(plot::draw(&results)?.as_bytes())
+        .with_context(|| format!("cannot write {}", flags.plot.display()))?;
+    plot_file.commit()?;
+    let table = format!("{}\nThe plot is in {}.", table::of(&results), flags.plot.display());
+    if flags.json {
+        console::note(table);
+        return console::print(serde_json::to_string(&results)?);
+    }
+    console::print(table)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::crossing;
+
+    #[test]
+    fn curves_cross_where_their_times_are_equal() {
+        let cpu = [(1e3, 1.0), (1e5, 100.0)];
+        assert_eq!(crossing(&cpu, &[(1e3, 10.0), (1e5, 10.0), (1e6, 20.0)]), Some(1e4));
+        assert_eq!(crossing(&cpu, &[(1e3, 10.0), (1e5, 1000.0)]), None);
+        assert_eq!(crossing(&cpu, &[]), None);
+    }
+}

@@ -1,0 +1,35 @@
+//! The results as text.
+
+use super::Results;
+
+pub fn of(results: &Results) -> String {
+    let mut lines =
+        vec![format!("cpu: {} threads", results.threads), format!("gpu: {}", results.gpu_label()), String::new()];
+    lines.push(format!(
+        "{:<8}{:>10}  {:<8}{:>11}{:>12}{:>12}",
+        "scene", "bodies", "backend", "ms a step", "bytes/body", "solve GB/s"
+    ));
+    for found in &results.measurements {
+        let solve = found.solve_gb_per_second.map_or(String::new(), |rate| format!("{rate:.1}"));
+        lines.push(format!(
+            "{:<8}{:>10}  {:<8}{:>11.3}{:>12}{solve:>12}",
+            found.scene, found.bodies, found.backend, found.ms_per_step, found.bytes_per_body
+        ));
+    }
+    lines.push(String::new());
+    lines.extend(results.copy_gb_per_second.map(|rate| format!("A plain copy on the adapter moves {rate:.1} GB/s.")));
+    for crossing in results.crossings.iter().filter(|_| results.adapter.is_some()) {
+        lines.push(match crossing.bodies {
+            Some(bodies) => format!("{}: the gpu backend overtakes at about {bodies} bodies.", crossing.scene),
+            None => format!("{}: the backends do not cross at these sizes.", crossing.scene),
+        });
+    }
+    for backend in ["cpu", "gpu"] {
+        let timed = results.measurements.iter().filter(|found| found.backend == backend && !found.stages.is_empty());
+        if let Some(largest) = timed.filter(|found| found.scene == results.measurements[0].scene).next_back() {
+            lines.push(format!("\nms by stage on the {backend}, {} with {} bodies:", largest.scene, largest.bodies));
+            lines.extend(largest.stages.iter().map(|stage| format!("  {:<14}{:>10.3}", stage.name, stage.ms)));
+        }
+    }
+    lines.join("\n") + "\n"
+}
