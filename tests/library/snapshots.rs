@@ -89,7 +89,7 @@ fn gpu_and_cpu_open_each_others_snapshots() -> Result<()> {
 
 #[test]
 fn every_cut_and_flipped_bit_is_refused() {
-    let good = std::fs::read(FIXTURE).unwrap();
+    let good = FIXTURE.to_vec();
     for place in 0..good.len() {
         let mut flipped = good.clone();
         flipped[place] ^= 1 << (place % 8);
