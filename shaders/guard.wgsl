@@ -18,10 +18,10 @@ fn carries(carrier: Proxy, carried: Proxy) -> bool {
         & (CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass);
 }
 
-// The longest move that this pair allows without a closer look, if the body's own velocity counts as move too.
+// How far the body's move may differ from its predicted one before this pair needs a closer look.
 fn clearance(pair: Meeting, gap: f32) -> f32 {
     let closing = params.h * dot(abs(pair.velocity), vec2f(1.0));
-    return 0.5 * (gap + SINK * pair.size - closing);
+    return select(gap + SINK * pair.size - closing, -HUGE, has(pair.other_state.intent, MAY_STOP));
 }
 
 // The move, relative to the partner, that a rule tests. Zero where the rule does not apply.

@@ -14,11 +14,11 @@ fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
         && CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass
 }
 
-/// The longest move that this pair allows without a closer look, if the body's own velocity counts as move too.
+/// How far the body's move may differ from its predicted one before this pair needs a closer look.
 #[inline(always)]
 pub(crate) fn clearance(params: &Params, pair: &Meeting, gap: f32) -> f32 {
     let closing = params.h * pair.velocity.abs().element_sum();
-    0.5 * (gap + SINK * pair.size - closing)
+    if pair.other_state.intent & MAY_STOP != 0 { -HUGE } else { gap + SINK * pair.size - closing }
 }
 
 /// When a move, relative to the partner, sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.

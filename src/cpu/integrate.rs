@@ -14,7 +14,7 @@ pub(crate) fn acceleration_of(params: &Params, body: &Properties) -> Vec2 {
     bounded(body.acceleration_or_anchor + weight)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn bounded(vector: Vec2) -> Vec2 {
     vector.clamp(Vec2::splat(-SPEED_BOUND), Vec2::splat(SPEED_BOUND))
 }

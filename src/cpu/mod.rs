@@ -5,6 +5,7 @@ pub(crate) mod commit;
 mod confine;
 mod contact;
 mod edit;
+mod gather;
 pub(crate) mod geometry;
 mod grid;
 mod guard;

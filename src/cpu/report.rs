@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use rayon::prelude::*;
 
 use super::Arrays;
-use super::geometry::{hull_of, nearest_image, separation, sweep};
+use super::geometry::{nearest_image, separation, sweep};
 use super::lists::{in_chunks, partner_slot};
 use super::meeting::{Meeting, Scene, meet};
 use super::roles::{is_watched, owns, senses};
@@ -26,13 +26,6 @@ pub(crate) fn report_of(scene: &Scene, kind: u32, a: &Proxy, b: &Proxy) -> Repor
     let generation = |proxy: &Proxy| scene.properties[proxy.slot as usize].generation;
     let (a_generation, b_generation) = (generation(a), generation(b));
     Report { job: scene.params.job, kind, a: a.slot, a_generation, b: b.slot, b_generation, ..Report::default() }
-}
-
-/// From the body's centre to the middle of where it touches a partner `delta` away.
-pub(crate) fn toward_contact(own: &Proxy, pair: &Meeting, delta: Vec2, normal: Vec2) -> Vec2 {
-    let (mine, theirs) = (hull_of(own.half, own.flags), hull_of(pair.other.half, pair.other.flags));
-    let (low, high) = ((-mine.core).max(-delta - theirs.core), mine.core.min(-delta + theirs.core));
-    (0.5 * (low + high)).clamp(-mine.core, mine.core) - normal * mine.radius
 }
 
 #[inline]

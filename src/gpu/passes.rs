@@ -85,7 +85,7 @@ impl Pass {
                 &[Properties, Proxies, States, Extents, Records], &[Entries, NextStates],
             ),
             Self::Solve => recipe(
-                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes solve),
+                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes gather solve),
                 &[Properties, Proxies, States], &[Entries, NextStates],
             ),
             Self::Confine => recipe(
