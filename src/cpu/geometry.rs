@@ -9,6 +9,9 @@ use super::order::Order;
 use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
 use crate::tuning::{HUGE, TINY};
 
+/// Floats this large have no fraction.
+const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+
 /// A box of half extent `core`, grown by `radius`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hull {
@@ -47,7 +50,9 @@ pub(crate) fn nearest_image(params: &Params, delta: Vec2) -> Vec2 {
     if params.period == Vec2::ZERO {
         return delta;
     }
-    delta - params.period * (delta * params.inv_period).map(f32::round_ties_even)
+    // Rounds to the nearest whole number, without the library call that `round` is on baseline x86-64.
+    let periods = (delta * params.inv_period + ROUNDER) - ROUNDER;
+    delta - params.period * periods
 }
 
 /// The signs of an offset. A zero takes the other axis's sign, so that the two sides of a pair get opposite answers.

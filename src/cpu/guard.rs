@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::geometry::{shrunk, sweep};
+use super::geometry::{separation, shrunk, sweep};
 use super::meeting::{Meeting, Scene, meet};
 use crate::layout::{ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, Params, Proxy, SENSOR, STATIC, State};
 use crate::tuning::{CARRY_RATIO, FAST, HUGE, SINK, SINK_LIMIT, TOUCH_SLOP};
@@ -23,7 +23,10 @@ pub(crate) fn clearance(params: &Params, pair: &Meeting, gap: f32) -> f32 {
 
 /// When a move, relative to the partner, sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.
 fn sinks(pair: &Meeting, sink: f32, motion: Vec2) -> (f32, Vec2) {
-    let time = sweep(shrunk(pair.hull, sink * pair.size), pair.delta, motion);
+    let core = shrunk(pair.hull, sink * pair.size);
+    // The plane between the two rules most moves out, for less than a sweep costs.
+    let plane = separation(core, pair.delta);
+    let time = if plane.gap + motion.dot(plane.normal) > 0.0 { HUGE } else { sweep(core, pair.delta, motion) };
     if time < 1.0 {
         let touch = pair.separation_at(pair.delta + time * motion);
         // The slack lets a move that was turned along this surface pass.
@@ -69,22 +72,19 @@ pub(crate) fn guarded(
     step: Vec2,
 ) -> (Vec2, f32) {
     let params = scene.params;
-    let pairs = || {
-        let solid = list.iter().filter(|entry| entry.partner & ENTRY_PASSIVE == 0);
-        solid.map(|entry| (entry.partner, meet(scene, own, state, entry.partner)))
-    };
-    let unyielding = |partner: u32, pair: &Meeting| partner & ENTRY_FIXED != 0 || carries(&pair.other, own);
-    let share = pairs()
-        .filter(|(partner, pair)| {
-            !unyielding(*partner, pair) && !carries(own, &pair.other) && partner & ENTRY_PARTNER != struck
-        })
-        .fold(1.0f32, |share, (_, pair)| share.min(share_before(params, &pair, step)));
-    let step = pairs()
-        .filter(|(partner, pair)| unyielding(*partner, pair) && pair.other.flags & STATIC == 0)
-        .fold(share * step, |step, (_, pair)| slid_along(params, &pair, step));
-    let statics = || pairs().map(|(_, pair)| pair).filter(|pair| pair.other.flags & STATIC != 0);
-    let step = statics().fold(step, |step, pair| slid_along(params, &pair, step));
-    (step * statics().fold(1.0f32, |share, pair| share.min(sinks(&pair, SINK_LIMIT, step).0)), share)
+    let (mut share, mut unyielding) = (1.0f32, Vec::new());
+    for entry in list.iter().filter(|entry| entry.partner & ENTRY_PASSIVE == 0) {
+        let pair = meet(scene, own, state, entry.partner);
+        if entry.partner & ENTRY_FIXED != 0 || carries(&pair.other, own) {
+            unyielding.push(pair);
+        } else if !carries(own, &pair.other) && entry.partner & ENTRY_PARTNER != struck {
+            share = share.min(share_before(params, &pair, step));
+        }
+    }
+    let movers = unyielding.iter().filter(|pair| pair.other.flags & STATIC == 0);
+    let statics = unyielding.iter().filter(|pair| pair.other.flags & STATIC != 0);
+    let step = movers.chain(statics.clone()).fold(share * step, |step, pair| slid_along(params, pair, step));
+    (step * statics.fold(1.0f32, |share, pair| share.min(sinks(pair, SINK_LIMIT, step).0)), share)
 }
 
 /// Marks the sensors that the body overlaps at any time in its move, which turns at `turn` if it had an impact.

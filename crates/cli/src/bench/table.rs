@@ -25,8 +25,9 @@ pub fn of(results: &Results) -> String {
         });
     }
     for backend in ["cpu", "gpu"] {
-        let timed = results.measurements.iter().filter(|found| found.backend == backend && !found.stages.is_empty());
-        if let Some(largest) = timed.filter(|found| found.scene == results.measurements[0].scene).next_back() {
+        let mut timed =
+            results.measurements.iter().filter(|found| found.backend == backend && !found.stages.is_empty());
+        if let Some(largest) = timed.rfind(|found| found.scene == results.measurements[0].scene) {
             lines.push(format!("\nms by stage on the {backend}, {} with {} bodies:", largest.scene, largest.bodies));
             lines.extend(largest.stages.iter().map(|stage| format!("  {:<14}{:>10.3}", stage.name, stage.ms)));
         }
