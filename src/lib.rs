@@ -9,6 +9,7 @@ mod gpu;
 pub mod interop;
 mod layers;
 mod layout;
+pub mod picture;
 mod range;
 pub mod scene;
 mod settings;

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2, dvec2};
 
 use super::{Scene, check_room};
+use crate::picture::Colouring::{self, Pressure, Speed};
 use crate::{Body, Error, Result, Settings, Shape};
 
 const DEFAULT_DISCS: usize = 10_000;
@@ -16,19 +17,37 @@ const BED_ROWS: usize = 100;
 /// A heap's floor, in widths of its discs' starting block.
 const HEAP_FLOOR: f64 = 20.0;
 
-type Recipe = fn(usize) -> Result<Scene>;
+struct Entry {
+    name: &'static str,
+    about: &'static str,
+    colouring: Colouring,
+    recipe: fn(usize) -> Result<Scene>,
+}
 
-const SCENES: [(&str, Recipe); 4] = [("pile", pile), ("gas", gas), ("bed", bed), ("heap", heap)];
+const SCENES: &[Entry] = &[
+    Entry { name: "pile", about: "Discs settle in a box, on chains of force.", colouring: Pressure, recipe: pile },
+    Entry { name: "gas", about: "Elastic discs of one speed find Maxwell's spread.", colouring: Speed, recipe: gas },
+    Entry { name: "bed", about: "The pile, 100 rows deep at any size.", colouring: Pressure, recipe: bed },
+    Entry { name: "heap", about: "A block of discs slumps over an open floor.", colouring: Speed, recipe: heap },
+];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    SCENES.iter().map(|(name, _)| *name)
+    SCENES.iter().map(|entry| entry.name)
+}
+
+pub(super) fn about(name: &str) -> Option<&'static str> {
+    find(name).map(|entry| entry.about)
 }
 
 pub(super) fn scene(name: &str, discs: Option<usize>) -> Result<Scene> {
-    let Some((_, recipe)) = SCENES.iter().find(|(known, _)| *known == name) else {
+    let Some(entry) = find(name) else {
         return Err(Error::invalid("scene", name, format!("one of {}", names().collect::<Vec<_>>().join(", "))));
     };
-    recipe(discs.unwrap_or(DEFAULT_DISCS))
+    Ok(Scene { colouring: entry.colouring, ..(entry.recipe)(discs.unwrap_or(DEFAULT_DISCS))? })
+}
+
+fn find(name: &str) -> Option<&'static Entry> {
+    SCENES.iter().find(|entry| entry.name == name)
 }
 
 fn pile(discs: usize) -> Result<Scene> {

@@ -34,6 +34,7 @@ pub use self::simulation::Simulation;
 use self::sink::Sink;
 use self::source::Source;
 use self::text::Text;
+use crate::picture::Colouring;
 use crate::{Body, Error, MAX_BODIES, Result, Settings};
 
 /// Settings, bodies, and the sources and sinks that add and remove bodies during a run. Every value has been checked.
@@ -43,6 +44,7 @@ pub struct Scene {
     bodies: Vec<Body>,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
+    colouring: Colouring,
 }
 
 impl Scene {
@@ -81,6 +83,16 @@ impl Scene {
     /// The names that [`builtin`](Self::builtin) takes.
     pub fn builtin_names() -> impl Iterator<Item = &'static str> {
         builtin::names()
+    }
+
+    /// What the built-in scene of this name shows, in one line.
+    pub fn about(name: &str) -> Option<&'static str> {
+        builtin::about(name)
+    }
+
+    /// The colouring that shows this scene best.
+    pub fn colouring(&self) -> Colouring {
+        self.colouring
     }
 
     /// The bodies. A body's index here is its id in a run's output.

@@ -1,0 +1,128 @@
+//! The part of the world that is worth looking at.
+
+use glam::Vec2;
+
+use crate::{Body, Kind, Settings};
+
+/// Space around the subject, as a share of its longer side. It is what shows of a thick wall.
+const MARGIN: f32 = 0.025;
+/// Statics belong to the subject within this many spans of the movers, or within this many widths of an average mover.
+const REACH_IN_SPANS: f32 = 4.0;
+const REACH_IN_BODIES: f32 = 300.0;
+/// The share of the movers, on each side, that may have strayed from the rest.
+const STRAY_SHARE: f32 = 0.02;
+
+/// The low and high corner of the rectangle that shows the moving bodies and the static ones around them.
+///
+/// It leaves out the far ends of long walls, a ceiling, and a few bodies that have strayed far from the rest. Along a
+/// periodic axis it is one period.
+pub fn frame(bodies: &[Body], settings: &Settings) -> (Vec2, Vec2) {
+    let subject = match Bounds::of_movers(bodies) {
+        Some(movers) => with_surroundings(movers, bodies, settings.get_gravity()),
+        None => bodies.iter().map(Bounds::of).reduce(Bounds::union).unwrap_or(Bounds::around(Vec2::ZERO, Vec2::ONE)),
+    };
+    // Far from the origin, a small body's edges round to its centre.
+    let least = 4.0 * f32::EPSILON * subject.low.abs().max(subject.high.abs()).max_element();
+    let Bounds { low, high } = subject.grown((MARGIN * subject.size().max_element()).max(least));
+    let period = settings.get_periodic();
+    let wraps = period.cmpgt(Vec2::ZERO);
+    (Vec2::select(wraps, Vec2::ZERO, low), Vec2::select(wraps, period, high))
+}
+
+fn with_surroundings(movers: Bounds, bodies: &[Body], gravity: Vec2) -> Bounds {
+    let widths = moving(bodies).map(|body| 2.0 * f64::from(body.shape.half_extent().max_element()));
+    let mean_width = (widths.sum::<f64>() / moving(bodies).count() as f64) as f32;
+    let span = movers.size().max_element();
+    let reach = movers.grown((REACH_IN_SPANS * span).max(REACH_IN_BODIES * mean_width));
+
+    let statics = bodies.iter().filter(|body| body.get_kind() == Kind::Static).map(Bounds::of);
+    let shown = statics.filter(|fixed| fixed.meets(reach)).filter_map(|fixed| {
+        if fixed.size().cmple(movers.size()).all() {
+            return Some(fixed);
+        }
+        // Of a wall, only the face toward the movers, and not if they fall away from it.
+        let [low, high] = [movers.low, movers.high].map(|corner| corner.clamp(fixed.low, fixed.high));
+        let gap = (low - movers.high).max(Vec2::ZERO) + (high - movers.low).min(Vec2::ZERO);
+        (gap.dot(gravity) >= 0.0).then_some(Bounds { low, high })
+    });
+    shown.fold(movers, Bounds::union)
+}
+
+fn moving(bodies: &[Body]) -> impl Iterator<Item = &Body> {
+    bodies.iter().filter(|body| body.get_kind() != Kind::Static)
+}
+
+#[derive(Clone, Copy)]
+struct Bounds {
+    low: Vec2,
+    high: Vec2,
+}
+
+impl Bounds {
+    fn around(centre: Vec2, half_extent: Vec2) -> Self {
+        Self { low: centre - half_extent, high: centre + half_extent }
+    }
+
+    fn of(body: &Body) -> Self {
+        Self::around(body.position, body.shape.half_extent())
+    }
+
+    /// Around the bodies that are not static, but for those further from the crowd than the crowd is large.
+    fn of_movers(bodies: &[Body]) -> Option<Self> {
+        let last = moving(bodies).count().checked_sub(1)?;
+        let strays = (STRAY_SHARE * last as f32) as usize;
+        let [x, y] = [0, 1].map(|axis| {
+            let mut places: Vec<f32> = moving(bodies).map(|body| body.position[axis]).collect();
+            [strays, last - strays].map(|rank| *places.select_nth_unstable_by(rank, f32::total_cmp).1)
+        });
+        let crowd = Self { low: Vec2::new(x[0], y[0]), high: Vec2::new(x[1], y[1]) };
+        let near = crowd.grown(crowd.size().max_element());
+        moving(bodies).map(Self::of).filter(|bounds| bounds.meets(near)).reduce(Self::union)
+    }
+
+    fn size(self) -> Vec2 {
+        self.high - self.low
+    }
+
+    fn grown(self, by: f32) -> Self {
+        Self { low: self.low - by, high: self.high + by }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn meets(self, other: Self) -> bool {
+        self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::scene::Scene;
+
+    #[test]
+    fn ball_is_shown_with_the_floor_under_it_and_not_the_whole_floor() {
+        let bodies = [Body::circle(0.5).at(0.0, 5.0), Body::rect(2e6, 1.0).at(0.0, -0.5).fixed()];
+        let (low, high) = frame(&bodies, &Settings::default());
+        assert!(low.y < 0.0 && high.y > 5.5 && (high - low).max_element() < 7.0, "{low} {high}");
+    }
+
+    #[test]
+    fn pile_is_shown_without_its_empty_half_or_a_stray() {
+        let mut bodies = Scene::builtin("pile", Some(10_000)).unwrap().bodies().to_vec();
+        bodies.push(Body::circle(0.5).at(0.0, -9e4));
+        let (low, high) = frame(&bodies, &Settings::default());
+        assert!(low.abs_diff_eq(Vec2::splat(-3.0), 1.0) && high.abs_diff_eq(Vec2::splat(128.0), 1.0), "{low} {high}");
+    }
+
+    #[test]
+    fn periodic_axis_is_one_period_and_an_empty_world_has_a_size() {
+        let (low, high) = frame(&[], &Settings::default().periodic(vec2(30.0, 0.0)));
+        assert_eq!((low.x, high.x), (0.0, 30.0));
+        assert!(low.y < high.y);
+    }
+}
