@@ -2,6 +2,7 @@
 
 pub(crate) mod bin;
 pub(crate) mod commit;
+mod confine;
 mod contact;
 mod edit;
 pub(crate) mod geometry;
@@ -10,6 +11,7 @@ mod guard;
 mod impact;
 pub(crate) mod integrate;
 mod lanes;
+mod leash;
 pub(crate) mod lists;
 mod meeting;
 mod order;
@@ -18,12 +20,15 @@ pub(crate) mod prepare;
 mod query;
 pub(crate) mod region;
 pub(crate) mod report;
+mod roles;
 pub(crate) mod solve;
 pub(crate) mod tree;
 
 use std::time::Instant;
 
-use crate::backend::{Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time};
+use crate::backend::{
+    Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
+};
 use crate::layout::{Entry, Motion, Node, Params, Properties, Proxy, Report, State};
 use crate::{Error, MAX_BODIES, Result};
 use solve::Substep;
@@ -99,6 +104,7 @@ impl Arrays {
         for substep in (1..substeps).map(|_| Substep::Inner).chain([Substep::Last]) {
             self.timed("solve", |arrays| solve::solve(params, substep, arrays));
         }
+        self.timed("confine", |arrays| confine::confine(params, arrays));
         self.timed("report", |arrays| report::report(params, arrays));
         self.timed("commit", |arrays| commit::commit(params, arrays));
         Ok(self.reports.iter_mut().flat_map(|reports| reports.drain(..)).collect())
@@ -206,7 +212,7 @@ impl Stepper for CpuStepper {
     fn usage(&self) -> Usage {
         Usage {
             bytes: self.arrays.bytes() as u64,
-            entries: self.arrays.entries.len() as u64,
+            substep_bytes: substep_bytes(self.arrays.proxies.len(), self.arrays.entries.len()),
             dispatches_per_step: None,
             submits: 0,
             buffers_created: 0,

@@ -9,14 +9,16 @@ use rayon::prelude::*;
 
 use super::contact::{impulse_of, respond};
 use super::geometry::Separation;
-use super::guard::{clearance, guarded, sense, share_within_leash};
+use super::guard::{clearance, guarded, sense};
 use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, may_wait, set_waited, waited};
 use super::integrate::{bounded, under_top_speed};
 use super::lanes::{Part, Yields, quiet_at, solve_quiet};
+use super::leash::share_within_leash;
 use super::lists::in_chunks;
-use super::meeting::{Meeting, Scene, meet, owns};
+use super::meeting::{Meeting, Scene, meet};
 use super::order::Order;
-use super::report::{is_watched, report_of};
+use super::report::{report_of, toward_contact};
+use super::roles::{is_watched, owns};
 use super::{Arrays, CHUNK};
 use crate::layout::{
     DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, LIMITED, MAY_STOP, NONE, Params, Proxy,
@@ -66,8 +68,7 @@ fn note_hit(scene: &Scene, body: &Subject, entry: &mut Entry, pair: &Meeting, im
     {
         entry.partner |= ENTRY_HIT;
         let centre = own.origin + state.offset + impact.time * state.velocity;
-        let point =
-            centre + super::report::toward_contact(own, pair, pair.delta + impact.time * pair.velocity, impact.normal);
+        let point = centre + toward_contact(own, pair, pair.delta + impact.time * pair.velocity, impact.normal);
         hits.push(Report {
             normal: impact.normal,
             point,
@@ -132,6 +133,10 @@ fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hit
     let params = scene.params;
     let pair = meet(scene, body.own, body.state, entry.partner);
     let touch = pair.separation_at(pair.delta);
+    if !touch.solid {
+        // The normal that its warm start was given along is gone, so that impulse stands and no more follows.
+        (entry.normal_impulse, entry.tangent_impulse) = (0.0, 0.0);
+    }
     let before = *entry;
     let mut dealt_with = false;
     if impends(params, entry, &pair, &touch) {
@@ -139,13 +144,10 @@ fn gather(scene: &Scene, body: &Subject, entry: &mut Entry, sums: &mut Sums, hit
     } else if touch.gap > 0.0 || entry.normal_impulse > 0.0 {
         set_waited(entry, 0);
     }
-    if !dealt_with {
-        (entry.normal_impulse, entry.tangent_impulse) = (0.0, 0.0);
-        if touch.solid {
-            let response = respond(params, body.state.inv_share, &pair, &touch, &before);
-            (entry.normal_impulse, entry.tangent_impulse) = (response.normal_impulse, response.tangent_impulse);
-            sums.push += response.push * touch.normal;
-        }
+    if !dealt_with && touch.solid {
+        let response = respond(params, body.state.inv_share, &pair, &touch, &before);
+        (entry.normal_impulse, entry.tangent_impulse) = (response.normal_impulse, response.tangent_impulse);
+        sums.push += response.push * touch.normal;
         if entry.normal_impulse > 0.0 {
             let impact = Impact { time: 0.0, normal: touch.normal, speed: -pair.velocity.dot(touch.normal) };
             note_hit(scene, body, entry, &pair, &impact, hits);
