@@ -1,11 +1,12 @@
-//! The standard scenes, on which Shingle is timed and compared with other engines.
+//! The list of built-in scenes, and the standard ones, on which Shingle is timed and compared with other engines.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, dvec2};
 
+use super::gallery::{boulder, galton, hopper, layers, mixer};
 use super::{Scene, check_room};
-use crate::picture::Colouring::{self, Pressure, Speed};
+use crate::picture::Colouring::{self, Layer, Pressure, Speed};
 use crate::{Body, Error, Result, Settings, Shape};
 
 const DEFAULT_DISCS: usize = 10_000;
@@ -29,6 +30,11 @@ const SCENES: &[Entry] = &[
     Entry { name: "gas", about: "Elastic discs of one speed find Maxwell's spread.", colouring: Speed, recipe: gas },
     Entry { name: "bed", about: "The pile, 100 rows deep at any size.", colouring: Pressure, recipe: bed },
     Entry { name: "heap", about: "A block of discs slumps over an open floor.", colouring: Speed, recipe: heap },
+    Entry { name: "hopper", about: "Grain drains through a funnel for ever.", colouring: Speed, recipe: hopper },
+    Entry { name: "galton", about: "Discs fall through pegs into a bell curve.", colouring: Layer, recipe: galton },
+    Entry { name: "mixer", about: "Kinematic paddles stir four colours.", colouring: Layer, recipe: mixer },
+    Entry { name: "layers", about: "Two layers pass through each other.", colouring: Layer, recipe: layers },
+    Entry { name: "boulder", about: "A boulder is thrown into sand.", colouring: Speed, recipe: boulder },
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -87,12 +93,12 @@ fn assemble(settings: Settings, discs: usize, disc: impl Fn(usize) -> Body, wall
     Ok(Scene { settings, bodies, ..Scene::default() })
 }
 
-fn grain() -> Body {
+pub(super) fn grain() -> Body {
     Body::circle(0.5).friction(0.3)
 }
 
 /// Floor, ceiling, left and right wall around the space from the origin to `inside`. They overlap at the corners.
-fn enclosure(material: Body, inside: DVec2) -> [Body; 4] {
+pub(super) fn enclosure(material: Body, inside: DVec2) -> [Body; 4] {
     let (middle, outside) = (0.5 * inside, inside + 2.0 * WALL_THICKNESS);
     let half = 0.5 * WALL_THICKNESS;
     let level = |y| wall(material, dvec2(middle.x, y), dvec2(outside.x, WALL_THICKNESS));
@@ -106,7 +112,7 @@ fn wall(material: Body, centre: DVec2, size: DVec2) -> Body {
 }
 
 /// Multiples of the golden ratio spread evenly over [0, 1), and any other engine's test can repeat them.
-fn scatter(index: usize) -> f64 {
+pub(super) fn scatter(index: usize) -> f64 {
     (index as f64 * 0.618_033_988_7).fract()
 }
 

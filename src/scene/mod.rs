@@ -14,6 +14,7 @@ mod csv;
 mod distribution;
 mod fields;
 mod fill;
+mod gallery;
 mod lattice;
 mod roster;
 mod rows;

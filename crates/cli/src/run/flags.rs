@@ -4,19 +4,23 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Settings, World, WorldBuilder};
 
 use super::event_kind::EventKindName;
+use super::picture_flags::Look;
 
 /// Beyond this, a thread count is a slip that would stall the machine.
 const MOST_THREADS: i64 = 1024;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
+#[command(group(ArgGroup::new("drawn").args(["png", "gif"]).multiple(true)))]
+#[command(group(ArgGroup::new("repeated").args(["trace", "gif", "vtk"]).multiple(true)))]
 pub struct Flags {
-    /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed or heap
+    /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers
+    /// or boulder
     pub scene: PathBuf,
     /// Steps to take; 0 only loads and writes
     #[arg(long, value_name = "N", default_value_t = 600)]
@@ -40,9 +44,18 @@ pub struct Flags {
     /// Write the position and velocity of the bodies that are not static, as the run goes
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub trace: Option<PathBuf>,
-    /// Trace only every Nth step
-    #[arg(long, value_name = "N", default_value = "1", requires = "trace", help_heading = "Output")]
-    pub every: NonZeroU64,
+    /// Draw the last step
+    #[arg(long, value_name = "F.png", help_heading = "Output")]
+    pub png: Option<PathBuf>,
+    /// Draw the run as a film that plays in real time
+    #[arg(long, value_name = "F.gif", help_heading = "Output")]
+    pub gif: Option<PathBuf>,
+    /// Write the run as a series for ParaView, with the index series.pvd
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub vtk: Option<PathBuf>,
+    /// Record only every Nth step [default: 1 for --trace, 10 for --vtk, 20 frames a second for --gif]
+    #[arg(long, value_name = "N", requires = "repeated", help_heading = "Output")]
+    pub every: Option<NonZeroU64>,
     /// Write the last step's contacts
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub contacts: Option<PathBuf>,
@@ -60,6 +73,8 @@ pub struct Flags {
     #[arg(long, help_heading = "Output")]
     pub json: bool,
 
+    #[command(flatten)]
+    pub look: Look,
     #[command(flatten)]
     pub overrides: Overrides,
 }

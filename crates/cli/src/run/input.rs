@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use shingle::picture::Colouring;
 use shingle::scene::{Scene, Simulation};
 use shingle::{Backend, Error, EventKind, Settings, Snapshot};
 
@@ -33,17 +34,18 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
-    pub fn start(&self, flags: &Flags) -> Result<Simulation> {
+    /// The simulation, and the colouring that suits it.
+    pub fn start(&self, flags: &Flags) -> Result<(Simulation, Colouring)> {
         let ignored: Vec<&str> = flags.ignore_columns.iter().map(String::as_str).collect();
-        let simulation = match *self {
+        let (simulation, colouring) = match *self {
             Self::Builtin(name) => build(Scene::builtin(name, flags.bodies)?, flags)?,
             Self::SceneFile(path) => build(Scene::load_ignoring(path, &ignored)?, flags)?,
-            Self::Snapshot(path) => resume(path, flags)?,
+            Self::Snapshot(path) => (resume(path, flags)?, Colouring::default()),
         };
         if flags.backend == BackendName::Auto && simulation.world().backend() == Backend::Cpu {
             console::note("no hardware GPU found, so this runs on the CPU");
         }
-        Ok(simulation)
+        Ok((simulation, colouring))
     }
 }
 
@@ -51,9 +53,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-fn build(mut scene: Scene, flags: &Flags) -> Result<Simulation> {
+fn build(mut scene: Scene, flags: &Flags) -> Result<(Simulation, Colouring)> {
     scene.set_settings(overridden(scene.settings(), flags)?)?;
-    Ok(Simulation::new(&scene, flags.builder())?)
+    Ok((Simulation::new(&scene, flags.builder())?, scene.colouring()))
 }
 
 fn resume(path: &Path, flags: &Flags) -> Result<Simulation> {

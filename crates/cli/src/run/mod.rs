@@ -5,6 +5,9 @@ mod flags;
 mod input;
 mod output_file;
 mod outputs;
+mod picture_flags;
+mod pictures;
+mod series;
 mod stepping;
 mod summary;
 
@@ -18,8 +21,9 @@ use crate::console;
 
 pub fn run(flags: &Flags) -> Result<()> {
     let input = Input::named(flags)?;
-    let mut outputs = Outputs::open(flags, &input)?;
-    let mut simulation = input.start(flags)?;
+    outputs::check_paths(flags, &input)?;
+    let (mut simulation, colouring) = input.start(flags)?;
+    let mut outputs = Outputs::open(flags, &mut simulation, colouring)?;
     simulation.listen_to_all(flags.events.is_some());
 
     let early_warnings = simulation.warnings();

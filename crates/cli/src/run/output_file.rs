@@ -13,8 +13,12 @@ pub struct OutputFile {
 }
 
 impl OutputFile {
+    pub fn new(path: PathBuf, file: WholeFile) -> Self {
+        Self { path, file }
+    }
+
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), file: WholeFile::create(path)? })
+        Ok(Self::new(path.to_owned(), WholeFile::create(path)?))
     }
 
     /// A table, with its header written.
@@ -25,7 +29,7 @@ impl OutputFile {
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut WholeFile) -> io::Result<()>) -> Result<()> {
-        write(&mut self.file).with_context(|| format!("{}: cannot write", self.path.display()))
+        write(&mut self.file).with_context(|| cannot_write(&self.path))
     }
 
     pub fn write_rows(&mut self, rows: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
@@ -41,4 +45,8 @@ impl OutputFile {
         outputs.iter_mut().try_for_each(|output| output.write(WholeFile::flush))?;
         outputs.into_iter().try_for_each(|output| Ok(output.file.commit()?))
     }
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("{}: cannot write", path.display())
 }

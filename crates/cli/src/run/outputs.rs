@@ -6,26 +6,30 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use shingle::Body;
+use shingle::picture::Colouring;
 use shingle::scene::{self, ContactRow, Simulation};
 
 use super::event_kind::EventKindName;
 use super::flags::{Flags, WrongUsage};
 use super::input::{Input, has_extension};
 use super::output_file::OutputFile;
+use super::pictures::Pictures;
+use super::series::Series;
 
-pub struct Outputs {
+pub struct Outputs<'a> {
     bodies: Option<OutputFile>,
     trace: Option<OutputFile>,
     contacts: Option<OutputFile>,
     events: Option<OutputFile>,
     snapshot: Option<OutputFile>,
+    pictures: Pictures<'a>,
+    last_step: u64,
     trace_every: NonZeroU64,
     event_kinds: Vec<EventKindName>,
 }
 
-impl Outputs {
-    pub fn open(flags: &Flags, input: &Input<'_>) -> Result<Self> {
-        check_paths(flags, input)?;
+impl<'a> Outputs<'a> {
+    pub fn open(flags: &'a Flags, simulation: &mut Simulation, colouring: Colouring) -> Result<Self> {
         let file = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::create).transpose();
         let table =
             |path: &Option<PathBuf>, header| path.as_deref().map(|at| OutputFile::table(at, header)).transpose();
@@ -35,14 +39,17 @@ impl Outputs {
             contacts: table(&flags.contacts, "a,b,nx,ny,depth,impulse")?,
             events: table(&flags.events, "step,event,a,b,nx,ny,depth")?,
             snapshot: file(&flags.save)?,
-            trace_every: flags.every,
+            pictures: Pictures::open(flags, simulation, colouring)?,
+            last_step: simulation.world().steps().saturating_add(flags.steps),
+            trace_every: flags.every.unwrap_or(NonZeroU64::MIN),
             event_kinds: flags.event_kinds.clone(),
         })
     }
 
     /// The most steps that can follow `step` before [`record`](Self::record) must see the world.
     pub fn steps_until_due(&self, step: u64) -> u64 {
-        if self.trace.is_some() { self.trace_every.get() - step % self.trace_every } else { u64::MAX }
+        let intervals = self.trace.iter().map(|_| self.trace_every).chain(self.pictures.intervals());
+        intervals.map(|every| every.get() - step % every).min().unwrap_or(u64::MAX)
     }
 
     /// Writes what the steps since the last call have produced.
@@ -52,6 +59,7 @@ impl Outputs {
             let rows = simulation.motion()?;
             trace.write_rows(rows.iter().map(|row| (step, row.id, row.position, row.velocity)))?;
         }
+        self.pictures.record(simulation, |every| step % every == 0 || step == self.last_step)?;
         // Taken even when unwanted, or a sensor's events would pile up for the whole run.
         let rows = simulation.events()?;
         let Some(events) = &mut self.events else { return Ok(()) };
@@ -77,13 +85,15 @@ impl Outputs {
             let bytes = simulation.snapshot()?.to_bytes();
             output.write(|file| file.write_all(&bytes))?;
         }
+        let (pictures, series) = self.pictures.finish(simulation, bodies, contacts)?;
         let outputs = [self.bodies, self.trace, self.contacts, self.events, self.snapshot];
-        OutputFile::commit_all(outputs.into_iter().flatten().collect())
+        OutputFile::commit_all(outputs.into_iter().flatten().chain(pictures).collect())?;
+        series.map_or(Ok(()), Series::commit)
     }
 }
 
 /// Refuses paths by which one file would replace another, or that `run` could not read again.
-fn check_paths(flags: &Flags, input: &Input<'_>) -> Result<()> {
+pub fn check_paths(flags: &Flags, input: &Input<'_>) -> Result<()> {
     // The scene may be replaced by its own later state, in the same format, unless columns would be lost.
     let (mut taken, may_replace_scene) = match *input {
         Input::Builtin(_) => (Vec::new(), None),
@@ -93,9 +103,17 @@ fn check_paths(flags: &Flags, input: &Input<'_>) -> Result<()> {
             (!has_extension(path, "toml") && flags.ignore_columns.is_empty()).then_some("--out"),
         ),
     };
-    let Flags { out, trace, contacts, events, save, .. } = flags;
-    let outputs =
-        [("--out", out), ("--trace", trace), ("--contacts", contacts), ("--events", events), ("--save", save)];
+    let Flags { out, trace, contacts, events, save, png, gif, vtk, .. } = flags;
+    let outputs = [
+        ("--out", out),
+        ("--trace", trace),
+        ("--contacts", contacts),
+        ("--events", events),
+        ("--save", save),
+        ("--png", png),
+        ("--gif", gif),
+        ("--vtk", vtk),
+    ];
     for (flag, path) in outputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))) {
         let resolved = resolve(path);
         let is_allowed = |other| other == "the scene" && may_replace_scene == Some(flag);

@@ -12,7 +12,7 @@ use super::outputs::Outputs;
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// Takes the steps in batches, and returns the time spent on stepping alone. No result depends on the batches.
-pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs) -> Result<Duration> {
+pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<Duration> {
     // indicatif draws only when stderr is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear);

@@ -2,5 +2,6 @@
 
 mod folder;
 mod outputs;
+mod pictures;
 mod refusals;
 mod sources_and_sinks;

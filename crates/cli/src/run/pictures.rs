@@ -1,0 +1,132 @@
+//! The picture, the film and the series of a run.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use shingle::picture::{Colouring, Film, Painter, Picture};
+use shingle::scene::{ContactRow, Simulation};
+use shingle::{Body, WholeFile};
+
+use super::flags::Flags;
+use super::output_file::{OutputFile, cannot_write};
+use super::picture_flags::Look;
+use super::series::Series;
+
+/// Steps between frames, unless `--every` says.
+const LONGEST_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
+/// A film's frames come sooner if it takes that to show this many in a second.
+const FRAME_RATE: f32 = 20.0;
+
+pub struct Pictures<'a> {
+    look: &'a Look,
+    colouring: Colouring,
+    still: Option<OutputFile>,
+    film: Option<(Recording, NonZeroU64)>,
+    series: Option<(Series, NonZeroU64)>,
+}
+
+impl<'a> Pictures<'a> {
+    /// Opens the files, and gives the film and the series their first frames.
+    pub fn open(flags: &'a Flags, simulation: &mut Simulation, suggested: Colouring) -> Result<Self> {
+        let (look, settings) = (&flags.look, simulation.world().settings().clone());
+        // A wrong size or region is refused before the run, and not after it.
+        let _ = look.painter(&[], &settings)?;
+        let colouring = look.colouring().unwrap_or(suggested);
+        let still = flags.png.as_deref().map(OutputFile::create).transpose()?;
+        let mut pictures = Self { look, colouring, still, film: None, series: None };
+        if let Some(path) = &flags.gif {
+            let smooth = NonZeroU64::new((FRAME_RATE * settings.get_dt()).recip().round() as u64);
+            let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(LONGEST_INTERVAL));
+            let painter = look.painter(&simulation.bodies()?, &settings)?;
+            let seconds = every.get() as f64 * f64::from(settings.get_dt());
+            pictures.film = Some((Recording::start(path, painter, colouring, seconds, simulation)?, every));
+        }
+        if let Some(folder) = &flags.vtk {
+            let (mut series, bodies) = (Series::create(folder)?, simulation.bodies()?);
+            series.add(simulation.world(), &bodies)?;
+            pictures.series = Some((series, flags.every.unwrap_or(LONGEST_INTERVAL)));
+        }
+        Ok(pictures)
+    }
+
+    /// The steps between the frames of each output that has frames.
+    pub fn intervals(&self) -> impl Iterator<Item = NonZeroU64> {
+        let film = self.film.iter().map(|(_, every)| *every);
+        film.chain(self.series.iter().map(|(_, every)| *every))
+    }
+
+    /// Adds a frame to each output whose interval `is_due`.
+    pub fn record(&mut self, simulation: &mut Simulation, is_due: impl Fn(NonZeroU64) -> bool) -> Result<()> {
+        if let Some((film, _)) = self.film.as_mut().filter(|(_, every)| is_due(*every)) {
+            film.add(simulation)?;
+        }
+        if let Some((series, _)) = self.series.as_mut().filter(|(_, every)| is_due(*every)) {
+            let bodies = simulation.bodies()?;
+            series.add(simulation.world(), &bodies)?;
+        }
+        Ok(())
+    }
+
+    /// Writes the rest, and returns what is then ready to commit.
+    pub fn finish(
+        mut self,
+        simulation: &Simulation,
+        bodies: &[(u64, Body)],
+        contacts: &[ContactRow],
+    ) -> Result<(Vec<OutputFile>, Option<Series>)> {
+        if let Some(output) = &mut self.still {
+            // Beside a film, the picture is its last frame. Alone, it is framed on where the bodies have ended.
+            let painter = match &self.film {
+                Some((film, _)) => film.painter.clone(),
+                None => self.look.painter(bodies, simulation.world().settings())?.colouring(self.colouring),
+            };
+            output.write(|file| painter.paint(bodies, contacts).write_png(file))?;
+        }
+        let film = self.film.map(|(film, _)| film.finish()).transpose()?;
+        let series = self.series.map(|(series, _)| series);
+        series.iter().try_for_each(Series::draft_index)?;
+        Ok((self.still.into_iter().chain(film).collect(), series))
+    }
+}
+
+/// A film in the making.
+struct Recording {
+    path: PathBuf,
+    film: Film<WholeFile>,
+    painter: Painter,
+    colouring: Colouring,
+    seconds_per_frame: f64,
+}
+
+impl Recording {
+    fn start(
+        path: &Path,
+        painter: Painter,
+        colouring: Colouring,
+        seconds_per_frame: f64,
+        simulation: &mut Simulation,
+    ) -> Result<Self> {
+        let (file, painter) = (WholeFile::create(path)?, painter.colouring(colouring));
+        let first = paint(&painter, colouring, simulation)?;
+        let mut film = Film::new(file, first.width(), first.height(), colouring).with_context(|| cannot_write(path))?;
+        film.add(&first, seconds_per_frame).with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.to_owned(), film, painter, colouring, seconds_per_frame })
+    }
+
+    fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let picture = paint(&self.painter, self.colouring, simulation)?;
+        self.film.add(&picture, self.seconds_per_frame).with_context(|| cannot_write(&self.path))
+    }
+
+    fn finish(self) -> Result<OutputFile> {
+        let file = self.film.finish().with_context(|| cannot_write(&self.path))?;
+        Ok(OutputFile::new(self.path, file))
+    }
+}
+
+/// Contacts are most of what there is to read back, so they are read only when they show.
+fn paint(painter: &Painter, colouring: Colouring, simulation: &mut Simulation) -> Result<Picture> {
+    let contacts = if colouring == Colouring::Pressure { simulation.contacts()? } else { Vec::new() };
+    Ok(painter.paint(&simulation.bodies()?, &contacts))
+}

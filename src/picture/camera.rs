@@ -1,0 +1,106 @@
+//! From a body in the world to the pixels that it covers.
+
+use glam::{DVec2, UVec2, Vec2, dvec2};
+
+use crate::{Body, Shape};
+
+/// A disc of a smaller radius, in pixels, is drawn as the square of its area, whose coverage is exact.
+const SMALLEST_DISC: f64 = 1.0;
+
+/// Works in pixels from the bottom left, and in `f64`, which keeps the edge of a 2,000 km floor sharp.
+pub(super) struct Camera {
+    /// The world's point at the picture's corner.
+    origin: DVec2,
+    pixels_per_unit: f64,
+    period: DVec2,
+    /// The corners of what is drawn on: the picture, cut to one period.
+    window: [DVec2; 2],
+}
+
+impl Camera {
+    /// Shows the whole region, in the middle of the picture.
+    pub fn new((low, high): (Vec2, Vec2), size: UVec2, period: Vec2) -> Self {
+        let (low, high, size, period) = (low.as_dvec2(), high.as_dvec2(), size.as_dvec2(), period.as_dvec2());
+        let pixels_per_unit = (size / (high - low)).min_element();
+        let origin = 0.5 * (low + high - size / pixels_per_unit);
+        let wraps = period.cmpgt(DVec2::ZERO);
+        let window = [(DVec2::ZERO, DVec2::ZERO), (period, size)].map(|(seam, edge)| {
+            DVec2::select(wraps, ((seam - origin) * pixels_per_unit).round().clamp(DVec2::ZERO, size), edge)
+        });
+        Self { origin, pixels_per_unit, period, window }
+    }
+
+    /// Visits each pixel under the body or one of its periodic images, with the share of it that is covered.
+    pub fn cover(&self, body: &Body, mut visit: impl FnMut(UVec2, f32)) {
+        let half = body.shape.half_extent().as_dvec2();
+        let images = |axis: usize| {
+            let (place, period) = (f64::from(body.position[axis]), self.period[axis]);
+            let wraps = period > 0.0;
+            let place = if wraps { place.rem_euclid(period) } else { place };
+            let above = (wraps && place < half[axis]).then_some(place + period);
+            let below = (wraps && place + half[axis] > period).then_some(place - period);
+            [Some(place), above, below].into_iter().flatten()
+        };
+        let half = half * self.pixels_per_unit;
+        for image in images(0).flat_map(|x| images(1).map(move |y| dvec2(x, y))) {
+            let centre = (image - self.origin) * self.pixels_per_unit;
+            match body.shape {
+                Shape::Circle { .. } if half.x >= SMALLEST_DISC => self.disc(centre, half.x, &mut visit),
+                Shape::Circle { .. } => self.rect(centre, half * std::f64::consts::FRAC_PI_4.sqrt(), &mut visit),
+                Shape::Rect { .. } => self.rect(centre, half, &mut visit),
+            }
+        }
+    }
+
+    fn disc(&self, centre: DVec2, radius: f64, visit: &mut impl FnMut(UVec2, f32)) {
+        // An edge that fades over one pixel adds π/12 to the area, which the smaller radius takes back.
+        let reach = (radius * radius - 1.0 / 12.0).sqrt() + 0.5;
+        for pixel in self.pixels(centre - reach, centre + reach) {
+            let share = reach - centre.distance(pixel.as_dvec2() + 0.5);
+            if share > 0.0 {
+                visit(pixel, share.min(1.0) as f32);
+            }
+        }
+    }
+
+    fn rect(&self, centre: DVec2, half: DVec2, visit: &mut impl FnMut(UVec2, f32)) {
+        let (low, high) = (centre - half, centre + half);
+        for pixel in self.pixels(low, high) {
+            let corner = pixel.as_dvec2();
+            visit(pixel, (high.min(corner + 1.0) - low.max(corner)).element_product() as f32);
+        }
+    }
+
+    fn pixels(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = UVec2> {
+        let [first, end] = [low.floor(), high.ceil()].map(|at| at.clamp(self.window[0], self.window[1]).as_uvec2());
+        (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn covered(body: Body, period: f32) -> f32 {
+        let mut area = 0.0;
+        let camera = Camera::new((Vec2::ZERO, Vec2::splat(40.0)), UVec2::splat(40), Vec2::splat(period));
+        camera.cover(&body, |_, share| area += share);
+        area
+    }
+
+    #[test]
+    fn body_of_any_size_covers_its_area_even_across_a_periodic_corner() {
+        let discs = [0.01, 0.4, 0.99, 1.5, 12.0].map(Body::circle);
+        for body in discs.into_iter().chain([Body::rect(0.1, 7.3)]) {
+            for area in [covered(body.at(20.3, 19.9), 0.0), covered(body.at(0.2, 39.7), 40.0)] {
+                assert!((area / body.shape.area() - 1.0).abs() < 0.03, "{:?} covers {area}", body.shape);
+            }
+        }
+    }
+
+    #[test]
+    fn only_what_is_in_view_is_covered() {
+        assert_eq!(covered(Body::rect(2e9, 2.0).at(0.0, 0.5), 0.0), 60.0);
+        assert_eq!(covered(Body::circle(1.0).at(-1e9, 5.0), 0.0), 0.0);
+    }
+}

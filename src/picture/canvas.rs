@@ -1,0 +1,87 @@
+//! Pixels while they are painted, and afterwards.
+
+use std::io::{self, Write};
+
+use glam::{UVec2, Vec3};
+
+use super::colour::mix;
+use super::{BACKGROUND, SENSOR, SENSOR_OPACITY};
+
+/// Bodies lie side by side, so their shares of a pixel add up. Painting one over another instead would let the
+/// background through the seams, and dim a crowd of bodies smaller than a pixel.
+pub(super) struct Canvas {
+    size: UVec2,
+    pixels: Vec<Pixel>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    /// Colours, each weighted by its share.
+    ink: Vec3,
+    covered: f32,
+    sensed: f32,
+}
+
+impl Canvas {
+    pub fn new(size: UVec2) -> Self {
+        Self { size, pixels: vec![Pixel::default(); size.element_product() as usize] }
+    }
+
+    pub fn add_solid(&mut self, at: UVec2, share: f32, colour: [u8; 3]) {
+        let pixel = self.pixel(at);
+        pixel.ink += share * Vec3::from(colour.map(f32::from));
+        pixel.covered += share;
+    }
+
+    pub fn add_sensor(&mut self, at: UVec2, share: f32) {
+        self.pixel(at).sensed += share;
+    }
+
+    pub fn finish(self) -> Picture {
+        let background = Vec3::from(BACKGROUND.map(f32::from));
+        let colour = |pixel: &Pixel| {
+            let solid = (pixel.ink + (1.0 - pixel.covered).max(0.0) * background) / pixel.covered.max(1.0);
+            mix((solid + 0.5).to_array().map(|channel| channel as u8), SENSOR, SENSOR_OPACITY * pixel.sensed.min(1.0))
+        };
+        Picture { size: self.size, pixels: self.pixels.iter().map(colour).collect() }
+    }
+
+    /// The world's y runs up, and a picture's rows run down.
+    fn pixel(&mut self, at: UVec2) -> &mut Pixel {
+        &mut self.pixels[((self.size.y - 1 - at.y) * self.size.x + at.x) as usize]
+    }
+}
+
+/// What a [`Painter`](super::Painter) has drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    size: UVec2,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    /// Pixels in a row.
+    pub fn width(&self) -> u32 {
+        self.size.x
+    }
+
+    /// Rows.
+    pub fn height(&self) -> u32 {
+        self.size.y
+    }
+
+    /// The sRGB pixels, row by row from the top left.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        &self.pixels
+    }
+
+    /// Writes the picture as a PNG file.
+    pub fn write_png(&self, file: impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(file, self.width(), self.height());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+}

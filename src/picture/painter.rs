@@ -1,0 +1,137 @@
+//! The choices that stay the same from one picture of a run to the next.
+
+use glam::{UVec2, Vec2, uvec2};
+
+use super::camera::Camera;
+use super::canvas::{Canvas, Picture};
+use super::scale::perimeter;
+use super::{Colouring, KINEMATIC, STATIC, frame, layer_colour, ramp, top_pressure, top_speed};
+use crate::scene::ContactRow;
+use crate::{Body, Error, Kind, Result, Settings};
+
+/// With no size given, a picture has the shape of its region and lies between these sizes.
+const LEAST_FITTED: UVec2 = uvec2(120, 120);
+const MOST_FITTED: UVec2 = uvec2(960, 720);
+/// Painting a square of this side takes 1.5 GB.
+const LONGEST_SIDE: u32 = 8192;
+
+/// Draws bodies, with a camera and a colour scale that hold still.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Painter {
+    region: (Vec2, Vec2),
+    size: Option<UVec2>,
+    colouring: Colouring,
+    top_speed: f32,
+    top_pressure: f32,
+    period: Vec2,
+    dt: f32,
+}
+
+impl Painter {
+    /// A painter with the [`frame`] and the scales of these bodies. It colours by speed, within 960 by 720 pixels.
+    pub fn new(bodies: &[Body], settings: &Settings) -> Self {
+        Self {
+            region: frame(bodies, settings),
+            size: None,
+            colouring: Colouring::default(),
+            top_speed: top_speed(bodies, settings),
+            top_pressure: top_pressure(bodies, settings),
+            period: settings.get_periodic(),
+            dt: settings.get_dt(),
+        }
+    }
+
+    /// Chooses what the colours show.
+    pub fn colouring(self, colouring: Colouring) -> Self {
+        Self { colouring, ..self }
+    }
+
+    /// Sets the size in pixels, each side from 1 to 8,192.
+    pub fn size(self, width: u32, height: u32) -> Result<Self> {
+        if [width, height].iter().any(|side| !(1..=LONGEST_SIDE).contains(side)) {
+            let requirement = format!("from 1 to {LONGEST_SIDE} pixels each way");
+            return Err(Error::invalid("the picture's size", format!("{width} by {height}"), requirement));
+        }
+        Ok(Self { size: Some(uvec2(width, height)), ..self })
+    }
+
+    /// Shows the rectangle of the world between two opposite corners.
+    pub fn region(self, corner: Vec2, opposite: Vec2) -> Result<Self> {
+        let size = (opposite - corner).abs();
+        if !(size.x.is_normal() && size.y.is_normal()) {
+            let value = format!("{} by {}", size.x, size.y);
+            return Err(Error::invalid("the picture's region", value, "of a finite width and height above 0"));
+        }
+        Ok(Self { region: (corner.min(opposite), corner.max(opposite)), ..self })
+    }
+
+    /// Draws bodies that are in the order of their ids, as a [`Simulation`](crate::scene::Simulation) gives them.
+    /// Only colouring by pressure reads the contacts.
+    pub fn paint(&self, bodies: &[(u64, Body)], contacts: &[ContactRow]) -> Picture {
+        let size = self.size.unwrap_or_else(|| self.fitted_size());
+        let camera = Camera::new(self.region, size, self.period);
+        let mut canvas = Canvas::new(size);
+        let impulses = summed_impulses(bodies, if self.colouring == Colouring::Pressure { contacts } else { &[] });
+        for ((_, body), impulse) in bodies.iter().zip(impulses) {
+            if body.is_sensor() {
+                camera.cover(body, |pixel, share| canvas.add_sensor(pixel, share));
+            } else {
+                let colour = self.colour(body, impulse);
+                camera.cover(body, |pixel, share| canvas.add_solid(pixel, share, colour));
+            }
+        }
+        canvas.finish()
+    }
+
+    fn colour(&self, body: &Body, impulse: f32) -> [u8; 3] {
+        match (body.get_kind(), self.colouring) {
+            (Kind::Static, _) => STATIC,
+            (Kind::Kinematic, _) => KINEMATIC,
+            (Kind::Dynamic, Colouring::Speed) => ramp(body.velocity.length() / self.top_speed),
+            (Kind::Dynamic, Colouring::Pressure) => ramp(impulse / (self.dt * perimeter(body)) / self.top_pressure),
+            (Kind::Dynamic, Colouring::Layer) => layer_colour(body.layer),
+        }
+    }
+
+    fn fitted_size(&self) -> UVec2 {
+        let shape = (self.region.1 - self.region.0).as_dvec2();
+        (shape * (MOST_FITTED.as_dvec2() / shape).min_element()).round().as_uvec2().clamp(LEAST_FITTED, MOST_FITTED)
+    }
+}
+
+fn summed_impulses(bodies: &[(u64, Body)], contacts: &[ContactRow]) -> Vec<f32> {
+    let ids: Vec<u64> = bodies.iter().map(|(id, _)| *id).collect();
+    let mut sums = vec![0.0; bodies.len()];
+    for contact in contacts {
+        // A sink may have taken a body since the step.
+        for index in [contact.a, contact.b].iter().filter_map(|id| ids.binary_search(id).ok()) {
+            sums[index] += contact.impulse;
+        }
+    }
+    sums
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::picture::colour::mix;
+    use crate::picture::{BACKGROUND, SENSOR, SENSOR_OPACITY};
+
+    #[test]
+    fn each_kind_has_its_colour_and_y_is_up() {
+        let square = |x, y| Body::rect(1.0, 1.0).at(x, y);
+        let bodies = [
+            square(0.5, 1.5).layer(6),
+            square(1.5, 1.5).kinematic(),
+            square(0.5, 0.5).fixed(),
+            square(1.5, 0.5).sensor(),
+        ];
+        let painter = Painter::new(&bodies, &Settings::default()).colouring(Colouring::Layer);
+        let painter = painter.size(2, 2).unwrap().region(Vec2::ZERO, vec2(2.0, 2.0)).unwrap();
+        let picture = painter.paint(&(0..).zip(bodies).collect::<Vec<_>>(), &[]);
+        assert_eq!(picture.pixels(), [layer_colour(2), KINEMATIC, STATIC, mix(BACKGROUND, SENSOR, SENSOR_OPACITY)]);
+    }
+}

@@ -1,0 +1,118 @@
+//! VTK's XML files, which ParaView opens: one of points for each moment, and an index of the moments.
+
+use std::io::{self, Write};
+
+use bytemuck::NoUninit;
+
+use crate::{Body, Kind, Shape};
+
+/// VTK's number for a cell that is one point.
+const VERTEX: u8 = 1;
+const BYTE_ORDER: &str = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
+
+/// Writes bodies as a `.vtu` file: a point for each, with `id`, `radius` (0 for a box), `size` (full width and
+/// height), `velocity`, `kind` (0 dynamic, 1 kinematic, 2 static) and `layer`.
+pub fn write_vtu(mut file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
+    let count = bodies.len();
+    let each = || bodies.iter().map(|(_, body)| body);
+    let radius = |body: &Body| if let Shape::Circle { radius } = body.shape { radius } else { 0.0 };
+    let kind = |body: &Body| match body.get_kind() {
+        Kind::Dynamic => 0_u8,
+        Kind::Kinematic => 1,
+        Kind::Static => 2,
+    };
+    let mut arrays = Arrays::default();
+    let points = arrays.add("position", "Float32", 3, each().map(|body| body.position.extend(0.0)));
+    let cells = [
+        arrays.add("connectivity", "Int32", 1, 0..count as i32),
+        arrays.add("offsets", "Int32", 1, 1..=count as i32),
+        arrays.add("types", "UInt8", 1, each().map(|_| VERTEX)),
+    ];
+    let fields = [
+        arrays.add("id", "UInt64", 1, bodies.iter().map(|(id, _)| *id)),
+        arrays.add("radius", "Float32", 1, each().map(radius)),
+        arrays.add("size", "Float32", 3, each().map(|body| (2.0 * body.shape.half_extent()).extend(0.0))),
+        arrays.add("velocity", "Float32", 3, each().map(|body| body.velocity.extend(0.0))),
+        arrays.add("kind", "UInt8", 1, each().map(kind)),
+        arrays.add("layer", "UInt32", 1, each().map(|body| body.layer)),
+    ];
+    let (cells, fields) = (cells.concat(), fields.concat());
+    write!(
+        file,
+        r#"<?xml version="1.0"?>
+<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{BYTE_ORDER}" header_type="UInt64">
+<UnstructuredGrid>
+<Piece NumberOfPoints="{count}" NumberOfCells="{count}">
+<Points>
+{points}</Points>
+<Cells>
+{cells}</Cells>
+<PointData Scalars="radius" Vectors="velocity">
+{fields}</PointData>
+</Piece>
+</UnstructuredGrid>
+<AppendedData encoding="raw">
+_"#
+    )?;
+    file.write_all(&arrays.bytes)?;
+    file.write_all(b"\n</AppendedData>\n</VTKFile>\n")
+}
+
+/// Writes a `.pvd` index of `.vtu` files: for each, its time in seconds and its path from the index's folder.
+pub fn write_pvd(mut file: impl Write, moments: &[(f64, String)]) -> io::Result<()> {
+    writeln!(file, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>")?;
+    for (time, path) in moments {
+        let path = path.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+        writeln!(file, r#"<DataSet timestep="{time}" file="{path}"/>"#)?;
+    }
+    writeln!(file, "</Collection>\n</VTKFile>")
+}
+
+/// The binary end of a file, where each array follows its length in bytes.
+#[derive(Default)]
+struct Arrays {
+    bytes: Vec<u8>,
+}
+
+impl Arrays {
+    /// Appends an array, and returns the element that refers to it.
+    fn add(&mut self, name: &str, number: &str, components: u8, values: impl Iterator<Item: NoUninit>) -> String {
+        let (offset, values) = (self.bytes.len(), values.collect::<Vec<_>>());
+        let bytes: &[u8] = bytemuck::cast_slice(&values);
+        self.bytes.extend((bytes.len() as u64).to_ne_bytes());
+        self.bytes.extend(bytes);
+        format!(
+            "<DataArray Name=\"{name}\" type=\"{number}\" NumberOfComponents=\"{components}\" \
+             format=\"appended\" offset=\"{offset}\"/>\n"
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Finds an array as a reader does: by its element's offset and its length.
+    fn array<T: bytemuck::Pod>(file: &[u8], name: &str) -> Vec<T> {
+        let start = file.windows(2).position(|pair| pair == b"\n_").unwrap() + 2;
+        let xml = str::from_utf8(&file[..start]).unwrap();
+        let element = xml.lines().find(|line| line.contains(&format!("Name=\"{name}\""))).unwrap();
+        let offset: usize = element.rsplit('"').nth(1).unwrap().parse().unwrap();
+        let (length, rest) = file[start + offset..].split_first_chunk().unwrap();
+        rest[..u64::from_ne_bytes(*length) as usize].chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+    }
+
+    #[test]
+    fn arrays_hold_each_body() {
+        let ball = Body::circle(0.25).at(1.0, 2.0).velocity(3.0, 4.0).layer(8);
+        let mut file = Vec::new();
+        write_vtu(&mut file, &[(4, ball), (9, Body::rect(6.0, 7.0).at(-1.0, 0.0).fixed())]).unwrap();
+        assert_eq!(array::<f32>(&file, "position"), [1.0, 2.0, 0.0, -1.0, 0.0, 0.0]);
+        assert_eq!(array::<f32>(&file, "velocity"), [3.0, 4.0, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(array::<f32>(&file, "size"), [0.5, 0.5, 0.0, 6.0, 7.0, 0.0]);
+        assert_eq!(array::<f32>(&file, "radius"), [0.25, 0.0]);
+        assert_eq!(array::<u64>(&file, "id"), [4, 9]);
+        assert_eq!(array::<u8>(&file, "kind"), [0, 2]);
+        assert_eq!(array::<u32>(&file, "layer"), [8, 1]);
+    }
+}
