@@ -63,8 +63,10 @@ impl Bounds {
         Self { low: centre - half_extent, high: centre + half_extent }
     }
 
+    /// Around the body, through the whole of its swing if it oscillates.
     fn of(body: &Body) -> Self {
-        Self::around(body.position, body.shape.half_extent())
+        let (amplitude, phase) = body.oscillation.map_or((Vec2::ZERO, 0.0), |swing| (swing.amplitude, swing.phase));
+        Self::around(body.position - amplitude * phase.sin(), body.shape.half_extent() + amplitude.abs())
     }
 
     /// Around the bodies that are not static, but for those further from the crowd than the crowd is large.

@@ -21,52 +21,54 @@ const SLOPE_RADIUS: f32 = 0.012;
 /// A funnel over a round deflector. What leaves at the bottom comes back at the top.
 pub(super) fn hopper(discs: usize) -> Result<Scene> {
     let mut stage = Stage::new(discs, 2.6)?;
-    stage.funnel(vec2(0.1, 0.62), 1.15)?;
-    stage.post(grain(), vec2(1.3, 0.3), 0.11);
-    stage.finish(stage.periodic(1.7), 0.62, |disc| disc)
+    stage.funnel(vec2(0.15, 0.62), 1.2)?;
+    stage.post(grain(), vec2(1.3, 0.25), 0.13);
+    stage.finish(stage.periodic(1.7), 0.62, |disc| disc.friction(0.1))
 }
 
 /// A funnel over rows of pegs, over bins. The discs are in bands of colour, which all meet each other.
 pub(super) fn galton(discs: usize) -> Result<Scene> {
-    let (width, bin_height, neck) = (3.2, 0.85, vec2(0.085, 1.6));
+    let (width, bin_height, neck) = (2.4, 0.85, vec2(0.1, 1.75));
     let mut stage = Stage::new(discs, width)?;
-    stage.enclose(3.0);
-    stage.funnel(neck, 2.0)?;
+    stage.enclose(3.2);
+    stage.funnel(neck, 2.2)?;
     // Pegs at least six discs apart let the discs through without arching.
-    let bins = 2 * (0.5 * width * stage.side / 6.0).min(16.0) as u16;
+    let bins = 2 * (0.5 * width * stage.side / 6.0).min(12.0) as u16;
     let pitch = width / f32::from(bins);
     for bin in 1..bins {
         stage.block(grain().fixed(), vec2(f32::from(bin) * pitch, 0.5 * bin_height), vec2(0.008, bin_height));
     }
-    let rows = ((neck.y - bin_height) / (0.8 * pitch)) as u16;
+    // With rows further apart, or less bounce, discs run down the diagonals and make two peaks.
+    let row_pitch = 0.6 * pitch;
+    let rows = ((neck.y - bin_height) / row_pitch) as u16;
     for row in 0..rows {
-        let (stagger, y) = (row % 2, neck.y - 0.8 * pitch * f32::from(row + 1));
+        let (stagger, y) = (row % 2, neck.y - row_pitch * (f32::from(row) + 1.2));
         for column in 1..bins + stagger {
             let x = (f32::from(column) - 0.5 * f32::from(stagger)) * pitch;
-            stage.post(grain().restitution(0.6), vec2(x, y), 0.14 * pitch);
+            stage.post(grain().restitution(0.8), vec2(x, y), 0.14 * pitch);
         }
     }
     let side = stage.side;
-    let band = |disc: &Body| ((disc.position.y / side - neck.y) / 0.22).min(2.0) as u32;
-    stage.finish(Settings::default(), neck.y, |disc| disc.friction(0.0).layer(1 << band(&disc)))
+    let band = |disc: &Body| ((disc.position.y / side - neck.y) / 0.27).min(2.0) as u32;
+    stage.finish(Settings::default(), neck.y, |disc| disc.friction(0.0).restitution(0.6).layer(1 << band(&disc)))
 }
 
 /// Two blades and a plunger, whose strokes never fall into step, in a tank of four colours.
 pub(super) fn mixer(discs: usize) -> Result<Scene> {
     let mut stage = Stage::new(discs, 2.0)?;
     stage.enclose(3.0);
-    let (blade, plunger) = (vec2(0.04, 0.4), vec2(0.26, 0.04));
+    let (blade, plunger) = (vec2(0.04, 0.3), vec2(0.22, 0.04));
     for (centre, size, stroke, pace) in [
-        (vec2(0.45, 0.42), blade, vec2(0.24, 0.16), 0.7),
-        (vec2(1.0, 0.42), plunger, vec2(0.0, 0.33), 0.75),
-        (vec2(1.55, 0.42), blade, vec2(-0.24, 0.16), 0.8),
+        (vec2(0.45, 0.3), blade, vec2(0.3, 0.1), 0.6),
+        (vec2(1.0, 0.55), plunger, vec2(0.0, 0.47), 0.6),
+        (vec2(1.55, 0.3), blade, vec2(-0.3, 0.1), 0.7),
     ] {
         let amplitude = stage.side * stroke;
         let swing = Oscillation::new(amplitude, pace * stage.natural_speed() / (TAU * amplitude.length()));
         stage.block(grain().kinematic().oscillation(swing), centre, size);
     }
     let stripe = 0.5 * stage.side;
-    stage.finish(Settings::default(), 0.0, |disc| disc.layer(1 << (disc.position.x / stripe) as u32))
+    stage.finish(Settings::default(), 0.0, |disc| disc.friction(0.02).layer(1 << (disc.position.x / stripe) as u32))
 }
 
 /// One layer falls and one rises, for ever. Both meet the posts, and neither meets the other.
@@ -91,14 +93,14 @@ pub(super) fn layers(discs: usize) -> Result<Scene> {
     Ok(scene)
 }
 
-/// A disc as heavy as a fifth of the sand is thrown into it.
+/// A disc a third as heavy as all the sand is thrown into it.
 pub(super) fn boulder(discs: usize) -> Result<Scene> {
     let mut stage = Stage::new(discs, 2.2)?;
     stage.enclose(3.0);
-    let (side, throw) = (stage.side, stage.natural_speed() * vec2(0.45, -0.1));
-    let boulder = grain().shape(Shape::circle(0.12 * side)).at(0.4 * side, 1.25 * side).density(3.5);
+    let (side, throw) = (stage.side, stage.natural_speed() * vec2(0.8, -0.25));
+    let boulder = grain().shape(Shape::circle(0.13 * side)).at(0.2 * side, 1.25 * side).density(5.0);
     stage.fittings.push(boulder.velocity(throw.x, throw.y));
-    stage.finish(Settings::default(), 0.0, |disc| disc)
+    stage.finish(Settings::default(), 0.0, |disc| disc.friction(0.05))
 }
 
 /// A scene before its discs. Its methods take lengths in sides, from the bottom left.
