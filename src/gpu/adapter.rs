@@ -40,7 +40,7 @@ impl Adapter {
     }
 }
 
-pub(super) fn largest_binding(limits: &wgpu::Limits) -> usize {
+pub(crate) fn largest_binding(limits: &wgpu::Limits) -> usize {
     // Shaders index with 32 bits, and some drivers count bytes with them.
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u64::from(u32::MAX) - 255) as usize
 }

@@ -21,10 +21,10 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 pub use adapter::{Adapter, adapters};
-pub(crate) use adapter::{is_software, open, preferred_adapter};
+pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patches, Patience, StageTime, Stepper, Task, Usage};
-use crate::interop::{BodyBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
+use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::layout::Record;
 use crate::{Error, Result};
 use buffers::{Buffers, FEWEST_REPORTS, Role};
@@ -155,6 +155,14 @@ impl GpuStepper {
             motions: self.buffers.get(Role::Motions).clone(),
             slot_count: slot_count as u32,
             version: self.buffers.public_version,
+        }
+    }
+
+    pub fn draw_buffers(&self, slot_count: usize) -> DrawBuffers {
+        DrawBuffers {
+            bodies: self.body_buffers(slot_count),
+            contact_ranges: self.buffers.get(Role::Extents).clone(),
+            contacts: self.buffers.get(Role::Records).clone(),
         }
     }
 

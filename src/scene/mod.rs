@@ -15,6 +15,7 @@ mod distribution;
 mod fields;
 mod fill;
 mod lattice;
+mod live;
 mod roster;
 mod rows;
 mod saved;

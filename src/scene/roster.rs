@@ -41,6 +41,12 @@ impl Roster {
         self.by_slot[handle.slot()] = Some(Member { handle, id, kind: body.get_kind(), layer: body.layer });
     }
 
+    pub fn redescribe(&mut self, handle: BodyId, body: &Body) {
+        if let Some(member) = self.member_mut(handle) {
+            (member.kind, member.layer) = (body.get_kind(), body.layer);
+        }
+    }
+
     pub fn dismiss(&mut self, handle: BodyId) {
         let id = self.id(handle);
         self.departed.insert(handle, id);

@@ -23,11 +23,11 @@ use crate::{Body, Error, Kind, Result, Settings, Snapshot, World, WorldBuilder};
 /// # Ok::<(), shingle::Error>(())
 /// ```
 pub struct Simulation {
-    world: World,
-    roster: Roster,
+    pub(super) world: World,
+    pub(super) roster: Roster,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
-    unread_events: Vec<EventRow>,
+    pub(super) unread_events: Vec<EventRow>,
 }
 
 impl Simulation {

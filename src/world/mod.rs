@@ -29,7 +29,7 @@ use crate::events::Tracker;
 use crate::gpu::GpuStepper;
 use crate::layout::{LISTENS, Params};
 use crate::tuning::HUGE;
-use crate::{Adapter, BodyId, Result, Settings};
+use crate::{Adapter, Body, BodyId, Result, Settings};
 use mirror::Mirror;
 use oscillation::Oscillators;
 use slots::{HOME, Home, PROPERTIES, Slots};
@@ -159,6 +159,12 @@ impl World {
     /// The number that the user gave a body.
     pub fn tag(&self, body: BodyId) -> Result<u64> {
         Ok(self.slots.get(body)?.body.tag)
+    }
+
+    /// A body's description, with no read from the backend: its position and velocity are the last ones that were set.
+    /// [`body`](Self::body) has the current ones.
+    pub fn description(&self, body: BodyId) -> Result<&Body> {
+        Ok(&self.slots.get(body)?.body)
     }
 
     /// The settings in force.

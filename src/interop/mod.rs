@@ -1,5 +1,8 @@
 //! Everything that names a type of wgpu: sharing a device, and the buffers that the caller's own shaders may use.
 
+mod draw;
+
+pub use draw::{DrawBuffers, DrawSource};
 pub use wgpu;
 
 use crate::world::Engine;
@@ -59,13 +62,16 @@ pub struct BodyBuffers {
     pub version: u64,
 }
 
-/// WGSL to put ahead of a shader that reads [`BodyBuffers`]. Fields not named here are private and may change.
+/// WGSL to put ahead of a shader that reads [`BodyBuffers`] or [`DrawBuffers`]. Fields not named here are private and may change.
 ///
 /// - `ShingleMotion` has `position`, `previous` and `velocity`.
 /// - `ShingleBody` has `half` (half extents, or the radius twice), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.
 /// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static` and `shingle_is_sensor` each
 ///   take a `ShingleBody`.
+/// - `ShingleContactRange` has `first` and `count`.
+/// - `ShingleContact` has `total_impulse` and `depth`. `shingle_partner` gives its other body's slot, which may have been
+///   emptied since the step, and `shingle_normal` the normal, which points toward its owner.
 pub fn declarations() -> String {
     let structs = layout::wgsl_structs();
     let renamed = |own: &str, public: &str| {
@@ -83,7 +89,19 @@ pub fn declarations() -> String {
     let test = |(name, bit)| {
         format!("fn shingle_is_{name}(body: ShingleBody) -> bool {{ return (body.flags & {bit}u) != 0u; }}\n")
     };
-    renamed("Properties", "ShingleBody") + &renamed("Motion", "ShingleMotion") + &tests.map(test).concat()
+    [
+        renamed("Properties", "ShingleBody"),
+        renamed("Motion", "ShingleMotion"),
+        renamed("Extent", "ShingleContactRange"),
+        renamed("Record", "ShingleContact"),
+        tests.map(test).concat(),
+        format!(
+            "fn shingle_partner(contact: ShingleContact) -> u32 {{ return contact.partner & {}u; }}\n",
+            layout::ENTRY_INDEX
+        ),
+        "fn shingle_normal(contact: ShingleContact) -> vec2f { return unpack2x16snorm(contact.normal); }\n".to_owned(),
+    ]
+    .concat()
 }
 
 /// What a [`ForcePass`] works on.

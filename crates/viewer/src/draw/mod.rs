@@ -1,0 +1,171 @@
+//! Draws the world from the simulation's buffers, one instance a body.
+
+mod tally;
+mod view;
+
+use shingle::glam::vec2;
+use shingle::interop::{DrawBuffers, SharedDevice};
+use shingle::wgpu;
+
+use self::tally::Tally;
+use self::view::View;
+use crate::controls::Controls;
+use crate::session::{Outlook, Status};
+
+/// How much of their colour bodies keep under the contacts.
+const DIMMED: f32 = 0.45;
+
+pub struct Painter {
+    shared: SharedDevice,
+    layout: wgpu::BindGroupLayout,
+    solids: wgpu::RenderPipeline,
+    sensors: wgpu::RenderPipeline,
+    contacts: wgpu::RenderPipeline,
+    view: wgpu::Buffer,
+    palette: wgpu::Buffer,
+    tally: Tally,
+    world: DrawBuffers,
+    /// Whether the world may have changed since the last tally.
+    changed: bool,
+}
+
+/// Binds buffers in order, from binding 0.
+fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, buffers: &[&wgpu::Buffer]) -> wgpu::BindGroup {
+    let entry = |(binding, buffer): (u32, _)| wgpu::BindGroupEntry {
+        binding,
+        resource: wgpu::Buffer::as_entire_binding(buffer),
+    };
+    let entries: Vec<_> = (0..).zip(buffers.iter().copied()).map(entry).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+fn uniform(device: &wgpu::Device, size: usize) -> wgpu::Buffer {
+    let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false })
+}
+
+/// The bindings of `shapes.wgsl`.
+fn shapes_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    use wgpu::BufferBindingType::{Storage, Uniform};
+    let entry = |binding| {
+        let (ty, visibility) = match binding {
+            0 | 6 => (Uniform, wgpu::ShaderStages::VERTEX_FRAGMENT),
+            _ => (Storage { read_only: true }, wgpu::ShaderStages::VERTEX),
+        };
+        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries: Vec<_> = (0..=6).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("shapes"), entries: &entries })
+}
+
+impl Painter {
+    pub fn new(shared: &SharedDevice, format: wgpu::TextureFormat, world: DrawBuffers) -> Self {
+        let device = shared.device();
+        let (module, layout) = (view::compile(device, format, include_str!("shapes.wgsl")), shapes_layout(device));
+        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&layout)],
+            ..Default::default()
+        });
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let [solids, sensors, contacts] = ["solid", "sensor", "contact"].map(|entry| {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(entry),
+                layout: Some(&pipeline_layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(entry),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+                }),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        });
+        let colours = view::palette();
+        let palette = uniform(device, size_of_val(&colours));
+        shared.queue().write_buffer(&palette, 0, bytemuck::bytes_of(&colours));
+        let tally = Tally::new(device, &view::compile(device, format, include_str!("tally.wgsl")));
+        let (shared, view) = (shared.clone(), uniform(device, size_of::<View>()));
+        Self { shared, layout, solids, sensors, contacts, view, palette, tally, world, changed: true }
+    }
+
+    /// Takes the world's buffers after a turn.
+    pub fn show(&mut self, world: DrawBuffers) {
+        (self.world, self.changed) = (world, true);
+    }
+
+    pub fn contact_count(&self) -> u32 {
+        self.tally.contact_count
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.tally.is_counting()
+    }
+
+    /// Sets the camera and the colours for the next submit.
+    pub fn aim(&self, target: &wgpu::TextureView, point: f32, controls: &Controls, outlook: &Outlook, status: &Status) {
+        let (camera, anchor) = (&controls.camera, controls.camera.canvas.center());
+        let view = View {
+            centre: camera.centre(),
+            anchor: point * vec2(anchor.x, anchor.y),
+            resolution: vec2(target.texture().width() as f32, target.texture().height() as f32),
+            scale: point * camera.scale(),
+            point,
+            alpha: status.alpha,
+            dt: status.settings.get_dt(),
+            top: controls.top(outlook),
+            top_pressure: controls.colour_range * outlook.top_pressure,
+            colouring: controls.colouring as u32,
+            slot_count: self.world.bodies.slot_count,
+            held: status.held.map_or(u32::MAX, |held| held.slot() as u32),
+            brightness: if controls.shows_contacts { DIMMED } else { 1.0 },
+        };
+        self.shared.queue().write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
+    }
+
+    pub fn paint(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, controls: &Controls) {
+        let device = self.shared.device();
+        if std::mem::take(&mut self.changed) {
+            self.tally.record(device, encoder, &self.view, &self.world);
+        }
+        self.tally.fetch_count(encoder);
+
+        let (DrawBuffers { bodies, contacts, .. }, Tally { impulses, owners, .. }) = (&self.world, &self.tally);
+        let buffers = [&self.view, &bodies.properties, &bodies.motions, contacts, impulses, owners, &self.palette];
+        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(view::background(target.texture().format())));
+        pass.set_bind_group(0, &bind(device, &self.layout, &buffers), &[]);
+        let layers = [
+            (&self.solids, bodies.slot_count, true),
+            (&self.contacts, self.world.contact_capacity(), controls.shows_contacts),
+            (&self.sensors, bodies.slot_count, controls.shows_sensors),
+        ];
+        for (pipeline, instances, _) in layers.into_iter().filter(|&(.., shown)| shown) {
+            pass.set_pipeline(pipeline);
+            pass.draw(0..4, 0..instances);
+        }
+    }
+}
+
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
+}

@@ -1,0 +1,207 @@
+//! The mouse's tools. Each asks the world a question behind one turn's steps, and acts on the answer ahead of the next.
+
+use shingle::glam::Vec2;
+use shingle::scene::Simulation;
+use shingle::{Body, BodyId, Edit, Pending, Region, Result, State, World};
+use web_time::Instant;
+
+use super::is_loose;
+use super::pour::Spout;
+
+/// The share of its way to the pointer that a dragged body covers in a turn. Under 1, so that it does not overshoot.
+const PULL: f32 = 0.5;
+/// Top speeds in points a second, so that the tools feel alike at any scale.
+const DRAG_SPEED: f32 = 2500.0;
+const STIR_SPEED: f32 = 600.0;
+/// How far a click may miss a body, in points.
+const GRAB_REACH: f32 = 3.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tool {
+    Drag,
+    Stir,
+    Pour,
+    Erase,
+}
+
+/// A tool in use, in the world's units.
+#[derive(Clone, Copy)]
+pub struct Gesture {
+    pub tool: Tool,
+    /// Where the button went down.
+    pub start: Vec2,
+    pub position: Vec2,
+    pub radius: f32,
+    /// The length of one of the window's points.
+    pub point: f32,
+}
+
+enum Question {
+    /// Which bodies are under the tool?
+    Under(Tool, Pending<Vec<Vec<BodyId>>>),
+    /// Where is the dragged body?
+    Whereabouts(Pending<Vec<State>>),
+    /// Which of these bodies have room?
+    Room(Vec<Body>, Pending<Vec<Vec<BodyId>>>),
+}
+
+#[derive(Default)]
+pub struct Hand {
+    /// The gesture while the button is down, and when it was last seen.
+    gesture: Option<(Gesture, Instant)>,
+    /// A gesture that no question has been asked about.
+    unasked: Option<Gesture>,
+    velocity: Vec2,
+    held: Option<BodyId>,
+    question: Option<Question>,
+    spout: Spout,
+}
+
+fn loose(world: &World, bodies: Vec<Vec<BodyId>>) -> Vec<BodyId> {
+    bodies.into_iter().flatten().filter(|&id| world.description(id).is_ok_and(is_loose)).collect()
+}
+
+impl Hand {
+    pub fn is_busy(&self) -> bool {
+        self.question.is_some() || self.unasked.is_some()
+    }
+
+    pub fn held(&self) -> Option<BodyId> {
+        self.held
+    }
+
+    pub fn follow(&mut self, gesture: Option<Gesture>) {
+        let before = std::mem::replace(&mut self.gesture, gesture.map(|gesture| (gesture, Instant::now())));
+        self.unasked = gesture.or(self.unasked);
+        self.velocity = match (before, gesture) {
+            (Some((before, since)), Some(now)) if before.tool == now.tool => {
+                let latest = (now.position - before.position) / since.elapsed().as_secs_f32().max(1e-3);
+                self.velocity.midpoint(latest).clamp_length_max(STIR_SPEED * now.point)
+            }
+            _ => {
+                self.held = None;
+                Vec2::ZERO
+            }
+        };
+    }
+
+    /// Acts on the answer, if it has come. The steps that follow last `duration` seconds.
+    pub fn act(&mut self, simulation: &mut Simulation, duration: f32) -> Result<()> {
+        let Some(mut question) = self.question.take() else { return Ok(()) };
+        let acted = match &mut question {
+            Question::Under(tool, pending) => {
+                simulation.try_take(pending)?.map(|found| self.touch(simulation, *tool, found))
+            }
+            Question::Whereabouts(pending) => {
+                simulation.try_take(pending)?.map(|states| self.pull(simulation, states[0].position, duration))
+            }
+            Question::Room(candidates, pending) => simulation.try_take(pending)?.map(|obstacles| {
+                let clear = candidates.iter().zip(obstacles).filter(|(_, found)| found.is_empty());
+                simulation.add_all(&clear.map(|(body, _)| *body).collect::<Vec<_>>()).map(drop)
+            }),
+        };
+        self.question = acted.is_none().then_some(question);
+        acted.unwrap_or(Ok(()))
+    }
+
+    /// Asks what the tool needs to know, unless an answer is outstanding.
+    pub fn ask(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let Some(gesture) = self.unasked.take_if(|_| self.question.is_none()) else { return Ok(()) };
+        let Gesture { tool, start, position, radius, point } = gesture;
+        // A sink may have taken it.
+        self.held = self.held.filter(|&held| simulation.world().contains(held));
+        self.question = Some(match (tool, self.held) {
+            (Tool::Drag, Some(held)) => Question::Whereabouts(simulation.request_states_of(&[held])?),
+            (Tool::Drag, None) => {
+                let nearest_first = [Region::point(start), Region::circle(start, GRAB_REACH * point)];
+                Question::Under(tool, simulation.request_overlaps(&nearest_first)?)
+            }
+            (Tool::Stir | Tool::Erase, _) => {
+                Question::Under(tool, simulation.request_overlaps(&[Region::circle(position, radius)])?)
+            }
+            (Tool::Pour, _) => {
+                let (candidates, outlines) = self.spout.candidates(simulation.world(), &gesture, self.velocity);
+                Question::Room(candidates, simulation.request_overlaps(&outlines)?)
+            }
+        });
+        Ok(())
+    }
+
+    fn touch(&mut self, simulation: &mut Simulation, tool: Tool, found: Vec<Vec<BodyId>>) -> Result<()> {
+        let bodies = loose(simulation.world(), found);
+        match tool {
+            Tool::Drag => self.held = self.gesture.and(bodies.first().copied()),
+            Tool::Stir if self.gesture.is_some() => {
+                simulation.edit_all(&bodies.iter().map(|&id| (id, Edit::Velocity(self.velocity))).collect::<Vec<_>>())?;
+            }
+            Tool::Erase => simulation.remove_all(&bodies)?,
+            Tool::Stir | Tool::Pour => {}
+        }
+        Ok(())
+    }
+
+    /// The body stays dynamic, so walls stop it, and it flies on when it is let go.
+    fn pull(&self, simulation: &mut Simulation, from: Vec2, duration: f32) -> Result<()> {
+        let held = self.held.filter(|&held| simulation.world().contains(held));
+        let (Some(held), Some((gesture, _))) = (held, self.gesture) else { return Ok(()) };
+        let edit = if duration > 0.0 {
+            Edit::Velocity((PULL * (gesture.position - from) / duration).clamp_length_max(DRAG_SPEED * gesture.point))
+        } else {
+            Edit::Teleport(gesture.position)
+        };
+        simulation.edit_all(&[(held, edit)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shingle::Backend;
+    use shingle::glam::vec2;
+    use shingle::scene::Scene;
+
+    use super::*;
+
+    /// Holds a tool down from the origin to `end` for a second, over a disc at the origin and a static one above it.
+    fn bodies_after(tool: Tool, end: Vec2) -> Vec<Body> {
+        let mut scene = Scene::from_csv("x,y,radius,kind\n0,0,0.5,dynamic\n0,2,0.5,static", "two").unwrap();
+        scene.set_settings(scene.settings().clone().gravity(Vec2::ZERO)).unwrap();
+        let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu)).unwrap();
+        let mut hand = Hand::default();
+        for turn in 0..60 {
+            let position = end * (turn as f32 / 30.0).min(1.0);
+            hand.follow(Some(Gesture { tool, start: Vec2::ZERO, position, radius: 4.0, point: 0.02 }));
+            hand.act(&mut simulation, 1.0 / 60.0).unwrap();
+            simulation.step_by(1).unwrap();
+            hand.ask(&mut simulation).unwrap();
+        }
+        simulation.bodies().unwrap().into_iter().map(|(_, body)| body).collect()
+    }
+
+    #[test]
+    fn dragged_body_comes_to_rest_at_the_pointer() {
+        let dragged = bodies_after(Tool::Drag, vec2(5.0, -3.0))[0];
+        assert!(dragged.get_position().distance(vec2(5.0, -3.0)) < 0.01 && dragged.get_velocity().length() < 0.01);
+    }
+
+    #[test]
+    fn stirring_carries_a_body_along() {
+        let stirred = bodies_after(Tool::Stir, vec2(-3.0, 0.0))[0].get_position();
+        assert!(stirred.x < -0.1 && stirred.y == 0.0, "{stirred}");
+    }
+
+    #[test]
+    fn eraser_spares_statics() {
+        let left = bodies_after(Tool::Erase, Vec2::ZERO);
+        assert_eq!(left.iter().map(Body::get_position).collect::<Vec<_>>(), [vec2(0.0, 2.0)]);
+    }
+
+    #[test]
+    fn poured_bodies_are_like_the_scenes_and_do_not_overlap() {
+        let bodies = bodies_after(Tool::Pour, Vec2::ZERO);
+        assert!(bodies.len() > 15, "{}", bodies.len());
+        for (index, body) in bodies.iter().enumerate() {
+            assert_eq!(body.get_shape(), bodies[0].get_shape());
+            assert!(bodies[..index].iter().all(|other| other.get_position().distance(body.get_position()) > 0.99));
+        }
+    }
+}

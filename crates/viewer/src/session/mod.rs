@@ -1,0 +1,227 @@
+//! The running simulation, and all that the window does to it. It works in turns, about one a frame.
+
+mod hand;
+mod outlook;
+mod pace;
+mod pour;
+mod runner;
+mod stopwatch;
+mod tuning;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shingle::glam::Vec2;
+use shingle::interop::{DrawBuffers, DrawSource, SharedDevice};
+use shingle::scene::Simulation;
+use shingle::{Backend, Body, BodyId, Kind, Result, Settings, World, WorldBuilder, wgpu};
+
+use self::hand::Hand;
+pub use self::hand::{Gesture, Tool};
+pub use self::outlook::Outlook;
+use self::pace::Pace;
+pub use self::runner::Runner;
+use self::stopwatch::Stopwatch;
+pub use self::tuning::Tuning;
+use crate::origin::Content;
+use crate::{Options, Origin};
+
+/// Work that waits for the disk or the device, and so never runs on the window's thread.
+#[derive(Clone)]
+pub enum Chore {
+    Load(Origin),
+    Switch(Backend),
+    Save,
+}
+
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// Keep up with the clock, as far as the window allows. The frame time is in seconds.
+    Play { frame_time: f64 },
+    /// Let the clock run, and take no step.
+    Yield,
+    /// Stay paused, but for this many steps.
+    Steps(u32),
+}
+
+/// What to do in one turn. One with a chore does nothing else.
+pub struct Orders {
+    pub chore: Option<Chore>,
+    pub progress: Progress,
+    pub tuning: Tuning,
+    pub gesture: Option<Gesture>,
+}
+
+/// What a turn's chore has brought.
+#[derive(Default)]
+pub struct Report {
+    pub outlook: Option<Outlook>,
+    pub saved: Option<PathBuf>,
+}
+
+/// How the session stands after a turn.
+pub struct Status {
+    pub backend: Backend,
+    pub settings: Settings,
+    pub bodies: usize,
+    pub steps: u64,
+    /// The weight of the last step's positions against those before it.
+    pub alpha: f32,
+    /// Seconds of work in a step.
+    pub step_time: Option<f64>,
+    /// Simulated seconds to a second.
+    pub rate: Option<f64>,
+    /// Whether no step or tool is still at work.
+    pub settled: bool,
+    pub held: Option<BodyId>,
+    /// Each fixed sensor's centre, and the number of bodies in it.
+    pub occupancy: Vec<(Vec2, usize)>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Session {
+    shared: SharedDevice,
+    overrides: Arc<dyn Fn(Settings) -> Settings + Send + Sync>,
+    name: String,
+    sensors: Vec<BodyId>,
+    warnings: Vec<String>,
+    simulation: Simulation,
+    hand: Hand,
+    pace: Pace,
+    stopwatch: Stopwatch,
+}
+
+/// The bodies that the tools work on.
+fn is_loose(body: &Body) -> bool {
+    body.get_kind() == Kind::Dynamic && !body.is_sensor()
+}
+
+fn described(world: &World) -> impl Iterator<Item = (BodyId, &Body)> {
+    world.ids().filter_map(|id| Some((id, world.description(id).ok()?)))
+}
+
+fn builder(shared: &SharedDevice, backend: Backend) -> WorldBuilder {
+    let is_software = shared.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+    let backend = if backend == Backend::Auto && is_software { Backend::Cpu } else { backend };
+    World::builder().device(shared.clone()).backend(backend)
+}
+
+impl Session {
+    pub fn new(shared: &SharedDevice, options: Options, content: &Content) -> Result<(Self, Outlook)> {
+        let simulation = content.start(builder(shared, options.backend))?;
+        let outlook = Outlook::new(options.origin, content, simulation.world());
+        let session = Self {
+            shared: shared.clone(),
+            overrides: options.overrides,
+            name: outlook.origin.name(),
+            sensors: outlook::fixed_sensors(simulation.world()),
+            warnings: simulation.warnings(),
+            simulation,
+            hand: Hand::default(),
+            pace: Pace::default(),
+            stopwatch: Stopwatch::new(shared),
+        };
+        Ok((session, outlook))
+    }
+
+    pub fn draw_buffers(&mut self, source: &mut DrawSource) -> Result<DrawBuffers> {
+        self.simulation.draw_buffers(source)
+    }
+
+    pub fn status(&self) -> Status {
+        let world = self.simulation.world();
+        let occupancy = |&sensor| {
+            Some((world.description(sensor).ok()?.get_position(), world.occupants_so_far(sensor).ok()?.len()))
+        };
+        Status {
+            backend: world.backend(),
+            settings: world.settings().clone(),
+            bodies: world.len(),
+            steps: world.steps(),
+            alpha: self.pace.alpha(),
+            step_time: self.stopwatch.step_time(),
+            rate: self.pace.rate(),
+            settled: world.steps() == world.steps_so_far() && !self.hand.is_busy(),
+            held: self.hand.held(),
+            occupancy: self.sensors.iter().filter_map(occupancy).collect(),
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    fn backend(&self) -> Backend {
+        self.simulation.world().backend()
+    }
+
+    fn turn(&mut self, orders: Orders) -> Result<Report> {
+        let Some(chore) = orders.chore else { return self.advance(&orders).map(|()| Report::default()) };
+        self.pace.stop();
+        match chore {
+            Chore::Load(origin) => self.load(origin).map(|outlook| Report { outlook: Some(outlook), saved: None }),
+            Chore::Switch(backend) => self.switch(backend).map(|()| Report::default()),
+            Chore::Save => self.save().map(|path| Report { outlook: None, saved: Some(path) }),
+        }
+    }
+
+    fn advance(&mut self, orders: &Orders) -> Result<()> {
+        self.simulation.discard_events()?;
+        let untuned = self.simulation.world().settings().clone();
+        orders.tuning.apply(&mut self.simulation)?;
+        let world = self.simulation.world();
+        if *world.settings() != untuned {
+            self.warnings = self.simulation.warnings();
+        }
+        let (dt, caught_up) = (world.settings().get_dt(), world.steps() == world.steps_so_far());
+        self.stopwatch.collect(world);
+        let steps = match orders.progress {
+            Progress::Play { frame_time } if caught_up => {
+                // The CPU steps beside the drawing, so a long frame leaves it time. The GPU's steps lengthen the frame.
+                let spare = if world.backend() == Backend::Cpu { frame_time } else { 0.0 };
+                self.pace.play(dt, pace::affordable(self.stopwatch.step_time(), spare))
+            }
+            Progress::Play { .. } | Progress::Yield => self.pace.play(dt, 0),
+            Progress::Steps(steps) => {
+self.pace.stop();
+steps
+}
+        };
+        self.hand.follow(orders.gesture);
+        if steps == 0 && !matches!(orders.progress, Progress::Steps(_)) {
+            return Ok(());
+        }
+        self.hand.act(&mut self.simulation, steps as f32 * dt)?;
+        self.stopwatch.step_by(&mut self.simulation, steps)?;
+        self.hand.ask(&mut self.simulation)
+    }
+
+    fn load(&mut self, origin: Origin) -> Result<Outlook> {
+        let content = origin.load(&*self.overrides)?;
+        self.replace(content.start(builder(&self.shared, self.backend()))?);
+        self.name = origin.name();
+        Ok(Outlook::new(origin, &content, self.simulation.world()))
+    }
+
+    fn switch(&mut self, backend: Backend) -> Result<()> {
+        let snapshot = self.simulation.snapshot()?;
+        self.replace(Simulation::restore(&snapshot, builder(&self.shared, backend))?);
+        Ok(())
+    }
+
+    fn replace(&mut self, simulation: Simulation) {
+        (self.sensors, self.warnings) = (outlook::fixed_sensors(simulation.world()), simulation.warnings());
+        (self.simulation, self.hand, self.stopwatch) = (simulation, Hand::default(), Stopwatch::new(&self.shared));
+    }
+
+    /// Writes a snapshot into the working directory, under a name that no file has.
+    fn save(&mut self) -> Result<PathBuf> {
+        let scene = Path::new(&self.name).file_stem().unwrap_or_default().display();
+        let stem = format!("{scene}-{}", self.simulation.world().steps());
+        let mut path = PathBuf::from(format!("{stem}.shingle"));
+        let mut copy = 1;
+        while path.exists() {
+            copy += 1;
+            path = format!("{stem}-{copy}.shingle").into();
+        }
+        self.simulation.snapshot()?.save(&path)?;
+        Ok(path)
+    }
+}

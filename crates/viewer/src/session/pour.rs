@@ -1,0 +1,77 @@
+//! Chooses the bodies that the pouring tool offers to the world: copies of some that the scene has.
+
+use oorandom::Rand32;
+use shingle::glam::{Vec2, vec2};
+use shingle::{Body, Region, World};
+
+use super::{Gesture, described, is_loose};
+
+const MODELS: usize = 64;
+/// A body more than this many times the median size is an exception, and no model.
+const LARGEST_MODEL: f32 = 2.0;
+/// Cells are this much wider than the largest model, which leaves room to scatter.
+const CELL_SLACK: f32 = 1.2;
+/// The share of the brush's cells that are tried in a turn, and the most that are.
+const TRIED_SHARE: f32 = 0.25;
+const MOST_TRIED: f32 = 400.0;
+/// Cells from the brush's centre to its edge, beyond which they grow instead.
+const MOST_RINGS: f32 = 64.0;
+/// The size of what is poured into a scene with no dynamic body, as a share of the brush.
+const FALLBACK_RADIUS: f32 = 0.15;
+/// How fast poured bodies leave along gravity, in points a second.
+const FLOW_SPEED: f32 = 150.0;
+
+pub struct Spout {
+    models: Vec<Body>,
+    random: Rand32,
+}
+
+impl Default for Spout {
+    fn default() -> Self {
+        Self { models: Vec::new(), random: Rand32::new(0) }
+    }
+}
+
+fn size(body: &Body) -> f32 {
+    body.get_shape().half_extent().max_element()
+}
+
+impl Spout {
+    /// Bodies in the brush that are clear of each other, and the region that each needs to be empty.
+    pub fn candidates(&mut self, world: &World, gesture: &Gesture, velocity: Vec2) -> (Vec<Body>, Vec<Region>) {
+        if self.models.is_empty() {
+            self.choose_models(world, gesture.radius);
+        }
+        let largest = self.models.iter().map(size).fold(0.0, f32::max);
+        let cell = (2.0 * CELL_SLACK * largest).max(gesture.radius / MOST_RINGS);
+        let reach = gesture.radius / cell;
+        let share = TRIED_SHARE.min(MOST_TRIED / (std::f32::consts::PI * reach * reach));
+        let velocity = velocity + FLOW_SPEED * gesture.point * world.settings().get_gravity().normalize_or_zero();
+
+        let (mut bodies, mut outlines) = (Vec::new(), Vec::new());
+        let rings = -(reach as i32)..=reach as i32;
+        for place in rings.clone().flat_map(|row| rings.clone().map(move |column| vec2(column as f32, row as f32))) {
+            if place.length() > reach || (place != Vec2::ZERO && self.random.rand_float() > share) {
+                continue;
+            }
+            let model = self.models[self.random.rand_range(0..self.models.len() as u32) as usize];
+            let extent = 2.0 * model.get_shape().half_extent();
+            let scatter = (cell - extent) * (vec2(self.random.rand_float(), self.random.rand_float()) - 0.5);
+            let centre = gesture.position + cell * place + scatter;
+            bodies.push(model.at(centre.x, centre.y).velocity(velocity.x, velocity.y));
+            outlines.push(Region::rect(centre, extent).mask(model.get_mask()));
+        }
+        (bodies, outlines)
+    }
+
+    fn choose_models(&mut self, world: &World, brush: f32) {
+        let loose: Vec<&Body> = described(world).map(|(_, body)| body).filter(|body| is_loose(body)).collect();
+        if loose.is_empty() {
+            return self.models.push(Body::circle(FALLBACK_RADIUS * brush).density(1.0));
+        }
+        self.models = (0..MODELS).map(|_| *loose[self.random.rand_range(0..loose.len() as u32) as usize]).collect();
+        self.models.sort_by(|a, b| size(a).total_cmp(&size(b)));
+        let median = size(&self.models[MODELS / 2]);
+        self.models.retain(|model| size(model) <= LARGEST_MODEL * median);
+    }
+}

@@ -1,0 +1,69 @@
+//! The keyboard.
+
+use egui::{Key, Modifiers, Ui, vec2};
+use shingle::Backend;
+use shingle::scene::Scene;
+
+use super::{COLOURINGS, Readings, TOOLS};
+use crate::controls::Controls;
+use crate::session::Chore;
+
+/// What one press does: points of panning, and a factor of zoom or brush size.
+const PAN: f32 = 60.0;
+const GROWTH: f32 = 1.25;
+
+pub fn read(ui: &Ui, controls: &mut Controls, readings: &Readings) {
+    if ui.ctx().text_edit_focused() {
+        return;
+    }
+    // A key that is used here is taken away, so that a focused widget does not act on it too.
+    ui.input_mut(|input| {
+        input.events.retain(|event| match *event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } if modifiers.matches_logically(Modifiers::NONE) => {
+                press(key, controls, readings).is_none()
+            }
+            _ => true,
+        });
+    });
+}
+
+/// `None` for a key that means nothing.
+fn press(key: Key, controls: &mut Controls, readings: &Readings) -> Option<()> {
+    let middle = controls.camera.canvas.center();
+    match key {
+        Key::Space => controls.paused ^= true,
+        Key::Period => controls.step_once(),
+        Key::R => controls.order(Chore::Load(readings.outlook.origin.clone())),
+        Key::S => controls.order(Chore::Save),
+        Key::B if readings.status.backend == Backend::Gpu => controls.order(Chore::Switch(Backend::Cpu)),
+        Key::B => controls.order(Chore::Switch(Backend::Gpu)),
+        Key::N => {
+            let current = readings.outlook.origin.name();
+            let next = Scene::builtin_names().skip_while(|name| *name != current).nth(1);
+            controls.load_builtin(next.or(Scene::builtin_names().next())?);
+        }
+        Key::Num1 => controls.tool = TOOLS[0].0,
+        Key::Num2 => controls.tool = TOOLS[1].0,
+        Key::Num3 => controls.tool = TOOLS[2].0,
+        Key::Num4 => controls.tool = TOOLS[3].0,
+        Key::OpenBracket => controls.brush = (controls.brush / GROWTH).max(*Controls::BRUSHES.start()),
+        Key::CloseBracket => controls.brush = (controls.brush * GROWTH).min(*Controls::BRUSHES.end()),
+        Key::C => {
+            let current = COLOURINGS.iter().position(|(colouring, _)| *colouring == controls.colouring)?;
+            controls.colouring = COLOURINGS[(current + 1) % COLOURINGS.len()].0;
+        }
+        Key::K => controls.shows_contacts ^= true,
+        Key::O => controls.shows_sensors ^= true,
+        Key::H => controls.shows_panel ^= true,
+        Key::F => controls.camera.fit(),
+        Key::Plus | Key::Equals => controls.camera.zoom(GROWTH, middle),
+        Key::Minus => controls.camera.zoom(1.0 / GROWTH, middle),
+        Key::ArrowLeft => controls.camera.pan(vec2(PAN, 0.0)),
+        Key::ArrowRight => controls.camera.pan(vec2(-PAN, 0.0)),
+        Key::ArrowUp => controls.camera.pan(vec2(0.0, PAN)),
+        Key::ArrowDown => controls.camera.pan(vec2(0.0, -PAN)),
+        Key::Q => controls.quitting = true,
+        _ => return None,
+    }
+    Some(())
+}

@@ -1,0 +1,93 @@
+//! One set of buffers to draw from, whichever backend steps the world.
+
+use super::{BodyBuffers, SharedDevice};
+use crate::layout::Record;
+use crate::world::Engine;
+use crate::{Error, Result, World};
+
+/// Large enough for one element of any array, since a binding cannot be empty.
+const SMALLEST: u64 = 256;
+
+/// The bodies and the last step's contacts. Bind them as read-only storage, with the types in
+/// [`declarations`](super::declarations). Any of the buffers may be another one after the next step or edit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DrawBuffers {
+    /// The bodies.
+    pub bodies: BodyBuffers,
+    /// An `array<ShingleContactRange>` by slot: the contacts that a live body owns. Each contact has one owner.
+    pub contact_ranges: wgpu::Buffer,
+    /// An `array<ShingleContact>`. Elements that no range covers mean nothing.
+    pub contacts: wgpu::Buffer,
+}
+
+impl DrawBuffers {
+    /// The length of the array in [`contacts`](Self::contacts).
+    pub fn contact_capacity(&self) -> u32 {
+        (self.contacts.size() / size_of::<Record>() as u64) as u32
+    }
+}
+
+/// Gives a renderer the same buffers for both backends: a GPU world's own, or an upload of a CPU world's arrays.
+#[derive(Debug)]
+pub struct DrawSource {
+    shared: SharedDevice,
+    /// Properties, motions, contact ranges and contacts.
+    uploads: [wgpu::Buffer; 4],
+    version: u64,
+}
+
+impl DrawSource {
+    /// A source of buffers on the device that draws.
+    pub fn new(shared: &SharedDevice) -> Self {
+        Self { shared: shared.clone(), uploads: std::array::from_fn(|_| create(&shared.device, SMALLEST)), version: 0 }
+    }
+
+    /// Sends pending edits, and returns buffers that the next submit sees up to date. This never waits.
+    pub fn buffers(&mut self, world: &mut World) -> Result<DrawBuffers> {
+        world.flush()?;
+        let arrays = match &world.engine {
+            Engine::Gpu(stepper) if stepper.shared_device().device == self.shared.device => {
+                return Ok(stepper.draw_buffers(world.slot_count()));
+            }
+            Engine::Gpu(_) => return Err(Error::invalid("the world's device", "another", "the one that draws")),
+            Engine::Cpu(stepper) => &stepper.arrays,
+        };
+        self.upload([
+            bytemuck::cast_slice(&arrays.properties),
+            bytemuck::cast_slice(&arrays.motions),
+            bytemuck::cast_slice(&arrays.history.extents),
+            bytemuck::cast_slice(&arrays.history.records),
+        ])?;
+        let [properties, motions, contact_ranges, contacts] = self.uploads.clone();
+        let bodies = BodyBuffers { properties, motions, slot_count: world.slot_count() as u32, version: self.version };
+        Ok(DrawBuffers { bodies, contact_ranges, contacts })
+    }
+
+    fn upload(&mut self, arrays: [&[u8]; 4]) -> Result<()> {
+        let SharedDevice { device, queue, .. } = &self.shared;
+        let limit = crate::gpu::largest_binding(&device.limits()) as u64 & !7;
+        if let Some(needed) = arrays.iter().map(|bytes| bytes.len() as u64).find(|&needed| needed > limit) {
+            return Err(Error::Limit { what: "bytes in one buffer", needed, limit });
+        }
+        for (buffer, bytes) in self.uploads.iter_mut().zip(arrays) {
+            let needed = bytes.len() as u64;
+            if needed > buffer.size() {
+                *buffer = create(device, (needed + needed / 4).next_multiple_of(8).min(limit));
+                self.version += 1;
+            }
+            queue.write_buffer(buffer, 0, bytes);
+        }
+        Ok(())
+    }
+}
+
+fn create(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+    use wgpu::BufferUsages as Usages;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("shingle upload"),
+        size,
+        usage: Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC | Usages::COPY_DST,
+        mapped_at_creation: false,
+    })
+}
