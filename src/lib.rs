@@ -9,6 +9,7 @@ mod gpu;
 pub mod interop;
 mod layers;
 mod layout;
+pub mod picture;
 mod range;
 pub mod scene;
 mod settings;
@@ -31,3 +32,7 @@ pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use whole_file::WholeFile;
 pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;
