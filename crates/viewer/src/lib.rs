@@ -26,6 +26,8 @@ pub struct Options {
     pub origin: Origin,
     /// What steps it at first. [`Backend::Auto`] takes real hardware, and otherwise the CPU.
     pub backend: Backend,
+    /// Whether it waits at the first step.
+    pub paused: bool,
     /// Changes the settings of every scene that is loaded.
     pub overrides: Arc<dyn Fn(Settings) -> Settings + Send + Sync>,
 }

@@ -53,13 +53,13 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(screen: Screen, options: Options, content: &Content) -> Result<Self, Error> {
-        let first_origin = options.origin.clone();
+        let (first_origin, paused) = (options.origin.clone(), options.paused);
         let (mut session, outlook) = Session::new(&screen.shared, options, content)?;
         let mut source = DrawSource::new(&screen.shared);
         Ok(Self {
             painter: Painter::new(&screen.shared, screen.format(), session.draw_buffers(&mut source)?),
             gui: Gui::new(&screen),
-            controls: Controls::new(&outlook),
+            controls: Controls { paused, ..Controls::new(&outlook) },
             status: session.status(),
             runner: Runner::new(session),
             adapter: screen.shared.device().adapter_info().name,

@@ -10,14 +10,14 @@ mod summary;
 
 use anyhow::Result;
 
-pub use self::flags::{Flags, WrongUsage};
-use self::input::Input;
+pub use self::flags::{BackendName, Flags, Overrides, WrongUsage};
+pub use self::input::Input;
 use self::outputs::Outputs;
 use self::summary::Summary;
 use crate::console;
 
 pub fn run(flags: &Flags) -> Result<()> {
-    let input = Input::named(flags)?;
+    let input = Input::named(&flags.scene, flags.bodies)?;
     let mut outputs = Outputs::open(flags, &input)?;
     let mut simulation = input.start(flags)?;
     simulation.listen_to_all(flags.events.is_some());
