@@ -36,6 +36,8 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shingle"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
+        // No test may open a window on the developer's own desktop.
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
 

@@ -1,6 +1,10 @@
 //! The built program, run as a user runs it.
 
+#[cfg(target_os = "linux")]
+mod desktop;
 mod folder;
 mod outputs;
 mod refusals;
 mod sources_and_sinks;
+#[cfg(target_os = "linux")]
+mod window;

@@ -132,7 +132,8 @@ impl Hand {
         match tool {
             Tool::Drag => self.held = self.gesture.and(bodies.first().copied()),
             Tool::Stir if self.gesture.is_some() => {
-                simulation.edit_all(&bodies.iter().map(|&id| (id, Edit::Velocity(self.velocity))).collect::<Vec<_>>())?;
+                simulation
+                    .edit_all(&bodies.iter().map(|&id| (id, Edit::Velocity(self.velocity))).collect::<Vec<_>>())?;
             }
             Tool::Erase => simulation.remove_all(&bodies)?,
             Tool::Stir | Tool::Pour => {}

@@ -180,9 +180,9 @@ impl Session {
             }
             Progress::Play { .. } | Progress::Yield => self.pace.play(dt, 0),
             Progress::Steps(steps) => {
-self.pace.stop();
-steps
-}
+                self.pace.stop();
+                steps
+            }
         };
         self.hand.follow(orders.gesture);
         if steps == 0 && !matches!(orders.progress, Progress::Steps(_)) {

@@ -25,7 +25,11 @@ impl Tuning {
         let edits = described(simulation.world()).flat_map(|(id, body)| {
             let friction = self.friction.filter(|&wanted| wanted != body.get_friction());
             let restitution = self.restitution.filter(|&wanted| wanted != body.get_restitution());
-            friction.map(Edit::Friction).into_iter().chain(restitution.map(Edit::Restitution)).map(move |edit| (id, edit))
+            friction
+                .map(Edit::Friction)
+                .into_iter()
+                .chain(restitution.map(Edit::Restitution))
+                .map(move |edit| (id, edit))
         });
         simulation.edit_all(&edits.collect::<Vec<_>>())
     }

@@ -25,7 +25,7 @@ pub enum Notice {
 pub fn show(ui: &Ui, controls: &Controls, readings: &Readings, notice: &mut Option<Notice>) {
     let canvas = controls.camera.canvas.shrink(INSET);
     let card = |name: &'static str, corner: Align2, content: &mut dyn FnMut(&mut Ui)| {
-        let area = Area::new(egui::Id::new(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&canvas));
+        let area = Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&canvas));
         let frame = Frame::new().fill(theme::PANEL.gamma_multiply(0.92)).corner_radius(6);
         area.interactable(false).fade_in(false).show(ui.ctx(), |ui| {
             ui.set_max_width((canvas.width() - 2.0 * INSET).max(LEGEND_WIDTH));

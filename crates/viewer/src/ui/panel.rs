@@ -125,7 +125,8 @@ fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     }
 
     let (tuning, sample) = (&mut controls.tuning, &readings.outlook.sample);
-    let (gravity, most) = (tuning.gravity.unwrap_or(settings.get_gravity()), MOST_GRAVITY * settings.get_units_per_metre());
+    let (gravity, most) =
+        (tuning.gravity.unwrap_or(settings.get_gravity()), MOST_GRAVITY * settings.get_units_per_metre());
     let across = slider(ui, "Gravity x", gravity.x, -most..=most).map(|x| gravity.with_x(x));
     let down = slider(ui, "Gravity y", gravity.y, -most..=most).map(|y| gravity.with_y(y));
     tuning.gravity = across.or(down).or(tuning.gravity);

@@ -1,0 +1,117 @@
+//! `shingle view`, in a real window.
+
+use shingle::picture::BACKGROUND;
+
+use crate::desktop::{Desktop, HEIGHT, Screenshot, WIDTH};
+use crate::folder::Folder;
+
+/// Three discs that bounce to and fro for ever, each in a row of its own, between two walls.
+const SCENE: &str = "x,y,vx,radius,width,height,kind,restitution
+-6,-3,4,1,,,,1
+0,0,-5,1,,,,1
+6,3,6,1,,,,1
+-10,0,,,1,20,static,
+10,0,,,1,20,static,
+";
+/// A place to which no disc goes by itself.
+const CLEARING: Pixel = (780, 170);
+
+type Pixel = (usize, usize);
+
+/// Walls, text and the background are all greyish.
+fn is_disc([red, green, blue]: [u8; 3]) -> bool {
+    red.max(green).max(blue) - red.min(green).min(blue) > 80
+}
+
+/// The pixels of discs, row by row, clear of the panel and the captions.
+fn discs(screenshot: &Screenshot) -> Vec<Pixel> {
+    let canvas = (60..HEIGHT - 200).flat_map(|y| (300..WIDTH).map(move |x| (x, y)));
+    canvas.filter(|&pixel| is_disc(screenshot.pixel(pixel))).collect()
+}
+
+fn wait_for_discs(desktop: &mut Desktop, what: &str, wanted: impl Fn(&Vec<Pixel>) -> bool) -> Vec<Pixel> {
+    desktop.wait_until(what, |desktop| Some(discs(&desktop.screenshot())).filter(&wanted))
+}
+
+fn wait_for_pixel(desktop: &mut Desktop, what: &str, pixel: Pixel, wanted: impl Fn([u8; 3]) -> bool) {
+    desktop.wait_until(what, |desktop| wanted(desktop.screenshot().pixel(pixel)).then_some(()));
+}
+
+fn wait_for_title(desktop: &mut Desktop, part: &str) -> String {
+    desktop.wait_until(part, |desktop| Some(desktop.title()).filter(|title| title.contains(part)))
+}
+
+/// The discs in a frame that was drawn after this call began. Panning them away and back proves that frames are drawn.
+fn redrawn_discs(desktop: &mut Desktop) -> Vec<Pixel> {
+    desktop.send("key --repeat 20 Left");
+    wait_for_discs(desktop, "the discs are panned away", Vec::is_empty);
+    desktop.send("key f");
+    wait_for_discs(desktop, "the discs are back", |discs| !discs.is_empty())
+}
+
+#[test]
+fn bodies_are_drawn_move_stop_when_paused_and_follow_the_mouse() {
+    let folder = Folder::with(&[("rows.csv", SCENE)]);
+    let desktop = &mut Desktop::showing(folder.command("view rows.csv --gravity 0,0 --backend gpu --paused"));
+    let first = wait_for_discs(desktop, "discs are drawn", |discs| !discs.is_empty());
+    assert!((9_000..16_000).contains(&first.len()), "three discs cover {} pixels", first.len());
+
+    desktop.send("key space");
+    let second = wait_for_discs(desktop, "the discs move", |discs| *discs != first);
+    wait_for_discs(desktop, "the discs move on", |discs| *discs != second);
+
+    desktop.send("key space");
+    wait_for_title(desktop, "on the GPU, paused");
+    let paused = redrawn_discs(desktop);
+    assert!(paused == redrawn_discs(desktop), "the discs move while paused");
+    let step: u64 = desktop.title().rsplit(' ').next().unwrap().parse().unwrap();
+
+    desktop.send("key b");
+    wait_for_title(desktop, "on the CPU");
+    assert!(paused == redrawn_discs(desktop), "the CPU backend shows other discs");
+    desktop.send("key period");
+    wait_for_title(desktop, &format!("paused at step {}", step + 1));
+    wait_for_discs(desktop, "one step moves the discs", |discs| *discs != paused);
+
+    desktop.send("key b");
+    wait_for_title(desktop, "on the GPU");
+    let top = redrawn_discs(desktop)[0];
+    let inside = (top.0, top.1 + 30);
+    desktop.send(&format!("mousemove {} {} mousedown 1", inside.0, inside.1));
+    wait_for_pixel(desktop, "the disc is held", inside, |colour| colour == [255; 3]);
+    desktop.send(&format!("mousemove {} {}", CLEARING.0, CLEARING.1));
+    wait_for_pixel(desktop, "the disc follows the mouse", CLEARING, |colour| colour == [255; 3]);
+    desktop.send("mouseup 1");
+    wait_for_pixel(desktop, "the disc is let go", CLEARING, is_disc);
+    assert_eq!(desktop.screenshot().pixel(inside), BACKGROUND);
+
+    desktop.send("key s");
+    let saved = format!("rows-{}.shingle", step + 1);
+    desktop.wait_until("the snapshot is saved", |_| folder.path(&saved).exists().then_some(()));
+    folder.run(&format!("{saved} --steps 0 --out saved.csv"));
+    assert!(folder.column("saved.csv", "y")[2] > 5.0, "the snapshot lacks the drag");
+
+    desktop.send("key r");
+    wait_for_discs(desktop, "a reset brings the first picture back", |discs| *discs == first);
+    desktop.send("windowunmap --sync WINDOW windowsize WINDOW 900 560 windowmap --sync WINDOW");
+    let smaller = first.len() / 3..first.len() * 2 / 3;
+    wait_for_discs(desktop, "the discs fit the smaller window", |discs| smaller.contains(&discs.len()));
+
+    desktop.send("windowfocus --sync WINDOW key q");
+    assert!(desktop.wait_for_exit().success());
+}
+
+#[test]
+fn without_a_display_view_names_the_cause_and_points_to_pictures() {
+    let output = Folder::with(&[]).command("view gas").output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.contains("there is no display") && message.contains("`shingle run gas --png"), "{message}");
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn bad_scene_is_refused_before_a_window_opens() {
+    let output = Folder::with(&[("bad.csv", "radius\n-1")]).command("view bad.csv").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("bad.csv, line 2: radius is -1"));
+    assert_eq!(output.status.code(), Some(1));
+}
