@@ -1,5 +1,7 @@
 //! What the user has chosen, by panel, key or mouse.
 
+use std::collections::VecDeque;
+
 use shingle::picture::Colouring;
 
 use crate::Origin;
@@ -11,7 +13,7 @@ pub struct Controls {
     pub quitting: bool,
     /// Single steps that have been asked for and not yet taken.
     pub single_steps: u32,
-    pub chores: Vec<Chore>,
+    pub chores: VecDeque<Chore>,
     pub tuning: Tuning,
     /// The size of the built-in scenes, if not their default.
     pub bodies: Option<usize>,
@@ -37,7 +39,7 @@ impl Controls {
             paused: false,
             quitting: false,
             single_steps: 0,
-            chores: Vec::new(),
+            chores: VecDeque::new(),
             tuning: Tuning::default(),
             bodies: if let Origin::Builtin { bodies, .. } = outlook.origin { bodies } else { None },
             tool: Tool::Drag,
@@ -70,7 +72,7 @@ impl Controls {
     /// Queues a chore in place of any waiting one of its kind, so that a held key does not pile them up.
     pub fn order(&mut self, chore: Chore) {
         self.chores.retain(|waiting| std::mem::discriminant(waiting) != std::mem::discriminant(&chore));
-        self.chores.push(chore);
+        self.chores.push_back(chore);
     }
 
     pub fn load_builtin(&mut self, name: &str) {

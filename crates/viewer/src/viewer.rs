@@ -13,7 +13,7 @@ use crate::draw::Painter;
 use crate::meter::Meter;
 use crate::origin::Content;
 use crate::screen::Screen;
-use crate::session::{Chore, Orders, Outlook, Progress, Runner, Session, Status};
+use crate::session::{Orders, Outlook, Progress, Report, Runner, Session, Status};
 use crate::ui::{Gui, Readings};
 use crate::{Error, Options};
 
@@ -118,7 +118,7 @@ impl Viewer {
         let view = target.texture.create_view(&wgpu::TextureViewDescriptor::default());
         let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         self.painter.aim(&view, interface.pixels_per_point, &self.controls, &self.outlook, &self.status);
-        self.painter.paint(&mut encoder, &view, &self.controls);
+        self.painter.paint(&mut encoder, &view, &self.controls, &self.outlook);
         let rest = self.gui.paint(&self.screen.shared, &mut encoder, &view, interface);
         queue.submit([encoder.finish()]);
         self.screen.window.pre_present_notify();
@@ -142,6 +142,17 @@ impl Viewer {
         if self.runner.is_away() || !self.wants_turn() {
             return Ok(());
         }
+        let orders = match self.controls.chores.pop_front() {
+            Some(chore) => Orders::Chore(chore),
+            None => self.orders_to_advance(),
+        };
+        self.runner.start(orders);
+        self.turns_owed = self.turns_owed.saturating_sub(1);
+        // A turn on another thread is shown by a later frame.
+        if self.runner.is_away() { Ok(()) } else { self.finish_turn() }
+    }
+
+    fn orders_to_advance(&mut self) -> Orders {
         let controls = &mut self.controls;
         let gives_way = self.status.backend == Backend::Gpu
             && self.status.step_time.is_some_and(|time| time > OBSTRUCTIVE_STEP)
@@ -152,11 +163,7 @@ impl Viewer {
             (false, _) => Progress::Play { frame_time: self.frame_time.reading().unwrap_or(0.0) },
             (true, steps) => Progress::Steps(steps),
         };
-        let chore: Option<Chore> = (!controls.chores.is_empty()).then(|| controls.chores.remove(0));
-        self.runner.start(Orders { chore, progress, tuning: controls.tuning, gesture: controls.gesture.take() });
-        self.turns_owed = self.turns_owed.saturating_sub(1);
-        // A turn on another thread is shown by a later frame.
-        if self.runner.is_away() { Ok(()) } else { self.finish_turn() }
+        Orders::Advance { progress, tuning: controls.tuning, gesture: controls.gesture.take() }
     }
 
     fn finish_turn(&mut self) -> Result<(), Error> {
@@ -167,16 +174,14 @@ impl Viewer {
             self.turns_owed = TURNS_AFTER_INPUT;
         }
         match result {
-            Ok(report) => {
-                if let Some(outlook) = report.outlook {
-                    self.controls.follow(&self.outlook, &outlook);
-                    self.outlook = outlook;
-                    self.gui.clear_notice();
-                }
-                if let Some(path) = report.saved {
-                    self.gui.announce(format!("Saved {}", path.display()));
-                }
+            Ok(Report::Nothing) => {}
+            Ok(Report::Loaded(outlook)) => {
+                self.controls.follow(&self.outlook, &outlook);
+                self.outlook = *outlook;
+                self.gui.clear_notice();
+                self.turns_owed = TURNS_AFTER_INPUT;
             }
+            Ok(Report::Saved(path)) => self.gui.announce(format!("Saved {}", path.display())),
             Err(error @ shingle::Error::Device(_)) => return Err(error.into()),
             Err(error) => {
                 self.controls.paused = true;

@@ -4,6 +4,7 @@
 mod desktop;
 mod folder;
 mod outputs;
+mod pictures;
 mod refusals;
 mod sources_and_sinks;
 #[cfg(target_os = "linux")]

@@ -136,7 +136,13 @@ impl Painter {
         self.shared.queue().write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
     }
 
-    pub fn paint(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, controls: &Controls) {
+    pub fn paint(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        controls: &Controls,
+        outlook: &Outlook,
+    ) {
         let device = self.shared.device();
         if std::mem::take(&mut self.changed) {
             self.tally.record(device, encoder, &self.view, &self.world);
@@ -150,7 +156,7 @@ impl Painter {
         let layers = [
             (&self.solids, bodies.slot_count, true),
             (&self.contacts, self.world.contact_capacity(), controls.shows_contacts),
-            (&self.sensors, bodies.slot_count, controls.shows_sensors),
+            (&self.sensors, bodies.slot_count, controls.shows_sensors && outlook.has_sensors),
         ];
         for (pipeline, instances, _) in layers.into_iter().filter(|&(.., shown)| shown) {
             pass.set_pipeline(pipeline);

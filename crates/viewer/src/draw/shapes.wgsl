@@ -115,12 +115,12 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
         touch = there + normal * other.half.x;
     }
 
-    // It joins the centres of like bodies, and goes only a little way into a large one.
+    // It joins the centres of like bodies, and goes only a little way into a large one, and stops at a wall.
     let sizes = vec2f(min(own.half.x, own.half.y), min(other.half.x, other.half.y));
     let smaller = min(sizes.x, sizes.y);
-    let reach = min(sizes, vec2f(1.5 * smaller));
+    let reach = min(sizes, vec2f(1.5 * smaller)) * vec2f(1.0, f32(!shingle_is_static(other)));
     let load = contacts[index].total_impulse / (view.dt * view.top_pressure * 2.0 * smaller);
-    let width = 0.35 * smaller * view.scale * sqrt(min(load, 2.0));
+    let width = 0.24 * smaller * view.scale * sqrt(min(load, 2.0));
 
     let centre = to_pixels(touch + 0.5 * (reach.x - reach.y) * normal);
     let axis = vec2f(normal.x, -normal.y);
@@ -128,7 +128,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let radius = max(width, THINNEST);
     let corner = corner_of(vertex) * (core + radius + 0.5);
     let pixel = centre + corner.x * axis + corner.y * vec2f(-axis.y, axis.x);
-    let colour = vec4f(vec3f(1.0), clamp(width / THINNEST, 0.2, 1.0));
+    let colour = vec4f(vec3f(1.0), clamp(pow(width / THINNEST, 2.0), 0.15, 1.0));
     return Shape(to_clip(pixel), centre, axis, core, radius, colour, 0.0);
 }
 

@@ -38,7 +38,7 @@ pub fn palette() -> [[Vec4; SWATCHES]; 2] {
 }
 
 pub fn background(format: wgpu::TextureFormat) -> wgpu::Color {
-    let decode = |channel| egui::ecolor::linear_f32_from_gamma_u8(channel);
+    let decode = egui::ecolor::linear_f32_from_gamma_u8;
     let colour = if format.is_srgb() { picture::BACKGROUND.map(decode) } else { unit(picture::BACKGROUND).into() };
     let [r, g, b] = colour.map(f64::from);
     wgpu::Color { r, g, b, a: 1.0 }

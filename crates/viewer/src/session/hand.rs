@@ -175,7 +175,10 @@ mod tests {
             simulation.step_by(1).unwrap();
             hand.ask(&mut simulation).unwrap();
         }
-        simulation.bodies().unwrap().into_iter().map(|(_, body)| body).collect()
+        // A snapshot is refused if the tools have left the ids out of step with the world.
+        let on_cpu = World::builder().backend(Backend::Cpu);
+        let mut restored = Simulation::restore(&simulation.snapshot().unwrap(), on_cpu).unwrap();
+        restored.bodies().unwrap().into_iter().map(|(_, body)| body).collect()
     }
 
     #[test]

@@ -44,19 +44,17 @@ pub enum Progress {
     Steps(u32),
 }
 
-/// What to do in one turn. One with a chore does nothing else.
-pub struct Orders {
-    pub chore: Option<Chore>,
-    pub progress: Progress,
-    pub tuning: Tuning,
-    pub gesture: Option<Gesture>,
+/// What to do in one turn.
+pub enum Orders {
+    Chore(Chore),
+    Advance { progress: Progress, tuning: Tuning, gesture: Option<Gesture> },
 }
 
-/// What a turn's chore has brought.
-#[derive(Default)]
-pub struct Report {
-    pub outlook: Option<Outlook>,
-    pub saved: Option<PathBuf>,
+/// What a turn has brought.
+pub enum Report {
+    Nothing,
+    Loaded(Box<Outlook>),
+    Saved(PathBuf),
 }
 
 /// How the session stands after a turn.
@@ -153,26 +151,29 @@ impl Session {
     }
 
     fn turn(&mut self, orders: Orders) -> Result<Report> {
-        let Some(chore) = orders.chore else { return self.advance(&orders).map(|()| Report::default()) };
-        self.pace.stop();
-        match chore {
-            Chore::Load(origin) => self.load(origin).map(|outlook| Report { outlook: Some(outlook), saved: None }),
-            Chore::Switch(backend) => self.switch(backend).map(|()| Report::default()),
-            Chore::Save => self.save().map(|path| Report { outlook: None, saved: Some(path) }),
+        if matches!(orders, Orders::Chore(_)) {
+            self.pace.stop();
         }
+        match orders {
+            Orders::Chore(Chore::Load(origin)) => return Ok(Report::Loaded(Box::new(self.load(origin)?))),
+            Orders::Chore(Chore::Save) => return Ok(Report::Saved(self.save()?)),
+            Orders::Chore(Chore::Switch(backend)) => self.switch(backend)?,
+            Orders::Advance { progress, tuning, gesture } => self.advance(progress, tuning, gesture)?,
+        }
+        Ok(Report::Nothing)
     }
 
-    fn advance(&mut self, orders: &Orders) -> Result<()> {
+    fn advance(&mut self, progress: Progress, tuning: Tuning, gesture: Option<Gesture>) -> Result<()> {
         self.simulation.discard_events()?;
         let untuned = self.simulation.world().settings().clone();
-        orders.tuning.apply(&mut self.simulation)?;
+        tuning.apply(&mut self.simulation)?;
         let world = self.simulation.world();
         if *world.settings() != untuned {
             self.warnings = self.simulation.warnings();
         }
         let (dt, caught_up) = (world.settings().get_dt(), world.steps() == world.steps_so_far());
         self.stopwatch.collect(world);
-        let steps = match orders.progress {
+        let steps = match progress {
             Progress::Play { frame_time } if caught_up => {
                 // The CPU steps beside the drawing, so a long frame leaves it time. The GPU's steps lengthen the frame.
                 let spare = if world.backend() == Backend::Cpu { frame_time } else { 0.0 };
@@ -184,8 +185,8 @@ impl Session {
                 steps
             }
         };
-        self.hand.follow(orders.gesture);
-        if steps == 0 && !matches!(orders.progress, Progress::Steps(_)) {
+        self.hand.follow(gesture);
+        if steps == 0 && !matches!(progress, Progress::Steps(_)) {
             return Ok(());
         }
         self.hand.act(&mut self.simulation, steps as f32 * dt)?;

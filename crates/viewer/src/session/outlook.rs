@@ -20,6 +20,7 @@ pub struct Outlook {
     /// The layers that give a dynamic body its colour, one bit each.
     pub layers: u32,
     pub dynamic_bodies: usize,
+    pub has_sensors: bool,
     /// The first dynamic body, whose material the panel shows until the user changes it.
     pub sample: Body,
 }
@@ -37,6 +38,7 @@ impl Outlook {
             top_pressure: picture::top_pressure(&bodies, world.settings()),
             layers: loose().fold(0, |layers, body| layers | lowest_bit(body.get_layer())),
             dynamic_bodies: loose().count(),
+            has_sensors: bodies.iter().any(Body::is_sensor),
             sample: loose().next().copied().unwrap_or(Body::circle(0.5)),
         }
     }

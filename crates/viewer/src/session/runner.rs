@@ -35,8 +35,8 @@ impl Runner {
     /// Starts a turn, unless one is under way.
     pub fn start(&mut self, orders: Orders) {
         let Some(mut session) = self.home.take() else { return };
-        self.chore.clone_from(&orders.chore);
-        if HAS_THREADS && (orders.chore.is_some() || session.backend() == Backend::Cpu) {
+        self.chore = if let Orders::Chore(chore) = &orders { Some(chore.clone()) } else { None };
+        if HAS_THREADS && (self.chore.is_some() || session.backend() == Backend::Cpu) {
             self.away = Some(std::thread::spawn(move || {
                 let result = session.turn(orders);
                 (session, result)

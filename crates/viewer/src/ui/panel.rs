@@ -26,6 +26,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
             ui.spacing_mut().slider_width = 114.0;
             ui.label(RichText::new("Shingle").size(20.0).color(theme::TEXT));
             scene(ui, controls, readings);
+            transport(ui, controls, &readings.outlook.origin);
             heading(ui, "PHYSICS");
             physics(ui, controls, readings);
             heading(ui, "MOUSE");
@@ -106,13 +107,23 @@ fn scene(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
         }
         ui.label(RichText::new(Scene::about(name).unwrap_or_default()).size(12.0));
     }
+}
 
-    let actions = [(0, if controls.paused { "Play" } else { "Pause" }), (1, "Step"), (2, "Reset"), (3, "Save")];
+fn transport(ui: &mut Ui, controls: &mut Controls, origin: &Origin) {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Action {
+        Pause,
+        Step,
+        Reset,
+        Save,
+    }
+    let pause = if controls.paused { "Play" } else { "Pause" };
+    let actions = [(Action::Pause, pause), (Action::Step, "Step"), (Action::Reset, "Reset"), (Action::Save, "Save")];
     match buttons(ui, &actions, None, "Keys: space, full stop, R and S") {
-        Some(0) => controls.paused ^= true,
-        Some(1) => controls.step_once(),
-        Some(2) => controls.order(Chore::Load(origin.clone())),
-        Some(_) => controls.order(Chore::Save),
+        Some(Action::Pause) => controls.paused ^= true,
+        Some(Action::Step) => controls.step_once(),
+        Some(Action::Reset) => controls.order(Chore::Load(origin.clone())),
+        Some(Action::Save) => controls.order(Chore::Save),
         None => {}
     }
 }
