@@ -14,7 +14,7 @@ const SCENE: &str = "x,y,vx,radius,width,height,kind,restitution
 10,0,,,1,20,static,
 ";
 /// A place to which no disc goes by itself.
-const CLEARING: Pixel = (780, 170);
+const CLEARING: Pixel = (780, 120);
 
 type Pixel = (usize, usize);
 
@@ -41,20 +41,30 @@ fn wait_for_title(desktop: &mut Desktop, part: &str) -> String {
     desktop.wait_until(part, |desktop| Some(desktop.title()).filter(|title| title.contains(part)))
 }
 
+/// Takes two screenshots that agree, since one can catch a frame half copied.
+fn still_discs(desktop: &mut Desktop) -> Vec<Pixel> {
+    let mut before = Vec::new();
+    desktop.wait_until("discs are drawn, and stand still", |desktop| {
+        let earlier = std::mem::replace(&mut before, discs(&desktop.screenshot()));
+        (!earlier.is_empty() && earlier == before).then_some(earlier)
+    })
+}
+
 /// The discs in a frame that was drawn after this call began. Panning them away and back proves that frames are drawn.
 fn redrawn_discs(desktop: &mut Desktop) -> Vec<Pixel> {
     desktop.send("key --repeat 20 Left");
     wait_for_discs(desktop, "the discs are panned away", Vec::is_empty);
     desktop.send("key f");
-    wait_for_discs(desktop, "the discs are back", |discs| !discs.is_empty())
+    still_discs(desktop)
 }
 
 #[test]
 fn bodies_are_drawn_move_stop_when_paused_and_follow_the_mouse() {
     let folder = Folder::with(&[("rows.csv", SCENE)]);
     let desktop = &mut Desktop::showing(folder.command("view rows.csv --gravity 0,0 --backend gpu --paused"));
-    let first = wait_for_discs(desktop, "discs are drawn", |discs| !discs.is_empty());
-    assert!((9_000..16_000).contains(&first.len()), "three discs cover {} pixels", first.len());
+    let first = still_discs(desktop);
+    // At about 47 pixels to their radius.
+    assert!((19_000..22_000).contains(&first.len()), "three discs cover {} pixels", first.len());
 
     desktop.send("key space");
     let second = wait_for_discs(desktop, "the discs move", |discs| *discs != first);

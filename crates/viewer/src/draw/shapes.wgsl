@@ -120,7 +120,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let smaller = min(sizes.x, sizes.y);
     let reach = min(sizes, vec2f(1.5 * smaller)) * vec2f(1.0, f32(!shingle_is_static(other)));
     let load = contacts[index].total_impulse / (view.dt * view.top_pressure * 2.0 * smaller);
-    let width = 0.24 * smaller * view.scale * sqrt(min(load, 2.0));
+    let width = min(0.24 * smaller * view.scale, 3.0 * view.point) * sqrt(min(load, 2.0));
 
     let centre = to_pixels(touch + 0.5 * (reach.x - reach.y) * normal);
     let axis = vec2f(normal.x, -normal.y);

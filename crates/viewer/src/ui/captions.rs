@@ -99,10 +99,11 @@ fn ramp(ui: &mut Ui) {
 
 fn layers(ui: &mut Ui, readings: &Readings) {
     let names = readings.status.settings.get_layers();
+    let has_own_names = names.iter().count() > 1;
     let in_use = readings.outlook.layers.max(1);
     ui.spacing_mut().interact_size.y = 14.0;
     for layer in (0..u32::BITS).map(|bit| 1 << bit).filter(|layer| in_use & layer != 0) {
-        let name = names.iter().find(|(_, named)| *named == layer);
+        let name = names.iter().find(|(_, named)| has_own_names && *named == layer);
         ui.horizontal(|ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
             ui.painter().circle_filled(swatch.center(), 5.0, theme::colour(picture::layer_colour(layer)));
