@@ -16,6 +16,7 @@ mod fields;
 mod fill;
 mod gallery;
 mod lattice;
+mod live;
 mod roster;
 mod rows;
 mod saved;

@@ -81,11 +81,7 @@ pub struct Flags {
 
 impl Flags {
     pub fn builder(&self) -> WorldBuilder {
-        let builder = World::builder().backend(match self.backend {
-            BackendName::Auto => Backend::Auto,
-            BackendName::Gpu => Backend::Gpu,
-            BackendName::Cpu => Backend::Cpu,
-        });
+        let builder = World::builder().backend(self.backend.into());
         match self.threads {
             Some(threads) => builder.threads(threads.into()),
             None => builder,
@@ -101,6 +97,16 @@ pub enum BackendName {
     Gpu,
     /// The CPU
     Cpu,
+}
+
+impl From<BackendName> for Backend {
+    fn from(name: BackendName) -> Self {
+        match name {
+            BackendName::Auto => Self::Auto,
+            BackendName::Gpu => Self::Gpu,
+            BackendName::Cpu => Self::Cpu,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -17,8 +17,7 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn named(flags: &'a Flags) -> Result<Self> {
-        let path = flags.scene.as_path();
+    pub fn named(path: &'a Path, bodies: Option<usize>) -> Result<Self> {
         let input = match Scene::builtin_names().find(|name| path.as_os_str().eq_ignore_ascii_case(name)) {
             Some(name) => Self::Builtin(name),
             None if has_extension(path, "shingle") => Self::Snapshot(path),
@@ -28,7 +27,7 @@ impl<'a> Input<'a> {
                 bail!("{} is neither a file nor a built-in scene ({names})", path.display())
             }
         };
-        if flags.bodies.is_some() && !matches!(input, Self::Builtin(_)) {
+        if bodies.is_some() && !matches!(input, Self::Builtin(_)) {
             bail!(WrongUsage(format!("--bodies sizes a built-in scene, but {} is a file", path.display())));
         }
         Ok(input)

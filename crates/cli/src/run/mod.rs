@@ -13,14 +13,14 @@ mod summary;
 
 use anyhow::Result;
 
-pub use self::flags::{Flags, WrongUsage};
-use self::input::Input;
+pub use self::flags::{BackendName, Flags, Overrides, WrongUsage};
+pub use self::input::Input;
 use self::outputs::Outputs;
 use self::summary::Summary;
 use crate::console;
 
 pub fn run(flags: &Flags) -> Result<()> {
-    let input = Input::named(flags)?;
+    let input = Input::named(&flags.scene, flags.bodies)?;
     outputs::check_paths(flags, &input)?;
     let (mut simulation, colouring) = input.start(flags)?;
     let mut outputs = Outputs::open(flags, &mut simulation, colouring)?;

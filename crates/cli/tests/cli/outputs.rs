@@ -3,9 +3,12 @@ use shingle::{Backend, Body, World};
 use crate::folder::Folder;
 
 #[test]
-fn bare_command_runs_a_scene() {
-    let output = Folder::with(&[]).command("").output().unwrap();
+#[cfg(target_os = "linux")]
+fn bare_command_without_a_display_runs_a_scene_and_draws_it() {
+    let folder = Folder::with(&[]);
+    let output = folder.command("").output().unwrap();
     assert!(output.status.success());
+    assert!(std::fs::read(folder.path("shingle.png")).unwrap().starts_with(b"\x89PNG"));
     assert!(String::from_utf8_lossy(&output.stdout).starts_with("2504 bodies, 600 steps"));
 }
 
