@@ -1,4 +1,7 @@
-//! A 2D physics stepper that runs on the GPU.
+//! A 2D physics stepper for circles and axis-aligned boxes that runs on the GPU, with a CPU twin.
+//!
+//! Build a [`World`], add each [`Body`], step it, and read what you need. [`scene`] reads worlds from files, [`picture`]
+//! draws them, and [`interop`] shares the GPU's device and buffers with your own code.
 
 mod backend;
 mod body;
@@ -36,3 +39,7 @@ pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, Sta
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
