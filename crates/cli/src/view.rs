@@ -8,13 +8,13 @@ use shingle_viewer::{Error, Options, Origin};
 
 use crate::run::{BackendName, Input, Overrides};
 
-const DEFAULT_SCENE: &str = "pile";
+const DEFAULT_SCENE: &str = "mixer";
 const DEFAULT_BODIES: usize = 50_000;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Flags {
-    /// A .csv, .toml or .shingle file, or a built-in scene [default: pile, with 50000 bodies]
+    /// A .csv, .toml or .shingle file, or a built-in scene [default: mixer, with 50000 bodies]
     scene: Option<PathBuf>,
     /// What to step on at first; the window switches too
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
