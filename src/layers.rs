@@ -1,11 +1,9 @@
 //! Names for the 32 layers.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Error, Result};
 
 /// Names for layer bits. The first bit, which bodies are on unless told otherwise, is called `default`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayerNames {
     pub(crate) names: Vec<String>,
 }

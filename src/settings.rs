@@ -1,14 +1,13 @@
 //! The settings of a world's physics.
 
 use glam::{Vec2, vec2};
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, LayerNames, Result, range};
 
 const MAX_SUBSTEPS: u32 = 256;
 
 /// The settings of a world's physics. They are what a scene file's `[world]` table holds and a snapshot keeps.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {
     pub(crate) gravity: Option<Vec2>,

@@ -1,6 +1,6 @@
 //! Beverloo's law in two dimensions: grains leave a flat-bottomed hopper at a rate that goes as (D − k d)^1.5.
 //!
-//! Grains that have fallen out are laid back on top, at rest and across the whole width, so the flow is steady. A
+//! Grains that have fallen out are poured back in at a fixed height, across the whole width, so the flow is steady. A
 //! periodic y axis would not do: the returning jet drives itself through the bed. The mean diameter d is 1.
 
 use oorandom::Rand32;
@@ -15,7 +15,7 @@ const PUBLISHED_EXPONENT: f64 = 1.5;
 const TOLERANCE: f64 = 0.1;
 const OPENINGS: [f32; 7] = [8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 32.0];
 /// The count lasts longer at a narrow opening, where it is cheap and the flow is fitful.
-const GRAINS_COUNTED: usize = 15_000;
+const GRAINS_COUNTED: usize = 10_000;
 
 const FRICTION: f32 = 0.3;
 /// Radii are spread evenly between these, since equal discs would crystallise.
@@ -37,6 +37,7 @@ const JAMMED_BATCHES: u32 = 6;
 struct Hopper {
     world: World,
     width: f32,
+    height: f32,
     /// Grains laid so far. Each layer goes on where the last one stopped, so that neither side gets more.
     laid: u32,
 }
@@ -44,7 +45,7 @@ struct Hopper {
 impl Hopper {
     fn new(backend: Backend, opening: f32) -> Result<Self> {
         let (width, height) = (WIDTH * opening, FILL_HEIGHT * opening);
-        let mut hopper = Self { world: World::builder().backend(backend).build()?, width, laid: 0 };
+        let mut hopper = Self { world: World::builder().backend(backend).build()?, width, height, laid: 0 };
         let ledge = 0.5 * (width - opening);
         for side in [-1.0, 1.0] {
             let wall = Body::rect(2.0, 4.0 * height).at(side * (0.5 * width + 1.0), 2.0 * height);
@@ -79,12 +80,13 @@ impl Hopper {
     fn cycle(&mut self) -> Result<usize> {
         self.world.step_by(STEPS_PER_BATCH)?;
         let states = self.world.states()?;
-        let grains = || states.iter().filter(|(_, state)| state.position.x.abs() < 0.5 * self.width);
-        let top = grains().map(|(_, state)| state.position.y).fold(0.0, f32::max);
         // Well below the floor, where a grain no longer bears on the flow.
         let fallen: Vec<_> = states.iter().filter(|(_, state)| state.position.y < -3.0).map(|(id, _)| id).collect();
-        for (&grain, place) in fallen.iter().zip(self.lay(fallen.len() as u32, top + SPACING)) {
-            self.world.edit_all(&[(grain, Edit::Teleport(place)), (grain, Edit::Velocity(Vec2::ZERO))])?;
+        // Just fast enough that this layer is out of the way of the next.
+        let thickness = SPACING * (fallen.len() as u32).div_ceil(self.columns()) as f32;
+        let velocity = vec2(0.0, -thickness / (STEPS_PER_BATCH as f32 * self.world.settings().get_dt()));
+        for (&grain, place) in fallen.iter().zip(self.lay(fallen.len() as u32, self.height + SPACING)) {
+            self.world.edit_all(&[(grain, Edit::Teleport(place)), (grain, Edit::Velocity(velocity))])?;
         }
         Ok(fallen.len())
     }

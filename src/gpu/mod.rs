@@ -11,6 +11,8 @@ mod flight;
 mod frame;
 mod passes;
 mod pipelines;
+mod pump;
+mod recovery;
 mod timer;
 #[cfg(test)]
 mod twins;
@@ -23,25 +25,17 @@ use std::task::{Context, Poll, Waker};
 pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
-use crate::backend::{History, Job, Outcome, Patches, Patience, StageTime, Stepper, Task, Usage, substep_bytes};
+use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
 use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::layout::Record;
 use crate::{Error, Result};
-use buffers::{Buffers, FEWEST_REPORTS, Role};
+use buffers::{Buffers, Role};
 use flight::{Flight, Staging};
-use frame::StatusHeader;
 pub(crate) use pipelines::Pipelines;
 use pipelines::{Bindings, JOBS_PER_SUBMIT};
 
 /// Submits in flight above which a further step waits, so that the host cannot run far ahead of the device.
 const MOST_FLIGHTS: usize = 8;
-/// Substeps of one body in a submit: a fraction of a second on the slowest hardware, well short of a driver's reset.
-const WORK_PER_SUBMIT: usize = 16 << 20;
-const UPLOAD_PER_SUBMIT: usize = 16 << 20;
-/// Reports above which a full buffer is met with fewer steps to a submit, not with more room.
-const AMPLE_REPORTS: usize = 1 << 19;
-/// Submits that use little of the reports' room before it shrinks.
-const QUIET_SUBMITS: u32 = 64;
 
 struct Queued {
     job: Job,
@@ -171,154 +165,6 @@ impl GpuStepper {
         if let Some(pass) = &mut self.force_pass {
             pass.record(encoder, &ForceStep { bodies, forces, step });
         }
-    }
-
-    /// Takes as many waiting jobs as belong in one submit. A read ends it, so that one staging buffer holds it.
-    fn next_batch(&mut self) -> Vec<Queued> {
-        let (mut batch, mut work, mut upload) = (Vec::new(), 0, 0);
-        while let Some(next) = self.waiting.pop_front_if(|next| {
-            (work, upload) = (work + next.work(), upload + next.upload_bytes());
-            batch.is_empty()
-                || (batch.len() < self.jobs_per_submit && work <= WORK_PER_SUBMIT && upload <= UPLOAD_PER_SUBMIT)
-        }) {
-            let reads = matches!(next.job.task, Task::Read(_));
-            batch.push(next);
-            if reads {
-                break;
-            }
-        }
-        batch
-    }
-
-    fn launch(&mut self, jobs: Vec<Queued>) -> Flight {
-        let mut encoder =
-            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("shingle") });
-        self.upload(&mut encoder, &jobs);
-        let stretches: Vec<_> = jobs.iter().map(|queued| self.stretches(&queued.job)).collect();
-        let size = (stretches.iter().flatten().map(|stretch| stretch.2).sum::<usize>()
-            + self.buffers.size(Role::Status)) as u64;
-        let staging = self.staging.take(&self.device, size, self.submits);
-        self.encode(&mut encoder, &jobs, &staging);
-        let submission = self.queue.submit([encoder.finish()]);
-        self.submits += 1;
-        let flight = Flight { jobs, stretches, staging, size, submission, mapped: Arc::default() };
-        let mapped = Arc::clone(&flight.mapped);
-        flight.staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(mapped.set(result)));
-        flight
-    }
-
-    fn launch_waiting(&mut self) -> Result<()> {
-        let (device, version) = (self.device.clone(), self.buffers.public_version);
-        while !self.waiting.is_empty() {
-            let jobs = self.next_batch();
-            let flight = catching(&device, || self.launch(jobs))?;
-            self.flights.push_back(flight);
-        }
-        // The edits that filled a world are a one-off, and their room would double its memory.
-        if self.buffers.public_version != version {
-            catching(&device, || self.buffers.release_upload())?;
-        }
-        Ok(())
-    }
-
-    /// Makes room for the halted job, the first of those waiting, or else drops it and names the limit.
-    fn recover(&mut self, header: &StatusHeader, jobs_before: usize) -> Result<()> {
-        self.resuming = true;
-        self.timer.iter_mut().for_each(timer::Timer::restart);
-        self.waiting[0].job.patches = Patches::default();
-        let (pairs, reports) = (header.pair_count as usize, header.reports_reserved.max(header.report_count) as usize);
-        let limit =
-            |what, needed: usize, limit: usize| Err(Error::Limit { what, needed: needed as u64, limit: limit as u64 });
-        let result = if pairs > self.buffers.pair_limit() {
-            limit("pairs of nearby bodies", pairs, self.buffers.pair_limit())
-        } else if header.ran_out_of_loops != 0 {
-            limit("turns of one thread's loops, for one body or query on this software adapter,", 65_536, 65_535)
-        } else if pairs > self.buffers.pair_capacity {
-            self.buffers.pair_capacity = pairs + pairs / 8;
-            Ok(())
-        } else if jobs_before > 0 && self.buffers.report_capacity >= AMPLE_REPORTS.min(self.buffers.report_limit()) {
-            self.jobs_per_submit = jobs_before;
-            Ok(())
-        } else if jobs_before == 0 && reports > self.buffers.report_limit() {
-            limit("reports of contacts or query results at once", reports, self.buffers.report_limit())
-        } else {
-            self.buffers.report_capacity =
-                self.buffers.report_capacity.max(2 * reports).min(self.buffers.report_limit());
-            Ok(())
-        };
-        if result.is_err() {
-            let is_step = |queued: &Queued| matches!(queued.job.task, Task::Step { .. });
-            let later_steps_too = is_step(&self.waiting[0]);
-            for (place, queued) in self.waiting.iter_mut().enumerate() {
-                queued.dropped |= place == 0 || (later_steps_too && is_step(queued));
-            }
-        }
-        result
-    }
-
-    /// Gives back the reports' room once little of it has been used for a while.
-    fn note_use(&mut self, header: &StatusHeader) {
-        let used = header.reports_reserved.max(header.report_count) as usize;
-        self.quiet_submits = if 8 * used < self.buffers.report_capacity { self.quiet_submits + 1 } else { 0 };
-        if self.quiet_submits >= QUIET_SUBMITS {
-            (self.quiet_submits, self.jobs_per_submit) = (0, JOBS_PER_SUBMIT);
-            self.buffers.report_capacity = FEWEST_REPORTS.max(self.buffers.report_capacity / 4);
-        }
-    }
-
-    /// Launches what waits and lands what has arrived, until at most `leaving` submits are in flight.
-    /// The outer error is the device's, and the inner one a limit.
-    fn pump(&mut self, leaving: usize, outcomes: &mut Vec<Outcome>) -> Result<Result<()>> {
-        let mut within_limits = Ok(());
-        let failed = |error: &dyn std::fmt::Display| Error::Device(format!("it was lost ({error})"));
-        loop {
-            self.launch_waiting()?;
-            let must_wait = self.flights.len() > leaving;
-            let Some(oldest) = self.flights.front() else { return Ok(within_limits) };
-            if oldest.mapped.get().is_none() {
-                let wait = wgpu::PollType::Wait { submission_index: Some(oldest.submission.clone()), timeout: None };
-                let kind = if must_wait { wait } else { wgpu::PollType::Poll };
-                catching(&self.device, || self.device.poll(kind))?.map_err(|error| failed(&error))?;
-            }
-            let Some(mut flight) = self.flights.pop_front_if(|oldest| oldest.mapped.get().is_some()) else {
-                if !must_wait {
-                    return Ok(within_limits);
-                }
-                // Another thread that polls the same device is about to deliver it.
-                std::thread::yield_now();
-                continue;
-            };
-            if let Some(Err(error)) = flight.mapped.get() {
-                return Err(failed(error));
-            }
-            let launched = flight.jobs.len();
-            let last_step = flight.jobs.last().filter(|last| last.work() > 0).map(|last| last.job.params);
-            let header = flight.land(outcomes)?;
-            catching(&self.device, || self.staging.give_back(flight.staging, self.submits))?;
-            if flight.jobs.is_empty() {
-                if let Some(params) = last_step {
-                    self.substep_bytes = substep_bytes(params.mover_count as usize, header.entry_count as usize);
-                }
-                self.note_use(&header);
-            } else {
-                let jobs_before = launched - flight.jobs.len();
-                self.waiting.extend(flight.jobs.into_iter().chain(self.flights.drain(..).flat_map(|later| later.jobs)));
-                within_limits = within_limits.and(self.recover(&header, jobs_before));
-            }
-        }
-    }
-
-    fn run(&mut self, leaving: usize, outcomes: &mut Vec<Outcome>) -> Result<()> {
-        if self.failure.is_none() {
-            match self.pump(leaving, outcomes) {
-                Ok(within_limits) => return within_limits,
-                Err(Error::Device(why)) => self.failure = Some(why),
-                Err(other) => return Err(other),
-            }
-        }
-        self.waiting.clear();
-        self.flights.clear();
-        Err(Error::Device(self.failure.clone().unwrap_or_default()))
     }
 }
 

@@ -1,97 +1,18 @@
-//! Bodies as the user describes them, and their handles.
+//! Bodies as the user describes them.
 
-use std::fmt;
+mod getters;
+mod id;
+mod shape;
 
 use glam::{Vec2, vec2};
-use serde::{Deserialize, Serialize};
+
+pub use id::BodyId;
+pub use shape::Shape;
 
 use crate::{Error, Result, range};
 
-/// A handle to a body. Once the body is removed, the handle never names another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BodyId {
-    pub(crate) slot: u32,
-    pub(crate) generation: u32,
-}
-
-impl BodyId {
-    /// The body's index in the world's buffers. It is fixed for the body's life, and reused afterwards.
-    pub fn slot(self) -> usize {
-        self.slot as usize
-    }
-
-    /// The handle as one integer, for storing outside Rust.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.slot)
-    }
-
-    /// The inverse of [`to_bits`](Self::to_bits).
-    pub fn from_bits(bits: u64) -> Self {
-        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
-    }
-}
-
-impl fmt::Display for BodyId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "body {}v{}", self.slot, self.generation)
-    }
-}
-
-/// A body's outline, placed by its centre. It does not spin.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Shape {
-    /// A disc.
-    Circle {
-        /// Distance from the centre to the edge.
-        radius: f32,
-    },
-    /// An axis-aligned box.
-    Rect {
-        /// Full extent along x.
-        width: f32,
-        /// Full extent along y.
-        height: f32,
-    },
-}
-
-impl Shape {
-    /// A disc.
-    pub fn circle(radius: f32) -> Self {
-        Self::Circle { radius }
-    }
-
-    /// An axis-aligned box of this full width and height.
-    pub fn rect(width: f32, height: f32) -> Self {
-        Self::Rect { width, height }
-    }
-
-    /// Half the width and height of the box around the shape.
-    pub fn half_extent(self) -> Vec2 {
-        match self {
-            Self::Circle { radius } => Vec2::splat(radius),
-            Self::Rect { width, height } => 0.5 * vec2(width, height),
-        }
-    }
-
-    /// The area, from which a density gives a mass.
-    pub fn area(self) -> f32 {
-        match self {
-            Self::Circle { radius } => std::f32::consts::PI * radius * radius,
-            Self::Rect { width, height } => width * height,
-        }
-    }
-
-    pub(crate) fn validate(self) -> Result<()> {
-        match self {
-            Self::Circle { radius } => range::positive("radius", radius),
-            Self::Rect { width, height } => range::positive("width", width).and(range::positive("height", height)),
-        }
-    }
-}
-
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
     /// Feels gravity, forces and contacts.
@@ -104,7 +25,7 @@ pub enum Kind {
 
 /// A kinematic body's shaking: it moves as `amplitude × sin(2π × frequency × t + phase)` does, on top of its
 /// velocity, starting from where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Oscillation {
     /// Greatest distance from the middle of the swing, along each axis.
@@ -130,7 +51,7 @@ impl Oscillation {
 
 /// The description of a body. Start from [`Body::circle`] or [`Body::rect`], and chain what differs from the
 /// defaults: dynamic, at rest at the origin, mass 1, friction 0.1, no restitution, layer 1, meeting every layer.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Body {
     pub(crate) shape: Shape,
@@ -336,112 +257,5 @@ impl Body {
         }
         let field = if self.density.is_some() { "mass (density × area)" } else { "mass" };
         range::between(field, self.get_mass(), 1.0 / range::LARGEST_MASS, range::LARGEST_MASS)
-    }
-}
-
-/// Reading a description back.
-impl Body {
-    /// The shape.
-    pub fn get_shape(&self) -> Shape {
-        self.shape
-    }
-
-    /// The centre.
-    pub fn get_position(&self) -> Vec2 {
-        self.position
-    }
-
-    /// The velocity, without that of an oscillation.
-    pub fn get_velocity(&self) -> Vec2 {
-        self.velocity
-    }
-
-    /// The kind, given or implied.
-    pub fn get_kind(&self) -> Kind {
-        self.kind.unwrap_or(if self.sensor || self.mass.or(self.density) == Some(0.0) {
-            Kind::Static
-        } else {
-            Kind::Dynamic
-        })
-    }
-
-    /// The mass, given or worked out from the density.
-    pub fn get_mass(&self) -> f32 {
-        self.mass.or(self.density.map(|density| density * self.shape.area())).unwrap_or(1.0)
-    }
-
-    /// The density, if the mass follows from one.
-    pub fn get_density(&self) -> Option<f32> {
-        self.density
-    }
-
-    /// Coulomb's coefficient.
-    pub fn get_friction(&self) -> f32 {
-        self.friction
-    }
-
-    /// The restitution.
-    pub fn get_restitution(&self) -> f32 {
-        self.restitution
-    }
-
-    /// The layers that the body is on.
-    pub fn get_layer(&self) -> u32 {
-        self.layer
-    }
-
-    /// The layers that the body meets.
-    pub fn get_mask(&self) -> u32 {
-        self.mask
-    }
-
-    /// The layers that cannot move the body.
-    pub fn get_static_for(&self) -> u32 {
-        self.static_for
-    }
-
-    /// Whether the body is a sensor.
-    pub fn is_sensor(&self) -> bool {
-        self.sensor
-    }
-
-    /// Whether the body is a sensor that reports static bodies and other sensors too.
-    pub fn is_sensing_all(&self) -> bool {
-        self.senses_all
-    }
-
-    /// Whether the body asks for events about its contacts.
-    pub fn is_listening(&self) -> bool {
-        self.listens
-    }
-
-    /// The user's number.
-    pub fn get_tag(&self) -> u64 {
-        self.tag
-    }
-
-    /// The standing acceleration.
-    pub fn get_acceleration(&self) -> Vec2 {
-        self.acceleration
-    }
-
-    /// The factor on the world's gravity.
-    pub fn get_gravity_scale(&self) -> f32 {
-        self.gravity_scale
-    }
-
-    /// The linear damping, per second.
-    pub fn get_damping(&self) -> f32 {
-        self.damping
-    }
-
-    /// The top speed, if there is one.
-    pub fn get_max_speed(&self) -> Option<f32> {
-        self.max_speed
-    }
-
-    /// The oscillation, if there is one.
-    pub fn get_oscillation(&self) -> Option<Oscillation> {
-        self.oscillation
     }
 }

@@ -1,0 +1,111 @@
+//! Reading a description back.
+
+use glam::Vec2;
+
+use super::{Body, Kind, Oscillation, Shape};
+
+impl Body {
+    /// The shape.
+    pub fn get_shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The centre.
+    pub fn get_position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The velocity, without that of an oscillation.
+    pub fn get_velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// The kind, given or implied.
+    pub fn get_kind(&self) -> Kind {
+        self.kind.unwrap_or(if self.sensor || self.mass.or(self.density) == Some(0.0) {
+            Kind::Static
+        } else {
+            Kind::Dynamic
+        })
+    }
+
+    /// The mass, given or worked out from the density.
+    pub fn get_mass(&self) -> f32 {
+        self.mass.or(self.density.map(|density| density * self.shape.area())).unwrap_or(1.0)
+    }
+
+    /// The density, if the mass follows from one.
+    pub fn get_density(&self) -> Option<f32> {
+        self.density
+    }
+
+    /// Coulomb's coefficient.
+    pub fn get_friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// The restitution.
+    pub fn get_restitution(&self) -> f32 {
+        self.restitution
+    }
+
+    /// The layers that the body is on.
+    pub fn get_layer(&self) -> u32 {
+        self.layer
+    }
+
+    /// The layers that the body meets.
+    pub fn get_mask(&self) -> u32 {
+        self.mask
+    }
+
+    /// The layers that cannot move the body.
+    pub fn get_static_for(&self) -> u32 {
+        self.static_for
+    }
+
+    /// Whether the body is a sensor.
+    pub fn is_sensor(&self) -> bool {
+        self.sensor
+    }
+
+    /// Whether the body is a sensor that reports static bodies and other sensors too.
+    pub fn is_sensing_all(&self) -> bool {
+        self.senses_all
+    }
+
+    /// Whether the body asks for events about its contacts.
+    pub fn is_listening(&self) -> bool {
+        self.listens
+    }
+
+    /// The user's number.
+    pub fn get_tag(&self) -> u64 {
+        self.tag
+    }
+
+    /// The standing acceleration.
+    pub fn get_acceleration(&self) -> Vec2 {
+        self.acceleration
+    }
+
+    /// The factor on the world's gravity.
+    pub fn get_gravity_scale(&self) -> f32 {
+        self.gravity_scale
+    }
+
+    /// The linear damping, per second.
+    pub fn get_damping(&self) -> f32 {
+        self.damping
+    }
+
+    /// The top speed, if there is one.
+    pub fn get_max_speed(&self) -> Option<f32> {
+        self.max_speed
+    }
+
+    /// The oscillation, if there is one.
+    pub fn get_oscillation(&self) -> Option<Oscillation> {
+        self.oscillation
+    }
+}
