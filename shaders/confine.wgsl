@@ -1,5 +1,5 @@
-// Stops a body that was carried out of its searched region at the first static on its way, which its list may not hold.
-// Rewrites: states. One thread per mover.
+// Stops a body that was carried or slid out of its searched region at the first static on its way, which its list may
+// not hold. Rewrites: states. One thread per mover.
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
 @group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
@@ -34,7 +34,7 @@ fn confine(thread: Thread) {
     }
     let own = proxies[index];
     let offset = states[index].offset;
-    if (own.flags & (DYNAMIC | SENSOR)) == DYNAMIC && own.count > 0u && stray(own, offset) > 1.01 * leash(own) {
+    if has(states[index].intent, STRAYED) {
         states[index].offset = offset * share_before_statics(own, offset);
     }
 }

@@ -36,7 +36,7 @@ fn note_hit(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting
 // Takes the collision of a pair that agrees on it.
 fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, impact: Impact, sums: ptr<function, Sums>) {
     let blow = collide(own, pair, impact);
-    (*sums).struck = (*entry).partner & ENTRY_PARTNER;
+    (*sums).struck = select(NONE, (*entry).partner & ENTRY_PARTNER, is_fast(pair, impact));
     (*sums).blow = blow;
     (*sums).struck_fast = is_fast(pair, impact);
     (*sums).struck_at = max(impact.time, 0.0);

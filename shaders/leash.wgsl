@@ -10,6 +10,10 @@ fn leash(own: Proxy) -> f32 {
     return own.margin + SINK * least(own.half);
 }
 
+fn is_off_leash(own: Proxy, offset: vec2f) -> bool {
+    return stray(own, offset) > 1.01 * leash(own);
+}
+
 // The share of a move that keeps the body on its leash.
 fn share_within_leash(own: Proxy, offset: vec2f, stride: vec2f) -> f32 {
     let sink = SINK * least(own.half);

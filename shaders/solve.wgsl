@@ -29,6 +29,7 @@ fn solve(thread: Thread) {
 
     let wanted = stride;
     var share = 1.0;
+    var strayed = state.intent & STRAYED;
     if has(own.flags, DYNAMIC) && own.count > 0u {
         share = share_within_leash(own, state.offset, stride);
         stride *= share;
@@ -36,6 +37,7 @@ fn solve(thread: Thread) {
             let allowed = guarded(own, state, sums.struck, stride);
             stride = allowed.stride;
             share *= allowed.share;
+            strayed |= select(0u, STRAYED, is_off_leash(own, state.offset + stride));
         }
         // Time stands still for a body that is held, or it would gain speed without falling.
         velocity -= (1.0 - share) * params.h * own.acceleration;
@@ -46,7 +48,7 @@ fn solve(thread: Thread) {
     if frame.last_substep == 0u {
         velocity += params.h * own.acceleration + own.inv_mass * total.impulse;
     }
-    let intent = sums.nomination.intent | select(0u, MAY_STOP, sums.struck_fast | any(stride != wanted));
+    let intent = sums.nomination.intent | strayed | select(0u, MAY_STOP, sums.struck_fast | any(stride != wanted));
     next_states[index] = State(state.offset + stride, bounded(velocity), intent, state.inv_share);
     if own.count > LONG_LIST {
         check_loops();

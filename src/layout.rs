@@ -70,7 +70,7 @@ shared_structs! {
         offset: Vec2,
         /// Predicted for the coming substep: its acceleration and warm-start impulses are already in.
         velocity: Vec2,
-        /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP`.
+        /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP` and `STRAYED`.
         intent: u32,
         /// Inverse of the share of its mass that each contact gets.
         inv_share: f32,
@@ -223,6 +223,8 @@ shared_constants! {
     const NO_NOMINEE: u32 = ENTRY_PARTNER;
     /// It may stop short in the coming substep, so fast followers keep their distance.
     const MAY_STOP: u32 = 1 << 31;
+    /// The guard has taken it off its leash in this step.
+    const STRAYED: u32 = 1 << 30;
 
     // First bits of the groups in `Properties::seams`. Faces count −, +; corners count x + 2y, with 1 for +.
     const SEAM_FACE_X: u32 = 1;

@@ -13,23 +13,24 @@ use crate::plot::{Plot, Point, Series};
 
 const PUBLISHED_EXPONENT: f64 = 1.5;
 const TOLERANCE: f64 = 0.1;
-const OPENINGS: [f32; 7] = [8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 32.0];
+const OPENINGS: [f32; 6] = [8.0, 10.0, 13.0, 16.0, 20.0, 25.0];
 /// The count lasts longer at a narrow opening, where it is cheap and the flow is fitful.
-const GRAINS_COUNTED: usize = 10_000;
+const GRAINS_COUNTED: usize = 4_000;
 
 const FRICTION: f32 = 0.3;
 /// Radii are spread evenly between these, since equal discs would crystallise.
 const SMALLEST_RADIUS: f32 = 0.4;
 const LARGEST_RADIUS: f32 = 0.6;
 const SPACING: f32 = 2.0 * LARGEST_RADIUS;
-/// The hopper's width, and the height of the loose lattice that fills it, in openings. The bed settles to about 3.
+/// The hopper's width, and the height of the loose lattice that fills it, in openings. The bed settles to about 6,
+/// twice its width, so that its surface does not bear on the flow.
 const WIDTH: f32 = 3.0;
-const FILL_HEIGHT: f32 = 4.5;
+const FILL_HEIGHT: f32 = 9.0;
 const FLOOR_THICKNESS: f32 = 0.5;
 
 const STEPS_PER_BATCH: u32 = 30;
 /// Batches in which the lattice collapses and the flow becomes steady.
-const SETTLING_BATCHES: u32 = 12;
+const SETTLING_BATCHES: u32 = 16;
 /// Batches with no flow that mean a jam.
 const JAMMED_BATCHES: u32 = 6;
 

@@ -1,14 +1,13 @@
-//! Stops a body that was carried out of its searched region at the first static on its way, which its list may not
+//! Stops a body that was carried or slid out of its searched region at the first static on its way, which its list may not
 //! hold. Rewrites: states.
 
 use glam::Vec2;
 use rayon::prelude::*;
 
 use super::geometry::{hull_of, hull_sum, nearest_image, separation, shrunk, sweep};
-use super::leash::{leash, stray};
 use super::region::Region;
 use super::{Arrays, CHUNK, tree};
-use crate::layout::{DYNAMIC, Node, Params, Properties, Proxy, SENSOR};
+use crate::layout::{Node, Params, Properties, Proxy, SENSOR, STRAYED};
 use crate::tuning::SINK_LIMIT;
 
 fn share_before_statics(params: &Params, properties: &[Properties], nodes: &[Node], own: &Proxy, offset: Vec2) -> f32 {
@@ -35,7 +34,7 @@ fn share_before_statics(params: &Params, properties: &[Properties], nodes: &[Nod
 pub(crate) fn confine(params: &Params, arrays: &mut Arrays) {
     let Arrays { properties, nodes, proxies, states, .. } = arrays;
     (&*proxies, states).into_par_iter().with_min_len(4 * CHUNK).for_each(|(own, state)| {
-        if own.flags & (DYNAMIC | SENSOR) == DYNAMIC && own.count > 0 && stray(own, state.offset) > 1.01 * leash(own) {
+        if state.intent & STRAYED != 0 {
             state.offset *= share_before_statics(params, properties, nodes, own, state.offset);
         }
     });

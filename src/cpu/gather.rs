@@ -18,8 +18,9 @@ use crate::tuning::SINK;
 /// What a body gathers from the entries that are not quiet.
 pub(crate) struct Sums {
     pub push: Vec2,
-    /// The one collision that it may have: with whom, its impulse, and the displacement that this adds.
+    /// The partner of a fast collision. `strike` keeps the body behind that one, so the guard need not.
     pub struck: u32,
+    /// The impulse of the one collision that it may have, and the displacement that this adds.
     pub blow: Vec2,
     pub rebound: Vec2,
     pub struck_fast: bool,
@@ -78,9 +79,9 @@ fn note_hit(scene: &Scene, body: &Subject, entry: &mut Entry, pair: &Meeting, im
 /// Takes the collision of a pair that agrees on it.
 fn strike(params: &Params, body: &Subject, entry: &mut Entry, pair: &Meeting, impact: &Impact, sums: &mut Sums) {
     let Subject { own, state, .. } = *body;
-    sums.struck = entry.partner & ENTRY_PARTNER;
     sums.blow = collide(params, own, pair, impact);
     (sums.struck_fast, sums.struck_at) = (is_fast(params, pair, impact), impact.time.max(0.0));
+    sums.struck = if sums.struck_fast { entry.partner & ENTRY_PARTNER } else { NONE };
     entry.total_impulse += sums.blow.dot(impact.normal);
 
     // A struck partner may be held by its leash, so the body follows it only a little way.

@@ -82,6 +82,17 @@ pub(crate) fn across_seams(plain: Separation, hull: Hull, delta: Vec2, half: Vec
     let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
     let covered_x = seams & SEAM_FACE_X << right != 0 || (above && seams & SEAM_CORNER_X << (right + 2 * top) != 0);
     let covered_y = seams & SEAM_FACE_Y << top != 0 || (beside && seams & SEAM_CORNER_Y << (right + 2 * top) != 0);
+    if covered_x && covered_y && !beside && !above {
+        // Buried past the middle of a tile, so the way out is a far face, if one is open.
+        let far_gaps = -delta.abs() - hull.core - hull.radius;
+        let open_x = seams & SEAM_FACE_X << (1 - right) == 0;
+        let open_y = seams & SEAM_FACE_Y << (1 - top) == 0;
+        let axis = if open_x && (!open_y || far_gaps.x > far_gaps.y) { Vec2::X } else { Vec2::Y };
+        if open_x || open_y {
+            let outward = vec2(1.0 - 2.0 * right as f32, 1.0 - 2.0 * top as f32);
+            return Separation { normal: outward * axis, gap: far_gaps.dot(axis), solid: true };
+        }
+    }
     if covered_x == covered_y {
         return Separation { solid: plain.solid && !(covered_x && (beside || above)), ..plain };
     }

@@ -7,15 +7,20 @@ use crate::tuning::{SINK, TINY};
 
 /// How far `offset` is from the path that was searched.
 #[inline]
-pub(crate) fn stray(own: &Proxy, offset: Vec2) -> f32 {
+fn stray(own: &Proxy, offset: Vec2) -> f32 {
     let along = (offset.dot(own.travel) / own.travel.length_squared().max(TINY)).clamp(0.0, 1.0);
     (offset - along * own.travel).length()
 }
 
 /// How far the body may stray.
 #[inline]
-pub(crate) fn leash(own: &Proxy) -> f32 {
+fn leash(own: &Proxy) -> f32 {
     own.margin + SINK * own.half.min_element()
+}
+
+#[inline]
+pub(crate) fn is_off_leash(own: &Proxy, offset: Vec2) -> bool {
+    stray(own, offset) > 1.01 * leash(own)
 }
 
 /// The share of a move that keeps the body near its searched path.

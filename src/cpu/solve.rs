@@ -8,11 +8,11 @@ use super::gather::{Subject, Sums, gather};
 use super::guard::{guarded, sense};
 use super::integrate::{bounded, under_top_speed};
 use super::lanes::{Part, Parts, TILE, Tile, solve_quiet};
-use super::leash::share_within_leash;
+use super::leash::{is_off_leash, share_within_leash};
 use super::lists::{Lists, in_chunks};
 use super::meeting::Scene;
 use super::{Arrays, CHUNK};
-use crate::layout::{DYNAMIC, Entry, LIMITED, MAY_STOP, Params, Proxy, Report, State};
+use crate::layout::{DYNAMIC, Entry, LIMITED, MAY_STOP, Params, Proxy, Report, STRAYED, State};
 
 /// Whether another substep follows.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +46,7 @@ fn moved(
     let mut step = bounded(params.h * velocity + sums.rebound + own.inv_mass * sums.push);
     velocity += own.inv_mass * sums.blow;
 
-    let (wanted, mut share) = (step, 1.0);
+    let (wanted, mut share, mut strayed) = (step, 1.0, state.intent & STRAYED);
     if own.flags & DYNAMIC != 0 && !list.is_empty() {
         share = share_within_leash(own, state.offset, step);
         step *= share;
@@ -54,6 +54,7 @@ fn moved(
             let left;
             (step, left) = guarded(scene, own, state, list, sums.struck, step);
             share *= left;
+            strayed |= if is_off_leash(own, state.offset + step) { STRAYED } else { 0 };
         }
         // Time stands still for a body that is held, or it would gain speed without falling.
         velocity -= (1.0 - share) * params.h * own.acceleration;
@@ -68,7 +69,7 @@ fn moved(
     State {
         offset: state.offset + step,
         velocity: bounded(velocity),
-        intent: sums.nomination.intent | may_stop,
+        intent: sums.nomination.intent | may_stop | strayed,
         inv_share: state.inv_share,
     }
 }

@@ -89,7 +89,7 @@ impl Pass {
                 &[Properties, Proxies, States], &[Entries, NextStates],
             ),
             Self::Confine => recipe(
-                "confine", files!(geometry region tree leash confine),
+                "confine", files!(geometry region tree confine),
                 &[Properties, Nodes, Proxies], &[States],
             ),
             Self::Report => recipe(

@@ -10,6 +10,18 @@ fn tile(place: Vec2) -> Body {
 }
 
 on_both_backends!(
+    fn body_buried_in_the_top_row_of_tiles_surfaces(backend: Backend) -> Result<()> {
+        let mut world = crate::worlds::builder(backend).build()?;
+        world
+            .add_all((0..60).map(|k| Body::rect(1.0, 1.0).at((k % 12) as f32 + 0.5, -0.5 - (k / 12) as f32).fixed()))?;
+        let buried = world.add_all([Body::circle(0.5).at(3.3, -0.6), Body::rect(1.0, 1.0).at(7.3, -0.8)])?;
+        world.step_by(240)?;
+        for state in world.states_of(&buried)? {
+            assert_near!(state.position.y, 0.5, 0.02);
+        }
+        Ok(())
+    }
+
     fn loaded_sliders_cross_seams_on_floors_walls_and_ceilings(backend: Backend) -> Result<()> {
         let (mut world, mut sliders) = (space(backend)?, Vec::new());
         for normal in [Vec2::Y, Vec2::X, -Vec2::Y, -Vec2::X] {

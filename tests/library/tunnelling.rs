@@ -14,6 +14,45 @@ fn thin_wall(x: f32, y: f32) -> Body {
 }
 
 on_both_backends!(
+    fn heavier_bullet_stays_behind_the_body_that_it_pushes(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let mut shots = Vec::new();
+        for (lane, mass) in [1.5, 3.0, 5.0, 7.0, 10.0, 30.0].into_iter().enumerate() {
+            for (row, speed) in [120.0, 333.0, 600.0].into_iter().enumerate() {
+                let y = (3 * lane + row) as f32;
+                let bullet = world.add(Body::circle(0.1).at(0.0, y).velocity(speed, 0.0).mass(mass))?;
+                shots.push((bullet, world.add(Body::circle(0.1).at(3.0, y))?));
+            }
+        }
+        world.step_by(40)?;
+        for (bullet, target) in shots {
+            assert!(world.position(bullet)?.x < world.position(target)?.x, "{bullet}");
+        }
+        Ok(())
+    }
+
+    fn fast_elastic_bodies_stay_in_thin_walled_boxes(backend: Backend) -> Result<()> {
+        let (mut world, mut random, mut bodies) = (space(backend)?, oorandom::Rand32::new(5), Vec::new());
+        let mut around = |reach: f32| reach * (2.0 * random.rand_float() - 1.0);
+        // Each box has a layer of its own, so that they can share a place.
+        for layer in (0..16).map(|bit| 1 << bit) {
+            let walls = [(10.2, 0.1, 0.0, 5.05), (0.1, 10.2, 5.05, 0.0)].map(|(width, height, x, y)| {
+                [1.0, -1.0]
+                    .map(|side| Body::rect(width, height).at(side * x, side * y).fixed().layer(layer).mask(layer))
+            });
+            world.add_all(walls.concat())?;
+            for _ in 0..10 {
+                let disc = Body::circle(0.3 + around(0.2)).at(around(4.0), around(4.0)).restitution(1.0).friction(0.0);
+                bodies.push(world.add(disc.velocity(around(1200.0), around(1200.0)).layer(layer).mask(layer))?);
+            }
+        }
+        world.step_by(300)?;
+        for state in world.states_of(&bodies)? {
+            assert!(state.position.abs().max_element() < 5.0, "{state:?}");
+        }
+        Ok(())
+    }
+
     fn shots_at_any_angle_and_at_exact_corners_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         for side in [-3.0, 3.0] {
