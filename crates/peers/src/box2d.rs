@@ -1,7 +1,10 @@
 //! Box2D 3, with rotation locked, sleep off and its default four substeps.
 
 use anyhow::Result;
-use boxdd::{BodyBuilder, BodyId, BodyType, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial, WorkerCount, WorldBuilder, shapes};
+use boxdd::{
+    BodyBuilder, BodyId, BodyType, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial, WorkerCount,
+    WorldBuilder, shapes,
+};
 use shingle::glam::{Vec2, vec2};
 use shingle::{Kind, Shape};
 
@@ -37,11 +40,16 @@ impl Box2d {
                 .linear_velocity(vector(body.get_velocity()))
                 .motion_locks(MotionLocks::new(false, false, true));
             let id = world.create_body(definition.build()?)?;
-            let material = SurfaceMaterial::default().with_friction(body.get_friction())?.with_restitution(body.get_restitution())?;
-            let shape = ShapeDef::builder().density(body.get_mass() / body.get_shape().area()).material(material).build()?;
+            let material = SurfaceMaterial::default()
+                .with_friction(body.get_friction())?
+                .with_restitution(body.get_restitution())?;
+            let shape =
+                ShapeDef::builder().density(body.get_mass() / body.get_shape().area()).material(material).build()?;
             let half = body.get_shape().half_extent();
             match body.get_shape() {
-                Shape::Circle { radius } => world.body(id)?.create_circle(&shape, &shapes::circle(vector(Vec2::ZERO), radius)?)?,
+                Shape::Circle { radius } => {
+                    world.body(id)?.create_circle(&shape, &shapes::circle(vector(Vec2::ZERO), radius)?)?
+                }
                 _ => world.body(id)?.create_polygon(&shape, &shapes::box_polygon(half.x, half.y)?)?,
             };
             bodies.push(id);

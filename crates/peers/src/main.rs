@@ -94,7 +94,8 @@ fn start(name: Name, scene: &scenes::Setup, threads: usize) -> Result<Box<dyn En
 
 fn compare(flags: &Flags, name: &str, count: usize) -> Result<()> {
     let scene = if name == "column" { scenes::column(count)? } else { Scene::builtin(name, Some(count))?.into() };
-    let mut engines = flags.engines.iter().map(|&name| start(name, &scene, flags.threads)).collect::<Result<Vec<_>>>()?;
+    let mut engines =
+        flags.engines.iter().map(|&name| start(name, &scene, flags.threads)).collect::<Result<Vec<_>>>()?;
     for engine in &mut engines {
         engine.run(flags.steps.saturating_sub(TURNS * flags.steps_per_turn))?;
     }
@@ -106,7 +107,8 @@ fn compare(flags: &Flags, name: &str, count: usize) -> Result<()> {
             times.push(start.elapsed().as_secs_f64() * 1e3 / flags.steps_per_turn as f64);
         }
     }
-    let medians: Vec<f64> = turns.iter_mut().map(|times| *times.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1).collect();
+    let medians: Vec<f64> =
+        turns.iter_mut().map(|times| *times.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1).collect();
     let box2d = flags.engines.iter().position(|&name| name == Name::Box2d).map(|index| medians[index]);
     for (engine, time) in engines.iter_mut().zip(&medians) {
         let ratio = box2d.map_or(String::new(), |box2d| format!("{:.2}", time / box2d));

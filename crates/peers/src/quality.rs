@@ -21,14 +21,17 @@ pub struct Quality {
 
 impl Quality {
     pub fn of(scene: &Setup, motion: &[(Vec2, Vec2)]) -> Self {
-        let (discs, walls): (Vec<_>, Vec<_>) = scene.bodies.iter().zip(motion).partition(|(body, _)| body.get_kind() == Kind::Dynamic);
+        let (discs, walls): (Vec<_>, Vec<_>) =
+            scene.bodies.iter().zip(motion).partition(|(body, _)| body.get_kind() == Kind::Dynamic);
         let radius = |body: &shingle::Body| body.get_shape().half_extent().x;
         let cell = 2.0 * discs.iter().map(|(body, _)| radius(body)).fold(0.0, f32::max);
         let (mut cells, mut overlaps) = (HashMap::<IVec2, Vec<(Vec2, f32)>>::new(), Vec::new());
         for &(body, &(position, _)) in &discs {
             let home = (position / cell).floor().as_ivec2();
             let near = (0..9).filter_map(|k| cells.get(&(home + IVec2::new(k % 3 - 1, k / 3 - 1)))).flatten();
-            overlaps.extend(near.map(|&(at, other)| radius(body) + other - position.distance(at)).filter(|&depth| depth > 0.0));
+            overlaps.extend(
+                near.map(|&(at, other)| radius(body) + other - position.distance(at)).filter(|&depth| depth > 0.0),
+            );
             cells.entry(home).or_default().push((position, radius(body)));
         }
 

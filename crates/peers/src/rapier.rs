@@ -23,14 +23,16 @@ impl Rapier {
         world.gravity = vector(scene.settings.get_gravity());
         world.integration_parameters.dt = scene.settings.get_dt();
         let add = |body: &shingle::Body| {
-            let rigid = if body.get_kind() == Kind::Dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+            let rigid =
+                if body.get_kind() == Kind::Dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
             let rigid = rigid.translation(vector(body.get_position())).linvel(vector(body.get_velocity()));
             let half = body.get_shape().half_extent();
             let collider = match body.get_shape() {
                 Shape::Circle { radius } => ColliderBuilder::ball(radius),
                 _ => ColliderBuilder::cuboid(half.x, half.y),
             };
-            let collider = collider.mass(body.get_mass()).friction(body.get_friction()).restitution(body.get_restitution());
+            let collider =
+                collider.mass(body.get_mass()).friction(body.get_friction()).restitution(body.get_restitution());
             world.insert(rigid.lock_rotations().can_sleep(false), collider).0
         };
         let bodies = scene.bodies.iter().map(add).collect();
@@ -50,6 +52,8 @@ impl Engine for Rapier {
 
     fn motion(&mut self) -> Result<Vec<(Vec2, Vec2)>> {
         let bodies = self.bodies.iter().map(|&handle| &self.world.bodies[handle]);
-        Ok(bodies.map(|body| (vec2(body.translation().x, body.translation().y), vec2(body.linvel().x, body.linvel().y))).collect())
+        Ok(bodies
+            .map(|body| (vec2(body.translation().x, body.translation().y), vec2(body.linvel().x, body.linvel().y)))
+            .collect())
     }
 }

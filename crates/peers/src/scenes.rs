@@ -28,6 +28,8 @@ pub fn column(count: usize) -> shingle::Result<Setup> {
     }
     let (width, height) = (SPACING * (columns as f32 + 0.5), 2.0 * SPACING * COLUMN_ROWS as f32);
     setup.bodies.push(Body::rect(width + 20.0, 10.0).at(width / 2.0, -5.0).fixed().friction(0.3));
-    setup.bodies.extend([-5.0, width + 5.0].map(|x| Body::rect(10.0, height).at(x, height / 2.0).fixed().friction(0.0)));
+    setup
+        .bodies
+        .extend([-5.0, width + 5.0].map(|x| Body::rect(10.0, height).at(x, height / 2.0).fixed().friction(0.0)));
     Ok(setup)
 }
