@@ -8,6 +8,7 @@ use super::integrate::{acceleration_of, bounded, free_travel, under_top_speed};
 use super::region::{margin_for, region_of};
 use super::{Arrays, CHUNK};
 use crate::layout::{LEVELS, LIMITED, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
+use crate::tuning::HUGE;
 
 /// The grid's levels that have movers, with the greatest reach in each.
 pub(crate) type Levels = Vec<(Level, f32)>;
@@ -53,9 +54,12 @@ fn proxy_and_state(params: &Params, slot: u32, body: &Properties, motion: &Motio
 }
 
 pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
+    // From the last sort, since only speed depends on it.
+    let (low, high) = arrays.bounds;
     let Arrays { movers, properties, motions, places, order, starts, proxies, states, levels, .. } = arrays;
     let load = |slot: u32| proxy_and_state(params, slot, &properties[slot as usize], &motions[slot as usize]);
-    let shapes: [Level; LEVELS as usize] = std::array::from_fn(|number| grid::level(params, number as u32));
+    let shapes: [Level; LEVELS as usize] =
+        std::array::from_fn(|number| grid::packed(params, grid::level(params, number as u32), high - low));
 
     places.resize(movers.len(), Place::default());
     let reaches = (places.par_chunks_mut(CHUNK).zip(movers.par_chunks(CHUNK)))
@@ -97,12 +101,13 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
             }
         },
     );
+    arrays.bounds = bounds(&arrays.proxies);
 }
 
 /// The box around every mover's centre.
-pub(crate) fn bounds(proxies: &[Proxy]) -> (Vec2, Vec2) {
+fn bounds(proxies: &[Proxy]) -> (Vec2, Vec2) {
     let join = |a: (Vec2, Vec2), b: (Vec2, Vec2)| (a.0.min(b.0), a.1.max(b.1));
-    let empty = (Vec2::MAX, Vec2::MIN);
+    let empty = (Vec2::splat(HUGE), Vec2::splat(-HUGE));
     (proxies.par_chunks(CHUNK))
         .map(|proxies| proxies.iter().map(|proxy| (proxy.origin, proxy.origin)).fold(empty, join))
         .reduce(|| empty, join)

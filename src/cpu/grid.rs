@@ -21,6 +21,8 @@ pub(crate) struct Level {
     pub inv_width: Vec2,
     /// Cells in a period, or 0 on an open axis.
     pub around: IVec2,
+    /// How far round the table, in 2³²nds, each row starts after the last.
+    row_turn: u32,
 }
 
 /// A block of one level's cells.
@@ -73,7 +75,18 @@ pub(crate) fn level(params: &Params, number: u32) -> Level {
         number,
         inv_width: Vec2::select(periodic, around * params.inv_period, Vec2::splat(inv_cell)),
         around: around.as_ivec2(),
+        row_turn: ROW_TURN,
     }
+}
+
+/// Lays rows end to end where a world of this extent fits the table that way. Neighbouring rows then go to the same
+/// thread, which spares the cores' caches. The GPU's host does not know the extent, and has no such need.
+pub(crate) fn packed(params: &Params, level: Level, extent: Vec2) -> Level {
+    let cells = extent * level.inv_width + 2.0;
+    if extent.x > 0.0 && cells.element_product() <= (2u32 << params.table_bits) as f32 {
+        return Level { row_turn: (cells.x as u32) << (32 - params.table_bits), ..level };
+    }
+    level
 }
 
 #[inline]
@@ -90,8 +103,8 @@ fn wrapped(cell: i32, around: i32) -> i32 {
 }
 
 #[inline]
-fn bucket(params: &Params, level: u32, x: i32, y: i32) -> u32 {
-    let turn = (y as u32).wrapping_mul(ROW_TURN).wrapping_add(level.wrapping_mul(LEVEL_TURN));
+fn bucket(params: &Params, level: &Level, x: i32, y: i32) -> u32 {
+    let turn = (y as u32).wrapping_mul(level.row_turn).wrapping_add(level.number.wrapping_mul(LEVEL_TURN));
     (turn >> (32 - params.table_bits)).wrapping_add(x as u32) & ((1 << params.table_bits) - 1)
 }
 
@@ -105,7 +118,7 @@ fn row_key(level: u32, y: i32) -> u32 {
 pub(crate) fn place(params: &Params, level: &Level, point: Vec2) -> (u32, u32) {
     let cell = unwrapped_cell(level, point);
     let (x, y) = (wrapped(cell.x, level.around.x), wrapped(cell.y, level.around.y));
-    (bucket(params, level.number, x, y), row_key(level.number, y))
+    (bucket(params, level, x, y), row_key(level.number, y))
 }
 
 /// The cells that cover a box.
@@ -135,7 +148,7 @@ pub(crate) fn run(params: &Params, starts: &[u32], span: &Span, number: u32) -> 
     if around.y > 0 && y >= around.y {
         y -= around.y;
     }
-    let (first, last) = (bucket(params, level, x, y), bucket(params, level, x + width - 1, y));
+    let (first, last) = (bucket(params, &span.level, x, y), bucket(params, &span.level, x + width - 1, y));
     let end = starts[last as usize + 1] + if last < first { params.mover_count } else { 0 };
     Run { begin: starts[first as usize], end, key: row_key(level, y), key_mask: row_key(LEVELS - 1, -1) }
 }

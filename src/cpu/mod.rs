@@ -53,6 +53,8 @@ pub(crate) struct Arrays {
 
     // Scratch that stages hand on.
     pub levels: bin::Levels,
+    /// The box around the movers' centres.
+    pub bounds: (glam::Vec2, glam::Vec2),
     pub starts: Vec<u32>,
     pub proxies: Vec<Proxy>,
     pub states: Vec<State>,

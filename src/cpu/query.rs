@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::geometry::{Hull, hull_of, hull_sum, nearest_image, ray_distance, separation, slabs};
 use super::region::Region;
-use super::{Arrays, bin, grid, tree};
+use super::{Arrays, grid, tree};
 use crate::layout::{CIRCLE, NONE, Params, Probe, REPORT_FOUND, Report};
 use crate::tuning::{HUGE, ROUNDING};
 
@@ -76,7 +76,8 @@ fn clipped(ray: &Probe, length: f32, centre: Vec2, half: Vec2) -> (f32, f32) {
     (entries.max_element().max(0.0), exit.min(length))
 }
 
-fn cast_ray(params: &Params, arrays: &Arrays, (low, high): (Vec2, Vec2), ray: &Probe) -> Nearest {
+fn cast_ray(params: &Params, arrays: &Arrays, ray: &Probe) -> Nearest {
+    let (low, high) = arrays.bounds;
     let mut nearest = Nearest { distance: ray.reach, slot: NONE, normal: Vec2::ZERO };
     for (level, reach) in &arrays.levels {
         let (start, end) = clipped(ray, ray.reach, 0.5 * (low + high), 0.5 * (high - low) + *reach);
@@ -107,10 +108,9 @@ fn cast_ray(params: &Params, arrays: &Arrays, (low, high): (Vec2, Vec2), ray: &P
 }
 
 pub(crate) fn cast_rays(params: &Params, arrays: &Arrays, rays: &[Probe]) -> Vec<Report> {
-    let bounds = bin::bounds(&arrays.proxies);
     (rays.par_iter().enumerate())
         .filter_map(|(query, ray)| {
-            let Nearest { distance, slot, normal } = cast_ray(params, arrays, bounds, ray);
+            let Nearest { distance, slot, normal } = cast_ray(params, arrays, ray);
             (slot != NONE).then(|| Report {
                 normal,
                 point: ray.origin + distance * ray.vector,
