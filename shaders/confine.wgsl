@@ -19,7 +19,7 @@ fn share_before_statics(own: Proxy, offset: vec2f) -> f32 {
         let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));
         let core = shrunk(hull, SINK_LIMIT * least(own.half));
         let start = nearest_image((own.origin - other.acceleration_or_anchor) + 0.5 * offset) - 0.5 * offset;
-        if meets && !has(other.flags, SENSOR) && dot(offset, separation(core, start).normal) < -1e-3 * length(offset) {
+        if meets && !has(other.flags, SENSOR) && dot(offset, separation(core, start).normal) < -GLANCE * length(offset) {
             share = min(share, sweep(core, start, offset));
         }
     }

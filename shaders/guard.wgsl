@@ -66,8 +66,7 @@ fn guarded(own: Proxy, state: State, struck: u32, wanted: vec2f) -> Guarded {
             let sink = select(SINK, SINK_LIMIT, rule == STOP_AT_STATICS);
             let time = sweep(shrunk(pair.hull, sink * pair.size), pair.delta, motion);
             let touch = separation_at(pair, pair.delta + min(time, 1.0) * motion);
-            // The slack lets a move that was turned along this surface pass.
-            if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -1e-3 * length(motion) {
+            if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -GLANCE * length(motion) {
                 continue;
             }
             if rule <= KEEP_DISTANCE {

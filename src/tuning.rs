@@ -41,6 +41,8 @@ shared_constants! {
     const SINK: f32 = 0.5;
     /// Deepest, in sizes, that sliding along one static may take a body into another.
     const SINK_LIMIT: f32 = 0.75;
+    /// A move at less than this angle to a surface was turned along it, and passes.
+    const GLANCE: f32 = 1e-3;
     /// Speed, in sizes per substep, above which dynamic pairs are guarded against passing through each other.
     const FAST: f32 = 0.1;
     /// A body this many times larger, and its square times heavier, carries a small one before it as a wall would.

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::grid::{self, Level};
 use super::integrate::{acceleration_of, bounded, free_travel, under_top_speed};
+use super::real::Order;
 use super::region::{margin_for, region_of};
 use super::{Arrays, CHUNK};
 use crate::layout::{LEVELS, LIMITED, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
@@ -20,8 +21,25 @@ pub(crate) struct Place {
     key: u32,
 }
 
-#[inline]
-fn proxy_and_state(params: &Params, slot: u32, body: &Properties, motion: &Motion) -> (Proxy, State) {
+/// Each level's greatest reach, and the box around every mover's centre.
+struct Census {
+    reaches: [f32; LEVELS as usize],
+    low: Vec2,
+    high: Vec2,
+}
+
+impl Census {
+    const EMPTY: Self = Self { reaches: [0.0; LEVELS as usize], low: Vec2::splat(HUGE), high: Vec2::splat(-HUGE) };
+
+    fn joined(self, other: Self) -> Self {
+        let reaches = std::array::from_fn(|level| self.reaches[level].max(other.reaches[level]));
+        Self { reaches, low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+#[inline(always)]
+fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motions: &[Motion]) -> (Proxy, State) {
+    let (body, motion) = (&properties[slot as usize], &motions[slot as usize]);
     let acceleration = acceleration_of(params, body);
     let mut velocity = bounded(motion.velocity);
     if body.flags & LIMITED != 0 {
@@ -57,24 +75,24 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
     // From the last sort, since only speed depends on it.
     let (low, high) = arrays.bounds;
     let Arrays { movers, properties, motions, places, order, starts, proxies, states, levels, .. } = arrays;
-    let load = |slot: u32| proxy_and_state(params, slot, &properties[slot as usize], &motions[slot as usize]);
     let shapes: [Level; LEVELS as usize] =
         std::array::from_fn(|number| grid::packed(params, grid::level(params, number as u32), high - low));
 
     places.resize(movers.len(), Place::default());
-    let reaches = (places.par_chunks_mut(CHUNK).zip(movers.par_chunks(CHUNK)))
+    let census = (places.par_chunks_mut(CHUNK).zip(movers.par_chunks(CHUNK)))
         .map(|(places, movers)| {
-            let mut reaches = [0.0f32; LEVELS as usize];
+            let mut census = Census::EMPTY;
             for (place, &slot) in places.iter_mut().zip(movers) {
-                let region = region_of(&load(slot).0);
+                let region = region_of(&proxy_and_state(params, slot, properties, motions).0);
                 let level = grid::level_for(params, &region) as usize;
-                reaches[level] = reaches[level].max(region.reach().max_element());
+                census.reaches[level] = census.reaches[level].at_least(region.reach().max_element());
+                (census.low, census.high) = (census.low.min(region.origin), census.high.max(region.origin));
                 (place.bucket, place.key) = grid::place(params, &shapes[level], region.centre());
             }
-            reaches
+            census
         })
-        .reduce(Default::default, |a, b| std::array::from_fn(|level| a[level].max(b[level])));
-    *levels = shapes.into_iter().zip(reaches).filter(|&(_, reach)| reach > 0.0).collect();
+        .reduce(|| Census::EMPTY, Census::joined);
+    *levels = shapes.into_iter().zip(census.reaches).filter(|&(_, reach)| reach > 0.0).collect();
 
     // A counting sort: each bucket's end, counted down to its start as the bucket fills.
     starts.clear();
@@ -96,19 +114,10 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
     (proxies.par_chunks_mut(CHUNK), states.par_chunks_mut(CHUNK), order.par_chunks(CHUNK)).into_par_iter().for_each(
         |(proxies, states, order)| {
             for ((proxy, state), &(slot, key)) in proxies.iter_mut().zip(states).zip(order) {
-                (*proxy, *state) = load(slot);
+                (*proxy, *state) = proxy_and_state(params, slot, properties, motions);
                 proxy.flags |= key;
             }
         },
     );
-    arrays.bounds = bounds(&arrays.proxies);
-}
-
-/// The box around every mover's centre.
-fn bounds(proxies: &[Proxy]) -> (Vec2, Vec2) {
-    let join = |a: (Vec2, Vec2), b: (Vec2, Vec2)| (a.0.min(b.0), a.1.max(b.1));
-    let empty = (Vec2::splat(HUGE), Vec2::splat(-HUGE));
-    (proxies.par_chunks(CHUNK))
-        .map(|proxies| proxies.iter().map(|proxy| (proxy.origin, proxy.origin)).fold(empty, join))
-        .reduce(|| empty, join)
+    arrays.bounds = (census.low, census.high);
 }

@@ -5,18 +5,19 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::geometry::{hull_of, hull_sum, nearest_image, separation, shrunk, sweep};
-use super::region::Region;
+use super::region::{Region, region_of};
+use super::roles::layers_meet;
 use super::{Arrays, CHUNK, tree};
 use crate::layout::{Node, Params, Properties, Proxy, SENSOR, STRAYED};
-use crate::tuning::SINK_LIMIT;
+use crate::tuning::{GLANCE, SINK_LIMIT};
 
 fn share_before_statics(params: &Params, properties: &[Properties], nodes: &[Node], own: &Proxy, offset: Vec2) -> f32 {
     let body = &properties[own.slot as usize];
-    let path = Region { origin: own.origin, travel: offset, half: own.half, margin: own.margin, flags: own.flags };
+    let path = Region { travel: offset, ..region_of(own) };
     let mut share = 1.0f32;
     for slot in tree::statics_near(params, nodes, &path) {
         let other = &properties[slot as usize];
-        if other.flags & SENSOR != 0 || body.mask & other.layer == 0 || other.mask & body.layer == 0 {
+        if other.flags & SENSOR != 0 || !layers_meet(body, other) {
             continue;
         }
         let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));
@@ -24,7 +25,7 @@ fn share_before_statics(params: &Params, properties: &[Properties], nodes: &[Nod
         let from_middle = nearest_image(params, (own.origin - other.acceleration_or_anchor) + 0.5 * offset);
         let start = from_middle - 0.5 * offset;
         let touch = separation(core, start);
-        if offset.dot(touch.normal) < -1e-3 * offset.length() {
+        if offset.dot(touch.normal) < -GLANCE * offset.length() {
             share = share.min(sweep(core, start, offset));
         }
     }

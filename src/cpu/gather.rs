@@ -2,20 +2,43 @@
 
 use glam::Vec2;
 
-use super::contact::{impulse_of, respond};
+use super::contact::{Load, respond};
 use super::geometry::{Separation, hull_of};
 use super::guard::clearance;
 use super::impact::{Impact, Nomination, collide, forecast, impends, is_fast, may_wait, set_waited, waited};
-use super::lanes::Part;
 use super::meeting::{Meeting, Scene, meet};
+use super::real::Real;
 use super::report::report_of;
 use super::roles::{is_watched, owns};
 use crate::layout::{
-    ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, NONE, Params, Proxy, REPORT_HIT, Report, State,
+    ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, NONE, Params, Proxy, REPORT_HIT, Report,
+    State,
 };
-use crate::tuning::SINK;
+use crate::tuning::{HUGE, SINK};
+
+/// One entry's part of a body's sums, or those sums.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<R: Real = f32> {
+    /// The soft contact's impulse, and how it changed.
+    pub impulse: R::Vec2,
+    pub change: R::Vec2,
+    pub clearance: R,
+}
+
+impl Part {
+    pub const NOTHING: Self = Self { impulse: Vec2::ZERO, change: Vec2::ZERO, clearance: HUGE };
+}
+
+impl<R: Real> Part<R> {
+    #[inline(always)]
+    pub fn joined(self, other: Self) -> Self {
+        let clearance = self.clearance.at_most(other.clearance);
+        Self { impulse: self.impulse + other.impulse, change: self.change + other.change, clearance }
+    }
+}
 
 /// What a body gathers from the entries that are not quiet.
+#[derive(Clone)]
 pub(crate) struct Sums {
     pub push: Vec2,
     /// The partner of a fast collision. `strike` keeps the body behind that one, so the guard need not.
@@ -62,7 +85,7 @@ fn note_hit(scene: &Scene, body: &Subject, entry: &mut Entry, pair: &Meeting, im
     if impact.speed > scene.params.hit_speed
         && entry.partner & ENTRY_HIT == 0
         && owns(own.slot, pair.other.slot, entry.partner)
-        && is_watched(scene.params, own, &pair.other)
+        && is_watched(scene.params, own.flags | pair.other.flags)
     {
         entry.partner |= ENTRY_HIT;
         let centre = own.origin + state.offset + impact.time * state.velocity;
@@ -71,7 +94,7 @@ fn note_hit(scene: &Scene, body: &Subject, entry: &mut Entry, pair: &Meeting, im
             normal: impact.normal,
             point,
             strength: impact.speed,
-            ..report_of(scene, REPORT_HIT, own, &pair.other)
+            ..report_of(scene, REPORT_HIT, own.slot, pair.other.slot)
         });
     }
 }
@@ -141,16 +164,16 @@ pub(crate) fn gather(
         // The normal that its warm start was given along is gone, so that impulse stands and no more follows.
         (entry.normal_impulse, entry.tangent_impulse) = (0.0, 0.0);
     }
-    let before = *entry;
+    let before = Load::of(entry);
     let mut dealt_with = false;
-    if impends(params, entry, &pair, &touch) {
+    if impends(params, entry.normal_impulse, &pair, &touch) {
         dealt_with = as_impact(scene, body, entry, (&pair, &touch), sums, hits);
     } else if touch.gap > 0.0 || entry.normal_impulse > 0.0 {
         set_waited(entry, 0);
     }
     if !dealt_with && touch.solid {
-        let response = respond(params, body.state.inv_share, &pair, &touch, &before);
-        (entry.normal_impulse, entry.tangent_impulse) = (response.normal_impulse, response.tangent_impulse);
+        let response = respond(params, body.state.inv_share + pair.other_state.inv_share, &pair, &touch, before);
+        (entry.normal_impulse, entry.tangent_impulse) = (response.load.normal, response.load.tangent);
         sums.push += response.push * touch.normal;
         if entry.normal_impulse > 0.0 {
             let impact = Impact { time: 0.0, normal: touch.normal, speed: -pair.velocity.dot(touch.normal) };
@@ -158,10 +181,10 @@ pub(crate) fn gather(
         }
     }
     entry.total_impulse += entry.normal_impulse;
-    let impulse = impulse_of(entry, touch.normal);
+    let impulse = Load::of(entry).along(touch.normal);
     Part {
         impulse,
-        change: impulse - impulse_of(&before, touch.normal),
-        clearance: clearance(params, &pair, touch.gap),
+        change: impulse - before.along(touch.normal),
+        clearance: if pair.other_state.intent & MAY_STOP != 0 { -HUGE } else { clearance(params, &pair, touch.gap) },
     }
 }

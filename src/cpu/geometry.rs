@@ -5,7 +5,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::order::Order;
+use super::real::{Order, Real, Vector};
 use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
 use crate::tuning::{HUGE, TINY};
 
@@ -13,29 +13,38 @@ use crate::tuning::{HUGE, TINY};
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 /// A box of half extent `core`, grown by `radius`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hull {
-    pub core: Vec2,
-    pub radius: f32,
+#[derive(Clone, Copy)]
+pub(crate) struct Hull<R: Real = f32> {
+    pub core: R::Vec2,
+    pub radius: R,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Separation {
+#[derive(Clone, Copy)]
+pub(crate) struct Separation<R: Real = f32> {
     /// Points from the second body toward the first.
-    pub normal: Vec2,
+    pub normal: R::Vec2,
     /// Negative when they overlap.
-    pub gap: f32,
+    pub gap: R,
     /// False where no force may act: on a covered face, or between two corners that graze.
-    pub solid: bool,
+    pub solid: R::Mask,
 }
 
 #[inline]
 pub(crate) fn hull_of(half: Vec2, flags: u32) -> Hull {
-    if flags & CIRCLE != 0 { Hull { core: Vec2::ZERO, radius: half.x } } else { Hull { core: half, radius: 0.0 } }
+    hull_with(half, flags & CIRCLE != 0)
 }
 
-#[inline]
-pub(crate) fn hull_sum(a: Hull, b: Hull) -> Hull {
+#[inline(always)]
+pub(crate) fn hull_with<R: Real>(half: R::Vec2, is_circle: R::Mask) -> Hull<R> {
+    let zero = half.x().constant(0.0);
+    Hull {
+        core: R::vec2(R::pick(is_circle, zero, half.x()), R::pick(is_circle, zero, half.y())),
+        radius: R::pick(is_circle, half.x(), zero),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn hull_sum<R: Real>(a: Hull<R>, b: Hull<R>) -> Hull<R> {
     Hull { core: a.core + b.core, radius: a.radius + b.radius }
 }
 
@@ -45,34 +54,48 @@ pub(crate) fn shrunk(hull: Hull, by: f32) -> Hull {
 }
 
 /// The offset to the nearest periodic image.
-#[inline]
-pub(crate) fn nearest_image(params: &Params, delta: Vec2) -> Vec2 {
+#[inline(always)]
+pub(crate) fn nearest_image<R: Real<Vec2 = V>, V: Vector<Real = R>>(params: &Params, delta: V) -> V {
     if params.period == Vec2::ZERO {
         return delta;
     }
     // Rounds to the nearest whole number, without the library call that `round` is on baseline x86-64.
-    let periods = (delta * params.inv_period + ROUNDER) - ROUNDER;
-    delta - params.period * periods
+    let across = (delta.x() * params.inv_period.x + ROUNDER) - ROUNDER;
+    let up = (delta.y() * params.inv_period.y + ROUNDER) - ROUNDER;
+    delta - R::vec2(across * params.period.x, up * params.period.y)
 }
 
 /// The signs of an offset. A zero takes the other axis's sign, so that the two sides of a pair get opposite answers.
 #[inline(always)]
-fn signs(delta: Vec2) -> Vec2 {
-    let sign = |own: f32, other: f32| 1.0f32.copysign(if own == 0.0 { other } else { own });
-    vec2(sign(delta.x, delta.y), sign(delta.y, delta.x))
+fn signs<R: Real>(x: R, y: R) -> R::Vec2 {
+    let one = x.constant(1.0);
+    R::vec2(one.copysign(R::pick(x.equals(0.0), y, x)), one.copysign(R::pick(y.equals(0.0), x, y)))
 }
 
 /// Where `delta` lies against the hull. Two boxes are measured along one axis, even corner to corner.
 #[inline(always)]
-pub(crate) fn separation(hull: Hull, delta: Vec2) -> Separation {
+pub(crate) fn separation<R: Real>(hull: Hull<R>, delta: R::Vec2) -> Separation<R> {
     let outside = delta.abs() - hull.core;
-    let (direction, distance) = if (hull.radius > 0.0) & (outside.min_element() > 0.0) {
-        let distance = outside.length().at_least(TINY);
-        (outside * (1.0 / distance), distance)
-    } else {
-        (if outside.x > outside.y { Vec2::X } else { Vec2::Y }, outside.max_element())
-    };
-    Separation { normal: signs(delta) * direction, gap: distance - hull.radius, solid: true }
+    let (zero, one) = (hull.radius.constant(0.0), hull.radius.constant(1.0));
+    let at_corner = hull.radius.above(0.0) & outside.min_element().above(0.0);
+    let (to_corner, beside) = (outside.length().at_least(TINY), outside.x().above(outside.y()));
+    let signs = signs(delta.x(), delta.y());
+    Separation {
+        normal: R::vec2(
+            signs.x() * R::pick(at_corner, outside.x() / to_corner, R::pick(beside, one, zero)),
+            signs.y() * R::pick(at_corner, outside.y() / to_corner, R::pick(beside, zero, one)),
+        ),
+        gap: R::pick(at_corner, to_corner, outside.max_element()) - hull.radius,
+        solid: one.above(zero),
+    }
+}
+
+/// The same for two circles, in fewer instructions. It is not solid where their centres all but coincide.
+#[inline(always)]
+pub(crate) fn separation_of_circles<R: Real>(radius: R, delta: R::Vec2) -> Separation<R> {
+    let distance = delta.length();
+    let normal = R::vec2(delta.x() / distance, delta.y() / distance);
+    Separation { normal, gap: distance - radius, solid: distance.above(TINY) }
 }
 
 /// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a
@@ -105,7 +128,7 @@ pub(crate) fn across_seams(plain: Separation, hull: Hull, delta: Vec2, half: Vec
     if left_to_neighbour {
         return Separation { solid: false, ..plain };
     }
-    Separation { normal: signs(delta) * open, gap: gaps.dot(open), solid: true }
+    Separation { normal: signs(delta.x, delta.y) * open, gap: gaps.dot(open), solid: true }
 }
 
 /// The distances between which a ray from `start` is within `half` of zero on one axis.
@@ -125,6 +148,9 @@ pub(crate) fn slabs(half: Vec2, start: Vec2, direction: Vec2) -> (Vec2, f32) {
 
 /// How far a ray of unit direction goes before it meets the hull: 0 from inside, and `HUGE` if it misses.
 pub(crate) fn ray_distance(hull: Hull, start: Vec2, direction: Vec2) -> f32 {
+    if hull.core == Vec2::ZERO {
+        return distance_to_circle(hull.radius, start, direction);
+    }
     let (entries, exit) = slabs(hull.core + hull.radius, start, direction);
     let entry = entries.max_element().max(0.0);
     if entry > exit {
@@ -134,13 +160,17 @@ pub(crate) fn ray_distance(hull: Hull, start: Vec2, direction: Vec2) -> f32 {
     if hull.radius == 0.0 || (point.abs() - hull.core).min_element() < 0.0 {
         return entry;
     }
-    let from_corner = start - signs(point) * hull.core;
-    let (along, aside) = (-from_corner.dot(direction), from_corner.perp_dot(direction));
-    let chord_squared = hull.radius * hull.radius - aside * aside;
+    distance_to_circle(hull.radius, start - signs(point.x, point.y) * hull.core, direction)
+}
+
+#[inline]
+fn distance_to_circle(radius: f32, from_centre: Vec2, direction: Vec2) -> f32 {
+    let (along, aside) = (-from_centre.dot(direction), from_centre.perp_dot(direction));
+    let chord_squared = radius * radius - aside * aside;
     if chord_squared < 0.0 || along + chord_squared.sqrt() < 0.0 {
         return HUGE;
     }
-    (along - chord_squared.sqrt()).max(0.0)
+    (along - chord_squared.sqrt()).at_least(0.0)
 }
 
 /// The multiple of `motion` after which `start` meets the hull: 0 from inside, and `HUGE` if it misses.

@@ -39,8 +39,8 @@ pub(crate) struct Span {
 pub(crate) struct Run {
     pub begin: u32,
     pub end: u32,
-    key: u32,
-    key_mask: u32,
+    pub key: u32,
+    pub key_mask: u32,
 }
 
 impl Run {

@@ -4,9 +4,11 @@
 use glam::Vec2;
 
 use super::geometry::{separation, shrunk, sweep};
-use super::meeting::{Meeting, Scene, meet};
-use crate::layout::{ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, Params, Proxy, SENSOR, STATIC, State};
-use crate::tuning::{CARRY_RATIO, FAST, HUGE, SINK, SINK_LIMIT, TOUCH_SLOP};
+use super::lists::List;
+use super::meeting::{Coupling, Meeting, Scene, meet};
+use super::real::{Real, Vector};
+use crate::layout::{ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, MAY_STOP, Params, Proxy, SENSOR, STATIC, State};
+use crate::tuning::{CARRY_RATIO, FAST, GLANCE, HUGE, SINK, SINK_LIMIT, TOUCH_SLOP};
 
 #[inline]
 fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
@@ -14,11 +16,12 @@ fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
         && CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass
 }
 
-/// How far the body's move may differ from its predicted one before this pair needs a closer look.
+/// How far the body's move may differ from its predicted one before this pair needs a closer look, unless the
+/// partner may stop.
 #[inline(always)]
-pub(crate) fn clearance(params: &Params, pair: &Meeting, gap: f32) -> f32 {
-    let closing = params.h * pair.velocity.abs().element_sum();
-    if pair.other_state.intent & MAY_STOP != 0 { -HUGE } else { gap + SINK * pair.size - closing }
+pub(crate) fn clearance<R: Real>(params: &Params, pair: &Coupling<R>, gap: R) -> R {
+    let closing = pair.velocity.abs().element_sum() * params.h;
+    gap + pair.size * SINK - closing
 }
 
 /// When a move, relative to the partner, sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.
@@ -29,8 +32,7 @@ fn sinks(pair: &Meeting, sink: f32, motion: Vec2) -> (f32, Vec2) {
     let time = if plane.gap + motion.dot(plane.normal) > 0.0 { HUGE } else { sweep(core, pair.delta, motion) };
     if time < 1.0 {
         let touch = pair.separation_at(pair.delta + time * motion);
-        // The slack lets a move that was turned along this surface pass.
-        if touch.solid && motion.dot(touch.normal) < -1e-3 * motion.length() {
+        if touch.solid && motion.dot(touch.normal) < -GLANCE * motion.length() {
             return (time, touch.normal);
         }
     }
@@ -63,17 +65,10 @@ fn slid_along(params: &Params, pair: &Meeting, step: Vec2) -> Vec2 {
 
 /// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
 /// a body stops for its equals, is carried by what it cannot move, and is never taken through a static.
-pub(crate) fn guarded(
-    scene: &Scene,
-    own: &Proxy,
-    state: &State,
-    list: &[Entry],
-    struck: u32,
-    step: Vec2,
-) -> (Vec2, f32) {
+pub(crate) fn guarded(scene: &Scene, own: &Proxy, state: &State, list: &List, struck: u32, step: Vec2) -> (Vec2, f32) {
     let params = scene.params;
     let (mut share, mut unyielding) = (1.0f32, Vec::new());
-    for entry in list.iter().filter(|entry| entry.partner & ENTRY_PASSIVE == 0) {
+    for entry in list.entries().filter(|entry| entry.partner & ENTRY_PASSIVE == 0) {
         let pair = meet(scene, own, state, entry.partner);
         if entry.partner & ENTRY_FIXED != 0 || carries(&pair.other, own) {
             unyielding.push(pair);
@@ -88,15 +83,18 @@ pub(crate) fn guarded(
 }
 
 /// Marks the sensors that the body overlaps at any time in its move, which turns at `turn` if it had an impact.
-pub(crate) fn sense(scene: &Scene, own: &Proxy, state: &State, list: &mut [Entry], turn: f32, step: Vec2) {
-    for entry in list.iter_mut().filter(|entry| entry.partner & ENTRY_PASSIVE != 0 && entry.total_impulse == 0.0) {
-        let pair = meet(scene, own, state, entry.partner);
+pub(crate) fn sense(scene: &Scene, own: &Proxy, state: &State, list: &mut List, turn: f32, step: Vec2) {
+    let lane = list.lane;
+    for row in
+        list.rows.iter_mut().filter(|row| row.partner[lane] & ENTRY_PASSIVE != 0 && row.total_impulse[lane] == 0.0)
+    {
+        let pair = meet(scene, own, state, row.partner[lane]);
         if (own.flags | pair.other.flags) & SENSOR != 0 {
             let hull = shrunk(pair.hull, TOUCH_SLOP * pair.size);
             let relative = step - scene.params.h * pair.other_state.velocity;
             let before = turn * pair.velocity;
             if sweep(hull, pair.delta, before).min(sweep(hull, pair.delta + before, relative - before)) <= 1.0 {
-                entry.total_impulse = 1.0;
+                row.total_impulse[lane] = 1.0;
             }
         }
     }

@@ -6,7 +6,8 @@
 use glam::Vec2;
 
 use super::geometry::{Separation, shrunk, sweep};
-use super::meeting::Meeting;
+use super::meeting::{Coupling, Meeting};
+use super::real::{Real, Vector};
 use crate::layout::{ENTRY_PARTNER, ENTRY_WAIT, ENTRY_WAIT_SHIFT, Entry, MAY_STOP, NO_NOMINEE, Params, Proxy};
 use crate::tuning::{CORNER_SLOP, FAST, HUGE, MAX_BOUNCY_WAIT, MAX_WAIT};
 
@@ -19,6 +20,7 @@ pub(crate) struct Impact {
 }
 
 /// A body's earliest coming impact so far.
+#[derive(Clone, Copy)]
 pub(crate) struct Nomination {
     /// As `State::intent` has it.
     pub intent: u32,
@@ -60,10 +62,15 @@ pub(crate) fn set_waited(entry: &mut Entry, substeps: u32) {
 
 /// Whether the pair may collide within two substeps, judged by the plane between them.
 #[inline(always)]
-pub(crate) fn impends(params: &Params, entry: &Entry, pair: &Meeting, touch: &Separation) -> bool {
+pub(crate) fn impends<R: Real>(
+    params: &Params,
+    normal_impulse: R,
+    pair: &Coupling<R>,
+    touch: &Separation<R>,
+) -> R::Mask {
     let speed = -pair.velocity.dot(touch.normal);
-    let bounces = (pair.restitution > 0.0) & (speed > params.bounce_speed);
-    (speed > params.rest_speed) & (touch.gap < 2.0 * params.h * speed) & (bounces | (entry.normal_impulse == 0.0))
+    let bounces = pair.restitution.above(0.0) & speed.above(params.bounce_speed);
+    speed.above(params.rest_speed) & touch.gap.below(speed * (2.0 * params.h)) & (bounces | normal_impulse.equals(0.0))
 }
 
 /// When and how an impending pair collides, judged by its true shapes.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::real::{Real, Vector};
 use crate::layout::{DYNAMIC, Params, Properties, STATIC};
 use crate::tuning::SPEED_BOUND;
 
@@ -15,8 +16,11 @@ pub(crate) fn acceleration_of(params: &Params, body: &Properties) -> Vec2 {
 }
 
 #[inline(always)]
-pub(crate) fn bounded(vector: Vec2) -> Vec2 {
-    vector.clamp(Vec2::splat(-SPEED_BOUND), Vec2::splat(SPEED_BOUND))
+pub(crate) fn bounded<R: Real<Vec2 = V>, V: Vector<Real = R>>(vector: V) -> V {
+    R::vec2(
+        vector.x().at_least(-SPEED_BOUND).at_most(SPEED_BOUND),
+        vector.y().at_least(-SPEED_BOUND).at_most(SPEED_BOUND),
+    )
 }
 
 #[inline]

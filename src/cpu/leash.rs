@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::real::{Real, Vector};
 use crate::layout::Proxy;
 use crate::tuning::{SINK, TINY};
 
@@ -23,11 +24,17 @@ pub(crate) fn is_off_leash(own: &Proxy, offset: Vec2) -> bool {
     stray(own, offset) > 1.01 * leash(own)
 }
 
+/// Whether a body is within its leash whatever its path.
+#[inline(always)]
+pub(crate) fn is_near_origin<R: Real>(size: R, offset: R::Vec2) -> R::Mask {
+    let sink = size * SINK;
+    !offset.dot(offset).above(sink * sink)
+}
+
 /// The share of a move that keeps the body near its searched path.
 #[inline]
 pub(crate) fn share_within_leash(own: &Proxy, offset: Vec2, step: Vec2) -> f32 {
-    let sink = SINK * own.half.min_element();
-    if (offset + step).length_squared() <= sink * sink {
+    if is_near_origin::<f32>(own.half.min_element(), offset + step) {
         return 1.0;
     }
     let (before, after, leash) = (stray(own, offset), stray(own, offset + step), leash(own));

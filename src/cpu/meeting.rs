@@ -3,11 +3,13 @@
 //! Every quantity is even or odd under an exchange of the two, bit for bit. So both sides of a pair work out the same
 //! impulse on their own, and momentum is kept with no atomics and no colouring.
 
+use std::ops::Deref;
+
 use glam::{Vec2, vec2};
 
-use super::geometry::{Hull, Separation, across_seams, hull_of, hull_sum, nearest_image, separation};
-use super::order::Order;
-use crate::layout::{ENTRY_FIXED, ENTRY_INDEX, ENTRY_STATIC, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
+use super::geometry::{Hull, Separation, across_seams, hull_sum, hull_with, nearest_image, separation};
+use super::real::{Real, Vector};
+use crate::layout::{CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_STATIC, NO_NOMINEE, Params, Properties, Proxy, State};
 use crate::tuning::CORNER_SLOP;
 
 /// What a pass reads.
@@ -15,27 +17,57 @@ use crate::tuning::CORNER_SLOP;
 pub(crate) struct Scene<'a> {
     pub params: &'a Params,
     pub properties: &'a [Properties],
-    pub motions: &'a [Motion],
     pub proxies: &'a [Proxy],
     pub states: &'a [State],
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// What the contact physics needs of one body.
+#[derive(Clone, Copy)]
+pub(crate) struct Party<R: Real = f32> {
+    pub origin: R::Vec2,
+    pub half: R::Vec2,
+    pub is_circle: R::Mask,
+    pub offset: R::Vec2,
+    pub velocity: R::Vec2,
+    pub inv_mass: R,
+    pub grip: R,
+    pub restitution: R,
+}
+
+/// What the contact physics needs of two.
+#[derive(Clone, Copy)]
+pub(crate) struct Coupling<R: Real = f32> {
+    /// Own position and velocity less the partner's.
+    pub delta: R::Vec2,
+    pub velocity: R::Vec2,
+    pub hull: Hull<R>,
+    /// The length that tolerances are measured in: the smaller size among those that can be pushed.
+    pub size: R,
+    pub inv_mass: R,
+    pub friction: R,
+    pub restitution: R,
+}
+
+/// A coupling, with all that is known of the partner.
+#[derive(Clone, Copy)]
 pub(crate) struct Meeting {
-    /// The partner. One that does not yield has no inverse mass here.
+    /// One that does not yield has no inverse mass here.
     pub other: Proxy,
     pub other_state: State,
     pub seams: u32,
-    /// Own position and velocity less the partner's.
-    pub delta: Vec2,
-    pub velocity: Vec2,
-    pub hull: Hull,
-    /// The length that tolerances are measured in: the smaller size among those that can be pushed.
-    pub size: f32,
-    pub inv_mass: f32,
-    pub friction: f32,
-    pub restitution: f32,
+    coupling: Coupling,
 }
+
+impl Deref for Meeting {
+    type Target = Coupling;
+
+    fn deref(&self) -> &Coupling {
+        &self.coupling
+    }
+}
+
+/// The state of every static.
+pub(crate) const STILL: State = State { offset: Vec2::ZERO, velocity: Vec2::ZERO, intent: NO_NOMINEE, inv_share: 0.0 };
 
 /// A direction of a slot's own, in which bodies at the very same place part.
 fn nudge(slot: u32) -> Vec2 {
@@ -43,38 +75,58 @@ fn nudge(slot: u32) -> Vec2 {
 }
 
 #[inline(always)]
-pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> Meeting {
-    let index = (partner & ENTRY_INDEX) as usize;
-    let (mut other, mut other_state, seams) = if partner & ENTRY_STATIC != 0 {
-        let Properties { acceleration_or_anchor: origin, half, grip, restitution, flags, seams, .. } =
-            scene.properties[index];
-        let proxy = Proxy { origin, half, grip, restitution, flags, slot: index as u32, ..Proxy::default() };
-        (proxy, State { intent: NO_NOMINEE, ..State::default() }, seams)
-    } else {
-        (scene.proxies[index], scene.states[index], 0)
-    };
-    let mut size = own.half.min_element();
-    if partner & ENTRY_FIXED != 0 {
-        (other.inv_mass, other_state.inv_share) = (0.0, 0.0);
-    } else {
-        size = size.at_most(other.half.min_element());
-    }
-    let apart = nearest_image(scene.params, own.origin - other.origin) + (state.offset - other_state.offset);
-    let mut delta = nearest_image(scene.params, apart);
-    if delta == Vec2::ZERO {
-        delta = (nudge(own.slot) - nudge(other.slot)) * (1e-12 * size);
-    }
-    Meeting {
-        other,
-        other_state,
-        seams,
-        delta,
-        velocity: state.velocity - other_state.velocity,
-        hull: hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags)),
-        size,
-        inv_mass: own.inv_mass + other.inv_mass,
+fn party(proxy: &Proxy, state: &State) -> Party {
+    let (Proxy { origin, half, inv_mass, grip, restitution, flags, .. }, State { offset, velocity, .. }) =
+        (*proxy, *state);
+    Party { origin, half, is_circle: flags & CIRCLE != 0, offset, velocity, inv_mass, grip, restitution }
+}
+
+/// A static, as if it were a mover.
+#[inline(always)]
+pub(crate) fn static_proxy(properties: &[Properties], slot: u32) -> Proxy {
+    let Properties { acceleration_or_anchor: origin, half, grip, restitution, flags, .. } = properties[slot as usize];
+    Proxy { origin, half, grip, restitution, flags, slot, ..Proxy::default() }
+}
+
+#[inline(always)]
+pub(crate) fn couple<R: Real>(params: &Params, own: &Party<R>, other: &Party<R>, yields: R::Mask) -> Coupling<R> {
+    let size = own.half.min_element();
+    Coupling {
+        delta: nearest_image(params, nearest_image(params, own.origin - other.origin) + (own.offset - other.offset)),
+        velocity: own.velocity - other.velocity,
+        hull: hull_sum(hull_with(own.half, own.is_circle), hull_with(other.half, other.is_circle)),
+        size: R::pick(yields, size.at_most(other.half.min_element()), size),
+        inv_mass: R::pick(yields, own.inv_mass + other.inv_mass, own.inv_mass),
         friction: own.grip * other.grip,
         restitution: own.restitution.at_least(other.restitution),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> Meeting {
+    let index = partner & ENTRY_INDEX;
+    let (mut other, mut other_state, seams) = if partner & ENTRY_STATIC != 0 {
+        (static_proxy(scene.properties, index), STILL, scene.properties[index as usize].seams)
+    } else {
+        (scene.proxies[index as usize], scene.states[index as usize], 0)
+    };
+    let yields = partner & ENTRY_FIXED == 0;
+    if !yields {
+        (other.inv_mass, other_state.inv_share) = (0.0, 0.0);
+    }
+    let mut coupling = couple(scene.params, &party(own, state), &party(&other, &other_state), yields);
+    if coupling.delta == Vec2::ZERO {
+        coupling.delta = (nudge(own.slot) - nudge(other.slot)) * (1e-12 * coupling.size);
+    }
+    Meeting { other, other_state, seams, coupling }
+}
+
+impl<R: Real> Coupling<R> {
+    /// The separation of the bare shapes, when their centres are `delta` apart.
+    #[inline(always)]
+    pub fn bare_separation_at(&self, delta: R::Vec2) -> Separation<R> {
+        let grazing = (delta.abs() - self.hull.core).min_element().above(self.size * -CORNER_SLOP);
+        Separation { solid: self.hull.radius.above(0.0) | !grazing, ..separation(self.hull, delta) }
     }
 }
 
@@ -82,9 +134,7 @@ impl Meeting {
     /// The pair's separation when its centres are `delta` apart.
     #[inline(always)]
     pub fn separation_at(&self, delta: Vec2) -> Separation {
-        let mut found = separation(self.hull, delta);
-        found.solid =
-            (self.hull.radius > 0.0) | ((delta.abs() - self.hull.core).min_element() <= -CORNER_SLOP * self.size);
+        let found = self.bare_separation_at(delta);
         if self.seams != 0 { across_seams(found, self.hull, delta, self.other.half, self.seams) } else { found }
     }
 }

@@ -1,4 +1,4 @@
-//! The CPU backend: the reference for the shaders. Each file here has a twin of the same name in `shaders/`.
+//! The CPU backend: the reference for the shaders. Each stage has a twin of the same name in `shaders/`.
 
 pub(crate) mod bin;
 pub(crate) mod commit;
@@ -11,26 +11,26 @@ mod grid;
 mod guard;
 mod impact;
 pub(crate) mod integrate;
-mod lanes;
 mod leash;
 pub(crate) mod lists;
 mod meeting;
-mod order;
 pub(crate) mod pairs;
 pub(crate) mod prepare;
 mod query;
+mod real;
 pub(crate) mod region;
 pub(crate) mod report;
 mod roles;
 pub(crate) mod solve;
 pub(crate) mod tree;
+mod wide;
 
 use std::time::Instant;
 
 use crate::backend::{
     Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
 };
-use crate::layout::{Entry, Motion, Node, Params, Properties, Proxy, Report, State};
+use crate::layout::{Motion, Node, Params, Properties, Proxy, Report, State};
 use crate::{Error, MAX_BODIES, Result};
 use solve::Substep;
 
@@ -39,7 +39,7 @@ const CHUNK: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Arrays {
-    /// The vector instructions to use. Without any, the solve is the plain reference.
+    /// The vector instructions to use. Without any, every stage is the plain reference.
     pub vectors: Option<fearless_simd::Level>,
 
     times: Option<Vec<StageTime>>,
@@ -58,10 +58,11 @@ pub(crate) struct Arrays {
     pub starts: Vec<u32>,
     pub proxies: Vec<Proxy>,
     pub states: Vec<State>,
-    pub pairs: Vec<Vec<pairs::Pair>>,
-    pub entries: Vec<Entry>,
-    pub tiles: Vec<Vec<lanes::Tile>>,
+    pub found: Vec<pairs::Found>,
+    pub chunks: Vec<lists::Chunk>,
     pub reports: Vec<Vec<Report>>,
+    /// Whether any state has `MAY_STOP`. While none has, the vector solve need not read intents.
+    pub any_may_stop: bool,
 
     // Scratch of one stage, kept for its memory.
     places: Vec<bin::Place>,
@@ -78,6 +79,16 @@ fn resize_with_slack<T: Clone + Default>(array: &mut Vec<T>, length: usize) {
         array.reserve_exact(length + length / 16 - array.len());
     }
     array.resize(length, T::default());
+}
+
+/// Does two things, on two threads unless the world is too small to be worth waking one.
+fn both(movers: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if movers > CHUNK {
+        rayon::join(first, second);
+    } else {
+        first();
+        second();
+    }
 }
 
 impl Arrays {
@@ -137,9 +148,11 @@ impl Arrays {
         let history = of(&self.history.extents) + of(&self.history.records);
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
         let sorting = of(&self.places) + of(&self.order) + of(&self.cursors) + of(&self.moved);
-        let chunks = self.pairs.iter().map(of).chain(self.reports.iter().map(of)).chain(self.tiles.iter().map(of));
+        let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
+        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.rows) + of(&chunk.notes));
+        let chunks = found.chain(lists).chain(self.reports.iter().map(of));
         let drafts = self.drafts.iter().map(|draft| of(&draft.records) + of(&draft.owners));
-        lasting + history + movers + sorting + of(&self.entries) + chunks.chain(drafts).sum::<usize>()
+        lasting + history + movers + sorting + chunks.chain(drafts).sum::<usize>()
     }
 }
 
@@ -215,7 +228,10 @@ impl Stepper for CpuStepper {
     fn usage(&self) -> Usage {
         Usage {
             bytes: self.arrays.bytes() as u64,
-            substep_bytes: substep_bytes(self.arrays.proxies.len(), self.arrays.entries.len()),
+            substep_bytes: substep_bytes(
+                self.arrays.proxies.len(),
+                self.arrays.chunks.iter().map(|chunk| chunk.entries).sum(),
+            ),
             dispatches_per_step: None,
             submits: 0,
             buffers_created: 0,

@@ -1,25 +1,48 @@
-//! Finds each pair that could touch within the step, once. Reads: starts, proxies, nodes. Writes: pairs.
+//! Finds each pair that could touch within the step, once. Reads: starts, proxies, nodes. Writes: sides.
 //!
 //! A mover searches the upper half of its own level, all coarser levels, and the tree of statics.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use glam::vec2;
 use rayon::prelude::*;
 
-use super::geometry::nearest_image;
+use super::real::{Real, Vector};
 use super::region::{Region, region_of, regions_meet};
-use super::roles::senses;
-use super::{Arrays, CHUNK, grid, tree};
+use super::roles::{layers_meet, senses};
+use super::{Arrays, CHUNK, grid, tree, wide};
 use crate::backend::MAX_PAIRS;
-use crate::layout::{DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, Proxy, SENSOR, STATIC};
+use crate::layout::{
+    DYNAMIC, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, SENSOR, STATIC,
+};
 use crate::{Error, Result};
 
+/// Movers that search between two looks at the limit on pairs.
+const BATCH: usize = 64;
+
 /// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pair {
-    pub owner: u32,
+#[derive(Clone, Copy)]
+struct Pair {
+    owner: u32,
+    partner: u32,
+}
+
+/// An entry on its way to the list of the mover at `index`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Side {
+    pub index: u32,
     pub partner: u32,
+    pub partner_slot: u32,
+}
+
+/// What one chunk's movers found.
+#[derive(Default)]
+pub(crate) struct Found {
+    /// Entries for the movers that searched, and for their partners.
+    pub ours: Vec<Side>,
+    pub theirs: Vec<Side>,
+    /// The chunks of those partners.
+    pub chunks: Vec<u32>,
+    pub pairs: usize,
 }
 
 #[inline]
@@ -31,7 +54,7 @@ fn stands_against(body: &Properties, other: &Properties) -> bool {
 /// the tree.
 #[inline]
 fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<Pair> {
-    if body_a.mask & body_b.layer == 0 || body_b.mask & body_a.layer == 0 {
+    if !layers_meet(body_a, body_b) {
         return None;
     }
     let owned_by_a = |bits| Some(Pair { owner: a, partner: b | bits });
@@ -57,88 +80,124 @@ fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<P
     }
 }
 
-/// A bit for each of up to 32 places of a run whose mover is this body's to find, and whose box meets its own.
-/// This loop sees most of the movers, so it has no branches.
-#[inline(always)]
-fn near_in(params: &Params, proxies: &[Proxy], own: &Proxy, level: u32, run: &grid::Run, first: u32) -> u32 {
-    let (reach, same_level) = (region_of(own).reach(), level == grid::level_in(own.flags));
-    (first..run.end.min(first + 32)).fold(0, |near, place| {
-        let other = &proxies[grid::mover_at(params, place)];
-        let between = nearest_image(params, (other.origin - own.origin) + 0.5 * (other.travel - own.travel));
-        let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
-        let room = reach + region_of(other).reach();
-        let boxes_meet = (between.x.abs() <= room.x) & (between.y.abs() <= room.y);
-        near | u32::from(mine & boxes_meet & run.holds(other.flags)) << (place - first)
-    })
+impl Found {
+    /// Takes in a pair whose regions meet, unless its bodies ignore each other. Each is given as an entry would name it,
+    /// with its slot.
+    #[inline(always)]
+    pub fn add(&mut self, properties: &[Properties], (own, own_slot): (u32, u32), (other, other_slot): (u32, u32)) {
+        let (body, other_body) = (&properties[own_slot as usize], &properties[other_slot as usize]);
+        let both_yield = (body.flags & other_body.flags & DYNAMIC != 0)
+            & ((body.flags | other_body.flags) & SENSOR == 0)
+            & (body.static_for | other_body.static_for == 0);
+        let Some(Pair { owner, partner }) = (if both_yield {
+            layers_meet(body, other_body).then_some(Pair { owner: own, partner: other })
+        } else if other_slot < own_slot && other & ENTRY_STATIC == 0 {
+            pair_up(other, other_body, own, body)
+        } else {
+            pair_up(own, body, other, other_body)
+        }) else {
+            return;
+        };
+        let (bits, mutual) = (partner & !ENTRY_PARTNER, partner & ENTRY_FIXED == 0);
+        if mutual || owner == own {
+            self.ours.push(Side { index: own, partner: other | bits, partner_slot: other_slot });
+        }
+        if mutual || owner != own {
+            self.theirs.push(Side { index: other, partner: own | bits, partner_slot: own_slot });
+        }
+        self.pairs += 1;
+    }
+
+    fn note_chunks(&mut self) {
+        // Nearly all sides go to the same few chunks, which this remembers.
+        let mut recent = [u32::MAX; 16];
+        self.chunks.clear();
+        for chunk in self.theirs.iter().map(|side| side.index / CHUNK as u32) {
+            if std::mem::replace(&mut recent[chunk as usize % 16], chunk) != chunk {
+                self.chunks.push(chunk);
+            }
+        }
+        self.chunks.sort_unstable();
+        self.chunks.dedup();
+    }
 }
 
-fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Vec<Pair>) {
-    let Arrays { properties, motions, nodes, starts, proxies, levels, .. } = arrays;
-    let own = &proxies[index];
-    let (body, region) = (&properties[own.slot as usize], region_of(own));
-    let (centre, own_level) = (region.centre(), grid::level_in(own.flags));
-    let mut try_pair = |other_index: usize| {
-        // Lower slot first, so that the answer does not depend on which of the two searched.
-        let swapped = proxies[other_index].slot < own.slot;
-        let (a_index, b_index) = std::hint::select_unpredictable(swapped, (other_index, index), (index, other_index));
-        let (a, b) = (&proxies[a_index], &proxies[b_index]);
-        if regions_meet(params, &region_of(a), &region_of(b))
-            && let Some(pair) =
-                pair_up(a_index as u32, &properties[a.slot as usize], b_index as u32, &properties[b.slot as usize])
-        {
-            found.push(pair);
-        }
-    };
+/// Of two movers in one level, the lower finds the upper, and on a tie the one with the lower slot.
+#[inline(always)]
+pub(crate) fn finds<R: Real>(toward_other: R::Vec2, has_lower_slot: R::Mask) -> R::Mask {
+    toward_other.y().above(0.0) | (toward_other.y().equals(0.0) & has_lower_slot)
+}
 
+/// The corners of the box in which a region looks for the centres of a level's movers.
+#[inline(always)]
+pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32, levels_up: u32) -> (R::Vec2, R::Vec2) {
+    let (reach, margin) = (region.reach(), region.margin);
+    let around = R::vec2(reach.x() + level_reach + margin, reach.y() + level_reach + margin);
+    let below = if levels_up == 0 { margin } else { around.y() };
+    (region.centre() - R::vec2(around.x(), below), region.centre() + around)
+}
+
+pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
+    let Arrays { properties, nodes, proxies, .. } = arrays;
+    let region = region_of(&proxies[index]);
+    for slot in tree::statics_near(params, nodes, &region) {
+        let other = &properties[slot as usize];
+        if regions_meet(params, &region, &Region::still(other.acceleration_or_anchor, other.half, other.flags)) {
+            found.add(properties, (index as u32, proxies[index].slot), (slot | ENTRY_STATIC, slot));
+        }
+    }
+}
+
+fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
+    let Arrays { properties, starts, proxies, levels, .. } = arrays;
+    let own = &proxies[index];
+    let (region, own_level) = (region_of(own), grid::level_in(own.flags));
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
-        let around = region.reach() + *level_reach + region.margin;
-        let below = if level.number == own_level { region.margin } else { around.y };
-        let span = grid::span(params, level, centre - vec2(around.x, below), centre + around);
-        for number in 0..span.runs {
-            let run = grid::run(params, starts, &span, number);
-            let mut first = run.begin;
-            while first < run.end {
-                let mut near = near_in(params, proxies, own, level.number, &run, first);
-                while near != 0 {
-                    try_pair(grid::mover_at(params, first + near.trailing_zeros()));
-                    near &= near - 1;
+        let (low, high) = search_box(&region, *level_reach, level.number - own_level);
+        let span = grid::span(params, level, low, high);
+        for run in (0..span.runs).map(|number| grid::run(params, starts, &span, number)) {
+            for other_index in (run.begin..run.end).map(|place| grid::mover_at(params, place)) {
+                let other = &proxies[other_index];
+                let toward = region_of(other).seen_from(params, &region);
+                if run.holds(other.flags)
+                    && (level.number != own_level || finds::<f32>(toward, own.slot < other.slot))
+                    && regions_meet(params, &region, &region_of(other))
+                {
+                    found.add(properties, (index as u32, own.slot), (other_index as u32, other.slot));
                 }
-                first += 32;
             }
         }
     }
-
-    for slot in tree::statics_near(params, nodes, &region) {
-        let other = &properties[slot as usize];
-        if regions_meet(params, &region, &Region::still(motions[slot as usize].position, other.half, other.flags)) {
-            found.extend(pair_up(index as u32, body, slot | ENTRY_STATIC, other));
-        }
-    }
+    search_statics(params, arrays, index, found);
 }
 
 pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
-    let mut pairs = std::mem::take(&mut arrays.pairs);
+    let mut all = std::mem::take(&mut arrays.found);
     let movers = arrays.proxies.len();
-    pairs.resize_with(movers.div_ceil(CHUNK), Vec::new);
+    all.resize_with(movers.div_ceil(CHUNK), Found::default);
     let total = AtomicUsize::new(0);
-    pairs.par_iter_mut().enumerate().for_each(|(chunk, found)| {
-        found.clear();
-        let mut counted = 0;
-        for index in chunk * CHUNK..movers.min((chunk + 1) * CHUNK) {
-            search(params, arrays, index, found);
-            // A crowd is stopped as it passes the limit, before it takes all memory.
-            if found.len() - counted > 8 * CHUNK {
-                if total.fetch_add(found.len() - counted, Ordering::Relaxed) > MAX_PAIRS {
-                    return;
-                }
-                counted = found.len();
+    all.par_iter_mut().enumerate().for_each_init(wide::Candidates::default, |candidates, (chunk, found)| {
+        found.pairs = 0;
+        found.ours.clear();
+        found.theirs.clear();
+        let end = movers.min((chunk + 1) * CHUNK);
+        // A crowd is stopped as it passes the limit, before it takes all memory.
+        for first in (chunk * CHUNK..end).step_by(BATCH).take_while(|_| total.load(Ordering::Relaxed) <= MAX_PAIRS) {
+            let (batch, before) = (first..end.min(first + BATCH), found.pairs);
+            match arrays.vectors {
+                Some(level) => wide::search(level, params, arrays, batch, candidates, found),
+                None => batch.for_each(|index| search(params, arrays, index, found)),
+            }
+            if found.pairs - before > 8 * BATCH {
+                total.fetch_add(found.pairs - before, Ordering::Relaxed);
             }
         }
+        found.note_chunks();
     });
-    let needed: usize = pairs.iter().map(Vec::len).sum();
+    let needed: usize = all.iter().map(|found| found.pairs).sum();
     if needed > MAX_PAIRS {
         return Err(Error::Limit { what: "pairs of nearby bodies", needed: needed as u64, limit: MAX_PAIRS as u64 });
     }
-    arrays.pairs = pairs;
+    arrays.found = all;
     Ok(())
 }

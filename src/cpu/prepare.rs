@@ -1,114 +1,150 @@
 //! Readies each list for the solve: carries over last step's impulses, splits the body's mass among its contacts and
 //! nominates its first impact. Reads: history, states. Rewrites: entries. Writes: next states.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use rayon::prelude::*;
 
-use super::contact::impulse_of;
+use super::contact::Load;
+use super::geometry::{Separation, nearest_image};
 use super::impact::{Nomination, forecast, impends, may_wait};
-use super::lanes::{self, TILE, Tile};
-use super::lists::in_chunks;
-use super::meeting::{Meeting, Scene, meet};
-use super::order::Order;
+use super::lists::{Chunk, Notes, Pack, Row, set_vector};
+use super::meeting::{Coupling, Meeting, Scene, meet};
+use super::real::{Real, Vector};
 use super::roles::owns;
-use super::{Arrays, CHUNK};
+use super::{Arrays, CHUNK, wide};
 use crate::backend::History;
-use crate::layout::{ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Params, Proxy, Record, State};
+use crate::layout::{
+    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, MAY_STOP, Params, Proxy, Record, State,
+};
 use crate::tuning::{CONTACT_TOLERANCE, MARGIN, TANGENT_STIFFNESS};
 
 #[inline]
-fn record_of<'a>(history: &'a History, own: &Proxy, pair: &Meeting, entry: &Entry) -> Option<&'a Record> {
-    let (slot, other) = (own.slot, pair.other.slot);
-    let (owner, partner) =
-        std::hint::select_unpredictable(owns(slot, other, entry.partner), (slot, other), (other, slot));
+pub(crate) fn record_of(history: &History, slot: u32, other: u32, partner: u32) -> Option<&Record> {
+    let (owner, partner) = if owns(slot, other, partner) { (slot, other) } else { (other, slot) };
     let records = history.of(owner as usize);
-    let partner_of = |record: &Record| record.partner & ENTRY_INDEX;
-    records
-        .get(records.partition_point(|record| partner_of(record) < partner))
-        .filter(|record| partner_of(record) == partner)
+    records.binary_search_by_key(&partner, |record| record.partner & ENTRY_INDEX).ok().map(|place| &records[place])
 }
 
 /// How stiff a body's contacts are together, in units of one contact: the sum of n nᵀ + κ t tᵀ.
-#[derive(Default)]
-struct Stiffness {
-    trace: f32,
+pub(crate) struct Stiffness<R: Real> {
+    pub trace: R,
     /// The traceless part, (xx − yy, 2 xy).
-    lean: Vec2,
+    pub lean: R::Vec2,
 }
 
-impl Stiffness {
-    #[inline]
-    fn add(&mut self, normal: Vec2, tangent_stiffness: f32, weight: f32) {
-        self.trace += weight * (1.0 + tangent_stiffness);
-        self.lean += weight
-            * (1.0 - tangent_stiffness)
-            * vec2(normal.x * normal.x - normal.y * normal.y, 2.0 * normal.x * normal.y);
+impl<R: Real> Stiffness<R> {
+    /// One pair's part. It counts by how near it comes in this step: smoothly, since a jump would stir a pile.
+    #[inline(always)]
+    pub fn of(params: &Params, pair: &Coupling<R>, touch: &Separation<R>) -> Self {
+        let nearest = touch.gap + pair.velocity.dot(touch.normal).at_most(0.0) * params.dt;
+        let weight = (-nearest / (pair.size * MARGIN) + 2.0).at_least(0.0).at_most(1.0);
+        let tangent = R::pick(pair.friction.above(0.0), weight.constant(TANGENT_STIFFNESS), weight.constant(0.0));
+        let (x, y) = (touch.normal.x(), touch.normal.y());
+        Self {
+            trace: weight * (tangent + 1.0),
+            lean: R::vec2(x * x - y * y, x * 2.0 * y) * (weight * (-tangent + 1.0)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, part: Self) {
+        (self.trace, self.lean) = (self.trace + part.trace, self.lean + part.lean);
     }
 
     /// The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
-    #[inline]
-    fn greatest(&self) -> f32 {
-        0.5 * (self.trace + self.lean.length())
+    #[inline(always)]
+    pub fn ways_to_split(&self) -> R {
+        ((self.trace + self.lean.length()) * 0.5).at_least(1.0)
     }
 }
 
-#[inline]
-fn prepare_body(
+#[inline(always)]
+pub(crate) fn nominate(params: &Params, entry: &Entry, pair: &Meeting, nomination: &mut Nomination) {
+    let touch = pair.separation_at(pair.delta);
+    if may_wait(entry, pair) && impends(params, entry.normal_impulse, pair, &touch) {
+        nomination.consider(params, entry, pair, &forecast(params, pair, &touch));
+    }
+}
+
+/// Keeps what stays the same through the step, for the vector solve and the report.
+fn note(
+    params: &Params,
+    own: &Proxy,
+    pair: &Meeting,
+    touch: &Separation,
+    row: &mut Row,
+    notes: &mut Notes,
+    lane: usize,
+) {
+    set_vector(&mut row.apart, lane, nearest_image(params, own.origin - pair.other.origin));
+    (row.radius[lane], row.size[lane], row.inv_mass[lane]) = (pair.hull.radius, pair.size, pair.inv_mass);
+    (row.friction[lane], row.restitution[lane]) = (pair.friction, pair.restitution);
+    set_vector(&mut notes.core, lane, pair.hull.core);
+    set_vector(&mut notes.normal, lane, touch.normal);
+    (notes.gap[lane], notes.flags[lane]) = (touch.gap, own.flags | pair.other.flags);
+}
+
+/// `rows` and `notes` are the pack's own.
+#[inline(never)]
+pub(crate) fn prepare_body(
     scene: &Scene,
     history: &History,
-    index: usize,
-    list: &mut [Entry],
-    tiles: &mut [Tile],
-    first: usize,
+    (pack, lane): (&Pack, usize),
+    rows: &mut [Row],
+    notes: &mut [Notes],
 ) -> State {
+    let (params, index) = (scene.params, pack.index[lane] as usize);
     let (own, state) = (&scene.proxies[index], &scene.states[index]);
-    let params = scene.params;
-    let (mut stiffness, mut impulse, mut nomination) = (Stiffness::default(), Vec2::ZERO, Nomination::NOBODY);
-    for (place, entry) in (first..).zip(list) {
+    let mut stiffness = Stiffness { trace: 0.0, lean: Vec2::ZERO };
+    let (mut impulse, mut nomination) = (Vec2::ZERO, Nomination::NOBODY);
+    for (row, notes) in rows.iter_mut().zip(notes).take(pack.count[lane] as usize) {
+        let mut entry = Entry { partner: row.partner[lane] & !(ENTRY_TOUCHED | ENTRY_WAIT), ..Entry::default() };
         let pair = meet(scene, own, state, entry.partner);
-        lanes::note(params, tiles, place, (index as u32, own), entry.partner, &pair);
         let touch = pair.separation_at(pair.delta);
         let passive = entry.partner & ENTRY_PASSIVE != 0;
         if touch.gap < CONTACT_TOLERANCE * pair.size
-            && let Some(record) = record_of(history, own, &pair, entry)
+            && let Some(record) = record_of(history, own.slot, pair.other.slot, entry.partner)
         {
             entry.partner |= ENTRY_TOUCHED | record.partner & ENTRY_WAIT;
             if !passive && touch.solid {
                 let per_load = params.h / pair.inv_mass;
                 (entry.normal_impulse, entry.tangent_impulse) =
                     (record.normal_load * per_load, record.tangent_load * per_load);
-                impulse += impulse_of(entry, touch.normal);
+                impulse += Load::of(&entry).along(touch.normal);
             }
         }
-        if passive {
-            continue;
+        if !passive {
+            stiffness.add(Stiffness::of(params, &pair, &touch));
+            nominate(params, &entry, &pair, &mut nomination);
         }
-        // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would stir a pile.
-        let nearest = touch.gap + params.dt * pair.velocity.dot(touch.normal).at_most(0.0);
-        let weight = (2.0 - nearest / (MARGIN * pair.size)).at_least(0.0).at_most(1.0);
-        stiffness.add(touch.normal, if pair.friction > 0.0 { TANGENT_STIFFNESS } else { 0.0 }, weight);
-        if may_wait(entry, &pair) && impends(params, entry, &pair, &touch) {
-            nomination.consider(params, entry, &pair, &forecast(params, &pair, &touch));
-        }
+        row.set_entry(lane, entry);
+        note(params, own, &pair, &touch, row, notes, lane);
     }
-    let velocity = state.velocity + own.inv_mass * impulse;
-    let inv_share = own.inv_mass * stiffness.greatest().at_least(1.0);
+    let (velocity, inv_share) = (state.velocity + own.inv_mass * impulse, own.inv_mass * stiffness.ways_to_split());
     State { offset: state.offset, velocity, intent: nomination.intent, inv_share }
 }
 
+fn prepare_chunk(scene: &Scene, history: &History, chunk: &mut Chunk, next_states: &mut [State]) {
+    for pack in &mut chunk.packs {
+        let (rows, notes) = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()]);
+        pack.slot = pack.index.map(|index| scene.proxies[index as usize].slot);
+        for lane in 0..pack.movers as usize {
+            next_states[pack.index[lane] as usize % CHUNK] = prepare_body(scene, history, (pack, lane), rows, notes);
+        }
+    }
+}
+
 pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, motions, history, proxies, states, next_states, entries, tiles, .. } = arrays;
+    let Arrays { properties, history, proxies, states, next_states, chunks, vectors, .. } = arrays;
     next_states.resize(states.len(), State::default());
-    tiles.resize_with(states.len().div_ceil(CHUNK), Vec::new);
-    let scene = Scene { params, properties, motions, proxies, states };
-    (in_chunks(proxies, entries), next_states.par_chunks_mut(CHUNK), tiles).into_par_iter().for_each(
-        |(mut lists, next_states, tiles)| {
-            super::resize_with_slack(tiles, lists.entries.len().div_ceil(TILE));
-            let first = lists.proxies[0].first;
-            for ((index, own, list), next) in lists.iter().zip(next_states) {
-                *next = prepare_body(&scene, history, index, list, tiles, (own.first - first) as usize);
-            }
-        },
-    );
+    let scene = Scene { params, properties, proxies, states };
+    let prepared = (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().map(|(chunk, next_states)| {
+        match *vectors {
+            Some(level) => wide::prepare(level, &scene, history, chunk, next_states),
+            None => prepare_chunk(&scene, history, chunk, next_states),
+        }
+        next_states.iter().fold(0, |intents, state| intents | state.intent)
+    });
+    arrays.any_may_stop = prepared.reduce(|| 0, |a, b| a | b) & MAY_STOP != 0;
     std::mem::swap(states, next_states);
 }

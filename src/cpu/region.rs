@@ -3,18 +3,18 @@
 
 use glam::Vec2;
 
-use super::geometry::{hull_of, hull_sum, nearest_image, separation};
-use super::order::Order;
-use crate::layout::{Params, Proxy};
+use super::geometry::{hull_sum, hull_with, nearest_image, separation};
+use super::real::{Order, Real, Vector};
+use crate::layout::{CIRCLE, Params, Proxy};
 use crate::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Region {
-    pub origin: Vec2,
-    pub travel: Vec2,
-    pub half: Vec2,
-    pub margin: f32,
-    pub flags: u32,
+#[derive(Clone, Copy)]
+pub(crate) struct Region<R: Real = f32> {
+    pub origin: R::Vec2,
+    pub travel: R::Vec2,
+    pub half: R::Vec2,
+    pub margin: R,
+    pub is_circle: R::Mask,
 }
 
 #[inline]
@@ -28,53 +28,60 @@ pub(crate) fn margin_for(params: &Params, proxy: &Proxy) -> f32 {
 #[inline]
 pub(crate) fn region_of(proxy: &Proxy) -> Region {
     let Proxy { origin, travel, half, margin, flags, .. } = *proxy;
-    Region { origin, travel, half, margin, flags }
+    Region { origin, travel, half, margin, is_circle: flags & CIRCLE != 0 }
 }
 
 impl Region {
     /// The region of something that stays where it is.
     #[inline]
     pub fn still(origin: Vec2, half: Vec2, flags: u32) -> Self {
-        Self { origin, travel: Vec2::ZERO, half, margin: 0.0, flags }
+        Self { origin, travel: Vec2::ZERO, half, margin: 0.0, is_circle: flags & CIRCLE != 0 }
     }
+}
 
+impl<R: Real> Region<R> {
     /// Centre of the box around the region.
-    #[inline]
-    pub fn centre(&self) -> Vec2 {
-        self.origin + 0.5 * self.travel
+    #[inline(always)]
+    pub fn centre(&self) -> R::Vec2 {
+        self.origin + self.travel.times(0.5)
     }
 
     /// Half extent of the box around the region.
-    #[inline]
-    pub fn reach(&self) -> Vec2 {
-        self.half + 0.5 * self.travel.abs() + self.margin
+    #[inline(always)]
+    pub fn reach(&self) -> R::Vec2 {
+        self.half + self.travel.abs().times(0.5) + R::vec2(self.margin, self.margin)
     }
+
+    /// From the centre of another's box to the centre of this one's.
+    #[inline(always)]
+    pub fn seen_from(&self, params: &Params, other: &Self) -> R::Vec2 {
+        nearest_image(params, (self.origin - other.origin) + (self.travel - other.travel).times(0.5))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn boxes_meet<R: Real>(between: R::Vec2, reach: R::Vec2) -> R::Mask {
+    !(between.x().abs().above(reach.x()) | between.y().abs().above(reach.y()))
 }
 
 /// Whether two regions may meet. Every test is a separating axis, so the answer errs only toward yes.
 #[inline(always)]
-pub(crate) fn regions_meet(params: &Params, a: &Region, b: &Region) -> bool {
-    let between = nearest_image(params, (a.origin - b.origin) + 0.5 * (a.travel - b.travel));
-    let reach = a.reach() + b.reach();
-    if (between.x.abs() > reach.x) | (between.y.abs() > reach.y) {
-        return false;
-    }
+pub(crate) fn regions_meet<R: Real>(params: &Params, a: &Region<R>, b: &Region<R>) -> R::Mask {
+    let (between, reach) = (a.seen_from(params, b), a.reach() + b.reach());
     // Regions this long may meet through more than one periodic image.
-    if (reach * params.inv_period).max_element() >= 0.5 {
-        return true;
-    }
-    let hull = hull_sum(hull_of(a.half, a.flags), hull_of(b.half, b.flags));
+    let wraps = !(reach.x() * params.inv_period.x).at_least(reach.y() * params.inv_period.y).below(0.5);
+
+    let hull = hull_sum(hull_with::<R>(a.half, a.is_circle), hull_with(b.half, b.is_circle));
     let margins = a.margin + b.margin;
-    let start = separation(hull, between - 0.5 * (a.travel - b.travel));
+    let start = separation(hull, between - (a.travel - b.travel).times(0.5));
     let closing = (-a.travel.dot(start.normal)).at_least(0.0) + b.travel.dot(start.normal).at_least(0.0);
-    if start.gap - closing > margins {
-        return false;
-    }
+    let apart_along = (start.gap - closing).above(margins);
+
     // Across a path, which matters only when the path is long.
-    let apart_across = |travel: Vec2| {
-        let axis = travel.perp();
+    let (mut apart_across, twist) = (apart_along, a.travel.perp().dot(b.travel).abs() * 0.5);
+    for axis in [a.travel.perp(), b.travel.perp()] {
         let width = hull.core.dot(axis.abs()) + (hull.radius + margins) * axis.length();
-        between.dot(axis).abs() > width + 0.5 * a.travel.perp_dot(b.travel).abs()
-    };
-    start.gap <= margins || !(apart_across(a.travel) || apart_across(b.travel))
+        apart_across = apart_across | between.dot(axis).abs().above(width + twist);
+    }
+    boxes_meet::<R>(between, reach) & (wraps | !(start.gap.above(margins) & apart_across))
 }

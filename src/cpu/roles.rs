@@ -1,6 +1,11 @@
 //! Who senses, who keeps and who is told of a pair.
 
-use crate::layout::{ENTRY_FIXED, LISTENS, Params, Proxy, SENSES_ALL, SENSOR, STATIC};
+use crate::layout::{ENTRY_FIXED, LISTENS, Params, Properties, SENSES_ALL, SENSOR, STATIC};
+
+#[inline]
+pub(crate) fn layers_meet(a: &Properties, b: &Properties) -> bool {
+    (a.mask & b.layer != 0) & (b.mask & a.layer != 0)
+}
 
 #[inline]
 pub(crate) fn senses(sensor_flags: u32, other_flags: u32) -> bool {
@@ -14,6 +19,6 @@ pub(crate) fn owns(own_slot: u32, other_slot: u32, partner: u32) -> bool {
 }
 
 #[inline]
-pub(crate) fn is_watched(params: &Params, a: &Proxy, b: &Proxy) -> bool {
-    (a.flags | b.flags | params.listen_all) & LISTENS != 0
+pub(crate) fn is_watched(params: &Params, flags_of_both: u32) -> bool {
+    (flags_of_both | params.listen_all) & LISTENS != 0
 }

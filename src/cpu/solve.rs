@@ -1,18 +1,16 @@
 //! One substep: each mover gathers the impulses of its own list, and moves.
 //! Reads: states. Rewrites: entries. Writes: next states, reports of hits.
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::gather::{Subject, Sums, gather};
+use super::gather::{Part, Subject, Sums, gather};
 use super::guard::{guarded, sense};
 use super::integrate::{bounded, under_top_speed};
-use super::lanes::{Part, Parts, TILE, Tile, solve_quiet};
 use super::leash::{is_off_leash, share_within_leash};
-use super::lists::{Lists, in_chunks};
+use super::lists::{Chunk, List};
 use super::meeting::Scene;
-use super::{Arrays, CHUNK};
-use crate::layout::{DYNAMIC, Entry, LIMITED, MAY_STOP, Params, Proxy, Report, STRAYED, State};
+use super::{Arrays, CHUNK, wide};
+use crate::layout::{DYNAMIC, LIMITED, MAY_STOP, Params, Proxy, Report, STRAYED, State};
 
 /// Whether another substep follows.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,19 +19,12 @@ pub(crate) enum Substep {
     Last,
 }
 
-/// Whether quiet entries take the vector path.
-#[derive(Clone, Copy, PartialEq)]
-enum Path {
-    Vector,
-    Plain,
-}
-
-#[inline(always)]
-fn moved(
+#[inline(never)]
+pub(crate) fn moved(
     scene: &Scene,
     substep: Substep,
     (own, state): (&Proxy, &State),
-    list: &mut [Entry],
+    list: &mut List,
     total: &Part,
     sums: &Sums,
 ) -> State {
@@ -47,7 +38,7 @@ fn moved(
     velocity += own.inv_mass * sums.blow;
 
     let (wanted, mut share, mut strayed) = (step, 1.0, state.intent & STRAYED);
-    if own.flags & DYNAMIC != 0 && !list.is_empty() {
+    if own.flags & DYNAMIC != 0 && !list.rows.is_empty() {
         share = share_within_leash(own, state.offset, step);
         step *= share;
         if (step - params.h * state.velocity).abs().element_sum() > total.clearance {
@@ -74,56 +65,33 @@ fn moved(
     }
 }
 
-#[inline(always)]
-fn solve_chunk(
-    scene: &Scene,
-    (substep, path): (Substep, Path),
-    mut lists: Lists,
-    tiles: &[Tile],
-    next_states: &mut [State],
-    hits: &mut Vec<Report>,
-) {
-    let (mut parts, mut totals) = (Parts::default(), [Part::NOTHING; CHUNK]);
-    // The few bodies with an entry that is not quiet, in order.
-    let mut eventful: Vec<(u32, Sums)> = Vec::new();
-    for (tile, entries) in tiles.iter().zip(lists.entries.chunks_mut(TILE)) {
-        let mut left = u32::MAX >> (TILE - entries.len());
-        if path == Path::Vector {
-            left &= solve_quiet(scene.params, scene.states, tile, entries, &mut parts);
+fn solve_chunk(scene: &Scene, substep: Substep, chunk: &mut Chunk, next_states: &mut [State], hits: &mut Vec<Report>) {
+    for (pack, lane) in chunk.packs.iter().flat_map(|pack| (0..pack.movers as usize).map(move |lane| (pack, lane))) {
+        let index = pack.index[lane];
+        let body = Subject { index, own: &scene.proxies[index as usize], state: &scene.states[index as usize] };
+        let mut list = List::of(pack, &mut chunk.rows[pack.rows()], lane);
+        let (mut total, mut sums) = (Part::NOTHING, Sums::NOTHING);
+        for row in list.rows.iter_mut() {
+            let mut entry = row.entry(lane);
+            total = total.joined(gather(scene, &body, &mut entry, &mut sums, hits));
+            row.set_entry(lane, entry);
         }
-        while left != 0 {
-            let lane = left.trailing_zeros() as usize;
-            let index = tile.own[lane];
-            let (_, mut sums) = eventful.pop_if(|last| last.0 == index).unwrap_or((index, Sums::NOTHING));
-            let body = Subject { index, own: &scene.proxies[index as usize], state: &scene.states[index as usize] };
-            parts.set(lane, gather(scene, &body, &mut entries[lane], &mut sums, hits));
-            eventful.push((index, sums));
-            left &= left - 1;
-        }
-        parts.add_to(tile, entries.len(), &mut totals);
-    }
-
-    let mut eventful = eventful.iter().peekable();
-    for (((index, own, list), next), total) in lists.iter().zip(next_states).zip(&totals) {
-        let body = (own, &scene.states[index]);
-        *next = match eventful.next_if(|next| next.0 as usize == index) {
-            Some((_, sums)) => moved(scene, substep, body, list, total, sums),
-            None => moved(scene, substep, body, list, total, &Sums::NOTHING),
-        };
+        next_states[index as usize % CHUNK] = moved(scene, substep, (body.own, body.state), &mut list, &total, &sums);
     }
 }
 
 pub(crate) fn solve(params: &Params, substep: Substep, arrays: &mut Arrays) {
-    let Arrays { properties, motions, proxies, states, next_states, entries, tiles, reports, vectors, .. } = arrays;
-    let scene = Scene { params, properties, motions, proxies, states };
-    reports.resize_with(proxies.len().div_ceil(CHUNK), Vec::new);
-    (in_chunks(proxies, entries), &*tiles, next_states.par_chunks_mut(CHUNK), reports).into_par_iter().for_each(
-        |(lists, tiles, next, hits)| match *vectors {
-            Some(level) => {
-                dispatch!(level, _ => solve_chunk(&scene, (substep, Path::Vector), lists, tiles, next, hits))
-            }
-            None => solve_chunk(&scene, (substep, Path::Plain), lists, tiles, next, hits),
-        },
-    );
+    let Arrays { properties, proxies, states, next_states, chunks, reports, vectors, any_may_stop, .. } = arrays;
+    let scene = Scene { params, properties, proxies, states };
+    reports.resize_with(chunks.len(), Vec::new);
+    let work = (chunks, next_states.par_chunks_mut(CHUNK), reports).into_par_iter();
+    if let Some(level) = *vectors {
+        let solved = work.map_init(Vec::new, |working, (chunk, next, hits)| {
+            wide::solve(level, (&scene, substep), *any_may_stop, (chunk, working), next, hits)
+        });
+        *any_may_stop = solved.reduce(|| false, |a, b| a | b);
+    } else {
+        work.for_each(|(chunk, next, hits)| solve_chunk(&scene, substep, chunk, next, hits));
+    }
     std::mem::swap(states, next_states);
 }

@@ -11,11 +11,10 @@ use super::passes::Pass;
 use super::pipelines::Parity;
 use super::{GpuStepper, Queued};
 use crate::backend::{History, Job, Task};
-use crate::cpu::lists::partner_slot;
 use crate::cpu::solve::Substep;
 use crate::cpu::{self, Arrays};
 use crate::interop::SharedDevice;
-use crate::layout::{self, ENTRY_INDEX, Entry, Motion, Proxy, State};
+use crate::layout::{self, ENTRY_INDEX, ENTRY_STATIC, Entry, Proxy, State};
 use crate::world::Engine;
 use crate::{Backend, Body, Settings, Snapshot, World};
 
@@ -87,8 +86,14 @@ fn download<T: Pod>(gpu: &GpuStepper, role: Role) -> Vec<T> {
     staging.get_mapped_range(..).unwrap().chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
 }
 
+/// A backend's arrays, with the entries as the GPU lays them out.
+struct Staged {
+    arrays: Arrays,
+    entries: Vec<Entry>,
+}
+
 /// The GPU's buffers after the step's first dispatch of `last`, as the CPU's arrays.
-fn gpu_after(snapshot: &Snapshot, last: Pass) -> Arrays {
+fn gpu_after(snapshot: &Snapshot, last: Pass) -> Staged {
     let (Engine::Gpu(mut gpu), job) = next_step(snapshot, Backend::Gpu) else { unreachable!() };
     let (movers, slots, jobs) = (job.params.mover_count as usize, job.slot_count, [Queued { job, dropped: false }]);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -107,9 +112,8 @@ fn gpu_after(snapshot: &Snapshot, last: Pass) -> Arrays {
     arrays.states = download(&gpu, current)[..movers].to_vec();
     arrays.motions = download(&gpu, Role::Motions)[..slots].to_vec();
     arrays.starts = download(&gpu, Role::Starts)[..=1 << jobs[0].job.params.table_bits].to_vec();
-    arrays.entries = download(&gpu, Role::Entries);
     arrays.history = History { extents: download(&gpu, Role::Extents), records: download(&gpu, Role::Records) };
-    arrays
+    Staged { arrays, entries: download(&gpu, Role::Entries) }
 }
 
 fn cpu_after(snapshot: &Snapshot, last: Pass, vectors: Option<fearless_simd::Level>) -> Arrays {
@@ -136,20 +140,35 @@ fn cpu_after(snapshot: &Snapshot, last: Pass, vectors: Option<fearless_simd::Lev
     arrays
 }
 
-fn twins_after(last: Pass) -> impl Iterator<Item = (Arrays, Arrays)> {
-    STATES.iter().map(move |snapshot| (gpu_after(snapshot, last), cpu_after(snapshot, last, None)))
+fn in_lists(mut arrays: Arrays) -> Staged {
+    let mut entries = Vec::new();
+    for chunk in &arrays.chunks {
+        for (pack, lane) in chunk.packs.iter().flat_map(|pack| (0..pack.movers as usize).map(move |lane| (pack, lane)))
+        {
+            let proxy = &mut arrays.proxies[pack.index[lane] as usize];
+            (proxy.first, proxy.count) = (entries.len() as u32, pack.count[lane]);
+            entries.extend(chunk.rows[pack.rows()].iter().take(proxy.count as usize).map(|row| row.entry(lane)));
+        }
+    }
+    Staged { arrays, entries }
+}
+
+fn twins_after(last: Pass) -> impl Iterator<Item = (Staged, Staged)> {
+    STATES.iter().map(move |snapshot| (gpu_after(snapshot, last), in_lists(cpu_after(snapshot, last, None))))
 }
 
 type Mover = (Proxy, State, Vec<Entry>);
 
 /// The movers by slot, with their entries' partners as slots too.
-fn by_slot(arrays: &Arrays) -> BTreeMap<u32, Mover> {
-    let in_slots = |entry: &Entry| Entry {
-        partner: entry.partner & !ENTRY_INDEX | partner_slot(&arrays.proxies, entry.partner),
-        ..*entry
+fn by_slot(Staged { arrays, entries }: &Staged) -> BTreeMap<u32, Mover> {
+    let in_slots = |entry: &Entry| match entry.partner & ENTRY_STATIC {
+        0 => Entry {
+            partner: entry.partner & !ENTRY_INDEX | arrays.proxies[(entry.partner & ENTRY_INDEX) as usize].slot,
+            ..*entry
+        },
+        _ => *entry,
     };
-    let list =
-        |proxy: &Proxy| arrays.entries[proxy.first as usize..][..proxy.count as usize].iter().map(in_slots).collect();
+    let list = |proxy: &Proxy| entries[proxy.first as usize..][..proxy.count as usize].iter().map(in_slots).collect();
     arrays
         .proxies
         .iter()
@@ -159,7 +178,7 @@ fn by_slot(arrays: &Arrays) -> BTreeMap<u32, Mover> {
 }
 
 fn movers_after(last: Pass) -> Vec<(Mover, Mover)> {
-    let paired = |(gpu, cpu): (Arrays, Arrays)| {
+    let paired = |(gpu, cpu): (Staged, Staged)| {
         let (gpu, cpu) = (by_slot(&gpu), by_slot(&cpu));
         assert!(gpu.keys().eq(cpu.keys()));
         gpu.into_values().zip(cpu.into_values())
@@ -192,7 +211,7 @@ fn assert_same_solver_state(last: Pass) {
 #[test]
 fn bin_and_scan_give_the_same_cells() {
     for (gpu, cpu) in twins_after(Pass::Scatter) {
-        assert_eq!(gpu.starts, cpu.starts);
+        assert_eq!(gpu.arrays.starts, cpu.arrays.starts);
     }
     let mut levels = BTreeSet::new();
     for ((gpu, gpu_state, _), (cpu, cpu_state, _)) in movers_after(Pass::Scatter) {
@@ -224,7 +243,7 @@ fn solve_gives_the_same_substep() {
 
 #[test]
 fn report_and_commit_give_the_same_contacts_and_positions() {
-    for (gpu, cpu) in twins_after(Pass::Commit) {
+    for (gpu, cpu) in twins_after(Pass::Commit).map(|(gpu, cpu)| (gpu.arrays, cpu.arrays)) {
         for (slot, (gpu_motion, cpu_motion)) in gpu.motions.iter().zip(&cpu.motions).enumerate() {
             assert!(gpu_motion.position.distance(cpu_motion.position) <= TOLERANCE, "{gpu_motion:?}, {cpu_motion:?}");
             let partners =
@@ -235,15 +254,12 @@ fn report_and_commit_give_the_same_contacts_and_positions() {
 }
 
 #[test]
-fn vector_instructions_give_the_plain_solves_bits() {
+fn vector_instructions_give_the_plain_stages_numbers() {
     for snapshot in STATES.iter() {
         let plain = cpu_after(snapshot, Pass::Commit, None);
         for level in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
             let wide = cpu_after(snapshot, Pass::Commit, Some(level));
-            assert!(
-                bytemuck::cast_slice::<Motion, u32>(&wide.motions)
-                    == bytemuck::cast_slice::<Motion, u32>(&plain.motions)
-            );
+            assert!(wide.motions == plain.motions);
             assert!(wide.history.records == plain.history.records);
         }
     }

@@ -1,0 +1,38 @@
+//! The hot stages for eight bodies at once, in vector instructions that are chosen at run time.
+//!
+//! These files hold no physics. They feed the functions that the plain stages call, and hand whatever is unusual to the
+//! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
+
+mod number;
+mod pairs;
+mod prepare;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+pub(super) use pairs::{Candidates, search};
+pub(super) use prepare::prepare;
+pub(super) use solve::solve;
+
+use super::lists::Unsorted;
+use number::load_words;
+
+/// An insertion sort of eight lists.
+pub(super) fn sort(level: Level, rows: &mut [Unsorted]) {
+    dispatch!(level, simd => {
+        for last in 1..rows.len() {
+            let (mut slot, mut partner) = (load_words(simd, &rows[last].slot), load_words(simd, &rows[last].partner));
+            for row in &mut rows[..last] {
+                let (placed_slot, placed_partner) = (load_words(simd, &row.slot), load_words(simd, &row.partner));
+                let (lesser, greater) = (slot.min(placed_slot), slot.max(placed_slot));
+                let stays = lesser.simd_eq(placed_slot);
+                *row = Unsorted { slot: lesser.into(), partner: stays.select(placed_partner, partner).into() };
+                (slot, partner) = (greater, stays.select(partner, placed_partner));
+            }
+            rows[last] = Unsorted { slot: slot.into(), partner: partner.into() };
+        }
+    });
+}

@@ -1,0 +1,242 @@
+//! Eight numbers at once, and the moves between them and arrays of structs.
+
+use std::ops::{Add, Mul, Sub};
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, mask32x8, u32x8};
+
+use crate::cpu::lists::{Column, LANES};
+use crate::cpu::real::{self, Order};
+
+pub(super) type Wide<S> = f32x8<S>;
+pub(super) type Words<S> = u32x8<S>;
+pub(super) type Mask<S> = mask32x8<S>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wide2<S: Simd> {
+    pub x: Wide<S>,
+    pub y: Wide<S>,
+}
+
+impl<S: Simd, Limit: SimdInto<Self, S>> Order<Limit, Mask<S>> for Wide<S> {
+    #[inline(always)]
+    fn below(self, limit: Limit) -> Mask<S> {
+        self.simd_lt(limit)
+    }
+
+    #[inline(always)]
+    fn above(self, limit: Limit) -> Mask<S> {
+        self.simd_gt(limit)
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Limit) -> Mask<S> {
+        self.simd_eq(other)
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Limit) -> Self {
+        self.min(limit)
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Limit) -> Self {
+        self.max(limit)
+    }
+}
+
+impl<S: Simd> real::Real for Wide<S> {
+    type Mask = Mask<S>;
+    type Vec2 = Wide2<S>;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        Self::splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    fn vec2(x: Self, y: Self) -> Wide2<S> {
+        Wide2 { x, y }
+    }
+
+    #[inline(always)]
+    fn pick(mask: Mask<S>, if_set: Self, otherwise: Self) -> Self {
+        mask.select(if_set, otherwise)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        SimdBase::abs(self)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        SimdFloat::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn copysign(self, sign: Self) -> Self {
+        SimdFloat::copysign(self, sign)
+    }
+}
+
+impl<S: Simd> real::Vector for Wide2<S> {
+    type Real = Wide<S>;
+
+    #[inline(always)]
+    fn x(self) -> Wide<S> {
+        self.x
+    }
+
+    #[inline(always)]
+    fn y(self) -> Wide<S> {
+        self.y
+    }
+}
+
+impl<S: Simd> Add for Wide2<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl<S: Simd> Sub for Wide2<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl<S: Simd> Mul<Wide<S>> for Wide2<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: Wide<S>) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+impl<S: Simd> Wide2<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self { x: Wide::splat(simd, 0.0), y: Wide::splat(simd, 0.0) }
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, [x, y]: &[Column; 2]) -> Self {
+        Self { x: load(simd, x), y: load(simd, y) }
+    }
+
+    #[inline(always)]
+    pub fn columns(self) -> [Column; 2] {
+        [self.x.into(), self.y.into()]
+    }
+
+    /// Zero in the lanes that the mask leaves out.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        Self { x: only(self.x, mask), y: only(self.y, mask) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn only<S: Simd>(number: Wide<S>, mask: Mask<S>) -> Wide<S> {
+    mask.select(number, Wide::splat(number.simd, 0.0))
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, column: &Column) -> Wide<S> {
+    Wide::load_array_ref(simd, column)
+}
+
+#[inline(always)]
+pub(super) fn load_words<S: Simd>(simd: S, column: &Column<u32>) -> Words<S> {
+    Words::load_array_ref(simd, column)
+}
+
+/// The lanes that have none of these bits.
+#[inline(always)]
+pub(super) fn lacks<S: Simd>(words: Words<S>, bits: u32) -> Mask<S> {
+    (words & bits).simd_eq(0)
+}
+
+/// The numbers of the lanes whose bit is set.
+#[inline(always)]
+pub(super) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// A reference for each lane. `array::from_fn` is not always inlined, and would then lose the vector instructions.
+macro_rules! each_lane {
+    ($lane:ident => $value:expr) => {
+        each_lane!($lane => $value; 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $value:expr; $($number:literal)*) => {
+        [$({ let $lane = $number; $value }),*]
+    };
+}
+pub(super) use each_lane;
+
+/// Four consecutive words of each of eight structs, from this byte offset, as four numbers.
+#[inline(always)]
+pub(super) fn fields<S: Simd, T: Pod>(simd: S, structs: &Column<&T>, offset: usize) -> [Wide<S>; 4] {
+    let words: Column<f32x4<S>> = each_lane!(lane => {
+        f32x4::from_slice(simd, &bytemuck::cast_slice(std::slice::from_ref(structs[lane]))[offset / 4..][..4])
+    });
+    transposed([
+        words[0].combine(words[4]),
+        words[1].combine(words[5]),
+        words[2].combine(words[6]),
+        words[3].combine(words[7]),
+    ])
+}
+
+/// The reverse of `fields`.
+#[inline(always)]
+pub(super) fn structs<S: Simd>(fields: [Wide<S>; 4]) -> Column<f32x4<S>> {
+    let [a, b, c, d] = transposed(fields);
+    let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+    [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
+}
+
+/// Transposes the low halves, and the high ones.
+#[inline(always)]
+fn transposed<S: Simd>([a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_halves(a, c), zip_halves(b, d));
+    let ((first, second), (third, fourth)) = (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
+    [first, second, third, fourth]
+}
+
+/// Interleaves within each half, which costs less than crossing between them.
+#[inline(always)]
+fn zip_halves<S: Simd>(a: Wide<S>, b: Wide<S>) -> (Wide<S>, Wide<S>) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        let (low, high) = zip_halves_avx2(avx2, a.into(), b.into());
+        return (Wide::load_array(a.simd, low), Wide::load_array(a.simd, high));
+    }
+    let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+    (a0.zip_low(b0).combine(a1.zip_low(b1)), a0.zip_high(b0).combine(a1.zip_high(b1)))
+}
+
+// The compiler does not see that the halves can be done at once.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn zip_halves_avx2(avx2: Avx2, a: Column, b: Column) -> (Column, Column) {
+        use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        let (a, b) = (Wide::load_array(avx2, a).into(), Wide::load_array(avx2, b).into());
+        let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        (Wide::simd_from(avx2, low).into(), Wide::simd_from(avx2, high).into())
+    }
+);

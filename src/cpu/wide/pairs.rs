@@ -1,0 +1,159 @@
+//! Finds pairs. Neighbours in a row of cells search together, and what passes their boxes is then tested eight at a time.
+
+use std::mem::offset_of;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{Vec2, vec2};
+
+use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
+use crate::cpu::lists::{Column, LANES};
+use crate::cpu::pairs::{Found, finds, search_box, search_statics};
+use crate::cpu::region::{Region, boxes_meet, region_of, regions_meet};
+use crate::cpu::{Arrays, grid, tree};
+use crate::layout::{CIRCLE, LEVEL_SHIFT, Params, Proxy};
+use crate::tuning::ROUNDING;
+
+/// Movers further apart than this many cells gain nothing from searching together.
+const GROUP_WIDTH: f32 = 24.0;
+
+/// Pairs of movers whose boxes meet.
+#[derive(Default)]
+pub(crate) struct Candidates {
+    own: Vec<u32>,
+    other: Vec<u32>,
+    count: usize,
+}
+
+impl Candidates {
+    /// Room is for whole vectors.
+    #[inline(always)]
+    fn make_room(&mut self, more: usize) {
+        if self.count + more + LANES > self.own.len() {
+            self.own.resize(2 * (self.count + more + LANES), 0);
+            self.other.resize(self.own.len(), 0);
+        }
+    }
+}
+
+#[inline(always)]
+fn regions_and_slots<S: Simd>(simd: S, proxies: &Column<&Proxy>) -> (Region<Wide<S>>, Words<S>) {
+    let [x, y, half_x, half_y] = fields(simd, proxies, offset_of!(Proxy, origin));
+    let [travel_x, travel_y, ..] = fields(simd, proxies, offset_of!(Proxy, travel));
+    let [margin, _, _, slot] = fields(simd, proxies, offset_of!(Proxy, margin));
+    let [_, flags, ..] = fields(simd, proxies, offset_of!(Proxy, slot));
+    let region = Region {
+        origin: Wide2 { x, y },
+        travel: Wide2 { x: travel_x, y: travel_y },
+        half: Wide2 { x: half_x, y: half_y },
+        margin,
+        is_circle: !lacks(flags.to_bits(), CIRCLE),
+    };
+    (region, slot.to_bits())
+}
+
+#[inline(always)]
+fn spread<S: Simd>(simd: S, vector: Vec2) -> Wide2<S> {
+    Wide2 { x: Wide::splat(simd, vector.x), y: Wide::splat(simd, vector.y) }
+}
+
+#[inline(always)]
+fn box_around<S: Simd>((low, high): (Wide2<S>, Wide2<S>)) -> (Vec2, Vec2) {
+    (vec2(low.x.reduce_min(), low.y.reduce_min()), vec2(high.x.reduce_max(), high.y.reduce_max()))
+}
+
+/// How many of the first movers lie close together in one row of one level.
+#[inline(always)]
+fn group_length(params: &Params, proxies: &[Proxy]) -> usize {
+    let first = &proxies[0];
+    let width = GROUP_WIDTH * params.cell * (1u32 << (2 * grid::level_in(first.flags))) as f32;
+    let joins = |other: &&Proxy| {
+        ((other.flags ^ first.flags) >> LEVEL_SHIFT == 0) & ((other.origin - first.origin).abs().max_element() < width)
+    };
+    1 + proxies[1..].iter().take(LANES - 1).take_while(joins).count()
+}
+
+#[inline(always)]
+fn search_group<S: Simd>(
+    simd: S,
+    params: &Params,
+    arrays: &Arrays,
+    group: Range<usize>,
+    candidates: &mut Candidates,
+    found: &mut Found,
+) {
+    let Arrays { starts, proxies, levels, nodes, .. } = arrays;
+    let (own, slots) = regions_and_slots(simd, &each_lane!(lane => &proxies[(group.start + lane).min(group.end - 1)]));
+    let indices = Words::load_array(simd, each_lane!(lane => lane)) + group.start as u32;
+    let (present, reach) = (indices.simd_lt(group.end as u32), own.reach());
+    let own_level = grid::level_in(proxies[group.start].flags);
+    for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
+        let (low, high) = box_around(search_box(&own, *level_reach, level.number - own_level));
+        let span = grid::span(params, level, low, high);
+        for number in 0..span.runs {
+            let run = grid::run(params, starts, &span, number);
+            candidates.make_room((run.end - run.begin) as usize * LANES);
+            let mut count = candidates.count;
+            for place in run.begin..run.end {
+                let index = grid::mover_at(params, place);
+                let other = &proxies[index];
+                if !run.holds(other.flags) {
+                    continue;
+                }
+                let there = Region { origin: spread(simd, other.origin), travel: spread(simd, other.travel), ..own };
+                let toward = there.seen_from(params, &own);
+                let mut near = present & boxes_meet::<Wide<S>>(toward, reach + spread(simd, region_of(other).reach()));
+                if level.number == own_level {
+                    near &= finds::<Wide<S>>(toward, slots.simd_lt(other.slot));
+                }
+                indices.compress(near).store_slice(&mut candidates.own[count..][..LANES]);
+                Words::splat(simd, index as u32).store_slice(&mut candidates.other[count..][..LANES]);
+                count += near.to_bitmask().count_ones() as usize;
+            }
+            candidates.count = count;
+        }
+    }
+
+    let (low, high) = box_around((own.centre() - reach, own.centre() + reach));
+    let slack = 4.0 * ROUNDING * low.abs().max(high.abs());
+    let all = Region::still(0.5 * (low + high), 0.5 * (high - low) + slack, 0);
+    if tree::statics_near(params, nodes, &all).next().is_some() {
+        group.for_each(|index| search_statics(params, arrays, index, found));
+    }
+}
+
+#[inline(always)]
+fn confirm<S: Simd>(simd: S, params: &Params, arrays: &Arrays, candidates: &mut Candidates, found: &mut Found) {
+    let count = std::mem::take(&mut candidates.count);
+    for first in (0..count).step_by(LANES) {
+        let own = each_lane!(lane => candidates.own[(first + lane).min(count - 1)]);
+        let other = each_lane!(lane => candidates.other[(first + lane).min(count - 1)]);
+        let (a, a_slots) = regions_and_slots(simd, &each_lane!(lane => &arrays.proxies[own[lane] as usize]));
+        let (b, b_slots) = regions_and_slots(simd, &each_lane!(lane => &arrays.proxies[other[lane] as usize]));
+        let (a_slots, b_slots): (Column<u32>, Column<u32>) = (a_slots.into(), b_slots.into());
+        let present = (1 << LANES.min(count - first)) - 1;
+        for lane in lanes_of(regions_meet(params, &a, &b).to_bitmask() & present) {
+            found.add(&arrays.properties, (own[lane], a_slots[lane]), (other[lane], b_slots[lane]));
+        }
+    }
+}
+
+pub(crate) fn search(
+    level: Level,
+    params: &Params,
+    arrays: &Arrays,
+    movers: Range<usize>,
+    candidates: &mut Candidates,
+    found: &mut Found,
+) {
+    dispatch!(level, simd => {
+        let (params, mut first) = (&{ *params }, movers.start);
+        while first < movers.end {
+            let end = first + group_length(params, &arrays.proxies[first..movers.end]);
+            search_group(simd, params, arrays, first..end, candidates, found);
+            first = end;
+        }
+        confirm(simd, params, arrays, candidates, found);
+    });
+}

@@ -1,0 +1,60 @@
+//! The vector stages against the plain ones, over many steps, since one wrong bit grows.
+
+use glam::{Vec2, vec2};
+use proptest::prelude::*;
+
+use crate::scene::Scene;
+use crate::world::Engine;
+use crate::{Backend, Body, Settings, World};
+
+fn assert_alike(settings: &Settings, bodies: &[Body], steps: u32) {
+    let [plain, wide] = [None, Some(fearless_simd::Level::new())].map(|vectors| {
+        let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
+        let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
+        stepper.arrays.vectors = vectors;
+        world.add_all(bodies.iter().copied()).unwrap();
+        world.step_by(steps).unwrap();
+        (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
+    });
+    assert!(plain == wide);
+}
+
+#[test]
+fn built_in_scenes_come_out_the_same() {
+    for name in ["pile", "gas", "boulder", "mixer", "galton"] {
+        let scene = Scene::builtin(name, Some(600)).unwrap();
+        assert_alike(scene.settings(), scene.bodies(), 150);
+    }
+}
+
+fn body() -> impl Strategy<Value = Body> {
+    // Whole coordinates make bodies coincide and line up.
+    let place = prop_oneof![(0.0f32..12.0, 0.0f32..12.0), (0..12u8, 0..12u8).prop_map(|(x, y)| (x.into(), y.into()))];
+    let speed = || prop_oneof![3 => Just(0.0), 3 => -4.0f32..4.0, 1 => -300.0f32..300.0];
+    let size = prop_oneof![8 => Just(0.5), 8 => 0.1f32..0.6, 1 => 1.0f32..3.0];
+    (place, (speed(), speed()), size, any::<bool>(), 0..16).prop_map(|((x, y), (vx, vy), size, round, role)| {
+        let body = if round { Body::circle(size) } else { Body::rect(2.0 * size, 1.0) }.at(x, y).density(1.0);
+        match role {
+            0 | 1 => body.fixed(),
+            2 => body.velocity(vx, vy).kinematic(),
+            3 => body.velocity(vx, vy).sensor(),
+            4 => body.velocity(vx, vy).static_for(1).damping(0.5),
+            5..=8 => body.velocity(vx, vy).restitution(0.8).friction(0.0),
+            _ => body.velocity(vx, vy),
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn random_worlds_come_out_the_same(bodies in prop::collection::vec(body(), 1..300), periodic: bool) {
+        assert_alike(&Settings::default().periodic(if periodic { vec2(12.0, 12.0) } else { Vec2::ZERO }), &bodies, 20);
+    }
+}
