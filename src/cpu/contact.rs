@@ -34,6 +34,8 @@ pub(crate) struct Response<R: Real> {
     pub load: Load<R>,
     /// Mass times displacement along the normal. It parts the bodies and gives them no velocity.
     pub push: R,
+    /// The overlap that the push is for.
+    pub excess: R,
 }
 
 /// `inv_shares` is the sum of the two bodies' inverse shares of mass.
@@ -64,5 +66,5 @@ pub(crate) fn respond<R: Real>(
 
     let limit = pair.friction * normal;
     let tangent = (before.tangent - mass * TANGENT_STIFFNESS * sliding).at_least(-limit).at_most(limit);
-    Response { load: Load { normal, tangent }, push: mass * push }
+    Response { load: Load { normal, tangent }, push: mass * push, excess }
 }

@@ -1,5 +1,5 @@
 //! Gives each mover a list of its pairs, in order of partner slot, so that sums do not depend on the grid or on
-//! thread timing. Reads: sides. Writes: each chunk's packs and rows.
+//! thread timing. Reads: sides. Writes: each chunk's packs and names.
 //!
 //! Eight movers with lists of about one length make a *pack*, and the k-th entries of their lists make a *row*. So
 //! vector instructions walk eight lists at once, each in its own order.
@@ -17,9 +17,9 @@ const SHORT_LIST: usize = 15;
 
 pub(crate) type Column<T = f32> = [T; LANES];
 
-/// What the vector solve keeps of eight entries. `prepare` fills in all but the partner.
+/// What the vector solve keeps of eight entries. `prepare` fills it in.
 #[derive(Clone, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Row {
     pub partner: Column<u32>,
     pub normal_impulse: Column,
@@ -131,6 +131,7 @@ impl<'a> List<'a> {
 #[derive(Default)]
 pub(crate) struct Chunk {
     pub packs: Vec<Pack>,
+    pub names: Vec<Names>,
     pub rows: Vec<Row>,
     pub notes: Vec<Notes>,
     pub entries: usize,
@@ -168,14 +169,14 @@ fn deal(chunk: &mut Chunk, start: usize, counts: &[u32]) -> [u32; CHUNK] {
     cursors
 }
 
-/// Eight entries, in no order yet.
+/// The partners of a row, and their slots.
 #[derive(Clone)]
-pub(crate) struct Unsorted {
+pub(crate) struct Names {
     pub slot: Column<u32>,
     pub partner: Column<u32>,
 }
 
-pub(crate) fn sort_each(rows: &mut [Unsorted]) {
+pub(crate) fn sort_each(rows: &mut [Names]) {
     for lane in 0..LANES {
         let mut list: Vec<_> = rows.iter().map(|row| (row.slot[lane], row.partner[lane])).collect();
         list.sort_unstable();
@@ -183,14 +184,7 @@ pub(crate) fn sort_each(rows: &mut [Unsorted]) {
     }
 }
 
-/// Working memory that one thread reuses from chunk to chunk.
-#[derive(Default)]
-struct Scratch {
-    arrived: Vec<Side>,
-    unsorted: Vec<Unsorted>,
-}
-
-fn build(arrays: &Arrays, number: usize, chunk: &mut Chunk, Scratch { arrived, unsorted }: &mut Scratch) {
+fn build(arrays: &Arrays, number: usize, chunk: &mut Chunk, arrived: &mut Vec<Side>) {
     let start = number * CHUNK;
     let mut length = 0;
     for Found { theirs, .. } in chunk.sources.iter().map(|&source| &arrays.found[source as usize]) {
@@ -208,22 +202,21 @@ fn build(arrays: &Arrays, number: usize, chunk: &mut Chunk, Scratch { arrived, u
     (chunk.entries, chunk.shared) = (arrays.found[number].ours.len() + length, false);
     let mut cursors = deal(chunk, start, &counts[..CHUNK.min(arrays.proxies.len() - start)]);
 
-    unsorted.clear();
-    unsorted.resize(chunk.rows.len(), Unsorted { slot: [NONE; LANES], partner: [NONE; LANES] });
+    let names = &mut chunk.names;
+    names.clear();
+    names.reserve_exact(chunk.rows.capacity());
+    names.resize(chunk.rows.len(), Names { slot: [NONE; LANES], partner: [NONE; LANES] });
     sides().for_each(|side| {
         let cursor = &mut cursors[side.index as usize % CHUNK];
-        let (row, lane) = (&mut unsorted[*cursor as usize / LANES], *cursor as usize % LANES);
+        let (row, lane) = (&mut names[*cursor as usize / LANES], *cursor as usize % LANES);
         (row.slot[lane], row.partner[lane]) = (side.partner_slot, side.partner);
         *cursor += LANES as u32;
     });
     for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
         match arrays.vectors {
-            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => super::wide::sort(level, &mut unsorted[pack.rows()]),
-            _ => sort_each(&mut unsorted[pack.rows()]),
+            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => super::wide::sort(level, &mut names[pack.rows()]),
+            _ => sort_each(&mut names[pack.rows()]),
         }
-    }
-    for ((row, notes), sorted) in chunk.rows.iter_mut().zip(&mut chunk.notes).zip(unsorted) {
-        (row.partner, notes.slot) = (sorted.partner, sorted.slot);
     }
 }
 
@@ -235,6 +228,6 @@ pub(crate) fn build_lists(arrays: &mut Arrays) {
         found.chunks.iter().for_each(|&number| chunks[number as usize].sources.push(source));
     }
     (chunks.par_iter_mut().enumerate())
-        .for_each_init(Scratch::default, |scratch, (number, chunk)| build(arrays, number, chunk, scratch));
+        .for_each_init(Vec::new, |arrived, (number, chunk)| build(arrays, number, chunk, arrived));
     arrays.chunks = chunks;
 }

@@ -149,7 +149,8 @@ impl Arrays {
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
         let sorting = of(&self.places) + of(&self.order) + of(&self.cursors) + of(&self.moved);
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
-        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.rows) + of(&chunk.notes));
+        let lists =
+            self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.notes));
         let chunks = found.chain(lists).chain(self.reports.iter().map(of));
         let drafts = self.drafts.iter().map(|draft| of(&draft.records) + of(&draft.owners));
         lasting + history + movers + sorting + chunks.chain(drafts).sum::<usize>()

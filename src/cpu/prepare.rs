@@ -125,6 +125,9 @@ pub(crate) fn prepare_body(
 }
 
 fn prepare_chunk(scene: &Scene, history: &History, chunk: &mut Chunk, next_states: &mut [State]) {
+    for ((row, notes), names) in chunk.rows.iter_mut().zip(&mut chunk.notes).zip(&chunk.names) {
+        (row.partner, notes.slot) = (names.partner, names.slot);
+    }
     for pack in &mut chunk.packs {
         let (rows, notes) = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()]);
         pack.slot = pack.index.map(|index| scene.proxies[index as usize].slot);

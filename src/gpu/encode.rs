@@ -171,7 +171,13 @@ impl GpuStepper {
     }
 
     /// Records the jobs, with copies of what they read and then of the status into `staging`.
-    pub(super) fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued], staging: &wgpu::Buffer) {
+    pub(super) fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        jobs: &[Queued],
+        stretches: &[Vec<Stretch>],
+        staging: &wgpu::Buffer,
+    ) {
         let mut end = 0;
         let mut copy = |encoder: &mut wgpu::CommandEncoder, stepper: &Self, (role, offset, size): Stretch| {
             encoder.copy_buffer_to_buffer(stepper.buffers.get(role), offset as u64, staging, end, size as u64);
@@ -195,7 +201,7 @@ impl GpuStepper {
                 }
                 _ => drop(self.record(encoder, place, &plan)),
             }
-            self.stretches(&queued.job).into_iter().for_each(|stretch| copy(encoder, self, stretch));
+            stretches[place].iter().for_each(|&stretch| copy(encoder, self, stretch));
         }
         copy(encoder, self, (Role::Status, 0, self.buffers.size(Role::Status)));
         encoder.clear_buffer(self.buffers.get(Role::Status), offset_of!(StatusHeader, report_count) as u64, Some(4));

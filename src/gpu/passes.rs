@@ -37,27 +37,7 @@ macro_rules! files {
 }
 
 impl Pass {
-    pub const ALL: [Self; 16] = {
-        use Pass::*;
-        [
-            Edit,
-            Count,
-            SumBlocks,
-            ScanBlocks,
-            Scatter,
-            FindPairs,
-            Allocate,
-            Fill,
-            Rank,
-            Prepare,
-            Solve,
-            Confine,
-            Report,
-            Commit,
-            CastRays,
-            LookUpRegions,
-        ]
-    };
+    pub const COUNT: usize = Self::LookUpRegions as usize + 1;
 
     #[rustfmt::skip]
     pub(super) fn recipe(self) -> Recipe {

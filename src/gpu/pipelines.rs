@@ -32,7 +32,7 @@ struct Compiled {
 #[derive(Debug, Default)]
 pub(crate) struct Pipelines {
     uniform_layout: OnceLock<wgpu::BindGroupLayout>,
-    compiled: [OnceLock<Compiled>; Pass::ALL.len()],
+    compiled: [OnceLock<Compiled>; Pass::COUNT],
 }
 
 /// Uniform bindings start at multiples of this, which is the most that any device asks.
@@ -48,7 +48,7 @@ pub(super) struct Bindings {
     pub uniform_group: wgpu::BindGroup,
     pub pipelines: Arc<Pipelines>,
     /// For each pass and parity, with the version of the buffers that it binds.
-    groups: [[Option<(u64, wgpu::BindGroup)>; 2]; Pass::ALL.len()],
+    groups: [[Option<(u64, wgpu::BindGroup)>; 2]; Pass::COUNT],
 }
 
 fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {

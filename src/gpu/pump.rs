@@ -38,7 +38,7 @@ impl GpuStepper {
         let size = (stretches.iter().flatten().map(|stretch| stretch.2).sum::<usize>()
             + self.buffers.size(Role::Status)) as u64;
         let staging = self.staging.take(&self.device, size, self.submits);
-        self.encode(&mut encoder, &jobs, &staging);
+        self.encode(&mut encoder, &jobs, &stretches, &staging);
         let submission = self.queue.submit([encoder.finish()]);
         self.submits += 1;
         let flight = Flight { jobs, stretches, staging, size, submission, mapped: Arc::default() };

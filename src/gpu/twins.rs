@@ -130,6 +130,9 @@ fn cpu_after(snapshot: &Snapshot, last: Pass, vectors: Option<fearless_simd::Lev
     if reached(Pass::Rank) {
         cpu::pairs::find_pairs(params, &mut arrays).unwrap();
         cpu::lists::build_lists(&mut arrays);
+        for chunk in &mut arrays.chunks {
+            chunk.rows.iter_mut().zip(&chunk.names).for_each(|(row, names)| row.partner = names.partner);
+        }
     }
     if reached(Pass::Prepare) {
         cpu::prepare::prepare(params, &mut arrays);

@@ -17,11 +17,11 @@ pub(super) use pairs::{Candidates, search};
 pub(super) use prepare::prepare;
 pub(super) use solve::solve;
 
-use super::lists::Unsorted;
+use super::lists::Names;
 use number::load_words;
 
 /// An insertion sort of eight lists.
-pub(super) fn sort(level: Level, rows: &mut [Unsorted]) {
+pub(super) fn sort(level: Level, rows: &mut [Names]) {
     dispatch!(level, simd => {
         for last in 1..rows.len() {
             let (mut slot, mut partner) = (load_words(simd, &rows[last].slot), load_words(simd, &rows[last].partner));
@@ -29,10 +29,10 @@ pub(super) fn sort(level: Level, rows: &mut [Unsorted]) {
                 let (placed_slot, placed_partner) = (load_words(simd, &row.slot), load_words(simd, &row.partner));
                 let (lesser, greater) = (slot.min(placed_slot), slot.max(placed_slot));
                 let stays = lesser.simd_eq(placed_slot);
-                *row = Unsorted { slot: lesser.into(), partner: stays.select(placed_partner, partner).into() };
+                *row = Names { slot: lesser.into(), partner: stays.select(placed_partner, partner).into() };
                 (slot, partner) = (greater, stays.select(partner, placed_partner));
             }
-            rows[last] = Unsorted { slot: slot.into(), partner: partner.into() };
+            rows[last] = Names { slot: slot.into(), partner: partner.into() };
         }
     });
 }

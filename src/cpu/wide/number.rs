@@ -240,3 +240,24 @@ fearless_simd::kernel!(
         (Wide::simd_from(avx2, low).into(), Wide::simd_from(avx2, high).into())
     }
 );
+
+/// Asks for a later value of the same array to be brought into the cache. Rows are read in pieces, which the processor does not foresee.
+#[inline(always)]
+pub(super) fn prefetch_ahead<S: Simd, T>(simd: S, value: &T, places: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        for offset in (0..size_of::<T>()).step_by(64) {
+            prefetch_line(avx2, std::ptr::from_ref(value).wrapping_add(places).cast::<i8>().wrapping_add(offset));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, value, places);
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch_line(avx2: Avx2, address: *const i8) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+);

@@ -18,6 +18,9 @@ use crate::tuning::ROUNDING;
 /// Movers further apart than this many cells gain nothing from searching together.
 const GROUP_WIDTH: f32 = 24.0;
 
+/// Movers of a run that room is made for at a time.
+const STRETCH: u32 = 64;
+
 /// Pairs of movers whose boxes meet.
 #[derive(Default)]
 pub(crate) struct Candidates {
@@ -27,12 +30,13 @@ pub(crate) struct Candidates {
 }
 
 impl Candidates {
-    /// Room is for whole vectors.
+    /// Makes room for a whole vector from each of so many movers.
     #[inline(always)]
-    fn make_room(&mut self, more: usize) {
-        if self.count + more + LANES > self.own.len() {
-            self.own.resize(2 * (self.count + more + LANES), 0);
-            self.other.resize(self.own.len(), 0);
+    fn make_room(&mut self, movers: u32) {
+        let needed = self.count + movers as usize * LANES;
+        if needed > self.own.len() {
+            self.own.resize(2 * needed, 0);
+            self.other.resize(2 * needed, 0);
         }
     }
 }
@@ -93,25 +97,29 @@ fn search_group<S: Simd>(
         let span = grid::span(params, level, low, high);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
-            candidates.make_room((run.end - run.begin) as usize * LANES);
-            let mut count = candidates.count;
-            for place in run.begin..run.end {
-                let index = grid::mover_at(params, place);
-                let other = &proxies[index];
-                if !run.holds(other.flags) {
-                    continue;
+            for first in (run.begin..run.end).step_by(STRETCH as usize) {
+                candidates.make_room(STRETCH);
+                let mut count = candidates.count;
+                for place in first..run.end.min(first + STRETCH) {
+                    let index = grid::mover_at(params, place);
+                    let other = &proxies[index];
+                    if !run.holds(other.flags) {
+                        continue;
+                    }
+                    let there =
+                        Region { origin: spread(simd, other.origin), travel: spread(simd, other.travel), ..own };
+                    let toward = there.seen_from(params, &own);
+                    let mut near =
+                        present & boxes_meet::<Wide<S>>(toward, reach + spread(simd, region_of(other).reach()));
+                    if level.number == own_level {
+                        near &= finds::<Wide<S>>(toward, slots.simd_lt(other.slot));
+                    }
+                    indices.compress(near).store_slice(&mut candidates.own[count..][..LANES]);
+                    Words::splat(simd, index as u32).store_slice(&mut candidates.other[count..][..LANES]);
+                    count += near.to_bitmask().count_ones() as usize;
                 }
-                let there = Region { origin: spread(simd, other.origin), travel: spread(simd, other.travel), ..own };
-                let toward = there.seen_from(params, &own);
-                let mut near = present & boxes_meet::<Wide<S>>(toward, reach + spread(simd, region_of(other).reach()));
-                if level.number == own_level {
-                    near &= finds::<Wide<S>>(toward, slots.simd_lt(other.slot));
-                }
-                indices.compress(near).store_slice(&mut candidates.own[count..][..LANES]);
-                Words::splat(simd, index as u32).store_slice(&mut candidates.other[count..][..LANES]);
-                count += near.to_bitmask().count_ones() as usize;
+                candidates.count = count;
             }
-            candidates.count = count;
         }
     }
 

@@ -5,13 +5,13 @@ use std::mem::offset_of;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::number::{Mask, Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load_words, only};
+use super::number::{Mask, Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load_words, only, prefetch_ahead};
 use crate::backend::History;
 use crate::cpu::CHUNK;
 use crate::cpu::contact::Load;
 use crate::cpu::geometry::nearest_image;
 use crate::cpu::impact::{Nomination, impends};
-use crate::cpu::lists::{Chunk, Column, LANES, Notes, Pack, Row, vector_at};
+use crate::cpu::lists::{Chunk, Column, LANES, Names, Notes, Pack, Row, vector_at};
 use crate::cpu::meeting::{Party, STILL, Scene, couple, meet, static_proxy};
 use crate::cpu::prepare::{Stiffness, nominate, prepare_body, record_of};
 use crate::cpu::real::{Order, Vector};
@@ -95,7 +95,7 @@ fn prepare_pack<S: Simd>(
     simd: S,
     (scene, history): (&Scene, &History),
     pack: &mut Pack,
-    (rows, notes): (&mut [Row], &mut [Notes]),
+    (rows, notes, names): (&mut [Row], &mut [Notes], &[Names]),
     statics: &mut Column<Proxy>,
     next_states: &mut [State],
 ) {
@@ -111,7 +111,10 @@ fn prepare_pack<S: Simd>(
     let mut stiffness = Stiffness { trace: Wide::splat(simd, 0.0), lean: Wide2::zero(simd) };
     let (mut impulse, mut nominations) = (Wide2::zero(simd), [Nomination::NOBODY; LANES]);
     let (mut round, mut unusual) = (own.is_circle, 0);
-    for (place, (row, notes)) in (0u32..).zip(rows.iter_mut().zip(notes.iter_mut())) {
+    for (place, ((row, notes), names)) in (0u32..).zip(rows.iter_mut().zip(notes.iter_mut()).zip(names)) {
+        prefetch_ahead(simd, row, 6);
+        prefetch_ahead(simd, notes, 6);
+        (row.partner, notes.slot) = (names.partner, names.slot);
         let (partners, present) = (load_words(simd, &row.partner), load_words(simd, &pack.count).simd_gt(place));
         for lane in lanes_of((present & !lacks(partners, ENTRY_STATIC)).to_bitmask()) {
             statics[lane] = static_proxy(scene.properties, notes.slot[lane]);
@@ -170,7 +173,7 @@ pub(crate) fn prepare(level: Level, scene: &Scene, history: &History, chunk: &mu
     dispatch!(level, simd => {
         let (scene, mut statics) = (&Scene { params: &{ *scene.params }, ..*scene }, Column::default());
         for pack in &mut chunk.packs {
-            let rows = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()]);
+            let rows = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()], &chunk.names[pack.rows()]);
             prepare_pack(simd, (scene, history), pack, rows, &mut statics, next_states);
         }
     });

@@ -8,7 +8,9 @@ use std::mem::offset_of;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load, load_words, only, structs};
+use super::number::{
+    Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load, load_words, only, prefetch_ahead, structs,
+};
 use crate::cpu::CHUNK;
 use crate::cpu::contact::{Load, respond};
 use crate::cpu::gather::{Part, Subject, Sums, gather};
@@ -129,6 +131,7 @@ fn measure<S: Simd>(simd: S, params: &Params, pack: &Pack, (rows, notes): (&[Row
 fn solve_quiet<S: Simd>(simd: S, params: &Params, pack: &Pack, rows: &mut [Row], working: &mut [Working]) -> bool {
     let (mut left, mut any_loud) = (load_words(simd, &pack.count).cast_signed(), 0);
     for (row, working) in rows.iter_mut().zip(working) {
+        prefetch_ahead(simd, row, 6 * BATCH);
         let (pair, gap) = (coupling(simd, row, working, Wide2::zero(simd)), load(simd, &working.gap));
         let touch = Separation { normal: Wide2::load(simd, &working.normal), gap, solid: gap.above(-HUGE) };
         let before = Load { normal: load(simd, &row.normal_impulse), tangent: load(simd, &row.tangent_impulse) };
@@ -136,7 +139,7 @@ fn solve_quiet<S: Simd>(simd: S, params: &Params, pack: &Pack, rows: &mut [Row],
         let hits = (-pair.velocity.dot(touch.normal)).above(params.hit_speed);
         let quiet = lacks(load_words(simd, &row.partner), pack.loud)
             & touch.solid
-            & response.push.equals(0.0)
+            & response.excess.equals(0.0)
             & !(impends(params, before.normal, &pair, &touch) | hits);
         let (present, impulse) = (left.simd_gt(0), response.load.along(touch.normal));
         working.parts = Parts::of(Part {
@@ -224,13 +227,11 @@ fn move_pack<S: Simd>(
 
 /// Notes the sum of each pair's inverse shares, which `prepare` could not know.
 #[inline(always)]
-fn share<S: Simd>(simd: S, states: &[State], chunk: &mut Chunk) {
-    for pack in chunk.packs.iter().filter(|pack| pack.rows > 0) {
-        let own = intents_and_inv_shares(simd, &each_lane!(lane => &states[pack.index[lane] as usize])).1;
-        for row in &mut chunk.rows[pack.rows()] {
-            let other = intents_and_inv_shares(simd, &partners_in(states, row)).1;
-            row.inv_shares = (own + only(other, lacks(load_words(simd, &row.partner), ENTRY_FIXED))).into();
-        }
+fn share<S: Simd>(simd: S, states: &[State], pack: &Pack, rows: &mut [Row]) {
+    let own = intents_and_inv_shares(simd, &each_lane!(lane => &states[pack.index[lane] as usize])).1;
+    for row in rows {
+        let other = intents_and_inv_shares(simd, &partners_in(states, row)).1;
+        row.inv_shares = (own + only(other, lacks(load_words(simd, &row.partner), ENTRY_FIXED))).into();
     }
 }
 
@@ -239,10 +240,11 @@ fn solve_chunk<S: Simd>(
     simd: S,
     (scene, substep): (&Scene, Substep),
     any_may_stop: bool,
-    Chunk { packs, rows, notes, .. }: &mut Chunk,
+    Chunk { packs, rows, notes, shared, .. }: &mut Chunk,
     (working, eventful): (&mut Vec<Working>, &mut Eventful),
     next_states: &mut [State],
 ) {
+    // A copy, so that the compiler sees that no write changes it.
     let (params, states) = (&{ *scene.params }, scene.states);
     for packs in packs.chunks(BATCH) {
         let first = packs[0].rows().start;
@@ -258,6 +260,9 @@ fn solve_chunk<S: Simd>(
                 working.normal = (Wide2::load(simd, &row.apart) + (offset - other_offset)).columns();
                 working.velocity = (velocity - other_velocity).columns();
             }
+        }
+        for pack in listed().filter(|_| !*shared) {
+            share(simd, states, pack, &mut rows[pack.rows()]);
         }
         for pack in listed() {
             measure(simd, params, pack, (&rows[pack.rows()], &notes[pack.rows()]), &mut working[within(pack)]);
@@ -296,9 +301,7 @@ pub(crate) fn solve(
     hits: &mut Vec<Report>,
 ) -> bool {
     let mut eventful = Eventful { lanes: 0, sums: [Sums::NOTHING; LANES], hits, may_stop: false };
-    if !std::mem::replace(&mut chunk.shared, true) {
-        dispatch!(level, simd => share(simd, pass.0.states, chunk));
-    }
     dispatch!(level, simd => solve_chunk(simd, pass, any_may_stop, chunk, (working, &mut eventful), next_states));
+    chunk.shared = true;
     eventful.may_stop
 }
