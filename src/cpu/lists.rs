@@ -204,6 +204,7 @@ fn build(arrays: &Arrays, number: usize, chunk: &mut Chunk, arrived: &mut Vec<Si
 
     let names = &mut chunk.names;
     names.clear();
+    names.shrink_to(chunk.rows.capacity());
     names.reserve_exact(chunk.rows.capacity());
     names.resize(chunk.rows.len(), Names { slot: [NONE; LANES], partner: [NONE; LANES] });
     sides().for_each(|side| {

@@ -67,7 +67,6 @@ pub(crate) struct Arrays {
     // Scratch of one stage, kept for its memory.
     places: Vec<bin::Place>,
     order: Vec<(u32, u32)>,
-    cursors: Vec<u32>,
     next_states: Vec<State>,
     drafts: Vec<report::Draft>,
     moved: Vec<Motion>,
@@ -79,6 +78,10 @@ fn resize_with_slack<T: Clone + Default>(array: &mut Vec<T>, length: usize) {
         array.reserve_exact(length + length / 16 - array.len());
     }
     array.resize(length, T::default());
+    // A boulder's list would otherwise leave its room in every chunk that it passes through.
+    if array.capacity() > 4 * length + CHUNK {
+        array.shrink_to(2 * length);
+    }
 }
 
 /// Does two things, on two threads unless the world is too small to be worth waking one.
@@ -147,7 +150,7 @@ impl Arrays {
         let lasting = of(&self.properties) + of(&self.motions) + of(&self.movers) + of(&self.nodes);
         let history = of(&self.history.extents) + of(&self.history.records);
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
-        let sorting = of(&self.places) + of(&self.order) + of(&self.cursors) + of(&self.moved);
+        let sorting = of(&self.places) + of(&self.order) + of(&self.moved);
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
         let lists =
             self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.notes));

@@ -16,9 +16,6 @@ use crate::layout::{
 };
 use crate::{Error, Result};
 
-/// Movers that search between two looks at the limit on pairs.
-const BATCH: usize = 64;
-
 /// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
 #[derive(Clone, Copy)]
 struct Pair {
@@ -42,7 +39,9 @@ pub(crate) struct Found {
     pub theirs: Vec<Side>,
     /// The chunks of those partners.
     pub chunks: Vec<u32>,
-    pub pairs: usize,
+    pairs: usize,
+    /// How many of those the count of all chunks has.
+    counted: usize,
 }
 
 #[inline]
@@ -106,6 +105,16 @@ impl Found {
             self.theirs.push(Side { index: other, partner: own | bits, partner_slot: own_slot });
         }
         self.pairs += 1;
+    }
+
+    /// Stops a crowd as it passes the limit, before it takes all memory. Ordinary chunks never add to the total.
+    #[inline]
+    pub fn is_past_limit(&mut self, total: &AtomicUsize) -> bool {
+        if self.pairs - self.counted > 8 * CHUNK {
+            total.fetch_add(self.pairs - self.counted, Ordering::Relaxed);
+            self.counted = self.pairs;
+        }
+        total.load(Ordering::Relaxed) > MAX_PAIRS
     }
 
     fn note_chunks(&mut self) {
@@ -176,20 +185,19 @@ pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
     let movers = arrays.proxies.len();
     all.resize_with(movers.div_ceil(CHUNK), Found::default);
     let total = AtomicUsize::new(0);
-    all.par_iter_mut().enumerate().for_each_init(wide::Candidates::default, |candidates, (chunk, found)| {
-        found.pairs = 0;
+    all.par_iter_mut().enumerate().for_each(|(chunk, found)| {
+        (found.pairs, found.counted) = (0, 0);
         found.ours.clear();
         found.theirs.clear();
         let end = movers.min((chunk + 1) * CHUNK);
-        // A crowd is stopped as it passes the limit, before it takes all memory.
-        for first in (chunk * CHUNK..end).step_by(BATCH).take_while(|_| total.load(Ordering::Relaxed) <= MAX_PAIRS) {
-            let (batch, before) = (first..end.min(first + BATCH), found.pairs);
-            match arrays.vectors {
-                Some(level) => wide::search(level, params, arrays, batch, candidates, found),
-                None => batch.for_each(|index| search(params, arrays, index, found)),
-            }
-            if found.pairs - before > 8 * BATCH {
-                total.fetch_add(found.pairs - before, Ordering::Relaxed);
+        match arrays.vectors {
+            Some(level) => wide::search(level, params, arrays, chunk * CHUNK..end, &total, found),
+            None => {
+                for index in chunk * CHUNK..end {
+                    if !found.is_past_limit(&total) {
+                        search(params, arrays, index, found);
+                    }
+                }
             }
         }
         found.note_chunks();

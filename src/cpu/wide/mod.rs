@@ -13,7 +13,7 @@ mod tests;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-pub(super) use pairs::{Candidates, search};
+pub(super) use pairs::search;
 pub(super) use prepare::prepare;
 pub(super) use solve::solve;
 

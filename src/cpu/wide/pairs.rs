@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -18,27 +19,18 @@ use crate::tuning::ROUNDING;
 /// Movers further apart than this many cells gain nothing from searching together.
 const GROUP_WIDTH: f32 = 24.0;
 
-/// Movers of a run that room is made for at a time.
-const STRETCH: u32 = 64;
+/// Movers of a run that are looked at in one go.
+const STRETCH: usize = 64;
+/// Candidates that are tested before more are sought.
+const ENOUGH: usize = 256;
+/// With a whole vector from each mover of one more stretch.
+const ROOM: usize = ENOUGH + STRETCH * LANES;
 
 /// Pairs of movers whose boxes meet.
-#[derive(Default)]
-pub(crate) struct Candidates {
-    own: Vec<u32>,
-    other: Vec<u32>,
+struct Candidates {
+    own: [u32; ROOM],
+    other: [u32; ROOM],
     count: usize,
-}
-
-impl Candidates {
-    /// Makes room for a whole vector from each of so many movers.
-    #[inline(always)]
-    fn make_room(&mut self, movers: u32) {
-        let needed = self.count + movers as usize * LANES;
-        if needed > self.own.len() {
-            self.own.resize(2 * needed, 0);
-            self.other.resize(2 * needed, 0);
-        }
-    }
 }
 
 #[inline(always)]
@@ -84,7 +76,7 @@ fn search_group<S: Simd>(
     params: &Params,
     arrays: &Arrays,
     group: Range<usize>,
-    candidates: &mut Candidates,
+    (candidates, total): (&mut Candidates, &AtomicUsize),
     found: &mut Found,
 ) {
     let Arrays { starts, proxies, levels, nodes, .. } = arrays;
@@ -97,10 +89,9 @@ fn search_group<S: Simd>(
         let span = grid::span(params, level, low, high);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
-            for first in (run.begin..run.end).step_by(STRETCH as usize) {
-                candidates.make_room(STRETCH);
+            for first in (run.begin..run.end).step_by(STRETCH) {
                 let mut count = candidates.count;
-                for place in first..run.end.min(first + STRETCH) {
+                for place in first..run.end.min(first + STRETCH as u32) {
                     let index = grid::mover_at(params, place);
                     let other = &proxies[index];
                     if !run.holds(other.flags) {
@@ -119,6 +110,12 @@ fn search_group<S: Simd>(
                     count += near.to_bitmask().count_ones() as usize;
                 }
                 candidates.count = count;
+                if count > ENOUGH {
+                    confirm(simd, params, arrays, candidates, found);
+                    if found.is_past_limit(total) {
+                        return;
+                    }
+                }
             }
         }
     }
@@ -152,14 +149,15 @@ pub(crate) fn search(
     params: &Params,
     arrays: &Arrays,
     movers: Range<usize>,
-    candidates: &mut Candidates,
+    total: &AtomicUsize,
     found: &mut Found,
 ) {
+    let candidates = &mut Candidates { own: [0; ROOM], other: [0; ROOM], count: 0 };
     dispatch!(level, simd => {
         let (params, mut first) = (&{ *params }, movers.start);
-        while first < movers.end {
+        while first < movers.end && !found.is_past_limit(total) {
             let end = first + group_length(params, &arrays.proxies[first..movers.end]);
-            search_group(simd, params, arrays, first..end, candidates, found);
+            search_group(simd, params, arrays, first..end, (candidates, total), found);
             first = end;
         }
         confirm(simd, params, arrays, candidates, found);
