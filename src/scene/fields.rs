@@ -51,7 +51,7 @@ pub(super) struct Field {
     pub name: &'static str,
     /// Whether output has this column even when every body holds the default.
     pub always_written: bool,
-    place: Place,
+    pub place: Place,
 }
 
 const fn always(name: &'static str, place: Place) -> Field {
@@ -63,7 +63,7 @@ const fn in_use(name: &'static str, place: Place) -> Field {
 }
 
 /// A field's type, and where a draft keeps it. Reading and writing go through the same accessor.
-enum Place {
+pub(super) enum Place {
     Number(fn(&mut Draft) -> &mut f32),
     Optional(fn(&mut Draft) -> &mut Option<f32>),
     Layers(fn(&mut Draft) -> &mut u32),

@@ -10,6 +10,7 @@
 
 mod builtin;
 mod cell;
+mod columns;
 mod csv;
 mod distribution;
 mod fields;
@@ -17,6 +18,7 @@ mod fill;
 mod gallery;
 mod lattice;
 mod live;
+mod reads;
 mod roster;
 mod rows;
 mod saved;
@@ -30,6 +32,7 @@ mod toml;
 
 use std::path::Path;
 
+pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::write_bodies;
 pub use self::rows::{ContactRow, EventRow, StateRow};
 pub use self::simulation::Simulation;

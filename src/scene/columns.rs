@@ -1,0 +1,109 @@
+//! Bodies as arrays, one for each of the fields that scene files have.
+
+use super::check_room;
+use super::fields::{self, Draft, FIELDS, Field, Place};
+use super::spelling::{quote, unknown};
+use crate::{Body, Error, Kind, Result};
+
+/// The values of one field.
+///
+/// An array has no empty cells. So the other shape's sizes are 0, a body with no top speed has an infinite `max_speed`,
+/// and one that does not oscillate has a `frequency` of 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Column {
+    /// Any field that is not named below.
+    Numbers(Vec<f32>),
+    /// `layer`, `mask` or `static_for`.
+    Layers(Vec<u32>),
+    /// `tag`.
+    Wholes(Vec<u64>),
+    /// `sensor`, `senses_all` or `listen`.
+    Flags(Vec<bool>),
+    /// `kind`.
+    Kinds(Vec<Kind>),
+}
+
+/// Makes `rows` bodies from named columns, as a CSV table would. A column of one value gives it to every body.
+///
+/// ```
+/// use shingle::Body;
+/// use shingle::scene::{Column, read_columns};
+///
+/// let columns = [("x", Column::Numbers(vec![1.0, 2.0])), ("radius", Column::Numbers(vec![0.5]))];
+/// assert_eq!(read_columns(2, &columns)?[1], Body::circle(0.5).at(2.0, 0.0));
+/// # Ok::<(), shingle::Error>(())
+/// ```
+pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Result<Vec<Body>> {
+    check_room(0, rows as u64)?;
+    let mut drafts = vec![Draft::default(); rows];
+    for (name, column) in columns {
+        let name = name.as_ref();
+        let field = fields::named(name).ok_or_else(|| {
+            Error::invalid("a column", quote(name), format!("a field: {}", unknown("field", name, fields::names())))
+        })?;
+        read_column(field, column, &mut drafts)?;
+    }
+    let finish = |mut draft: Draft| {
+        draft.body.max_speed.take_if(|speed| *speed == f32::INFINITY);
+        let mut body = draft.finish()?;
+        body.oscillation.take_if(|swing| swing.frequency == 0.0 && swing.amplitude == glam::Vec2::ZERO);
+        Ok(body)
+    };
+    drafts
+        .into_iter()
+        .enumerate()
+        .map(|(row, draft)| finish(draft).map_err(|error: Error| error.in_item(row)))
+        .collect()
+}
+
+/// Every field of these bodies, in the order that files have. A density is given as the mass that follows from it.
+pub fn write_columns(bodies: &[Body]) -> Vec<(&'static str, Column)> {
+    let spell = |body: &Body| {
+        let mut draft = Draft::spelling_out(body);
+        draft.body.mass = Some(body.get_mass());
+        draft.body.max_speed.get_or_insert(f32::INFINITY);
+        draft
+    };
+    let mut drafts: Vec<Draft> = bodies.iter().map(spell).collect();
+    let fields = FIELDS.iter().filter(|field| field.name != "density");
+    fields.map(|field| (field.name, write_column(field, &mut drafts))).collect()
+}
+
+fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<()> {
+    match (&field.place, column) {
+        (Place::Number(place), Column::Numbers(values)) => spread(field, values, drafts, place),
+        (Place::Optional(place), Column::Numbers(values)) => spread(field, values, drafts, place),
+        (Place::Layers(place), Column::Layers(values)) => spread(field, values, drafts, place),
+        (Place::Whole(place), Column::Wholes(values)) => spread(field, values, drafts, place),
+        (Place::Flag(place), Column::Flags(values)) => spread(field, values, drafts, place),
+        (Place::Kind(place), Column::Kinds(values)) => spread(field, values, drafts, place),
+        _ => Err(Error::invalid(field.name, "a column of another type", "of the type that `Column` gives it")),
+    }
+}
+
+fn spread<V: Copy, P: From<V>>(
+    field: &Field,
+    values: &[V],
+    drafts: &mut [Draft],
+    place: &fn(&mut Draft) -> &mut P,
+) -> Result<()> {
+    if values.len() != 1 && values.len() != drafts.len() {
+        let (given, needed) = (format!("{} values", values.len()), format!("1 value or {}", drafts.len()));
+        return Err(Error::invalid(field.name, given, needed));
+    }
+    drafts.iter_mut().zip(values.iter().cycle()).for_each(|(draft, &value)| *place(draft) = value.into());
+    Ok(())
+}
+
+fn write_column(field: &Field, drafts: &mut [Draft]) -> Column {
+    let drafts = drafts.iter_mut();
+    match field.place {
+        Place::Number(place) => Column::Numbers(drafts.map(|draft| *place(draft)).collect()),
+        Place::Optional(place) => Column::Numbers(drafts.map(|draft| place(draft).unwrap_or(0.0)).collect()),
+        Place::Layers(place) => Column::Layers(drafts.map(|draft| *place(draft)).collect()),
+        Place::Whole(place) => Column::Wholes(drafts.map(|draft| *place(draft)).collect()),
+        Place::Flag(place) => Column::Flags(drafts.map(|draft| *place(draft)).collect()),
+        Place::Kind(_) => Column::Kinds(drafts.map(|draft| draft.body.get_kind()).collect()),
+    }
+}
