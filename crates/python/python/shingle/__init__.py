@@ -1,0 +1,22 @@
+"""A 2D physics stepper for circles and axis-aligned boxes that runs on the GPU, with a CPU twin.
+
+Make a `World`, add bodies from arrays, step it, and read arrays back:
+
+    world = shingle.World()
+    balls = world.add(x=[0, 2, 4], y=5, radius=0.5)
+    world.step(60)
+    world.positions(balls)
+"""
+
+from . import _native
+from ._fields import Changes, Fields
+from ._picture import Picture
+from ._settings import Options, Settings
+from ._world import World
+
+__all__ = ["SCENES", "Changes", "Fields", "Options", "Picture", "Settings", "World", "__version__"]
+
+__version__: str = _native.VERSION
+
+SCENES: tuple[str, ...] = tuple(_native.SCENES)
+"""The names that `World.builtin` takes."""

@@ -1,0 +1,119 @@
+"""A body's fields, which are the columns of scene files."""
+
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import LARGEST_COORDINATE, Argument, check_names, pairs
+from ._native import KINDS, Engine
+
+ALL_LAYERS = 2**32 - 1
+PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
+
+
+class Changes(TypedDict, total=False):
+    """The keywords of `World.edit`. `position` is short for `x` and `y`, and `velocity` for `vx` and `vy`."""
+
+    position: ArrayLike
+    velocity: ArrayLike
+    x: ArrayLike
+    y: ArrayLike
+    vx: ArrayLike
+    vy: ArrayLike
+    radius: ArrayLike
+    width: ArrayLike
+    height: ArrayLike
+    mass: ArrayLike
+    density: ArrayLike
+    kind: ArrayLike
+    friction: ArrayLike
+    restitution: ArrayLike
+    layer: ArrayLike
+    mask: ArrayLike
+    listen: ArrayLike
+    tag: ArrayLike
+    ax: ArrayLike
+    ay: ArrayLike
+    gravity_scale: ArrayLike
+    damping: ArrayLike
+    max_speed: ArrayLike
+    static_for: ArrayLike
+    amplitude_x: ArrayLike
+    amplitude_y: ArrayLike
+    frequency: ArrayLike
+    phase: ArrayLike
+
+
+class Fields(Changes, total=False):
+    """The keywords of `World.add`: those of `Changes`, and two that are fixed for a body's life."""
+
+    sensor: ArrayLike
+    senses_all: ArrayLike
+
+
+def of_table(table: Any) -> dict[str, object]:
+    """The columns of a structured array, a data frame or a mapping. As in a file, `id` is passed over."""
+    names = getattr(getattr(table, "dtype", None), "names", None) or getattr(table, "columns", None)
+    if names is None and not isinstance(table, Mapping):
+        raise TypeError("table must be a structured array, a data frame or a mapping; pass arrays by keyword")
+    return {str(name): table[name] for name in (table if names is None else names) if name != "id"}
+
+
+def arguments(fields: Mapping[str, object]) -> list[Argument]:
+    """Checks the fields' names and shapes."""
+    check_names("field", fields, Fields.__annotations__)
+    for name, parts in PAIRS.items():
+        if name in fields and any(part in fields for part in parts):
+            raise TypeError(f"give {name}, or {parts[0]} and {parts[1]}, but not both")
+    return [pairs(name, given) if name in PAIRS else Argument(name, given) for name, given in fields.items()]
+
+
+def columns(engine: Engine, fields: list[Argument]) -> dict[str, NDArray[Any]]:
+    """The fields as the native half takes them: each array's type says what its values are."""
+    found: dict[str, NDArray[Any]] = {}
+    for field in fields:
+        if field.name in PAIRS:
+            both = field.floats(LARGEST_COORDINATE)
+            found.update(zip(PAIRS[field.name], (both[0::2].copy(), both[1::2].copy()), strict=True))
+        else:
+            found[field.name] = _column(engine, field)
+    return found
+
+
+def _column(engine: Engine, field: Argument) -> NDArray[Any]:
+    match field.name:
+        case "kind":
+            return field.codes(_kind_code, f"one of {', '.join(KINDS)}").astype(np.uint8)
+        case "layer" | "mask" | "static_for":
+            return layer_sets(engine, field)
+        case "sensor" | "senses_all" | "listen":
+            return field.flags()
+        case "tag":
+            return field.wholes(0, 2**64 - 1)
+        case "max_speed":
+            return field.limits()
+        case "mass" | "density":
+            # Rounded to 0, it would make the body static.
+            values = field.floats()
+            field.require((values != 0) | (field.array.reshape(-1) == 0), "0, or large enough for a 32-bit float")
+            return values
+        case _:
+            return field.floats()
+
+
+def _kind_code(word: str) -> int | None:
+    return KINDS.index(word.lower()) if word.lower() in KINDS else None
+
+
+def layer_sets(engine: Engine, sets: Argument) -> NDArray[np.uint32]:
+    """Sets of layers, from bits or from names joined by `|`. Negative numbers pass, since `~bits` is one."""
+    if not sets.holds_text():
+        return sets.wholes(~ALL_LAYERS, ALL_LAYERS).astype(np.uint32)
+
+    def bits_of(names: str) -> int | None:
+        bits = {engine.layer(name.strip()) or 0 for name in names.split("|")}
+        return None if 0 in bits else sum(bits)
+
+    return sets.codes(bits_of, "the name of a layer that World.layer has defined").astype(np.uint32)

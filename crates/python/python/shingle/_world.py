@@ -1,0 +1,323 @@
+"""The world, which is nearly all of the package's surface."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _fields, _native
+from ._arrays import LARGEST_COORDINATE, Argument, common_rows, pairs, whole
+from ._fields import ALL_LAYERS, Changes, Fields
+from ._native import Engine
+from ._picture import Picture
+from ._settings import Options, Settings, native_options, native_settings
+from ._tables import shaped, structured
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+MOST_STEPS = 2**63 - 1
+
+
+class World:
+    """Circles and axis-aligned boxes, and the backend that steps them.
+
+    Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
+    or one value that they share. A call that refuses its input raises `ValueError` and leaves the world as it was.
+    Every array that a world returns is a copy. Threads may share a world.
+    """
+
+    __module__ = "shingle"
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        """Makes an empty world. See `Options` for the keywords."""
+        self._engine = Engine.empty(native_options(options))
+
+    @classmethod
+    def _around(cls, engine: Engine) -> Self:
+        world = cls.__new__(cls)
+        world._engine = engine
+        return world
+
+    @classmethod
+    def builtin(cls, name: str, bodies: int | None = None, **options: Unpack[Options]) -> Self:
+        """One of the `SCENES`, with this many discs (10,000 by default) followed by its walls."""
+        count = None if bodies is None else whole("bodies", bodies, _native.MAX_BODIES)
+        return cls._around(Engine.builtin(name, count, native_options(options)))
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], *, ignore_columns: Iterable[str] = (), **options: Unpack[Options]
+    ) -> Self:
+        """Reads a scene (`.toml`), a snapshot (`.shingle`) or, with any other name, a CSV table.
+
+        The options override the file's settings. `ignore_columns` lets columns of your own pass in CSV.
+        """
+        # For the OSError that Python's users expect of a file that is not there.
+        Path(path).open("rb").close()
+        if Path(path).suffix.lower() == ".shingle":
+            return cls._around(Engine.load_snapshot(os.fspath(path), native_options(options)))
+        ignored = [ignore_columns] if isinstance(ignore_columns, str) else list(ignore_columns)
+        return cls._around(Engine.load_scene(os.fspath(path), ignored, native_options(options)))
+
+    @classmethod
+    def from_toml(cls, text: str, **options: Unpack[Options]) -> Self:
+        """Reads the text of a TOML scene. Its imports are relative to the working directory."""
+        return cls._around(Engine.from_toml(text, native_options(options)))
+
+    @classmethod
+    def restore(cls, snapshot: bytes, **options: Unpack[Options]) -> Self:
+        """Goes on from a `snapshot`: bit for bit, on the same backend and device."""
+        return cls._around(Engine.restore(memoryview(snapshot).tobytes(), native_options(options)))
+
+    def snapshot(self) -> bytes:
+        """The whole world, with its settings, ids, sources, sinks and unread events, as a `.shingle` file's bytes."""
+        return self._engine.snapshot()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a snapshot (`.shingle`) or the bodies (`.csv`). A file is replaced only when the new one is whole."""
+        match Path(path).suffix.lower():
+            case ".shingle":
+                _native.write_file(os.fspath(path), self.snapshot())
+            case ".csv":
+                self._engine.save_table(os.fspath(path))
+            case _:
+                raise ValueError(f"path is {os.fspath(path)!r}; it must end in .shingle or .csv")
+
+    @property
+    def backend(self) -> Literal["gpu", "cpu"]:
+        """What steps this world."""
+        return "cpu" if self.adapter is None else "gpu"
+
+    @property
+    def adapter(self) -> str | None:
+        """The name of the GPU, or None on the CPU backend."""
+        return self._engine.adapter()
+
+    @property
+    def steps(self) -> int:
+        """The number of steps taken."""
+        return self._engine.steps()
+
+    def settings(self) -> dict[str, Any]:
+        """The `Settings` in force. Change them with `configure`."""
+        return self._engine.settings()
+
+    def configure(self, **settings: Unpack[Settings]) -> None:
+        """Changes some `Settings`, from the next step on."""
+        self._engine.configure(native_settings(settings))
+
+    def warnings(self) -> list[str]:
+        """Says when the settings do not suit the bodies, or a source cannot keep its rate, and what to try."""
+        return self._engine.warnings()
+
+    def layer(self, name: str) -> int:
+        """The bit of the layer with this name. A new name takes the next free one of the 32."""
+        if not name or name != name.strip() or "|" in name:
+            raise ValueError(f"name is {name!r}; it must not be empty, hold a | or have spaces at its ends")
+        return self._engine.define_layer(name)
+
+    def add(self, table: object = None, /, **fields: Unpack[Fields]) -> Any:
+        """Adds bodies, and returns an int64 array of their ids, or one id if every field is a single value.
+
+        The `Fields` are the columns of scene files. Give `radius`, or `width` and `height`; the rest have defaults.
+        `table` is a structured array, data frame or mapping of more fields, and the keywords override it.
+        """
+        given = {} if table is None else _fields.of_table(table)
+        replaced = {part for name in fields for part in _fields.PAIRS.get(name, ())}
+        arguments = _fields.arguments({name: given[name] for name in given if name not in replaced} | dict(fields))
+        rows = common_rows(arguments)
+        ids = self._engine.add(1 if rows is None else rows, _fields.columns(self._engine, arguments))
+        return shaped(ids.view(np.int64), rows)
+
+    def edit(self, ids: ArrayLike, **changes: Unpack[Changes]) -> None:
+        """Sets some fields of these bodies. A new position is a teleport, with nothing swept on the way."""
+        for name in changes.keys() & (Fields.__annotations__.keys() - Changes.__annotations__.keys()):
+            raise TypeError(f"{name} cannot be edited; remove the body and add another")
+        arguments = _fields.arguments(changes)
+        self._engine.edit(_ids_for(ids, arguments), _fields.columns(self._engine, arguments))
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Removes bodies. Their contacts stop in the next step."""
+        self._engine.remove(Argument("ids", ids).ids())
+
+    def apply_force(self, ids: ArrayLike, force: ArrayLike) -> None:
+        """Adds forces (x, y) to dynamic bodies, for the next step alone. For a lasting push, edit `ax` and `ay`."""
+        forces = pairs("force", force)
+        self._engine.apply_force(_ids_for(ids, [forces]), forces.floats())
+
+    def apply_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
+        """Adds impulses (x, y) to dynamic bodies, at once."""
+        impulses = pairs("impulse", impulse)
+        self._engine.apply_impulse(_ids_for(ids, [impulses]), impulses.floats())
+
+    def step(self, steps: int = 1) -> None:
+        """Takes steps, with the scene's sources and sinks at work.
+
+        Other threads run meanwhile. Ctrl-C stops it between two steps, and `steps` then says how far the world has
+        come. On the GPU the last steps may still be running when this returns; a read waits for them.
+        """
+        is_plain = type(steps) is int and 0 <= steps <= MOST_STEPS
+        self._engine.step(steps if is_plain else whole("steps", steps, MOST_STEPS))
+
+    def wait(self) -> None:
+        """Waits until every step has run. Only a timing needs this."""
+        self._engine.wait()
+
+    def ids(self) -> NDArray[np.int64]:
+        """The id of every body, in rising order."""
+        return self._engine.ids().view(np.int64)
+
+    def positions(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Centres, of shape (rows, 2), or (2,) for a single id. By default every body's, in the order of `ids()`."""
+        return _vectors(self._engine.positions, ids)
+
+    def velocities(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Velocities, shaped as `positions` are."""
+        return _vectors(self._engine.velocities, ids)
+
+    def bodies(self) -> NDArray[np.void]:
+        """A structured array of every body's `id` and fields, in order of id. It is a valid table for `add`.
+
+        The other shape's sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
+        """
+        return structured(self._engine.bodies())
+
+    def contacts(self) -> NDArray[np.void]:
+        """A structured array of the last step's contacts: `a`, `b`, `nx`, `ny`, `depth` and `impulse`.
+
+        `a` is less than `b`, and the normal points from `b` toward `a`.
+        """
+        return structured(self._engine.contacts())
+
+    def listen_to_all(self, listening: bool = True) -> None:
+        """Makes every body report contact events, or leaves it to each body's `listen` again."""
+        self._engine.listen_to_all(listening)
+
+    def events(self) -> NDArray[np.void]:
+        """Takes the events since the last call, as a structured array in order of `step`, `a` and `b`.
+
+        `event` is `started`, `active`, `hit` or `stopped` for a pair of which one body listens, and `entered` or
+        `left` for the sensor `a`. Starts and active contacts have `nx`, `ny`, `depth` and `impulse`. Hits have `nx`,
+        `ny`, the point `x`, `y`, and `speed`. Other cells are 0. An event can name a body that is gone.
+        """
+        return structured(self._engine.events())
+
+    def occupants(self, sensor: int) -> NDArray[np.int64]:
+        """The ids of the bodies inside a sensor after the last step."""
+        return self._engine.occupants(whole("sensor", sensor, 2**63 - 1)).view(np.int64)
+
+    def cast_rays(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        length: ArrayLike = math.inf,
+        *,
+        mask: ArrayLike = ALL_LAYERS,
+        sensors: ArrayLike = False,
+    ) -> Any:
+        """A structured array of each ray's first hit: `id`, `distance`, the point `x`, `y` and the normal `nx`, `ny`.
+
+        A miss has the id -1 and an infinite distance. A ray passes out of a body that it starts inside, sees only the
+        layers in `mask`, and skips sensors unless `sensors` is true. A direction need not be a unit vector.
+        """
+        origins, directions = pairs("origin", origin), pairs("direction", direction)
+        lengths = Argument("length", length)
+        rows, rays = self._queries([origins, directions, lengths], mask, sensors)
+        rays.update(origin=origins.floats(LARGEST_COORDINATE), direction=directions.floats(), length=lengths.limits())
+        return shaped(structured(self._engine.cast_rays(rays)), rows)
+
+    def overlaps(
+        self,
+        centre: ArrayLike,
+        *,
+        radius: ArrayLike | None = None,
+        size: ArrayLike | None = None,
+        mask: ArrayLike = ALL_LAYERS,
+        sensors: ArrayLike = False,
+    ) -> NDArray[np.void]:
+        """A structured array with a row for each body in each region: `region`, its row in the input, and `id`.
+
+        Regions are circles of a `radius`, boxes of a full `size` (width, height), or else points. `mask` and `sensors`
+        are as in `cast_rays`.
+        """
+        if radius is not None and size is not None:
+            raise TypeError("give radius or size, but not both")
+        centres, radii = pairs("centre", centre), Argument("radius", 0 if radius is None else radius)
+        sizes = pairs("size", (0, 0) if size is None else size)
+        _, regions = self._queries([centres, radii, sizes], mask, sensors)
+        regions.update(centre=centres.floats(LARGEST_COORDINATE), radius=radii.floats())
+        regions.update(size=None if size is None else sizes.floats())
+        return structured(self._engine.overlaps(regions))
+
+    def _queries(
+        self, geometry: list[Argument], mask: ArrayLike, sensors: ArrayLike
+    ) -> tuple[int | None, dict[str, object]]:
+        masks, sensing = Argument("mask", mask), Argument("sensors", sensors)
+        rows = common_rows([*geometry, masks, sensing])
+        layers = _fields.layer_sets(self._engine, masks)
+        return rows, {"rows": 1 if rows is None else rows, "mask": layers, "sensors": sensing.flags()}
+
+    def picture(
+        self,
+        *,
+        colour: Literal["speed", "pressure", "layer"] | None = None,
+        size: ArrayLike | None = None,
+        region: ArrayLike | None = None,
+    ) -> Picture:
+        """Draws the world on the CPU, with no need of a display.
+
+        `colour` is by default `speed`, or a built-in scene's own choice. `size` is (width, height) in pixels, by
+        default within 960 by 720. `region` is two opposite corners, ((x, y), (x, y)), by default around what moves.
+        """
+        look: dict[str, object] = {"colour": colour, "size": None, "region": None}
+        if size is not None:
+            look["size"] = pairs("size", size).single().wholes(0, 2**32 - 1).tolist()
+        if region is not None:
+            corners = pairs("region", region)
+            if corners.rows != 2:
+                raise ValueError(f"region has shape {corners.array.shape}; it must be two corners, of shape (2, 2)")
+            look["region"] = corners.floats().reshape(2, 2).tolist()
+        width, pixels, png = self._engine.picture(look)
+        return Picture(pixels.reshape(-1, width, 3), png)
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().png
+
+    def __len__(self) -> int:
+        """The number of bodies, statics and sensors included."""
+        return self._engine.count()
+
+    def __repr__(self) -> str:
+        return f"<shingle.World of {len(self)} bodies at step {self.steps}, on the {self.backend.upper()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_engine": (self.snapshot(), self.backend)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        snapshot, backend = state["_engine"]
+        vars(self).update(state, _engine=Engine.restore(snapshot, native_options({"backend": backend})))
+
+
+def _ids_for(ids: ArrayLike, values: list[Argument]) -> NDArray[np.uint64]:
+    """The ids, if the values have a row for each or are single."""
+    bodies = Argument("ids", ids)
+    if common_rows([bodies, *values]) is not None and bodies.rows is None:
+        with_rows = next(value for value in values if value.rows is not None)
+        raise ValueError(f"{with_rows.name} has {with_rows.rows} rows, but ids is a single id")
+    return bodies.ids()
+
+
+def _vectors(
+    read: Callable[[NDArray[np.uint64] | None], NDArray[np.float32]], ids: ArrayLike | None
+) -> NDArray[np.float32]:
+    if ids is None:
+        return read(None).reshape(-1, 2)
+    bodies = Argument("ids", ids)
+    return read(bodies.ids()).reshape(*bodies.array.shape, 2)

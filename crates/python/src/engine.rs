@@ -1,0 +1,235 @@
+//! The object behind a `shingle.World`.
+
+use std::path::PathBuf;
+
+use numpy::{IntoPyArray, PyArray1};
+use parking_lot::FairMutex;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use shingle::scene::{self, Scene};
+use shingle::{Edit, Snapshot};
+
+use crate::columns::{Fields, Values};
+use crate::failure::{Failure, Result};
+use crate::opening::Options;
+use crate::picture::Look;
+use crate::queries::{self, Rays, Regions};
+use crate::run::Run;
+use crate::settings::{self, Overrides};
+use crate::{edits, files, reports, stepping};
+
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+type Dict<'py> = Bound<'py, PyDict>;
+
+#[pyclass(frozen, module = "shingle._native")]
+pub struct Engine {
+    /// Fair, so that a thread that waits for it gets in between two batches of another's steps.
+    run: FairMutex<Run>,
+    process: u32,
+}
+
+impl Engine {
+    fn open(py: Python<'_>, open: impl FnOnce() -> Result<Run> + Send) -> Result<Self> {
+        Ok(Self { run: FairMutex::new(py.detach(open)?), process: std::process::id() })
+    }
+
+    /// The only way to the run. No thread holds the lock and the GIL together, so they cannot deadlock.
+    pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
+        if self.process != std::process::id() {
+            return Err(Failure::runtime(
+                "this world was made before the process forked, and its threads did not come along; \
+                 pass it to the worker as an argument, or make it there",
+            ));
+        }
+        py.detach(|| work(&mut self.run.lock()))
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[staticmethod]
+    fn empty(py: Python<'_>, options: Options) -> Result<Self> {
+        Self::open(py, || options.start(Scene::default()))
+    }
+
+    #[staticmethod]
+    fn builtin(py: Python<'_>, name: &str, bodies: Option<usize>, options: Options) -> Result<Self> {
+        Self::open(py, || options.start(Scene::builtin(name, bodies)?))
+    }
+
+    #[staticmethod]
+    fn load_scene(py: Python<'_>, path: PathBuf, ignored: Vec<String>, options: Options) -> Result<Self> {
+        let ignored: Vec<&str> = ignored.iter().map(String::as_str).collect();
+        Self::open(py, || options.start(Scene::load_ignoring(path, &ignored)?))
+    }
+
+    #[staticmethod]
+    fn from_toml(py: Python<'_>, text: &str, options: Options) -> Result<Self> {
+        Self::open(py, || options.start(Scene::from_toml(text, "text")?))
+    }
+
+    #[staticmethod]
+    fn load_snapshot(py: Python<'_>, path: PathBuf, options: Options) -> Result<Self> {
+        Self::open(py, || options.resume(&Snapshot::load(path)?))
+    }
+
+    #[staticmethod]
+    fn restore(py: Python<'_>, snapshot: &[u8], options: Options) -> Result<Self> {
+        Self::open(py, || options.resume(&Snapshot::from_bytes(snapshot)?))
+    }
+
+    fn snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.with(py, |run| Ok(run.simulation.snapshot()?.to_bytes()))
+    }
+
+    fn save_table(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        let bodies = self.with(py, |run| Ok(run.simulation.bodies()?))?;
+        py.detach(|| files::write_whole(&path, |file| scene::write_bodies(file, &bodies)))
+    }
+
+    fn adapter(&self, py: Python<'_>) -> Result<Option<String>> {
+        self.with(py, |run| Ok(run.simulation.world().adapter().map(|adapter| adapter.name().to_owned())))
+    }
+
+    fn count(&self, py: Python<'_>) -> Result<usize> {
+        self.with(py, |run| Ok(run.simulation.world().len()))
+    }
+
+    fn steps(&self, py: Python<'_>) -> Result<u64> {
+        self.with(py, |run| Ok(run.simulation.world().steps()))
+    }
+
+    fn warnings(&self, py: Python<'_>) -> Result<Vec<String>> {
+        self.with(py, |run| Ok(run.simulation.warnings()))
+    }
+
+    fn settings<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(settings::describe(py, &self.with(py, |run| Ok(run.simulation.world().settings().clone()))?)?)
+    }
+
+    fn configure(&self, py: Python<'_>, overrides: Overrides) -> Result<()> {
+        self.with(py, |run| Ok(run.simulation.set_settings(overrides.over(run.simulation.world().settings()))?))
+    }
+
+    fn define_layer(&self, py: Python<'_>, name: &str) -> Result<u32> {
+        self.with(py, |run| {
+            let settings = run.simulation.world().settings().clone();
+            let mut layers = settings.get_layers().clone();
+            let bit = layers.define(name)?;
+            run.simulation.set_settings(settings.layers(layers))?;
+            Ok(bit)
+        })
+    }
+
+    fn layer(&self, py: Python<'_>, name: &str) -> Result<Option<u32>> {
+        self.with(py, |run| Ok(run.simulation.world().settings().get_layers().get(name)))
+    }
+
+    fn listen_to_all(&self, py: Python<'_>, listening: bool) -> Result<()> {
+        self.with(py, |run| {
+            run.simulation.listen_to_all(listening);
+            Ok(())
+        })
+    }
+
+    fn step(&self, py: Python<'_>, steps: u64) -> Result<()> {
+        stepping::step(py, self, steps)
+    }
+
+    fn wait(&self, py: Python<'_>) -> Result<()> {
+        self.with(py, |run| Ok(run.simulation.wait()?))
+    }
+
+    fn add<'py>(&self, py: Python<'py>, rows: usize, fields: Fields) -> Result<Array<'py, u64>> {
+        let ids = self.with(py, |run| {
+            let handles = run.simulation.add_all(&scene::read_columns(rows, &fields.0)?)?;
+            Ok(run.directory.enter(&run.simulation, &handles))
+        })?;
+        Ok(ids.into_pyarray(py))
+    }
+
+    fn edit(&self, py: Python<'_>, ids: Values<u64>, fields: Fields) -> Result<()> {
+        self.with(py, |run| {
+            let handles = run.handles(&ids.0)?;
+            edits::apply(&mut run.simulation, &ids.0, &handles, &fields)
+        })
+    }
+
+    fn remove(&self, py: Python<'_>, ids: Values<u64>) -> Result<()> {
+        self.with(py, |run| {
+            let handles = run.handles(&ids.0)?;
+            run.simulation.remove_all(&handles).map_err(|error| match error {
+                // Every handle is live, so the one refused is a repeat.
+                shingle::Error::Item { index, .. } => {
+                    Failure::value(format!("ids, row {index}: body {} comes twice", ids.0[index]))
+                }
+                _ => error.into(),
+            })
+        })
+    }
+
+    fn apply_force(&self, py: Python<'_>, ids: Values<u64>, force: Values<f32>) -> Result<()> {
+        self.with(py, |run| run.push(&ids.0, &force, Edit::Force))
+    }
+
+    fn apply_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
+        self.with(py, |run| run.push(&ids.0, &impulse, Edit::Impulse))
+    }
+
+    fn ids<'py>(&self, py: Python<'py>) -> Result<Array<'py, u64>> {
+        let all = |run: &mut Run| Ok(run.directory.all(&run.simulation).iter().map(|&(id, _)| id).collect());
+        Ok(self.with::<Vec<_>>(py, all)?.into_pyarray(py))
+    }
+
+    fn positions<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
+        Ok(self.with(py, |run| run.vectors(ids, |state| state.position))?.into_pyarray(py))
+    }
+
+    fn velocities<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
+        Ok(self.with(py, |run| run.vectors(ids, |state| state.velocity))?.into_pyarray(py))
+    }
+
+    fn bodies<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        let (ids, columns) = self.with(py, |run| {
+            let (ids, bodies): (_, Vec<_>) = run.simulation.bodies()?.into_iter().unzip();
+            Ok((ids, scene::write_columns(&bodies)))
+        })?;
+        Ok(reports::bodies(py, ids, columns)?.0)
+    }
+
+    fn contacts<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(reports::contacts(py, &self.with(py, |run| Ok(run.simulation.contacts()?))?)?.0)
+    }
+
+    fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(reports::events(py, &self.with(py, |run| Ok(run.simulation.events()?))?)?.0)
+    }
+
+    fn occupants<'py>(&self, py: Python<'py>, sensor: u64) -> Result<Array<'py, u64>> {
+        let ids = self.with(py, |run| {
+            let handle = run.directory.handles(&run.simulation, "sensor", &[sensor])?[0];
+            if !run.simulation.world().description(handle)?.is_sensor() {
+                return Err(Failure::value(format!("sensor is {sensor}, but that body is not a sensor")));
+            }
+            let inside = run.simulation.occupants(handle)?;
+            Ok(queries::sorted_ids(&run.simulation, &inside))
+        })?;
+        Ok(ids.into_pyarray(py))
+    }
+
+    fn cast_rays<'py>(&self, py: Python<'py>, rays: Rays) -> Result<Dict<'py>> {
+        Ok(queries::hit_table(py, &self.with(py, |run| rays.cast(&mut run.simulation))?)?.0)
+    }
+
+    fn overlaps<'py>(&self, py: Python<'py>, regions: Regions) -> Result<Dict<'py>> {
+        Ok(queries::overlap_table(py, self.with(py, |run| regions.search(&mut run.simulation))?)?.0)
+    }
+
+    /// The width, the pixels and the PNG file.
+    fn picture<'py>(&self, py: Python<'py>, look: Look) -> Result<(u32, Array<'py, u8>, Vec<u8>)> {
+        let picture = self.with(py, |run| look.paint(run))?;
+        let mut png = Vec::new();
+        py.detach(|| picture.write_png(&mut png)).map_err(Failure::writing)?;
+        Ok((picture.width(), PyArray1::from_slice(py, picture.pixels().as_flattened()), png))
+    }
+}

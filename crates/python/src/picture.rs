@@ -1,0 +1,40 @@
+//! Pictures of a world.
+
+use pyo3::prelude::*;
+use shingle::picture::{Colouring, Painter, Picture};
+
+use crate::failure::{Failure, Result};
+use crate::run::Run;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Look {
+    colour: Option<String>,
+    size: Option<[u32; 2]>,
+    region: Option<[[f32; 2]; 2]>,
+}
+
+impl Look {
+    pub fn paint(&self, run: &mut Run) -> Result<Picture> {
+        let colouring = match self.colour.as_deref() {
+            None => run.colouring,
+            Some("speed") => Colouring::Speed,
+            Some("pressure") => Colouring::Pressure,
+            Some("layer") => Colouring::Layer,
+            Some(other) => {
+                return Err(Failure::value(format!("colour is {other:?}; it must be speed, pressure or layer")));
+            }
+        };
+        let bodies = run.simulation.bodies()?;
+        let described: Vec<_> = bodies.iter().map(|(_, body)| *body).collect();
+        let mut painter = Painter::new(&described, run.simulation.world().settings()).colouring(colouring);
+        if let Some([width, height]) = self.size {
+            painter = painter.size(width, height)?;
+        }
+        if let Some([corner, opposite]) = self.region {
+            painter = painter.region(corner.into(), opposite.into())?;
+        }
+        let contacts = if colouring == Colouring::Pressure { run.simulation.contacts()? } else { Vec::new() };
+        Ok(painter.paint(&bodies, &contacts))
+    }
+}

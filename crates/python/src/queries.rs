@@ -1,0 +1,82 @@
+//! Batches of rays and regions.
+
+use pyo3::prelude::*;
+use shingle::glam::Vec2;
+use shingle::scene::Simulation;
+use shingle::{BodyId, Ray, RayHit, Region};
+
+use crate::columns::{Table, Values};
+use crate::failure::Result;
+
+/// The id in the row of a ray that hit nothing.
+const MISS: i64 = -1;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Rays {
+    rows: usize,
+    origin: Values<f32>,
+    direction: Values<f32>,
+    length: Values<f32>,
+    mask: Values<u32>,
+    sensors: Values<bool>,
+}
+
+impl Rays {
+    pub fn cast(&self, simulation: &mut Simulation) -> Result<Vec<Option<(u64, RayHit)>>> {
+        let ray = |row| {
+            let ray = Ray::new(self.origin.vector_at(row), self.direction.vector_at(row), self.length.at(row));
+            if self.sensors.at(row) { ray.with_sensors() } else { ray }.mask(self.mask.at(row))
+        };
+        let hits = simulation.cast_rays(&(0..self.rows).map(ray).collect::<Vec<_>>())?;
+        Ok(hits.into_iter().map(|hit| Some((simulation.id_of(hit?.body)?, hit?))).collect())
+    }
+}
+
+pub fn hit_table<'py>(py: Python<'py>, hits: &[Option<(u64, RayHit)>]) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put("id", hits.iter().map(|hit| hit.map_or(MISS, |(id, _)| id.cast_signed())))?;
+    table.put("distance", hits.iter().map(|hit| hit.map_or(f32::INFINITY, |(_, hit)| hit.distance)))?;
+    table.put_vectors(["x", "y"], hits.iter().map(|hit| hit.map_or(Vec2::ZERO, |(_, hit)| hit.point)))?;
+    table.put_vectors(["nx", "ny"], hits.iter().map(|hit| hit.map_or(Vec2::ZERO, |(_, hit)| hit.normal)))?;
+    Ok(table)
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Regions {
+    rows: usize,
+    centre: Values<f32>,
+    radius: Values<f32>,
+    size: Option<Values<f32>>,
+    mask: Values<u32>,
+    sensors: Values<bool>,
+}
+
+impl Regions {
+    /// The ids in each region.
+    pub fn search(&self, simulation: &mut Simulation) -> Result<Vec<Vec<u64>>> {
+        let region = |row| {
+            let region = match &self.size {
+                Some(size) => Region::rect(self.centre.vector_at(row), size.vector_at(row)),
+                None => Region::circle(self.centre.vector_at(row), self.radius.at(row)),
+            };
+            if self.sensors.at(row) { region.with_sensors() } else { region }.mask(self.mask.at(row))
+        };
+        let found = simulation.overlaps(&(0..self.rows).map(region).collect::<Vec<_>>())?;
+        Ok(found.iter().map(|handles| sorted_ids(simulation, handles)).collect())
+    }
+}
+
+pub fn overlap_table(py: Python<'_>, found: Vec<Vec<u64>>) -> PyResult<Table<'_>> {
+    let table = Table::new(py);
+    table.put("region", (0_i64..).zip(&found).flat_map(|(row, ids)| std::iter::repeat_n(row, ids.len())))?;
+    table.put_ids("id", found.into_iter().flatten())?;
+    Ok(table)
+}
+
+pub fn sorted_ids(simulation: &Simulation, handles: &[BodyId]) -> Vec<u64> {
+    let mut ids: Vec<u64> = handles.iter().filter_map(|&handle| simulation.id_of(handle)).collect();
+    ids.sort_unstable();
+    ids
+}

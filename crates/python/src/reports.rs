@@ -1,0 +1,48 @@
+//! Bodies, contacts and events as tables, with the columns that files have.
+
+use pyo3::prelude::*;
+use shingle::EventKind;
+use shingle::scene::{Column, ContactRow, EventRow};
+
+use crate::columns::Table;
+
+/// An event's kind crosses as its index here.
+pub const EVENTS: [(&str, EventKind); 6] = [
+    ("started", EventKind::Started),
+    ("active", EventKind::Active),
+    ("hit", EventKind::Hit),
+    ("stopped", EventKind::Stopped),
+    ("entered", EventKind::Entered),
+    ("left", EventKind::Left),
+];
+
+pub fn bodies<'py>(py: Python<'py>, ids: Vec<u64>, columns: Vec<(&str, Column)>) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put_ids("id", ids)?;
+    columns.into_iter().try_for_each(|(name, column)| table.put_column(name, column))?;
+    Ok(table)
+}
+
+pub fn contacts<'py>(py: Python<'py>, rows: &[ContactRow]) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put_ids("a", rows.iter().map(|row| row.a))?;
+    table.put_ids("b", rows.iter().map(|row| row.b))?;
+    table.put_vectors(["nx", "ny"], rows.iter().map(|row| row.normal))?;
+    table.put("depth", rows.iter().map(|row| row.depth))?;
+    table.put("impulse", rows.iter().map(|row| row.impulse))?;
+    Ok(table)
+}
+
+pub fn events<'py>(py: Python<'py>, rows: &[EventRow]) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put("step", rows.iter().map(|row| row.step.cast_signed()))?;
+    table.put_codes("event", &EVENTS, rows.iter().map(|row| row.kind))?;
+    table.put_ids("a", rows.iter().map(|row| row.a))?;
+    table.put_ids("b", rows.iter().map(|row| row.b))?;
+    table.put_vectors(["nx", "ny"], rows.iter().map(|row| row.normal))?;
+    table.put("depth", rows.iter().map(|row| row.depth))?;
+    table.put("impulse", rows.iter().map(|row| row.impulse))?;
+    table.put_vectors(["x", "y"], rows.iter().map(|row| row.point))?;
+    table.put("speed", rows.iter().map(|row| row.speed))?;
+    Ok(table)
+}

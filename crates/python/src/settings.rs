@@ -1,0 +1,45 @@
+//! A world's settings, under the names of a scene file's `[world]` table.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use shingle::Settings;
+
+/// The settings that the user gave.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Overrides {
+    gravity: Option<[f32; 2]>,
+    dt: Option<f32>,
+    substeps: Option<u32>,
+    restitution_threshold: Option<f32>,
+    units_per_metre: Option<f32>,
+    periodic: Option<[f32; 2]>,
+    hit_speed: Option<f32>,
+}
+
+impl Overrides {
+    pub fn over(&self, settings: &Settings) -> Settings {
+        fn set<T>(settings: Settings, value: Option<T>, setter: fn(Settings, T) -> Settings) -> Settings {
+            value.into_iter().fold(settings, setter)
+        }
+        let settings = set(settings.clone(), self.gravity.map(Into::into), Settings::gravity);
+        let settings = set(settings, self.dt, Settings::dt);
+        let settings = set(settings, self.substeps, Settings::substeps);
+        let settings = set(settings, self.restitution_threshold, Settings::restitution_threshold);
+        let settings = set(settings, self.units_per_metre, Settings::units_per_metre);
+        let settings = set(settings, self.periodic.map(Into::into), Settings::periodic);
+        set(settings, self.hit_speed, Settings::hit_speed)
+    }
+}
+
+pub fn describe<'py>(py: Python<'py>, settings: &Settings) -> PyResult<Bound<'py, PyDict>> {
+    let described = PyDict::new(py);
+    described.set_item("gravity", <(f32, f32)>::from(settings.get_gravity()))?;
+    described.set_item("dt", settings.get_dt())?;
+    described.set_item("substeps", settings.get_substeps())?;
+    described.set_item("restitution_threshold", settings.get_restitution_threshold())?;
+    described.set_item("units_per_metre", settings.get_units_per_metre())?;
+    described.set_item("periodic", <(f32, f32)>::from(settings.get_periodic()))?;
+    described.set_item("hit_speed", settings.get_hit_speed())?;
+    Ok(described)
+}
