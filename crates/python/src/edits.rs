@@ -73,6 +73,11 @@ impl<'a> Changes<'a> {
         if mass.is_some() && density.is_some() {
             return Err("density must be left out when mass is given");
         }
+        let swing @ [amplitude_x, amplitude_y, frequency, _] = self.oscillation.map(value);
+        let has_amplitude = [amplitude_x, amplitude_y].into_iter().flatten().any(|amplitude| amplitude != 0.0);
+        if has_amplitude && frequency.is_none() && body.get_oscillation().is_none() {
+            return Err("frequency is missing; it must be given with an amplitude");
+        }
         // Only a dynamic body needs a mass, so a body gets its mass while it is not one.
         let kind = self.kind.map(|kinds| at(kinds, row));
         let ordered = [
@@ -82,7 +87,7 @@ impl<'a> Changes<'a> {
             kind.filter(|kind| *kind == Kind::Dynamic).map(Edit::Kind),
             vector(self.position.map(value), body.get_position()).map(Edit::Teleport),
             vector(self.acceleration.map(value), body.get_acceleration()).map(Edit::Acceleration),
-            oscillation(self.oscillation.map(value), body.get_oscillation()),
+            oscillation(swing, body.get_oscillation()),
         ];
         let single = self.fields.0.iter().filter_map(move |(name, column)| single_edit(name, column, row));
         Ok(ordered.into_iter().flatten().chain(single))

@@ -71,6 +71,7 @@ BAD_FIELDS = [
     ({"radius": 1, "width": 1, "height": 1}, "row 0: radius"),
     ({"mass": 1, "density": 1}, "left out when mass is given"),
     ({"kind": ["static", "fixed", "static"]}, "kind, row 1, is 'fixed'"),
+    ({"kind": "kinematic", "amplitude_x": [0, 1, 0]}, "row 1: frequency is missing"),
     ({"kind": 1}, "kind is 1"),
     ({"layer": ["default", "default", "rock"]}, "layer, row 2, is 'rock'"),
     ({"layer": [1, 2**32, 1]}, "layer, row 1,"),

@@ -100,7 +100,7 @@ class Argument:
         exact = self.array
         if exact.dtype.kind == "f":
             # From there up, a float no longer holds every whole number.
-            is_exact = np.abs(exact) < 2.0 ** (np.finfo(exact.dtype).nmant + 1)
+            is_exact = np.abs(exact) < 2.0 ** min(np.finfo(exact.dtype).nmant + 1, 63)
             self.require(is_exact & (exact == np.floor(exact)), f"{requirement}, and an integer if it is large")
             exact = exact.astype(np.int64)
         elif exact.dtype == object:
@@ -147,7 +147,7 @@ class Argument:
 
 def _has_shape(value: Any, shape: tuple[int, ...]) -> bool:
     try:
-        return np.shape(value) == shape
+        return np.asarray(value).shape == shape
     except ValueError:
         return False
 
@@ -157,7 +157,7 @@ def _is_real(value: object) -> bool:
 
 
 def _is_whole(value: Any) -> bool:
-    return bool(isinstance(value, numbers.Integral) or (float(value).is_integer() and abs(float(value)) < 2**53))
+    return isinstance(value, numbers.Integral) or (float(value).is_integer() and abs(float(value)) < 2**53)
 
 
 def pairs(name: str, given: object) -> Argument:

@@ -119,8 +119,8 @@ class World:
 
     def layer(self, name: str) -> int:
         """The bit of the layer with this name. A new name takes the next free one of the 32."""
-        if not name or name != name.strip() or "|" in name:
-            raise ValueError(f"name is {name!r}; it must not be empty, hold a | or have spaces at its ends")
+        if not isinstance(name, str) or not name or name != name.strip() or "|" in name:
+            raise ValueError(f"name is {name!r}; it must be some text with no | in it and no space at its ends")
         return self._engine.define_layer(name)
 
     def add(self, table: object = None, /, **fields: Unpack[Fields]) -> Any:
@@ -198,7 +198,7 @@ class World:
 
     def listen_to_all(self, listening: bool = True) -> None:
         """Makes every body report contact events, or leaves it to each body's `listen` again."""
-        self._engine.listen_to_all(listening)
+        self._engine.listen_to_all(bool(listening))
 
     def events(self) -> NDArray[np.void]:
         """Takes the events since the last call, as a structured array in order of `step`, `a` and `b`.
@@ -276,7 +276,7 @@ class World:
         `colour` is by default `speed`, or a built-in scene's own choice. `size` is (width, height) in pixels, by
         default within 960 by 720. `region` is two opposite corners, ((x, y), (x, y)), by default around what moves.
         """
-        look: dict[str, object] = {"colour": colour, "size": None, "region": None}
+        look: dict[str, object] = {"colour": None if colour is None else str(colour), "size": None, "region": None}
         if size is not None:
             look["size"] = pairs("size", size).single().wholes(0, 2**32 - 1).tolist()
         if region is not None:
