@@ -1,0 +1,121 @@
+//! The component that makes a collider solid, and says what moves it.
+
+use bevy_ecs::prelude::*;
+use shingle::glam::Vec2;
+use shingle::{Body, Kind};
+
+use crate::Velocity;
+use crate::link::describe_again;
+
+/// Makes the entity's [`Collider`](crate::Collider) solid. It has no effect without one.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(on_remove = describe_again)]
+#[require(Velocity)]
+#[non_exhaustive]
+#[must_use]
+pub struct RigidBody {
+    /// What moves it.
+    pub kind: Kind,
+    /// How heavy it is. The default is a total of 1.
+    pub mass: Mass,
+    /// The factor on [`Gravity`](crate::Gravity).
+    pub gravity_scale: f32,
+    /// Alone, a dynamic body's speed falls as `exp(−damping × t)`.
+    pub damping: f32,
+    /// The top speed.
+    pub max_speed: Option<f32>,
+    /// A standing acceleration, which kinematic bodies follow too.
+    pub acceleration: Vec2,
+    /// The layers whose bodies cannot move it.
+    pub static_for: u32,
+}
+
+/// How heavy a [`RigidBody`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Mass {
+    /// This much, whatever its shape.
+    Total(f32),
+    /// This much for each unit of its area.
+    Density(f32),
+}
+
+impl Default for RigidBody {
+    fn default() -> Self {
+        Self::dynamic()
+    }
+}
+
+impl RigidBody {
+    /// A body that feels gravity, forces and contacts.
+    pub const fn dynamic() -> Self {
+        Self {
+            kind: Kind::Dynamic,
+            mass: Mass::Total(1.0),
+            gravity_scale: 1.0,
+            damping: 0.0,
+            max_speed: None,
+            acceleration: Vec2::ZERO,
+            static_for: 0,
+        }
+    }
+
+    /// A body that follows its [`Velocity`], pushes dynamic ones, and is never pushed.
+    pub const fn kinematic() -> Self {
+        Self { kind: Kind::Kinematic, ..Self::dynamic() }
+    }
+
+    /// A static body, which stays where its `Transform` puts it.
+    pub const fn fixed() -> Self {
+        Self { kind: Kind::Static, ..Self::dynamic() }
+    }
+
+    /// Sets the mass, in place of any density.
+    pub const fn mass(self, mass: f32) -> Self {
+        Self { mass: Mass::Total(mass), ..self }
+    }
+
+    /// Sets the mass per unit of area, in place of any mass.
+    pub const fn density(self, density: f32) -> Self {
+        Self { mass: Mass::Density(density), ..self }
+    }
+
+    /// Multiplies gravity for this body.
+    pub const fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Slows a dynamic body, at this rate per second.
+    pub const fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// Sets a top speed.
+    pub const fn max_speed(self, max_speed: f32) -> Self {
+        Self { max_speed: Some(max_speed), ..self }
+    }
+
+    /// Sets a standing acceleration.
+    pub const fn acceleration(self, acceleration: Vec2) -> Self {
+        Self { acceleration, ..self }
+    }
+
+    /// Makes a dynamic body immovable for bodies on these layers.
+    pub const fn static_for(self, layers: u32) -> Self {
+        Self { static_for: layers, ..self }
+    }
+
+    pub(crate) fn describe(&self, body: Body) -> Body {
+        let body = match self.mass {
+            Mass::Total(mass) => body.mass(mass),
+            Mass::Density(density) => body.density(density),
+        };
+        self.max_speed
+            .map_or(body, |speed| body.max_speed(speed))
+            .kind(self.kind)
+            .gravity_scale(self.gravity_scale)
+            .damping(self.damping)
+            .acceleration(self.acceleration.x, self.acceleration.y)
+            .static_for(self.static_for)
+    }
+}

@@ -1,0 +1,151 @@
+//! Adds and edits the bodies of entities whose description has changed.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use bevy_transform::components::Transform;
+use shingle::glam::{BVec2, Vec2};
+use shingle::{Body, BodyId, Edit, Kind};
+
+use crate::hierarchy::{Ancestors, Frames};
+use crate::link::{Lead, Link};
+use crate::{Collider, ContactEvents, Layers, Occupants, PhysicsError, Position, RigidBody, Sensor, Simulation};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Parts {
+    entity: Entity,
+    collider: &'static Collider,
+    body: Option<&'static RigidBody>,
+    layers: Option<&'static Layers>,
+    sensor: Has<Sensor>,
+    listens: Has<ContactEvents>,
+    has_occupants: Has<Occupants>,
+    transform: &'static Transform,
+    child_of: Option<&'static ChildOf>,
+    position: &'static mut Position,
+    link: &'static mut Link,
+}
+
+type Redescribed = Or<(Changed<Collider>, Changed<RigidBody>, Changed<Layers>, Added<Sensor>, Added<ContactEvents>)>;
+
+impl PartsItem<'_, '_> {
+    fn parent(&self) -> Option<Entity> {
+        self.child_of.map(ChildOf::parent)
+    }
+
+    fn lead(&self) -> Lead {
+        if self.body.is_some_and(|body| body.kind != Kind::Static) { Lead::Physics } else { Lead::Transform }
+    }
+
+    /// The body that the components ask for, at rest at the origin.
+    fn description(&self) -> Body {
+        let (collider, layers) = (self.collider, self.layers.copied().unwrap_or_default());
+        let body = Body::new(collider.shape).friction(collider.friction).restitution(collider.restitution);
+        let body = body.layer(layers.layer).mask(layers.mask);
+        let body = if self.listens { body.listen() } else { body };
+        match self.body {
+            Some(rigid) if self.sensor => rigid.describe(body).sensor(),
+            Some(rigid) => rigid.describe(body),
+            // Kinematic, because teleporting one is cheap.
+            None => body.kinematic().senses_all(),
+        }
+    }
+
+    /// Brings the entity's body up to date, or leaves it as it was. `located` is where its `Transform` is.
+    fn upload(&mut self, simulation: &mut Simulation, located: Vec2) -> shingle::Result<()> {
+        let new = self.description();
+        new.validate()?;
+        if let Some(id) = self.link.body {
+            let old = *simulation.world.description(id)?;
+            // No edit makes or unmakes a sensor, so that takes a new body.
+            if (old.is_sensor(), old.is_sensing_all()) == (new.is_sensor(), new.is_sensing_all()) {
+                if self.lead() != self.link.lead {
+                    let position = self.start(located);
+                    simulation.world.teleport(id, position)?;
+                    self.relink(id, position);
+                }
+                return edits(&old, &new).try_for_each(|edit| simulation.world.edit(id, edit));
+            }
+        }
+        let (position, replaced) = (self.start(located), self.link.body);
+        self.relink(simulation.add(self.entity, new.at(position.x, position.y))?, position);
+        replaced.map_or(Ok(()), |id| simulation.world.remove(id))
+    }
+
+    /// Where the entity is, by whichever side spoke last.
+    fn start(&self, located: Vec2) -> Vec2 {
+        let simulated = self.link.lead == Lead::Physics && !self.link.is_displaced(self.transform, self.parent());
+        if simulated { self.position.0 } else { located }
+    }
+
+    /// Notes that the body is at rest at `position`. Its velocity follows with the other changes of motion.
+    fn relink(&mut self, body: BodyId, position: Vec2) {
+        self.position.0 = position;
+        *self.link = Link {
+            body: Some(body),
+            lead: self.lead(),
+            parent: self.parent(),
+            shown: self.transform.translation.truncate(),
+            velocity: Vec2::ZERO,
+            previous: position,
+            teleported: true,
+            steered: BVec2::TRUE,
+        };
+    }
+}
+
+/// The edits from one valid description to another, with a valid one after each.
+fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
+    // These cost a new place in the broadphase, so they are made only if they change something.
+    let costly = |body: &Body| {
+        [
+            Edit::Shape(body.get_shape()),
+            Edit::Kind(body.get_kind()),
+            Edit::Layer(body.get_layer()),
+            Edit::Mask(body.get_mask()),
+        ]
+    };
+    let changed = costly(old).into_iter().zip(costly(new)).filter_map(|(old, new)| (old != new).then_some(new));
+    // A mass of 1 suits every shape and kind, which the old and the new mass need not.
+    [Edit::Mass(1.0)].into_iter().chain(changed).chain([
+        new.get_density().map_or(Edit::Mass(new.get_mass()), Edit::Density),
+        Edit::Friction(new.get_friction()),
+        Edit::Restitution(new.get_restitution()),
+        Edit::StaticFor(new.get_static_for()),
+        Edit::Listen(new.is_listening()),
+        Edit::Acceleration(new.get_acceleration()),
+        Edit::GravityScale(new.get_gravity_scale()),
+        Edit::Damping(new.get_damping()),
+        Edit::MaxSpeed(new.get_max_speed()),
+    ])
+}
+
+/// `refused` has the entities that failed last time, and why. They are tried again, since the cure may lie in an
+/// ancestor, but each fault is reported once.
+pub(crate) fn upload_descriptions(
+    mut simulation: ResMut<Simulation>,
+    changed: Query<Entity, (With<Link>, Redescribed)>,
+    mut parts: Query<Parts>,
+    ancestors: Ancestors,
+    mut refused: Local<EntityHashMap<String>>,
+    mut commands: Commands,
+) {
+    let (known, mut frames) = (std::mem::take(&mut *refused), Frames::default());
+    let mut retried: Vec<Entity> = known.keys().copied().collect();
+    retried.sort_unstable();
+    for entity in changed.iter().filter(|entity| !known.contains_key(entity)).chain(retried) {
+        let Ok(mut parts) = parts.get_mut(entity) else { continue };
+        if parts.body.is_none() && !parts.has_occupants {
+            commands.entity(entity).try_insert(Occupants::default());
+        }
+        let located = frames.locate(parts.transform, parts.parent(), &ancestors);
+        if let Err(cause) = parts.upload(&mut simulation, located) {
+            let text = cause.to_string();
+            if known.get(&entity) != Some(&text) {
+                simulation.errors.push(PhysicsError::of_entity(entity, cause));
+            }
+            refused.insert(entity, text);
+        }
+    }
+}

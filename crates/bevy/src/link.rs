@@ -1,0 +1,99 @@
+//! What ties an entity to its body, and the hooks that undo it.
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use bevy_transform::components::Transform;
+use shingle::BodyId;
+use shingle::glam::{BVec2, Vec2};
+
+use crate::{Collider, Simulation, Velocity};
+
+/// Which side decides where an entity is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Lead {
+    #[default]
+    Transform,
+    Physics,
+}
+
+/// An entity's body, and the values that the two last agreed on. The game's writes are whatever differs from those,
+/// so the plugin's own writes never count, and neither does a new rotation or scale.
+///
+/// It is not `Clone`, so a cloned entity gets a body of its own.
+#[derive(Component, Default)]
+pub(crate) struct Link {
+    pub body: Option<BodyId>,
+    pub lead: Lead,
+    pub parent: Option<Entity>,
+    /// The `Transform`'s x and y.
+    pub shown: Vec2,
+    pub velocity: Vec2,
+    /// In the world: where interpolation starts if the physics leads, and else where the `Transform` last was.
+    pub previous: Vec2,
+    /// What the game wrote for the step under way. An earlier step's results must not replace it.
+    pub teleported: bool,
+    pub steered: BVec2,
+}
+
+/// Compares bits, so that a NaN is a change only once.
+#[inline]
+pub(crate) fn differs(a: Vec2, b: Vec2) -> BVec2 {
+    BVec2::new(a.x.to_bits() != b.x.to_bits(), a.y.to_bits() != b.y.to_bits())
+}
+
+impl Link {
+    /// Whether the game has moved the entity, or given it another parent, since the last upload.
+    #[inline]
+    pub fn is_displaced(&self, transform: &Transform, parent: Option<Entity>) -> bool {
+        differs(transform.translation.truncate(), self.shown).any() || parent != self.parent
+    }
+
+    /// The axes that the game has written since the last upload. Comparing catches a copy of another's component.
+    #[inline]
+    pub fn written_axes(&self, velocity: &Velocity) -> BVec2 {
+        velocity.written | differs(velocity.value, self.velocity)
+    }
+
+    /// Writes the `Transform`'s x and y, and marks it as changed only if they are.
+    #[inline]
+    pub fn show(&mut self, transform: &mut Mut<Transform>, local: Vec2) {
+        if differs(local, self.shown).any() {
+            self.shown = local;
+            transform.translation = local.extend(transform.translation.z);
+        }
+    }
+}
+
+pub(crate) fn remove_body(world: DeferredWorld, context: HookContext) {
+    unlink(world, context.entity);
+}
+
+/// Change detection does not see a component go.
+pub(crate) fn describe_again(world: DeferredWorld, context: HookContext) {
+    touch_collider(world, context.entity);
+}
+
+pub(crate) fn on_disabled(event: On<Add<Disabled>>, world: DeferredWorld) {
+    unlink(world, event.entity);
+}
+
+pub(crate) fn on_enabled(event: On<Remove<Disabled>>, world: DeferredWorld) {
+    touch_collider(world, event.entity);
+}
+
+fn unlink(mut world: DeferredWorld, entity: Entity) {
+    if let Some(body) = world.get_mut::<Link>(entity).and_then(|mut link| std::mem::take(&mut *link).body)
+        && let Some(mut simulation) = world.get_resource_mut::<Simulation>()
+    {
+        let removed = simulation.world.remove(body);
+        simulation.check(entity, removed);
+    }
+}
+
+fn touch_collider(mut world: DeferredWorld, entity: Entity) {
+    if let Some(mut collider) = world.get_mut::<Collider>(entity) {
+        collider.set_changed();
+    }
+}

@@ -1,0 +1,145 @@
+//! The plugin: its options, its start, and the order of its systems.
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time, Virtual};
+use shingle::interop::SharedDevice;
+use shingle::{Backend, Settings, wgpu};
+
+use crate::{Gravity, Interpolation, Latency, PhysicsError, Simulation};
+use crate::{describe, error, events, link, pose, simulation, upload, write_back};
+
+/// The plugin's systems, in the order in which they run.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PhysicsSystems {
+    /// In `FixedFirst`: puts interpolated `Transform`s back at the true positions.
+    Restore,
+    /// In `FixedUpdate`: sends what the game changed to the engine. Steer bodies before this.
+    Upload,
+    /// In `FixedUpdate`: takes one step.
+    Step,
+    /// In `FixedUpdate`: updates components, sends messages and triggers observers. Read results after this.
+    WriteBack,
+    /// In `RunFixedMainLoop`, after the frame's steps and before `Update`: blends `Transform`s.
+    Interpolate,
+}
+
+/// Steps a Shingle world in `FixedUpdate`, by `Time<Fixed>`'s step. It needs Bevy's `TimePlugin`, and no renderer.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ShinglePlugin {
+    settings: Settings,
+    backend: Backend,
+    device: Option<SharedDevice>,
+    latency: Option<Latency>,
+}
+
+/// Why there is no [`Simulation`].
+#[derive(Resource)]
+pub(crate) struct FailedStart(pub PhysicsError);
+
+impl ShinglePlugin {
+    /// Sets the physics. `Time<Fixed>` replaces the settings' `dt`, and a [`Gravity`] that the game inserts their
+    /// gravity.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Chooses the backend. The default takes a device that it is given, then a hardware GPU, then the CPU.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Steps on this device, such as the renderer's, instead of opening another.
+    pub fn device(self, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { device: Some(SharedDevice::new(device, queue)), ..self }
+    }
+
+    /// Sets when results arrive, on either backend.
+    pub fn latency(self, latency: Latency) -> Self {
+        Self { latency: Some(latency), ..self }
+    }
+
+    fn simulation(&self, device: Option<SharedDevice>) -> shingle::Result<Simulation> {
+        let builder = shingle::World::builder().settings(self.settings.clone()).backend(self.backend);
+        let world = match device {
+            Some(device) => builder.device(device).build()?,
+            None => builder.build()?,
+        };
+        let usual = if world.backend() == Backend::Gpu { Latency::OneStep } else { Latency::Zero };
+        Ok(Simulation::new(world, self.latency.unwrap_or(usual)))
+    }
+
+    /// Runs as a startup system, because the renderer has no device yet while plugins are built.
+    fn start(&self, world: &mut World) {
+        if !world.contains_resource::<Time<Virtual>>() {
+            log::warn!("there is no TimePlugin, so Shingle steps only when you run FixedUpdate yourself");
+        }
+        let device = self.device.clone();
+        #[cfg(feature = "render")]
+        let device = device.or_else(|| self.renderers_device(world));
+        match self.simulation(device) {
+            Ok(simulation) => world.insert_resource(simulation),
+            Err(cause) => {
+                let error = PhysicsError::of_world(cause);
+                log::error!("Shingle could not start, and nothing will move: {error}");
+                world.write_message(error.clone());
+                world.insert_resource(FailedStart(error));
+            }
+        }
+    }
+
+    /// A software adapter is slower than the CPU backend, so it is shared only if the GPU backend was asked for.
+    #[cfg(feature = "render")]
+    fn renderers_device(&self, world: &World) -> Option<SharedDevice> {
+        use bevy_render::renderer::{RenderDevice, RenderQueue};
+
+        let (device, queue) =
+            (world.get_resource::<RenderDevice>()?.wgpu_device(), world.get_resource::<RenderQueue>()?);
+        let suits = self.backend == Backend::Gpu || device.adapter_info().device_type != wgpu::DeviceType::Cpu;
+        suits.then(|| SharedDevice::new(device.clone(), wgpu::Queue::clone(queue)))
+    }
+}
+
+impl Plugin for ShinglePlugin {
+    fn build(&self, app: &mut App) {
+        use PhysicsSystems::{Interpolate, Restore, Step, Upload, WriteBack};
+
+        if !app.world().contains_resource::<Gravity>() {
+            app.insert_resource(Gravity(self.settings.get_gravity()));
+        }
+        events::register(app);
+        let uploads = (
+            simulation::upload_gravity,
+            pose::hold_branches,
+            describe::upload_descriptions,
+            upload::upload_motion,
+            upload::upload_forces,
+            upload::upload_impulses,
+        );
+        let write_backs = (
+            simulation::request_results,
+            write_back::write_motion,
+            pose::show_nested,
+            write_back::write_occupants,
+            events::send_events,
+            error::report,
+        );
+        let plugin = self.clone();
+        app.add_message::<PhysicsError>()
+            .init_resource::<Time<Fixed>>()
+            .init_resource::<Interpolation>()
+            .init_resource::<pose::Blended>()
+            .add_observer(link::on_disabled)
+            .add_observer(link::on_enabled)
+            .add_systems(PreStartup, move |world: &mut World| plugin.start(world))
+            .add_systems(FixedFirst, pose::restore.in_set(Restore))
+            .configure_sets(FixedUpdate, (Upload, Step, WriteBack).chain().run_if(resource_exists::<Simulation>))
+            .add_systems(FixedUpdate, uploads.chain().in_set(Upload))
+            .add_systems(FixedUpdate, simulation::step.in_set(Step))
+            .add_systems(FixedUpdate, write_backs.chain().in_set(WriteBack))
+            .configure_sets(RunFixedMainLoop, Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
+            .add_systems(RunFixedMainLoop, pose::interpolate.in_set(Interpolate));
+    }
+}

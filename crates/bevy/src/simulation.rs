@@ -1,0 +1,152 @@
+//! The resource that owns the Shingle world, steps it, and collects its results.
+
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time};
+use shingle::glam::Vec2;
+use shingle::{Body, BodyId, Event, EventKind, Pending, States};
+
+use crate::PhysicsError;
+
+/// The acceleration of every dynamic body. It starts as the plugin's settings have it: 9.8 toward −y by default.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct Gravity(pub Vec2);
+
+/// How many steps pass before a step's positions, velocities and events reach the game. It is exact, whatever the
+/// device's speed, so a run can be repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Latency {
+    /// They arrive in the same step, which waits for them. The default on the CPU.
+    Zero,
+    /// They arrive in the next step, so the GPU works while the frame goes on. The default on the GPU.
+    OneStep,
+}
+
+/// What one step did.
+pub(crate) struct Results {
+    pub states: States,
+    pub events: Vec<Event>,
+    /// The sensors that something entered or left, and who is in them now.
+    pub occupants: Vec<(Entity, Vec<Entity>)>,
+}
+
+/// The entities of a slot's latest body and of the one before. A slot is reused a step after it is emptied, when the
+/// events that stop the old body's contacts may still be on their way.
+type Owners = [Option<(BodyId, Entity)>; 2];
+
+/// The running simulation. It exists from `Startup` on, unless the plugin failed to start.
+#[derive(Resource)]
+pub struct Simulation {
+    pub(crate) world: shingle::World,
+    pub(crate) errors: Vec<PhysicsError>,
+    pub(crate) arrived: Option<Results>,
+    latency: Latency,
+    owners: Vec<Owners>,
+    in_flight: Option<Pending<States>>,
+    /// Why the last step failed, so that a lasting failure is reported once.
+    failure: Option<String>,
+}
+
+impl Simulation {
+    pub(crate) fn new(world: shingle::World, latency: Latency) -> Self {
+        Self { world, errors: Vec::new(), arrived: None, latency, owners: Vec::new(), in_flight: None, failure: None }
+    }
+
+    /// The Shingle world, for its backend, adapter, settings, number of bodies and warnings.
+    pub fn world(&self) -> &shingle::World {
+        &self.world
+    }
+
+    /// The latency in use.
+    pub fn latency(&self) -> Latency {
+        self.latency
+    }
+
+    pub(crate) fn add(&mut self, entity: Entity, body: Body) -> shingle::Result<BodyId> {
+        let id = self.world.add(body)?;
+        self.owners.resize(self.owners.len().max(id.slot() + 1), [None; 2]);
+        let owners = &mut self.owners[id.slot()];
+        *owners = [Some((id, entity)), owners[0]];
+        Ok(id)
+    }
+
+    /// A body's entity, also for two steps after its removal. Only failed steps can hold events back for longer.
+    pub(crate) fn entity(&self, body: BodyId) -> Entity {
+        let mut owners = self.owners[body.slot()].into_iter().flatten();
+        owners.find(|&(id, _)| id == body).map_or(Entity::PLACEHOLDER, |(_, entity)| entity)
+    }
+
+    /// Keeps an entity's error for the report, and says whether there was none.
+    #[inline]
+    pub(crate) fn check(&mut self, entity: Entity, result: shingle::Result<()>) -> bool {
+        result.map_err(|cause| self.errors.push(PhysicsError::of_entity(entity, cause))).is_ok()
+    }
+
+    fn fail(&mut self, cause: shingle::Error) {
+        let text = Some(cause.to_string());
+        if self.failure != text {
+            self.failure = text;
+            self.errors.push(PhysicsError::of_world(cause));
+        }
+    }
+
+    fn step(&mut self, dt: f32) -> shingle::Result<()> {
+        self.receive()?;
+        if dt != self.world.settings().get_dt() {
+            self.world.set_settings(self.world.settings().clone().dt(dt))?;
+        }
+        self.world.step()
+    }
+
+    fn request(&mut self) -> shingle::Result<()> {
+        self.in_flight = Some(self.world.request_states()?);
+        if self.latency == Latency::Zero { self.receive() } else { Ok(()) }
+    }
+
+    /// Takes the results in flight. No later step has been queued, so the events end with the same step.
+    fn receive(&mut self) -> shingle::Result<()> {
+        let Some(mut pending) = self.in_flight.take() else { return Ok(()) };
+        let states = match self.world.try_take(&mut pending)? {
+            Some(states) => states,
+            None => self.world.wait_for(pending)?,
+        };
+        let events = self.world.events_so_far()?;
+        self.arrived = Some(Results { states, occupants: self.occupants_after(&events), events });
+        Ok(())
+    }
+
+    fn occupants_after(&self, events: &[Event]) -> Vec<(Entity, Vec<Entity>)> {
+        let sensed = events.iter().filter(|event| matches!(event.kind, EventKind::Entered | EventKind::Left));
+        // Removed sensors go first, since their entities may have new ones.
+        let mut sensors: Vec<_> = sensed.map(|event| (self.world.contains(event.a), event.a)).collect();
+        sensors.sort_unstable();
+        sensors.dedup();
+        let inside = |sensor| self.world.occupants_so_far(sensor).into_iter().flatten().map(|body| self.entity(body));
+        sensors.into_iter().map(|(_, sensor)| (self.entity(sensor), inside(sensor).collect())).collect()
+    }
+}
+
+pub(crate) fn upload_gravity(mut simulation: ResMut<Simulation>, gravity: Res<Gravity>) {
+    if gravity.is_changed()
+        && let Err(cause) = simulation.world.set_gravity(gravity.0)
+    {
+        simulation.errors.push(PhysicsError::of_world(cause));
+    }
+}
+
+pub(crate) fn step(mut simulation: ResMut<Simulation>, time: Res<Time<Fixed>>) {
+    // A timestep that was set during this step holds from the next. The delta is 0 if the schedule is run by hand.
+    let dt = if time.delta().is_zero() { time.timestep() } else { time.delta() };
+    match simulation.step(dt.as_secs_f32()) {
+        Ok(()) => simulation.failure = None,
+        Err(cause) => simulation.fail(cause),
+    }
+}
+
+pub(crate) fn request_results(mut simulation: ResMut<Simulation>) {
+    if simulation.failure.is_none()
+        && let Err(cause) = simulation.request()
+    {
+        simulation.fail(cause);
+    }
+}

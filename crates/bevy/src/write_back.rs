@@ -1,0 +1,59 @@
+//! Writes a step's results into components, around whatever the game has written since that step.
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use bevy_transform::components::Transform;
+use shingle::glam::{BVec2, Vec2};
+
+use crate::link::{Lead, Link, differs};
+use crate::{Latency, Occupants, Position, Simulation, Velocity};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Motion {
+    transform: &'static mut Transform,
+    is_child: Has<ChildOf>,
+    velocity: Option<&'static mut Velocity>,
+    position: &'static mut Position,
+    link: &'static mut Link,
+}
+
+pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
+    let states = simulation.arrived.as_ref().map(|results| &results.states);
+    let late = simulation.latency() != Latency::Zero;
+    bodies.iter_mut().for_each(|MotionItem { mut transform, is_child, velocity, mut position, mut link }| {
+        let link = link.bypass_change_detection();
+        let Some(body) = link.body.filter(|_| link.lead == Lead::Physics) else { return };
+        let teleported = std::mem::take(&mut link.teleported) && late;
+        let steered = std::mem::replace(&mut link.steered, BVec2::FALSE) & BVec2::splat(late);
+        let Some(state) = states.and_then(|states| states.get(body)) else {
+            // With no news the body stands still, and does not play its last step again.
+            link.previous = position.0;
+            return;
+        };
+        if !teleported {
+            link.previous = state.previous;
+            position.set_if_neq(Position(state.position));
+            if !is_child && !link.is_displaced(&transform, None) {
+                link.show(&mut transform, state.position);
+            }
+        }
+        if let Some(mut velocity) = velocity {
+            let kept = steered | link.written_axes(&velocity);
+            let value = Vec2::select(kept, velocity.value, state.velocity);
+            link.velocity = Vec2::select(kept, link.velocity, state.velocity);
+            if differs(value, velocity.value).any() {
+                velocity.value = value;
+            }
+        }
+    });
+}
+
+pub(crate) fn write_occupants(mut simulation: ResMut<Simulation>, mut sensors: Query<&mut Occupants, Allow<Disabled>>) {
+    for (sensor, inside) in simulation.arrived.iter_mut().flat_map(|results| results.occupants.drain(..)) {
+        if let Ok(mut occupants) = sensors.get_mut(sensor) {
+            occupants.set_if_neq(Occupants(inside));
+        }
+    }
+}
