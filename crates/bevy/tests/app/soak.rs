@@ -13,6 +13,9 @@ fn meddle(game: &mut Game, random: &mut Rand32, entities: &mut Vec<Entity>) {
     if action < 3 || entities.is_empty() {
         return entities.push(game.spawn((ball(), ContactEvents, place)));
     }
+    if action >= 12 {
+        return game.entity(entities.swap_remove(index)).despawn();
+    }
     let mut entity = game.entity(entities[index]);
     match action {
         3 => entity.insert(place),
@@ -22,11 +25,7 @@ fn meddle(game: &mut Game, random: &mut Rand32, entities: &mut Vec<Entity>) {
         7 => entity.remove::<RigidBody>(),
         8 => entity.insert([RigidBody::fixed(), RigidBody::kinematic(), RigidBody::dynamic()][index % 3]),
         9 => entity.insert(Disabled),
-        10 | 11 => entity.remove::<Disabled>(),
-        _ => {
-            entities.swap_remove(index);
-            return entity.despawn();
-        }
+        _ => entity.remove::<Disabled>(),
     };
 }
 
