@@ -23,7 +23,7 @@ pub use collider::{Collider, ContactEvents, Layers, Occupants, Sensor};
 pub use error::PhysicsError;
 pub use events::{ContactActive, ContactHit, ContactStarted, ContactStopped, SensorEntered, SensorLeft};
 pub use motion::{Force, Impulse, Position, Velocity};
-pub use plugin::{PhysicsSystems, ShinglePlugin};
+pub use plugin::{PhysicsDevice, PhysicsSystems, ShinglePlugin};
 pub use pose::{Interpolation, NoInterpolation};
 pub use query::{RayHit, SpatialQuery};
 pub use shingle;

@@ -13,6 +13,8 @@ use crate::{describe, error, events, link, pose, simulation, upload, write_back}
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PhysicsSystems {
+    /// In `PreStartup`: builds the [`Simulation`]. Insert a [`PhysicsDevice`] before this.
+    Start,
     /// In `FixedFirst`: puts interpolated `Transform`s back at the true positions.
     Restore,
     /// In `FixedUpdate`: sends what the game changed to the engine. Steer bodies before this.
@@ -35,6 +37,18 @@ pub struct ShinglePlugin {
     latency: Option<Latency>,
 }
 
+/// A device to step on, for one that is opened after plugins are added, as Bevy's renderer's is. The plugin takes this
+/// resource at [`PhysicsSystems::Start`].
+#[derive(Resource, Debug)]
+pub struct PhysicsDevice(SharedDevice);
+
+impl PhysicsDevice {
+    /// The device has to meet [`required_limits`](shingle::interop::required_limits), as wgpu's defaults do.
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self(SharedDevice::new(device, queue))
+    }
+}
+
 /// Why there is no [`Simulation`].
 #[derive(Resource)]
 pub(crate) struct FailedStart(pub PhysicsError);
@@ -51,7 +65,7 @@ impl ShinglePlugin {
         Self { backend, ..self }
     }
 
-    /// Steps on this device, such as the renderer's, instead of opening another.
+    /// Steps on this device instead of opening another. For one that does not exist yet, see [`PhysicsDevice`].
     pub fn device(self, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self { device: Some(SharedDevice::new(device, queue)), ..self }
     }
@@ -76,9 +90,7 @@ impl ShinglePlugin {
         if !world.contains_resource::<Time<Virtual>>() {
             log::warn!("there is no TimePlugin, so Shingle steps only when you run FixedUpdate yourself");
         }
-        let device = self.device.clone();
-        #[cfg(feature = "render")]
-        let device = device.or_else(|| self.renderers_device(world));
+        let device = world.remove_resource::<PhysicsDevice>().map(|device| device.0).or_else(|| self.device.clone());
         match self.simulation(device) {
             Ok(simulation) => world.insert_resource(simulation),
             Err(cause) => {
@@ -89,22 +101,11 @@ impl ShinglePlugin {
             }
         }
     }
-
-    /// A software adapter is slower than the CPU backend, so it is shared only if the GPU backend was asked for.
-    #[cfg(feature = "render")]
-    fn renderers_device(&self, world: &World) -> Option<SharedDevice> {
-        use bevy_render::renderer::{RenderDevice, RenderQueue};
-
-        let (device, queue) =
-            (world.get_resource::<RenderDevice>()?.wgpu_device(), world.get_resource::<RenderQueue>()?);
-        let suits = self.backend == Backend::Gpu || device.adapter_info().device_type != wgpu::DeviceType::Cpu;
-        suits.then(|| SharedDevice::new(device.clone(), wgpu::Queue::clone(queue)))
-    }
 }
 
 impl Plugin for ShinglePlugin {
     fn build(&self, app: &mut App) {
-        use PhysicsSystems::{Interpolate, Restore, Step, Upload, WriteBack};
+        use PhysicsSystems::{Interpolate, Restore, Start, Step, Upload, WriteBack};
 
         if !app.world().contains_resource::<Gravity>() {
             app.insert_resource(Gravity(self.settings.get_gravity()));
@@ -133,7 +134,7 @@ impl Plugin for ShinglePlugin {
             .init_resource::<pose::Blended>()
             .add_observer(link::on_disabled)
             .add_observer(link::on_enabled)
-            .add_systems(PreStartup, move |world: &mut World| plugin.start(world))
+            .add_systems(PreStartup, (move |world: &mut World| plugin.start(world)).in_set(Start))
             .add_systems(FixedFirst, pose::restore.in_set(Restore))
             .configure_sets(FixedUpdate, (Upload, Step, WriteBack).chain().run_if(resource_exists::<Simulation>))
             .add_systems(FixedUpdate, uploads.chain().in_set(Upload))

@@ -1,5 +1,6 @@
 //! Who writes `Transform` and `Velocity`, and whose write stands.
 
+use bevy_shingle::PhysicsDevice;
 use bevy_shingle::shingle::Backend;
 use bevy_shingle::shingle::glam::{Quat, vec3};
 
@@ -128,15 +129,18 @@ fn a_given_device_is_the_one_that_steps() {
     assert_eq!(bevy_shingle::shingle::interop::device(game.simulation().world()).unwrap().device(), &device);
 }
 
-#[cfg(feature = "render")]
 #[test]
-fn the_renderers_device_is_picked_up() {
-    use bevy_render::renderer::{RenderDevice, RenderQueue};
-
+fn a_device_can_be_handed_over_at_startup() {
     let (device, queue) = open_device(Default::default());
+    let shared = device.clone();
+    let share =
+        move |mut commands: Commands| commands.insert_resource(PhysicsDevice::new(shared.clone(), queue.clone()));
     let mut app = App::new();
-    app.add_plugins(ShinglePlugin::default().backend(Backend::Gpu));
-    app.insert_resource(RenderDevice::from(device.clone())).insert_resource(RenderQueue::new(queue)).update();
+    app.insert_resource(Gravity(Vec2::ZERO));
+    app.add_plugins(ShinglePlugin::default()).add_systems(PreStartup, share.before(PhysicsSystems::Start)).update();
+    let ball = app.world_mut().spawn((ball(), Velocity::new(64.0, 0.0))).id();
+    (0..3).for_each(|_| app.world_mut().run_schedule(FixedUpdate));
+    assert_near!(**app.world().get::<Position>(ball).unwrap(), vec2(2.0, 0.0), 1e-4);
     let world = app.world().resource::<Simulation>().world();
     assert_eq!(bevy_shingle::shingle::interop::device(world).unwrap().device(), &device);
 }
