@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::World;
-use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY, VELOCITY_X, VELOCITY_Y};
+use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY, VELOCITY_X, VELOCITY_Y, is_current};
 use crate::cpu::integrate::bounded;
 use crate::{Body, BodyId, Error, Kind, Oscillation, Result, Shape, range};
 
@@ -171,7 +171,13 @@ impl World {
     }
 
     /// Short for [`Edit::Velocity`].
+    #[inline]
     pub fn set_velocity(&mut self, body: BodyId, velocity: Vec2) -> Result<()> {
+        // Games steer every body in every step, so good input skips the general path, which words the errors.
+        if velocity.abs().cmple(Vec2::splat(range::LARGEST)).all() && is_current(&self.slots.generations, body) {
+            self.steer(body.slot, velocity);
+            return Ok(());
+        }
         self.edit(body, Edit::Velocity(velocity))
     }
 
@@ -202,6 +208,14 @@ impl World {
         id
     }
 
+    #[inline]
+    fn steer(&mut self, slot: u32, velocity: Vec2) {
+        if self.slots.all[slot as usize].body.get_kind() != Kind::Static {
+            let found = self.slots.change(slot, VELOCITY);
+            (found.body.velocity, found.kick) = (velocity, Vec2::ZERO);
+        }
+    }
+
     fn apply(&mut self, slot: u32, edit: Edit) {
         let kind = self.slots.all[slot as usize].body.get_kind();
         match edit {
@@ -210,10 +224,7 @@ impl World {
                     self.slots.change(slot, if kind == Kind::Static { POSITION | PROPERTIES | HOME } else { POSITION });
                 (found.body.position, found.parked) = (position, false);
             }
-            Edit::Velocity(velocity) if kind != Kind::Static => {
-                let found = self.slots.change(slot, VELOCITY);
-                (found.body.velocity, found.kick) = (velocity, Vec2::ZERO);
-            }
+            Edit::Velocity(velocity) => self.steer(slot, velocity),
             Edit::VelocityX(vx) if kind != Kind::Static => {
                 let found = self.slots.change(slot, VELOCITY_X);
                 (found.body.velocity.x, found.kick.x) = (vx, 0.0);
@@ -234,7 +245,7 @@ impl World {
                 found.force =
                     Force::Applied(if let Force::Applied(earlier) = found.force { earlier + force } else { force });
             }
-            Edit::Velocity(_) | Edit::VelocityX(_) | Edit::VelocityY(_) | Edit::Impulse(_) | Edit::Force(_) => {}
+            Edit::VelocityX(_) | Edit::VelocityY(_) | Edit::Impulse(_) | Edit::Force(_) => {}
             _ => self.redescribe(slot, edit),
         }
     }

@@ -113,6 +113,7 @@ pub(super) fn live_ids(generations: &[u32]) -> impl Iterator<Item = BodyId> {
     (0..).zip(generations).map(|(slot, &generation)| BodyId { slot, generation }).filter(|id| is_live(id.generation))
 }
 
+#[inline]
 pub(super) fn is_current(generations: &[u32], id: BodyId) -> bool {
     is_live(id.generation) && generations.get(id.slot()) == Some(&id.generation)
 }
@@ -135,6 +136,7 @@ impl Slots {
     }
 
     /// Marks parts of a slot as changed, and returns it for changing.
+    #[inline]
     pub fn change(&mut self, slot: u32, parts: u8) -> &mut Slot {
         let found = &mut self.all[slot as usize];
         if found.changed == 0 {
