@@ -54,8 +54,8 @@ fn time_sets(app: &mut App) {
         .add_systems(RunFixedMainLoop, around_interpolation.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
 
-/// The median milliseconds of each set, and then of all but the step together.
-fn measure(app: &mut App) -> [f64; SETS.len() + 1] {
+/// The median and the least milliseconds of each set, and then of all but the step together.
+fn measure(app: &mut App) -> [[f64; 2]; SETS.len() + 1] {
     let frame = |_| {
         app.update();
         let [restore, upload, step, write_back, interpolate] = app.world().resource::<Stopwatch>().laps;
@@ -64,7 +64,7 @@ fn measure(app: &mut App) -> [f64; SETS.len() + 1] {
     let mut frames = (0..WARM_UP + STEPS).map(frame).collect::<Vec<_>>().split_off(WARM_UP);
     std::array::from_fn(|column| {
         frames.sort_by_key(|frame| frame[column]);
-        1e3 * frames[STEPS / 2][column].as_secs_f64()
+        [STEPS / 2, 0].map(|rank| 1e3 * frames[rank][column].as_secs_f64())
     })
 }
 
@@ -98,10 +98,10 @@ fn main() -> Result {
 
     let world = app.world().get_resource::<Simulation>().ok_or("the plugin could not start")?.world();
     println!("{} entities on {}", world.len(), world.adapter().map_or("the CPU", |adapter| adapter.name()));
-    println!("{:<24}{:>9}{:>10}", "median ms a step", "steered", "coasting");
+    println!("{:<24}{:>16}{:>16}", "ms: median, then least", "steered", "coasting");
     let names = SETS.iter().map(|set| format!("{set:?}")).chain(["The plugin: all but Step".to_owned()]);
     for (name, (steered, coasting)) in names.zip(steered.into_iter().zip(coasting)) {
-        println!("{name:<24}{steered:>9.2}{coasting:>10.2}");
+        println!("{name:<24}{:>9.2}{:>7.2}{:>9.2}{:>7.2}", steered[0], steered[1], coasting[0], coasting[1]);
     }
     Ok(())
 }
