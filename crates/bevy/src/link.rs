@@ -45,19 +45,19 @@ pub(crate) fn differs(a: Vec2, b: Vec2) -> BVec2 {
 
 impl Link {
     /// Whether the game has moved the entity, or given it another parent, since the last upload.
-    #[inline]
+    #[inline(always)]
     pub fn is_displaced(&self, transform: &Transform, parent: Option<Entity>) -> bool {
         differs(transform.translation.truncate(), self.shown).any() || parent != self.parent
     }
 
     /// The axes that the game has written since the last upload. Comparing catches a copy of another's component.
-    #[inline]
+    #[inline(always)]
     pub fn written_axes(&self, velocity: &Velocity) -> BVec2 {
         velocity.written | differs(velocity.value, self.velocity)
     }
 
     /// Writes the `Transform`'s x and y, and marks it as changed only if they are.
-    #[inline]
+    #[inline(always)]
     pub fn show(&mut self, transform: &mut Mut<Transform>, local: Vec2) {
         if differs(local, self.shown).any() {
             self.shown = local;

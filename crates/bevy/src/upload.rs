@@ -41,19 +41,19 @@ fn new_place(
 
 pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Motion>, ancestors: Ancestors) {
     let (simulation, mut frames) = (simulation.into_inner(), Frames::default());
-    bodies.iter_mut().for_each(|MotionItem { entity, transform, child_of, velocity, mut position, mut link }| {
+    for MotionItem { entity, transform, child_of, velocity, mut position, mut link } in &mut bodies {
         let (link, parent) = (link.bypass_change_detection(), child_of.map(ChildOf::parent));
-        let Some(body) = link.body else { return };
+        let Some(body) = link.body else { continue };
         if let Some(place) = new_place(link, &transform, parent, || frames.locate(&transform, parent, &ancestors)) {
             let result = simulation.world.teleport(body, place);
             if simulation.check(entity, result) {
                 (position.0, link.previous, link.teleported) = (place, place, true);
             }
         }
-        let Some(mut velocity) = velocity.filter(|_| link.lead == Lead::Physics) else { return };
+        let Some(mut velocity) = velocity.filter(|_| link.lead == Lead::Physics) else { continue };
         let axes = link.written_axes(&velocity);
         let result = match (axes.x, axes.y) {
-            (false, false) => return,
+            (false, false) => continue,
             (true, true) => simulation.world.set_velocity(body, velocity.value),
             (true, false) => simulation.world.edit(body, Edit::VelocityX(velocity.x)),
             (false, true) => simulation.world.edit(body, Edit::VelocityY(velocity.y)),
@@ -62,7 +62,7 @@ pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Mo
         if simulation.check(entity, result) {
             link.steered |= axes;
         }
-    });
+    }
 }
 
 pub(crate) fn upload_forces(mut simulation: ResMut<Simulation>, forces: Query<(Entity, Ref<Link>, Ref<Force>)>) {

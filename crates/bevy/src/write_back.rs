@@ -22,15 +22,15 @@ pub(crate) struct Motion {
 pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
     let states = simulation.arrived.as_ref().map(|results| &results.states);
     let late = simulation.latency() != Latency::Zero;
-    bodies.iter_mut().for_each(|MotionItem { mut transform, is_child, velocity, mut position, mut link }| {
+    for MotionItem { mut transform, is_child, velocity, mut position, mut link } in &mut bodies {
         let link = link.bypass_change_detection();
-        let Some(body) = link.body.filter(|_| link.lead == Lead::Physics) else { return };
+        let Some(body) = link.body.filter(|_| link.lead == Lead::Physics) else { continue };
         let teleported = std::mem::take(&mut link.teleported) && late;
         let steered = std::mem::replace(&mut link.steered, BVec2::FALSE) & BVec2::splat(late);
         let Some(state) = states.and_then(|states| states.get(body)) else {
             // With no news the body stands still, and does not play its last step again.
             link.previous = position.0;
-            return;
+            continue;
         };
         if !teleported {
             link.previous = state.previous;
@@ -47,7 +47,7 @@ pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion
                 velocity.value = value;
             }
         }
-    });
+    }
 }
 
 pub(crate) fn write_occupants(mut simulation: ResMut<Simulation>, mut sensors: Query<&mut Occupants, Allow<Disabled>>) {

@@ -32,7 +32,7 @@ on_both_backends! {
     fn a_bad_change_leaves_the_body_as_it_was(game) {
         let ball = game.spawn((ball(), Velocity::new(64.0, 0.0)));
         game.see(1);
-        game.edit::<Velocity>(ball).set_x(f32::NAN);
+        game.edit::<Velocity>(ball).set(vec2(f32::NAN, 5.0));
         assert_refused(game, Some(ball), "vx is NaN");
         game.edit::<Transform>(ball).translation.y = f32::INFINITY;
         assert_refused(game, Some(ball), "y is inf");
