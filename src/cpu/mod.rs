@@ -221,6 +221,9 @@ impl Stepper for CpuStepper {
     }
 
     fn start_timing(&mut self) -> Result<()> {
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            return Err(Error::invalid("the platform", "without a clock", "one that has a clock, to time stages"));
+        }
         self.arrays.times = Some(Vec::new());
         Ok(())
     }

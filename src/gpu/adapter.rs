@@ -50,6 +50,9 @@ pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
 }
 
 fn usable_adapters() -> Vec<wgpu::Adapter> {
+    if !super::CAN_BLOCK {
+        return Vec::new();
+    }
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
@@ -66,6 +69,7 @@ fn usable_adapters() -> Vec<wgpu::Adapter> {
 }
 
 /// The adapters that Shingle can use, best first. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow the list.
+/// In a browser it is empty, since asking for an adapter there means waiting.
 pub fn adapters() -> Vec<Adapter> {
     usable_adapters().iter().map(|adapter| Adapter::new(&adapter.get_info(), &adapter.limits())).collect()
 }

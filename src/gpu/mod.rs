@@ -88,10 +88,12 @@ fn check_limits(limits: &wgpu::Limits) -> Result<()> {
     unmet
 }
 
+const ERROR_KINDS: [wgpu::ErrorFilter; 3] =
+    [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
+
 /// Runs `work` with the device's errors caught, so that they neither panic nor reach the caller's own handler.
 fn catching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+    let scopes = ERROR_KINDS.map(|filter| device.push_error_scope(filter));
     let mut result = Ok(work());
     for scope in scopes.into_iter().rev() {
         // A browser answers later. There, the status shows that the work did not run.
@@ -168,7 +170,7 @@ impl GpuStepper {
     }
 }
 
-const CAN_BLOCK: bool = !cfg!(target_family = "wasm");
+pub(crate) const CAN_BLOCK: bool = !cfg!(target_family = "wasm");
 
 impl Stepper for GpuStepper {
     fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {

@@ -4,8 +4,19 @@ use super::buffers::Role;
 use super::frame;
 use crate::{layout, tuning};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Pass {
+/// Declares the passes together with their list, so that the list cannot miss one.
+macro_rules! passes {
+    ($($name:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) enum Pass { $($name,)* }
+
+        impl Pass {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+        }
+    };
+}
+
+passes! {
     Edit,
     Count,
     SumBlocks,
@@ -37,7 +48,7 @@ macro_rules! files {
 }
 
 impl Pass {
-    pub const COUNT: usize = Self::LookUpRegions as usize + 1;
+    pub const COUNT: usize = Self::ALL.len();
 
     #[rustfmt::skip]
     pub(super) fn recipe(self) -> Recipe {

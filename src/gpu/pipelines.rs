@@ -8,6 +8,7 @@ use super::buffers::{Buffers, Role};
 use super::frame::Frame;
 use super::passes::{Pass, Recipe};
 use crate::layout::Params;
+use crate::{Error, Result};
 
 /// Which of the two arrays of states a pass takes as the current one.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +36,37 @@ pub(crate) struct Pipelines {
     compiled: [OnceLock<Compiled>; Pass::COUNT],
 }
 
+impl Pipelines {
+    fn uniform_layout(&self, device: &wgpu::Device) -> &wgpu::BindGroupLayout {
+        self.uniform_layout.get_or_init(|| {
+            let entries = &[0, 1].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("shingle uniforms"), entries })
+        })
+    }
+
+    fn compiled(&self, device: &wgpu::Device, pass: Pass) -> &Compiled {
+        self.compiled[pass as usize].get_or_init(|| compile(device, self.uniform_layout(device), &pass.recipe()))
+    }
+
+    /// Compiles the passes that have not been used yet, and names the first that the device refuses.
+    pub async fn compile_all(&self, device: &wgpu::Device) -> Result<()> {
+        super::check_limits(&device.limits())?;
+        let mut verdicts = Vec::new();
+        for &pass in Pass::ALL {
+            let scopes = super::ERROR_KINDS.map(|filter| device.push_error_scope(filter));
+            self.compiled(device, pass);
+            verdicts.extend(scopes.into_iter().rev().map(|scope| (pass, scope.pop())));
+        }
+        for (pass, verdict) in verdicts {
+            if let Some(error) = verdict.await {
+                return Err(Error::Device(format!("it cannot compile the pass {}: {error}", pass.recipe().entry)));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Uniform bindings start at multiples of this, which is the most that any device asks.
 pub(super) const UNIFORM_STRIDE: usize = 256;
 /// A job's `Params`, its `Frame`, and its `Frame` for the last substep.
@@ -44,7 +76,6 @@ pub(super) const JOBS_PER_SUBMIT: usize = 64;
 pub(super) struct Bindings {
     device: wgpu::Device,
     pub uniforms: wgpu::Buffer,
-    uniform_layout: wgpu::BindGroupLayout,
     pub uniform_group: wgpu::BindGroup,
     pub pipelines: Arc<Pipelines>,
     /// For each pass and parity, with the version of the buffers that it binds.
@@ -65,27 +96,19 @@ impl Bindings {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let entries = [0, 1].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
-        let uniform_layout = pipelines
-            .uniform_layout
-            .get_or_init(|| {
-                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
-            })
-            .clone();
+        let layout = pipelines.uniform_layout(device);
         let entries = [(0, size_of::<Params>()), (1, size_of::<Frame>())].map(|(binding, size)| {
             let part = wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(size as u64) };
             BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
         });
-        let uniform_group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &uniform_layout, entries: &entries });
-        Self { device: device.clone(), uniforms, uniform_layout, uniform_group, pipelines, groups: Default::default() }
+        let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
+        Self { device: device.clone(), uniforms, uniform_group, pipelines, groups: Default::default() }
     }
 
     /// Sets a pass's pipeline and buffers.
     pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, pass: Pass, parity: Parity, buffers: &Buffers) {
         let (device, recipe) = (&self.device, pass.recipe());
-        let compiled =
-            self.pipelines.compiled[pass as usize].get_or_init(|| compile(device, &self.uniform_layout, &recipe));
+        let compiled = self.pipelines.compiled(device, pass);
         let group = &mut self.groups[pass as usize][parity as usize];
         group.take_if(|(version, _)| *version != buffers.version);
         let (_, group) = group.get_or_insert_with(|| {

@@ -33,6 +33,12 @@ impl SharedDevice {
     pub fn queue(&self) -> &wgpu::Queue {
         &self.queue
     }
+
+    /// Compiles every pass now, and not on its first use, so that no later step or query stalls. In a browser, only
+    /// this call gives the compiler's own words for a pass that it refuses. After an error the device is of no use.
+    pub async fn compile_passes(&self) -> Result<()> {
+        self.pipelines.compile_all(&self.device).await
+    }
 }
 
 /// The least that a device must allow. wgpu's default limits are enough, and no feature is needed.

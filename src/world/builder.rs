@@ -75,6 +75,9 @@ impl WorldBuilder {
         let device = match (self.backend, self.device) {
             (Backend::Cpu, _) => None,
             (_, Some(device)) => Some(device),
+            (Backend::Gpu, None) if !gpu::CAN_BLOCK => {
+                return Err(Error::invalid("the device", "missing", "given to the builder, in a browser"));
+            }
             (Backend::Gpu, None) => Some(gpu::open(&gpu::preferred_adapter().ok_or(Error::NoAdapter)?)?),
             (Backend::Auto, None) => {
                 let hardware = gpu::preferred_adapter().filter(|adapter| !gpu::is_software(&adapter.get_info()));
