@@ -5,7 +5,7 @@ use super::saved::Saved;
 use super::sink::{self, Sink};
 use super::source::Source;
 use super::{ContactRow, EventRow, Scene, StateRow};
-use crate::{Body, Error, Kind, Result, Settings, Snapshot, World, WorldBuilder};
+use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
 
 /// A [`World`] built from a [`Scene`], with the scene's sources and sinks at work.
 ///
@@ -28,6 +28,8 @@ pub struct Simulation {
     sources: Vec<Source>,
     sinks: Vec<Sink>,
     pub(super) unread_events: Vec<EventRow>,
+    /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
+    coming: Option<(Pending<Snapshot>, Saved)>,
 }
 
 impl Simulation {
@@ -39,34 +41,44 @@ impl Simulation {
             roster.enrol(handle, body);
         }
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
-        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new() })
+        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new(), coming: None })
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
     pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
-        let mut world = builder.restore(snapshot)?;
+        let world = builder.restore(snapshot)?;
         let mut roster = Roster::default();
-        for (handle, body) in world.bodies()? {
-            roster.enrol(handle, &body);
+        for handle in world.ids() {
+            roster.enrol(handle, world.description(handle)?);
         }
         let Some(Saved { roster: ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
-            return Ok(Self { world, roster, sources: Vec::new(), sinks: Vec::new(), unread_events: Vec::new() });
+            let (sources, sinks, unread_events) = Default::default();
+            return Ok(Self { world, roster, sources, sinks, unread_events, coming: None });
         };
         let roster = roster.renumbered(ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
-        Ok(Self { world, roster, sources, sinks, unread_events })
+        Ok(Self { world, roster, sources, sinks, unread_events, coming: None })
     }
 
     /// The world's snapshot, with the ids, sources and sinks attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        let saved = Saved {
-            roster: self.roster.save(),
-            sources: self.sources.clone(),
-            sinks: self.sinks.clone(),
-            unread_events: self.unread_events.clone(),
-        };
         let mut snapshot = self.world.snapshot()?;
-        saved.attach_to(&mut snapshot)?;
+        self.saved().attach_to(&mut snapshot)?;
         Ok(snapshot)
+    }
+
+    /// As [`snapshot`](Self::snapshot), but never waits. Call it until it gives the snapshot, which is of the moment of
+    /// the first of those calls.
+    pub fn poll_snapshot(&mut self) -> Result<Option<Snapshot>> {
+        let (mut pending, saved) = match self.coming.take() {
+            Some(coming) => coming,
+            None => (self.world.request_snapshot()?, self.saved()),
+        };
+        let Some(mut snapshot) = self.world.try_take(&mut pending)? else {
+            self.coming = Some((pending, saved));
+            return Ok(None);
+        };
+        saved.attach_to(&mut snapshot)?;
+        Ok(Some(snapshot))
     }
 
     /// The world, for its settings, backend and step count.
@@ -156,6 +168,15 @@ impl Simulation {
         self.world.warnings().into_iter().chain(blocked).collect()
     }
 
+    fn saved(&self) -> Saved {
+        Saved {
+            roster: self.roster.save(),
+            sources: self.sources.clone(),
+            sinks: self.sinks.clone(),
+            unread_events: self.unread_events.clone(),
+        }
+    }
+
     fn collect_events(&mut self) -> Result<()> {
         let events = self.world.events()?;
         self.unread_events.extend(events.iter().map(|event| EventRow::new(event, &mut self.roster)));
@@ -185,5 +206,23 @@ mod tests {
         assert_eq!(original.0[0].step, 1);
         assert_eq!(original.1.last().unwrap().id, 19);
         assert_eq!(restored, original);
+    }
+
+    #[test]
+    fn polled_snapshot_is_of_the_moment_of_the_first_poll() {
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let scene = Scene::builtin("pile", Some(50)).unwrap();
+            let mut simulation = Simulation::new(&scene, World::builder().backend(backend)).unwrap();
+            simulation.step_by(20).unwrap();
+            let expected = simulation.snapshot().unwrap();
+            let polled = loop {
+                if let Some(snapshot) = simulation.poll_snapshot().unwrap() {
+                    break snapshot;
+                }
+                simulation.add_all(&[Body::circle(0.5).at(-50.0, 0.0)]).unwrap();
+                simulation.wait().unwrap();
+            };
+            assert_eq!(polled.to_bytes(), expected.to_bytes());
+        }
     }
 }
