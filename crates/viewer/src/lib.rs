@@ -3,8 +3,12 @@
 //! A frame reads input into `Controls`, gives the `Session` a turn, and draws. Nothing in it reads positions back.
 
 mod app;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod camera;
 mod controls;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod draw;
 mod meter;
 mod origin;
@@ -18,7 +22,13 @@ use std::sync::Arc;
 
 use shingle::{Backend, Settings};
 
+#[cfg(target_family = "wasm")]
+pub use browser::{Page, show_in};
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::show;
 pub use origin::Origin;
+
+const IN_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// What the window starts with.
 pub struct Options {
@@ -45,10 +55,4 @@ pub enum Error {
     /// The scene was refused, or the device failed.
     #[error(transparent)]
     Shingle(#[from] shingle::Error),
-}
-
-/// Opens the window, and returns when it is closed. Call it once, from the main thread.
-pub fn show(options: Options) -> Result<(), Error> {
-    let content = options.origin.load(&*options.overrides)?;
-    app::run(options, content)
 }

@@ -6,7 +6,7 @@ use shingle::interop::SharedDevice;
 use shingle::wgpu::{self, CurrentSurfaceTexture};
 use winit::window::Window;
 
-use crate::Error;
+use crate::{Error, IN_BROWSER};
 
 pub struct Screen {
     /// `None` once it has been lost. A window may have only one at a time.
@@ -50,6 +50,16 @@ impl Screen {
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let shared = SharedDevice::new(device, queue);
         Ok(Self { surface: Some(surface), configuration, configured: false, instance, failure, shared, window })
+    }
+
+    pub fn adapter_name(&self) -> String {
+        let info = self.shared.device().adapter_info();
+        // Browsers withhold the name.
+        match (info.name.is_empty(), info.device_type) {
+            (true, wgpu::DeviceType::Cpu) => "WebGPU, in software".to_owned(),
+            (true, _) => "WebGPU".to_owned(),
+            (false, _) => info.name,
+        }
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -96,6 +106,12 @@ impl Screen {
 
 /// Chooses as the library does, among the adapters that can reach the surface.
 async fn best_adapter(instance: &wgpu::Instance, surface: &wgpu::Surface<'_>) -> Result<wgpu::Adapter, Error> {
+    if IN_BROWSER {
+        // A browser lists only its default adapter, which on a laptop is the weaker one.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        return instance.request_adapter(&options).await.map_err(unusable);
+    }
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     let usable = |adapter: &wgpu::Adapter| {
         adapter.is_surface_supported(surface)

@@ -43,7 +43,9 @@ pub struct Viewer {
     /// The scene that the window was opened on.
     first_origin: crate::Origin,
     adapter: String,
-    title: String,
+    pub title: String,
+    /// The name and bytes of a snapshot that the browser has yet to offer.
+    pub download: Option<(String, Vec<u8>)>,
     frame_time: Meter,
     /// The start of the last frame, if this one follows it with no rest.
     last_frame: Option<Instant>,
@@ -62,8 +64,9 @@ impl Viewer {
             controls: Controls { paused, ..Controls::new(&outlook) },
             status: session.status(),
             runner: Runner::new(session),
-            adapter: screen.shared.device().adapter_info().name,
+            adapter: screen.adapter_name(),
             title: String::new(),
+            download: None,
             frame_time: Meter::default(),
             last_frame: None,
             last_input: Instant::now(),
@@ -180,6 +183,11 @@ impl Viewer {
                 self.outlook = *outlook;
                 self.gui.clear_notice();
                 self.turns_owed = TURNS_AFTER_INPUT;
+            }
+            Ok(Report::Unfinished(chore)) => self.controls.chores.push_front(chore),
+            Ok(Report::Download(name, bytes)) => {
+                self.gui.announce(format!("Downloading {name}"));
+                self.download = Some((name, bytes));
             }
             Ok(Report::Saved(path)) => self.gui.announce(format!("Saved {}", path.display())),
             Err(error @ shingle::Error::Device(_)) => return Err(error.into()),

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use shingle::glam::Vec2;
 use shingle::interop::{DrawBuffers, DrawSource, SharedDevice};
 use shingle::scene::Simulation;
-use shingle::{Backend, Body, BodyId, Kind, Result, Settings, World, WorldBuilder, wgpu};
+use shingle::{Backend, Body, BodyId, Kind, Result, Settings, Snapshot, World, WorldBuilder, wgpu};
 
 use self::hand::Hand;
 pub use self::hand::{Gesture, Tool};
@@ -24,9 +24,9 @@ pub use self::runner::Runner;
 use self::stopwatch::Stopwatch;
 pub use self::tuning::Tuning;
 use crate::origin::Content;
-use crate::{Options, Origin};
+use crate::{IN_BROWSER, Options, Origin};
 
-/// Work that waits for the disk or the device, and so never runs on the window's thread.
+/// Work that waits for the disk or the device. It runs on a thread of its own, or in a browser over several turns.
 #[derive(Clone)]
 pub enum Chore {
     Load(Origin),
@@ -55,6 +55,10 @@ pub enum Report {
     Nothing,
     Loaded(Box<Outlook>),
     Saved(PathBuf),
+    /// A snapshot's name and bytes, where there is no disk.
+    Download(String, Vec<u8>),
+    /// The chore needs another turn, before any step.
+    Unfinished(Chore),
 }
 
 /// How the session stands after a turn.
@@ -155,12 +159,13 @@ impl Session {
             self.pace.stop();
         }
         match orders {
-            Orders::Chore(Chore::Load(origin)) => return Ok(Report::Loaded(Box::new(self.load(origin)?))),
-            Orders::Chore(Chore::Save) => return Ok(Report::Saved(self.save()?)),
-            Orders::Chore(Chore::Switch(backend)) => self.switch(backend)?,
-            Orders::Advance { progress, tuning, gesture } => self.advance(progress, tuning, gesture)?,
+            Orders::Chore(Chore::Load(origin)) => Ok(Report::Loaded(Box::new(self.load(origin)?))),
+            Orders::Chore(Chore::Save) => self.save(),
+            Orders::Chore(Chore::Switch(backend)) => self.switch(backend),
+            Orders::Advance { progress, tuning, gesture } => {
+                self.advance(progress, tuning, gesture).map(|()| Report::Nothing)
+            }
         }
-        Ok(Report::Nothing)
     }
 
     fn advance(&mut self, progress: Progress, tuning: Tuning, gesture: Option<Gesture>) -> Result<()> {
@@ -201,10 +206,15 @@ impl Session {
         Ok(Outlook::new(origin, &content, self.simulation.world()))
     }
 
-    fn switch(&mut self, backend: Backend) -> Result<()> {
-        let snapshot = self.simulation.snapshot()?;
+    /// `None` while a browser has yet to deliver it.
+    fn snapshot(&mut self) -> Result<Option<Snapshot>> {
+        if IN_BROWSER { self.simulation.poll_snapshot() } else { self.simulation.snapshot().map(Some) }
+    }
+
+    fn switch(&mut self, backend: Backend) -> Result<Report> {
+        let Some(snapshot) = self.snapshot()? else { return Ok(Report::Unfinished(Chore::Switch(backend))) };
         self.replace(Simulation::restore(&snapshot, builder(&self.shared, backend))?);
-        Ok(())
+        Ok(Report::Nothing)
     }
 
     fn replace(&mut self, simulation: Simulation) {
@@ -212,17 +222,22 @@ impl Session {
         (self.simulation, self.hand, self.stopwatch) = (simulation, Hand::default(), Stopwatch::new(&self.shared));
     }
 
-    /// Writes a snapshot into the working directory, under a name that no file has.
-    fn save(&mut self) -> Result<PathBuf> {
+    /// Writes a snapshot into the working directory, under a name that no file has. A browser gets its bytes.
+    fn save(&mut self) -> Result<Report> {
+        let Some(snapshot) = self.snapshot()? else { return Ok(Report::Unfinished(Chore::Save)) };
         let scene = Path::new(&self.name).file_stem().unwrap_or_default().display();
         let stem = format!("{scene}-{}", self.simulation.world().steps());
-        let mut path = PathBuf::from(format!("{stem}.shingle"));
+        let name = format!("{stem}.shingle");
+        if IN_BROWSER {
+            return Ok(Report::Download(name, snapshot.to_bytes()));
+        }
+        let mut path = PathBuf::from(name);
         let mut copy = 1;
         while path.exists() {
             copy += 1;
             path = format!("{stem}-{copy}.shingle").into();
         }
-        self.simulation.snapshot()?.save(&path)?;
-        Ok(path)
+        snapshot.save(&path)?;
+        Ok(Report::Saved(path))
     }
 }

@@ -1,14 +1,12 @@
-//! Gives the session its turns, on a thread of their own if they could be long.
+//! Gives the session its turns, on a thread of their own if they could be long. A browser has only the one thread.
 //!
 //! GPU steps are only queued, so they stay on the window's thread, in order with the drawing that reads their buffers.
 
 use std::thread::JoinHandle;
 
-use shingle::{Backend, Result};
+use shingle::Result;
 
 use super::{Chore, Orders, Report, Session};
-
-const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 pub struct Runner {
     home: Option<Box<Session>>,
@@ -36,15 +34,16 @@ impl Runner {
     pub fn start(&mut self, orders: Orders) {
         let Some(mut session) = self.home.take() else { return };
         self.chore = if let Orders::Chore(chore) = &orders { Some(chore.clone()) } else { None };
-        if HAS_THREADS && (self.chore.is_some() || session.backend() == Backend::Cpu) {
+        #[cfg(not(target_family = "wasm"))]
+        if self.chore.is_some() || session.backend() == shingle::Backend::Cpu {
             self.away = Some(std::thread::spawn(move || {
                 let result = session.turn(orders);
                 (session, result)
             }));
-        } else {
-            self.result = Some(session.turn(orders));
-            self.home = Some(session);
+            return;
         }
+        self.result = Some(session.turn(orders));
+        self.home = Some(session);
     }
 
     /// The session and the result of its turn, once, if that has ended.

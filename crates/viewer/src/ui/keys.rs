@@ -5,6 +5,7 @@ use shingle::Backend;
 use shingle::scene::Scene;
 
 use super::{COLOURINGS, Readings, TOOLS};
+use crate::IN_BROWSER;
 use crate::controls::Controls;
 use crate::session::Chore;
 
@@ -62,7 +63,7 @@ fn press(key: Key, controls: &mut Controls, readings: &Readings) -> Option<()> {
         Key::ArrowRight => controls.camera.pan(vec2(-PAN, 0.0)),
         Key::ArrowUp => controls.camera.pan(vec2(0.0, PAN)),
         Key::ArrowDown => controls.camera.pan(vec2(0.0, -PAN)),
-        Key::Q => controls.quitting = true,
+        Key::Q if !IN_BROWSER => controls.quitting = true,
         _ => return None,
     }
     Some(())
