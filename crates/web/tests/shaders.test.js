@@ -1,0 +1,80 @@
+// Chromium's WGSL compiler is stricter than wgpu's. The page compiles every pass that the library lists.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { after, test } from "node:test";
+
+import { SOFTWARE_WEBGPU, inRepository, openSite } from "./tab.js";
+
+const site = await openSite(SOFTWARE_WEBGPU);
+after(site.close);
+
+function shaderFiles(folder) {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return shaderFiles(path);
+    return path.endsWith(".wgsl") ? [{ path, code: readFileSync(path, "utf8") }] : [];
+  });
+}
+
+function recordShaders() {
+  const { createShaderModule } = GPUDevice.prototype;
+  window.shaders = [];
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    const module = createShaderModule.call(this, descriptor);
+    window.shaders.push({ module, code: descriptor.code, entries: [] });
+    return module;
+  };
+  for (const method of ["createComputePipeline", "createRenderPipeline"]) {
+    const create = GPUDevice.prototype[method];
+    GPUDevice.prototype[method] = function (descriptor) {
+      for (const stage of ["compute", "vertex", "fragment"].filter((stage) => descriptor[stage])) {
+        const shader = window.shaders.find(({ module }) => module === descriptor[stage].module);
+        shader.entries.push(descriptor[stage].entryPoint ?? `the only ${stage}`);
+      }
+      return create.call(this, descriptor);
+    };
+  }
+}
+
+test("every shader file compiles with no message, and every entry point becomes a pipeline", async (t) => {
+  const tab = await site.visit(t, "scene=pile&bodies=100&backend=gpu&paused", recordShaders);
+  await tab.titled(/pile on the GPU/);
+  await tab.stillDiscs("discs are drawn");
+  const compiled = await tab.page.evaluate(() => {
+    const verdict = async ({ module, code, entries }) => {
+      const { messages } = await module.getCompilationInfo();
+      return { code, entries, messages: messages.map((message) => message.message) };
+    };
+    return Promise.all(window.shaders.map(verdict));
+  });
+  assert.deepEqual(compiled.flatMap((shader) => shader.messages), []);
+
+  const files = ["shaders", "crates/viewer/src"].map(inRepository).flatMap(shaderFiles);
+  let entryPoints = 0;
+  for (const { path, code } of files) {
+    const users = compiled.filter((shader) => shader.code.includes(code));
+    assert.ok(users.length > 0, `${path} was not compiled`);
+    const entries = users.flatMap((shader) => shader.entries);
+    for (const [, stage, name] of code.matchAll(/@(compute|vertex|fragment)\b.*?\bfn (\w+)/gs)) {
+      assert.ok(entries.includes(name) || entries.includes(`the only ${stage}`), `${name} in ${path} has no pipeline`);
+      entryPoints += 1;
+    }
+  }
+  assert.ok(entryPoints > 0);
+  t.diagnostic(`${files.length} files and ${entryPoints} entry points, in ${compiled.length} modules`);
+});
+
+test("a barrier in non-uniform control flow stops the page, even in a pass that it never runs", async (t) => {
+  const tab = await site.visit(t, "bodies=100&paused", () => {
+    const { createShaderModule } = GPUDevice.prototype;
+    const flaw = `@compute @workgroup_size(8)
+      fn flawed(@builtin(local_invocation_index) index: u32) { if index > 0 { workgroupBarrier(); } }`;
+    GPUDevice.prototype.createShaderModule = function ({ label, code }) {
+      return createShaderModule.call(this, { label, code: label === "cast_rays" ? code + flaw : code });
+    };
+  });
+  const { text, complaints } = await tab.refusal();
+  assert.match(text, /cannot compile the pass cast_rays.*uniform control flow/s);
+  assert.notDeepEqual(complaints, []);
+});
