@@ -5,7 +5,7 @@ use shingle::glam::Vec2;
 use shingle::{Body, Kind};
 
 use crate::Velocity;
-use crate::link::describe_again;
+use crate::binding::describe_again;
 
 /// Makes the entity's [`Collider`](crate::Collider) solid. It has no effect without one.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

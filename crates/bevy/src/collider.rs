@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use shingle::Shape;
 
 use crate::Position;
-use crate::link::{Link, describe_again, remove_body};
+use crate::binding::{Binding, describe_again, remove_body};
 
 /// An outline and its surface, centred on the entity. It is in world units, and neither turns nor scales with the
 /// `Transform`.
@@ -16,7 +16,7 @@ use crate::link::{Link, describe_again, remove_body};
 /// that overlaps it, as a [`Sensor`] does.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_remove = remove_body)]
-#[require(Transform, Position, Link)]
+#[require(Transform, Position, Binding)]
 #[non_exhaustive]
 #[must_use]
 pub struct Collider {

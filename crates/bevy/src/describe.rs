@@ -7,8 +7,8 @@ use bevy_transform::components::Transform;
 use shingle::glam::{BVec2, Vec2};
 use shingle::{Body, BodyId, Edit, Kind};
 
+use crate::binding::{Binding, Lead};
 use crate::hierarchy::{Ancestors, Frames};
-use crate::link::{Lead, Link};
 use crate::{Collider, ContactEvents, Layers, Occupants, PhysicsError, Position, RigidBody, Sensor, Simulation};
 
 #[derive(QueryData)]
@@ -24,7 +24,7 @@ pub(crate) struct Parts {
     transform: &'static Transform,
     child_of: Option<&'static ChildOf>,
     position: &'static mut Position,
-    link: &'static mut Link,
+    binding: &'static mut Binding,
 }
 
 type Redescribed = Or<(Changed<Collider>, Changed<RigidBody>, Changed<Layers>, Added<Sensor>, Added<ContactEvents>)>;
@@ -56,33 +56,33 @@ impl PartsItem<'_, '_> {
     fn upload(&mut self, simulation: &mut Simulation, located: Vec2) -> shingle::Result<()> {
         let new = self.description();
         new.validate()?;
-        if let Some(id) = self.link.body {
+        if let Some(id) = self.binding.body {
             let old = *simulation.world.description(id)?;
             // No edit makes or unmakes a sensor, so that takes a new body.
             if (old.is_sensor(), old.is_sensing_all()) == (new.is_sensor(), new.is_sensing_all()) {
-                if self.lead() != self.link.lead {
+                if self.lead() != self.binding.lead {
                     let position = self.start(located);
                     simulation.world.teleport(id, position)?;
-                    self.relink(id, position);
+                    self.rebind(id, position);
                 }
                 return edits(&old, &new).try_for_each(|edit| simulation.world.edit(id, edit));
             }
         }
-        let (position, replaced) = (self.start(located), self.link.body);
-        self.relink(simulation.add(self.entity, new.at(position.x, position.y))?, position);
+        let (position, replaced) = (self.start(located), self.binding.body);
+        self.rebind(simulation.add(self.entity, new.at(position.x, position.y))?, position);
         replaced.map_or(Ok(()), |id| simulation.world.remove(id))
     }
 
     /// Where the entity is, by whichever side spoke last.
     fn start(&self, located: Vec2) -> Vec2 {
-        let simulated = self.link.lead == Lead::Physics && !self.link.is_displaced(self.transform, self.parent());
+        let simulated = self.binding.lead == Lead::Physics && !self.binding.is_displaced(self.transform, self.parent());
         if simulated { self.position.0 } else { located }
     }
 
     /// Notes that the body is at rest at `position`. Its velocity follows with the other changes of motion.
-    fn relink(&mut self, body: BodyId, position: Vec2) {
+    fn rebind(&mut self, body: BodyId, position: Vec2) {
         self.position.0 = position;
-        *self.link = Link {
+        *self.binding = Binding {
             body: Some(body),
             lead: self.lead(),
             parent: self.parent(),
@@ -125,7 +125,7 @@ fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
 /// ancestor, but each fault is reported once.
 pub(crate) fn upload_descriptions(
     mut simulation: ResMut<Simulation>,
-    changed: Query<Entity, (With<Link>, Redescribed)>,
+    changed: Query<Entity, (With<Binding>, Redescribed)>,
     mut parts: Query<Parts>,
     ancestors: Ancestors,
     mut refused: Local<EntityHashMap<String>>,

@@ -3,13 +3,13 @@
 //! Add [`ShinglePlugin`], and spawn entities with a [`Collider`] and a [`RigidBody`]. Order your own systems around
 //! [`PhysicsSystems`].
 
+mod binding;
 mod body;
 mod collider;
 mod describe;
 mod error;
 mod events;
 mod hierarchy;
-mod link;
 mod motion;
 mod plugin;
 mod pose;

@@ -7,7 +7,7 @@ use shingle::interop::SharedDevice;
 use shingle::{Backend, Settings, wgpu};
 
 use crate::{Gravity, Interpolation, Latency, PhysicsError, Simulation};
-use crate::{describe, error, events, link, pose, simulation, upload, write_back};
+use crate::{binding, describe, error, events, pose, simulation, upload, write_back};
 
 /// The plugin's systems, in the order in which they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,8 @@ impl ShinglePlugin {
 
     /// Runs as a startup system, because the renderer has no device yet while plugins are built.
     fn start(&self, world: &mut World) {
+        // For an app without `TaskPoolPlugin`.
+        bevy_tasks::ComputeTaskPool::get_or_init(Default::default);
         if !world.contains_resource::<Time<Virtual>>() {
             log::warn!("there is no TimePlugin, so Shingle steps only when you run FixedUpdate yourself");
         }
@@ -132,8 +134,8 @@ impl Plugin for ShinglePlugin {
             .init_resource::<Time<Fixed>>()
             .init_resource::<Interpolation>()
             .init_resource::<pose::Blended>()
-            .add_observer(link::on_disabled)
-            .add_observer(link::on_enabled)
+            .add_observer(binding::on_disabled)
+            .add_observer(binding::on_enabled)
             .add_systems(PreStartup, (move |world: &mut World| plugin.start(world)).in_set(Start))
             .add_systems(FixedFirst, pose::restore.in_set(Restore))
             .configure_sets(FixedUpdate, (Upload, Step, WriteBack).chain().run_if(resource_exists::<Simulation>))

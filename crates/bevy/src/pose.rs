@@ -7,8 +7,8 @@ use bevy_transform::components::Transform;
 use shingle::glam::Vec2;
 
 use crate::Position;
+use crate::binding::{Binding, Lead};
 use crate::hierarchy::{Ancestors, Frames, MAX_DEPTH};
-use crate::link::{Lead, Link};
 
 /// Whether, outside the fixed schedules, `Transform`s are blended between the last two steps.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,18 +32,18 @@ pub(crate) struct Blended(bool);
 /// How far through the last step to show bodies. `None` is exactly at its end.
 type Alpha = Option<f32>;
 
-type Pose = (&'static mut Transform, &'static mut Link, &'static Position, Has<NoInterpolation>);
+type Pose = (&'static mut Transform, &'static mut Binding, &'static Position, Has<NoInterpolation>);
 type Leaves<'w, 's> = Query<'w, 's, (Pose, &'static ChildOf), Without<Children>>;
 type Branches<'w, 's> = Query<'w, 's, (Entity, Pose, &'static ChildOf), With<Children>>;
 
 #[inline]
-fn blend(link: &Link, position: &Position, alpha: Alpha) -> Vec2 {
-    alpha.map_or(position.0, |alpha| link.previous + alpha * (position.0 - link.previous))
+fn blend(binding: &Binding, position: &Position, alpha: Alpha) -> Vec2 {
+    alpha.map_or(position.0, |alpha| binding.previous + alpha * (position.0 - binding.previous))
 }
 
 #[inline]
-fn is_ours(link: &Link, transform: &Transform, parent: Option<Entity>) -> bool {
-    link.lead == Lead::Physics && !link.is_displaced(transform, parent)
+fn is_ours(binding: &Binding, transform: &Transform, parent: Option<Entity>) -> bool {
+    binding.lead == Lead::Physics && !binding.is_displaced(transform, parent)
 }
 
 /// The bodies that have a parent. They move in the world, so their `Transform`s undo what their ancestors do.
@@ -58,10 +58,10 @@ impl Nested<'_, '_> {
     /// Places the bodies that have children too, from the top down.
     fn show_branches(&mut self, alpha: Alpha) {
         let mut branches = Vec::new();
-        for (entity, (transform, link, position, exact), child_of) in &self.inner.p1() {
-            if is_ours(link, transform, Some(child_of.parent())) {
+        for (entity, (transform, binding, position, exact), child_of) in &self.inner.p1() {
+            if is_ours(binding, transform, Some(child_of.parent())) {
                 let depth = self.parents.iter_ancestors(entity).take(MAX_DEPTH).count();
-                let position = blend(link, position, alpha.filter(|_| !exact));
+                let position = blend(binding, position, alpha.filter(|_| !exact));
                 branches.push((depth, entity, child_of.parent(), position, transform.translation.z));
             }
         }
@@ -69,9 +69,9 @@ impl Nested<'_, '_> {
         let mut frames = Frames::default();
         for (_, entity, parent, position, z) in branches {
             if let Some(local) = frames.localise(position, z, parent, &self.inner.p0())
-                && let Ok((_, (mut transform, mut link, ..), _)) = self.inner.p1().get_mut(entity)
+                && let Ok((_, (mut transform, mut binding, ..), _)) = self.inner.p1().get_mut(entity)
             {
-                link.bypass_change_detection().show(&mut transform, local);
+                binding.bypass_change_detection().show(&mut transform, local);
             }
         }
     }
@@ -79,11 +79,11 @@ impl Nested<'_, '_> {
     fn show(&mut self, alpha: Alpha) {
         self.show_branches(alpha);
         let (mut frames, ancestors) = (Frames::default(), self.inner.p0());
-        for ((mut transform, mut link, position, exact), child_of) in &mut self.leaves {
-            if is_ours(&link, &transform, Some(child_of.parent())) {
-                let position = blend(&link, position, alpha.filter(|_| !exact));
+        for ((mut transform, mut binding, position, exact), child_of) in &mut self.leaves {
+            if is_ours(&binding, &transform, Some(child_of.parent())) {
+                let position = blend(&binding, position, alpha.filter(|_| !exact));
                 if let Some(local) = frames.localise(position, transform.translation.z, child_of.parent(), &ancestors) {
-                    link.bypass_change_detection().show(&mut transform, local);
+                    binding.bypass_change_detection().show(&mut transform, local);
                 }
             }
         }
@@ -100,10 +100,10 @@ type Roots<'w, 's> = Query<'w, 's, Pose, Without<ChildOf>>;
 
 impl Poses<'_, '_> {
     fn show(&mut self, alpha: Alpha) {
-        self.sets.p0().iter_mut().for_each(|(mut transform, mut link, position, exact)| {
-            if is_ours(&link, &transform, None) {
-                let position = blend(&link, position, alpha.filter(|_| !exact));
-                link.bypass_change_detection().show(&mut transform, position);
+        self.sets.p0().par_iter_mut().for_each(|(mut transform, mut binding, position, exact)| {
+            if is_ours(&binding, &transform, None) {
+                let position = blend(&binding, position, alpha.filter(|_| !exact));
+                binding.bypass_change_detection().show(&mut transform, position);
             }
         });
         self.sets.p1().show(alpha);

@@ -6,7 +6,7 @@ use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
 use shingle::glam::{BVec2, Vec2};
 
-use crate::link::{Lead, Link, differs};
+use crate::binding::{Binding, Lead, differs};
 use crate::{Latency, Occupants, Position, Simulation, Velocity};
 
 #[derive(QueryData)]
@@ -16,33 +16,33 @@ pub(crate) struct Motion {
     is_child: Has<ChildOf>,
     velocity: Option<&'static mut Velocity>,
     position: &'static mut Position,
-    link: &'static mut Link,
+    binding: &'static mut Binding,
 }
 
 pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
     let states = simulation.arrived.as_ref().map(|results| &results.states);
     let late = simulation.latency() != Latency::Zero;
-    for MotionItem { mut transform, is_child, velocity, mut position, mut link } in &mut bodies {
-        let link = link.bypass_change_detection();
-        let Some(body) = link.body.filter(|_| link.lead == Lead::Physics) else { continue };
-        let teleported = std::mem::take(&mut link.teleported) && late;
-        let steered = std::mem::replace(&mut link.steered, BVec2::FALSE) & BVec2::splat(late);
+    for MotionItem { mut transform, is_child, velocity, mut position, mut binding } in &mut bodies {
+        let binding = binding.bypass_change_detection();
+        let Some(body) = binding.body.filter(|_| binding.lead == Lead::Physics) else { continue };
+        let teleported = std::mem::take(&mut binding.teleported) && late;
+        let steered = std::mem::replace(&mut binding.steered, BVec2::FALSE) & BVec2::splat(late);
         let Some(state) = states.and_then(|states| states.get(body)) else {
             // With no news the body stands still, and does not play its last step again.
-            link.previous = position.0;
+            binding.previous = position.0;
             continue;
         };
         if !teleported {
-            link.previous = state.previous;
+            binding.previous = state.previous;
             position.set_if_neq(Position(state.position));
-            if !is_child && !link.is_displaced(&transform, None) {
-                link.show(&mut transform, state.position);
+            if !is_child && !binding.is_displaced(&transform, None) {
+                binding.show(&mut transform, state.position);
             }
         }
         if let Some(mut velocity) = velocity {
-            let kept = steered | link.written_axes(&velocity);
+            let kept = steered | binding.written_axes(&velocity);
             let value = Vec2::select(kept, velocity.value, state.velocity);
-            link.velocity = Vec2::select(kept, link.velocity, state.velocity);
+            binding.velocity = Vec2::select(kept, binding.velocity, state.velocity);
             if differs(value, velocity.value).any() {
                 velocity.value = value;
             }

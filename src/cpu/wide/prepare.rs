@@ -72,9 +72,9 @@ fn recall<S: Simd>(
         history.records.get(extents[lane].first as usize..).and_then(<[Record]>::first_chunk).unwrap_or(&NO_RECORDS)
     });
     let mut places = Words::splat(simd, 0);
-    for place in 0..FEW - 1 {
-        let partners = Words::load_array(simd, each_lane!(lane => few[lane][place].partner)) & ENTRY_INDEX;
-        places = (partners.simd_lt(sought) & counts.simd_gt(place as u32 + 1)).select(places + 1, places);
+    for place in 0..FEW as u32 - 1 {
+        let partners = Words::load_array(simd, each_lane!(lane => few[lane][place as usize].partner)) & ENTRY_INDEX;
+        places = (partners.simd_lt(sought) & counts.simd_gt(place + 1)).select(places + 1, places);
     }
     let places: Column<u32> = places.into();
     let mut records = each_lane!(lane => &few[lane][places[lane] as usize % FEW]);

@@ -23,7 +23,7 @@ pub(crate) enum Lead {
 ///
 /// It is not `Clone`, so a cloned entity gets a body of its own.
 #[derive(Component, Default)]
-pub(crate) struct Link {
+pub(crate) struct Binding {
     pub body: Option<BodyId>,
     pub lead: Lead,
     pub parent: Option<Entity>,
@@ -43,7 +43,7 @@ pub(crate) fn differs(a: Vec2, b: Vec2) -> BVec2 {
     BVec2::new(a.x.to_bits() != b.x.to_bits(), a.y.to_bits() != b.y.to_bits())
 }
 
-impl Link {
+impl Binding {
     /// Whether the game has moved the entity, or given it another parent, since the last upload.
     #[inline(always)]
     pub fn is_displaced(&self, transform: &Transform, parent: Option<Entity>) -> bool {
@@ -67,7 +67,7 @@ impl Link {
 }
 
 pub(crate) fn remove_body(world: DeferredWorld, context: HookContext) {
-    unlink(world, context.entity);
+    unbind(world, context.entity);
 }
 
 /// Change detection does not see a component go.
@@ -76,15 +76,15 @@ pub(crate) fn describe_again(world: DeferredWorld, context: HookContext) {
 }
 
 pub(crate) fn on_disabled(event: On<Add<Disabled>>, world: DeferredWorld) {
-    unlink(world, event.entity);
+    unbind(world, event.entity);
 }
 
 pub(crate) fn on_enabled(event: On<Remove<Disabled>>, world: DeferredWorld) {
     touch_collider(world, event.entity);
 }
 
-fn unlink(mut world: DeferredWorld, entity: Entity) {
-    if let Some(body) = world.get_mut::<Link>(entity).and_then(|mut link| std::mem::take(&mut *link).body)
+fn unbind(mut world: DeferredWorld, entity: Entity) {
+    if let Some(body) = world.get_mut::<Binding>(entity).and_then(|mut binding| std::mem::take(&mut *binding).body)
         && let Some(mut simulation) = world.get_resource_mut::<Simulation>()
     {
         let removed = simulation.world.remove(body);
