@@ -22,15 +22,15 @@ pub(crate) struct Motion {
 pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
     let states = simulation.arrived.as_ref().map(|results| &results.states);
     let late = simulation.latency() != Latency::Zero;
-    for MotionItem { mut transform, is_child, velocity, mut position, mut binding } in &mut bodies {
+    bodies.par_iter_mut().for_each(|MotionItem { mut transform, is_child, velocity, mut position, mut binding }| {
         let binding = binding.bypass_change_detection();
-        let Some(body) = binding.body.filter(|_| binding.lead == Lead::Physics) else { continue };
+        let Some(body) = binding.body.filter(|_| binding.lead == Lead::Physics) else { return };
         let teleported = std::mem::take(&mut binding.teleported) && late;
         let steered = std::mem::replace(&mut binding.steered, BVec2::FALSE) & BVec2::splat(late);
         let Some(state) = states.and_then(|states| states.get(body)) else {
             // With no news the body stands still, and does not play its last step again.
             binding.previous = position.0;
-            continue;
+            return;
         };
         if !teleported {
             binding.previous = state.previous;
@@ -47,7 +47,7 @@ pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion
                 velocity.value = value;
             }
         }
-    }
+    });
 }
 
 pub(crate) fn write_occupants(mut simulation: ResMut<Simulation>, mut sensors: Query<&mut Occupants, Allow<Disabled>>) {
