@@ -26,7 +26,7 @@ fn starting_velocity(body: Properties, motion: Motion) -> vec2f {
 
 fn proxy_of(slot: u32, body: Properties, origin: vec2f, travel: vec2f, acceleration: vec2f) -> Proxy {
     var proxy = Proxy(
-        origin, body.half, travel, acceleration, body.inv_mass, 0.0, body.grip, body.restitution, slot, body.flags, 0u, 0u,
+        origin, body.half, travel, acceleration, body.inv_mass, 0.0, body.grip, body.restitution, slot, body.flags & BODY_FLAGS, 0u, 0u,
     );
     proxy.margin = margin_for(proxy);
     return proxy;
@@ -56,7 +56,9 @@ fn count(thread: Thread) {
     let body = properties[slot];
     let motion = motions[slot];
     var acceleration = acceleration_of(body);
+    var forced = false;
     if frame.has_forces != 0u {
+        forced = any(force_on(slot) != vec2f()) & has(body.flags, DYNAMIC);
         acceleration = bounded(acceleration + body.inv_mass * force_on(slot));
     }
     let travel = free_travel(starting_velocity(body, motion), acceleration);
@@ -77,7 +79,8 @@ fn count(thread: Thread) {
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
     let bucket = bucket_of(level.number, cell.x, cell.y);
     atomicAdd(&starts[bucket], 1u);
-    places[index] = Place(travel, acceleration, bucket, row_key(level.number, cell.y));
+    let restless = forced | (!has(body.flags, DYNAMIC) & any(travel != vec2f()));
+    places[index] = Place(travel, acceleration, bucket, row_key(level.number, cell.y) | select(0u, RESTLESS, restless));
     counts[index] = 0u;
 }
 

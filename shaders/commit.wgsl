@@ -25,6 +25,9 @@ fn commit(thread: Thread) {
         return;
     }
     let own = proxies[index];
+    if has(own.flags, ASLEEP) {
+        return;
+    }
     let offset = states[index].offset;
     var velocity = states[index].velocity;
     if has(own.flags, LIMITED) {

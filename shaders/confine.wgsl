@@ -3,7 +3,17 @@
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
 @group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
+@group(1) @binding(BIND_ENTRIES) var<storage> entries: array<Entry>;
 @group(1) @binding(BIND_STATES) var<storage, read_write> states: array<State>;
+
+// Whether a one-way body or the hook lets a mover through a static.
+fn is_refused(own: Proxy, slot: u32) -> bool {
+    var refused = false;
+    for (var k = own.first; k < own.first + own.count && uses(HAS_SURFACES | HAS_HOOK); k++) {
+        refused |= (entries[k].partner & (ENTRY_PARTNER | ENTRY_REFUSED)) == (slot | ENTRY_STATIC | ENTRY_REFUSED);
+    }
+    return refused;
+}
 
 fn share_before_statics(own: Proxy, offset: vec2f) -> f32 {
     let path = Region(own.origin, offset, own.half, own.margin, own.flags);
@@ -15,7 +25,7 @@ fn share_before_statics(own: Proxy, offset: vec2f) -> f32 {
             break;
         }
         let other = properties[slot];
-        let meets = has(properties[own.slot].mask, other.layer) & has(other.mask, properties[own.slot].layer);
+        let meets = interact(own.slot, slot) && !is_refused(own, slot);
         let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));
         let core = shrunk(hull, SINK_LIMIT * least(own.half));
         let start = nearest_image((own.origin - other.acceleration_or_anchor) + 0.5 * offset) - 0.5 * offset;
@@ -34,7 +44,7 @@ fn confine(thread: Thread) {
     }
     let own = proxies[index];
     let offset = states[index].offset;
-    if has(states[index].intent, STRAYED) {
+    if has(states[index].intent, STRAYED) && !has(own.flags, ASLEEP) {
         states[index].offset = offset * share_before_statics(own, offset);
     }
 }

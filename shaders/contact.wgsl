@@ -15,7 +15,7 @@ fn respond(own_inv_share: f32, pair: Meeting, touch: Separation, entry: Entry) -
     let inv_mass = max((own_inv_share + pair.other_state.inv_share) * (1.0 / RELAXATION), pair.inv_mass);
     let mass = 1.0 / inv_mass;
     let parting = dot(pair.velocity, touch.normal);
-    let sliding = dot(pair.velocity, perp(touch.normal));
+    let sliding = dot(pair.velocity, perp(touch.normal)) + pair.surface_speed;
     let gap = touch.gap + TOUCH_SLOP * pair.size;
 
     // Overlap that the load explains is a spring's. The rest is pushed out, so that it never becomes speed.

@@ -28,6 +28,8 @@ fn reset_status() {
     status.last_job = params.job;
     atomicStore(&status.occupied_levels, 0u);
     atomicStore(&status.pair_count, 0u);
+    atomicStore(&status.kept_count, 0u);
+    atomicStore(&status.present, 0u);
     atomicStore(&status.entry_count, 0u);
     atomicStore(&status.record_count, 0u);
     atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));

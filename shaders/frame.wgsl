@@ -15,6 +15,8 @@ struct Status {
     report_count: atomic<u32>,
     reports_reserved: atomic<u32>,
     occupied_levels: atomic<u32>,
+    kept_count: atomic<u32>,
+    present: atomic<u32>,
     unused: u32,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
@@ -88,6 +90,10 @@ fn unordered(key: u32) -> f32 {
 
 fn has(flags: u32, bits: u32) -> bool {
     return (flags & bits) != 0u;
+}
+
+fn uses(features: u32) -> bool {
+    return has(params.features, features);
 }
 
 fn least(v: vec2f) -> f32 {

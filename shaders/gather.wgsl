@@ -22,7 +22,7 @@ fn toward_contact(own: Proxy, pair: Meeting, delta: vec2f, normal: vec2f) -> vec
 
 fn note_hit(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, impact: Impact) {
     let partner = (*entry).partner;
-    if !has(partner, ENTRY_HIT) && owns(own.slot, pair.other.slot, partner) && is_watched(own, pair.other) {
+    if !has(partner, ENTRY_HIT) && owns(own.slot, pair.other.slot, partner) && is_watched(own.flags | pair.other.flags) {
         (*entry).partner |= ENTRY_HIT;
         let centre = own.origin + state.offset + impact.time * state.velocity;
         var report = report_of(REPORT_HIT, own.slot, pair.other.slot);
@@ -56,7 +56,10 @@ fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums
         (*sums).has_passive = true;
         return Part(vec2f(), vec2f(), HUGE);
     }
-    let pair = meet(own, state, entry.partner);
+    var pair = meet(own, state, entry.partner);
+    if FULL {
+        pair = with_surface(own, pair, k);
+    }
     let touch = separation_at(pair, pair.delta);
     if !touch.solid {
         // The normal that its warm start was given along is gone, so that impulse stands and no more follows.

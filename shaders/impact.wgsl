@@ -63,5 +63,5 @@ fn collide(own: Proxy, pair: Meeting, impact: Impact) -> vec2f {
     }
     let limit = pair.friction * change;
     let tangent = perp(impact.normal);
-    return (impact.normal * change - tangent * clamp(dot(pair.velocity, tangent), -limit, limit)) / pair.inv_mass;
+    return (impact.normal * change - tangent * clamp(dot(pair.velocity, tangent) + pair.surface_speed, -limit, limit)) / pair.inv_mass;
 }

@@ -24,6 +24,7 @@ fn solve_quiet(own: Proxy, state: State, first: u32, end: u32, total: ptr<functi
         let touch = separation_at(pair, pair.delta);
         let response = respond(state.inv_share, pair, touch, before);
         let quiet = plain
+            & !(FULL && is_adjusted(own.flags | other.flags))
             & touch.solid
             & !impends(before, pair, touch)
             & (response.push == 0.0)

@@ -17,6 +17,7 @@ struct Meeting {
     inv_mass: f32,
     friction: f32,
     restitution: f32,
+    surface_speed: f32,
 }
 
 // A direction of a slot's own, in which bodies at the very same place part.
@@ -36,6 +37,7 @@ fn meeting_of(own: Proxy, state: State, other: Proxy, other_state: State, seams:
         own.inv_mass + other.inv_mass,
         own.grip * other.grip,
         max(own.restitution, other.restitution),
+        0.0,
     );
 }
 
@@ -52,7 +54,7 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
         other.restitution = (*body).restitution;
         other.flags = (*body).flags;
         other.slot = index;
-        seams = (*body).seams;
+        seams = (*body).seams_or_ties;
     } else {
         other = proxies[index];
         other_state = states[index];
@@ -66,6 +68,22 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
     return pair;
 }
 
+// Where `surface.wgsl` leaves what it decided of an entry: friction, restitution and speed in place of its impulses.
+fn surface_place(k: u32) -> u32 {
+    return 2u * frame.pair_capacity + k;
+}
+
+fn with_surface(own: Proxy, bare: Meeting, k: u32) -> Meeting {
+    var pair = bare;
+    if is_adjusted(own.flags | pair.other.flags) && !has(entries[k].partner, ENTRY_PASSIVE) {
+        let surface = entries[surface_place(k)];
+        pair.friction = surface.normal_impulse;
+        pair.restitution = surface.tangent_impulse;
+        pair.surface_speed = surface.total_impulse;
+    }
+    return pair;
+}
+
 // The pair's separation when its centres are `delta` apart.
 fn separation_at(pair: Meeting, delta: vec2f) -> Separation {
     var found = separation(pair.hull, delta);
@@ -74,8 +92,4 @@ fn separation_at(pair: Meeting, delta: vec2f) -> Separation {
         return across_seams(found, pair.hull, delta, pair.other.half, pair.seams);
     }
     return found;
-}
-
-fn report_of(kind: u32, a: u32, b: u32) -> Report {
-    return Report(vec2f(), vec2f(), params.job, kind, a, properties[a].generation, b, properties[b].generation, 0.0, 0.0);
 }

@@ -2,50 +2,13 @@
 // nominates its first impact. It also reserves room for the step's reports, so that no later pass can run out.
 // One thread per mover.
 
-@group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
-@group(1) @binding(BIND_RECORDS) var<storage> records: array<Record>;
 @group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> next_states: array<State>;
-
-// The first of a run of records whose partner is not below `partner`.
-fn bisect(first: u32, end: u32, partner: u32) -> u32 {
-    var low = first;
-    var high = end;
-    while low < high {
-        let middle = (low + high) / 2u;
-        if (records[middle].partner & ENTRY_INDEX) < partner {
-            low = middle + 1u;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-// The pair's record, or `NONE`. The body's own records are in the order of its list, so `passed` walks them once.
-fn record_of(own: Proxy, pair: Meeting, entry: Entry, passed: ptr<function, u32>) -> u32 {
-    let is_owner = owns(own.slot, pair.other.slot, entry.partner);
-    let extent = extents[select(pair.other.slot, own.slot, is_owner)];
-    let partner = select(own.slot, pair.other.slot, is_owner);
-    let end = extent.first + extent.count;
-    var found = extent.first + *passed;
-    if is_owner {
-        while found < end && (records[found].partner & ENTRY_INDEX) < partner {
-            found += 1u;
-        }
-        *passed = found - extent.first;
-    } else {
-        found = bisect(extent.first, end, partner);
-    }
-    if found < end && (records[found].partner & ENTRY_INDEX) == partner {
-        return found;
-    }
-    return NONE;
-}
 
 @compute @workgroup_size(WORKGROUP)
 fn prepare(thread: Thread) {
     let index = thread_index(thread);
-    let lists_built = atomicLoad(&status.pair_count) <= frame.pair_capacity && atomicLoad(&status.ran_out_of_loops) == 0u;
+    let lists_built = atomicLoad(&status.pair_count) + atomicLoad(&status.kept_count) <= frame.pair_capacity
+        && atomicLoad(&status.ran_out_of_loops) == 0u;
     if index >= params.mover_count || halted_earlier() || !lists_built {
         return;
     }
@@ -60,7 +23,7 @@ fn prepare(thread: Thread) {
     var watched = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
         var entry = Entry(entries[k].partner, 0.0, 0.0, 0.0);
-        let pair = meet(own, state, entry.partner);
+        let pair = with_surface(own, meet(own, state, entry.partner), k);
         let touch = separation_at(pair, pair.delta);
         let passive = has(entry.partner, ENTRY_PASSIVE);
         if touch.gap < CONTACT_TOLERANCE * pair.size {
@@ -76,7 +39,7 @@ fn prepare(thread: Thread) {
             }
         }
         entries[k] = entry;
-        let reported = is_watched(own, pair.other) | has(own.flags | pair.other.flags, SENSOR);
+        let reported = is_watched(own.flags | pair.other.flags) | has(own.flags | pair.other.flags, SENSOR);
         watched += u32(reported & owns(own.slot, pair.other.slot, entry.partner));
         if passive {
             continue;
@@ -93,7 +56,7 @@ fn prepare(thread: Thread) {
         }
     }
     // The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
-    let inv_share = own.inv_mass * max(0.5 * (trace + length(lean)), 1.0);
+    let inv_share = own.inv_mass * max(0.5 * (trace + length(lean)) + state.inv_share, 1.0);
     next_states[index] = State(state.offset, state.velocity + own.inv_mass * impulse, nomination.intent, inv_share);
 
     // A pair gives two reports at most: a contact and a hit, or one for each of two sensors.

@@ -28,7 +28,7 @@ fn span_around(level: u32, centre: vec2f, half: vec2f) -> Span {
 }
 
 fn found(slot: u32, query: u32) -> Report {
-    return Report(vec2f(), vec2f(), params.job, REPORT_FOUND, slot, properties[slot].generation, query, 0u, 0.0, 0.0);
+    return Report(vec2f(), vec2f(), params.job, REPORT_FOUND, slot, properties[slot].generation, query, 0u, 0.0, 0.0, 0u, 0u);
 }
 
 fn admits(probe: Probe, slot: u32) -> bool {

@@ -43,7 +43,12 @@ fn contact_of(own: Proxy, entry: Entry, end: Meeting) -> Contact {
 @compute @workgroup_size(WORKGROUP)
 fn report(thread: Thread) {
     let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
+    // The last chance to halt: from here on the step writes what lasts.
+    let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity;
+    if is_short_of_room && index == 0u && !halted() {
+        halt();
+    }
+    if index >= params.mover_count || is_short_of_room || halted() {
         return;
     }
     let own = proxies[index];
@@ -65,7 +70,7 @@ fn report(thread: Thread) {
             continue;
         }
         let contact = contact_of(own, entry, end);
-        if !contact.touched {
+        if !contact.touched || (entry.partner & ENTRY_REFUSED) == ENTRY_REFUSED {
             continue;
         }
         records[extent.first + extent.count] = Record(
@@ -77,7 +82,7 @@ fn report(thread: Thread) {
             pack2x16snorm(contact.normal),
         );
         extent.count += 1u;
-        if is_watched(own, end.other) {
+        if is_watched(own.flags | end.other.flags) {
             var about = report_of(REPORT_CONTACT, own.slot, end.other.slot);
             about.normal = contact.normal;
             about.depth = contact.depth;
@@ -85,5 +90,7 @@ fn report(thread: Thread) {
             send(about);
         }
     }
-    extents[own.slot] = extent;
+    if !has(own.flags, ASLEEP) {
+        extents[own.slot] = extent;
+    }
 }

@@ -9,6 +9,20 @@ fn owns(own_slot: u32, other_slot: u32, partner: u32) -> bool {
     return has(partner, ENTRY_FIXED) | (own_slot < other_slot);
 }
 
-fn is_watched(a: Proxy, b: Proxy) -> bool {
-    return has(a.flags | b.flags | params.listen_all, LISTENS);
+fn is_watched(flags_of_both: u32) -> bool {
+    return has(flags_of_both | params.listen_all, LISTENS);
+}
+
+// Whether a body wakes the sleepers that it is near.
+fn stirs(flags: u32) -> bool {
+    return has(flags, RESTLESS) | ((flags & (DYNAMIC | ASLEEP)) == DYNAMIC);
+}
+
+fn is_adjusted(flags_of_both: u32) -> bool {
+    return uses(HAS_HOOK) | has(flags_of_both, SURFACED);
+}
+
+fn report_of(kind: u32, a: u32, b: u32) -> Report {
+    let generations = vec2u(properties[a].generation, properties[b].generation);
+    return Report(vec2f(), vec2f(), params.job, kind, a, generations.x, b, generations.y, 0.0, 0.0, 0u, 0u);
 }

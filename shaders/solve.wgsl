@@ -10,6 +10,9 @@ fn solve(thread: Thread) {
         return;
     }
     let own = proxies[index];
+    if FULL && has(own.flags, ASLEEP) && own.count == 0u {
+        return;
+    }
     let state = states[index];
     var sums = Sums(vec2f(), NONE, vec2f(), vec2f(), false, 0.0, Nomination(NO_NOMINEE, HUGE), false);
     var total = Part(vec2f(), vec2f(), HUGE);
@@ -19,6 +22,7 @@ fn solve(thread: Thread) {
             total = joined(total, gather(index, own, state, first + firstTrailingBit(left), &sums));
         }
     }
+    let tied = pull(own, state, &total, &sums);
 
     var velocity = state.velocity + own.inv_mass * total.change;
     if has(own.flags, LIMITED) {
@@ -30,8 +34,11 @@ fn solve(thread: Thread) {
     let wanted = stride;
     var share = 1.0;
     var strayed = state.intent & STRAYED;
-    if has(own.flags, DYNAMIC) && own.count > 0u {
-        share = share_within_leash(own, state.offset, stride);
+    if has(own.flags, DYNAMIC) && (tied || own.count > 0u) {
+        // No leash may hold a link back.
+        if !tied {
+            share = share_within_leash(own, state.offset, stride);
+        }
         stride *= share;
         if dot(abs(stride - params.h * state.velocity), vec2f(1.0)) > total.clearance {
             let allowed = guarded(own, state, sums.struck, stride);
@@ -39,6 +46,7 @@ fn solve(thread: Thread) {
             share *= allowed.share;
             strayed |= select(0u, STRAYED, is_off_leash(own, state.offset + stride));
         }
+        strayed |= select(0u, STRAYED, tied && is_off_leash(own, state.offset + stride));
         // Time stands still for a body that is held, or it would gain speed without falling.
         velocity -= (1.0 - share) * params.h * own.acceleration;
     }

@@ -1,11 +1,13 @@
 //! What a world asks of a backend: apply edits, take steps and answer reads, in order.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::layout::{Entry, Extent, Motion, Params, Patch, Probe, Proxy, Record, Report, State};
+use crate::hook::Hook;
+use crate::layout::{Entry, Extent, Extra, Motion, Params, Patch, Probe, Proxy, Record, Report, State, Tie};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -45,7 +47,10 @@ pub(crate) enum Read {
     Motions,
     /// Every slot's contact records.
     History,
-    MotionsAndHistory,
+    Extras,
+    Ties,
+    /// All of those four.
+    Everything,
     Rays(Vec<Probe>),
     Regions(Vec<Probe>),
 }
@@ -55,7 +60,15 @@ pub(crate) struct Job {
     /// Length of the arrays that are indexed by slot.
     pub slot_count: usize,
     pub patches: Patches,
+    pub hook: Option<Arc<Hook>>,
     pub task: Task,
+}
+
+impl Job {
+    /// Length of the array of extras.
+    pub fn extra_count(&self) -> usize {
+        if self.params.has(crate::layout::HAS_EXTRAS) { self.slot_count } else { 0 }
+    }
 }
 
 /// Every slot's contact records.
@@ -77,6 +90,8 @@ impl History {
 pub(crate) struct Answer {
     pub motions: Vec<Motion>,
     pub history: History,
+    pub extras: Vec<Extra>,
+    pub ties: Vec<Tie>,
     pub reports: Vec<Report>,
 }
 
@@ -143,6 +158,8 @@ pub(crate) trait Stepper {
     fn collect(&mut self, patience: Patience, outcomes: &mut Vec<Outcome>) -> Result<()>;
 
     fn max_bodies(&self) -> usize;
+
+    fn max_links(&self) -> usize;
 
     /// Puts a snapshot's contact history in place of an empty one.
     fn restore(&mut self, history: History) -> Result<()>;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use crate::BodyId;
+use crate::{BodyId, LinkId};
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,6 +35,18 @@ pub enum Error {
     /// The handle's body has been removed.
     #[error("{0} is not in this world; it may have been removed")]
     StaleHandle(BodyId),
+    /// The handle's link has been removed, by itself or with one of its bodies.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleLink(LinkId),
+    /// A contact hook's WGSL was refused.
+    #[error("the contact hook{}: {problem}", line.map(|n| format!(", line {n}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Hook {
+        /// The line at fault in the user's own text, from 1, where there is one.
+        line: Option<u64>,
+        /// What is wrong there.
+        problem: String,
+    },
     /// The world needs more of something than Shingle or the device allows.
     #[error("{needed} {what} are needed, but the limit is {limit}")]
     #[non_exhaustive]

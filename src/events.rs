@@ -1,12 +1,15 @@
-//! Contact and sensor events.
+//! Events of contacts, sensors, links and sleep.
 //!
 //! Each step the backend reports the watched pairs that are in contact. Events are the difference between one step's
 //! set and the next, so every start has exactly one stop, whatever was edited in between.
 
 use glam::Vec2;
 
-use crate::BodyId;
-use crate::layout::{REPORT_CONTACT, REPORT_HIT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP};
+use crate::layout::{
+    REPORT_BROKE, REPORT_CONTACT, REPORT_HIT, REPORT_SENSOR, REPORT_SLEPT, REPORT_WOKE, Report, SENSED_NEAR,
+    SENSED_OVERLAP,
+};
+use crate::{BodyId, LinkId};
 
 /// What happened to a pair in a step. Events of one pair and step come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +27,12 @@ pub enum EventKind {
     Entered,
     /// `b` went out of the sensor `a`, or one of them was removed.
     Left,
+    /// A link between the two broke. For a link to a fixed point, `b` is `a`.
+    Broke,
+    /// The listening body `a` woke. `b` is `a`.
+    Woke,
+    /// The listening body `a` fell asleep. `b` is `a`.
+    Slept,
 }
 
 /// Something that happened to two bodies in a step. Events come in order of step, then `a`, then `b`.
@@ -48,11 +57,24 @@ pub struct Event {
     pub point: Vec2,
     /// How fast they approached, for a hit.
     pub speed: f32,
+    /// The link, for a break.
+    pub link: Option<LinkId>,
 }
 
 impl Event {
     pub(crate) fn bare(step: u64, kind: EventKind, (a, b): Pair) -> Self {
-        Self { step, kind, a, b, normal: Vec2::ZERO, depth: 0.0, impulse: 0.0, point: Vec2::ZERO, speed: 0.0 }
+        Self {
+            step,
+            kind,
+            a,
+            b,
+            normal: Vec2::ZERO,
+            depth: 0.0,
+            impulse: 0.0,
+            point: Vec2::ZERO,
+            speed: 0.0,
+            link: None,
+        }
     }
 
     /// The move that would take `a` out of `b`.
@@ -110,6 +132,12 @@ impl Tracker {
                     self.unread.push(Event { normal, depth, impulse, ..Event::bare(step, kind, pair) });
                     touching.push(pair);
                 }
+                REPORT_BROKE => {
+                    let link = Some(LinkId { slot: report.tie, generation: report.tie_generation });
+                    self.unread.push(Event { link, ..Event::bare(step, EventKind::Broke, pair) });
+                }
+                REPORT_WOKE => self.unread.push(Event::bare(step, EventKind::Woke, pair)),
+                REPORT_SLEPT => self.unread.push(Event::bare(step, EventKind::Slept, pair)),
                 sensed => {
                     debug_assert!(sensed & REPORT_SENSOR != 0);
                     let was_inside = self.inside.binary_search(&(a, b)).is_ok();
@@ -133,6 +161,6 @@ impl Tracker {
             self.unread.extend(ended.map(|&pair| Event::bare(step, kind, pair)));
             *before = now;
         }
-        self.unread[first..].sort_unstable_by_key(|event| (event.a, event.b, event.kind));
+        self.unread[first..].sort_unstable_by_key(|event| (event.a, event.b, event.kind, event.link));
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec2;
 use crate::wgsl::{shared_constants, shared_structs};
 
 shared_structs! {
-    /// What a body is. Only edits write it.
+    /// What a body is. Only edits write it, but for `ASLEEP`.
     struct Properties {
         half: Vec2,
         /// A mover's standing acceleration, with this step's force folded in. For a static, its position, which
@@ -22,8 +22,9 @@ shared_structs! {
         layer: u32,
         mask: u32,
         static_for: u32,
-        /// Faces and corners that neighbouring statics cover: `SEAM_*` bits.
-        seams: u32,
+        /// In the tree, the faces and corners that neighbouring statics cover: `SEAM_*` bits. For a mover, its first end
+        /// of a tie.
+        seams_or_ties: u32,
         /// 0 unless dynamic.
         inv_mass: f32,
         /// Square root of the friction, so that a pair's is a product.
@@ -42,6 +43,67 @@ shared_structs! {
         velocity: Vec2,
         /// Travel too small for `position` to hold, carried to the next step.
         remainder: Vec2,
+    }
+
+    /// What only worlds with links, surfaces or sleep keep of a slot.
+    struct Extra {
+        /// The side on which a one-way body is solid, or zero. Edits write this and the next.
+        one_way: Vec2,
+        surface_speed: f32,
+        /// While it sleeps, one more than the slot of a body that it fell asleep with. Otherwise 0.
+        island: u32,
+        /// Seconds for which it has been at rest.
+        quiet: f32,
+        /// The rest is scratch. This is the job that woke the island that is named after this slot.
+        roused: u32,
+        /// Its index, if it is a mover.
+        index: u32,
+        /// What `island` and `quiet` become if the step is committed.
+        next_island: u32,
+        next_quiet: f32,
+        unused: u32,
+    }
+
+    /// A link as one of its bodies sees it during a step.
+    struct TieEnd {
+        /// From the partner's origin to the body's.
+        apart: Vec2,
+        /// The impulse that the body's predicted velocity has in it.
+        applied: Vec2,
+        /// As an entry names it, with `ENTRY_HIT` once the link has snapped.
+        partner: u32,
+        /// The job that filled this in.
+        job: u32,
+        inv_mass: f32,
+        /// The pull per substep, and its sum so far.
+        impulse: f32,
+        total_impulse: f32,
+        take_up: f32,
+    }
+
+    /// A link. Its ends are numbered `2 × place + side + 1`, and 0 is no end.
+    struct Tie {
+        anchor: Vec2,
+        /// Two slots. The second is `NONE` for the anchor.
+        bodies: [u32; 2],
+        /// For each body, its next end.
+        next: [u32; 2],
+        /// `TIE_*` bits.
+        flags: u32,
+        generation: u32,
+        length: f32,
+        /// A spring's ω² and 2ζω.
+        stiffness: f32,
+        damping: f32,
+        /// The force that breaks it.
+        strength: f32,
+        /// Steps write the rest. These are the force in the last substep, and its mean over the step.
+        tension: f32,
+        force: f32,
+        /// How much of its stretch under load it has taken back.
+        take_up: f32,
+        broken: u32,
+        ends: [TieEnd; 2],
     }
 
     /// A mover as this step sees it.
@@ -72,7 +134,7 @@ shared_structs! {
         velocity: Vec2,
         /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP` and `STRAYED`.
         intent: u32,
-        /// Inverse of the share of its mass that each contact gets.
+        /// Inverse of the share of its mass that each contact gets. Before `prepare`, its links' stiffness.
         inv_share: f32,
     }
 
@@ -131,6 +193,9 @@ shared_structs! {
         depth: f32,
         /// A contact's impulse, or a hit's speed.
         strength: f32,
+        /// For a break, the link.
+        tie: u32,
+        tie_generation: u32,
     }
 
     /// A ray or a region to look up.
@@ -180,6 +245,12 @@ shared_structs! {
         /// `LISTENS` when every body listens, else 0.
         listen_all: u32,
         job: u32,
+        /// What this job has to look out for: `HAS_*` bits and those that follow them.
+        features: u32,
+        slot_count: u32,
+        tie_count: u32,
+        /// Slower than this, a body is at rest.
+        sleep_speed: f32,
         unused: u32,
     }
 }
@@ -197,6 +268,36 @@ shared_constants! {
     const LISTENS: u32 = 1 << 6;
     /// It has damping or a top speed.
     const LIMITED: u32 = 1 << 7;
+    const LINKED: u32 = 1 << 8;
+    /// It is one-way or a conveyor.
+    const SURFACED: u32 = 1 << 9;
+    const ASLEEP: u32 = 1 << 10;
+    /// In this step it does not sleep, and wakes what it is near.
+    const RESTLESS: u32 = 1 << 11;
+    /// Above those bits, `Properties::flags` has the group.
+    const GROUP_SHIFT: u32 = 12;
+    const BODY_FLAGS: u32 = (1 << GROUP_SHIFT) - 1;
+
+    // Bits of `Params::features`.
+    const HAS_LINKS: u32 = 1;
+    const HAS_SURFACES: u32 = 1 << 1;
+    const HAS_HOOK: u32 = 1 << 2;
+    const HAS_SENSORS: u32 = 1 << 3;
+    const HAS_LISTENERS: u32 = 1 << 4;
+    /// The world has an `Extra` for each slot.
+    const HAS_EXTRAS: u32 = 1 << 5;
+    /// Bodies may be asleep, or fall asleep.
+    const SLEEPS: u32 = 1 << 6;
+    /// An edit has made some body `RESTLESS`.
+    const DISTURBED: u32 = 1 << 7;
+    /// Every body is as if it were.
+    const WAKE_ALL: u32 = 1 << 8;
+
+    // Bits of `Tie::flags`. A live tie that is neither a rope nor a spring is a rod.
+    const TIE_ALIVE: u32 = 1;
+    const TIE_ROPE: u32 = 1 << 1;
+    const TIE_SPRING: u32 = 1 << 2;
+    const TIE_COLLIDES: u32 = 1 << 3;
 
     // Where `Proxy::flags` keeps the grid level (4 bits) and the low 16 bits of the row.
     const LEVEL_SHIFT: u32 = 12;
@@ -215,6 +316,8 @@ shared_constants! {
     const ENTRY_TOUCHED: u32 = 1 << 27;
     /// A hit has been reported in this step.
     const ENTRY_HIT: u32 = 1 << 28;
+    /// A one-way body or the hook lets the pair pass. No other entry has both bits.
+    const ENTRY_REFUSED: u32 = ENTRY_PASSIVE | ENTRY_HIT;
     /// Three bits count the substeps that the pair has spent as an impact.
     const ENTRY_WAIT_SHIFT: u32 = 29;
     const ENTRY_WAIT: u32 = 7 << ENTRY_WAIT_SHIFT;
@@ -242,6 +345,9 @@ shared_constants! {
     const SENSED_OVERLAP: u32 = 1;
     /// The pair ended the step within the contact tolerance.
     const SENSED_NEAR: u32 = 2;
+    const REPORT_BROKE: u32 = 8;
+    const REPORT_WOKE: u32 = 9;
+    const REPORT_SLEPT: u32 = 10;
 
     // Values of `Patch::action`.
     const PATCH_PROPERTIES: u32 = 0;
@@ -250,4 +356,14 @@ shared_constants! {
     const PATCH_MOVERS: u32 = 3;
     const PATCH_NODES: u32 = 4;
     const PATCH_EXTENTS: u32 = 5;
+    const PATCH_EXTRAS: u32 = 6;
+    const PATCH_TIES: u32 = 7;
+}
+
+impl Params {
+    /// Whether it has any of these features.
+    #[inline(always)]
+    pub(crate) fn has(&self, features: u32) -> bool {
+        self.features & features != 0
+    }
 }

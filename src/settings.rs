@@ -19,6 +19,7 @@ pub struct Settings {
     pub(crate) hit_speed: Option<f32>,
     pub(crate) max_catch_up: u32,
     pub(crate) layers: LayerNames,
+    pub(crate) sleep: bool,
 }
 
 impl Default for Settings {
@@ -33,6 +34,7 @@ impl Default for Settings {
             hit_speed: None,
             max_catch_up: 4,
             layers: LayerNames::default(),
+            sleep: false,
         }
     }
 }
@@ -82,6 +84,17 @@ impl Settings {
     /// Names the layers.
     pub fn layers(self, layers: LayerNames) -> Self {
         Self { layers, ..self }
+    }
+
+    /// Turns sleep on or off. Bodies that are near or linked to each other then sleep together, once all of them have
+    /// been at rest for half a second. It is off by default.
+    pub fn sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
+    /// Whether sleep is on.
+    pub fn get_sleep(&self) -> bool {
+        self.sleep
     }
 
     /// Gravity, given or default.

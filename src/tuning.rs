@@ -48,6 +48,27 @@ shared_constants! {
     /// A body this many times larger, and its square times heavier, carries a small one before it as a wall would.
     const CARRY_RATIO: f32 = 4.0;
 
+    /// Stretch, as a share of a link's length, that is neither pushed out nor taken up.
+    const LINK_SLOP: f32 = 1e-3;
+    /// Share of the stretch that no load explains, as after a teleport, that is removed per step.
+    const LINK_PUSH: f32 = 0.5;
+    /// Share of its stretch under load that a link takes back per substep.
+    const TAKE_UP: f32 = 1e-3;
+    /// That share is at most this over the square of the load in body weights, or a long chain would start to bounce.
+    const TAKE_UP_MARGIN: f32 = 6.0;
+    /// The stiffest spring, as a share of a contact's stiffness. The damped iteration is stable below 1.
+    const SPRING_LIMIT: f32 = 0.8;
+
+    /// Least cosine between a one-way body's direction and a normal that it stops.
+    const ONE_WAY_COSINE: f32 = 0.7;
+    /// Overlap, in sizes, beyond which a body is on its way through a one-way body, and not landing on it.
+    const ONE_WAY_DEPTH: f32 = 0.25;
+
+    /// Seconds that all of an island has to be at rest before it sleeps.
+    const SLEEP_TIME: f32 = 0.5;
+    /// At rest is slower than this many sizes a second, and than `Params::sleep_speed`.
+    const SLEEP_SPEED: f32 = 0.1;
+
     /// Two units in the last place of an `f32`.
     const ROUNDING: f32 = 2.4e-7;
     /// Bounds on speed and position that keep every product finite.

@@ -19,6 +19,14 @@ impl Wgsl for Vec2 {
     const NAME: &'static str = "vec2f";
 }
 
+impl Wgsl for [u32; 2] {
+    const NAME: &'static str = "array<u32, 2>";
+}
+
+impl Wgsl for [crate::layout::TieEnd; 2] {
+    const NAME: &'static str = "array<TieEnd, 2>";
+}
+
 /// Declares plain structs, and a function `wgsl` that spells them for shaders. Vectors come first in a struct,
 /// since WGSL aligns them to 8 bytes and Rust to 4.
 macro_rules! shared_structs {

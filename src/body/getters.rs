@@ -104,6 +104,26 @@ impl Body {
         self.max_speed
     }
 
+    /// The side on which the body is solid, or zero if it is solid all round.
+    pub fn get_one_way(&self) -> Vec2 {
+        self.one_way
+    }
+
+    /// The clockwise speed of its surface.
+    pub fn get_surface_speed(&self) -> f32 {
+        self.surface_speed
+    }
+
+    /// Its group, or 0.
+    pub fn get_group(&self) -> u32 {
+        self.group
+    }
+
+    /// Whether it never sleeps.
+    pub fn is_staying_awake(&self) -> bool {
+        self.stays_awake
+    }
+
     /// The oscillation, if there is one.
     pub fn get_oscillation(&self) -> Option<Oscillation> {
         self.oscillation

@@ -11,6 +11,8 @@ pub use shape::Shape;
 
 use crate::{Error, Result, range};
 
+const LAST_GROUP: u32 = u32::MAX >> crate::layout::GROUP_SHIFT;
+
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -74,6 +76,10 @@ pub struct Body {
     pub(crate) damping: f32,
     pub(crate) max_speed: Option<f32>,
     pub(crate) oscillation: Option<Oscillation>,
+    pub(crate) one_way: Vec2,
+    pub(crate) surface_speed: f32,
+    pub(crate) group: u32,
+    pub(crate) stays_awake: bool,
 }
 
 impl Body {
@@ -100,6 +106,10 @@ impl Body {
             damping: 0.0,
             max_speed: None,
             oscillation: None,
+            one_way: Vec2::ZERO,
+            surface_speed: 0.0,
+            group: 0,
+            stays_awake: false,
         }
     }
 
@@ -223,6 +233,27 @@ impl Body {
         Self { oscillation: Some(oscillation), ..self }
     }
 
+    /// Makes the body solid only on the side that this direction points to: (0, 1) for a platform to jump up through.
+    /// Zero makes it solid all round.
+    pub fn one_way(self, x: f32, y: f32) -> Self {
+        Self { one_way: vec2(x, y), ..self }
+    }
+
+    /// Makes the body a conveyor: its surface runs clockwise at this speed, so its top carries things toward +x.
+    pub fn surface_speed(self, surface_speed: f32) -> Self {
+        Self { surface_speed, ..self }
+    }
+
+    /// Puts the body in a group, from 1 to 1,048,575, whose members ignore each other. 0 is no group.
+    pub fn group(self, group: u32) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Keeps a dynamic body from sleeping, and with it those that it is near or linked to.
+    pub fn stay_awake(self) -> Self {
+        Self { stays_awake: true, ..self }
+    }
+
     /// Checks every value, as adding the body to a world does.
     pub fn validate(&self) -> Result<()> {
         range::vector(["x", "y"], self.position)?;
@@ -235,6 +266,11 @@ impl Body {
         range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
         range::not_negative("damping", self.damping)?;
         self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
+        range::vector(["one_way_x", "one_way_y"], self.one_way)?;
+        range::signed("surface_speed", self.surface_speed)?;
+        if self.group > LAST_GROUP {
+            return Err(Error::invalid("group", self.group, format!("between 0 and {LAST_GROUP}")));
+        }
         let Some(oscillation) = self.oscillation else { return Ok(()) };
         if self.get_kind() != Kind::Kinematic {
             let kind = format!("{:?}", self.get_kind()).to_lowercase();

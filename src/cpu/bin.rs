@@ -8,7 +8,9 @@ use super::integrate::{acceleration_of, bounded, free_travel, under_top_speed};
 use super::real::Order;
 use super::region::{margin_for, region_of};
 use super::{Arrays, CHUNK};
-use crate::layout::{LEVELS, LIMITED, Motion, NO_NOMINEE, Params, Properties, Proxy, State};
+use crate::layout::{
+    BODY_FLAGS, DYNAMIC, LEVELS, LIMITED, Motion, NO_NOMINEE, Params, Properties, Proxy, RESTLESS, State,
+};
 use crate::tuning::HUGE;
 
 /// The grid's levels that have movers, with the greatest reach in each.
@@ -55,11 +57,14 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         grip: body.grip,
         restitution: body.restitution,
         slot,
-        flags: body.flags,
+        flags: body.flags & BODY_FLAGS,
         first: 0,
         count: 0,
     };
     proxy.margin = margin_for(params, &proxy);
+    if body.flags & DYNAMIC == 0 && proxy.travel != Vec2::ZERO {
+        proxy.flags |= RESTLESS;
+    }
     (
         proxy,
         State {

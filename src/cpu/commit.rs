@@ -39,8 +39,10 @@ pub(crate) fn commit(params: &Params, arrays: &mut Arrays) {
         .with_min_len(CHUNK)
         .map(|(own, state)| committed(params, arrays, own, state))
         .collect_into_vec(&mut moved);
-    for (&(slot, _), motion) in arrays.order.iter().zip(&moved) {
-        arrays.motions[slot as usize] = *motion;
+    for (index, (&(slot, _), motion)) in arrays.order.iter().zip(&moved).enumerate() {
+        if !arrays.census.is_asleep(index) {
+            arrays.motions[slot as usize] = *motion;
+        }
     }
     arrays.moved = moved;
 }

@@ -50,7 +50,8 @@ pub(crate) fn respond<R: Real>(
     // Each body lends a contact a share of its mass, which keeps Jacobi stable. A lone contact gets its true mass.
     let inv_mass = (inv_shares * (1.0 / RELAXATION)).at_least(pair.inv_mass);
     let mass = inv_mass.constant(1.0) / inv_mass;
-    let (parting, sliding) = (pair.velocity.dot(touch.normal), pair.velocity.dot(touch.normal.perp()));
+    let (parting, sliding) =
+        (pair.velocity.dot(touch.normal), pair.velocity.dot(touch.normal.perp()) + pair.surface_speed);
     let gap = touch.gap + pair.size * TOUCH_SLOP;
 
     // Overlap that the load explains is a spring's. The rest is pushed out, so that it never becomes speed.

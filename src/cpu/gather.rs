@@ -10,6 +10,7 @@ use super::meeting::{Meeting, Scene, meet};
 use super::real::Real;
 use super::report::report_of;
 use super::roles::{is_watched, owns};
+use super::surface::Surface;
 use crate::layout::{
     ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, NONE, Params, Proxy, REPORT_HIT, Report,
     State,
@@ -50,6 +51,8 @@ pub(crate) struct Sums {
     pub struck_at: f32,
     pub nomination: Nomination,
     pub has_passive: bool,
+    /// It has a link, which no leash may hold back.
+    pub tied: bool,
 }
 
 impl Sums {
@@ -62,6 +65,7 @@ impl Sums {
         struck_at: 0.0,
         nomination: Nomination::NOBODY,
         has_passive: false,
+        tied: false,
     };
 }
 
@@ -149,7 +153,7 @@ fn as_impact(
 pub(crate) fn gather(
     scene: &Scene,
     body: &Subject,
-    entry: &mut Entry,
+    (entry, surface): (&mut Entry, Surface),
     sums: &mut Sums,
     hits: &mut Vec<Report>,
 ) -> Part {
@@ -158,7 +162,8 @@ pub(crate) fn gather(
         return Part::NOTHING;
     }
     let params = scene.params;
-    let pair = meet(scene, body.own, body.state, entry.partner);
+    let mut pair = meet(scene, body.own, body.state, entry.partner);
+    pair.set_surface(surface);
     let touch = pair.separation_at(pair.delta);
     if !touch.solid {
         // The normal that its warm start was given along is gone, so that impulse stands and no more follows.

@@ -104,5 +104,6 @@ pub(crate) fn collide(params: &Params, own: &Proxy, pair: &Meeting, impact: &Imp
     }
     let limit = pair.friction * change;
     let tangent = impact.normal.perp();
-    (impact.normal * change - tangent * pair.velocity.dot(tangent).max(-limit).min(limit)) / pair.inv_mass
+    (impact.normal * change - tangent * (pair.velocity.dot(tangent) + pair.surface_speed).max(-limit).min(limit))
+        / pair.inv_mass
 }

@@ -8,6 +8,9 @@ use glam::{Vec2, vec2};
 use rayon::prelude::*;
 
 use super::pairs::{Found, Side};
+use super::surface::Surface;
+use super::tie::Ends;
+use super::wake::Census;
 use super::{Arrays, CHUNK, resize_with_slack};
 use crate::layout::{ENTRY_PASSIVE, ENTRY_WAIT, Entry, NONE};
 
@@ -48,6 +51,8 @@ pub(crate) struct Notes {
     /// The separation at the step's start.
     pub normal: [Column; 2],
     pub gap: Column,
+    /// Read only in a pack with `belts`.
+    pub surface_speed: Column,
 }
 
 #[derive(Clone, Default)]
@@ -69,6 +74,8 @@ pub(crate) struct Pack {
     pub limited: u8,
     /// Every body and partner is a circle.
     pub round: bool,
+    /// Some pair has a surface speed.
+    pub belts: bool,
 }
 
 impl Pack {
@@ -96,6 +103,11 @@ impl Row {
         self.tangent_impulse[lane] = entry.tangent_impulse;
         self.total_impulse[lane] = entry.total_impulse;
     }
+}
+
+#[inline(always)]
+pub(crate) fn surface_at(row: &Row, notes: &Notes, lane: usize) -> Surface {
+    Surface { friction: row.friction[lane], restitution: row.restitution[lane], speed: notes.surface_speed[lane] }
 }
 
 #[inline(always)]
@@ -134,27 +146,30 @@ pub(crate) struct Chunk {
     pub names: Vec<Names>,
     pub rows: Vec<Row>,
     pub notes: Vec<Notes>,
+    pub ends: Ends,
     pub entries: usize,
     pub shared: bool,
     /// The chunks whose movers found pairs with this one's.
     sources: Vec<u32>,
 }
 
-/// Deals the movers into packs, shortest lists first. Returns each one's first row, times `LANES`, plus its lane.
-fn deal(chunk: &mut Chunk, start: usize, counts: &[u32]) -> [u32; CHUNK] {
+/// Deals the movers into packs, shortest lists first, but for sleepers with none.
+/// Returns each one's first row, times `LANES`, plus its lane.
+fn deal(chunk: &mut Chunk, start: usize, counts: &[u32], census: &Census) -> [u32; CHUNK] {
+    let dealt = || counts.iter().enumerate().filter(|&(mover, &count)| count > 0 || !census.is_asleep(start + mover));
     let mut ends = [0; SHORT_LIST + 1];
-    counts.iter().for_each(|&count| ends[(count as usize).min(SHORT_LIST)] += 1);
+    dealt().for_each(|(_, &count)| ends[(count as usize).min(SHORT_LIST)] += 1);
     (1..ends.len()).for_each(|length| ends[length] += ends[length - 1]);
-    let mut order = [0; CHUNK];
-    for (mover, &count) in counts.iter().enumerate().rev() {
+    let (mut order, total) = ([0; CHUNK], ends[SHORT_LIST]);
+    for (mover, &count) in dealt().rev() {
         let end = &mut ends[(count as usize).min(SHORT_LIST)];
         *end -= 1;
         order[*end] = mover;
     }
 
     let (mut cursors, mut rows) = ([0; CHUNK], 0);
-    chunk.packs.resize_with(counts.len().div_ceil(LANES), Pack::default);
-    for (pack, movers) in chunk.packs.iter_mut().zip(order[..counts.len()].chunks(LANES)) {
+    chunk.packs.resize_with(total.div_ceil(LANES), Pack::default);
+    for (pack, movers) in chunk.packs.iter_mut().zip(order[..total].chunks(LANES)) {
         (pack.index, pack.count) = ([(start + movers[0]) as u32; LANES], [0; LANES]);
         for (lane, &mover) in movers.iter().enumerate() {
             (pack.index[lane], pack.count[lane]) = ((start + mover) as u32, counts[mover]);
@@ -200,7 +215,7 @@ fn build(arrays: &Arrays, number: usize, chunk: &mut Chunk, arrived: &mut Vec<Si
     let mut counts = [0; CHUNK];
     sides().for_each(|side| counts[side.index as usize % CHUNK] += 1);
     (chunk.entries, chunk.shared) = (arrays.found[number].ours.len() + length, false);
-    let mut cursors = deal(chunk, start, &counts[..CHUNK.min(arrays.proxies.len() - start)]);
+    let mut cursors = deal(chunk, start, &counts[..CHUNK.min(arrays.proxies.len() - start)], &arrays.census);
 
     let names = &mut chunk.names;
     names.clear();

@@ -9,6 +9,7 @@ use glam::{Vec2, vec2};
 
 use super::geometry::{Hull, Separation, across_seams, hull_sum, hull_with, nearest_image, separation};
 use super::real::{Real, Vector};
+use super::surface::Surface;
 use crate::layout::{CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_STATIC, NO_NOMINEE, Params, Properties, Proxy, State};
 use crate::tuning::CORNER_SLOP;
 
@@ -46,6 +47,8 @@ pub(crate) struct Coupling<R: Real = f32> {
     pub inv_mass: R,
     pub friction: R,
     pub restitution: R,
+    /// What moving surfaces add to the speed of sliding.
+    pub surface_speed: R,
 }
 
 /// A coupling, with all that is known of the partner.
@@ -99,6 +102,7 @@ pub(crate) fn couple<R: Real>(params: &Params, own: &Party<R>, other: &Party<R>,
         inv_mass: R::pick(yields, own.inv_mass + other.inv_mass, own.inv_mass),
         friction: own.grip * other.grip,
         restitution: own.restitution.at_least(other.restitution),
+        surface_speed: size.constant(0.0),
     }
 }
 
@@ -106,7 +110,7 @@ pub(crate) fn couple<R: Real>(params: &Params, own: &Party<R>, other: &Party<R>,
 pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> Meeting {
     let index = partner & ENTRY_INDEX;
     let (mut other, mut other_state, seams) = if partner & ENTRY_STATIC != 0 {
-        (static_proxy(scene.properties, index), STILL, scene.properties[index as usize].seams)
+        (static_proxy(scene.properties, index), STILL, scene.properties[index as usize].seams_or_ties)
     } else {
         (scene.proxies[index as usize], scene.states[index as usize], 0)
     };
@@ -131,6 +135,11 @@ impl<R: Real> Coupling<R> {
 }
 
 impl Meeting {
+    #[inline(always)]
+    pub fn set_surface(&mut self, Surface { friction, restitution, speed }: Surface) {
+        self.coupling = Coupling { friction, restitution, surface_speed: speed, ..self.coupling };
+    }
+
     /// The pair's separation when its centres are `delta` apart.
     #[inline(always)]
     pub fn separation_at(&self, delta: Vec2) -> Separation {

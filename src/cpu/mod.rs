@@ -11,7 +11,9 @@ mod grid;
 mod guard;
 mod impact;
 pub(crate) mod integrate;
+mod islands;
 mod leash;
+mod links;
 pub(crate) mod lists;
 mod meeting;
 pub(crate) mod pairs;
@@ -22,15 +24,20 @@ pub(crate) mod region;
 pub(crate) mod report;
 mod roles;
 pub(crate) mod solve;
+mod surface;
+mod tie;
 pub(crate) mod tree;
+mod wake;
 mod wide;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::backend::{
     Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
 };
-use crate::layout::{Motion, Node, Params, Properties, Proxy, Report, State};
+use crate::hook::Hook;
+use crate::layout::{Extra, HAS_LINKS, Motion, Node, Params, Properties, Proxy, Report, SLEEPS, State, Tie};
 use crate::{Error, MAX_BODIES, Result};
 use solve::Substep;
 
@@ -50,6 +57,11 @@ pub(crate) struct Arrays {
     pub movers: Vec<u32>,
     pub nodes: Vec<Node>,
     pub history: History,
+    pub extras: Vec<Extra>,
+    pub ties: Vec<Tie>,
+    hook: Option<Arc<Hook>>,
+    /// How many records at the front are exactly the sleepers', if that is known.
+    kept: Option<usize>,
 
     // Scratch that stages hand on.
     pub levels: bin::Levels,
@@ -64,12 +76,19 @@ pub(crate) struct Arrays {
     /// Whether any state has `MAY_STOP`. While none has, the vector solve need not read intents.
     pub any_may_stop: bool,
 
+    census: wake::Census,
+    /// The slots that wake in this step.
+    woken: Vec<u32>,
+    /// Reports that belong to no chunk.
+    announced: Vec<Report>,
+
     // Scratch of one stage, kept for its memory.
     places: Vec<bin::Place>,
     order: Vec<(u32, u32)>,
     next_states: Vec<State>,
     drafts: Vec<report::Draft>,
     moved: Vec<Motion>,
+    parents: Vec<u32>,
 }
 
 /// Resizes an array whose length changes a little every step, without the doubling of `Vec`.
@@ -101,6 +120,9 @@ impl Arrays {
         resize_with_slack(&mut self.history.extents, job.slot_count);
         resize_with_slack(&mut self.movers, job.params.mover_count as usize);
         resize_with_slack(&mut self.nodes, job.params.node_count as usize);
+        resize_with_slack(&mut self.extras, job.extra_count());
+        resize_with_slack(&mut self.ties, job.params.tie_count as usize);
+        self.hook.clone_from(&job.hook);
         edit::edit(self, &job.patches);
     }
 
@@ -115,8 +137,15 @@ impl Arrays {
 
     pub fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
         self.timed("bin", |arrays| bin::bin(params, arrays));
+        self.census.clear();
+        if params.has(SLEEPS) {
+            self.timed("sleep", |arrays| wake::wake(params, arrays));
+        }
         self.timed("pairs", |arrays| pairs::find_pairs(params, arrays))?;
         self.timed("lists", lists::build_lists);
+        if params.has(HAS_LINKS) {
+            self.timed("links", |arrays| tie::tie(params, arrays));
+        }
         self.timed("prepare", |arrays| prepare::prepare(params, arrays));
         for substep in (1..substeps).map(|_| Substep::Inner).chain([Substep::Last]) {
             self.timed("solve", |arrays| solve::solve(params, substep, arrays));
@@ -124,7 +153,13 @@ impl Arrays {
         self.timed("confine", |arrays| confine::confine(params, arrays));
         self.timed("report", |arrays| report::report(params, arrays));
         self.timed("commit", |arrays| commit::commit(params, arrays));
-        Ok(self.reports.iter_mut().flat_map(|reports| reports.drain(..)).collect())
+        if params.has(HAS_LINKS) {
+            self.timed("links", |arrays| tie::keep(params, arrays));
+        }
+        if params.has(SLEEPS) {
+            self.timed("sleep", |arrays| islands::settle(params, arrays));
+        }
+        Ok(self.reports.iter_mut().chain([&mut self.announced]).flat_map(|reports| reports.drain(..)).collect())
     }
 
     fn read(&mut self, params: &Params, read: &Read) -> Answer {
@@ -136,7 +171,12 @@ impl Arrays {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| self.motions[slot as usize]).collect(),
             Read::Motions => answer.motions = self.motions.clone(),
             Read::History => answer.history = self.history.clone(),
-            Read::MotionsAndHistory => (answer.motions, answer.history) = (self.motions.clone(), self.history.clone()),
+            Read::Extras => answer.extras = self.extras.clone(),
+            Read::Ties => answer.ties = self.ties.clone(),
+            Read::Everything => {
+                (answer.motions, answer.history) = (self.motions.clone(), self.history.clone());
+                (answer.extras, answer.ties) = (self.extras.clone(), self.ties.clone());
+            }
             Read::Rays(rays) => answer.reports = query::cast_rays(params, self, rays),
             Read::Regions(regions) => answer.reports = query::look_up_regions(params, self, regions),
         }
@@ -147,13 +187,19 @@ impl Arrays {
         fn of<T>(array: &Vec<T>) -> usize {
             array.capacity() * size_of::<T>()
         }
-        let lasting = of(&self.properties) + of(&self.motions) + of(&self.movers) + of(&self.nodes);
+        let lasting = of(&self.properties)
+            + of(&self.motions)
+            + of(&self.movers)
+            + of(&self.nodes)
+            + of(&self.extras)
+            + of(&self.ties);
         let history = of(&self.history.extents) + of(&self.history.records);
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
         let sorting = of(&self.places) + of(&self.order) + of(&self.moved);
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
-        let lists =
-            self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.notes));
+        let lists = self.chunks.iter().map(|chunk| {
+            of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.notes) + of(&chunk.ends.all)
+        });
         let chunks = found.chain(lists).chain(self.reports.iter().map(of));
         let drafts = self.drafts.iter().map(|draft| of(&draft.records) + of(&draft.owners));
         lasting + history + movers + sorting + chunks.chain(drafts).sum::<usize>()
@@ -212,6 +258,10 @@ impl Stepper for CpuStepper {
     }
 
     fn max_bodies(&self) -> usize {
+        MAX_BODIES
+    }
+
+    fn max_links(&self) -> usize {
         MAX_BODIES
     }
 

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 
 use super::real::{Real, Vector};
 use super::region::{Region, region_of, regions_meet};
-use super::roles::{layers_meet, senses};
+use super::roles::{interact, senses, stirs};
 use super::{Arrays, CHUNK, grid, tree, wide};
 use crate::backend::MAX_PAIRS;
 use crate::layout::{
-    DYNAMIC, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, Params, Properties, SENSOR, STATIC,
+    ASLEEP, DISTURBED, DYNAMIC, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, HAS_SENSORS, Params,
+    Properties, SENSOR, SLEEPS, STATIC,
 };
 use crate::{Error, Result};
 
@@ -31,6 +32,31 @@ pub(crate) struct Side {
     pub partner_slot: u32,
 }
 
+/// What a search is for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Purpose {
+    #[default]
+    Pairing,
+    /// The same, but a sleeper pairs only with sensors.
+    PairingAmongSleepers,
+    /// To find the sleepers that something stirs near.
+    Rousing,
+}
+
+impl Purpose {
+    /// Whether two sets of movers need not be searched against each other. Each is given as (awake, all).
+    #[inline(always)]
+    pub fn skips(self, ours: (usize, usize), theirs: (usize, usize)) -> bool {
+        ours.0 + theirs.0 == 0 || (self == Self::Rousing && ours.0 + theirs.0 == ours.1 + theirs.1)
+    }
+
+    /// Whether movers, of which this many are awake, search the tree.
+    #[inline(always)]
+    pub fn wants_statics(self, params: &Params, awake: usize) -> bool {
+        if self == Self::Rousing { params.has(DISTURBED) } else { awake > 0 || params.has(HAS_SENSORS) }
+    }
+}
+
 /// What one chunk's movers found.
 #[derive(Default)]
 pub(crate) struct Found {
@@ -39,6 +65,9 @@ pub(crate) struct Found {
     pub theirs: Vec<Side>,
     /// The chunks of those partners.
     pub chunks: Vec<u32>,
+    /// The slots of sleepers to wake.
+    pub roused: Vec<u32>,
+    pub purpose: Purpose,
     pairs: usize,
     /// How many of those the count of all chunks has.
     counted: usize,
@@ -53,9 +82,6 @@ fn stands_against(body: &Properties, other: &Properties) -> bool {
 /// the tree.
 #[inline]
 fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<Pair> {
-    if !layers_meet(body_a, body_b) {
-        return None;
-    }
     let owned_by_a = |bits| Some(Pair { owner: a, partner: b | bits });
     let owned_by_b = |bits| Some(Pair { owner: b, partner: a | bits });
     if (body_a.flags | body_b.flags) & SENSOR != 0 {
@@ -83,13 +109,27 @@ impl Found {
     /// Takes in a pair whose regions meet, unless its bodies ignore each other. Each is given as an entry would name it,
     /// with its slot.
     #[inline(always)]
-    pub fn add(&mut self, properties: &[Properties], (own, own_slot): (u32, u32), (other, other_slot): (u32, u32)) {
-        let (body, other_body) = (&properties[own_slot as usize], &properties[other_slot as usize]);
+    pub fn add(&mut self, arrays: &Arrays, (own, own_slot): (u32, u32), (other, other_slot): (u32, u32)) {
+        let (body, other_body) = (&arrays.properties[own_slot as usize], &arrays.properties[other_slot as usize]);
+        if !interact(&arrays.ties, body, other_body, other_slot) {
+            return;
+        }
+        if self.purpose != Purpose::Pairing {
+            let flags = arrays.proxies[own as usize].flags;
+            let other_flags = arrays.proxies.get(other as usize).map_or(other_body.flags, |other| other.flags);
+            let has_sleeper = (flags | other_flags) & (ASLEEP | SENSOR) == ASLEEP;
+            if self.purpose == Purpose::Rousing && has_sleeper && (stirs(flags) || stirs(other_flags)) {
+                self.roused.push(if flags & ASLEEP != 0 { own_slot } else { other_slot });
+            }
+            if self.purpose == Purpose::Rousing || has_sleeper {
+                return;
+            }
+        }
         let both_yield = (body.flags & other_body.flags & DYNAMIC != 0)
             & ((body.flags | other_body.flags) & SENSOR == 0)
             & (body.static_for | other_body.static_for == 0);
         let Some(Pair { owner, partner }) = (if both_yield {
-            layers_meet(body, other_body).then_some(Pair { owner: own, partner: other })
+            Some(Pair { owner: own, partner: other })
         } else if other_slot < own_slot && other & ENTRY_STATIC == 0 {
             pair_up(other, other_body, own, body)
         } else {
@@ -152,13 +192,13 @@ pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, fou
     for slot in tree::statics_near(params, nodes, &region) {
         let other = &properties[slot as usize];
         if regions_meet(params, &region, &Region::still(other.acceleration_or_anchor, other.half, other.flags)) {
-            found.add(properties, (index as u32, proxies[index].slot), (slot | ENTRY_STATIC, slot));
+            found.add(arrays, (index as u32, proxies[index].slot), (slot | ENTRY_STATIC, slot));
         }
     }
 }
 
 fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
-    let Arrays { properties, starts, proxies, levels, .. } = arrays;
+    let Arrays { starts, proxies, levels, .. } = arrays;
     let own = &proxies[index];
     let (region, own_level) = (region_of(own), grid::level_in(own.flags));
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
@@ -172,7 +212,7 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
                     && (level.number != own_level || finds::<f32>(toward, own.slot < other.slot))
                     && regions_meet(params, &region, &region_of(other))
                 {
-                    found.add(properties, (index as u32, own.slot), (other_index as u32, other.slot));
+                    found.add(arrays, (index as u32, own.slot), (other_index as u32, other.slot));
                 }
             }
         }
@@ -180,13 +220,14 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     search_statics(params, arrays, index, found);
 }
 
-pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
+pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose) {
     let mut all = std::mem::take(&mut arrays.found);
     let movers = arrays.proxies.len();
     all.resize_with(movers.div_ceil(CHUNK), Found::default);
     let total = AtomicUsize::new(0);
     all.par_iter_mut().enumerate().for_each(|(chunk, found)| {
-        (found.pairs, found.counted) = (0, 0);
+        (found.pairs, found.counted, found.purpose) = (0, 0, purpose);
+        found.roused.clear();
         found.ours.clear();
         found.theirs.clear();
         let end = movers.min((chunk + 1) * CHUNK);
@@ -202,10 +243,15 @@ pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
         }
         found.note_chunks();
     });
-    let needed: usize = all.iter().map(|found| found.pairs).sum();
+    arrays.found = all;
+}
+
+pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
+    search_all(params, arrays, if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing });
+    let needed: usize = arrays.found.iter().map(|found| found.pairs).sum();
     if needed > MAX_PAIRS {
+        arrays.found = Vec::new();
         return Err(Error::Limit { what: "pairs of nearby bodies", needed: needed as u64, limit: MAX_PAIRS as u64 });
     }
-    arrays.found = all;
     Ok(())
 }

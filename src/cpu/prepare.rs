@@ -9,12 +9,13 @@ use super::geometry::{Separation, nearest_image};
 use super::impact::{Nomination, forecast, impends, may_wait};
 use super::lists::{Chunk, Notes, Pack, Row, set_vector};
 use super::meeting::{Coupling, Meeting, Scene, meet};
-use super::real::{Real, Vector};
+use super::real::{Order, Real, Vector};
 use super::roles::owns;
+use super::surface::{Surfaces, is_adjusted};
 use super::{Arrays, CHUNK, wide};
 use crate::backend::History;
 use crate::layout::{
-    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, MAY_STOP, Params, Proxy, Record, State,
+    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_REFUSED, ENTRY_TOUCHED, ENTRY_WAIT, Entry, MAY_STOP, Params, Proxy, Record, State,
 };
 use crate::tuning::{CONTACT_TOLERANCE, MARGIN, TANGENT_STIFFNESS};
 
@@ -39,7 +40,12 @@ impl<R: Real> Stiffness<R> {
         let nearest = touch.gap + pair.velocity.dot(touch.normal).at_most(0.0) * params.dt;
         let weight = (-nearest / (pair.size * MARGIN) + 2.0).at_least(0.0).at_most(1.0);
         let tangent = R::pick(pair.friction.above(0.0), weight.constant(TANGENT_STIFFNESS), weight.constant(0.0));
-        let (x, y) = (touch.normal.x(), touch.normal.y());
+        Self::along(touch.normal, tangent, weight)
+    }
+
+    #[inline(always)]
+    pub fn along(normal: R::Vec2, tangent: R, weight: R) -> Self {
+        let (x, y) = (normal.x(), normal.y());
         Self {
             trace: weight * (tangent + 1.0),
             lean: R::vec2(x * x - y * y, x * 2.0 * y) * (weight * (-tangent + 1.0)),
@@ -53,8 +59,8 @@ impl<R: Real> Stiffness<R> {
 
     /// The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
     #[inline(always)]
-    pub fn ways_to_split(&self) -> R {
-        ((self.trace + self.lean.length()) * 0.5).at_least(1.0)
+    pub fn greatest(&self) -> R {
+        (self.trace + self.lean.length()) * 0.5
     }
 }
 
@@ -79,6 +85,7 @@ fn note(
     set_vector(&mut row.apart, lane, nearest_image(params, own.origin - pair.other.origin));
     (row.radius[lane], row.size[lane], row.inv_mass[lane]) = (pair.hull.radius, pair.size, pair.inv_mass);
     (row.friction[lane], row.restitution[lane]) = (pair.friction, pair.restitution);
+    notes.surface_speed[lane] = pair.surface_speed;
     set_vector(&mut notes.core, lane, pair.hull.core);
     set_vector(&mut notes.normal, lane, touch.normal);
     (notes.gap[lane], notes.flags[lane]) = (touch.gap, own.flags | pair.other.flags);
@@ -88,7 +95,7 @@ fn note(
 #[inline(never)]
 pub(crate) fn prepare_body(
     scene: &Scene,
-    history: &History,
+    (history, surfaces): (&History, Surfaces),
     (pack, lane): (&Pack, usize),
     rows: &mut [Row],
     notes: &mut [Notes],
@@ -99,12 +106,18 @@ pub(crate) fn prepare_body(
     let (mut impulse, mut nomination) = (Vec2::ZERO, Nomination::NOBODY);
     for (row, notes) in rows.iter_mut().zip(notes).take(pack.count[lane] as usize) {
         let mut entry = Entry { partner: row.partner[lane] & !(ENTRY_TOUCHED | ENTRY_WAIT), ..Entry::default() };
-        let pair = meet(scene, own, state, entry.partner);
+        let mut pair = meet(scene, own, state, entry.partner);
         let touch = pair.separation_at(pair.delta);
+        let is_near = touch.gap < CONTACT_TOLERANCE * pair.size;
+        let record = is_near.then(|| record_of(history, own.slot, pair.other.slot, entry.partner)).flatten();
+        if entry.partner & ENTRY_PASSIVE == 0 && is_adjusted(params, own.flags | pair.other.flags) {
+            match surfaces.decide(scene, own, &pair, (touch.gap, record.is_some())) {
+                Some(surface) => pair.set_surface(surface),
+                None => entry.partner |= ENTRY_REFUSED,
+            }
+        }
         let passive = entry.partner & ENTRY_PASSIVE != 0;
-        if touch.gap < CONTACT_TOLERANCE * pair.size
-            && let Some(record) = record_of(history, own.slot, pair.other.slot, entry.partner)
-        {
+        if let Some(record) = record {
             entry.partner |= ENTRY_TOUCHED | record.partner & ENTRY_WAIT;
             if !passive && touch.solid {
                 let per_load = params.h / pair.inv_mass;
@@ -120,11 +133,14 @@ pub(crate) fn prepare_body(
         row.set_entry(lane, entry);
         note(params, own, &pair, &touch, row, notes, lane);
     }
-    let (velocity, inv_share) = (state.velocity + own.inv_mass * impulse, own.inv_mass * stiffness.ways_to_split());
+    let (velocity, inv_share) = (
+        state.velocity + own.inv_mass * impulse,
+        own.inv_mass * (stiffness.greatest() + state.inv_share).at_least(1.0),
+    );
     State { offset: state.offset, velocity, intent: nomination.intent, inv_share }
 }
 
-fn prepare_chunk(scene: &Scene, history: &History, chunk: &mut Chunk, next_states: &mut [State]) {
+fn prepare_chunk(scene: &Scene, past: (&History, Surfaces), chunk: &mut Chunk, next_states: &mut [State]) {
     for ((row, notes), names) in chunk.rows.iter_mut().zip(&mut chunk.notes).zip(&chunk.names) {
         (row.partner, notes.slot) = (names.partner, names.slot);
     }
@@ -132,19 +148,20 @@ fn prepare_chunk(scene: &Scene, history: &History, chunk: &mut Chunk, next_state
         let (rows, notes) = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()]);
         pack.slot = pack.index.map(|index| scene.proxies[index as usize].slot);
         for lane in 0..pack.movers as usize {
-            next_states[pack.index[lane] as usize % CHUNK] = prepare_body(scene, history, (pack, lane), rows, notes);
+            next_states[pack.index[lane] as usize % CHUNK] = prepare_body(scene, past, (pack, lane), rows, notes);
         }
     }
 }
 
 pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, history, proxies, states, next_states, chunks, vectors, .. } = arrays;
+    let Arrays { properties, history, proxies, states, next_states, chunks, vectors, extras, hook, .. } = arrays;
+    let past = (&*history, Surfaces { extras, hook: hook.as_deref() });
     next_states.resize(states.len(), State::default());
     let scene = Scene { params, properties, proxies, states };
     let prepared = (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().map(|(chunk, next_states)| {
         match *vectors {
-            Some(level) => wide::prepare(level, &scene, history, chunk, next_states),
-            None => prepare_chunk(&scene, history, chunk, next_states),
+            Some(level) => wide::prepare(level, &scene, past, chunk, next_states),
+            None => prepare_chunk(&scene, past, chunk, next_states),
         }
         next_states.iter().fold(0, |intents, state| intents | state.intent)
     });

@@ -11,8 +11,8 @@ use super::meeting::{Meeting, Scene, meet};
 use super::real::Order;
 use super::roles::{is_watched, owns, senses};
 use crate::layout::{
-    ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, Motion, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Record, Report,
-    SENSED_NEAR, SENSED_OVERLAP, SENSOR,
+    ASLEEP, ENTRY_INDEX, ENTRY_REFUSED, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, HAS_LISTENERS, Motion, Params, Proxy,
+    REPORT_CONTACT, REPORT_SENSOR, Record, Report, SENSED_NEAR, SENSED_OVERLAP, SENSOR, SLEEPS,
 };
 use crate::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
 
@@ -75,6 +75,9 @@ fn report_entry(
         let own = &scene.proxies[index];
         return report_sensor(scene, own, &entry, &meet(scene, own, &scene.states[index], entry.partner), reports);
     }
+    if entry.partner & ENTRY_REFUSED == ENTRY_REFUSED {
+        return;
+    }
     let (gap, size) = (notes.gap[lane], row.size[lane]);
     if (entry.total_impulse == 0.0) & (gap >= -TOUCH_SLOP * size) & (entry.partner & ENTRY_TOUCHED == 0) {
         return;
@@ -98,8 +101,39 @@ fn report_entry(
     }
 }
 
+/// Moves the sleepers' records to the front, where they stay until someone sleeps or wakes, and reports the watched
+/// ones. Returns their number.
+fn keep_sleepers(params: &Params, arrays: &mut Arrays) -> usize {
+    let Arrays { properties, history, proxies, states, announced, kept, .. } = arrays;
+    let sleepers = || proxies.iter().filter(|proxy| proxy.flags & ASLEEP != 0).map(|proxy| proxy.slot);
+    let kept = *kept.get_or_insert_with(|| {
+        let mut records = Vec::new();
+        for slot in sleepers() {
+            let first = records.len() as u32;
+            records.extend_from_slice(history.of(slot as usize));
+            history.extents[slot as usize].first = first;
+        }
+        history.records[..records.len()].copy_from_slice(&records);
+        records.len()
+    });
+    if params.has(HAS_LISTENERS) {
+        let scene = Scene { params, properties, proxies, states };
+        for (slot, record) in
+            sleepers().flat_map(|slot| history.of(slot as usize).iter().map(move |record| (slot, record)))
+        {
+            let other = record.partner & ENTRY_INDEX;
+            if is_watched(params, properties[slot as usize].flags | properties[other as usize].flags) {
+                let (normal, depth, strength) = (unpack_normal(record.normal), record.depth, record.total_impulse);
+                announced.push(Report { normal, depth, strength, ..report_of(&scene, REPORT_CONTACT, slot, other) });
+            }
+        }
+    }
+    kept
+}
+
 pub(crate) fn report(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, motions, history, proxies, states, chunks, reports, drafts, .. } = arrays;
+    let kept = if params.has(SLEEPS) { keep_sleepers(params, arrays) } else { 0 };
+    let Arrays { properties, motions, history, proxies, states, chunks, reports, drafts, census, .. } = arrays;
     let scene = Scene { params, properties, proxies, states };
     drafts.resize_with(chunks.len(), Draft::default);
     (&*chunks, &mut *drafts, reports).into_par_iter().for_each(|(chunk, Draft { records, owners }, reports)| {
@@ -115,20 +149,25 @@ pub(crate) fn report(params: &Params, arrays: &mut Arrays) {
                         report_entry((&scene, motions), (index, slot), (row, notes, lane), records, reports);
                     }
                 }
-                owners.push((slot, (records.len() - before) as u32));
+                if !census.is_asleep(index) {
+                    owners.push((slot, (records.len() - before) as u32));
+                }
             }
         }
     });
 
-    super::resize_with_slack(&mut history.records, drafts.iter().map(|draft| draft.records.len()).sum());
+    super::resize_with_slack(
+        &mut history.records,
+        kept + drafts.iter().map(|draft| draft.records.len()).sum::<usize>(),
+    );
     let copy_records = || {
-        let mut rest = &mut history.records[..];
+        let mut rest = &mut history.records[kept..];
         for draft in drafts.iter() {
             rest.split_off_mut(..draft.records.len()).expect("sized above").copy_from_slice(&draft.records);
         }
     };
     let write_extents = || {
-        let mut first = 0;
+        let mut first = kept as u32;
         for &(slot, count) in drafts.iter().flat_map(|draft| &draft.owners) {
             history.extents[slot as usize] = Extent { first, count };
             first += count;

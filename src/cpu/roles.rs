@@ -1,10 +1,27 @@
 //! Who senses, who keeps and who is told of a pair.
 
-use crate::layout::{ENTRY_FIXED, LISTENS, Params, Properties, SENSES_ALL, SENSOR, STATIC};
+use super::links::keeps_apart;
+use crate::layout::{
+    ASLEEP, DYNAMIC, ENTRY_FIXED, GROUP_SHIFT, LINKED, LISTENS, Params, Properties, RESTLESS, SENSES_ALL, SENSOR,
+    STATIC, Tie,
+};
 
 #[inline]
-pub(crate) fn layers_meet(a: &Properties, b: &Properties) -> bool {
-    (a.mask & b.layer != 0) & (b.mask & a.layer != 0)
+fn filters_pass(a: &Properties, b: &Properties) -> bool {
+    let (group, other_group) = (a.flags >> GROUP_SHIFT, b.flags >> GROUP_SHIFT);
+    (a.mask & b.layer != 0) & (b.mask & a.layer != 0) & ((group == 0) | (group != other_group))
+}
+
+/// Whether a mover and the body in a slot pair up at all.
+#[inline(always)]
+pub(crate) fn interact(ties: &[Tie], mover: &Properties, other: &Properties, other_slot: u32) -> bool {
+    filters_pass(mover, other) && (mover.flags & other.flags & LINKED == 0 || !keeps_apart(ties, mover, other_slot))
+}
+
+/// Whether a body wakes the sleepers that it is near.
+#[inline(always)]
+pub(crate) fn stirs(flags: u32) -> bool {
+    (flags & RESTLESS != 0) | (flags & (DYNAMIC | ASLEEP) == DYNAMIC)
 }
 
 #[inline]

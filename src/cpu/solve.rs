@@ -7,7 +7,8 @@ use super::gather::{Part, Subject, Sums, gather};
 use super::guard::{guarded, sense};
 use super::integrate::{bounded, under_top_speed};
 use super::leash::{is_off_leash, share_within_leash};
-use super::lists::{Chunk, List};
+use super::links::pull;
+use super::lists::{Chunk, List, surface_at};
 use super::meeting::Scene;
 use super::{Arrays, CHUNK, wide};
 use crate::layout::{DYNAMIC, LIMITED, MAY_STOP, Params, Proxy, Report, STRAYED, State};
@@ -38,8 +39,10 @@ pub(crate) fn moved(
     velocity += own.inv_mass * sums.blow;
 
     let (wanted, mut share, mut strayed) = (step, 1.0, state.intent & STRAYED);
-    if own.flags & DYNAMIC != 0 && !list.rows.is_empty() {
-        share = share_within_leash(own, state.offset, step);
+    if own.flags & DYNAMIC != 0 && (sums.tied || !list.rows.is_empty()) {
+        if !sums.tied {
+            share = share_within_leash(own, state.offset, step);
+        }
         step *= share;
         if (step - params.h * state.velocity).abs().element_sum() > total.clearance {
             let left;
@@ -47,6 +50,7 @@ pub(crate) fn moved(
             share *= left;
             strayed |= if is_off_leash(own, state.offset + step) { STRAYED } else { 0 };
         }
+        strayed |= if sums.tied && is_off_leash(own, state.offset + step) { STRAYED } else { 0 };
         // Time stands still for a body that is held, or it would gain speed without falling.
         velocity -= (1.0 - share) * params.h * own.acceleration;
     }
@@ -71,10 +75,15 @@ fn solve_chunk(scene: &Scene, substep: Substep, chunk: &mut Chunk, next_states: 
         let body = Subject { index, own: &scene.proxies[index as usize], state: &scene.states[index as usize] };
         let mut list = List::of(pack, &mut chunk.rows[pack.rows()], lane);
         let (mut total, mut sums) = (Part::NOTHING, Sums::NOTHING);
-        for row in list.rows.iter_mut() {
+        for (row, notes) in list.rows.iter_mut().zip(&chunk.notes[pack.rows()]) {
             let mut entry = row.entry(lane);
-            total = total.joined(gather(scene, &body, &mut entry, &mut sums, hits));
+            total = total.joined(gather(scene, &body, (&mut entry, surface_at(row, notes, lane)), &mut sums, hits));
             row.set_entry(lane, entry);
+        }
+        let ends = chunk.ends.of(index);
+        if !ends.is_empty() {
+            let (part, push) = pull(scene.params, scene.states, body.state, ends);
+            (total, sums.push, sums.tied) = (total.joined(part), sums.push + push, true);
         }
         next_states[index as usize % CHUNK] = moved(scene, substep, (body.own, body.state), &mut list, &total, &sums);
     }

@@ -4,7 +4,9 @@ use wgpu::BufferUsages;
 
 use super::frame::{REPORTS_OFFSET, SCAN_BLOCK};
 use crate::backend::{Job, MAX_PAIRS};
-use crate::layout::{Entry, Extent, Motion, Node, Properties, Proxy, Record, Report, State};
+use crate::layout::{
+    Entry, Extent, Extra, HAS_HOOK, HAS_SURFACES, Motion, Node, Properties, Proxy, Record, Report, SLEEPS, State, Tie,
+};
 
 /// A storage buffer. Its number is its binding in every shader.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,11 +26,15 @@ pub(crate) enum Role {
     States,
     NextStates,
     Entries,
+    Extras,
+    Ties,
+    /// The sleepers' records, while the step writes the others'.
+    Kept,
 }
 
 impl Role {
     /// Each with the name that shaders have for its binding.
-    pub const ALL: [(Self, &str); 15] = [
+    pub const ALL: [(Self, &str); 18] = [
         (Self::Status, "BIND_STATUS"),
         (Self::Upload, "BIND_UPLOAD"),
         (Self::Properties, "BIND_PROPERTIES"),
@@ -44,12 +50,15 @@ impl Role {
         (Self::States, "BIND_STATES"),
         (Self::NextStates, "BIND_NEXT_STATES"),
         (Self::Entries, "BIND_ENTRIES"),
+        (Self::Extras, "BIND_EXTRAS"),
+        (Self::Ties, "BIND_TIES"),
+        (Self::Kept, "BIND_KEPT"),
     ];
 
     /// Whether its content must survive a change of size.
     fn lasts(self) -> bool {
         use Role::*;
-        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records)
+        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records | Extras | Ties)
     }
 }
 
@@ -73,6 +82,8 @@ pub(crate) struct Buffers {
     /// Whether the pairs' room follows the number of movers.
     pairs_follow_movers: bool,
     pub report_capacity: usize,
+    /// A pair has two entries, and as many again for their surfaces once the world has had any.
+    bytes_per_pair: usize,
 }
 
 fn create(device: &wgpu::Device, role: Role, size: usize) -> wgpu::Buffer {
@@ -97,6 +108,7 @@ impl Buffers {
             pair_capacity: pair_capacity.unwrap_or(0),
             pairs_follow_movers: pair_capacity.is_none(),
             report_capacity: FEWEST_REPORTS,
+            bytes_per_pair: 2 * size_of::<Entry>(),
         }
     }
 
@@ -113,7 +125,7 @@ impl Buffers {
     }
 
     pub fn pair_limit(&self) -> usize {
-        MAX_PAIRS.min(self.largest / (2 * size_of::<Entry>()))
+        MAX_PAIRS.min(self.largest / self.bytes_per_pair)
     }
 
     pub fn report_limit(&self) -> usize {
@@ -148,6 +160,9 @@ impl Buffers {
     /// Makes room for a job.
     pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job) {
         let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
+        if job.params.has(HAS_SURFACES | HAS_HOOK) {
+            self.bytes_per_pair = 4 * size_of::<Entry>();
+        }
         if self.pairs_follow_movers {
             self.pair_capacity = self.pair_capacity.max((PAIRS_PER_MOVER * movers as f64) as usize + 64);
         }
@@ -163,11 +178,16 @@ impl Buffers {
             (Role::States, movers * size_of::<State>()),
             (Role::NextStates, movers * size_of::<State>()),
             (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
-            (Role::Entries, 2 * self.pair_capacity * size_of::<Entry>()),
+            (Role::Entries, self.pair_capacity * self.bytes_per_pair),
+            (Role::Extras, job.extra_count() * size_of::<Extra>()),
+            (Role::Ties, job.params.tie_count as usize * size_of::<Tie>()),
             (Role::Records, self.pair_capacity * size_of::<Record>()),
         ];
         for (role, size) in sizes {
             self.reserve(encoder, role, size);
+        }
+        if job.params.has(SLEEPS) {
+            self.reserve(encoder, Role::Kept, self.size(Role::Records));
         }
         // Every submit reads this one back whole, so it is kept to its size, down as well as up.
         let status = REPORTS_OFFSET + self.report_capacity * size_of::<Report>();

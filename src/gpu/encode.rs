@@ -10,10 +10,13 @@ use super::passes::Pass;
 use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
 use super::{GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
-use crate::layout::{Extent, Motion, Probe};
+use crate::layout::{Extent, Extra, HAS_EXTRAS, HAS_HOOK, HAS_LINKS, HAS_SURFACES, Motion, Probe, SLEEPS, Tie};
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
+
+/// The features that the plain solve has no code for.
+const FULL_SOLVE: u32 = HAS_LINKS | HAS_SURFACES | HAS_HOOK | SLEEPS;
 
 /// A stretch of a buffer that a job reads back, in bytes.
 pub(super) type Stretch = (Role, usize, usize);
@@ -57,8 +60,10 @@ impl GpuStepper {
         let (movers, table, patches) =
             (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
         let steps = matches!(job.task, Task::Step { .. });
+        let optional = |pass, features, threads| job.params.has(features).then(|| over(pass, threads));
+        let edit_extras = optional(Pass::EditExtras, HAS_EXTRAS, patches).filter(|_| patches > 0);
         if *dropped || !steps && probes_of(job).is_empty() {
-            return vec![over(Pass::Edit, patches)];
+            return [over(Pass::Edit, patches)].into_iter().chain(edit_extras).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
         let mut plan = vec![
@@ -68,22 +73,35 @@ impl GpuStepper {
             scan(Pass::ScanBlocks),
             over(Pass::Scatter, movers),
         ];
+        plan.extend(edit_extras);
         let lanes = probes_of(job).len() as u32 * QUERY_LANES;
         match job.task {
             Task::Step { substeps, .. } => {
-                let pairs = self.buffers.pair_capacity as u32;
+                let (pairs, slots) = (self.buffers.pair_capacity as u32, job.params.slot_count);
+                plan.extend(optional(Pass::Stir, SLEEPS | HAS_LINKS, slots));
+                plan.extend([Pass::Rouse, Pass::Wake].into_iter().filter_map(|pass| optional(pass, SLEEPS, movers)));
                 let lists =
                     [(Pass::FindPairs, movers), (Pass::Allocate, movers), (Pass::Fill, pairs), (Pass::Rank, pairs)];
                 plan.extend(lists.map(|(pass, threads)| over(pass, threads)));
+                plan.extend(optional(Pass::Tie, HAS_LINKS, movers));
+                plan.extend(optional(Pass::Adjust, HAS_SURFACES | HAS_HOOK, movers));
                 plan.push(over(Pass::Prepare, movers));
+                let solve = if job.params.has(FULL_SOLVE) { Pass::FullSolve } else { Pass::Solve };
                 let mut parity = Parity::Odd;
                 for substep in 1..=substeps {
-                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(Pass::Solve, movers) });
+                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(solve, movers) });
                     parity = parity.flipped();
                 }
-                plan.extend(
-                    [Pass::Confine, Pass::Report, Pass::Commit].map(|pass| Dispatch { parity, ..over(pass, movers) }),
-                );
+                let slots_or_ties = slots.max(job.params.tie_count);
+                let ending = [
+                    Some(over(Pass::Confine, movers)),
+                    optional(Pass::Join, SLEEPS, movers),
+                    optional(Pass::Announce, SLEEPS | HAS_LINKS, slots_or_ties),
+                    Some(over(Pass::Report, movers)),
+                    Some(over(Pass::Commit, movers)),
+                    optional(Pass::Settle, SLEEPS | HAS_LINKS, slots_or_ties),
+                ];
+                plan.extend(ending.into_iter().flatten().map(|dispatch| Dispatch { parity, ..dispatch }));
             }
             Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
             _ => plan.push(over(Pass::LookUpRegions, lanes)),
@@ -96,6 +114,8 @@ impl GpuStepper {
         let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
         let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
         let records = (Role::Records, 0, self.buffers.size(Role::Records));
+        let extras = (Role::Extras, 0, job.extra_count() * size_of::<Extra>());
+        let ties = (Role::Ties, 0, job.params.tie_count as usize * size_of::<Tie>());
         match &job.task {
             Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
                 .iter()
@@ -103,7 +123,9 @@ impl GpuStepper {
                 .collect(),
             Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
             Task::Read(Read::History) => vec![extents, records],
-            Task::Read(Read::MotionsAndHistory) => vec![motions, extents, records],
+            Task::Read(Read::Extras) => vec![extras],
+            Task::Read(Read::Ties) => vec![ties],
+            Task::Read(Read::Everything) => vec![motions, extents, records, extras, ties],
             _ => Vec::new(),
         }
     }
@@ -188,6 +210,7 @@ impl GpuStepper {
         }
         for (place, queued) in jobs.iter().enumerate() {
             let plan = self.plan(queued);
+            self.bindings.set_hook(queued.job.hook.as_ref());
             match queued.job.task {
                 Task::Step { number, .. } if !queued.dropped => {
                     // The caller's pass sees the edits, and comes before anything that uses its forces.

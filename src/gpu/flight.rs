@@ -90,6 +90,8 @@ impl Flight {
                 (bytes, reads) = reads.split_at(size);
                 match role {
                     Role::Motions => append(&mut answer.motions, bytes),
+                    Role::Extras => append(&mut answer.extras, bytes),
+                    Role::Ties => append(&mut answer.ties, bytes),
                     Role::Extents => append(&mut answer.history.extents, bytes),
                     _ => append(&mut answer.history.records, bytes),
                 }

@@ -36,6 +36,10 @@ shared_structs! {
         report_count: u32,
         reports_reserved: u32,
         occupied_levels: u32,
+        /// The records of the bodies that sleep through the step.
+        kept_count: u32,
+        /// `ASLEEP` if any mover is, and `RESTLESS` if any stirs.
+        present: u32,
         unused: u32,
     }
 }
@@ -48,6 +52,8 @@ shared_constants! {
     const SCAN_WORKGROUP: u32 = 128;
     /// Buckets that one workgroup scans.
     const SCAN_BLOCK: u32 = 4096;
+    /// `Extra::next_quiet` of a body that sleeps through the step.
+    const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
     /// Entries in a list above which the solve checks that its loops ran to their ends.
     const LONG_LIST: u32 = 1024;

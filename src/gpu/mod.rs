@@ -27,7 +27,7 @@ pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
 use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
-use crate::layout::Record;
+use crate::layout::{Record, Tie};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
 use flight::{Flight, Staging};
@@ -154,11 +154,13 @@ impl GpuStepper {
         }
     }
 
-    pub fn draw_buffers(&self, slot_count: usize) -> DrawBuffers {
+    pub fn draw_buffers(&self, slot_count: usize, link_count: u32) -> DrawBuffers {
         DrawBuffers {
             bodies: self.body_buffers(slot_count),
             contact_ranges: self.buffers.get(Role::Extents).clone(),
             contacts: self.buffers.get(Role::Records).clone(),
+            links: self.buffers.get(Role::Ties).clone(),
+            link_count,
         }
     }
 
@@ -191,11 +193,17 @@ impl Stepper for GpuStepper {
         self.adapter.max_bodies()
     }
 
+    fn max_links(&self) -> usize {
+        crate::MAX_BODIES.min(self.buffers.largest / size_of::<Tie>())
+    }
+
     fn restore(&mut self, History { extents, records }: History) -> Result<()> {
         let limit = self.buffers.pair_limit();
         if records.len() > limit {
             return Err(Error::Limit { what: "contacts", needed: records.len() as u64, limit: limit as u64 });
         }
+        // Sleepers keep theirs, in room that no pair has asked for.
+        self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<Record>());

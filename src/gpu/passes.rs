@@ -18,19 +18,29 @@ macro_rules! passes {
 
 passes! {
     Edit,
+    EditExtras,
     Count,
     SumBlocks,
     ScanBlocks,
     Scatter,
+    Stir,
+    Rouse,
+    Wake,
     FindPairs,
     Allocate,
     Fill,
     Rank,
+    Tie,
+    Adjust,
     Prepare,
     Solve,
+    FullSolve,
     Confine,
+    Join,
+    Announce,
     Report,
     Commit,
+    Settle,
     CastRays,
     LookUpRegions,
 }
@@ -55,6 +65,8 @@ impl Pass {
         use Role::*;
         const BIN: &[&str] = files!(geometry region grid integrate bin);
         const LISTS: &[&str] = files!(draft lists);
+        const WAKE: &[&str] = files!(roles extras wake);
+        const ISLANDS: &[&str] = files!(roles extras islands);
         const QUERY: &[&str] = files!(geometry region grid tree query);
         const QUERIED: &[Role] = &[Upload, Properties, Motions, Nodes, Starts, Proxies];
         let recipe = |entry, files, reads, writes| Recipe { entry, files, reads, writes };
@@ -65,23 +77,45 @@ impl Pass {
             Self::ScanBlocks => recipe("scan_blocks", files!(scan), &[], &[Starts]),
             Self::Scatter => recipe("scatter", BIN, &[Movers, Properties, Motions], &[Starts, Proxies, States, NextStates]),
             Self::FindPairs => recipe(
-                "find_pairs", files!(geometry region grid tree roles draft pairs),
-                &[Properties, Motions, Nodes, Starts, Proxies], &[Counts, Entries],
+                "find_pairs", files!(geometry region grid tree roles extras search draft pairs),
+                &[Properties, Nodes, Starts, Proxies], &[Ties, Counts, Entries],
+            ),
+            Self::EditExtras => recipe("edit_extras", files!(edit_extras), &[Upload], &[Extras, Ties]),
+            Self::Stir => recipe("stir", WAKE, &[Properties, Extents, Records], &[Extras, Ties, Proxies]),
+            Self::Rouse => recipe(
+                "rouse", files!(geometry region grid tree roles extras search rouse),
+                &[Properties, Nodes, Starts, Proxies], &[Extras, Ties],
+            ),
+            Self::Wake => recipe("wake", WAKE, &[Properties, Extents, Records], &[Extras, Proxies, States, Kept]),
+            Self::Tie => recipe("tie", files!(geometry roles extras links tie), &[Properties, Proxies], &[Extras, Ties, States]),
+            Self::Adjust => recipe(
+                "adjust", files!(geometry roles extras meeting history surface),
+                &[Properties, Proxies, States, Extents, Records], &[Entries, Extras],
+            ),
+            Self::FullSolve => recipe(
+                "solve", files!(geometry integrate roles extras links meeting contact impact leash guard lanes gather solve solve_full),
+                &[Properties, Proxies, States], &[Entries, NextStates, Ties],
+            ),
+            Self::Join => recipe("join", ISLANDS, &[Properties, Proxies, States, Entries], &[Extras, Ties, Counts]),
+            Self::Announce => recipe("announce", ISLANDS, &[Properties, Proxies], &[Extras, Ties, Counts]),
+            Self::Settle => recipe(
+                "settle", files!(roles extras settle),
+                &[Kept], &[Properties, Motions, Extents, Records, Extras, Ties],
             ),
             Self::Allocate => recipe("allocate", LISTS, &[], &[Proxies, Counts]),
             Self::Fill => recipe("fill", LISTS, &[], &[Proxies, Counts, Entries]),
             Self::Rank => recipe("rank", LISTS, &[], &[Proxies, Entries]),
             Self::Prepare => recipe(
-                "prepare", files!(geometry roles meeting contact impact prepare),
+                "prepare", files!(geometry roles meeting history contact impact prepare),
                 &[Properties, Proxies, States, Extents, Records], &[Entries, NextStates],
             ),
             Self::Solve => recipe(
-                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes gather solve),
+                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes gather solve solve_plain),
                 &[Properties, Proxies, States], &[Entries, NextStates],
             ),
             Self::Confine => recipe(
-                "confine", files!(geometry region tree confine),
-                &[Properties, Nodes, Proxies], &[States],
+                "confine", files!(geometry region tree roles extras confine),
+                &[Properties, Nodes, Proxies, Entries], &[States, Ties],
             ),
             Self::Report => recipe(
                 "report", files!(geometry roles meeting report),

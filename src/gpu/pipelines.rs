@@ -6,7 +6,8 @@ use wgpu::{BindGroupEntry, BindGroupLayoutEntry, BindingType, BufferBindingType,
 
 use super::buffers::{Buffers, Role};
 use super::frame::Frame;
-use super::passes::{Pass, Recipe};
+use super::passes::Pass;
+use crate::hook::{Hook, NO_HOOK};
 use crate::layout::Params;
 use crate::{Error, Result};
 
@@ -46,7 +47,7 @@ impl Pipelines {
     }
 
     fn compiled(&self, device: &wgpu::Device, pass: Pass) -> &Compiled {
-        self.compiled[pass as usize].get_or_init(|| compile(device, self.uniform_layout(device), &pass.recipe()))
+        self.compiled[pass as usize].get_or_init(|| compile(device, self.uniform_layout(device), pass, NO_HOOK))
     }
 
     /// Compiles the passes that have not been used yet, and names the first that the device refuses.
@@ -78,6 +79,8 @@ pub(super) struct Bindings {
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
     pub pipelines: Arc<Pipelines>,
+    /// The hook of the job being recorded, and `Pass::Adjust` with it.
+    hooked: Option<(Arc<Hook>, Compiled)>,
     /// For each pass and parity, with the version of the buffers that it binds.
     groups: [[Option<(u64, wgpu::BindGroup)>; 2]; Pass::COUNT],
 }
@@ -102,13 +105,27 @@ impl Bindings {
             BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
         });
         let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
-        Self { device: device.clone(), uniforms, uniform_group, pipelines, groups: Default::default() }
+        Self { device: device.clone(), uniforms, uniform_group, pipelines, hooked: None, groups: Default::default() }
+    }
+
+    pub fn set_hook(&mut self, hook: Option<&Arc<Hook>>) {
+        if self.hooked.as_ref().map(|(known, _)| Arc::as_ptr(known)) != hook.map(Arc::as_ptr) {
+            self.groups[Pass::Adjust as usize] = Default::default();
+            self.hooked = hook.map(|hook| {
+                let source = if let Hook::Wgsl(source) = &**hook { source } else { NO_HOOK };
+                let layout = self.pipelines.uniform_layout(&self.device);
+                (Arc::clone(hook), compile(&self.device, layout, Pass::Adjust, source))
+            });
+        }
     }
 
     /// Sets a pass's pipeline and buffers.
     pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, pass: Pass, parity: Parity, buffers: &Buffers) {
         let (device, recipe) = (&self.device, pass.recipe());
-        let compiled = self.pipelines.compiled(device, pass);
+        let compiled = match &self.hooked {
+            Some((_, hooked)) if pass == Pass::Adjust => hooked,
+            _ => self.pipelines.compiled(device, pass),
+        };
         let group = &mut self.groups[pass as usize][parity as usize];
         group.take_if(|(version, _)| *version != buffers.version);
         let (_, group) = group.get_or_insert_with(|| {
@@ -128,7 +145,9 @@ impl Bindings {
     }
 }
 
-fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, recipe: &Recipe) -> Compiled {
+fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, pass: Pass, hook: &str) -> Compiled {
+    let recipe = pass.recipe();
+    let source = recipe.source() + if pass == Pass::Adjust { hook } else { "" };
     let label = Some(recipe.entry);
     let entry = |(role, read_only)| layout_entry(role as u32, BufferBindingType::Storage { read_only });
     let entries: Vec<_> = recipe.bindings().map(entry).collect();
@@ -143,7 +162,7 @@ fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, recipe
         })),
         module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(recipe.source().into()),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         }),
         entry_point: label,
         compilation_options: Default::default(),

@@ -19,7 +19,10 @@ impl GpuStepper {
         self.resuming = true;
         self.timer.iter_mut().for_each(Timer::restart);
         self.waiting[0].job.patches = Patches::default();
-        let (pairs, reports) = (header.pair_count as usize, header.reports_reserved.max(header.report_count) as usize);
+        let (pairs, reports) = (
+            header.pair_count as usize + header.kept_count as usize,
+            header.reports_reserved.max(header.report_count) as usize,
+        );
         let limit =
             |what, needed: usize, limit: usize| Err(Error::Limit { what, needed: needed as u64, limit: limit as u64 });
         let result = if pairs > self.buffers.pair_limit() {

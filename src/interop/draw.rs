@@ -19,6 +19,10 @@ pub struct DrawBuffers {
     pub contact_ranges: wgpu::Buffer,
     /// An `array<ShingleContact>`. Elements that no range covers mean nothing.
     pub contacts: wgpu::Buffer,
+    /// An `array<ShingleLink>`, indexed by [`LinkId::slot`](crate::LinkId::slot).
+    pub links: wgpu::Buffer,
+    /// The number of its elements in use, removed and broken links among them.
+    pub link_count: u32,
 }
 
 impl DrawBuffers {
@@ -32,8 +36,8 @@ impl DrawBuffers {
 #[derive(Debug)]
 pub struct DrawSource {
     shared: SharedDevice,
-    /// Properties, motions, contact ranges and contacts.
-    uploads: [wgpu::Buffer; 4],
+    /// Properties, motions, contact ranges, contacts and links.
+    uploads: [wgpu::Buffer; 5],
     version: u64,
 }
 
@@ -48,7 +52,7 @@ impl DrawSource {
         world.flush()?;
         let arrays = match &world.engine {
             Engine::Gpu(stepper) if stepper.shared_device().device == self.shared.device => {
-                return Ok(stepper.draw_buffers(world.slot_count()));
+                return Ok(stepper.draw_buffers(world.slot_count(), world.link_slot_count()));
             }
             Engine::Gpu(_) => return Err(Error::invalid("the world's device", "another", "the one that draws")),
             Engine::Cpu(stepper) => &stepper.arrays,
@@ -58,13 +62,14 @@ impl DrawSource {
             bytemuck::cast_slice(&arrays.motions),
             bytemuck::cast_slice(&arrays.history.extents),
             bytemuck::cast_slice(&arrays.history.records),
+            bytemuck::cast_slice(&arrays.ties),
         ])?;
-        let [properties, motions, contact_ranges, contacts] = self.uploads.clone();
+        let [properties, motions, contact_ranges, contacts, links] = self.uploads.clone();
         let bodies = BodyBuffers { properties, motions, slot_count: world.slot_count() as u32, version: self.version };
-        Ok(DrawBuffers { bodies, contact_ranges, contacts })
+        Ok(DrawBuffers { bodies, contact_ranges, contacts, links, link_count: world.link_slot_count() })
     }
 
-    fn upload(&mut self, arrays: [&[u8]; 4]) -> Result<()> {
+    fn upload(&mut self, arrays: [&[u8]; 5]) -> Result<()> {
         let SharedDevice { device, queue, .. } = &self.shared;
         let limit = crate::gpu::largest_binding(&device.limits()) as u64 & !7;
         if let Some(needed) = arrays.iter().map(|bytes| bytes.len() as u64).find(|&needed| needed > limit) {

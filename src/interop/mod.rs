@@ -73,11 +73,13 @@ pub struct BodyBuffers {
 /// - `ShingleMotion` has `position`, `previous` and `velocity`.
 /// - `ShingleBody` has `half` (half extents, or the radius twice), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.
-/// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static` and `shingle_is_sensor` each
-///   take a `ShingleBody`.
+/// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static`, `shingle_is_sensor` and
+///   `shingle_is_asleep` each take a `ShingleBody`.
 /// - `ShingleContactRange` has `first` and `count`.
 /// - `ShingleContact` has `total_impulse` and `depth`. `shingle_partner` gives its other body's slot, which may have been
 ///   emptied since the step, and `shingle_normal` the normal, which points toward its owner.
+/// - `ShingleLink` has `bodies`, two slots, and `anchor`, `length` and `force`. `shingle_holds` says that it is neither
+///   removed nor broken, and `shingle_is_anchored` that its second end is the anchor and no body.
 pub fn declarations() -> String {
     let structs = layout::wgsl_structs();
     let renamed = |own: &str, public: &str| {
@@ -91,6 +93,7 @@ pub fn declarations() -> String {
         ("dynamic", layout::DYNAMIC),
         ("static", layout::STATIC),
         ("sensor", layout::SENSOR),
+        ("asleep", layout::ASLEEP),
     ];
     let test = |(name, bit)| {
         format!("fn shingle_is_{name}(body: ShingleBody) -> bool {{ return (body.flags & {bit}u) != 0u; }}\n")
@@ -100,6 +103,13 @@ pub fn declarations() -> String {
         renamed("Motion", "ShingleMotion"),
         renamed("Extent", "ShingleContactRange"),
         renamed("Record", "ShingleContact"),
+        renamed("TieEnd", "ShingleLinkEnd"),
+        renamed("Tie", "ShingleLink").replace("TieEnd", "ShingleLinkEnd"),
+        "fn shingle_holds(link: ShingleLink) -> bool { return link.flags != 0u && link.broken == 0u; }\n".to_owned(),
+        format!(
+            "fn shingle_is_anchored(link: ShingleLink) -> bool {{ return link.bodies[1] == {}u; }}\n",
+            layout::NONE
+        ),
         tests.map(test).concat(),
         format!(
             "fn shingle_partner(contact: ShingleContact) -> u32 {{ return contact.partner & {}u; }}\n",

@@ -16,9 +16,9 @@ pub enum Column {
     Numbers(Vec<f32>),
     /// `layer`, `mask` or `static_for`.
     Layers(Vec<u32>),
-    /// `tag`.
+    /// `tag` or `group`.
     Wholes(Vec<u64>),
-    /// `sensor`, `senses_all` or `listen`.
+    /// `sensor`, `senses_all`, `listen` or `stay_awake`.
     Flags(Vec<bool>),
     /// `kind`.
     Kinds(Vec<Kind>),

@@ -8,7 +8,7 @@ use super::cell::{Cell, KINDS};
 use crate::{Body, Error, Kind, LayerNames, Oscillation, Result, Shape, range};
 
 /// Every field, in the order of the output's columns.
-pub(super) static FIELDS: [Field; 28] = [
+pub(super) static FIELDS: [Field; 33] = [
     always("x", Place::Number(|draft| &mut draft.body.position.x)),
     always("y", Place::Number(|draft| &mut draft.body.position.y)),
     always("vx", Place::Number(|draft| &mut draft.body.velocity.x)),
@@ -37,6 +37,11 @@ pub(super) static FIELDS: [Field; 28] = [
     in_use("amplitude_y", Place::Number(|draft| &mut draft.amplitude.y)),
     in_use("frequency", Place::Optional(|draft| &mut draft.frequency)),
     in_use("phase", Place::Number(|draft| &mut draft.phase)),
+    in_use("one_way_x", Place::Number(|draft| &mut draft.body.one_way.x)),
+    in_use("one_way_y", Place::Number(|draft| &mut draft.body.one_way.y)),
+    in_use("surface_speed", Place::Number(|draft| &mut draft.body.surface_speed)),
+    in_use("group", Place::Whole(|draft| &mut draft.group)),
+    in_use("stay_awake", Place::Flag(|draft| &mut draft.body.stays_awake)),
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -136,19 +141,29 @@ pub(super) struct Draft {
     amplitude: Vec2,
     frequency: Option<f32>,
     phase: f32,
+    group: u64,
 }
 
 impl Default for Draft {
     fn default() -> Self {
         let body = Body::circle(0.0);
-        Self { body, radius: None, width: None, height: None, amplitude: Vec2::ZERO, frequency: None, phase: 0.0 }
+        Self {
+            body,
+            radius: None,
+            width: None,
+            height: None,
+            amplitude: Vec2::ZERO,
+            frequency: None,
+            phase: 0.0,
+            group: 0,
+        }
     }
 }
 
 impl Draft {
     /// Spells out the kind and the mass, so that whoever reads the output need not derive them.
     pub fn spelling_out(body: &Body) -> Self {
-        let mut draft = Self { body: body.kind(body.get_kind()), ..Self::default() };
+        let mut draft = Self { body: body.kind(body.get_kind()), group: body.group.into(), ..Self::default() };
         // A huge static body's density can give more mass than a file may state. It keeps its density.
         if body.get_mass() <= range::LARGEST_MASS {
             (draft.body.mass, draft.body.density) = (Some(body.get_mass()), None);
@@ -165,7 +180,8 @@ impl Draft {
 
     pub fn finish(self) -> Result<Body> {
         let sensor = self.body.sensor || self.body.senses_all;
-        let body = Body { shape: self.shape()?, oscillation: self.oscillation()?, sensor, ..self.body };
+        let group = u32::try_from(self.group).map_err(|_| Error::invalid("group", self.group, "a smaller number"))?;
+        let body = Body { shape: self.shape()?, oscillation: self.oscillation()?, sensor, group, ..self.body };
         body.validate().map(|()| body)
     }
 

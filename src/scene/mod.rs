@@ -17,6 +17,7 @@ mod fields;
 mod fill;
 mod gallery;
 mod lattice;
+mod linking;
 mod live;
 mod reads;
 mod roster;

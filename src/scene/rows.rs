@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::roster::Roster;
-use crate::{Contact, Event, EventKind};
+use crate::{Contact, Event, EventKind, LinkId};
 
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +55,8 @@ pub struct EventRow {
     pub point: Vec2,
     /// The approach speed of a hit.
     pub speed: f32,
+    /// The link that broke.
+    pub link: Option<LinkId>,
 }
 
 impl ContactRow {
@@ -66,13 +68,13 @@ impl ContactRow {
 
 impl EventRow {
     pub(super) fn new(event: &Event, roster: &mut Roster) -> Self {
-        let Event { step, kind, normal, depth, impulse, point, speed, .. } = *event;
+        let Event { step, kind, normal, depth, impulse, point, speed, link, .. } = *event;
         let (a, b) = (roster.id(event.a), roster.id(event.b));
         let (a, b, normal) = match kind {
             EventKind::Entered | EventKind::Left => (a, b, normal),
             _ => lower_first(a, b, normal),
         };
-        Self { step, kind, a, b, normal, depth, impulse, point, speed }
+        Self { step, kind, a, b, normal, depth, impulse, point, speed, link }
     }
 }
 

@@ -9,11 +9,13 @@ use super::EventRow;
 use super::roster::SavedRoster;
 use super::sink::Sink;
 use super::source::Source;
-use crate::{Error, Result, Snapshot};
+use crate::snapshot::additions::BodyAdditions;
+use crate::snapshot::stored::name_breaks;
+use crate::{Error, LinkId, Result, Snapshot};
 
 const NAME: &str = "simulation";
 /// The attachment's first byte.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -24,18 +26,35 @@ pub(super) struct Saved {
     pub unread_events: Vec<EventRow>,
 }
 
+/// What follows from version 2 on: more of each source's body, and the link of each unread break.
+type Additions = (Vec<BodyAdditions>, Vec<u64>);
+
 impl Saved {
     pub fn attached_to(snapshot: &Snapshot) -> Result<Option<Self>> {
         let unusable = |problem| Error::Snapshot(format!("its ids, sources and sinks {problem}"));
         match snapshot.attachment(NAME) {
-            Some([VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map(Some).map_err(|_| unusable("are damaged")),
+            Some([1, bytes @ ..]) => postcard::from_bytes(bytes).map(Some).map_err(|_| unusable("are damaged")),
+            Some([VERSION, bytes @ ..]) => {
+                let (mut saved, (bodies, breaks)): (Self, Additions) =
+                    postcard::from_bytes(bytes).map_err(|_| unusable("are damaged"))?;
+                for (source, additions) in saved.sources.iter_mut().zip(bodies) {
+                    source.template.body = additions.over(source.template.body);
+                }
+                name_breaks(saved.unread_events.iter_mut().map(|row| (row.kind, &mut row.link)), &breaks);
+                Ok(Some(saved))
+            }
             Some(_) => Err(unusable("were saved by a later version of Shingle")),
             None => Ok(None),
         }
     }
 
     pub fn attach_to(&self, snapshot: &mut Snapshot) -> Result<()> {
-        let bytes = postcard::to_extend(self, vec![VERSION]).map_err(|error| Error::Snapshot(error.to_string()))?;
+        let additions: Additions = (
+            self.sources.iter().map(|source| BodyAdditions::new(&source.template.body)).collect(),
+            self.unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
+        );
+        let bytes = postcard::to_extend(&(self, additions), vec![VERSION])
+            .map_err(|error| Error::Snapshot(error.to_string()))?;
         snapshot.attach(NAME, bytes);
         Ok(())
     }
@@ -66,17 +85,17 @@ mod events {
 
     pub fn serialize<S: Serializer>(rows: &[EventRow], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(rows.iter().map(
-            |&EventRow { step, kind, a, b, normal, depth, impulse, point, speed }| {
+            |&EventRow { step, kind, a, b, normal, depth, impulse, point, speed, link }| {
                 let (a, b) = (BodyId::from_bits(a), BodyId::from_bits(b));
-                StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed })
+                StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed, link })
             },
         ))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<EventRow>, D::Error> {
         let row = |stored: &StoredEvent| {
-            let Event { step, kind, a, b, normal, depth, impulse, point, speed } = stored.open();
-            EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed }
+            let Event { step, kind, a, b, normal, depth, impulse, point, speed, link } = stored.open();
+            EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed, link }
         };
         Ok(Vec::deserialize(deserializer)?.iter().map(row).collect())
     }

@@ -152,7 +152,7 @@ impl Simulation {
     pub fn events(&mut self) -> Result<Vec<EventRow>> {
         self.collect_events()?;
         let mut rows = std::mem::take(&mut self.unread_events);
-        rows.sort_unstable_by_key(|row| (row.step, row.a, row.b, row.kind));
+        rows.sort_unstable_by_key(|row| (row.step, row.a, row.b, row.kind, row.link));
         Ok(rows)
     }
 

@@ -20,7 +20,7 @@ const QUERIES_PER_BATCH: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Source {
-    template: Template,
+    pub template: Template,
     lattice: Lattice,
     /// Bodies a second.
     rate: f32,

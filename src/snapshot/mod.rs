@@ -1,22 +1,25 @@
 //! Snapshots: a whole world as a value, and as a versioned, checksummed file.
 
+pub(crate) mod additions;
 pub(crate) mod stored;
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::{Error, Result, Settings, WholeFile};
+use additions::Additions;
 use stored::Stored;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-/// Everything about a world between two steps: settings, bodies, handles, contact history and unread events.
+/// Everything about a world between two steps: settings, bodies, links, handles, contact history, sleep and unread events.
 ///
 /// A world [restored](crate::WorldBuilder::restore) on the same backend and device goes on bit for bit.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(crate) stored: Stored,
+    pub(crate) additions: Additions,
 }
 
 impl Snapshot {
@@ -38,8 +41,8 @@ impl Snapshot {
     /// The bytes of a snapshot file: a magic number, the version, the content, and a CRC-32 of all those.
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        let mut bytes =
-            postcard::to_extend(&self.stored, header).expect("plain data of known lengths always serialises");
+        let mut bytes = postcard::to_extend(&(&self.stored, &self.additions), header)
+            .expect("plain data of known lengths always serialises");
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -53,17 +56,19 @@ impl Snapshot {
         if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
             return Err(refuse("its checksum does not match, so it is damaged or cut off"));
         }
-        let stored: Stored = match u32::from_le_bytes(*version) {
-            VERSION => postcard::from_bytes(content).map_err(|error| refuse(&error.to_string()))?,
+        let opened = match u32::from_le_bytes(*version) {
+            1 => postcard::from_bytes(content).map(|stored| (stored, Additions::default())),
+            VERSION => postcard::from_bytes(content),
             version => return Err(refuse(&format!("it has format {version}, and this Shingle reads up to {VERSION}"))),
         };
-        stored.validate().map_err(|why| refuse(&why))?;
-        Ok(Self { stored })
+        let (stored, additions): (Stored, Additions) = opened.map_err(|error| refuse(&error.to_string()))?;
+        stored.validate().and_then(|()| additions.validate(&stored)).map_err(|why| refuse(&why))?;
+        Ok(Self { stored, additions })
     }
 
     /// The world's settings.
     pub fn settings(&self) -> Settings {
-        self.stored.settings.open()
+        self.stored.settings.open().sleep(self.additions.sleep)
     }
 
     /// Keeps some bytes of the caller's with the snapshot, in place of any under the same name.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::Pair;
 use crate::layout::{ENTRY_INDEX, Motion, Record};
-use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, MAX_BODIES, Oscillation, Settings, Shape};
+use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape};
 
 type Vector = [f32; 2];
 
@@ -100,8 +100,11 @@ pub(crate) struct StoredEvent {
 }
 
 const KINDS: [Kind; 3] = [Kind::Dynamic, Kind::Kinematic, Kind::Static];
-const EVENT_KINDS: [EventKind; 6] =
-    [EventKind::Started, EventKind::Active, EventKind::Hit, EventKind::Stopped, EventKind::Entered, EventKind::Left];
+/// The last three came with format 2.
+const EVENT_KINDS: [EventKind; 9] = {
+    use EventKind::*;
+    [Started, Active, Hit, Stopped, Entered, Left, Broke, Woke, Slept]
+};
 
 fn index_in<T: PartialEq>(table: &[T], value: T) -> u8 {
     table.iter().position(|known| *known == value).expect("the table lists every variant") as u8
@@ -141,6 +144,7 @@ impl StoredSettings {
             hit_speed: self.hit_speed,
             max_catch_up: self.max_catch_up,
             layers: LayerNames { names: self.layers.clone() },
+            sleep: false,
         }
     }
 }
@@ -214,6 +218,7 @@ impl StoredBody {
             oscillation: self
                 .oscillation
                 .map(|(amplitude, frequency)| Oscillation::new(amplitude.into(), frequency).phase(phase)),
+            ..Body::circle(1.0)
         }
     }
 
@@ -236,7 +241,7 @@ impl StoredBody {
 
 impl StoredEvent {
     pub fn new(event: &Event) -> Self {
-        let Event { step, kind, a, b, normal, depth, impulse, point, speed } = *event;
+        let Event { step, kind, a, b, normal, depth, impulse, point, speed, .. } = *event;
         let (kind, pair) = (index_in(&EVENT_KINDS, kind), store_pair(&(a, b)));
         Self { step, kind, pair, normal: normal.into(), depth, impulse, point: point.into(), speed }
     }
@@ -246,6 +251,12 @@ impl StoredEvent {
         let bare = Event::bare(step, EVENT_KINDS[usize::from(kind)], open_pair(&pair));
         Event { normal: normal.into(), depth, impulse, point: point.into(), speed, ..bare }
     }
+}
+
+/// Gives each break among the events its link, from the bits of their handles in the same order.
+pub(crate) fn name_breaks<'a>(events: impl Iterator<Item = (EventKind, &'a mut Option<LinkId>)>, breaks: &[u64]) {
+    let unnamed = events.filter(|(kind, _)| *kind == EventKind::Broke);
+    unnamed.zip(breaks).for_each(|((_, link), &bits)| *link = Some(LinkId::from_bits(bits)));
 }
 
 impl Stored {

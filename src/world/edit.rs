@@ -57,6 +57,14 @@ pub enum Edit {
     MaxSpeed(Option<f32>),
     /// Starts or stops an oscillation. The body goes on at the velocity that was last set.
     Oscillation(Option<Oscillation>),
+    /// See [`Body::one_way`].
+    OneWay(Vec2),
+    /// See [`Body::surface_speed`].
+    SurfaceSpeed(f32),
+    /// See [`Body::group`].
+    Group(u32),
+    /// Keeps the body awake, or lets it sleep. Like every edit, this wakes it.
+    StayAwake(bool),
 }
 
 impl Edit {
@@ -98,6 +106,10 @@ impl Edit {
             Self::Damping(damping) => body.damping(damping),
             Self::MaxSpeed(max_speed) => Body { max_speed, ..body },
             Self::Oscillation(oscillation) => Body { oscillation, ..body },
+            Self::OneWay(one_way) => Body { one_way, ..body },
+            Self::SurfaceSpeed(speed) => body.surface_speed(speed),
+            Self::Group(group) => body.group(group),
+            Self::StayAwake(stays_awake) => Body { stays_awake, ..body },
         }
     }
 }
@@ -123,10 +135,11 @@ impl World {
         Ok(bodies.into_iter().map(|body| self.insert(body)).collect())
     }
 
-    /// Removes a body. Its contacts stop in the next step.
+    /// Removes a body and its links. Its contacts stop in the next step.
     pub fn remove(&mut self, body: BodyId) -> Result<()> {
         self.slots.get(body)?;
         self.oscillators.phases.remove(&body.slot);
+        self.links.remove_those_of(body.slot, &mut self.slots);
         self.slots.remove(body, self.steps);
         Ok(())
     }
@@ -251,7 +264,10 @@ impl World {
     }
 
     fn redescribe(&mut self, slot: u32, edit: Edit) {
-        let rehouses = matches!(edit, Edit::Kind(_) | Edit::Shape(_) | Edit::Layer(_) | Edit::Mask(_));
+        let rehouses = matches!(
+            edit,
+            Edit::Kind(_) | Edit::Shape(_) | Edit::Layer(_) | Edit::Mask(_) | Edit::OneWay(_) | Edit::Group(_)
+        );
         let found = self.slots.change(slot, if rehouses { PROPERTIES | HOME } else { PROPERTIES });
         let before = found.body;
         found.body = edit.describe(&before);

@@ -4,15 +4,16 @@ use std::mem::offset_of;
 
 use glam::Vec2;
 
+use super::links::Links;
 use super::seams::{is_tile, neighbours, seams_of};
 use super::sizes::Sizes;
-use super::slots::{HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, VELOCITY_X, VELOCITY_Y, is_live};
+use super::slots::{CALMED, HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, VELOCITY_X, VELOCITY_Y, is_live};
 use super::statics::Statics;
 use crate::Kind;
 use crate::backend::Patches;
 use crate::layout::{
-    Extent, Motion, Node, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES,
-    PATCH_PROPERTIES, Params, Properties,
+    Extent, Extra, Motion, Node, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_MOVERS,
+    PATCH_NODES, PATCH_PROPERTIES, Params, Properties, SLEEPS, SURFACED,
 };
 
 /// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
@@ -24,6 +25,8 @@ pub(super) struct Mirror {
     pub movers: Vec<u32>,
     pub statics: Statics,
     pub sizes: Sizes,
+    /// Every flag that a body has ever had.
+    pub flags_seen: u32,
     /// Places in `movers` that have changed.
     shuffled: Vec<u32>,
 }
@@ -93,8 +96,8 @@ impl Mirror {
         }
     }
 
-    /// The patches that bring the backend up to date. `params` need only have the period and the substep.
-    pub fn flush(&mut self, params: &Params, slots: &mut Slots) -> Vec<Patches> {
+    /// The patches that bring the backend up to date. `params` need only have the period, the substep and `SLEEPS`.
+    pub fn flush(&mut self, params: &Params, slots: &mut Slots, links: &mut Links) -> Vec<Patches> {
         let (mut batches, mut disturbed) = (Batches::default(), Vec::new());
         for place in 0..slots.changed.len() {
             let slot = slots.changed[place];
@@ -122,12 +125,22 @@ impl Mirror {
             let (found, patches) = (&mut slots.all[slot], batches.open());
             let changed = std::mem::take(&mut found.changed);
             let (motion, position) = (slot * size_of::<Motion>(), found.body.position);
+            let newly_disturbed =
+                params.has(SLEEPS) && changed != CALMED && !std::mem::replace(&mut found.disturbed, true);
+            if newly_disturbed {
+                slots.disturbed.push(slot as u32);
+            }
             if changed & PROPERTIES != 0 {
-                patches.push(
-                    PATCH_PROPERTIES,
-                    slot * size_of::<Properties>(),
-                    found.properties(slots.generations[slot], params.h),
-                );
+                let properties = found.properties(slots.generations[slot], params.h);
+                patches.push(PATCH_PROPERTIES, slot * size_of::<Properties>(), properties);
+                self.flags_seen |= properties.flags;
+                if properties.flags & SURFACED != 0 {
+                    let side = found.body.one_way.as_dvec2().normalize_or_zero().as_vec2();
+                    patches.push(PATCH_EXTRAS, slot * size_of::<Extra>(), [side.x, side.y, found.body.surface_speed]);
+                }
+            } else if newly_disturbed || changed & CALMED != 0 {
+                let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
+                patches.push(PATCH_PROPERTIES, place, found.flags(slots.generations[slot]));
             }
             if changed & (POSITION | VELOCITY) == POSITION | VELOCITY {
                 let velocity = found.body.velocity + std::mem::take(&mut found.kick);
@@ -156,6 +169,7 @@ impl Mirror {
                 }
             }
         }
+        while links.flush_one(batches.open()) {}
         batches.0
     }
 }

@@ -2,6 +2,8 @@
 
 mod builder;
 mod edit;
+mod features;
+mod links;
 mod mirror;
 mod oscillation;
 mod query;
@@ -15,6 +17,7 @@ mod time;
 mod warnings;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use glam::Vec2;
 
@@ -27,12 +30,18 @@ use crate::backend::{Answer, Job, Outcome, Patches, Patience, Stepper, Task, Usa
 use crate::cpu::CpuStepper;
 use crate::events::Tracker;
 use crate::gpu::GpuStepper;
+use crate::hook::Hook;
 use crate::layout::{LISTENS, Params};
 use crate::tuning::HUGE;
 use crate::{Adapter, Body, BodyId, LayerNames, Result, Settings};
+use features::Sleep;
+use links::Links;
 use mirror::Mirror;
 use oscillation::Oscillators;
 use slots::{HOME, Home, PROPERTIES, Slots};
+
+/// A body that moves faster than this, in metres per second, never sleeps.
+const SLEEP_SPEED_IN_METRES: f32 = 0.05;
 
 pub(crate) enum Engine {
     Cpu(Box<CpuStepper>),
@@ -67,6 +76,9 @@ pub struct World {
     settings: Settings,
     slots: Slots,
     mirror: Mirror,
+    links: Links,
+    sleep: Sleep,
+    hook: Option<Arc<Hook>>,
     oscillators: Oscillators,
     /// Slots that have a force.
     forced: Vec<u32>,
@@ -100,6 +112,9 @@ impl World {
     fn new(engine: Engine, settings: Settings) -> Self {
         Self {
             engine,
+            sleep: Sleep { used: settings.sleep, wake_all: false },
+            hook: None,
+            links: Links::default(),
             settings,
             slots: Slots::default(),
             mirror: Mirror::default(),
@@ -141,6 +156,10 @@ impl World {
         self.slots.all.len()
     }
 
+    pub(crate) fn link_slot_count(&self) -> u32 {
+        self.links.all.len() as u32
+    }
+
     /// Whether there are no bodies.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -172,15 +191,22 @@ impl World {
         &self.settings
     }
 
-    /// Replaces the settings, from the next step on. The layers keep their names unless these give some.
+    /// Replaces the settings, from the next step on. The layers keep their names unless these give some. New gravity,
+    /// a new substep or a new period wakes every body.
     pub fn set_settings(&mut self, mut settings: Settings) -> Result<()> {
         settings.validate()?;
         if settings.layers == LayerNames::default() {
             settings.layers = self.settings.layers.clone();
         }
         let before = self.params();
-        self.settings = settings;
+        let was_sleeping = std::mem::replace(&mut self.settings, settings).sleep;
         let after = self.params();
+        self.sleep.used |= self.settings.sleep;
+        if (before.gravity, before.h, before.period, was_sleeping)
+            != (after.gravity, after.h, after.period, self.settings.sleep)
+        {
+            self.wake_all();
+        }
         if (before.h, before.period) != (after.h, after.period) {
             // Damping is stored per substep, and seams cross periodic edges.
             for slot in 0..self.slots.all.len() as u32 {
@@ -223,11 +249,15 @@ impl World {
 
     /// Sends pending edits to the backend. Steps and reads do this themselves.
     pub(crate) fn flush(&mut self) -> Result<()> {
-        if self.slots.changed.is_empty() {
+        if !self.has_edits() {
             return Ok(());
         }
         let jobs = self.jobs_for(Task::Nothing);
         self.submit(jobs)
+    }
+
+    fn has_edits(&self) -> bool {
+        !self.slots.changed.is_empty() || self.links.has_changes()
     }
 
     fn params(&self) -> Params {
@@ -252,6 +282,10 @@ impl World {
             node_count: self.mirror.statics.nodes().len() as u32,
             listen_all: if self.listening_to_all { LISTENS } else { 0 },
             job: 0,
+            features: self.features(),
+            slot_count: self.slots.all.len() as u32,
+            tie_count: self.links.all.len() as u32,
+            sleep_speed: SLEEP_SPEED_IN_METRES * settings.get_units_per_metre(),
             unused: 0,
         }
     }
@@ -259,8 +293,8 @@ impl World {
     /// The jobs that apply the pending edits and then do `task`.
     pub(crate) fn jobs_for(&mut self, task: Task) -> Vec<Job> {
         let mut batches = Vec::new();
-        if !self.slots.changed.is_empty() {
-            batches = self.mirror.flush(&self.params(), &mut self.slots);
+        if self.has_edits() {
+            batches = self.mirror.flush(&self.params(), &mut self.slots, &mut self.links);
         }
         let (mut params, slot_count) = (self.params(), self.slots.all.len());
         if matches!(task, Task::Read(_)) {
@@ -275,7 +309,7 @@ impl World {
     fn job(&mut self, params: Params, slot_count: usize, patches: Patches, task: Task) -> Job {
         // Shaders take 0 to mean no job.
         self.jobs = self.jobs.wrapping_add(1).max(1);
-        Job { params: Params { job: self.jobs, ..params }, slot_count, patches, task }
+        Job { params: Params { job: self.jobs, ..params }, slot_count, patches, hook: self.hook.clone(), task }
     }
 
     fn submit(&mut self, jobs: Vec<Job>) -> Result<()> {
@@ -298,6 +332,8 @@ impl World {
                 Outcome::Stepped(reports) => self.tracker.step(&reports),
                 Outcome::StepDropped => {
                     self.steps -= 1;
+                    // The step would have woken what its edits disturbed.
+                    self.wake_all();
                     self.oscillators.rewind(&self.settings, &mut self.slots);
                 }
                 Outcome::ReadDropped => drop(self.readers.pop_front()),

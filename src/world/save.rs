@@ -1,14 +1,17 @@
 //! Takes a world's snapshot, and fills an empty world from one.
 
+use std::collections::HashMap;
+use std::mem::offset_of;
 use std::sync::Arc;
 
-use super::slots::{Force, HOME, PROPERTIES, Slot, live_ids};
+use super::slots::{Force, HOME, PROPERTIES, Slot, is_live, live_ids};
 use super::{Pending, World};
 use crate::backend::{History, Patches, Read, Task};
 use crate::events::Tracker;
-use crate::layout::{Extent, Motion, PATCH_MOTIONS};
-use crate::snapshot::stored::{Stored, StoredBody, StoredEvent, StoredSettings, open_pair, store_pair};
-use crate::{Body, Result, Snapshot};
+use crate::layout::{ASLEEP, Extent, Extra, Motion, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_PROPERTIES, Properties};
+use crate::snapshot::additions::{Additions, BodyAdditions, SlotAdditions, StoredLink};
+use crate::snapshot::stored::{Stored, StoredBody, StoredEvent, StoredSettings, name_breaks, open_pair, store_pair};
+use crate::{Body, Kind, LinkId, Result, Snapshot};
 
 /// Motions to a job, so that its patches fit any device's binding.
 const MOTIONS_PER_JOB: usize = 1 << 18;
@@ -21,6 +24,8 @@ impl World {
 
     /// Queues [`snapshot`](Self::snapshot).
     pub fn request_snapshot(&mut self) -> Result<Pending<Snapshot>> {
+        // Edits become disturbances as they are sent.
+        self.flush()?;
         let bodies = self.ids().map(|id| {
             let slot = &self.slots.all[id.slot()];
             let mut stored = StoredBody::new(&slot.body);
@@ -47,7 +52,20 @@ impl World {
             unread: Vec::new(),
             attachments: Default::default(),
         };
-        self.request(Read::MotionsAndHistory, move |answer, tracker| {
+        let mut additions = Additions {
+            sleep: self.settings.sleep,
+            wake_all: self.sleep.wake_all,
+            link_generations: self.links.generations.clone(),
+            free_links: self.links.free.clone(),
+            ..Additions::default()
+        };
+        let (slots, links) = (self.slot_additions(), self.links.all.clone());
+        self.request(Read::Everything, move |answer, tracker| {
+            additions.slots = with_sleep(slots, &answer.extras);
+            let links = links.iter().zip(&answer.ties);
+            additions.links = links.filter_map(|(link, tie)| Some(StoredLink::new(link.as_ref()?, tie))).collect();
+            additions.unread_breaks =
+                tracker.unread.iter().filter_map(|event| event.link).map(LinkId::to_bits).collect();
             for (id, body) in live_ids(&stored.generations).zip(&mut stored.bodies) {
                 body.set_state(&answer.motions[id.slot()], answer.history.of(id.slot()));
             }
@@ -55,11 +73,52 @@ impl World {
             stored.touching = tracker.touching.iter().map(store_pair).collect();
             stored.inside = tracker.inside.iter().map(store_pair).collect();
             stored.unread = tracker.unread.iter().map(StoredEvent::new).collect();
-            Snapshot { stored }
+            Snapshot { stored, additions }
         })
     }
 
-    pub(super) fn load(&mut self, Snapshot { stored }: &Snapshot) -> Result<()> {
+    /// What the host knows of each slot's additions.
+    fn slot_additions(&self) -> Vec<SlotAdditions> {
+        let of = |(slot, &generation): (&Slot, _)| SlotAdditions {
+            body: if is_live(generation) { BodyAdditions::new(&slot.body) } else { BodyAdditions::default() },
+            disturbed: slot.disturbed,
+            ..SlotAdditions::default()
+        };
+        self.slots.all.iter().zip(self.slots.generations.iter()).map(of).collect()
+    }
+
+    fn load_additions(&mut self, additions: &Additions) -> Result<()> {
+        for (slot, SlotAdditions { body, disturbed, .. }) in &additions.slots {
+            let found = self.slots.change(*slot, PROPERTIES);
+            (found.body, found.disturbed) = (body.over(found.body), *disturbed);
+            self.slots.disturbed.extend(disturbed.then_some(*slot));
+        }
+        let generations = &additions.link_generations;
+        self.check_room_for_links(generations.len())?;
+        (self.links.generations, self.links.free) = (generations.clone(), additions.free_links.clone());
+        self.links.all = vec![None; generations.len()];
+        for (place, link) in live_ids(generations).zip(&additions.links) {
+            self.links.put(place.slot, link.link(), link.progress(), &mut self.slots);
+        }
+        self.sleep.used |= additions.wake_all;
+        Ok(())
+    }
+
+    fn sleep_patches(&self, slots: &[(u32, SlotAdditions)]) -> Patches {
+        let mut patches = Patches::default();
+        for (slot, saved) in slots.iter().filter(|_| self.sleep.used).map(|(slot, saved)| (*slot as usize, saved)) {
+            let (found, generation) = (&self.slots.all[slot], self.slots.generations[slot]);
+            let place = slot * size_of::<Extra>() + offset_of!(Extra, island);
+            patches.push(PATCH_EXTRAS, place, [saved.island, saved.quiet.to_bits()]);
+            if saved.island != 0 && !saved.disturbed && is_live(generation) && found.body.get_kind() == Kind::Dynamic {
+                let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
+                patches.push(PATCH_PROPERTIES, place, found.flags(generation) | ASLEEP);
+            }
+        }
+        patches
+    }
+
+    pub(super) fn load(&mut self, Snapshot { stored, additions }: &Snapshot) -> Result<()> {
         let slot_count = stored.generations.len();
         self.check_room(slot_count)?;
         (self.steps, self.backlog, self.listening_to_all) = (stored.steps, stored.backlog, stored.listening_to_all);
@@ -69,6 +128,10 @@ impl World {
             inside: stored.inside.iter().map(open_pair).collect(),
             unread: stored.unread.iter().map(StoredEvent::open).collect(),
         };
+        name_breaks(
+            self.tracker.unread.iter_mut().map(|event| (event.kind, &mut event.link)),
+            &additions.unread_breaks,
+        );
         self.slots.all = vec![Slot::new(Body::circle(1.0), 0); slot_count];
         self.slots.generations = Arc::new(stored.generations.clone());
         (self.slots.free, self.slots.cooling, self.slots.live) =
@@ -93,7 +156,15 @@ impl World {
             motions.push((id.slot(), body.motion()));
         }
 
+        self.load_additions(additions)?;
+
+        // With sleep off, filling the world disturbs nobody.
+        self.settings.sleep = false;
         let mut jobs = self.jobs_for(Task::Nothing);
+        (self.settings.sleep, self.sleep.wake_all) = (additions.sleep, additions.wake_all);
+        for slots in additions.slots.chunks(MOTIONS_PER_JOB) {
+            jobs.push(self.job(self.params(), slot_count, self.sleep_patches(slots), Task::Nothing));
+        }
         for motions in motions.chunks(MOTIONS_PER_JOB) {
             let mut patches = Patches::default();
             motions.iter().for_each(|&(slot, motion)| patches.push(PATCH_MOTIONS, slot * size_of::<Motion>(), motion));
@@ -102,4 +173,13 @@ impl World {
         self.submit(jobs)?;
         self.engine.get_mut().restore(history)
     }
+}
+
+/// The slots that have anything to add. Islands are renamed, since the names that a backend gave depend on its grid.
+fn with_sleep(mut slots: Vec<SlotAdditions>, extras: &[Extra]) -> Vec<(u32, SlotAdditions)> {
+    let mut names = HashMap::from([(0, 0)]);
+    for ((name, slot), extra) in (1..).zip(&mut slots).zip(extras) {
+        (slot.island, slot.quiet) = (*names.entry(extra.island).or_insert(name), extra.quiet);
+    }
+    (0..).zip(slots).filter(|(_, slot)| *slot != SlotAdditions::default()).collect()
 }

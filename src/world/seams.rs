@@ -39,7 +39,12 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
         for slot in statics_near(params, nodes, &Region::still(corner, 2.0 * own_tolerance, 0)) {
             let other = &slots[slot as usize].body;
             // A neighbour covers a face only if it stops everything that the tile would.
-            if !is_tile(other) || tile.layer & !other.layer != 0 || tile.mask & !other.mask != 0 {
+            if !is_tile(other)
+                || tile.layer & !other.layer != 0
+                || tile.mask & !other.mask != 0
+                || ![0, tile.group].contains(&other.group)
+                || ![Vec2::ZERO, tile.one_way].contains(&other.one_way)
+            {
                 continue;
             }
             // The neighbour's extent, measured outward from the corner.

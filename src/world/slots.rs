@@ -5,7 +5,10 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::cpu::integrate::bounded;
-use crate::layout::{ALIVE, CIRCLE, DYNAMIC, LIMITED, LISTENS, Properties, SENSES_ALL, SENSOR, STATIC};
+use crate::layout::{
+    ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR, STATIC,
+    SURFACED,
+};
 use crate::tuning::HUGE;
 use crate::{Body, BodyId, Error, Kind, Result, Shape};
 
@@ -18,6 +21,8 @@ pub(super) const VELOCITY: u8 = VELOCITY_X | VELOCITY_Y;
 pub(super) const KICK: u8 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u8 = 1 << 4;
+/// It is no longer `Slot::disturbed`.
+pub(super) const CALMED: u8 = 1 << 6;
 
 /// Where the backend's broadphase has a body.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +41,10 @@ pub(super) struct Slot {
     /// It became static where only the backend knows, so it stays among the movers until it is teleported.
     pub parked: bool,
     pub seams: u16,
+    /// The first of its ends of links, or 0.
+    pub first_end: u32,
+    /// It has been edited since the last step, in a world that sleeps.
+    pub disturbed: bool,
     /// Change of velocity from impulses.
     pub kick: Vec2,
     /// Acceleration for the coming step alone, from an oscillation.
@@ -56,26 +65,50 @@ pub(super) enum Force {
 impl Slot {
     pub fn new(body: Body, born: u64) -> Self {
         let (kick, swing) = (Vec2::ZERO, Vec2::ZERO);
-        Self { body, changed: 0, home: Home::Nowhere, parked: false, seams: 0, kick, swing, force: Force::None, born }
+        Self {
+            body,
+            changed: 0,
+            home: Home::Nowhere,
+            parked: false,
+            seams: 0,
+            first_end: 0,
+            disturbed: false,
+            kick,
+            swing,
+            force: Force::None,
+            born,
+        }
     }
 
-    /// The backend's form of the body, for substeps of `h` seconds.
-    pub fn properties(&self, generation: u32, h: f32) -> Properties {
+    /// The `flags` of its properties.
+    pub fn flags(&self, generation: u32) -> u32 {
         if !is_live(generation) {
-            return Properties::default();
+            return RESTLESS * u32::from(self.disturbed);
         }
         let (body, kind) = (&self.body, self.body.get_kind());
-        let dynamic = kind == Kind::Dynamic;
         let flags = [
             (ALIVE, true),
             (CIRCLE, matches!(body.shape, Shape::Circle { .. })),
-            (DYNAMIC, dynamic),
+            (DYNAMIC, kind == Kind::Dynamic),
             (STATIC, kind == Kind::Static),
             (SENSOR, body.sensor),
             (SENSES_ALL, body.senses_all),
             (LISTENS, body.listens),
             (LIMITED, body.damping > 0.0 || body.max_speed.is_some()),
+            (LINKED, self.first_end != 0),
+            (SURFACED, body.one_way != Vec2::ZERO || body.surface_speed != 0.0),
+            (RESTLESS, self.disturbed || (kind == Kind::Dynamic && (body.stays_awake || body.sensor))),
         ];
+        flags.iter().fold(body.group << GROUP_SHIFT, |flags, &(bit, set)| flags | (bit * u32::from(set)))
+    }
+
+    /// The backend's form of the body, for substeps of `h` seconds.
+    pub fn properties(&self, generation: u32, h: f32) -> Properties {
+        if !is_live(generation) {
+            return Properties { flags: self.flags(generation), ..Properties::default() };
+        }
+        let (body, kind) = (&self.body, self.body.get_kind());
+        let dynamic = kind == Kind::Dynamic;
         let inv_mass = if dynamic { 1.0 / body.get_mass() } else { 0.0 };
         let force = match self.force {
             Force::None => Vec2::ZERO,
@@ -85,14 +118,14 @@ impl Slot {
         Properties {
             half: body.shape.half_extent(),
             acceleration_or_anchor: if kind == Kind::Static { body.position } else { acceleration },
-            flags: flags.iter().fold(0, |flags, &(bit, set)| flags | (bit * u32::from(set))),
+            flags: self.flags(generation),
             generation,
             tag_low: body.tag as u32,
             tag_high: (body.tag >> 32) as u32,
             layer: body.layer,
             mask: body.mask,
             static_for: body.static_for,
-            seams: self.seams.into(),
+            seams_or_ties: if self.home == Home::Tree { self.seams.into() } else { self.first_end },
             inv_mass,
             grip: body.friction.sqrt(),
             restitution: body.restitution,
@@ -128,6 +161,7 @@ pub(super) struct Slots {
     pub cooling: Vec<u32>,
     pub live: usize,
     pub changed: Vec<u32>,
+    pub disturbed: Vec<u32>,
 }
 
 impl Slots {
@@ -146,6 +180,13 @@ impl Slots {
         found
     }
 
+    /// After a step: its edits have woken whoever they would.
+    pub fn calm(&mut self) {
+        for slot in std::mem::take(&mut self.disturbed) {
+            self.change(slot, CALMED).disturbed = false;
+        }
+    }
+
     pub fn insert(&mut self, mut body: Body, step: u64) -> BodyId {
         if body.get_kind() == Kind::Static {
             body.velocity = Vec2::ZERO;
@@ -159,7 +200,7 @@ impl Slots {
         generations[slot as usize] += 1;
         let id = BodyId { slot, generation: generations[slot as usize] };
         let found = self.change(slot, PROPERTIES | POSITION | VELOCITY | HOME);
-        *found = Slot { changed: found.changed, home: found.home, ..Slot::new(body, step) };
+        *found = Slot { changed: found.changed, home: found.home, disturbed: found.disturbed, ..Slot::new(body, step) };
         self.live += 1;
         id
     }

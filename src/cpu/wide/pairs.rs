@@ -10,10 +10,10 @@ use glam::{Vec2, vec2};
 
 use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
 use crate::cpu::lists::{Column, LANES};
-use crate::cpu::pairs::{Found, finds, search_box, search_statics};
+use crate::cpu::pairs::{Found, Purpose, finds, search_box, search_statics};
 use crate::cpu::region::{Region, boxes_meet, region_of, regions_meet};
 use crate::cpu::{Arrays, grid, tree};
-use crate::layout::{CIRCLE, LEVEL_SHIFT, Params, Proxy};
+use crate::layout::{CIRCLE, HAS_SENSORS, LEVEL_SHIFT, Params, Proxy};
 use crate::tuning::ROUNDING;
 
 /// Movers further apart than this many cells gain nothing from searching together.
@@ -79,7 +79,8 @@ fn search_group<S: Simd>(
     (candidates, total): (&mut Candidates, &AtomicUsize),
     found: &mut Found,
 ) {
-    let Arrays { starts, proxies, levels, nodes, .. } = arrays;
+    let Arrays { starts, proxies, levels, nodes, census, .. } = arrays;
+    let (purpose, ours) = (found.purpose, (census.awake_in(group.start, group.end), group.len()));
     let (own, slots) = regions_and_slots(simd, &each_lane!(lane => &proxies[(group.start + lane).min(group.end - 1)]));
     let indices = Words::load_array(simd, each_lane!(lane => lane)) + group.start as u32;
     let (present, reach) = (indices.simd_lt(group.end as u32), own.reach());
@@ -89,6 +90,10 @@ fn search_group<S: Simd>(
         let span = grid::span(params, level, low, high);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
+            let (begin, end) = (run.begin as usize, run.end as usize);
+            if purpose != Purpose::Pairing && purpose.skips(ours, (census.awake_in(begin, end), end - begin)) {
+                continue;
+            }
             for first in (run.begin..run.end).step_by(STRETCH) {
                 let mut count = candidates.count;
                 for place in first..run.end.min(first + STRETCH as u32) {
@@ -123,7 +128,7 @@ fn search_group<S: Simd>(
     let (low, high) = box_around((own.centre() - reach, own.centre() + reach));
     let slack = 4.0 * ROUNDING * low.abs().max(high.abs());
     let all = Region::still(0.5 * (low + high), 0.5 * (high - low) + slack, 0);
-    if tree::statics_near(params, nodes, &all).next().is_some() {
+    if purpose.wants_statics(params, ours.0) && tree::statics_near(params, nodes, &all).next().is_some() {
         group.for_each(|index| search_statics(params, arrays, index, found));
     }
 }
@@ -139,7 +144,7 @@ fn confirm<S: Simd>(simd: S, params: &Params, arrays: &Arrays, candidates: &mut 
         let (a_slots, b_slots): (Column<u32>, Column<u32>) = (a_slots.into(), b_slots.into());
         let present = (1 << LANES.min(count - first)) - 1;
         for lane in lanes_of(regions_meet(params, &a, &b).to_bitmask() & present) {
-            found.add(&arrays.properties, (own[lane], a_slots[lane]), (other[lane], b_slots[lane]));
+            found.add(arrays, (own[lane], a_slots[lane]), (other[lane], b_slots[lane]));
         }
     }
 }
@@ -152,6 +157,10 @@ pub(crate) fn search(
     total: &AtomicUsize,
     found: &mut Found,
 ) {
+    let is_asleep = arrays.census.awake_in(movers.start, movers.end) == 0;
+    if is_asleep && found.purpose != Purpose::Rousing && !params.has(HAS_SENSORS) {
+        return;
+    }
     let candidates = &mut Candidates { own: [0; ROOM], other: [0; ROOM], count: 0 };
     dispatch!(level, simd => {
         let (params, mut first) = (&{ *params }, movers.start);

@@ -1,4 +1,5 @@
-//! Readies a pack's lists. A body with a seam, a watched pair or a partner at its very centre is then done again plainly.
+//! Readies a pack's lists. A body with a seam, a passive pair, a surface to decide or a partner at its very centre is
+//! then done again plainly.
 
 use std::mem::offset_of;
 
@@ -15,9 +16,10 @@ use crate::cpu::lists::{Chunk, Column, LANES, Names, Notes, Pack, Row, vector_at
 use crate::cpu::meeting::{Party, STILL, Scene, couple, meet, static_proxy};
 use crate::cpu::prepare::{Stiffness, nominate, prepare_body, record_of};
 use crate::cpu::real::{Order, Vector};
+use crate::cpu::surface::Surfaces;
 use crate::layout::{
-    CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT, LIMITED,
-    Proxy, Record, State,
+    ALIVE, CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT,
+    HAS_HOOK, LIMITED, Proxy, Record, SURFACED, State,
 };
 use crate::tuning::CONTACT_TOLERANCE;
 
@@ -93,7 +95,7 @@ fn recall<S: Simd>(
 #[inline(always)]
 fn prepare_pack<S: Simd>(
     simd: S,
-    (scene, history): (&Scene, &History),
+    (scene, history, surfaces): (&Scene, &History, Surfaces),
     pack: &mut Pack,
     (rows, notes, names): (&mut [Row], &mut [Notes], &[Names]),
     statics: &mut Column<Proxy>,
@@ -118,7 +120,7 @@ fn prepare_pack<S: Simd>(
         let (partners, present) = (load_words(simd, &row.partner), load_words(simd, &pack.count).simd_gt(place));
         for lane in lanes_of((present & !lacks(partners, ENTRY_STATIC)).to_bitmask()) {
             statics[lane] = static_proxy(scene.properties, notes.slot[lane]);
-            if scene.properties[notes.slot[lane] as usize].seams != 0 {
+            if scene.properties[notes.slot[lane] as usize].seams_or_ties != 0 {
                 (unusual, pack.loud) = (unusual | 1 << lane, pack.loud | ENTRY_STATIC);
             }
         }
@@ -131,7 +133,9 @@ fn prepare_pack<S: Simd>(
         );
         let pair = couple(params, &own, &other, lacks(partners, ENTRY_FIXED));
         let touch = pair.bare_separation_at(pair.delta);
-        let usual = present & lacks(partners, ENTRY_PASSIVE) & pair.delta.abs().max_element().above(0.0);
+        let plain_surface = lacks(flags | other_flags, if params.has(HAS_HOOK) { ALIVE } else { SURFACED });
+        let usual =
+            present & plain_surface & lacks(partners, ENTRY_PASSIVE) & pair.delta.abs().max_element().above(0.0);
         unusual |= (present & !usual).to_bitmask();
         round &= other.is_circle | !present;
 
@@ -148,6 +152,7 @@ fn prepare_pack<S: Simd>(
         (row.normal_impulse, row.tangent_impulse) = (carried.normal.into(), carried.tangent.into());
         (row.total_impulse, row.apart) = ([0.0; LANES], nearest_image(params, own.origin - other.origin).columns());
         (row.radius, row.size, row.inv_mass) = (pair.hull.radius.into(), pair.size.into(), pair.inv_mass.into());
+        notes.surface_speed = [0.0; LANES];
         (row.friction, row.restitution) = (pair.friction.into(), pair.restitution.into());
         (notes.core, notes.normal, notes.gap) = (pair.hull.core.columns(), touch.normal.columns(), touch.gap.into());
         for lane in lanes_of((usual & impends(params, carried.normal, &pair, &touch)).to_bitmask()) {
@@ -157,24 +162,33 @@ fn prepare_pack<S: Simd>(
     }
     pack.round = round.all_true();
 
+    let [.., by_links] = fields(simd, &states, offset_of!(State, velocity));
     let velocities = (own.velocity + impulse * own.inv_mass).columns();
-    let inv_shares: Column = (own.inv_mass * stiffness.ways_to_split()).into();
+    let inv_shares: Column = (own.inv_mass * (stiffness.greatest() + by_links).at_least(1.0)).into();
     for lane in 0..(pack.movers as usize).min(LANES) {
         let (velocity, intent) = (vector_at(&velocities, lane), nominations[lane].intent);
         next_states[pack.index[lane] as usize % CHUNK] =
             State { offset: states[lane].offset, velocity, intent, inv_share: inv_shares[lane] };
     }
     for lane in lanes_of(unusual) {
-        next_states[pack.index[lane] as usize % CHUNK] = prepare_body(scene, history, (pack, lane), rows, notes);
+        next_states[pack.index[lane] as usize % CHUNK] =
+            prepare_body(scene, (history, surfaces), (pack, lane), rows, notes);
     }
+    pack.belts = unusual != 0 && notes.iter().any(|notes| notes.surface_speed != [0.0; LANES]);
 }
 
-pub(crate) fn prepare(level: Level, scene: &Scene, history: &History, chunk: &mut Chunk, next_states: &mut [State]) {
+pub(crate) fn prepare(
+    level: Level,
+    scene: &Scene,
+    (history, surfaces): (&History, Surfaces),
+    chunk: &mut Chunk,
+    next_states: &mut [State],
+) {
     dispatch!(level, simd => {
         let (scene, mut statics) = (&Scene { params: &{ *scene.params }, ..*scene }, Column::default());
         for pack in &mut chunk.packs {
             let rows = (&mut chunk.rows[pack.rows()], &mut chunk.notes[pack.rows()], &chunk.names[pack.rows()]);
-            prepare_pack(simd, (scene, history), pack, rows, &mut statics, next_states);
+            prepare_pack(simd, (scene, history, surfaces), pack, rows, &mut statics, next_states);
         }
     });
 }

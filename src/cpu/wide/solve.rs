@@ -7,6 +7,7 @@ use std::mem::offset_of;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use glam::Vec2;
 
 use super::number::{
     Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load, load_words, only, prefetch_ahead, structs,
@@ -19,10 +20,12 @@ use crate::cpu::guard::clearance;
 use crate::cpu::impact::impends;
 use crate::cpu::integrate::bounded;
 use crate::cpu::leash::is_near_origin;
-use crate::cpu::lists::{Chunk, Column, LANES, List, Notes, Pack, Row, set_vector, vector_at};
+use crate::cpu::links::pull;
+use crate::cpu::lists::{Chunk, Column, LANES, List, Notes, Pack, Row, set_vector, surface_at, vector_at};
 use crate::cpu::meeting::{Coupling, STILL, Scene};
 use crate::cpu::real::{Order, Vector};
 use crate::cpu::solve::{Substep, moved};
+use crate::cpu::tie::Ends;
 use crate::layout::{
     ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, Entry, MAY_STOP, NO_NOMINEE, Params, Report, STRAYED, State,
 };
@@ -108,6 +111,7 @@ fn coupling<S: Simd>(simd: S, row: &Row, working: &Working, core: Wide2<S>) -> C
         inv_mass: load(simd, &row.inv_mass),
         friction: load(simd, &row.friction),
         restitution: load(simd, &row.restitution),
+        surface_speed: Wide::splat(simd, 0.0),
     }
 }
 
@@ -128,11 +132,20 @@ fn measure<S: Simd>(simd: S, params: &Params, pack: &Pack, (rows, notes): (&[Row
 
 /// Solves every entry as if it were quiet, and returns whether any is not.
 #[inline(always)]
-fn solve_quiet<S: Simd>(simd: S, params: &Params, pack: &Pack, rows: &mut [Row], working: &mut [Working]) -> bool {
+fn solve_quiet<S: Simd>(
+    simd: S,
+    params: &Params,
+    pack: &Pack,
+    (rows, notes): (&mut [Row], &[Notes]),
+    working: &mut [Working],
+) -> bool {
     let (mut left, mut any_loud) = (load_words(simd, &pack.count).cast_signed(), 0);
-    for (row, working) in rows.iter_mut().zip(working) {
+    for ((row, notes), working) in rows.iter_mut().zip(notes).zip(working) {
         prefetch_ahead(simd, row, 6 * BATCH);
-        let (pair, gap) = (coupling(simd, row, working, Wide2::zero(simd)), load(simd, &working.gap));
+        let (mut pair, gap) = (coupling(simd, row, working, Wide2::zero(simd)), load(simd, &working.gap));
+        if pack.belts {
+            pair.surface_speed = load(simd, &notes.surface_speed);
+        }
         let touch = Separation { normal: Wide2::load(simd, &working.normal), gap, solid: gap.above(-HUGE) };
         let before = Load { normal: load(simd, &row.normal_impulse), tangent: load(simd, &row.tangent_impulse) };
         let response = respond(params, load(simd, &row.inv_shares), &pair, &touch, before);
@@ -161,24 +174,51 @@ fn solve_quiet<S: Simd>(simd: S, params: &Params, pack: &Pack, rows: &mut [Row],
 struct Eventful<'a> {
     /// A bit for each lane whose sums are in use.
     lanes: u64,
+    /// And for each with a link.
+    tied: u64,
     sums: Column<Sums>,
     hits: &'a mut Vec<Report>,
     may_stop: bool,
 }
 
 #[inline(never)]
-fn solve_loud(scene: &Scene, pack: &Pack, rows: &mut [Row], working: &mut [Working], eventful: &mut Eventful) {
-    for (row, working) in rows.iter_mut().zip(working) {
+fn solve_loud(
+    scene: &Scene,
+    pack: &Pack,
+    (rows, notes): (&mut [Row], &[Notes]),
+    working: &mut [Working],
+    eventful: &mut Eventful,
+) {
+    for ((row, notes), working) in rows.iter_mut().zip(notes).zip(working) {
         eventful.lanes |= working.loud;
         for lane in lanes_of(working.loud) {
             let [normal_impulse, tangent_impulse, total_impulse] = working.before.each_ref().map(|column| column[lane]);
             let mut entry = Entry { partner: row.partner[lane], normal_impulse, tangent_impulse, total_impulse };
             let index = pack.index[lane];
             let body = Subject { index, own: &scene.proxies[index as usize], state: &scene.states[index as usize] };
-            working.parts.set(lane, gather(scene, &body, &mut entry, &mut eventful.sums[lane], eventful.hits));
+            let surface = surface_at(row, notes, lane);
+            working
+                .parts
+                .set(lane, gather(scene, &body, (&mut entry, surface), &mut eventful.sums[lane], eventful.hits));
             row.set_entry(lane, entry);
         }
     }
+}
+
+#[inline(always)]
+fn pull_links(scene: &Scene, pack: &Pack, ends: &mut Ends, eventful: &mut Eventful) -> Parts {
+    let mut parts = Parts { clearance: [HUGE; LANES], ..Parts::default() };
+    for (lane, &index) in pack.index.iter().enumerate().take(pack.movers as usize) {
+        let ends = ends.of(index);
+        eventful.tied |= u64::from(!ends.is_empty()) << lane;
+        let (part, push) = pull(scene.params, scene.states, &scene.states[index as usize], ends);
+        parts.set(lane, part);
+        if push != Vec2::ZERO {
+            eventful.lanes |= 1 << lane;
+            eventful.sums[lane].push += push;
+        }
+    }
+    parts
 }
 
 #[inline(always)]
@@ -212,12 +252,14 @@ fn move_pack<S: Simd>(
 
     let swerves = (step - predicted.times(h)).abs().element_sum().above(total.clearance);
     let strays = !is_near_origin(load(simd, &pack.size), offset);
-    let hindered = load_words(simd, &pack.count).simd_gt(0) & (swerves | strays);
-    let plain = hindered.to_bitmask() | u64::from(pack.limited) | std::mem::take(&mut eventful.lanes);
+    let tied = std::mem::take(&mut eventful.tied);
+    let hindered = (load_words(simd, &pack.count).simd_gt(0).to_bitmask() | tied) & (swerves | strays).to_bitmask();
+    let plain = hindered | u64::from(pack.limited) | std::mem::take(&mut eventful.lanes);
     if plain != 0 {
         let totals = Parts::of(total);
         for lane in lanes_of(plain & ((1 << pack.movers) - 1)) {
             let (index, sums) = (pack.index[lane] as usize, std::mem::replace(&mut eventful.sums[lane], Sums::NOTHING));
+            let sums = Sums { tied: tied >> lane & 1 != 0, ..sums };
             let (body, list) = ((&scene.proxies[index], &scene.states[index]), &mut List::of(pack, rows, lane));
             next_states[index % CHUNK] = moved(scene, substep, body, list, &totals.get(lane), &sums);
             eventful.may_stop |= next_states[index % CHUNK].intent & MAY_STOP != 0;
@@ -240,7 +282,7 @@ fn solve_chunk<S: Simd>(
     simd: S,
     (scene, substep): (&Scene, Substep),
     any_may_stop: bool,
-    Chunk { packs, rows, notes, shared, .. }: &mut Chunk,
+    Chunk { packs, rows, notes, ends, shared, .. }: &mut Chunk,
     (working, eventful): (&mut Vec<Working>, &mut Eventful),
     next_states: &mut [State],
 ) {
@@ -269,12 +311,18 @@ fn solve_chunk<S: Simd>(
         }
         let mut loud = [false; BATCH];
         for (pack, loud) in packs.iter().zip(&mut loud) {
-            *loud = solve_quiet(simd, params, pack, &mut rows[pack.rows()], &mut working[within(pack)]);
+            *loud = solve_quiet(
+                simd,
+                params,
+                pack,
+                (&mut rows[pack.rows()], &notes[pack.rows()]),
+                &mut working[within(pack)],
+            );
         }
         for (pack, loud) in packs.iter().zip(loud) {
             let (rows, working) = (&mut rows[pack.rows()], &mut working[within(pack)]);
             if loud {
-                solve_loud(scene, pack, rows, working, eventful);
+                solve_loud(scene, pack, (rows, &notes[pack.rows()]), working, eventful);
             }
             let (zero, none) = (Wide2::zero(simd), Wide::splat(simd, HUGE));
             let mut total = Part { impulse: zero, change: zero, clearance: none };
@@ -285,6 +333,9 @@ fn solve_chunk<S: Simd>(
                 let may_stop = !lacks(intents_and_inv_shares(simd, &partners_in(states, row)).0, MAY_STOP);
                 let solid = lacks(load_words(simd, &row.partner), ENTRY_PASSIVE);
                 total.clearance = (may_stop & solid).select(-none, total.clearance);
+            }
+            if !ends.all.is_empty() {
+                total = total.joined(pull_links(scene, pack, ends, eventful).load(simd));
             }
             move_pack(simd, (scene, substep), (pack, rows), total, eventful, next_states);
         }
@@ -300,7 +351,7 @@ pub(crate) fn solve(
     next_states: &mut [State],
     hits: &mut Vec<Report>,
 ) -> bool {
-    let mut eventful = Eventful { lanes: 0, sums: [Sums::NOTHING; LANES], hits, may_stop: false };
+    let mut eventful = Eventful { lanes: 0, tied: 0, sums: [Sums::NOTHING; LANES], hits, may_stop: false };
     dispatch!(level, simd => solve_chunk(simd, pass, any_may_stop, chunk, (working, &mut eventful), next_states));
     chunk.shared = true;
     eventful.may_stop

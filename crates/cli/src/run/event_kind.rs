@@ -19,6 +19,9 @@ impl ValueEnum for EventKindName {
             Self { name: "hit", kind: EventKind::Hit },
             Self { name: "entered", kind: EventKind::Entered },
             Self { name: "left", kind: EventKind::Left },
+            Self { name: "broke", kind: EventKind::Broke },
+            Self { name: "woke", kind: EventKind::Woke },
+            Self { name: "slept", kind: EventKind::Slept },
         ]
     }
 

@@ -1,0 +1,42 @@
+// Links in the solve. Each body pulls on its own ends, from the same bits as its partners do. `docs/solver.md` has the
+// derivation.
+
+struct Span {
+    distance: f32,
+    // From the partner to the body.
+    direction: vec2f,
+}
+
+fn span_between(apart: vec2f, own_offset: vec2f, other_offset: vec2f) -> Span {
+    let delta = nearest_image(apart + (own_offset - other_offset));
+    return Span(length(delta), delta * (1.0 / max(length(delta), TINY)));
+}
+
+// Updates an end's pull, and returns its push: mass times displacement, which gives no velocity.
+fn tighten(place: u32, now: ptr<function, TieEnd>, inv_shares: f32, stretch: f32, parting: f32) -> f32 {
+    let tie = &ties[place];
+    let before = *now;
+    let inv_mass = max(inv_shares * (1.0 / RELAXATION), before.inv_mass);
+    let mass = 1.0 / inv_mass;
+    if has((*tie).flags, TIE_SPRING) {
+        let stiffness = min((*tie).stiffness * params.h * params.h / before.inv_mass, SPRING_LIMIT * mass);
+        let damping = (*tie).damping * params.h / before.inv_mass;
+        let wanted = stiffness * stretch * params.inv_h + damping * parting;
+        (*now).impulse += (wanted - before.impulse) / (1.0 + damping * inv_mass);
+        return 0.0;
+    }
+    // As in a contact, strain that the load explains is a spring's, and the rest is pushed out.
+    let strain = stretch + before.take_up;
+    let slop = LINK_SLOP * (*tie).length;
+    let sprung = abs(before.impulse) * inv_mass * params.h * (1.0 / REST_STIFFNESS) + slop;
+    let explained = clamp(strain, -sprung, sprung);
+    let slack = has((*tie).flags, TIE_ROPE) & (strain < 0.0);
+    let drive = select(LEAK * REST_STIFFNESS * explained, strain, slack);
+    let weight = params.rest_speed / max(before.inv_mass * abs(before.impulse), params.rest_speed + TINY);
+    let remaining = explained - before.take_up;
+    let least_value = select(-HUGE, 0.0, has((*tie).flags, TIE_ROPE));
+    let taken = min(TAKE_UP_MARGIN * weight * weight, TAKE_UP) * (remaining - clamp(remaining, -slop, slop));
+    (*now).take_up = max(before.take_up + taken, least_value);
+    (*now).impulse = max(before.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h), least_value);
+    return mass * select(strain - explained, 0.0, slack) * (LINK_PUSH * params.h / params.dt);
+}

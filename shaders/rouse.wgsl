@@ -1,0 +1,26 @@
+// Marks the island of each sleeper that something stirs near. One thread per mover.
+
+fn is_sought(flags: u32, other_flags: u32) -> bool {
+    return (((flags | other_flags) & (ASLEEP | SENSOR)) == ASLEEP) & (stirs(flags) | stirs(other_flags));
+}
+
+fn take(a: Party, b: Party) {
+    extras[extras[select(b.slot, a.slot, has(a.flags, ASLEEP))].island - 1u].roused = params.job;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn rouse(thread: Thread) {
+    let index = thread_index(thread);
+    let present = atomicLoad(&status.present);
+    if index >= params.mover_count || halted() || !has(present, ASLEEP) {
+        return;
+    }
+    let own = proxies[index];
+    if has(present, RESTLESS) {
+        search_movers(index, own);
+    }
+    if uses(DISTURBED) && has(own.flags, ASLEEP) {
+        search_statics(index, own);
+    }
+    check_loops();
+}

@@ -1,0 +1,90 @@
+// Finds each pair that could touch within the step, once, and hands it to the pass's own `take`, if it `is_sought`.
+// A mover searches the upper half of its own level, all coarser levels, and the tree of statics.
+
+@group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
+@group(1) @binding(BIND_STARTS) var<storage> starts: array<u32>;
+@group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
+
+struct Party {
+    // As an entry would name it.
+    name: u32,
+    slot: u32,
+    flags: u32,
+}
+
+// Set once the pairs are too many for any buffer, so that a crowd in one place is refused quickly.
+var<private> hopeless = false;
+
+// `select` takes vectors, and no structs.
+fn party(fields: vec3u) -> Party {
+    return Party(fields.x, fields.y, fields.z);
+}
+
+// A bit for each of up to 32 places of a run whose mover is this body's to find, and whose box meets its own.
+// This short loop sees most of the movers, and keeps a group's lanes together.
+fn near_in(own: Proxy, same_level: bool, buckets: Buckets, first: u32, end: u32) -> u32 {
+    var near = 0u;
+    for (var place = first; place < end; place++) {
+        let other = proxies[mover_at(place)];
+        let between = nearest_image((other.origin - own.origin) + 0.5 * (other.travel - own.travel));
+        let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
+        let boxes_meet = all(abs(between) <= reach_of(region_of(own)) + reach_of(region_of(other)));
+        near |= u32(mine & boxes_meet & is_sought(own.flags, other.flags) & ((other.flags & buckets.key_mask) == buckets.key)) << (place - first);
+    }
+    return near;
+}
+
+fn try_pair(index: u32, own: Proxy, other_index: u32) {
+    let other = proxies[other_index];
+    // Lower slot first, so that the answer does not depend on which of the two searched.
+    var a = region_of(own);
+    var b = region_of(other);
+    let swapped = other.slot < own.slot;
+    if swapped {
+        a = b;
+        b = region_of(own);
+    }
+    if regions_meet(a, b) && interact(own.slot, other.slot) {
+        let ours = vec3u(index, own.slot, own.flags);
+        let theirs = vec3u(other_index, other.slot, other.flags);
+        take(party(select(ours, theirs, swapped)), party(select(theirs, ours, swapped)));
+    }
+}
+
+fn search_level(index: u32, own: Proxy, level: u32) {
+    let region = region_of(own);
+    let same_level = level == level_in(own.flags);
+    let around = reach_of(region) + reach_in(level) + region.margin;
+    let below = select(around.y, region.margin, same_level);
+    let span = span_of(grid_level(level), centre_of(region) - vec2f(around.x, below), centre_of(region) + around);
+    for (var number = 0u; number < span.runs; number++) {
+        let buckets = buckets_of(span, number);
+        let end = run_end(buckets, starts[buckets.last + 1u]);
+        for (var first = starts[buckets.first]; first < end && !hopeless; first += 32u) {
+            for (var near = near_in(own, same_level, buckets, first, min(first + 32u, end)); near != 0u; near &= near - 1u) {
+                try_pair(index, own, mover_at(first + firstTrailingBit(near)));
+            }
+        }
+    }
+}
+
+fn search_movers(index: u32, own: Proxy) {
+    for (var levels = occupied_levels(level_in(own.flags)); levels != 0u; levels &= levels - 1u) {
+        search_level(index, own, firstTrailingBit(levels));
+    }
+}
+
+fn search_statics(index: u32, own: Proxy) {
+    var next = 0u;
+    while !hopeless {
+        let slot = next_static(region_of(own), &next);
+        if slot == NONE {
+            break;
+        }
+        let other = &properties[slot];
+        let region = still_region((*other).acceleration_or_anchor, (*other).half, (*other).flags);
+        if is_sought(own.flags, (*other).flags) && regions_meet(region_of(own), region) && interact(own.slot, slot) {
+            take(Party(index, own.slot, own.flags), Party(slot | ENTRY_STATIC, slot, (*other).flags));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+// Completes `solve.wgsl` for a world with links, surfaces or sleep.
+
+const FULL = true;
+
+// One substep of a body's ends. Returns whether it has any.
+fn pull(own: Proxy, state: State, total: ptr<function, Part>, sums: ptr<function, Sums>) -> bool {
+    if (own.flags & (LINKED | DYNAMIC | ASLEEP)) != (LINKED | DYNAMIC) {
+        return false;
+    }
+    var tied = false;
+    var turns = 0u;
+    for (var end = first_end(own.slot); end != 0u; end = next_end(end)) {
+        let place = place_of(end);
+        var now = ties[place].ends[side_of(end)];
+        tied |= holds(end);
+        turns += 1u;
+        if !holds(end) || has(now.partner, ENTRY_HIT) {
+            continue;
+        }
+        var other = State();
+        if !has(now.partner, ENTRY_STATIC) {
+            other = states[now.partner & ENTRY_INDEX];
+        }
+        let span = span_between(now.apart, state.offset, other.offset);
+        let velocity = state.velocity - other.velocity;
+        // A sideways move lengthens the link too. Without that term a pendulum would run down.
+        let sideways = perp_dot(velocity, span.direction);
+        let rest_length = ties[place].length;
+        let parting = dot(velocity, span.direction) + 0.5 * params.h * sideways * sideways / max(span.distance, rest_length + TINY);
+        let inv_shares = state.inv_share + select(other.inv_share, 0.0, has(now.partner, ENTRY_FIXED));
+        (*sums).push -= span.direction * tighten(place, &now, inv_shares, span.distance - rest_length, parting);
+
+        let limit = ties[place].strength * params.h;
+        let snaps = abs(now.impulse) > limit;
+        now.impulse = clamp(now.impulse, -limit, limit);
+        now.total_impulse += now.impulse;
+        let impulse = span.direction * -now.impulse;
+        (*total).change += impulse - now.applied;
+        now.applied = select(impulse, vec2f(), snaps);
+        now.partner |= select(0u, ENTRY_HIT, snaps);
+        (*total).impulse += now.applied;
+        ties[place].ends[side_of(end)] = now;
+    }
+    if turns > LONG_LIST {
+        check_loops();
+    }
+    return tied;
+}

@@ -1,0 +1,78 @@
+// Decides who sleeps through this step. An island wakes whole, and before pairs are sought, so that a blow meets bodies
+// that yield. `stir` runs per slot and per mover, then `rouse.wgsl`, then `wake` per mover. They write only scratch, so
+// a halted step can run again. Threads that mark one island all write the same value.
+
+@group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
+@group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
+@group(1) @binding(BIND_RECORDS) var<storage> records: array<Record>;
+@group(1) @binding(BIND_KEPT) var<storage, read_write> kept: array<Record>;
+@group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;
+@group(1) @binding(BIND_STATES) var<storage, read_write> states: array<State>;
+
+// Whether a sleeper, or something that it touches or hangs on, has been edited.
+fn is_disturbed(slot: u32) -> bool {
+    if uses(WAKE_ALL) || (properties[slot].flags & (RESTLESS | ASLEEP | STATIC)) != ASLEEP {
+        return true;
+    }
+    var flags = 0u;
+    for (var k = extents[slot].first; k < extents[slot].first + extents[slot].count; k++) {
+        flags |= properties[records[k].partner & ENTRY_INDEX].flags;
+    }
+    for (var end = first_end(slot); end != 0u; end = next_end(end)) {
+        if holds(end) && far_body(end) != NONE {
+            flags |= properties[far_body(end)].flags;
+        }
+    }
+    return has(flags, RESTLESS);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn stir(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.slot_count || halted() {
+        return;
+    }
+    if uses(DISTURBED) && extras[index].island != 0u && is_disturbed(index) {
+        extras[extras[index].island - 1u].roused = params.job;
+    }
+    if index < params.mover_count {
+        let own = proxies[index];
+        extras[own.slot].index = index;
+        // A force pass has pushed it.
+        if has(own.flags, ASLEEP) && has(own.flags, RESTLESS) {
+            extras[extras[own.slot].island - 1u].roused = params.job;
+        }
+        let present = (own.flags & ASLEEP) | select(0u, RESTLESS, stirs(own.flags));
+        if (present & ~atomicLoad(&status.present)) != 0u {
+            atomicOr(&status.present, present);
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn wake(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.mover_count || halted() || !has(proxies[index].flags, ASLEEP) {
+        return;
+    }
+    let slot = proxies[index].slot;
+    if extras[extras[slot].island - 1u].roused == params.job {
+        proxies[index].flags &= ~ASLEEP;
+        return;
+    }
+    proxies[index].acceleration = vec2f();
+    states[index].velocity = vec2f();
+    let extent = extents[slot];
+    var watched = 0u;
+    for (var k = extent.first; k < extent.first + extent.count; k++) {
+        kept[k] = records[k];
+        if uses(HAS_LISTENERS) {
+            watched += u32(is_watched(proxies[index].flags | properties[records[k].partner & ENTRY_INDEX].flags));
+        }
+    }
+    atomicAdd(&status.kept_count, extent.count);
+    // `report` halts the step if this does not fit.
+    if watched > 0u {
+        atomicAdd(&status.reports_reserved, watched);
+    }
+}

@@ -1,0 +1,90 @@
+//! The user's say in each contact.
+
+mod wgsl;
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+pub(crate) use self::wgsl::NO_HOOK;
+use crate::{Backend, Error, Result};
+
+/// A pair that may touch in the coming step. A hook may change the last four fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HookContact {
+    /// The tag of the body with the lesser handle.
+    pub tag_a: u64,
+    /// The other body's tag.
+    pub tag_b: u64,
+    /// Points from `b` toward `a`, where they touch or are about to.
+    pub normal: Vec2,
+    /// Overlap at the start of the step.
+    pub depth: f32,
+    /// Whether the pair was in contact in the last step.
+    pub ongoing: bool,
+    /// Whether it collides in this one. It starts as any one-way body has decided.
+    pub enabled: bool,
+    /// Coulomb's coefficient.
+    pub friction: f32,
+    /// From 0 to 1.
+    pub restitution: f32,
+    /// The speed at which friction drives each body clockwise around the other.
+    pub surface_speed: f32,
+}
+
+type Closure = Arc<dyn Fn(&mut HookContact) + Send + Sync>;
+
+/// A function that sees each solid pair before it is solved: a closure for the CPU backend, WGSL for the GPU, or both.
+///
+/// It is called for each body of a pair, on any thread and possibly again, so its answer must follow from its argument
+/// alone. Numbers that it sets are clamped to their ranges, and ignored if they are not finite.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct ContactHook {
+    closure: Option<Closure>,
+    wgsl: Option<String>,
+}
+
+impl fmt::Debug for ContactHook {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("ContactHook").field("wgsl", &self.wgsl).finish_non_exhaustive()
+    }
+}
+
+impl ContactHook {
+    /// A hook with neither form yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives the form that the CPU backend runs.
+    pub fn closure(self, closure: impl Fn(&mut HookContact) + Send + Sync + 'static) -> Self {
+        Self { closure: Some(Arc::new(closure)), ..self }
+    }
+
+    /// Gives the form that the GPU backend runs: WGSL that defines
+    /// `fn contact_hook(contact: ptr<function, ShingleHookContact>)`, with any functions, constants and structs that it
+    /// needs. The struct has [`HookContact`]'s fields, and each tag is a `vec2u` of its low and high halves.
+    pub fn wgsl(self, source: impl Into<String>) -> Self {
+        Self { wgsl: Some(source.into()), ..self }
+    }
+
+    /// Checks the WGSL on either backend, so that a mistake shows on every machine.
+    pub(crate) fn ready_for(self, backend: Backend) -> Result<Hook> {
+        let wgsl = self.wgsl.as_deref().map(wgsl::isolate).transpose()?;
+        match (backend, self.closure, wgsl) {
+            (Backend::Gpu, _, Some(source)) => Ok(Hook::Wgsl(source)),
+            (Backend::Gpu, ..) => Err(Error::invalid("the hook's WGSL", "missing", "given, on the GPU backend")),
+            (_, Some(closure), _) => Ok(Hook::Closure(closure)),
+            _ => Err(Error::invalid("the hook's closure", "missing", "given, on the CPU backend")),
+        }
+    }
+}
+
+/// The form that a world's backend runs.
+pub(crate) enum Hook {
+    Closure(Closure),
+    Wgsl(String),
+}

@@ -1,0 +1,193 @@
+//! Links as the user describes them.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use crate::{BodyId, Error, Result, range};
+
+/// A handle to a link. Once the link is removed, the handle never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl LinkId {
+    /// The link's index in the world's buffer of links. It is fixed for the link's life, and reused afterwards.
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
+    /// The handle as one integer, for storing outside Rust.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+impl fmt::Display for LinkId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "link {}v{}", self.slot, self.generation)
+    }
+}
+
+/// What a link's second end is tied to. A handle and a `Vec2` both convert to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Anchor {
+    /// A body's centre.
+    Body(BodyId),
+    /// A fixed point.
+    Point(Vec2),
+}
+
+impl From<BodyId> for Anchor {
+    fn from(body: BodyId) -> Self {
+        Self::Body(body)
+    }
+}
+
+impl From<Vec2> for Anchor {
+    fn from(point: Vec2) -> Self {
+        Self::Point(point)
+    }
+}
+
+/// How a link holds its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// It pulls and pushes.
+    Rod,
+    /// It only pulls.
+    Rope,
+    /// It gives.
+    #[non_exhaustive]
+    Spring {
+        /// Swings per second of the two bodies alone.
+        frequency: f32,
+        /// 0 swings for ever, and 1 comes to rest soonest.
+        damping_ratio: f32,
+    },
+}
+
+impl LinkKind {
+    /// A [`Spring`](Self::Spring).
+    pub const fn spring(frequency: f32, damping_ratio: f32) -> Self {
+        Self::Spring { frequency, damping_ratio }
+    }
+}
+
+/// The description of a link from a body's centre to another's, or to a fixed point. By default it never breaks, and
+/// its two bodies do not collide with each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Link {
+    pub(crate) kind: LinkKind,
+    pub(crate) a: BodyId,
+    pub(crate) b: Anchor,
+    pub(crate) length: f32,
+    pub(crate) break_force: Option<f32>,
+    pub(crate) collides: bool,
+}
+
+impl Link {
+    /// A link of this kind.
+    pub fn new(kind: LinkKind, a: BodyId, b: impl Into<Anchor>, length: f32) -> Self {
+        Self { kind, a, b: b.into(), length, break_force: None, collides: false }
+    }
+
+    /// Keeps its ends this far apart.
+    pub fn rod(a: BodyId, b: impl Into<Anchor>, length: f32) -> Self {
+        Self::new(LinkKind::Rod, a, b, length)
+    }
+
+    /// Keeps its ends at most this far apart.
+    pub fn rope(a: BodyId, b: impl Into<Anchor>, length: f32) -> Self {
+        Self::new(LinkKind::Rope, a, b, length)
+    }
+
+    /// Draws its ends toward this length, with a frequency in hertz that does not depend on their masses.
+    pub fn spring(a: BodyId, b: impl Into<Anchor>, length: f32, frequency: f32, damping_ratio: f32) -> Self {
+        Self::new(LinkKind::spring(frequency, damping_ratio), a, b, length)
+    }
+
+    /// Breaks the link when it would pull or push harder than this.
+    pub fn break_force(self, force: f32) -> Self {
+        Self { break_force: Some(force), ..self }
+    }
+
+    /// Lets the two bodies collide with each other.
+    pub fn collide(self) -> Self {
+        Self { collides: true, ..self }
+    }
+
+    /// The kind.
+    pub fn get_kind(&self) -> LinkKind {
+        self.kind
+    }
+
+    /// The body at the first end.
+    pub fn get_a(&self) -> BodyId {
+        self.a
+    }
+
+    /// What is at the second end.
+    pub fn get_b(&self) -> Anchor {
+        self.b
+    }
+
+    /// The length.
+    pub fn get_length(&self) -> f32 {
+        self.length
+    }
+
+    /// The force that breaks it, if any does.
+    pub fn get_break_force(&self) -> Option<f32> {
+        self.break_force
+    }
+
+    /// Whether the two bodies collide with each other.
+    pub fn is_colliding(&self) -> bool {
+        self.collides
+    }
+
+    /// The one or two bodies, each with its side.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = (u32, BodyId)> + use<> {
+        let b = if let Anchor::Body(b) = self.b { Some(b) } else { None };
+        (0..).zip([Some(self.a), b].into_iter().flatten())
+    }
+
+    /// Checks every value, as adding the link to a world does.
+    pub fn validate(&self) -> Result<()> {
+        match self.b {
+            Anchor::Body(b) if b == self.a => return Err(Error::invalid("b", "the same body as a", "another")),
+            Anchor::Body(_) => {}
+            Anchor::Point(point) => range::vector(["anchor's x", "anchor's y"], point)?,
+        }
+        if let LinkKind::Spring { frequency, damping_ratio } = self.kind {
+            range::not_negative("length", self.length)?;
+            range::between("frequency", frequency, range::SMALLEST, 1e6)?;
+            range::between("damping_ratio", damping_ratio, 0.0, 1e3)?;
+        } else {
+            range::positive("length", self.length)?;
+        }
+        let least = 1.0 / range::LARGEST_MASS;
+        self.break_force.map_or(Ok(()), |force| range::between("break_force", force, least, range::LARGEST_MASS))
+    }
+}
+
+/// What the last step did to a link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkState {
+    /// Its mean pull over the step, which is negative for a push. It is 0 once the link is broken.
+    pub force: f32,
+    /// A broken link does nothing, and keeps its handle until it is removed.
+    pub broken: bool,
+}

@@ -1,0 +1,73 @@
+//! Sleep and the contact hook, and the bits that tell a backend which of its optional stages a job needs.
+
+use std::sync::Arc;
+
+use super::slots::live_ids;
+use super::{Pending, World};
+use crate::backend::Read;
+use crate::layout::{
+    DISTURBED, HAS_EXTRAS, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_SENSORS, HAS_SURFACES, LISTENS, SENSOR, SLEEPS,
+    SURFACED, WAKE_ALL,
+};
+use crate::{BodyId, ContactHook, Result};
+
+/// What the host has to remember of sleep.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sleep {
+    /// It has been on at some time, so the backend may have sleepers.
+    pub used: bool,
+    /// The next step wakes every body.
+    pub wake_all: bool,
+}
+
+impl World {
+    /// Sets or removes the contact hook, from the next step on, and wakes every body. If the hook is refused, the one
+    /// before it stays. A snapshot does not hold a hook.
+    pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
+        self.hook = hook.map(|hook| hook.ready_for(self.backend())).transpose()?.map(Arc::new);
+        self.wake_all();
+        Ok(())
+    }
+
+    /// Whether a body was asleep after the last step. For many bodies use [`sleepers`](Self::sleepers).
+    pub fn is_asleep(&mut self, body: BodyId) -> Result<bool> {
+        self.slots.get(body)?;
+        Ok(self.sleepers()?.binary_search(&body).is_ok())
+    }
+
+    /// The bodies that were asleep after the last step, in slot order.
+    pub fn sleepers(&mut self) -> Result<Vec<BodyId>> {
+        self.now(Self::request_sleepers)
+    }
+
+    /// Queues [`sleepers`](Self::sleepers).
+    pub fn request_sleepers(&mut self) -> Result<Pending<Vec<BodyId>>> {
+        let generations = Arc::clone(&self.slots.generations);
+        self.request(Read::Extras, move |answer, _| {
+            let sleeps = |id: &BodyId| answer.extras.get(id.slot()).is_some_and(|extra| extra.island != 0);
+            live_ids(&generations).filter(sleeps).collect()
+        })
+    }
+
+    pub(super) fn wake_all(&mut self) {
+        self.sleep.wake_all = self.sleep.used;
+    }
+
+    /// `Params::features`.
+    pub(super) fn features(&self) -> u32 {
+        let (seen, Sleep { used, wake_all }) = (self.mirror.flags_seen, self.sleep);
+        let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
+        let features = [
+            (HAS_LINKS, links),
+            (HAS_SURFACES, surfaces),
+            (HAS_HOOK, self.hook.is_some()),
+            (HAS_SENSORS, seen & SENSOR != 0),
+            (HAS_LISTENERS, seen & LISTENS != 0 || self.listening_to_all),
+            (HAS_EXTRAS, links || surfaces || used),
+            (SLEEPS, self.settings.sleep || wake_all),
+            (DISTURBED, !self.slots.disturbed.is_empty() || wake_all),
+            (WAKE_ALL, wake_all),
+        ];
+        features.iter().fold(0, |features, &(bit, set)| features | (bit * u32::from(set)))
+    }
+}
