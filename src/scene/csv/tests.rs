@@ -147,6 +147,10 @@ prop_compose! {
             damping: positive[5],
             max_speed: is[5].then_some(positive[1]),
             oscillation: (is[6] && kind == Kind::Kinematic).then_some(shaking),
+            one_way: vec2(signed[3], signed[1]),
+            surface_speed: signed[5],
+            group: (tag % 1000) as u32,
+            stays_awake: tag % 5 == 0,
         }
     }
 }
