@@ -25,18 +25,16 @@ fn tighten(place: u32, now: ptr<function, TieEnd>, inv_shares: f32, stretch: f32
         (*now).impulse += (wanted - before.impulse) / (1.0 + damping * inv_mass);
         return 0.0;
     }
-    // As in a contact, strain that the load explains is a spring's, and the rest is pushed out.
-    let strain = stretch + before.take_up;
+    // As in a contact, stretch that the load explains is a spring's, and the rest is pushed out.
     let slop = LINK_SLOP * (*tie).length;
-    let sprung = abs(before.impulse) * inv_mass * params.h * (1.0 / REST_STIFFNESS) + slop;
-    let explained = clamp(strain, -sprung, sprung);
-    let slack = has((*tie).flags, TIE_ROPE) & (strain < 0.0);
-    let drive = select(LEAK * REST_STIFFNESS * explained, strain, slack);
+    let most = abs(before.impulse) * inv_mass * params.h * (1.0 / REST_STIFFNESS) + abs(before.take_up) + slop;
+    let explained = clamp(stretch, -most, most);
+    let slack = has((*tie).flags, TIE_ROPE) & (stretch + before.take_up < 0.0);
+    let drive = select(LEAK * REST_STIFFNESS * (explained + before.take_up), stretch + before.take_up, slack);
     let weight = params.rest_speed / max(before.inv_mass * abs(before.impulse), params.rest_speed + TINY);
-    let remaining = explained - before.take_up;
     let least_value = select(-HUGE, 0.0, has((*tie).flags, TIE_ROPE));
-    let taken = min(TAKE_UP_MARGIN * weight * weight, TAKE_UP) * (remaining - clamp(remaining, -slop, slop));
+    let taken = min(TAKE_UP_MARGIN * weight * weight, TAKE_UP) * (explained - clamp(explained, -slop, slop));
     (*now).take_up = max(before.take_up + taken, least_value);
     (*now).impulse = max(before.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h), least_value);
-    return mass * select(strain - explained, 0.0, slack) * (LINK_PUSH * params.h / params.dt);
+    return mass * select(stretch - explained, 0.0, slack) * LINK_PUSH;
 }

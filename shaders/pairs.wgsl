@@ -22,7 +22,8 @@ fn take(a: Party, b: Party) {
         return;
     }
     // A sensor's pair goes to the solid body, since only it knows its path through the substep.
-    let b_owns = select(b_yields & !a_yields, !has(b.flags, SENSOR) & !has(b.name, ENTRY_STATIC), sensing);
+    // A dynamic body keeps its passive contacts, so that they sleep with it.
+    let b_owns = select(!a_yields & has(b.flags, DYNAMIC), !has(b.flags, SENSOR) & !has(b.name, ENTRY_STATIC), sensing);
     let owner = select(a.name, b.name, b_owns);
     let partner = select(b.name, a.name, b_owns)
         | select(ENTRY_FIXED, 0u, a_yields & b_yields)

@@ -50,8 +50,8 @@ shared_constants! {
 
     /// Stretch, as a share of a link's length, that is neither pushed out nor taken up.
     const LINK_SLOP: f32 = 1e-3;
-    /// Share of the stretch that no load explains, as after a teleport, that is removed per step.
-    const LINK_PUSH: f32 = 0.5;
+    /// Share of the stretch that no load explains, as after a teleport, that is removed per substep.
+    const LINK_PUSH: f32 = 0.25;
     /// Share of its stretch under load that a link takes back per substep.
     const TAKE_UP: f32 = 1e-3;
     /// That share is at most this over the square of the load in body weights, or a long chain would start to bounce.

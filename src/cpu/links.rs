@@ -79,19 +79,21 @@ fn respond(params: &Params, end: &mut End, inv_shares: f32, stretch: f32, partin
         now.impulse += (wanted - now.impulse) / (1.0 + damping * inv_mass);
         return 0.0;
     }
-    // As in a contact, strain that the load explains is a spring's, and the rest is pushed out.
-    let (strain, slop) = (stretch + now.take_up, LINK_SLOP * end.length);
-    let explained = clamped(strain, now.impulse.abs() * inv_mass * params.h * (1.0 / REST_STIFFNESS) + slop);
-    let slack = end.flags & TIE_ROPE != 0 && strain < 0.0;
-    let (drive, excess) = if slack { (strain, 0.0) } else { (LEAK * REST_STIFFNESS * explained, strain - explained) };
+    // As in a contact, stretch that the load explains is a spring's, and the rest is pushed out.
+    let (sprung, slop) = (now.impulse.abs() * inv_mass * params.h * (1.0 / REST_STIFFNESS), LINK_SLOP * end.length);
+    let explained = clamped(stretch, sprung + now.take_up.abs() + slop);
+    let (drive, excess) = if end.flags & TIE_ROPE != 0 && stretch + now.take_up < 0.0 {
+        (stretch + now.take_up, 0.0)
+    } else {
+        (LEAK * REST_STIFFNESS * (explained + now.take_up), stretch - explained)
+    };
     let weight = params.rest_speed / (now.inv_mass * now.impulse.abs()).at_least(params.rest_speed + TINY);
-    let remaining = explained - now.take_up;
-    now.take_up += (TAKE_UP_MARGIN * weight * weight).at_most(TAKE_UP) * (remaining - clamped(remaining, slop));
+    now.take_up += (TAKE_UP_MARGIN * weight * weight).at_most(TAKE_UP) * (explained - clamped(explained, slop));
     now.impulse = now.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h);
     if end.flags & TIE_ROPE != 0 {
         (now.impulse, now.take_up) = (now.impulse.at_least(0.0), now.take_up.at_least(0.0));
     }
-    mass * excess * (LINK_PUSH * params.h / params.dt)
+    mass * excess * LINK_PUSH
 }
 
 /// One substep of a body's ends: their part of its sums, and their push.

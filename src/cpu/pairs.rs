@@ -101,6 +101,8 @@ fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<P
         (true, false) => owned_by_a(ENTRY_FIXED),
         (false, true) => owned_by_b(ENTRY_FIXED),
         (false, false) if body_a.flags & body_b.flags & STATIC != 0 => None,
+        // A dynamic body keeps its contacts, so that they sleep with it.
+        (false, false) if body_b.flags & DYNAMIC != 0 => owned_by_b(ENTRY_FIXED | ENTRY_PASSIVE),
         (false, false) => owned_by_a(ENTRY_FIXED | ENTRY_PASSIVE),
     }
 }

@@ -60,6 +60,20 @@ impl ForcePass for Field {
 }
 
 #[test]
+fn gpu_force_pass_wakes_the_bodies_that_it_pushes() -> Result<()> {
+    let mut world = builder(Backend::Gpu).settings(no_gravity().sleep(true)).build()?;
+    let bodies = world.add_all([Body::circle(0.5).at(0.0, 99.0).tag(12 << 32), Body::circle(0.5).at(0.0, 9.0)])?;
+    world.step_by(40)?;
+    assert_eq!(world.sleepers()?, bodies);
+    let field = Field::new(interop::device(&world).unwrap().device().clone(), Arc::default());
+    interop::set_force_pass(&mut world, Some(Box::new(field)))?;
+    world.step_by(5)?;
+    assert_eq!(world.sleepers()?, [bodies[1]]);
+    assert_near!(world.velocity(bodies[0])?, vec2(1.0, 0.0), 1e-4);
+    Ok(())
+}
+
+#[test]
 fn gpu_force_pass_acts_once_a_step_also_when_buffers_grow() -> Result<()> {
     let mut world = builder(Backend::Gpu).settings(no_gravity()).pair_capacity(1).build()?;
     let recorded = Arc::default();

@@ -2,6 +2,7 @@
 
 use shingle::EventKind::{Entered, Started, Stopped};
 use shingle::glam::{Vec2, vec2};
+use shingle::scene::Simulation;
 use shingle::{Backend, Body, BodyId, Edit, Kind, Oscillation, Result, Settings, Snapshot, World};
 
 use crate::events::changes;
@@ -84,6 +85,15 @@ fn gpu_and_cpu_open_each_others_snapshots() -> Result<()> {
             assert_near!(state.position, expected.position, 1e-4, "for {id}");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn simulation_of_format_1_opens_with_its_sources() -> Result<()> {
+    let snapshot = Snapshot::from_bytes(include_bytes!("../fixtures/format-1-simulation.shingle"))?;
+    let mut simulation = Simulation::restore(&snapshot, builder(Backend::Cpu))?;
+    simulation.step_by(40)?;
+    assert_eq!((simulation.world().steps(), simulation.motion()?.last().map(|row| row.id)), (65, Some(19)));
     Ok(())
 }
 

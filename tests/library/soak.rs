@@ -19,14 +19,14 @@ fn any_shape(draw: &mut Draw) -> Shape {
     [Shape::circle(size), Shape::rect(2.0 * size, draw.between(0.05, 3.0))][draw.below(2)]
 }
 
-fn any_body(draw: &mut Draw) -> Body {
+pub fn any_body(draw: &mut Draw) -> Body {
     let (place, velocity) = (draw.vector(REACH), draw.vector(5.0));
     let body = Body::new(any_shape(draw)).at(place.x, place.y).velocity(velocity.x, velocity.y);
     let body = body.kind(KINDS[draw.below(5)]).restitution(draw.between(0.0, 1.0));
     [body.sensor(), body.senses_all()].get(draw.below(14)).copied().unwrap_or(body)
 }
 
-fn any_edit(draw: &mut Draw, body: &Body) -> Edit {
+pub fn any_edit(draw: &mut Draw, body: &Body) -> Edit {
     match draw.below(15) {
         0 => Edit::Teleport(draw.vector(REACH)),
         1 => Edit::Velocity(draw.vector(300.0)),

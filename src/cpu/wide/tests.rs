@@ -5,14 +5,20 @@ use proptest::prelude::*;
 
 use crate::scene::Scene;
 use crate::world::Engine;
-use crate::{Backend, Body, Settings, World};
+use crate::{Backend, Body, Link, LinkKind, Settings, World};
 
 fn assert_alike(settings: &Settings, bodies: &[Body], steps: u32) {
+    let settings = settings.clone().sleep(bodies.len() % 2 == 1);
     let [plain, wide] = [None, Some(fearless_simd::Level::new())].map(|vectors| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
         let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
         stepper.arrays.vectors = vectors;
-        world.add_all(bodies.iter().copied()).unwrap();
+        let ids = world.add_all(bodies.iter().copied()).unwrap();
+        let linked =
+            ids.windows(2).step_by(7).zip([LinkKind::Rod, LinkKind::Rope, LinkKind::spring(4.0, 0.2)].repeat(4));
+        world
+            .add_links(&linked.map(|(pair, kind)| Link::new(kind, pair[0], pair[1], 1.5)).collect::<Vec<_>>())
+            .unwrap();
         world.step_by(steps).unwrap();
         (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
     });
@@ -40,6 +46,8 @@ fn body() -> impl Strategy<Value = Body> {
             3 => body.velocity(vx, vy).sensor(),
             4 => body.velocity(vx, vy).static_for(1).damping(0.5),
             5..=8 => body.velocity(vx, vy).restitution(0.8).friction(0.0),
+            9 => body.one_way(vx, vy).group(1),
+            10 => body.surface_speed(vx).group(1),
             _ => body.velocity(vx, vy),
         }
     })
