@@ -84,6 +84,11 @@ impl<'py> Table<'py> {
         self.put(name, ids.into_iter().map(u64::cast_signed))
     }
 
+    /// Puts -1 where there is none.
+    pub fn put_optional_ids(&self, name: &str, ids: impl IntoIterator<Item = Option<u64>>) -> PyResult<()> {
+        self.put(name, ids.into_iter().map(|id| id.map_or(-1, u64::cast_signed)))
+    }
+
     pub fn put_vectors(&self, [x, y]: [&str; 2], vectors: impl Iterator<Item = Vec2> + Clone) -> PyResult<()> {
         self.put(x, vectors.clone().map(|vector| vector.x))?;
         self.put(y, vectors.map(|vector| vector.y))

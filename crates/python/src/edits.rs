@@ -32,6 +32,7 @@ struct Changes<'a> {
     fields: &'a Fields,
     position: [Numbers<'a>; 2],
     acceleration: [Numbers<'a>; 2],
+    one_way: [Numbers<'a>; 2],
     shape: [Numbers<'a>; 3],
     mass: [Numbers<'a>; 2],
     oscillation: [Numbers<'a>; 4],
@@ -50,6 +51,7 @@ impl<'a> Changes<'a> {
             fields,
             position: ["x", "y"].map(numbers),
             acceleration: ["ax", "ay"].map(numbers),
+            one_way: ["one_way_x", "one_way_y"].map(numbers),
             shape: ["radius", "width", "height"].map(numbers),
             mass: ["mass", "density"].map(numbers),
             oscillation: OSCILLATION.map(numbers),
@@ -87,6 +89,7 @@ impl<'a> Changes<'a> {
             kind.filter(|kind| *kind == Kind::Dynamic).map(Edit::Kind),
             vector(self.position.map(value), body.get_position()).map(Edit::Teleport),
             vector(self.acceleration.map(value), body.get_acceleration()).map(Edit::Acceleration),
+            vector(self.one_way.map(value), body.get_one_way()).map(Edit::OneWay),
             oscillation(swing, body.get_oscillation()),
         ];
         let single = self.fields.0.iter().filter_map(move |(name, column)| single_edit(name, column, row));
@@ -110,6 +113,9 @@ fn single_edit(name: &str, column: &Column, row: usize) -> Option<Edit> {
         ("static_for", Column::Layers(values)) => Edit::StaticFor(at(values, row)),
         ("listen", Column::Flags(values)) => Edit::Listen(at(values, row)),
         ("tag", Column::Wholes(values)) => Edit::Tag(at(values, row)),
+        ("surface_speed", Column::Numbers(values)) => Edit::SurfaceSpeed(at(values, row)),
+        ("group", Column::Wholes(values)) => Edit::Group(at(values, row).try_into().unwrap_or(u32::MAX)),
+        ("stay_awake", Column::Flags(values)) => Edit::StayAwake(at(values, row)),
         _ => return None,
     })
 }

@@ -6,11 +6,14 @@ use numpy::{IntoPyArray, PyArray1};
 use parking_lot::FairMutex;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3::{PyTraverseError, PyVisit};
 use shingle::scene::{self, Scene};
 use shingle::{Edit, Snapshot};
 
 use crate::columns::{Fields, Values};
 use crate::failure::{Failure, Result};
+use crate::hook::{self, Hook};
+use crate::links::{self, NewLinks};
 use crate::opening::Options;
 use crate::picture::Look;
 use crate::queries::{self, Rays, Regions};
@@ -26,14 +29,16 @@ pub struct Engine {
     /// Fair, so that a thread that waits for it gets in between two batches of another's steps.
     run: FairMutex<Run>,
     process: u32,
+    pub hook: Hook,
 }
 
 impl Engine {
     fn open(py: Python<'_>, open: impl FnOnce() -> Result<Run> + Send) -> Result<Self> {
-        Ok(Self { run: FairMutex::new(py.detach(open)?), process: std::process::id() })
+        hook::refuse_inside()?;
+        Ok(Self { run: FairMutex::new(py.detach(open)?), process: std::process::id(), hook: Hook::default() })
     }
 
-    /// The only way to the run. No thread holds the lock and the GIL together, so they cannot deadlock.
+    /// The only way to the run. No thread waits for the lock while it holds the GIL, so they cannot deadlock.
     pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
         if self.process != std::process::id() {
             return Err(Failure::runtime(
@@ -41,6 +46,7 @@ impl Engine {
                  pass it to the worker as an argument, or make it there",
             ));
         }
+        hook::refuse_inside()?;
         py.detach(|| work(&mut self.run.lock()))
     }
 }
@@ -174,6 +180,30 @@ impl Engine {
 
     fn apply_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
         self.with(py, |run| run.push(&ids.0, &impulse, Edit::Impulse))
+    }
+
+    fn add_links<'py>(&self, py: Python<'py>, links: NewLinks) -> Result<Array<'py, u64>> {
+        Ok(self.with(py, |run| links.add(run))?.into_pyarray(py))
+    }
+
+    fn remove_links(&self, py: Python<'_>, ids: Values<u64>) -> Result<()> {
+        self.with(py, |run| links::remove(run, &ids.0))
+    }
+
+    fn links<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(links::table(py, &self.with(py, links::read)?)?.0)
+    }
+
+    fn sleepers<'py>(&self, py: Python<'py>) -> Result<Array<'py, u64>> {
+        Ok(self.with(py, Run::sleepers)?.into_pyarray(py))
+    }
+
+    fn set_contact_hook(&self, py: Python<'_>, function: Option<Py<PyAny>>, wgsl: Option<&str>) -> Result<()> {
+        self.with(py, |run| self.hook.set(run, function, wgsl))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        self.hook.traverse(&visit)
     }
 
     fn ids<'py>(&self, py: Python<'py>) -> Result<Array<'py, u64>> {

@@ -9,6 +9,8 @@ mod edits;
 mod engine;
 mod failure;
 mod files;
+mod hook;
+mod links;
 mod opening;
 mod picture;
 mod queries;
@@ -25,8 +27,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("MAX_BODIES", shingle::MAX_BODIES)?;
     module.add("KINDS", columns::KINDS.map(|(name, _)| name))?;
+    module.add("LINK_KINDS", links::KINDS.map(|(name, _)| name))?;
     module.add("EVENTS", reports::EVENTS.map(|(name, _)| name))?;
     module.add("SCENES", shingle::scene::Scene::builtin_names().collect::<Vec<_>>())?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<hook::HookContact>()?;
     module.add_function(wrap_pyfunction!(files::write_file, module)?)
 }

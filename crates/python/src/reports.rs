@@ -1,19 +1,22 @@
 //! Bodies, contacts and events as tables, with the columns that files have.
 
 use pyo3::prelude::*;
-use shingle::EventKind;
 use shingle::scene::{Column, ContactRow, EventRow};
+use shingle::{EventKind, LinkId};
 
 use crate::columns::Table;
 
 /// An event's kind crosses as its index here.
-pub const EVENTS: [(&str, EventKind); 6] = [
+pub const EVENTS: [(&str, EventKind); 9] = [
     ("started", EventKind::Started),
     ("active", EventKind::Active),
     ("hit", EventKind::Hit),
     ("stopped", EventKind::Stopped),
     ("entered", EventKind::Entered),
     ("left", EventKind::Left),
+    ("broke", EventKind::Broke),
+    ("woke", EventKind::Woke),
+    ("slept", EventKind::Slept),
 ];
 
 pub fn bodies<'py>(py: Python<'py>, ids: Vec<u64>, columns: Vec<(&str, Column)>) -> PyResult<Table<'py>> {
@@ -44,5 +47,6 @@ pub fn events<'py>(py: Python<'py>, rows: &[EventRow]) -> PyResult<Table<'py>> {
     table.put("impulse", rows.iter().map(|row| row.impulse))?;
     table.put_vectors(["x", "y"], rows.iter().map(|row| row.point))?;
     table.put("speed", rows.iter().map(|row| row.speed))?;
+    table.put_optional_ids("link", rows.iter().map(|row| row.link.map(LinkId::to_bits)))?;
     Ok(table)
 }

@@ -8,6 +8,7 @@ use shingle::{BodyId, Edit, State};
 use crate::columns::Values;
 use crate::directory::Directory;
 use crate::failure::Result;
+use crate::queries;
 
 pub struct Run {
     pub simulation: Simulation,
@@ -31,6 +32,11 @@ impl Run {
             None => self.directory.all(&self.simulation).iter().map(|&(_, handle)| handle).collect(),
         };
         Ok(self.simulation.states_of(&handles)?.iter().flat_map(|state| vector(state).to_array()).collect())
+    }
+
+    pub fn sleepers(&mut self) -> Result<Vec<u64>> {
+        let handles = self.simulation.sleepers()?;
+        Ok(queries::sorted_ids(&self.simulation, &handles))
     }
 
     pub fn push(&mut self, ids: &[u64], vectors: &Values<f32>, edit: fn(Vec2) -> Edit) -> Result<()> {

@@ -15,6 +15,7 @@ pub struct Overrides {
     units_per_metre: Option<f32>,
     periodic: Option<[f32; 2]>,
     hit_speed: Option<f32>,
+    sleep: Option<bool>,
 }
 
 impl Overrides {
@@ -28,6 +29,7 @@ impl Overrides {
         let settings = set(settings, self.restitution_threshold, Settings::restitution_threshold);
         let settings = set(settings, self.units_per_metre, Settings::units_per_metre);
         let settings = set(settings, self.periodic.map(Into::into), Settings::periodic);
+        let settings = set(settings, self.sleep, Settings::sleep);
         set(settings, self.hit_speed, Settings::hit_speed)
     }
 }
@@ -41,5 +43,6 @@ pub fn describe<'py>(py: Python<'py>, settings: &Settings) -> PyResult<Bound<'py
     described.set_item("units_per_metre", settings.get_units_per_metre())?;
     described.set_item("periodic", <(f32, f32)>::from(settings.get_periodic()))?;
     described.set_item("hit_speed", settings.get_hit_speed())?;
+    described.set_item("sleep", settings.get_sleep())?;
     Ok(described)
 }

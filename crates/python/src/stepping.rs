@@ -21,6 +21,10 @@ pub fn step(py: Python<'_>, engine: &Engine, steps: u64) -> Result<()> {
     let (mut left, mut paced) = (steps, None);
     while left > 0 {
         engine.with(py, |run| {
+            if let Some(caller) = engine.hook.caller() {
+                left -= 1;
+                return caller.step(run);
+            }
             let world = run.simulation.world();
             let work = world.len() as u64 * u64::from(world.settings().get_substeps());
             let first = (FIRST_WORK / work.max(1)).min(LONGEST_FIRST_BATCH);

@@ -13,6 +13,7 @@ EVERY_FIELD = {
     **{"friction": 0.25, "restitution": 0.5, "layer": 8, "mask": 9, "static_for": 10, "listen": True},
     **{"tag": 2**64 - 1, "ax": 11, "ay": 12, "gravity_scale": 13, "damping": 14, "max_speed": 15},
     **{"amplitude_x": 0.125, "amplitude_y": 0.375, "frequency": 1.5, "phase": 0.75},
+    **{"one_way_x": 16, "one_way_y": 17, "surface_speed": 18, "group": 19, "stay_awake": True},
 }
 
 
@@ -136,7 +137,7 @@ def test_settings_change_one_at_a_time():
     world.configure(substeps=4, dt=0.25, hit_speed=3)
     assert world.settings() == {
         **{"gravity": (0, -980), "dt": 0.25, "substeps": 4, "restitution_threshold": 100},
-        **{"units_per_metre": 100, "periodic": (10, 0), "hit_speed": 3},
+        **{"units_per_metre": 100, "periodic": (10, 0), "hit_speed": 3, "sleep": False},
     }
     world.add(radius=0.01)
     assert world.warnings()

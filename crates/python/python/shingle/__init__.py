@@ -10,11 +10,12 @@ Make a `World`, add bodies from arrays, step it, and read arrays back:
 
 from . import _native
 from ._fields import Changes, Fields
+from ._native import HookContact
 from ._picture import Picture
 from ._settings import Options, Settings
 from ._world import World
 
-__all__ = ["SCENES", "Changes", "Fields", "Options", "Picture", "Settings", "World", "__version__"]
+__all__ = ["SCENES", "Changes", "Fields", "HookContact", "Options", "Picture", "Settings", "World", "__version__"]
 
 __version__: str = _native.VERSION
 

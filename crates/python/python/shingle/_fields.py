@@ -10,6 +10,7 @@ from ._arrays import LARGEST_COORDINATE, Argument, check_names, pairs
 from ._native import KINDS, Engine
 
 ALL_LAYERS = 2**32 - 1
+LAST_GROUP = 2**20 - 1
 PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
 
 
@@ -44,6 +45,11 @@ class Changes(TypedDict, total=False):
     amplitude_y: ArrayLike
     frequency: ArrayLike
     phase: ArrayLike
+    one_way_x: ArrayLike
+    one_way_y: ArrayLike
+    surface_speed: ArrayLike
+    group: ArrayLike
+    stay_awake: ArrayLike
 
 
 class Fields(Changes, total=False):
@@ -88,10 +94,12 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.codes(_kind_code, f"one of {', '.join(KINDS)}").astype(np.uint8)
         case "layer" | "mask" | "static_for":
             return layer_sets(engine, field)
-        case "sensor" | "senses_all" | "listen":
+        case "sensor" | "senses_all" | "listen" | "stay_awake":
             return field.flags()
         case "tag":
             return field.wholes(0, 2**64 - 1)
+        case "group":
+            return field.wholes(0, LAST_GROUP)
         case "max_speed":
             return field.limits()
         case "mass" | "density":

@@ -25,6 +25,8 @@ class Settings(TypedDict, total=False):
     """(W, H) wraps x into [0, W) and y into [0, H). A period of 0 leaves that axis open."""
     hit_speed: float | None
     """The approach speed above which a contact is a `hit` event. By default there are none."""
+    sleep: bool | None
+    """Lets bodies that are near or linked sleep together, after half a second at rest. It is off by default."""
 
 
 class Options(Settings, total=False):
@@ -54,6 +56,8 @@ def _value(name: str, given: object) -> object:
         return None
     if name == "substeps":
         return whole(name, given)
+    if name == "sleep":
+        return Argument(name, given).single().flags().item()
     if name in ("gravity", "periodic"):
         return pairs(name, given).single().floats().tolist()
     return Argument(name, given).single().floats().item()

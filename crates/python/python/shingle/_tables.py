@@ -10,9 +10,9 @@ from ._native import EVENTS, KINDS
 WORDS = {"kind": np.array(KINDS), "event": np.array(EVENTS)}
 
 
-def structured(columns: dict[str, NDArray[Any]]) -> NDArray[np.void]:
+def structured(columns: dict[str, NDArray[Any]], words: dict[str, NDArray[Any]] = WORDS) -> NDArray[np.void]:
     """Joins the native half's columns, with words in place of their codes."""
-    columns = {name: WORDS[name][column] if name in WORDS else column for name, column in columns.items()}
+    columns = {name: words[name][column] if name in words else column for name, column in columns.items()}
     layout = np.dtype([(name, column.dtype) for name, column in columns.items()], align=True)
     table = np.zeros(len(next(iter(columns.values()))), layout)
     for name, column in columns.items():

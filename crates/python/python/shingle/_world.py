@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _fields, _native
 from ._arrays import LARGEST_COORDINATE, Argument, common_rows, pairs, whole
 from ._fields import ALL_LAYERS, Changes, Fields
+from ._hooks import Hooking
+from ._links import Linking
 from ._native import Engine
 from ._picture import Picture
 from ._settings import Options, Settings, native_options, native_settings
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 2**63 - 1
 
 
-class World:
+class World(Linking, Hooking):
     """Circles and axis-aligned boxes, and the backend that steps them.
 
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
@@ -77,7 +79,7 @@ class World:
         return cls._around(Engine.restore(memoryview(snapshot).tobytes(), native_options(options)))
 
     def snapshot(self) -> bytes:
-        """The whole world, with its settings, ids, sources, sinks and unread events, as a `.shingle` file's bytes."""
+        """The whole world, with its ids, sources, sinks and unread events but no hook, as a `.shingle` file's bytes."""
         return self._engine.snapshot()
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -144,7 +146,7 @@ class World:
         self._engine.edit(_ids_for(ids, arguments), _fields.columns(self._engine, arguments))
 
     def remove(self, ids: ArrayLike) -> None:
-        """Removes bodies. Their contacts stop in the next step."""
+        """Removes bodies and their links. Their contacts stop in the next step."""
         self._engine.remove(Argument("ids", ids).ids())
 
     def apply_force(self, ids: ArrayLike, force: ArrayLike) -> None:
@@ -189,6 +191,10 @@ class World:
         """
         return structured(self._engine.bodies())
 
+    def sleepers(self) -> NDArray[np.int64]:
+        """The ids of the bodies that were asleep after the last step, in rising order. See the `sleep` setting."""
+        return self._engine.sleepers().view(np.int64)
+
     def contacts(self) -> NDArray[np.void]:
         """A structured array of the last step's contacts: `a`, `b`, `nx`, `ny`, `depth` and `impulse`.
 
@@ -206,6 +212,9 @@ class World:
         `event` is `started`, `active`, `hit` or `stopped` for a pair of which one body listens, and `entered` or
         `left` for the sensor `a`. Starts and active contacts have `nx`, `ny`, `depth` and `impulse`. Hits have `nx`,
         `ny`, the point `x`, `y`, and `speed`. Other cells are 0. An event can name a body that is gone.
+
+        `broke` has the id of its `link`, which is -1 in other rows. `slept` and `woke` are for bodies that listen.
+        For those two, and for a link to a fixed point, `b` is `a`.
         """
         return structured(self._engine.events())
 
@@ -303,6 +312,8 @@ class World:
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, backend = state["_engine"]
         vars(self).update(state, _engine=Engine.restore(snapshot, native_options({"backend": backend})))
+        if self._hook != (None, None):
+            self.set_contact_hook(*self._hook)
 
 
 def _ids_for(ids: ArrayLike, values: list[Argument]) -> NDArray[np.uint64]:
