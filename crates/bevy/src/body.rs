@@ -28,6 +28,8 @@ pub struct RigidBody {
     pub acceleration: Vec2,
     /// The layers whose bodies cannot move it.
     pub static_for: u32,
+    /// Whether it never sleeps.
+    pub stay_awake: bool,
 }
 
 /// How heavy a [`RigidBody`] is.
@@ -57,6 +59,7 @@ impl RigidBody {
             max_speed: None,
             acceleration: Vec2::ZERO,
             static_for: 0,
+            stay_awake: false,
         }
     }
 
@@ -105,11 +108,17 @@ impl RigidBody {
         Self { static_for: layers, ..self }
     }
 
+    /// Keeps a dynamic body from sleeping, and with it those that it is near or linked to.
+    pub const fn stay_awake(self) -> Self {
+        Self { stay_awake: true, ..self }
+    }
+
     pub(crate) fn describe(&self, body: Body) -> Body {
         let body = match self.mass {
             Mass::Total(mass) => body.mass(mass),
             Mass::Density(density) => body.density(density),
         };
+        let body = if self.stay_awake { body.stay_awake() } else { body };
         self.max_speed
             .map_or(body, |speed| body.max_speed(speed))
             .kind(self.kind)

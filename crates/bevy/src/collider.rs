@@ -4,7 +4,8 @@ use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use shingle::Shape;
+use shingle::glam::Vec2;
+use shingle::{Body, Shape};
 
 use crate::Position;
 use crate::binding::{Binding, describe_again, remove_body};
@@ -26,12 +27,20 @@ pub struct Collider {
     pub friction: f32,
     /// The share of the approach speed that a bounce returns, 0 by default. A pair uses the greater of its two.
     pub restitution: f32,
+    /// Points to the only side on which it is solid. Zero, the default, is solid all round.
+    pub one_way: Vec2,
+    /// How fast its surface runs clockwise.
+    pub surface_speed: f32,
+    /// Members of one group ignore each other. 0, the default, is no group.
+    pub group: u32,
+    /// Your own number, which a [`PhysicsHook`](crate::PhysicsHook) sees.
+    pub tag: u64,
 }
 
 impl Collider {
     /// A collider of this shape.
     pub const fn new(shape: Shape) -> Self {
-        Self { shape, friction: 0.1, restitution: 0.0 }
+        Self { shape, friction: 0.1, restitution: 0.0, one_way: Vec2::ZERO, surface_speed: 0.0, group: 0, tag: 0 }
     }
 
     /// A disc.
@@ -52,6 +61,36 @@ impl Collider {
     /// Sets the restitution, from 0 to 1.
     pub const fn restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
+    }
+
+    /// Makes it solid only on the side that this points to: `Vec2::Y` for a platform to jump up through.
+    pub const fn one_way(self, one_way: Vec2) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// Makes it a conveyor, whose top carries things toward +x at this speed.
+    pub const fn surface_speed(self, surface_speed: f32) -> Self {
+        Self { surface_speed, ..self }
+    }
+
+    /// Puts it in a group, from 1 to 1,048,575, whose members ignore each other.
+    pub const fn group(self, group: u32) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Sets the tag.
+    pub const fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    pub(crate) fn describe(&self) -> Body {
+        Body::new(self.shape)
+            .friction(self.friction)
+            .restitution(self.restitution)
+            .one_way(self.one_way.x, self.one_way.y)
+            .surface_speed(self.surface_speed)
+            .group(self.group)
+            .tag(self.tag)
     }
 }
 
@@ -85,7 +124,7 @@ impl Default for Layers {
 #[require(Occupants)]
 pub struct Sensor;
 
-/// Asks for events about this entity's contacts. A pair reports when either entity has it.
+/// Asks for events about this entity's contacts and sleep. A pair reports when either entity has it.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(on_remove = describe_again)]
 pub struct ContactEvents;

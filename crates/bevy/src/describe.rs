@@ -40,9 +40,8 @@ impl PartsItem<'_, '_> {
 
     /// The body that the components ask for, at rest at the origin.
     fn description(&self) -> Body {
-        let (collider, layers) = (self.collider, self.layers.copied().unwrap_or_default());
-        let body = Body::new(collider.shape).friction(collider.friction).restitution(collider.restitution);
-        let body = body.layer(layers.layer).mask(layers.mask);
+        let layers = self.layers.copied().unwrap_or_default();
+        let body = self.collider.describe().layer(layers.layer).mask(layers.mask);
         let body = if self.listens { body.listen() } else { body };
         match self.body {
             Some(rigid) if self.sensor => rigid.describe(body).sensor(),
@@ -95,7 +94,8 @@ impl PartsItem<'_, '_> {
     }
 }
 
-/// The edits from one valid description to another, with a valid one after each.
+/// The edits from one valid description to another, with a valid one after each. Equal ones need none, so a sleeper
+/// whose components were only touched sleeps on.
 fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
     // These cost a new place in the broadphase, so they are made only if they change something.
     let costly = |body: &Body| {
@@ -104,21 +104,30 @@ fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
             Edit::Kind(body.get_kind()),
             Edit::Layer(body.get_layer()),
             Edit::Mask(body.get_mask()),
+            Edit::OneWay(body.get_one_way()),
+            Edit::Group(body.get_group()),
         ]
     };
+    let cheap = |body: &Body| {
+        [
+            body.get_density().map_or(Edit::Mass(body.get_mass()), Edit::Density),
+            Edit::Friction(body.get_friction()),
+            Edit::Restitution(body.get_restitution()),
+            Edit::StaticFor(body.get_static_for()),
+            Edit::Listen(body.is_listening()),
+            Edit::Acceleration(body.get_acceleration()),
+            Edit::GravityScale(body.get_gravity_scale()),
+            Edit::Damping(body.get_damping()),
+            Edit::MaxSpeed(body.get_max_speed()),
+            Edit::SurfaceSpeed(body.get_surface_speed()),
+            Edit::Tag(body.get_tag()),
+            Edit::StayAwake(body.is_staying_awake()),
+        ]
+    };
+    let differ = costly(old) != costly(new) || cheap(old) != cheap(new);
     let changed = costly(old).into_iter().zip(costly(new)).filter_map(|(old, new)| (old != new).then_some(new));
     // A mass of 1 suits every shape and kind, which the old and the new mass need not.
-    [Edit::Mass(1.0)].into_iter().chain(changed).chain([
-        new.get_density().map_or(Edit::Mass(new.get_mass()), Edit::Density),
-        Edit::Friction(new.get_friction()),
-        Edit::Restitution(new.get_restitution()),
-        Edit::StaticFor(new.get_static_for()),
-        Edit::Listen(new.is_listening()),
-        Edit::Acceleration(new.get_acceleration()),
-        Edit::GravityScale(new.get_gravity_scale()),
-        Edit::Damping(new.get_damping()),
-        Edit::MaxSpeed(new.get_max_speed()),
-    ])
+    differ.then(|| [Edit::Mass(1.0)].into_iter().chain(changed).chain(cheap(new))).into_iter().flatten()
 }
 
 /// `refused` has the entities that failed last time, and why. They are tried again, since the cure may lie in an

@@ -1,11 +1,11 @@
-//! Contact and sensor events. Each type is both a message, sent once for a pair, and an event for observers.
+//! Events of contacts, sensors, links and sleep. Each type is both a message, sent once for a pair, and an event for observers.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use shingle::glam::Vec2;
 use shingle::{Event as Report, EventKind};
 
-use crate::Simulation;
+use crate::simulation::{Results, Simulation};
 
 /// A pair's first step in contact. One of the two has [`ContactEvents`](crate::ContactEvents).
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
@@ -87,13 +87,41 @@ pub struct SensorLeft {
     pub other: Entity,
 }
 
+/// A [`Link`](crate::Link) was pulled or pushed harder than its `break_force`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkBroke {
+    /// The link's entity, whose observers are triggered.
+    #[event_target]
+    pub link: Entity,
+}
+
+/// An entity with [`ContactEvents`](crate::ContactEvents) fell asleep.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slept {
+    /// The sleeper.
+    pub entity: Entity,
+}
+
+/// An entity with [`ContactEvents`](crate::ContactEvents) woke.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Woke {
+    /// The one that woke.
+    pub entity: Entity,
+}
+
 pub(crate) fn register(app: &mut App) {
     app.add_message::<ContactStarted>()
         .add_message::<ContactActive>()
         .add_message::<ContactHit>()
         .add_message::<ContactStopped>()
         .add_message::<SensorEntered>()
-        .add_message::<SensorLeft>();
+        .add_message::<SensorLeft>()
+        .add_message::<LinkBroke>()
+        .add_message::<Slept>()
+        .add_message::<Woke>();
 }
 
 /// Sends the first view of an event as a message, and triggers each view on its entity if that still exists.
@@ -119,13 +147,13 @@ fn ends_earlier(reports: &[Report], index: usize) -> bool {
 
 pub(crate) fn send_events(world: &mut World) {
     let mut simulation = world.resource_mut::<Simulation>();
-    let Some(reports) = simulation.arrived.take().map(|results| results.events) else { return };
+    let Some(Results { events: reports, links, .. }) = simulation.arrived.take() else { return };
     // Ends go first, so that an entity with a new body leaves before it enters again.
     let mut order: Vec<usize> = (0..reports.len()).collect();
     order.sort_by_key(|&index| (reports[index].step, !ends_earlier(&reports, index)));
     let name = |report: Report| (simulation.entity(report.a), simulation.entity(report.b), report);
     let named: Vec<_> = order.into_iter().map(|index| name(reports[index])).collect();
-    for (a, b, Report { kind, normal, depth, impulse, point, speed, .. }) in named {
+    for (a, b, Report { kind, normal, depth, impulse, point, speed, link, .. }) in named {
         let sides = [(a, b, normal), (b, a, Vec2::ZERO - normal)];
         match kind {
             EventKind::Started => {
@@ -146,6 +174,13 @@ pub(crate) fn send_events(world: &mut World) {
             EventKind::Stopped => send(world, sides.map(|(entity, other, _)| ContactStopped { entity, other })),
             EventKind::Entered => send(world, [SensorEntered { sensor: a, other: b }]),
             EventKind::Left => send(world, [SensorLeft { sensor: a, other: b }]),
+            EventKind::Broke => {
+                if let Some(&link) = link.and_then(|link| links.breaks.get(&link)) {
+                    send(world, [LinkBroke { link }]);
+                }
+            }
+            EventKind::Slept => send(world, [Slept { entity: a }]),
+            EventKind::Woke => send(world, [Woke { entity: a }]),
             // No component asks for any other kind.
             _ => {}
         }

@@ -10,18 +10,25 @@ mod describe;
 mod error;
 mod events;
 mod hierarchy;
+mod hook;
+mod link;
 mod motion;
 mod plugin;
 mod pose;
 mod query;
 mod simulation;
+mod tether;
 mod upload;
 mod write_back;
 
 pub use body::{Mass, RigidBody};
 pub use collider::{Collider, ContactEvents, Layers, Occupants, Sensor};
 pub use error::PhysicsError;
-pub use events::{ContactActive, ContactHit, ContactStarted, ContactStopped, SensorEntered, SensorLeft};
+pub use events::{
+    ContactActive, ContactHit, ContactStarted, ContactStopped, LinkBroke, SensorEntered, SensorLeft, Slept, Woke,
+};
+pub use hook::PhysicsHook;
+pub use link::{Link, LinkEnd, LinkState};
 pub use motion::{Force, Impulse, Position, Velocity};
 pub use plugin::{PhysicsDevice, PhysicsSystems, ShinglePlugin};
 pub use pose::{Interpolation, NoInterpolation};
@@ -31,12 +38,13 @@ pub use simulation::{Gravity, Latency, Simulation};
 
 /// What most games need. No name here is also in Bevy's prelude.
 pub mod prelude {
-    pub use shingle::{Ray, Region};
+    pub use shingle::{ContactHook, Ray, Region};
 
     pub use crate::{
         Collider, ContactActive, ContactEvents, ContactHit, ContactStarted, ContactStopped, Force, Gravity, Impulse,
-        Interpolation, Layers, NoInterpolation, Occupants, PhysicsError, PhysicsSystems, Position, RigidBody, Sensor,
-        SensorEntered, SensorLeft, ShinglePlugin, SpatialQuery, Velocity,
+        Interpolation, Layers, Link, LinkBroke, LinkState, NoInterpolation, Occupants, PhysicsError, PhysicsHook,
+        PhysicsSystems, Position, RigidBody, Sensor, SensorEntered, SensorLeft, ShinglePlugin, Slept, SpatialQuery,
+        Velocity, Woke,
     };
 }
 

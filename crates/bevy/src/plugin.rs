@@ -7,7 +7,7 @@ use shingle::interop::SharedDevice;
 use shingle::{Backend, Settings, wgpu};
 
 use crate::{Gravity, Interpolation, Latency, PhysicsError, Simulation};
-use crate::{binding, describe, error, events, pose, simulation, upload, write_back};
+use crate::{binding, describe, error, events, hook, pose, simulation, tether, upload, write_back};
 
 /// The plugin's systems, in the order in which they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,17 +115,20 @@ impl Plugin for ShinglePlugin {
         events::register(app);
         let uploads = (
             simulation::upload_gravity,
+            hook::upload_hook,
             pose::hold_branches,
             describe::upload_descriptions,
             upload::upload_motion,
             upload::upload_forces,
             upload::upload_impulses,
+            tether::upload_links,
         );
         let write_backs = (
             simulation::request_results,
             write_back::write_motion,
             pose::show_nested,
             write_back::write_occupants,
+            tether::write_links,
             events::send_events,
             error::report,
         );

@@ -3,9 +3,10 @@
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use shingle::glam::Vec2;
-use shingle::{Body, BodyId, Event, EventKind, Pending, States};
+use shingle::{Body, BodyId, Event, EventKind, LinkId, LinkState, Pending, States};
 
 use crate::PhysicsError;
+use crate::tether::{LinkOwners, LinkResults};
 
 /// The acceleration of every dynamic body. It starts as the plugin's settings have it: 9.8 toward −y by default.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,13 @@ pub(crate) struct Results {
     pub events: Vec<Event>,
     /// The sensors that something entered or left, and who is in them now.
     pub occupants: Vec<(Entity, Vec<Entity>)>,
+    pub links: LinkResults,
+}
+
+/// The reads of one step.
+struct Reads {
+    states: Pending<States>,
+    links: Option<Pending<Vec<(LinkId, LinkState)>>>,
 }
 
 /// The entities of a slot's latest body and of the one before. A slot is reused a step after it is emptied, when the
@@ -40,16 +48,26 @@ pub struct Simulation {
     pub(crate) world: shingle::World,
     pub(crate) errors: Vec<PhysicsError>,
     pub(crate) arrived: Option<Results>,
+    pub(crate) link_owners: LinkOwners,
     latency: Latency,
     owners: Vec<Owners>,
-    in_flight: Option<Pending<States>>,
+    in_flight: Option<Reads>,
     /// Why the last step failed, so that a lasting failure is reported once.
     failure: Option<String>,
 }
 
 impl Simulation {
     pub(crate) fn new(world: shingle::World, latency: Latency) -> Self {
-        Self { world, errors: Vec::new(), arrived: None, latency, owners: Vec::new(), in_flight: None, failure: None }
+        Self {
+            world,
+            errors: Vec::new(),
+            arrived: None,
+            link_owners: LinkOwners::default(),
+            latency,
+            owners: Vec::new(),
+            in_flight: None,
+            failure: None,
+        }
     }
 
     /// The Shingle world, for its backend, adapter, settings, number of bodies and warnings.
@@ -99,20 +117,32 @@ impl Simulation {
     }
 
     fn request(&mut self) -> shingle::Result<()> {
-        self.in_flight = Some(self.world.request_states()?);
+        let has_links = self.world.links().next().is_some();
+        let links = has_links.then(|| self.world.request_link_states()).transpose()?;
+        self.in_flight = Some(Reads { states: self.world.request_states()?, links });
         if self.latency == Latency::Zero { self.receive() } else { Ok(()) }
     }
 
     /// Takes the results in flight. No later step has been queued, so the events end with the same step.
     fn receive(&mut self) -> shingle::Result<()> {
-        let Some(mut pending) = self.in_flight.take() else { return Ok(()) };
-        let states = match self.world.try_take(&mut pending)? {
-            Some(states) => states,
-            None => self.world.wait_for(pending)?,
-        };
+        let Some(reads) = self.in_flight.take() else { return Ok(()) };
+        let states = self.redeem(reads.states)?;
+        let links = reads.links.map(|links| self.redeem(links)).transpose()?.unwrap_or_default();
         let events = self.world.events_so_far()?;
-        self.arrived = Some(Results { states, occupants: self.occupants_after(&events), events });
+        let links = self.link_owners.name(&links, &events);
+        self.arrived = Some(Results { states, occupants: self.occupants_after(&events), events, links });
         Ok(())
+    }
+
+    /// Takes the results in flight now, instead of at the start of the step.
+    pub(crate) fn receive_early(&mut self) {
+        if let Err(cause) = self.receive() {
+            self.fail(cause);
+        }
+    }
+
+    fn redeem<T>(&mut self, mut pending: Pending<T>) -> shingle::Result<T> {
+        self.world.try_take(&mut pending)?.map_or_else(|| self.world.wait_for(pending), Ok)
     }
 
     fn occupants_after(&self, events: &[Event]) -> Vec<(Entity, Vec<Entity>)> {
@@ -148,5 +178,27 @@ pub(crate) fn request_results(mut simulation: ResMut<Simulation>) {
         && let Err(cause) = simulation.request()
     {
         simulation.fail(cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn link_states_are_read_only_while_there_are_links() -> shingle::Result<()> {
+        let world = shingle::World::builder().backend(shingle::Backend::Cpu).build()?;
+        let mut simulation = Simulation::new(world, Latency::OneStep);
+        let reads_links = |simulation: &mut Simulation| {
+            simulation.request().unwrap();
+            simulation.in_flight.take().unwrap().links.is_some()
+        };
+        let body = simulation.world.add(Body::new(shingle::Shape::circle(0.5)))?;
+        assert!(!reads_links(&mut simulation));
+        let link = simulation.world.add_link(shingle::Link::rod(body, Vec2::Y, 1.0))?;
+        assert!(reads_links(&mut simulation));
+        simulation.world.remove_link(link)?;
+        assert!(!reads_links(&mut simulation));
+        Ok(())
     }
 }

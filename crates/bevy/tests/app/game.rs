@@ -69,6 +69,9 @@ impl Game {
         keep::<ContactStopped>(&mut app);
         keep::<SensorEntered>(&mut app);
         keep::<SensorLeft>(&mut app);
+        keep::<LinkBroke>(&mut app);
+        keep::<Slept>(&mut app);
+        keep::<Woke>(&mut app);
         app.update();
         Self { app }
     }

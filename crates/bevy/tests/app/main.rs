@@ -2,7 +2,10 @@
 
 /// Turns each function of a game into three tests: on the CPU, on the GPU, and on the GPU with no latency.
 macro_rules! on_both_backends {
-    ($(fn $name:ident($game:ident) $body:block)*) => {$(
+    ($(fn $name:ident($game:ident) $body:block)*) => {
+        on_both_backends! { with Default::default(); $(fn $name($game) $body)* }
+    };
+    (with $settings:expr; $(fn $name:ident($game:ident) $body:block)*) => {$(
         fn $name($game: &mut crate::game::Game) $body
 
         mod $name {
@@ -12,17 +15,18 @@ macro_rules! on_both_backends {
 
             #[test]
             fn cpu() {
-                super::$name(&mut Game::new(ShinglePlugin::default().backend(bevy_shingle::shingle::Backend::Cpu)));
+                let plugin = ShinglePlugin::default().backend(bevy_shingle::shingle::Backend::Cpu);
+                super::$name(&mut Game::new(plugin.settings($settings)));
             }
 
             #[test]
             fn gpu() {
-                super::$name(&mut Game::new(on_gpu()));
+                super::$name(&mut Game::new(on_gpu().settings($settings)));
             }
 
             #[test]
             fn gpu_waiting() {
-                super::$name(&mut Game::new(on_gpu().latency(Latency::Zero)));
+                super::$name(&mut Game::new(on_gpu().settings($settings).latency(Latency::Zero)));
             }
         }
     )*};
@@ -39,7 +43,10 @@ mod components;
 mod events;
 mod game;
 mod hierarchy;
+mod links;
 mod motion;
 mod refusals;
+mod sleep;
 mod soak;
+mod surfaces;
 mod time;

@@ -7,7 +7,7 @@ use bevy_time::{Fixed, Time};
 use crate::game::*;
 
 #[track_caller]
-fn assert_refused(game: &mut Game, entity: Option<Entity>, words: &str) {
+pub fn assert_refused(game: &mut Game, entity: Option<Entity>, words: &str) {
     game.run(3);
     let errors = game.take::<PhysicsError>();
     let [error] = &errors[..] else { panic!("not one error: {errors:?}") };
