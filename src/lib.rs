@@ -45,5 +45,9 @@ pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, Sta
 struct Guide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/links-sleep-and-hooks.md")]
+struct LinksSleepAndHooks;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
