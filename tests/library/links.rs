@@ -45,7 +45,6 @@ on_both_backends!(
             let (period, reach) = swing(&mut world, bob, 0.0, 2)?;
             assert_near!(period / (TAU * (2.0 / G).sqrt() * lengthening), 1.0, 0.002);
             assert_near!(reach / (2.0 * angle.sin()), 1.0, 0.005);
-            println!("period {period}, reach {reach}");
         }
         Ok(())
     }
@@ -61,7 +60,6 @@ on_both_backends!(
             assert_near!(period * 2.0 * (1.0 - ratio * ratio).sqrt(), 1.0, 0.002);
             assert_near!(reach / (0.5 * share * (-2.0 * TAU * ratio).exp()), 1.0, 0.02);
             assert_near!(mass * world.velocity(a)? + world.velocity(b)?, Vec2::ZERO, 1e-3);
-            println!("period {period}, reach {reach}");
         }
         Ok(())
     }
@@ -74,7 +72,6 @@ on_both_backends!(
             let (a, sag) = (33.820 * length, 26.544 * length);
             let off = |joint: &Vec2| (joint.y - (a * ((joint.x / a).cosh() - 1.0) - sag)).abs() / sag;
             let worst = joints.iter().map(off).fold(0.0, f32::max);
-            println!("length {length}: stretch {stretch}, off by {worst}");
             assert!(stretch < 0.01 && worst < 0.02, "rods of {length} stretch by {stretch}, and are off by {worst}");
         }
         Ok(())

@@ -20,7 +20,9 @@ fn sleeping_stack(backend: Backend) -> Result<(World, Vec<BodyId>)> {
 }
 
 fn told(world: &mut World, kind: EventKind) -> Result<Vec<BodyId>> {
-    Ok(world.events()?.iter().filter(|event| event.kind == kind).map(|event| event.a).collect())
+    let mut bodies: Vec<_> = world.events()?.iter().filter(|event| event.kind == kind).map(|event| event.a).collect();
+    bodies.sort_unstable();
+    Ok(bodies)
 }
 
 on_both_backends!(
