@@ -52,6 +52,41 @@ impl Camera {
         }
     }
 
+    /// Visits each pixel under a line one pixel wide or one of its periodic images, with the share that is covered.
+    pub fn trace(&self, ends: [Vec2; 2], mut visit: impl FnMut(UVec2, f32)) {
+        let [start, end] = ends.map(|end| end.as_dvec2());
+        let images = |axis: usize| {
+            let (period, low) = (self.period[axis], start[axis].min(end[axis]));
+            let shift = if period > 0.0 { low.rem_euclid(period) - low } else { 0.0 };
+            let crosses = period > 0.0 && start[axis].max(end[axis]) + shift > period;
+            [Some(shift), crosses.then_some(shift - period)].into_iter().flatten()
+        };
+        for shift in images(0).flat_map(|x| images(1).map(move |y| dvec2(x, y))) {
+            self.line([start, end].map(|end| (end + shift - self.origin) * self.pixels_per_unit), &mut visit);
+        }
+    }
+
+    /// Walks along the longer axis, within the window, and shares each step between the two nearest pixels.
+    fn line(&self, [start, end]: [DVec2; 2], visit: &mut impl FnMut(UVec2, f32)) {
+        let (span, [near, far]) = (end - start, self.window);
+        let (along, across) = if span.x.abs() >= span.y.abs() { (0, 1) } else { (1, 0) };
+        if !span.is_finite() || span[along] == 0.0 {
+            return;
+        }
+        let (low, high) = (start.min(end).max(near)[along], start.max(end).min(far)[along]);
+        for step in low.floor() as u32..high.ceil() as u32 {
+            let (from, to) = (low.max(f64::from(step)), high.min(f64::from(step) + 1.0));
+            let middle = start[across] + (0.5 * (from + to) - start[along]) * span[across] / span[along] - 0.5;
+            for row in [middle.floor(), middle.floor() + 1.0] {
+                if (near[across]..far[across]).contains(&row) {
+                    let mut pixel = UVec2::splat(step);
+                    pixel[across] = row as u32;
+                    visit(pixel, ((to - from) * (1.0 - (middle - row).abs())) as f32);
+                }
+            }
+        }
+    }
+
     fn disc(&self, centre: DVec2, radius: f64, visit: &mut impl FnMut(UVec2, f32)) {
         // An edge that fades over one pixel adds π/12 to the area, which the smaller radius takes back.
         let reach = (radius * radius - 1.0 / 12.0).sqrt() + 0.5;
@@ -95,6 +130,23 @@ mod tests {
             for area in [covered(body.at(20.3, 19.9), 0.0), covered(body.at(0.2, 39.7), 40.0)] {
                 assert!((area / body.shape.area() - 1.0).abs() < 0.03, "{:?} covers {area}", body.shape);
             }
+        }
+    }
+
+    #[test]
+    fn line_covers_its_length_in_view_even_across_a_periodic_corner() {
+        for (ends, period, expected) in [
+            ([[3.2, 5.0], [13.7, 9.0]], 0.0, 10.5),
+            ([[2.0, 35.0], [-3.0, 45.0]], 40.0, 10.0),
+            ([[-1e9, 7.3], [1e9, 7.3]], 0.0, 40.0),
+            ([[50.0, 5.0], [60.0, 5.0]], 0.0, 0.0),
+            ([[5.0, 5.0], [5.0, 5.0]], 0.0, 0.0),
+            ([[f32::NAN, 5.0], [5.0, 5.0]], 40.0, 0.0),
+        ] {
+            let mut area = 0.0;
+            let camera = Camera::new((Vec2::ZERO, Vec2::splat(40.0)), UVec2::splat(40), Vec2::splat(period));
+            camera.trace(ends.map(Vec2::from), |_, share| area += share);
+            assert!((area - expected).abs() < 0.01, "{ends:?} covers {area}");
         }
     }
 

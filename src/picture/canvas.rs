@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::{UVec2, Vec3};
 
 use super::colour::mix;
-use super::{BACKGROUND, SENSOR, SENSOR_OPACITY};
+use super::{BACKGROUND, LINK, SENSOR, SENSOR_OPACITY};
 
 /// Bodies lie side by side, so their shares of a pixel add up. Painting one over another instead would let the
 /// background through the seams, and dim a crowd of bodies smaller than a pixel.
@@ -20,6 +20,7 @@ struct Pixel {
     ink: Vec3,
     covered: f32,
     sensed: f32,
+    linked: f32,
 }
 
 impl Canvas {
@@ -37,9 +38,15 @@ impl Canvas {
         self.pixel(at).sensed += share;
     }
 
+    pub fn add_link(&mut self, at: UVec2, share: f32) {
+        let pixel = self.pixel(at);
+        pixel.linked = pixel.linked.max(share);
+    }
+
     pub fn finish(self) -> Picture {
-        let background = Vec3::from(BACKGROUND.map(f32::from));
+        let [empty, link] = [BACKGROUND, LINK].map(|colour| Vec3::from(colour.map(f32::from)));
         let colour = |pixel: &Pixel| {
+            let background = empty.lerp(link, pixel.linked);
             let solid = (pixel.ink + (1.0 - pixel.covered).max(0.0) * background) / pixel.covered.max(1.0);
             mix((solid + 0.5).to_array().map(|channel| channel as u8), SENSOR, SENSOR_OPACITY * pixel.sensed.min(1.0))
         };

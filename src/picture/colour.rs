@@ -20,6 +20,9 @@ pub const BACKGROUND: [u8; 3] = [14, 17, 26];
 pub const STATIC: [u8; 3] = [84, 93, 112];
 /// Kinematic bodies.
 pub const KINEMATIC: [u8; 3] = [226, 232, 240];
+/// Links, which are drawn under the bodies.
+// A fade of `KINEMATIC`, so a film's palette has it.
+pub const LINK: [u8; 3] = [141, 146, 154];
 /// Sensors, which are drawn over the other bodies with [`SENSOR_OPACITY`].
 pub const SENSOR: [u8; 3] = [74, 222, 160];
 /// How much of what is behind it a sensor hides.

@@ -27,7 +27,7 @@ mod scale;
 mod vtk;
 
 pub use self::canvas::Picture;
-pub use self::colour::{BACKGROUND, Colouring, KINEMATIC, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};
+pub use self::colour::{BACKGROUND, Colouring, KINEMATIC, LINK, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};
 pub use self::film::Film;
 pub use self::framing::frame;
 pub use self::painter::Painter;

@@ -12,7 +12,7 @@ use crate::{Body, Error, Kind, Result, Settings};
 /// With no size given, a picture has the shape of its region and lies between these sizes.
 const LEAST_FITTED: UVec2 = uvec2(120, 120);
 const MOST_FITTED: UVec2 = uvec2(960, 720);
-/// Painting a square of this side takes 1.5 GB.
+/// Painting a square of this side takes 1.8 GB.
 const LONGEST_SIDE: u32 = 8192;
 
 /// Draws bodies, with a camera and a colour scale that hold still.
@@ -69,9 +69,18 @@ impl Painter {
     /// Draws bodies that are in the order of their ids, as a [`Simulation`](crate::scene::Simulation) gives them.
     /// Only colouring by pressure reads the contacts.
     pub fn paint(&self, bodies: &[(u64, Body)], contacts: &[ContactRow]) -> Picture {
+        self.paint_with_links(bodies, contacts, &[])
+    }
+
+    /// As [`paint`](Self::paint), over a thin line for each of the
+    /// [`link_segments`](crate::scene::Simulation::link_segments).
+    pub fn paint_with_links(&self, bodies: &[(u64, Body)], contacts: &[ContactRow], segments: &[[Vec2; 2]]) -> Picture {
         let size = self.size.unwrap_or_else(|| self.fitted_size());
         let camera = Camera::new(self.region, size, self.period);
         let mut canvas = Canvas::new(size);
+        for &ends in segments {
+            camera.trace(ends, |pixel, share| canvas.add_link(pixel, share));
+        }
         let impulses = summed_impulses(bodies, if self.colouring == Colouring::Pressure { contacts } else { &[] });
         for ((_, body), impulse) in bodies.iter().zip(impulses) {
             if body.is_sensor() {
@@ -118,7 +127,16 @@ mod tests {
 
     use super::*;
     use crate::picture::colour::mix;
-    use crate::picture::{BACKGROUND, SENSOR, SENSOR_OPACITY};
+    use crate::picture::{BACKGROUND, LINK, SENSOR, SENSOR_OPACITY};
+
+    #[test]
+    fn link_lies_under_the_bodies() {
+        let painter = Painter::new(&[], &Settings::default()).size(3, 1).unwrap();
+        let painter = painter.region(Vec2::ZERO, vec2(3.0, 1.0)).unwrap();
+        let bodies = [(0, Body::rect(1.0, 1.0).at(0.5, 0.5).fixed())];
+        let picture = painter.paint_with_links(&bodies, &[], &[[vec2(0.5, 0.5), vec2(2.0, 0.5)]]);
+        assert_eq!(picture.pixels(), [STATIC, LINK, BACKGROUND]);
+    }
 
     #[test]
     fn each_kind_has_its_colour_and_y_is_up() {

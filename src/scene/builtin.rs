@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2, dvec2};
 
 use super::gallery::{boulder, galton, hopper, layers, mixer};
+use super::structures::{blobs, bridge, net, shatter};
 use super::{Scene, check_room};
 use crate::picture::Colouring::{self, Layer, Pressure, Speed};
 use crate::{Body, Error, Result, Settings, Shape};
@@ -35,6 +36,10 @@ const SCENES: &[Entry] = &[
     Entry { name: "mixer", about: "Kinematic paddles stir four colours.", colouring: Layer, recipe: mixer },
     Entry { name: "layers", about: "Two layers pass through each other.", colouring: Layer, recipe: layers },
     Entry { name: "boulder", about: "A boulder is thrown into sand.", colouring: Speed, recipe: boulder },
+    Entry { name: "bridge", about: "A truss of rods bends under sand.", colouring: Layer, recipe: bridge },
+    Entry { name: "net", about: "A ball sweeps through a net of ropes.", colouring: Speed, recipe: net },
+    Entry { name: "blobs", about: "Soft blobs on springs squash each other.", colouring: Layer, recipe: blobs },
+    Entry { name: "shatter", about: "A slab falls on a post and breaks up.", colouring: Layer, recipe: shatter },
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {

@@ -104,9 +104,9 @@ pub(super) fn boulder(discs: usize) -> Result<Scene> {
 }
 
 /// A scene before its discs. Its methods take lengths in sides, from the bottom left.
-struct Stage {
+pub(super) struct Stage {
     discs: usize,
-    side: f32,
+    pub side: f32,
     width: f32,
     /// The half width and height of a funnel's neck, and the height of its rim.
     funnel: Option<(Vec2, f32)>,
@@ -114,13 +114,13 @@ struct Stage {
 }
 
 impl Stage {
-    fn new(discs: usize, width: f32) -> Result<Self> {
+    pub fn new(discs: usize, width: f32) -> Result<Self> {
         check_room(0, discs as u64)?;
         Ok(Self { discs, side: (discs as f32).sqrt().max(LEAST_SIDE), width, funnel: None, fittings: Vec::new() })
     }
 
     /// The speed after a fall of half a side. Motion in proportion to it looks alike at every size.
-    fn natural_speed(&self) -> f32 {
+    pub fn natural_speed(&self) -> f32 {
         (Settings::default().get_gravity().length() * self.side).sqrt()
     }
 
@@ -128,16 +128,16 @@ impl Stage {
         Settings::default().periodic(self.side * vec2(self.width, height))
     }
 
-    fn enclose(&mut self, height: f32) {
+    pub fn enclose(&mut self, height: f32) {
         self.fittings.extend(enclosure(grain(), (self.side * vec2(self.width, height)).as_dvec2()));
     }
 
-    fn post(&mut self, material: Body, centre: Vec2, radius: f32) {
+    pub fn post(&mut self, material: Body, centre: Vec2, radius: f32) {
         let shape = Shape::circle(self.side * radius);
         self.fittings.push(Body { shape, position: self.side * centre, ..material.fixed() });
     }
 
-    fn block(&mut self, material: Body, centre: Vec2, size: Vec2) {
+    pub fn block(&mut self, material: Body, centre: Vec2, size: Vec2) {
         let shape = Shape::rect(self.side * size.x, self.side * size.y);
         self.fittings.push(Body { shape, position: self.side * centre, ..material });
     }
@@ -166,19 +166,24 @@ impl Stage {
     }
 
     /// Lays the discs in rows from the height `floor` up, and lets `dress` change each.
-    fn finish(&self, settings: Settings, floor: f32, dress: impl Fn(Body) -> Body) -> Result<Scene> {
-        check_room(self.fittings.len(), self.discs as u64)?;
+    pub fn finish(&self, settings: Settings, floor: f32, dress: impl Fn(Body) -> Body) -> Result<Scene> {
         let columns = (self.side * self.width / PITCH.x - 0.5) as usize;
         let places = (0..).map(|index| {
             let (row, column) = (index / columns, index % columns);
             vec2(0.0, self.side * floor) + PITCH * vec2(column as f32 + 0.5 * (1 + row % 2) as f32, row as f32 + 0.6)
         });
         let discs = places.filter(|&place| self.has_room_at(place)).take(self.discs).enumerate();
-        let discs = discs.map(|(index, position)| {
+        self.around(discs.map(|(index, position)| {
             let shape = Shape::circle((0.4 + 0.2 * scatter(index)) as f32);
             dress(Body { shape, position, ..grain().density(1.0) })
-        });
-        Ok(Scene { settings, bodies: discs.chain(self.fittings.iter().copied()).collect(), ..Scene::default() })
+        }))
+        .map(|scene| Scene { settings, ..scene })
+    }
+
+    /// The scene of these discs, and the fittings after them.
+    pub fn around(&self, discs: impl Iterator<Item = Body>) -> Result<Scene> {
+        check_room(self.fittings.len(), self.discs as u64)?;
+        Ok(Scene { bodies: discs.chain(self.fittings.iter().copied()).collect(), ..Scene::default() })
     }
 }
 
@@ -189,7 +194,7 @@ mod tests {
 
     #[test]
     fn scenes_have_their_discs_and_start_with_no_overlap() {
-        for name in ["hopper", "galton", "mixer", "layers", "boulder"] {
+        for name in ["hopper", "galton", "mixer", "layers", "boulder", "bridge", "net", "blobs", "shatter"] {
             for discs in [1, 2_001, 20_000] {
                 let scene = Scene::builtin(name, Some(discs)).unwrap();
                 assert!(scene.bodies()[..discs].iter().all(|body| body.get_kind() == Kind::Dynamic));

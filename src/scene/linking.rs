@@ -1,7 +1,25 @@
 //! The links, sleepers and contact hook of a running [`Simulation`].
 
+use glam::Vec2;
+
 use super::Simulation;
-use crate::{BodyId, ContactHook, Link, LinkId, LinkState, Result};
+use crate::{Anchor, BodyId, ContactHook, Error, Link, LinkId, LinkState, Result};
+
+/// What a scene's link has in place of the handle of the body with this id, until there is a world.
+pub(super) fn stand_in(id: usize) -> BodyId {
+    BodyId { slot: id as u32, generation: 0 }
+}
+
+/// A scene's link with the real handles, which are in the order of ids.
+pub(super) fn with_handles(link: Link, handles: &[BodyId]) -> Link {
+    let b = if let Anchor::Body(b) = link.b { Anchor::Body(handles[b.slot()]) } else { link.b };
+    Link { a: handles[link.a.slot()], b, ..link }
+}
+
+/// The way to the nearest periodic image of a point that is this far off, which is the one that a link pulls toward.
+pub(super) fn shortest(offset: Vec2, period: Vec2) -> Vec2 {
+    Vec2::select(period.cmpgt(Vec2::ZERO), offset - period * (offset / period).round(), offset)
+}
 
 impl Simulation {
     /// As [`World::add_links`](crate::World::add_links).
@@ -19,6 +37,26 @@ impl Simulation {
         self.world.link_states()
     }
 
+    /// The two ends of every unbroken link, for drawing. Where a link crosses a periodic edge, its second end lies
+    /// beyond that edge.
+    pub fn link_segments(&mut self) -> Result<Vec<[Vec2; 2]>> {
+        if self.world.links().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let (links, states) = (self.world.link_states()?, self.world.states()?);
+        let position = |body| states.get(body).map(|state| state.position).ok_or(Error::StaleHandle(body));
+        let segment = |handle| {
+            let link = self.world.link(handle)?;
+            let start = position(link.a)?;
+            let end = match link.b {
+                Anchor::Body(body) => position(body)?,
+                Anchor::Point(point) => point,
+            };
+            Ok([start, start + shortest(end - start, self.world.settings().get_periodic())])
+        };
+        links.into_iter().filter(|(_, state)| !state.broken).map(|(handle, _)| segment(handle)).collect()
+    }
+
     /// As [`World::sleepers`](crate::World::sleepers).
     pub fn sleepers(&mut self) -> Result<Vec<BodyId>> {
         self.world.sleepers()
@@ -27,5 +65,24 @@ impl Simulation {
     /// As [`World::set_contact_hook`](crate::World::set_contact_hook).
     pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
         self.world.set_contact_hook(hook)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use crate::scene::{Scene, Simulation};
+    use crate::{Backend, World};
+
+    #[test]
+    fn segment_takes_the_short_way_over_a_periodic_edge() {
+        let text = "world.periodic = [10, 0]\nbody = [{ x = 1, radius = 0.5 }, { x = 9, radius = 0.5 }]\n\
+                    link = [{ a = 0, b = 1 }, { a = 1, anchor = [9, 20] }]";
+        let scene = Scene::from_toml(text, "ring").unwrap();
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let segments = Simulation::new(&scene, World::builder().backend(backend)).unwrap().link_segments().unwrap();
+            assert_eq!(segments, [[vec2(1.0, 0.0), vec2(-1.0, 0.0)], [vec2(9.0, 0.0), vec2(9.0, 20.0)]]);
+        }
     }
 }

@@ -27,6 +27,7 @@ mod simulation;
 mod sink;
 mod source;
 mod spelling;
+mod structures;
 mod template;
 mod text;
 mod toml;
@@ -41,13 +42,15 @@ use self::sink::Sink;
 use self::source::Source;
 use self::text::Text;
 use crate::picture::Colouring;
-use crate::{Body, Error, MAX_BODIES, Result, Settings};
+use crate::{Body, Error, Link, MAX_BODIES, Result, Settings};
 
-/// Settings, bodies, and the sources and sinks that add and remove bodies during a run. Every value has been checked.
+/// Settings, bodies, links, and the sources and sinks that add and remove bodies. Every value has been checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     settings: Settings,
     bodies: Vec<Body>,
+    /// Their handles are [stand-ins](linking::stand_in).
+    links: Vec<Link>,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
     colouring: Colouring,

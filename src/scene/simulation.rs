@@ -1,5 +1,6 @@
 //! A scene in motion.
 
+use super::linking::with_handles;
 use super::roster::Roster;
 use super::saved::Saved;
 use super::sink::{self, Sink};
@@ -37,9 +38,11 @@ impl Simulation {
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
         let mut world = builder.settings(scene.settings.clone()).build()?;
         let mut roster = Roster::default();
-        for (handle, body) in world.add_all(scene.bodies.iter().copied())?.into_iter().zip(&scene.bodies) {
+        let handles = world.add_all(scene.bodies.iter().copied())?;
+        for (&handle, body) in handles.iter().zip(&scene.bodies) {
             roster.enrol(handle, body);
         }
+        world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
         Ok(Self { world, roster, sources, sinks, unread_events: Vec::new(), coming: None })
     }

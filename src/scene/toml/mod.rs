@@ -2,6 +2,7 @@
 
 mod bodies;
 mod entries;
+mod link;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
     }
     let root = Table::root(text, document.get_ref());
-    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["world"]))?;
+    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["link", "world"]))?;
 
     let mut reading = Reading { scene: Scene::default(), ignored_columns };
     if let Some(world) = root.get("world") {
@@ -38,6 +39,11 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     entries.sort_by_key(|(table, _)| table.offset);
     for (table, read) in entries {
         read(&mut reading, table)?;
+    }
+    // Links come last, so that one may name a body further down.
+    for entry in root.get("link").map(|item| item.one_or_many()).unwrap_or_default() {
+        let link = link::link(&reading.scene, entry.table()?)?;
+        reading.scene.links.push(link);
     }
     Ok(reading.scene)
 }

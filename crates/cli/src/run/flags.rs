@@ -19,8 +19,8 @@ const MOST_THREADS: i64 = 1024;
 #[command(group(ArgGroup::new("drawn").args(["png", "gif"]).multiple(true)))]
 #[command(group(ArgGroup::new("repeated").args(["trace", "gif", "vtk"]).multiple(true)))]
 pub struct Flags {
-    /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers
-    /// or boulder
+    /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
+    /// boulder, bridge, net, blobs or shatter
     pub scene: PathBuf,
     /// Steps to take; 0 only loads and writes
     #[arg(long, value_name = "N", default_value_t = 600)]
@@ -59,12 +59,15 @@ pub struct Flags {
     /// Write the last step's contacts
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub contacts: Option<PathBuf>,
-    /// Write the contact and sensor events of all bodies
+    /// Write every link after the last step, with its force
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub links: Option<PathBuf>,
+    /// Write the events of all bodies
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub events: Option<PathBuf>,
     /// Write only these kinds of event
     #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true, requires = "events")]
-    #[arg(default_value = "started,stopped,entered,left", help_heading = "Output")]
+    #[arg(default_value = "started,stopped,entered,left,broke,woke,slept", help_heading = "Output")]
     pub event_kinds: Vec<EventKindName>,
     /// Write a snapshot, from which `shingle run` goes on
     #[arg(long, value_name = "F.shingle", help_heading = "Output")]
@@ -133,6 +136,9 @@ pub struct Overrides {
     /// Approach speed above which a contact is a hit event
     #[arg(long, value_name = "V")]
     hit_speed: Option<f32>,
+    /// Let bodies at rest sleep
+    #[arg(long)]
+    sleep: bool,
 }
 
 impl Overrides {
@@ -143,6 +149,7 @@ impl Overrides {
         let settings = self.restitution_threshold.into_iter().fold(settings, Settings::restitution_threshold);
         let settings = self.units_per_metre.into_iter().fold(settings, Settings::units_per_metre);
         let settings = self.periodic.into_iter().fold(settings, Settings::periodic);
+        let settings = if self.sleep { settings.sleep(true) } else { settings };
         self.hit_speed.into_iter().fold(settings, Settings::hit_speed)
     }
 }

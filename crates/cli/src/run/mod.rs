@@ -3,6 +3,7 @@
 mod event_kind;
 mod flags;
 mod input;
+mod links;
 mod output_file;
 mod outputs;
 mod picture_flags;
@@ -25,6 +26,9 @@ pub fn run(flags: &Flags) -> Result<()> {
     let (mut simulation, colouring) = input.start(flags)?;
     let mut outputs = Outputs::open(flags, &mut simulation, colouring)?;
     simulation.listen_to_all(flags.events.is_some());
+    if flags.out.is_some() && simulation.world().links().next().is_some() {
+        warn("--out cannot hold links, so its bodies will be loose; --save keeps the links, and --links lists them");
+    }
 
     let early_warnings = simulation.warnings();
     early_warnings.iter().for_each(warn);

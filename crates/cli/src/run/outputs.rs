@@ -12,6 +12,7 @@ use shingle::scene::{self, ContactRow, Simulation};
 use super::event_kind::EventKindName;
 use super::flags::{Flags, WrongUsage};
 use super::input::{Input, has_extension};
+use super::links;
 use super::output_file::OutputFile;
 use super::pictures::Pictures;
 use super::series::Series;
@@ -20,6 +21,7 @@ pub struct Outputs<'a> {
     bodies: Option<OutputFile>,
     trace: Option<OutputFile>,
     contacts: Option<OutputFile>,
+    links: Option<OutputFile>,
     events: Option<OutputFile>,
     snapshot: Option<OutputFile>,
     pictures: Pictures<'a>,
@@ -37,6 +39,7 @@ impl<'a> Outputs<'a> {
             bodies: file(&flags.out)?,
             trace: table(&flags.trace, "step,id,x,y,vx,vy")?,
             contacts: table(&flags.contacts, "a,b,nx,ny,depth,impulse")?,
+            links: table(&flags.links, links::HEADER)?,
             events: table(&flags.events, "step,event,a,b,nx,ny,depth")?,
             snapshot: file(&flags.save)?,
             pictures: Pictures::open(flags, simulation, colouring)?,
@@ -81,12 +84,15 @@ impl<'a> Outputs<'a> {
         if let Some(output) = &mut self.contacts {
             output.write_rows(contacts.iter().map(|row| (row.a, row.b, row.normal, row.depth, row.impulse)))?;
         }
+        if let Some(output) = &mut self.links {
+            output.write_rows(links::rows(simulation)?)?;
+        }
         if let Some(output) = &mut self.snapshot {
             let bytes = simulation.snapshot()?.to_bytes();
             output.write(|file| file.write_all(&bytes))?;
         }
         let (pictures, series) = self.pictures.finish(simulation, bodies, contacts)?;
-        let outputs = [self.bodies, self.trace, self.contacts, self.events, self.snapshot];
+        let outputs = [self.bodies, self.trace, self.contacts, self.links, self.events, self.snapshot];
         OutputFile::commit_all(outputs.into_iter().flatten().chain(pictures).collect())?;
         series.map_or(Ok(()), Series::commit)
     }
@@ -103,11 +109,12 @@ pub fn check_paths(flags: &Flags, input: &Input<'_>) -> Result<()> {
             (!has_extension(path, "toml") && flags.ignore_columns.is_empty()).then_some("--out"),
         ),
     };
-    let Flags { out, trace, contacts, events, save, png, gif, vtk, .. } = flags;
+    let Flags { out, trace, contacts, links, events, save, png, gif, vtk, .. } = flags;
     let outputs = [
         ("--out", out),
         ("--trace", trace),
         ("--contacts", contacts),
+        ("--links", links),
         ("--events", events),
         ("--save", save),
         ("--png", png),

@@ -71,7 +71,7 @@ impl<'a> Pictures<'a> {
     /// Writes the rest, and returns what is then ready to commit.
     pub fn finish(
         mut self,
-        simulation: &Simulation,
+        simulation: &mut Simulation,
         bodies: &[(u64, Body)],
         contacts: &[ContactRow],
     ) -> Result<(Vec<OutputFile>, Option<Series>)> {
@@ -81,7 +81,8 @@ impl<'a> Pictures<'a> {
                 Some((film, _)) => film.painter.clone(),
                 None => self.look.painter(bodies, simulation.world().settings())?.colouring(self.colouring),
             };
-            output.write(|file| painter.paint(bodies, contacts).write_png(file))?;
+            let segments = simulation.link_segments()?;
+            output.write(|file| painter.paint_with_links(bodies, contacts, &segments).write_png(file))?;
         }
         let film = self.film.map(|(film, _)| film.finish()).transpose()?;
         let series = self.series.map(|(series, _)| series);
@@ -128,5 +129,5 @@ impl Recording {
 /// Contacts are most of what there is to read back, so they are read only when they show.
 fn paint(painter: &Painter, colouring: Colouring, simulation: &mut Simulation) -> Result<Picture> {
     let contacts = if colouring == Colouring::Pressure { simulation.contacts()? } else { Vec::new() };
-    Ok(painter.paint(&simulation.bodies()?, &contacts))
+    Ok(painter.paint_with_links(&simulation.bodies()?, &contacts, &simulation.link_segments()?))
 }

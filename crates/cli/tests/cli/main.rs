@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod folder;
+mod links;
 mod outputs;
 mod pictures;
 mod refusals;

@@ -112,6 +112,32 @@ fn bodies_are_drawn_move_stop_when_paused_and_follow_the_mouse() {
 }
 
 #[test]
+fn links_are_drawn_and_sleepers_dimmed_on_both_backends() {
+    let scene = "body = [{ x = -5, radius = 1 }, { x = 5, radius = 1 }]\nlink = [{ a = 0, b = 1 }]";
+    let folder = Folder::with(&[("pair.toml", scene)]);
+    let desktop = &mut Desktop::showing(folder.command("view pair.toml --gravity 0,0 --backend gpu --sleep --paused"));
+    let awake = still_discs(desktop);
+    // The pixels come row by row, so the median is on the row of the centres.
+    let (left, right) = awake.iter().fold((WIDTH, 0), |(left, right), &(x, _)| (left.min(x), right.max(x)));
+    let middle = ((left + right) / 2, awake[awake.len() / 2].1);
+    let shows_link = |desktop: &mut Desktop| {
+        let screenshot = desktop.screenshot();
+        (middle.1 - 2..=middle.1 + 2).any(|y| screenshot.pixel((middle.0, y))[0] > 80).then_some(())
+    };
+    desktop.wait_until("the link is drawn", shows_link);
+    let inside = (left + 20, middle.1);
+    let bright = desktop.screenshot().pixel(inside)[2];
+    let is_dimmed = |[.., blue]: [u8; 3]| (bright / 3..bright - bright / 4).contains(&blue);
+
+    desktop.send("key space");
+    wait_for_pixel(desktop, "the sleeper is dimmed", inside, is_dimmed);
+    desktop.send("key b");
+    wait_for_title(desktop, "on the CPU");
+    desktop.wait_until("the link is drawn on the CPU", shows_link);
+    wait_for_pixel(desktop, "the sleeper is dimmed on the CPU", inside, is_dimmed);
+}
+
+#[test]
 fn without_a_display_view_names_the_cause_and_points_to_pictures() {
     let output = Folder::with(&[]).command("view gas").output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);

@@ -18,6 +18,7 @@ const DIMMED: f32 = 0.45;
 pub struct Painter {
     shared: SharedDevice,
     layout: wgpu::BindGroupLayout,
+    links: wgpu::RenderPipeline,
     solids: wgpu::RenderPipeline,
     sensors: wgpu::RenderPipeline,
     contacts: wgpu::RenderPipeline,
@@ -55,7 +56,7 @@ fn shapes_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     };
-    let entries: Vec<_> = (0..=6).map(entry).collect();
+    let entries: Vec<_> = (0..=7).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("shapes"), entries: &entries })
 }
 
@@ -68,7 +69,7 @@ impl Painter {
             ..Default::default()
         });
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let [solids, sensors, contacts] = ["solid", "sensor", "contact"].map(|entry| {
+        let [links, solids, sensors, contacts] = ["link", "solid", "sensor", "contact"].map(|entry| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entry),
                 layout: Some(&pipeline_layout),
@@ -99,7 +100,7 @@ impl Painter {
         shared.queue().write_buffer(&palette, 0, bytemuck::bytes_of(&colours));
         let tally = Tally::new(device, &view::compile(device, format, include_str!("tally.wgsl")));
         let (shared, view) = (shared.clone(), uniform(device, size_of::<View>()));
-        Self { shared, layout, solids, sensors, contacts, view, palette, tally, world, changed: true }
+        Self { shared, layout, links, solids, sensors, contacts, view, palette, tally, world, changed: true }
     }
 
     /// Takes the world's buffers after a turn.
@@ -122,6 +123,7 @@ impl Painter {
             centre: camera.centre(),
             anchor: point * vec2(anchor.x, anchor.y),
             resolution: vec2(target.texture().width() as f32, target.texture().height() as f32),
+            period: status.settings.get_periodic(),
             scale: point * camera.scale(),
             point,
             alpha: status.alpha,
@@ -149,11 +151,14 @@ impl Painter {
         }
         self.tally.fetch_count(encoder);
 
-        let (DrawBuffers { bodies, contacts, .. }, Tally { impulses, owners, .. }) = (&self.world, &self.tally);
-        let buffers = [&self.view, &bodies.properties, &bodies.motions, contacts, impulses, owners, &self.palette];
+        let (DrawBuffers { bodies, contacts, links, link_count, .. }, Tally { impulses, owners, .. }) =
+            (&self.world, &self.tally);
+        let buffers =
+            [&self.view, &bodies.properties, &bodies.motions, contacts, impulses, owners, &self.palette, links];
         let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(view::background(target.texture().format())));
         pass.set_bind_group(0, &bind(device, &self.layout, &buffers), &[]);
         let layers = [
+            (&self.links, 2 * link_count, *link_count > 0),
             (&self.solids, bodies.slot_count, true),
             (&self.contacts, self.world.contact_capacity(), controls.shows_contacts),
             (&self.sensors, bodies.slot_count, controls.shows_sensors && outlook.has_sensors),

@@ -1,4 +1,4 @@
-// Draws bodies, sensors and contacts as one quad each, with edges smoothed by their distance in pixels.
+// Draws links, bodies, sensors and contacts as one quad each, with edges smoothed by their distance in pixels.
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage> bodies: array<ShingleBody>;
@@ -8,9 +8,12 @@
 @group(0) @binding(5) var<storage> owners: array<u32>;
 // Colours of the ramp in its first row, and of the layers in its second.
 @group(0) @binding(6) var<uniform> palette: array<array<vec4f, SWATCHES>, 2>;
+@group(0) @binding(7) var<storage> links: array<ShingleLink>;
 
 // Half the width in pixels under which a shape would flicker or vanish.
 const THINNEST = 0.6;
+// How much of its colour a sleeping body keeps.
+const ASLEEP_BRIGHTNESS = 0.5;
 
 // A box with rounded corners, in pixels, which is a disc or a stroke at the extremes.
 struct Shape {
@@ -64,7 +67,7 @@ fn colour_of(slot: u32, body: ShingleBody) -> vec3f {
     } else if view.colouring == BY_PRESSURE {
         colour = ramp(impulses[slot] / (view.dt * perimeter(body) * view.top));
     }
-    return mix(BACKGROUND, colour, view.brightness);
+    return mix(BACKGROUND, colour, view.brightness * select(1.0, ASLEEP_BRIGHTNESS, shingle_is_asleep(body)));
 }
 
 fn outline(vertex: u32, slot: u32, body: ShingleBody, colour: vec4f, rim: f32) -> Shape {
@@ -94,6 +97,34 @@ fn sensor(@builtin(vertex_index) vertex: u32, @builtin(instance_index) slot: u32
         return Shape();
     }
     return outline(vertex, slot, body, vec4f(SENSOR, SENSOR_OPACITY), 0.9);
+}
+
+// Each link has an instance from either end. The second shows only if a periodic edge lies between them.
+@vertex
+fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Shape {
+    let tie = links[index / 2u];
+    if !shingle_holds(tie) {
+        return Shape();
+    }
+    let first = position_of(tie.bodies[0]);
+    var second = tie.anchor;
+    if !shingle_is_anchored(tie) {
+        second = position_of(tie.bodies[1]);
+    }
+    let wraps = view.period > vec2f();
+    let jump = view.period * round((second - first) / select(vec2f(1.0), view.period, wraps));
+    let is_second = (index & 1u) == 1u;
+    if is_second && all(jump == vec2f()) {
+        return Shape();
+    }
+    let span = (second - jump - first) * vec2f(view.scale, -view.scale);
+    let centre = to_pixels(first + select(vec2f(), jump, is_second)) + 0.5 * span;
+    let core = vec2f(0.5 * length(span), 0.0);
+    let axis = span / max(length(span), 1e-6);
+    let radius = THINNEST * view.point;
+    let corner = corner_of(vertex) * (core + radius + 0.5);
+    let pixel = centre + corner.x * axis + corner.y * vec2f(-axis.y, axis.x);
+    return Shape(to_clip(pixel), centre, axis, core, radius, vec4f(LINK, 1.0), 0.0);
 }
 
 // A stroke along the normal through the point of contact, as wide as the root of its force.

@@ -15,6 +15,7 @@ pub struct View {
     pub centre: Vec2,
     pub anchor: Vec2,
     pub resolution: Vec2,
+    pub period: Vec2,
     pub scale: f32,
     pub point: f32,
     pub alpha: f32,
@@ -56,6 +57,7 @@ pub fn compile(device: &wgpu::Device, format: wgpu::TextureFormat, source: &str)
         ("BACKGROUND", colour(picture::BACKGROUND)),
         ("STATIC", colour(picture::STATIC)),
         ("KINEMATIC", colour(picture::KINEMATIC)),
+        ("LINK", colour(picture::LINK)),
         ("SENSOR", colour(picture::SENSOR)),
         ("SENSOR_OPACITY", format!("{:?}", picture::SENSOR_OPACITY)),
     ];

@@ -5,6 +5,8 @@ struct View {
     centre: vec2f,
     anchor: vec2f,
     resolution: vec2f,
+    // 0 along an open axis.
+    period: vec2f,
     // Pixels to a unit of the world, and to one of the window's points.
     scale: f32,
     point: f32,

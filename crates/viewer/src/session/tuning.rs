@@ -10,6 +10,7 @@ use super::described;
 pub struct Tuning {
     pub gravity: Option<Vec2>,
     pub substeps: Option<u32>,
+    pub sleep: Option<bool>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
 }
@@ -18,6 +19,7 @@ impl Tuning {
     /// Changes whatever differs, which includes the bodies that have been poured since the last turn.
     pub(super) fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         let settings = self.gravity.into_iter().fold(simulation.world().settings().clone(), Settings::gravity);
+        let settings = self.sleep.into_iter().fold(settings, Settings::sleep);
         simulation.set_settings(self.substeps.into_iter().fold(settings, Settings::substeps))?;
         if self.friction.is_none() && self.restitution.is_none() {
             return Ok(());

@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
             mouse(ui, controls);
             heading(ui, "VIEW");
             view(ui, controls);
+            sleep(ui, controls, readings);
             heading(ui, "READINGS");
             measurements(ui, readings);
         });
@@ -167,6 +168,14 @@ fn view(ui: &mut Ui, controls: &mut Controls) {
         ui.checkbox(&mut controls.shows_contacts, "Contacts").on_hover_text("Key: K");
         ui.checkbox(&mut controls.shows_sensors, "Sensors").on_hover_text("Key: O");
     });
+}
+
+fn sleep(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
+    let mut sleeps = controls.tuning.sleep.unwrap_or(readings.status.settings.get_sleep());
+    let checkbox = row(ui, "At rest", |ui| ui.checkbox(&mut sleeps, "Sleep"));
+    if checkbox.on_hover_text("Bodies at rest stop costing time, and are dimmed").changed() {
+        controls.tuning.sleep = Some(sleeps);
+    }
 }
 
 fn measurements(ui: &mut Ui, readings: &Readings) {
