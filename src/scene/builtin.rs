@@ -36,7 +36,7 @@ const SCENES: &[Entry] = &[
     Entry { name: "mixer", about: "Kinematic paddles stir four colours.", colouring: Layer, recipe: mixer },
     Entry { name: "layers", about: "Two layers pass through each other.", colouring: Layer, recipe: layers },
     Entry { name: "boulder", about: "A boulder is thrown into sand.", colouring: Speed, recipe: boulder },
-    Entry { name: "bridge", about: "A truss of rods bends under sand.", colouring: Layer, recipe: bridge },
+    Entry { name: "bridge", about: "A truss of rods carries a load of sand.", colouring: Layer, recipe: bridge },
     Entry { name: "net", about: "A ball sweeps through a net of ropes.", colouring: Speed, recipe: net },
     Entry { name: "blobs", about: "Soft blobs on springs squash each other.", colouring: Layer, recipe: blobs },
     Entry { name: "shatter", about: "A slab falls on a post and breaks up.", colouring: Layer, recipe: shatter },

@@ -109,7 +109,7 @@ pub(super) fn blobs(discs: usize) -> Result<Scene> {
         Body { position, ..grain().friction(0.05).layer(1 << (8.0 * scatter(number)) as u32) }
     }))?;
     // A deeper pile needs stiffer springs to be squashed as much.
-    let spring = LinkKind::spring(0.8 * stage.side.sqrt(), 0.1);
+    let spring = LinkKind::spring(0.43 * stage.side.sqrt(), 0.3);
     for index in 0..discs {
         let (first, own) = (index - index % blob.len(), index % blob.len());
         // Springs to the second neighbours too keep a blob from folding over.

@@ -120,7 +120,7 @@ fn links_are_drawn_and_sleepers_dimmed_on_both_backends() {
     // The pixels come row by row, so the median is on the row of the centres.
     let (left, right) = awake.iter().fold((WIDTH, 0), |(left, right), &(x, _)| (left.min(x), right.max(x)));
     let middle = ((left + right) / 2, awake[awake.len() / 2].1);
-    let shows_link = |desktop: &mut Desktop| {
+    let shows_link = |desktop: &Desktop| {
         let screenshot = desktop.screenshot();
         (middle.1 - 2..=middle.1 + 2).any(|y| screenshot.pixel((middle.0, y))[0] > 80).then_some(())
     };
