@@ -55,7 +55,8 @@ fn is_at_rest(own: Proxy, state: State) -> bool {
         let body = &properties[own.slot];
         unopposed += select(weight, (1.0 / max((*body).retained, 0.5) - 1.0) * params.inv_h * speed, speed < 0.5 * (*body).max_speed);
     }
-    return !has(own.flags, RESTLESS) & !uses(WAKE_ALL) & (speed < limit) & stays & ((weight == 0.0) | (unopposed < 0.5 * weight));
+    let held = ((weight == 0.0) | (unopposed < 0.5 * weight)) & (!has(own.flags, LINKED) | (LINKED_PATIENCE * unopposed < limit));
+    return !has(own.flags, RESTLESS) & !uses(WAKE_ALL) & (speed < limit) & stays & held;
 }
 
 @compute @workgroup_size(WORKGROUP)

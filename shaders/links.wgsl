@@ -21,8 +21,8 @@ fn tighten(place: u32, now: ptr<function, TieEnd>, inv_shares: f32, stretch: f32
     if has((*tie).flags, TIE_SPRING) {
         let stiffness = min((*tie).stiffness * params.h * params.h / before.inv_mass, SPRING_LIMIT * mass);
         let damping = (*tie).damping * params.h / before.inv_mass;
-        let wanted = stiffness * stretch * params.inv_h + damping * parting;
-        (*now).impulse += (wanted - before.impulse) / (1.0 + damping * inv_mass);
+        let gain = 1.0 / (damping * inv_mass + 1.0);
+        (*now).impulse += (stiffness * stretch * params.inv_h - before.impulse) * gain + damping * gain * parting;
         return 0.0;
     }
     // As in a contact, stretch that the load explains is a spring's, and the rest is pushed out.

@@ -4,8 +4,16 @@ fn is_sought(flags: u32, other_flags: u32) -> bool {
     return (((flags | other_flags) & (ASLEEP | SENSOR)) == ASLEEP) & (stirs(flags) | stirs(other_flags));
 }
 
+fn mark(body: Party) {
+    if has(body.flags, ASLEEP) {
+        extras[extras[body.slot].island - 1u].roused = params.job;
+    }
+}
+
+// Both may be asleep, if a force pass has pushed one.
 fn take(a: Party, b: Party) {
-    extras[extras[select(b.slot, a.slot, has(a.flags, ASLEEP))].island - 1u].roused = params.job;
+    mark(a);
+    mark(b);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -17,7 +17,7 @@ fn keep_contacts(slot: u32) {
         let other = record.partner & ENTRY_INDEX;
         if uses(HAS_LISTENERS) && is_watched(properties[slot].flags | properties[other].flags) {
             var report = report_of(REPORT_CONTACT, slot, other);
-            report.normal = normalize(unpack2x16snorm(record.normal));
+            report.normal = unpack2x16snorm(record.normal) / max(length(unpack2x16snorm(record.normal)), TINY);
             report.depth = record.depth;
             report.strength = record.total_impulse;
             send(report);

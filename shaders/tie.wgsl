@@ -40,6 +40,10 @@ fn tie(thread: Thread) {
             }
         }
         now.apart = nearest_image(own.origin - origin);
+        if all(now.apart + (states[index].offset - offset) == vec2f()) {
+            // Ends at the very same place part along x.
+            now.apart.x += select(LINK_SLOP, -LINK_SLOP, side_of(end) == 1u) * ties[place].length;
+        }
         let n = span_between(now.apart, states[index].offset, offset).direction;
         now.applied = n * -now.impulse;
         ties[place].ends[side_of(end)] = now;

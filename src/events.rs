@@ -99,6 +99,8 @@ pub(crate) type Pair = (BodyId, BodyId);
 #[derive(Clone, Default)]
 pub(crate) struct Tracker {
     pub step: u64,
+    /// How many steps have run into a limit.
+    pub dropped: u64,
     /// Both in order.
     pub touching: Vec<Pair>,
     pub inside: Vec<Pair>,

@@ -68,6 +68,8 @@ shared_constants! {
     const SLEEP_TIME: f32 = 0.5;
     /// At rest is slower than this many sizes a second, and than `Params::sleep_speed`.
     const SLEEP_SPEED: f32 = 0.1;
+    /// A linked body is at rest only if it would take this many seconds to gain that speed, or a slow swing would freeze.
+    const LINKED_PATIENCE: f32 = 5.0;
 
     /// Two units in the last place of an `f32`.
     const ROUNDING: f32 = 2.4e-7;

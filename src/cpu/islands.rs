@@ -10,10 +10,10 @@ use super::meeting::Scene;
 use super::report::report_of;
 use super::roles::is_watched;
 use crate::layout::{
-    ALIVE, ASLEEP, DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_STATIC, LIMITED, Params, Properties, Proxy,
-    REPORT_SLEPT, REPORT_WOKE, RESTLESS, SENSOR, State, WAKE_ALL,
+    ALIVE, ASLEEP, DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, ENTRY_STATIC, LIMITED, LINKED, Params, Properties,
+    Proxy, REPORT_SLEPT, REPORT_WOKE, RESTLESS, SENSOR, State, WAKE_ALL,
 };
-use crate::tuning::{ROUNDING, SLEEP_SPEED, SLEEP_TIME};
+use crate::tuning::{LINKED_PATIENCE, ROUNDING, SLEEP_SPEED, SLEEP_TIME};
 
 fn root(parents: &mut [u32], mut node: u32) -> u32 {
     while parents[node as usize] != node {
@@ -50,7 +50,7 @@ fn is_at_rest(params: &Params, properties: &[Properties], own: &Proxy, state: &S
             weight
         };
     }
-    weight == 0.0 || unopposed < 0.5 * weight
+    (weight == 0.0 || unopposed < 0.5 * weight) && (own.flags & LINKED == 0 || LINKED_PATIENCE * unopposed < limit)
 }
 
 fn join(params: &Params, arrays: &mut Arrays) {

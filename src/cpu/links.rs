@@ -6,13 +6,13 @@ use glam::Vec2;
 use super::gather::Part;
 use super::geometry::nearest_image;
 use super::meeting::STILL;
-use super::real::Order;
+use super::real::{Real, Vector};
 use crate::layout::{
     ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, LINKED, Params, Properties, State, TIE_COLLIDES, TIE_ROPE, TIE_SPRING, Tie,
     TieEnd,
 };
 use crate::tuning::{
-    LEAK, LINK_PUSH, LINK_SLOP, RELAXATION, REST_STIFFNESS, SPRING_LIMIT, TAKE_UP, TAKE_UP_MARGIN, TINY,
+    HUGE, LEAK, LINK_PUSH, LINK_SLOP, RELAXATION, REST_STIFFNESS, SPRING_LIMIT, TAKE_UP, TAKE_UP_MARGIN, TINY,
 };
 
 /// The place, side and tie of each of a mover's links, broken ones too.
@@ -36,7 +36,8 @@ pub(crate) fn keeps_apart(ties: &[Tie], mover: &Properties, other: u32) -> bool 
 }
 
 /// An end during a step, with what the solve needs of its tie.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct End {
     pub now: TieEnd,
     pub flags: u32,
@@ -44,16 +45,16 @@ pub(crate) struct End {
     pub stiffness: f32,
     pub damping: f32,
     pub strength: f32,
-    /// The tie's place, if this is the end whose result is kept.
-    pub leads: Option<u32>,
+    /// The tie's place, if this is the end whose result is kept, and else `NONE`.
+    pub leads: u32,
 }
 
-/// The distance and direction from the partner to the body.
+/// The distance and direction of an offset.
 #[inline(always)]
-pub(crate) fn span(params: &Params, end: &TieEnd, own: &State, other: &State) -> (f32, Vec2) {
-    let delta = nearest_image(params, end.apart + (own.offset - other.offset));
+pub(crate) fn span<R: Real>(params: &Params, delta: R::Vec2) -> (R, R::Vec2) {
+    let delta = nearest_image(params, delta);
     let distance = delta.length();
-    (distance, delta * (1.0 / distance.at_least(TINY)))
+    (distance, delta * (distance.constant(1.0) / distance.at_least(TINY)))
 }
 
 #[inline(always)]
@@ -61,64 +62,104 @@ pub(crate) fn partner_of<'a>(states: &'a [State], end: &TieEnd) -> &'a State {
     states.get((end.partner & ENTRY_PARTNER) as usize).unwrap_or(&STILL)
 }
 
+/// An end at the start of a substep.
+pub(crate) struct Pull<R: Real> {
+    /// Own position and velocity less the partner's.
+    pub delta: R::Vec2,
+    pub velocity: R::Vec2,
+    pub inv_shares: R,
+    pub inv_mass: R,
+    pub impulse: R,
+    pub take_up: R,
+    pub is_rope: R::Mask,
+    pub is_spring: R::Mask,
+    pub length: R,
+    pub stiffness: R,
+    pub damping: R,
+    pub strength: R,
+}
+
+/// What the substep makes of it.
+pub(crate) struct Pulled<R: Real> {
+    pub impulse: R,
+    pub take_up: R,
+    pub snaps: R::Mask,
+    pub on_body: R::Vec2,
+    /// Mass times displacement, which gives no velocity.
+    pub push: R::Vec2,
+}
+
 #[inline(always)]
-fn clamped(value: f32, limit: f32) -> f32 {
+fn clamped<R: Real>(value: R, limit: R) -> R {
     value.at_least(-limit).at_most(limit)
 }
 
-/// Updates an end's pull, and returns its push: mass times displacement, which gives no velocity.
 #[inline(always)]
-fn respond(params: &Params, end: &mut End, inv_shares: f32, stretch: f32, parting: f32) -> f32 {
-    let now = &mut end.now;
-    let inv_mass = (inv_shares * (1.0 / RELAXATION)).at_least(now.inv_mass);
-    let mass = 1.0 / inv_mass;
-    if end.flags & TIE_SPRING != 0 {
-        let stiffness = (end.stiffness * params.h * params.h / now.inv_mass).at_most(SPRING_LIMIT * mass);
-        let damping = end.damping * params.h / now.inv_mass;
-        let wanted = stiffness * stretch * params.inv_h + damping * parting;
-        now.impulse += (wanted - now.impulse) / (1.0 + damping * inv_mass);
-        return 0.0;
-    }
+pub(crate) fn respond<R: Real>(params: &Params, end: &Pull<R>) -> Pulled<R> {
+    let (distance, direction) = span::<R>(params, end.delta);
+    let (stretch, zero) = (distance - end.length, distance.constant(0.0));
+    // A sideways move lengthens the link too. Without that term a pendulum would run down.
+    let sideways = end.velocity.dot(direction.perp());
+    let parting =
+        end.velocity.dot(direction) + sideways * (0.5 * params.h) * sideways / distance.at_least(end.length + TINY);
+    let inv_mass = (end.inv_shares * (1.0 / RELAXATION)).at_least(end.inv_mass);
+    let mass = zero.constant(1.0) / inv_mass;
+
+    let per_inv_mass = zero.constant(params.h) / end.inv_mass;
+    let stiffness = (end.stiffness * params.h * per_inv_mass).at_most(mass * SPRING_LIMIT);
+    let damping = end.damping * per_inv_mass;
+    let (wanted, gain) = (stiffness * stretch * params.inv_h, zero.constant(1.0) / (damping * inv_mass + 1.0));
+    let as_spring = end.impulse + (wanted - end.impulse) * gain + damping * gain * parting;
+
     // As in a contact, stretch that the load explains is a spring's, and the rest is pushed out.
-    let (sprung, slop) = (now.impulse.abs() * inv_mass * params.h * (1.0 / REST_STIFFNESS), LINK_SLOP * end.length);
-    let explained = clamped(stretch, sprung + now.take_up.abs() + slop);
-    let (drive, excess) = if end.flags & TIE_ROPE != 0 && stretch + now.take_up < 0.0 {
-        (stretch + now.take_up, 0.0)
-    } else {
-        (LEAK * REST_STIFFNESS * (explained + now.take_up), stretch - explained)
-    };
-    let weight = params.rest_speed / (now.inv_mass * now.impulse.abs()).at_least(params.rest_speed + TINY);
-    now.take_up += (TAKE_UP_MARGIN * weight * weight).at_most(TAKE_UP) * (explained - clamped(explained, slop));
-    now.impulse = now.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h);
-    if end.flags & TIE_ROPE != 0 {
-        (now.impulse, now.take_up) = (now.impulse.at_least(0.0), now.take_up.at_least(0.0));
+    let (sprung, slop) = (end.impulse.abs() * inv_mass * params.h * (1.0 / REST_STIFFNESS), end.length * LINK_SLOP);
+    let explained = clamped(stretch, sprung + end.take_up.abs() + slop);
+    let slack = end.is_rope & (stretch + end.take_up).below(0.0);
+    let drive = R::pick(slack, stretch + end.take_up, (explained + end.take_up) * (LEAK * REST_STIFFNESS));
+    let weight =
+        zero.constant(params.rest_speed) / (end.inv_mass * end.impulse.abs()).at_least(params.rest_speed + TINY);
+    let taken = (weight * weight * TAKE_UP_MARGIN).at_most(TAKE_UP) * (explained - clamped(explained, slop));
+    let least = R::pick(end.is_rope, zero, zero.constant(-HUGE));
+    let as_rod = (end.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h)).at_least(least);
+
+    let (wanted, limit) = (R::pick(end.is_spring, as_spring, as_rod), end.strength * params.h);
+    let impulse = clamped(wanted, limit);
+    Pulled {
+        impulse,
+        take_up: R::pick(end.is_spring, zero, (end.take_up + taken).at_least(least)),
+        snaps: wanted.abs().above(limit),
+        on_body: direction * -impulse,
+        push: direction * R::pick(end.is_spring | slack, zero, mass * (explained - stretch) * LINK_PUSH),
     }
-    mass * excess * LINK_PUSH
 }
 
 /// One substep of a body's ends: their part of its sums, and their push.
-#[inline(always)]
 pub(crate) fn pull(params: &Params, states: &[State], own: &State, ends: &mut [End]) -> (Part, Vec2) {
     let (mut part, mut push) = (Part::NOTHING, Vec2::ZERO);
     for end in ends.iter_mut().filter(|end| end.now.partner & ENTRY_HIT == 0) {
-        let other = partner_of(states, &end.now);
-        let ((distance, direction), velocity) = (span(params, &end.now, own, other), own.velocity - other.velocity);
-        // A sideways move lengthens the link too. Without that term a pendulum would run down.
-        let sideways = velocity.perp_dot(direction);
-        let parting =
-            velocity.dot(direction) + 0.5 * params.h * sideways * sideways / distance.at_least(end.length + TINY);
-        let inv_shares = own.inv_share + if end.now.partner & ENTRY_FIXED == 0 { other.inv_share } else { 0.0 };
-        push -= direction * respond(params, end, inv_shares, distance - end.length, parting);
-
-        let (now, limit) = (&mut end.now, end.strength * params.h);
-        let snaps = now.impulse.abs() > limit;
-        now.impulse = clamped(now.impulse, limit);
-        now.total_impulse += now.impulse;
-        let impulse = direction * -now.impulse;
-        part.change += impulse - now.applied;
-        now.applied = if snaps { Vec2::ZERO } else { impulse };
-        now.partner |= if snaps { ENTRY_HIT } else { 0 };
-        part.impulse += now.applied;
+        let (End { flags, length, stiffness, damping, strength, .. }, now) = (*end, &mut end.now);
+        let other = partner_of(states, now);
+        let before: Pull<f32> = Pull {
+            delta: now.apart + (own.offset - other.offset),
+            velocity: own.velocity - other.velocity,
+            inv_shares: own.inv_share + if now.partner & ENTRY_FIXED == 0 { other.inv_share } else { 0.0 },
+            inv_mass: now.inv_mass,
+            impulse: now.impulse,
+            take_up: now.take_up,
+            is_rope: flags & TIE_ROPE != 0,
+            is_spring: flags & TIE_SPRING != 0,
+            length,
+            stiffness,
+            damping,
+            strength,
+        };
+        let after = respond(params, &before);
+        (now.impulse, now.take_up, now.total_impulse) =
+            (after.impulse, after.take_up, now.total_impulse + after.impulse);
+        part.change += after.on_body - now.applied;
+        now.applied = if after.snaps { Vec2::ZERO } else { after.on_body };
+        now.partner |= if after.snaps { ENTRY_HIT } else { 0 };
+        (part.impulse, push) = (part.impulse + now.applied, push + after.push);
     }
     (part, push)
 }

@@ -15,6 +15,8 @@ use crate::layout::{
     Tie, TieEnd,
 };
 
+use crate::tuning::LINK_SLOP;
+
 /// The ends of one chunk's movers.
 #[derive(Default)]
 pub(crate) struct Ends {
@@ -69,12 +71,17 @@ fn tie_body(
             take_up: tie.take_up,
             ..TieEnd::default()
         };
-        let (_, direction) = span(scene.params, &now, &scene.states[index], partner_of(scene.states, &now));
+        let offset = scene.states[index].offset - partner_of(scene.states, &now).offset;
+        if now.apart + offset == Vec2::ZERO {
+            // Ends at the very same place part along x.
+            now.apart.x += [LINK_SLOP, -LINK_SLOP][side] * tie.length;
+        }
+        let (_, direction) = span::<f32>(scene.params, now.apart + offset);
         now.applied = direction * -now.impulse;
         impulse += now.applied;
         stiffness.add(Stiffness::along(direction, 0.0, 1.0));
         let Tie { flags, length, stiffness, damping, strength, .. } = *tie;
-        let leads = (side == 0 || partner & ENTRY_FIXED != 0).then_some(place as u32);
+        let leads = if side == 0 || partner & ENTRY_FIXED != 0 { place as u32 } else { NONE };
         ends.push(End { now, flags, length, stiffness, damping, strength, leads });
     }
     (impulse, stiffness.greatest())
@@ -109,8 +116,9 @@ pub(crate) fn tie(params: &Params, arrays: &mut Arrays) {
 pub(crate) fn keep(params: &Params, arrays: &mut Arrays) {
     let Arrays { properties, proxies, states, ties, chunks, announced, .. } = arrays;
     let scene = Scene { params, properties, proxies, states };
-    for End { now, leads, .. } in chunks.iter().flat_map(|chunk| &chunk.ends.all) {
-        let Some(place) = *leads else { continue };
+    for &End { now, leads: place, .. } in
+        chunks.iter().flat_map(|chunk| &chunk.ends.all).filter(|end| end.leads != NONE)
+    {
         let tie = &mut ties[place as usize];
         (tie.tension, tie.force, tie.take_up) =
             (now.impulse * params.inv_h, now.total_impulse / params.dt, now.take_up);

@@ -1,7 +1,7 @@
 //! Checks a hook's WGSL on its own, and renames what it declares, so that no name of the user's meets one of Shingle's.
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, Span, TypeInner};
+use naga::valid::{Capabilities, ShaderStages, ValidationFlags, Validator};
+use naga::{AddressSpace, Block, Module, Span, Statement, TypeInner};
 
 use crate::{Error, Result};
 
@@ -43,6 +43,14 @@ pub(super) fn isolate(source: &str) -> Result<String> {
         .validate(&module)
         .map_err(|error| at(error.spans().last().map(|(span, _)| *span), causes(error.as_inner())))?;
     check_shape(&module).map_err(|(span, problem)| at(span, problem.to_owned()))?;
+    // Stages are otherwise checked only at an entry point, which would be too late.
+    for (handle, function) in module.functions.iter() {
+        let in_compute = info[handle].available_stages.contains(ShaderStages::COMPUTE);
+        if !in_compute || !info[handle].uniformity.requirements.is_empty() || has_barrier(&function.body) {
+            let problem = "a hook cannot use discard, derivatives or barriers".to_owned();
+            return Err(at(Some(module.functions.get_span(handle)), problem));
+        }
+    }
     rename(&mut module);
     naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
         .map_err(|error| at(None, error.to_string()))
@@ -50,6 +58,17 @@ pub(super) fn isolate(source: &str) -> Result<String> {
 
 fn causes(error: &dyn std::error::Error) -> String {
     std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+fn has_barrier(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => true,
+        Statement::Block(inner) => has_barrier(inner),
+        Statement::If { accept, reject, .. } => has_barrier(accept) || has_barrier(reject),
+        Statement::Switch { cases, .. } => cases.iter().any(|case| has_barrier(&case.body)),
+        Statement::Loop { body, continuing, .. } => has_barrier(body) || has_barrier(continuing),
+        _ => false,
+    })
 }
 
 fn check_shape(module: &Module) -> Result<(), (Option<Span>, &'static str)> {

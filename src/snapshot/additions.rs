@@ -126,7 +126,10 @@ impl Additions {
         require(self.slots.is_sorted_by(|a, b| a.0 < b.0), "bodies")?;
         for (slot, SlotAdditions { body, island, quiet, .. }) in &self.slots {
             body.over(Body::circle(1.0)).validate().map_err(|error| error.to_string())?;
-            require((*slot as usize) < slots && *island as usize <= slots && quiet.is_finite(), "sleepers")?;
+            require(
+                (*slot as usize) < slots && *island as usize <= slots && (0.0..=f32::MAX).contains(quiet),
+                "sleepers",
+            )?;
             require(*island == 0 || self.sleep || self.wake_all, "sleepers")?;
         }
 
@@ -143,7 +146,8 @@ impl Additions {
                 id.generation % 2 == 1 && stored.generations.get(id.slot()) == Some(&id.generation)
             };
             require(
-                link.link().bodies().all(exists) && link.progress.iter().all(|number| number.is_finite()),
+                link.link().bodies().all(exists)
+                    && link.progress.iter().all(|number| number.abs() <= 2.0 * crate::tuning::HUGE),
                 "links",
             )?;
         }

@@ -18,14 +18,19 @@ pub(super) struct Sleep {
     pub used: bool,
     /// The next step wakes every body.
     pub wake_all: bool,
+    /// The world has been restored and has taken no step, so a hook is the one that the snapshot could not hold.
+    pub just_restored: bool,
 }
 
 impl World {
     /// Sets or removes the contact hook, from the next step on, and wakes every body. If the hook is refused, the one
-    /// before it stays. A snapshot does not hold a hook.
+    /// before it stays. A snapshot does not hold a hook, so setting one before a restored world's first step wakes
+    /// nobody.
     pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
         self.hook = hook.map(|hook| hook.ready_for(self.backend())).transpose()?.map(Arc::new);
-        self.wake_all();
+        if !self.sleep.just_restored {
+            self.wake_all();
+        }
         Ok(())
     }
 
@@ -55,7 +60,7 @@ impl World {
 
     /// `Params::features`.
     pub(super) fn features(&self) -> u32 {
-        let (seen, Sleep { used, wake_all }) = (self.mirror.flags_seen, self.sleep);
+        let (seen, Sleep { used, wake_all, .. }) = (self.mirror.flags_seen, self.sleep);
         let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
         let features = [
             (HAS_LINKS, links),

@@ -112,7 +112,7 @@ impl World {
     fn new(engine: Engine, settings: Settings) -> Self {
         Self {
             engine,
-            sleep: Sleep { used: settings.sleep, wake_all: false },
+            sleep: Sleep { used: settings.sleep, ..Sleep::default() },
             hook: None,
             links: Links::default(),
             settings,
@@ -334,6 +334,7 @@ impl World {
                     self.steps -= 1;
                     // The step would have woken what its edits disturbed.
                     self.wake_all();
+                    self.tracker.dropped += 1;
                     self.oscillators.rewind(&self.settings, &mut self.slots);
                 }
                 Outcome::ReadDropped => drop(self.readers.pop_front()),

@@ -60,7 +60,9 @@ impl World {
             ..Additions::default()
         };
         let (slots, links) = (self.slot_additions(), self.links.all.clone());
+        let (dropped, may_sleep) = (self.tracker.dropped, self.sleep.used);
         self.request(Read::Everything, move |answer, tracker| {
+            additions.wake_all |= may_sleep && tracker.dropped != dropped;
             additions.slots = with_sleep(slots, &answer.extras);
             let links = links.iter().zip(&answer.ties);
             additions.links = links.filter_map(|(link, tie)| Some(StoredLink::new(link.as_ref()?, tie))).collect();
@@ -101,6 +103,7 @@ impl World {
             self.links.put(place.slot, link.link(), link.progress(), &mut self.slots);
         }
         self.sleep.used |= additions.wake_all;
+        self.sleep.just_restored = true;
         Ok(())
     }
 
@@ -124,6 +127,7 @@ impl World {
         (self.steps, self.backlog, self.listening_to_all) = (stored.steps, stored.backlog, stored.listening_to_all);
         self.tracker = Tracker {
             step: stored.steps,
+            dropped: 0,
             touching: stored.touching.iter().map(open_pair).collect(),
             inside: stored.inside.iter().map(open_pair).collect(),
             unread: stored.unread.iter().map(StoredEvent::open).collect(),

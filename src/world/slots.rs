@@ -97,7 +97,12 @@ impl Slot {
             (LIMITED, body.damping > 0.0 || body.max_speed.is_some()),
             (LINKED, self.first_end != 0),
             (SURFACED, body.one_way != Vec2::ZERO || body.surface_speed != 0.0),
-            (RESTLESS, self.disturbed || (kind == Kind::Dynamic && (body.stays_awake || body.sensor))),
+            (
+                RESTLESS,
+                self.disturbed
+                    || body.surface_speed != 0.0
+                    || (kind == Kind::Dynamic && (body.stays_awake || body.sensor)),
+            ),
         ];
         flags.iter().fold(body.group << GROUP_SHIFT, |flags, &(bit, set)| flags | (bit * u32::from(set)))
     }

@@ -83,7 +83,7 @@ impl World {
             jobs.extend(self.jobs_for(Task::Step { substeps: self.settings.get_substeps(), number: self.steps + 1 }));
             self.oscillators.follow(&self.settings, &mut self.slots);
             self.steps += 1;
-            self.sleep.wake_all = false;
+            (self.sleep.wake_all, self.sleep.just_restored) = (false, false);
             self.slots.calm();
             self.slots.free.append(&mut self.slots.cooling);
             if taken == forced_steps {

@@ -104,6 +104,15 @@ on_both_backends!(
         Ok(())
     }
 
+    fn rod_parts_bodies_that_start_at_one_place(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let balls = world.add_all([Body::circle(0.2); 2])?;
+        world.add_link(Link::rod(balls[0], balls[1], 1.0))?;
+        world.step_by(10)?;
+        assert_near!(world.position(balls[0])? - world.position(balls[1])?, Vec2::X, 0.005);
+        Ok(())
+    }
+
     fn link_breaks_once_above_its_force_and_then_does_nothing(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let balls = world.add_all([0.9, 1.1].map(|mass| Body::circle(0.2).at(10.0 * mass, -1.0).mass(mass)))?;

@@ -111,12 +111,33 @@ on_both_backends!(
         Ok(())
     }
 
+    fn slow_spring_and_slow_conveyor_keep_their_bodies_moving(backend: Backend) -> Result<()> {
+        let mut world = world_with(backend, sleepy())?;
+        world.add_all([floor().surface_speed(0.02), Body::rect(1.0, 1.0).at(0.0, 0.5)])?;
+        let bob = world.add(Body::circle(0.5).at(1.5, 9.0).gravity_scale(0.0))?;
+        world.add_link(Link::spring(bob, vec2(0.0, 9.0), 1.0, 0.05, 0.0))?;
+        world.step_by(50)?;
+        assert_eq!(world.sleepers()?, []);
+        Ok(())
+    }
+
+    fn hook_wakes_sleepers_unless_it_follows_a_restore(backend: Backend) -> Result<()> {
+        let idle = "fn contact_hook(contact: ptr<function, ShingleHookContact>) {}";
+        let (mut world, _) = sleeping_stack(backend)?;
+        for (mut world, left) in [(builder(backend).restore(&world.snapshot()?)?, 4), (world, 0)] {
+            world.set_contact_hook(Some(shingle::ContactHook::new().closure(|_| {}).wgsl(idle)))?;
+            world.step()?;
+            assert_eq!(world.sleepers()?.len(), left);
+        }
+        Ok(())
+    }
+
     fn linked_bodies_sleep_and_wake_together(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, sleepy())?;
         let hook = world.add(Body::circle(0.1).fixed())?;
         let balls = world.add_all([1.0, 3.0].map(|y| Body::circle(0.5).at(0.0, -y)))?;
         let links = world.add_links(&[Link::rod(balls[0], hook, 1.0), Link::rope(balls[0], balls[1], 2.0)])?;
-        world.step_by(45)?;
+        world.step_by(120)?;
         assert_eq!(world.sleepers()?, balls);
         assert_near!(world.link_state(links[0])?.force, 2.0 * G, 0.05);
         world.teleport(hook, vec2(0.0, 1.0))?;

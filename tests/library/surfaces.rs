@@ -124,6 +124,9 @@ on_both_backends!(
             (format!("{head}  let unclosed = 1;"), Some(3)),
             (format!("{head}}}\nvar<private> count: u32;"), Some(4)),
             ("\nfn contact_hook() {}".to_owned(), Some(2)),
+            (format!("{head}  discard;\n}}"), Some(2)),
+            (format!("{head}  contact.friction = dpdx(contact.depth);\n}}"), Some(2)),
+            (format!("{head}  if contact.ongoing {{ workgroupBarrier(); }}\n}}"), Some(2)),
             (String::new(), None),
         ] {
             let error = world.set_contact_hook(Some(ContactHook::new().closure(|_| {}).wgsl(&source))).unwrap_err();

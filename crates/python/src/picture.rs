@@ -35,6 +35,6 @@ impl Look {
             painter = painter.region(corner.into(), opposite.into())?;
         }
         let contacts = if colouring == Colouring::Pressure { run.simulation.contacts()? } else { Vec::new() };
-        Ok(painter.paint(&bodies, &contacts))
+        Ok(painter.paint_with_links(&bodies, &contacts, &run.simulation.link_segments()?))
     }
 }

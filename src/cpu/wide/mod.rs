@@ -3,6 +3,7 @@
 //! These files hold no physics. They feed the functions that the plain stages call, and hand whatever is unusual to the
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
+mod links;
 mod number;
 mod pairs;
 mod prepare;

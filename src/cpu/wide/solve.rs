@@ -7,8 +7,8 @@ use std::mem::offset_of;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::Vec2;
 
+use super::links::pull;
 use super::number::{
     Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load, load_words, only, prefetch_ahead, structs,
 };
@@ -20,7 +20,6 @@ use crate::cpu::guard::clearance;
 use crate::cpu::impact::impends;
 use crate::cpu::integrate::bounded;
 use crate::cpu::leash::is_near_origin;
-use crate::cpu::links::pull;
 use crate::cpu::lists::{Chunk, Column, LANES, List, Notes, Pack, Row, set_vector, surface_at, vector_at};
 use crate::cpu::meeting::{Coupling, STILL, Scene};
 use crate::cpu::real::{Order, Vector};
@@ -90,13 +89,13 @@ fn partners_in<'a>(states: &'a [State], row: &Row) -> Column<&'a State> {
 }
 
 #[inline(always)]
-fn motions<S: Simd>(simd: S, states: &Column<&State>) -> (Wide2<S>, Wide2<S>) {
+pub(super) fn motions<S: Simd>(simd: S, states: &Column<&State>) -> (Wide2<S>, Wide2<S>) {
     let [offset_x, offset_y, x, y] = fields(simd, states, offset_of!(State, offset));
     (Wide2 { x: offset_x, y: offset_y }, Wide2 { x, y })
 }
 
 #[inline(always)]
-fn intents_and_inv_shares<S: Simd>(simd: S, states: &Column<&State>) -> (Words<S>, Wide<S>) {
+pub(super) fn intents_and_inv_shares<S: Simd>(simd: S, states: &Column<&State>) -> (Words<S>, Wide<S>) {
     let [_, _, intent, inv_share] = fields(simd, states, offset_of!(State, velocity));
     (intent.to_bits(), inv_share)
 }
@@ -206,19 +205,14 @@ fn solve_loud(
 }
 
 #[inline(always)]
-fn pull_links(scene: &Scene, pack: &Pack, ends: &mut Ends, eventful: &mut Eventful) -> Parts {
-    let mut parts = Parts { clearance: [HUGE; LANES], ..Parts::default() };
-    for (lane, &index) in pack.index.iter().enumerate().take(pack.movers as usize) {
-        let ends = ends.of(index);
-        eventful.tied |= u64::from(!ends.is_empty()) << lane;
-        let (part, push) = pull(scene.params, scene.states, &scene.states[index as usize], ends);
-        parts.set(lane, part);
-        if push != Vec2::ZERO {
-            eventful.lanes |= 1 << lane;
-            eventful.sums[lane].push += push;
-        }
+fn pull_links<S: Simd>(simd: S, scene: &Scene, pack: &Pack, ends: &mut Ends, eventful: &mut Eventful) -> Part<Wide<S>> {
+    let (part, push, tied) = pull(simd, scene, pack, ends);
+    let pushed = push.abs().max_element().above(0.0).to_bitmask();
+    (eventful.tied, eventful.lanes) = (tied, eventful.lanes | pushed);
+    for lane in lanes_of(pushed) {
+        eventful.sums[lane].push += vector_at(&push.columns(), lane);
     }
-    parts
+    part
 }
 
 #[inline(always)]
@@ -335,7 +329,7 @@ fn solve_chunk<S: Simd>(
                 total.clearance = (may_stop & solid).select(-none, total.clearance);
             }
             if !ends.all.is_empty() {
-                total = total.joined(pull_links(scene, pack, ends, eventful).load(simd));
+                total = total.joined(pull_links(simd, &Scene { params, ..*scene }, pack, ends, eventful));
             }
             move_pack(simd, (scene, substep), (pack, rows), total, eventful, next_states);
         }
