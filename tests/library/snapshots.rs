@@ -98,6 +98,23 @@ fn simulation_of_format_1_opens_with_its_sources() -> Result<()> {
 }
 
 #[test]
+fn fixture_of_format_2_opens_with_its_links_sleepers_and_surfaces() -> Result<()> {
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let snapshot = Snapshot::from_bytes(include_bytes!("../fixtures/format-2.shingle"))?;
+        let mut world = builder(backend).restore(&snapshot)?;
+        world.step_by(10)?;
+        let bodies = world.bodies()?;
+        assert_eq!(world.sleepers()?, [bodies[1].0]);
+        assert_eq!((bodies[1].1.get_group(), bodies[2].1.is_staying_awake()), (5, true));
+        assert_eq!((bodies[4].1.get_one_way(), bodies[4].1.get_surface_speed()), (Vec2::Y, 2.0));
+        let links = world.link_states()?;
+        assert!(links.iter().map(|(_, state)| state.broken).eq([false, false, true]));
+        assert_near!(links[0].1.force, 9.8, 0.05);
+    }
+    Ok(())
+}
+
+#[test]
 fn every_cut_and_flipped_bit_is_refused() {
     let good = FIXTURE.to_vec();
     for place in 0..good.len() {
