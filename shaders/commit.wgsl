@@ -34,7 +34,9 @@ fn commit(thread: Thread) {
         velocity = under_top_speed(properties[own.slot].max_speed, velocity);
     }
     let moved = opaque(own.origin + offset);
-    let position = wrapped(clamp(moved, vec2f(-POSITION_BOUND), vec2f(POSITION_BOUND)));
+    let in_bounds = clamp(moved, vec2f(-POSITION_BOUND), vec2f(POSITION_BOUND));
+    // A static among the movers stays where it was put, as one in the tree does.
+    let position = select(wrapped(in_bounds), in_bounds, has(own.flags, STATIC));
     // The previous position wraps along, so that interpolation never sweeps across the world.
     let previous = select(position - offset, own.origin, all(position == moved));
     motions[own.slot] = Motion(position, previous, velocity, offset - opaque(moved - own.origin));

@@ -6,9 +6,11 @@ struct Draft {
     // Pair number k, in draft k.
     pair_owner: u32,
     pair_partner: u32,
-    // The slot of one of the list's partners, in no order.
+    // The slot of one of the list's partners: in no order, until `sort_keys` has seen to a long list.
     key: u32,
 }
 
 @group(1) @binding(BIND_ENTRIES) var<storage, read_write> drafts: array<Draft>;
 @group(1) @binding(BIND_COUNTS) var<storage, read_write> counts: array<atomic<u32>>;
+// The movers whose lists are long, in the second array of states, which is free until `prepare`.
+@group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> long_lists: array<u32>;

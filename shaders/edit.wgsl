@@ -30,6 +30,8 @@ fn reset_status() {
     atomicStore(&status.pair_count, 0u);
     atomicStore(&status.kept_count, 0u);
     atomicStore(&status.present, 0u);
+    atomicStore(&status.long_list_count, 0u);
+    atomicStore(&status.longest_list, 0u);
     atomicStore(&status.entry_count, 0u);
     atomicStore(&status.record_count, 0u);
     atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));
@@ -48,7 +50,7 @@ fn edit(thread: Thread) {
         atomicStore(&status.reaches[index], 0u);
         atomicStore(&status.bounds[index % 4u], 0u);
     }
-    if index < 1u << params.table_bits {
+    if index < min(1u << params.table_bits, arrayLength(&starts)) {
         starts[index] = 0u;
     }
     if index < frame.patch_count {

@@ -3,6 +3,11 @@
 @group(1) @binding(BIND_EXTRAS) var<storage, read_write> extras: array<Extra>;
 @group(1) @binding(BIND_TIES) var<storage, read_write> ties: array<Tie>;
 
+// Marks a sleeper's island to wake in this job.
+fn rouse_island_of(slot: u32) {
+    atomicStore(&extras[extras[slot].island - 1u].roused, params.job);
+}
+
 fn first_end(slot: u32) -> u32 {
     return select(0u, properties[slot].seams_or_ties, has(properties[slot].flags, LINKED));
 }

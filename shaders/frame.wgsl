@@ -17,6 +17,8 @@ struct Status {
     occupied_levels: atomic<u32>,
     kept_count: atomic<u32>,
     present: atomic<u32>,
+    long_list_count: atomic<u32>,
+    longest_list: atomic<u32>,
     unused: u32,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,

@@ -59,7 +59,8 @@ fn across_seams(plain: Separation, hull: Hull, delta: vec2f, half: vec2f, seams:
         return Separation((1.0 - 2.0 * vec2f(side)) * axis, dot(far_gaps, axis), true);
     }
     if covered_x == covered_y {
-        return Separation(plain.normal, plain.gap, plain.solid & !(covered_x & (beside | above)));
+        // Not `&`, which in Metal gives an int that no bool member may be built from.
+        return Separation(plain.normal, plain.gap, plain.solid && !(covered_x & (beside | above)));
     }
     let gaps = abs(delta) - hull.core - hull.radius;
     let open = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), covered_x);

@@ -58,7 +58,10 @@ fn guarded(own: Proxy, state: State, struck: u32, wanted: vec2f) -> Guarded {
         stride *= select(1.0, share, rule == GIVE_WAY);
         for (var k = own.first; k < own.first + own.count; k++) {
             let partner = entries[k].partner;
-            let pair = meet(own, state, partner);
+            var pair = meet(own, state, partner);
+            if FULL {
+                pair = with_surface(own, pair, k);
+            }
             let motion = motion_under(rule, own, pair, partner, struck, stride);
             if has(partner, ENTRY_PASSIVE) || all(motion == vec2f()) {
                 continue;

@@ -110,7 +110,7 @@ fn tell(report: Report) {
 }
 
 fn announce_sleep(slot: u32) {
-    let extra = extras[slot];
+    let extra = &extras[slot];
     var flags = 0u;
     if extra.index < params.mover_count && proxies[extra.index].slot == slot {
         flags = proxies[extra.index].flags;

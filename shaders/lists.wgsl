@@ -1,6 +1,6 @@
 // Gives each mover a list of its pairs, in order of partner slot, so that sums do not depend on the grid or on thread
-// timing. `allocate` runs per mover. `fill` and `rank` run per pair, so a body with thousands of contacts is sorted by
-// as many threads.
+// timing. `allocate` runs per mover. `fill` and `rank` run per pair, with `sort_keys.wgsl` between them if any list is
+// long.
 
 @group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;
 
@@ -15,12 +15,19 @@ fn partner_slot(partner: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn allocate(thread: Thread) {
     let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
+    if index >= params.mover_count || halted_earlier() {
         return;
     }
     let count = atomicLoad(&counts[index]);
     proxies[index].first = atomicAdd(&status.entry_count, count);
     proxies[index].count = count;
+    if count > SHORT_LIST {
+        long_lists[atomicAdd(&status.long_list_count, 1u)] = index;
+        atomicMax(&status.longest_list, count);
+    }
+    if count > frame.list_capacity {
+        halt();
+    }
 }
 
 fn add_key(index: u32, partner: u32) {
@@ -45,10 +52,18 @@ fn fill(thread: Thread) {
 fn add_entry(index: u32, partner: u32) {
     let key = partner_slot(partner);
     let first = proxies[index].first;
-    let end = first + proxies[index].count;
+    var count = proxies[index].count;
     var place = first;
-    for (var k = first; k < end; k++) {
-        place += u32(drafts[k].key < key);
+    if count > SHORT_LIST {
+        while count > 1u {
+            let half = count / 2u;
+            place += select(0u, half, drafts[place + half].key <= key);
+            count -= half;
+        }
+    } else {
+        for (var k = first; k < first + count; k++) {
+            place += u32(drafts[k].key < key);
+        }
     }
     drafts[place].partner = partner;
 }
@@ -65,5 +80,4 @@ fn rank(thread: Thread) {
     if !has(partner, ENTRY_FIXED) {
         add_entry(partner, owner);
     }
-    check_loops();
 }

@@ -68,7 +68,7 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
     return pair;
 }
 
-// Where `surface.wgsl` leaves what it decided of an entry: friction, restitution and speed in place of its impulses.
+// Where `surface.wgsl` leaves what it decided of an entry: its seams, friction, restitution and speed, in that order.
 fn surface_place(k: u32) -> u32 {
     return 2u * frame.pair_capacity + k;
 }
@@ -77,6 +77,7 @@ fn with_surface(own: Proxy, bare: Meeting, k: u32) -> Meeting {
     var pair = bare;
     if is_adjusted(own.flags | pair.other.flags) && !has(entries[k].partner, ENTRY_PASSIVE) {
         let surface = entries[surface_place(k)];
+        pair.seams = surface.partner;
         pair.friction = surface.normal_impulse;
         pair.restitution = surface.tangent_impulse;
         pair.surface_speed = surface.total_impulse;

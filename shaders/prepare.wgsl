@@ -8,6 +8,7 @@
 fn prepare(thread: Thread) {
     let index = thread_index(thread);
     let lists_built = atomicLoad(&status.pair_count) + atomicLoad(&status.kept_count) <= frame.pair_capacity
+        && atomicLoad(&status.longest_list) <= frame.list_capacity
         && atomicLoad(&status.ran_out_of_loops) == 0u;
     if index >= params.mover_count || halted_earlier() || !lists_built {
         return;

@@ -64,7 +64,7 @@ fn report(thread: Thread) {
         if !owns_entry(own, entry.partner) {
             continue;
         }
-        let end = meet(own, state, entry.partner);
+        let end = with_surface(own, meet(own, state, entry.partner), k);
         if has(own.flags | end.other.flags, SENSOR) {
             report_sensor(own, entry, end);
             continue;

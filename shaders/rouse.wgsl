@@ -6,7 +6,7 @@ fn is_sought(flags: u32, other_flags: u32) -> bool {
 
 fn mark(body: Party) {
     if has(body.flags, ASLEEP) {
-        extras[extras[body.slot].island - 1u].roused = params.job;
+        rouse_island_of(body.slot);
     }
 }
 

@@ -1,5 +1,6 @@
 // Finds each pair that could touch within the step, once, and hands it to the pass's own `take`, if it `is_sought`.
-// A mover searches the upper half of its own level, all coarser levels, and the tree of statics.
+// A mover searches the movers after it in its own level, all coarser levels, and the tree of statics. So who finds a
+// pair follows from integers, on which two threads agree however a compiler regroups their sums.
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
 @group(1) @binding(BIND_STARTS) var<storage> starts: array<u32>;
@@ -15,6 +16,9 @@ struct Party {
 // Set once the pairs are too many for any buffer, so that a crowd in one place is refused quickly.
 var<private> hopeless = false;
 
+// Widens the first test of two boxes past any rounding, since either body of a pair may be the one to make it.
+const BOX_SLACK = 1.001;
+
 // `select` takes vectors, and no structs.
 fn party(fields: vec3u) -> Party {
     return Party(fields.x, fields.y, fields.z);
@@ -22,13 +26,13 @@ fn party(fields: vec3u) -> Party {
 
 // A bit for each of up to 32 places of a run whose mover is this body's to find, and whose box meets its own.
 // This short loop sees most of the movers, and keeps a group's lanes together.
-fn near_in(own: Proxy, same_level: bool, buckets: Buckets, first: u32, end: u32) -> u32 {
+fn near_in(own: Proxy, least_index: u32, buckets: Buckets, first: u32, end: u32) -> u32 {
     var near = 0u;
     for (var place = first; place < end; place++) {
         let other = proxies[mover_at(place)];
         let between = nearest_image((other.origin - own.origin) + 0.5 * (other.travel - own.travel));
-        let mine = !same_level | (between.y > 0.0) | ((between.y == 0.0) & (other.slot > own.slot));
-        let boxes_meet = all(abs(between) <= reach_of(region_of(own)) + reach_of(region_of(other)));
+        let mine = mover_at(place) >= least_index;
+        let boxes_meet = all(abs(between) <= BOX_SLACK * (reach_of(region_of(own)) + reach_of(region_of(other))));
         near |= u32(mine & boxes_meet & is_sought(own.flags, other.flags) & ((other.flags & buckets.key_mask) == buckets.key)) << (place - first);
     }
     return near;
@@ -53,15 +57,14 @@ fn try_pair(index: u32, own: Proxy, other_index: u32) {
 
 fn search_level(index: u32, own: Proxy, level: u32) {
     let region = region_of(own);
-    let same_level = level == level_in(own.flags);
+    let least_index = select(0u, index + 1u, level == level_in(own.flags));
     let around = reach_of(region) + reach_in(level) + region.margin;
-    let below = select(around.y, region.margin, same_level);
-    let span = span_of(grid_level(level), centre_of(region) - vec2f(around.x, below), centre_of(region) + around);
+    let span = span_of(grid_level(level), centre_of(region) - around, centre_of(region) + around);
     for (var number = 0u; number < span.runs; number++) {
         let buckets = buckets_of(span, number);
         let end = run_end(buckets, starts[buckets.last + 1u]);
-        for (var first = starts[buckets.first]; first < end && !hopeless; first += 32u) {
-            for (var near = near_in(own, same_level, buckets, first, min(first + 32u, end)); near != 0u; near &= near - 1u) {
+        for (var first = max(starts[buckets.first], least_index); first < end && !hopeless; first += 32u) {
+            for (var near = near_in(own, least_index, buckets, first, min(first + 32u, end)); near != 0u; near &= near - 1u) {
                 try_pair(index, own, mover_at(first + firstTrailingBit(near)));
             }
         }

@@ -26,13 +26,11 @@ fn keep_contacts(slot: u32) {
 }
 
 fn settle_body(slot: u32) {
-    let extra = extras[slot];
+    let extra = &extras[slot];
     if extra.next_quiet == SLEPT_THROUGH {
         keep_contacts(slot);
         return;
     }
-    extras[slot].island = extra.next_island;
-    extras[slot].quiet = extra.next_quiet;
     if extra.next_island != 0u {
         properties[slot].flags |= ASLEEP;
         motions[slot].velocity = vec2f();
@@ -40,6 +38,8 @@ fn settle_body(slot: u32) {
     } else if extra.island != 0u {
         properties[slot].flags &= ~ASLEEP;
     }
+    extra.island = extra.next_island;
+    extra.quiet = extra.next_quiet;
 }
 
 fn settle_tie(place: u32, now: TieEnd) {

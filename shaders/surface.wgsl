@@ -13,11 +13,35 @@ fn within(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
     return select(otherwise, clamp(value, low, high), (bitcast<u32>(value) & 0x7F800000u) != 0x7F800000u);
 }
 
-fn extra_of(body: Proxy) -> Extra {
+struct Skin {
+    one_way: vec2f,
+    surface_speed: f32,
+}
+
+fn skin_of(body: Proxy) -> Skin {
     if has(body.flags, SURFACED) {
-        return extras[body.slot];
+        return Skin(extras[body.slot].one_way, extras[body.slot].surface_speed);
     }
-    return Extra();
+    return Skin();
+}
+
+// The box around the statics that a body passes through, measured from the body.
+struct Opening {
+    low: vec2f,
+    high: vec2f,
+}
+
+// The seams of a tile that lie toward an opening, whose statics hide nothing from this body.
+fn exposed_by(opening: Opening, pair: Meeting) -> u32 {
+    let half = pair.other.half;
+    let slack = FLUSH * least(half) + 2.0 * ROUNDING * (abs(pair.other.origin) + half);
+    let low = opening.low + pair.delta;
+    let high = opening.high + pair.delta;
+    let abreast = ((low < half - slack) & (high > slack - half)).yx;
+    let before = abreast & (low < -half - slack) & (high >= -half - slack);
+    let after = abreast & (high > half + slack) & (low <= half + slack);
+    let sides = select(vec2u(), vec2u(SEAMS_LEFT, SEAMS_BOTTOM), before) | select(vec2u(), vec2u(SEAMS_RIGHT, SEAMS_TOP), after);
+    return pair.seams & (sides.x | sides.y);
 }
 
 fn stops(side: vec2f, outward: vec2f, lands: bool) -> bool {
@@ -28,10 +52,11 @@ fn tag_of(slot: u32) -> vec2u {
     return vec2u(properties[slot].tag_low, properties[slot].tag_high);
 }
 
-fn decide(own: Proxy, pair: Meeting, gap: f32, ongoing: bool, k: u32) {
+// Returns whether the pair is solid.
+fn decide(own: Proxy, pair: Meeting, gap: f32, ongoing: bool, k: u32) -> bool {
     let normal = normal_of(own, pair);
-    let mine = extra_of(own);
-    let theirs = extra_of(pair.other);
+    let mine = skin_of(own);
+    let theirs = skin_of(pair.other);
     let lands = ongoing | (-gap < ONE_WAY_DEPTH * pair.size);
     let given = ShingleHookContact(
         tag_of(min(own.slot, pair.other.slot)),
@@ -39,22 +64,24 @@ fn decide(own: Proxy, pair: Meeting, gap: f32, ongoing: bool, k: u32) {
         select(-normal, normal, own.slot < pair.other.slot),
         max(-gap, 0.0),
         ongoing,
-        stops(mine.one_way, -normal, lands) & stops(theirs.one_way, normal, lands),
+        stops(mine.one_way, -normal, lands) && stops(theirs.one_way, normal, lands),
         pair.friction,
         pair.restitution,
         mine.surface_speed + theirs.surface_speed,
     );
     var contact = given;
     contact_hook(&contact);
-    entries[k].partner |= select(ENTRY_REFUSED, 0u, contact.enabled);
+    entries[k].partner = (entries[k].partner & ~ENTRY_REFUSED) | select(ENTRY_REFUSED, 0u, contact.enabled);
     entries[surface_place(k)] = Entry(
-        0u,
+        pair.seams,
         within(contact.friction, 0.0, SPEED_BOUND, given.friction),
         within(contact.restitution, 0.0, 1.0, given.restitution),
         within(contact.surface_speed, -SPEED_BOUND, SPEED_BOUND, given.surface_speed),
     );
+    return contact.enabled;
 }
 
+// A second round decides again for each tile that had a face hidden by one which the first round let pass.
 @compute @workgroup_size(WORKGROUP)
 fn adjust(thread: Thread) {
     let index = thread_index(thread);
@@ -62,13 +89,23 @@ fn adjust(thread: Thread) {
         return;
     }
     let own = proxies[index];
-    var passed = 0u;
-    for (var k = own.first; k < own.first + own.count; k++) {
-        let entry = entries[k];
-        let pair = meet(own, states[index], entry.partner);
-        if !has(entry.partner, ENTRY_PASSIVE) && is_adjusted(own.flags | pair.other.flags) {
+    var opening = Opening(vec2f(HUGE), vec2f(-HUGE));
+    for (var turn = 0u; turn < 1u + u32(uses(HAS_HOOK) & (opening.low.x < HUGE)); turn++) {
+        var passed = 0u;
+        for (var k = own.first; k < own.first + own.count; k++) {
+            let entry = entries[k];
+            var pair = meet(own, states[index], entry.partner);
+            let exposed = exposed_by(opening, pair) * turn;
+            let is_passive = (entry.partner & ENTRY_REFUSED) == ENTRY_PASSIVE;
+            if is_passive || !is_adjusted(own.flags | pair.other.flags) || (turn > 0u && exposed == 0u) {
+                continue;
+            }
+            pair.seams &= ~exposed;
             let gap = separation_at(pair, pair.delta).gap;
-            decide(own, pair, gap, gap < CONTACT_TOLERANCE * pair.size && record_of(own, pair, entry, &passed) != NONE, k);
+            let ongoing = gap < CONTACT_TOLERANCE * pair.size && record_of(own, pair, entry, &passed) != NONE;
+            if !decide(own, pair, gap, ongoing, k) && turn == 0u && has(entry.partner, ENTRY_STATIC) {
+                opening = Opening(min(opening.low, -pair.delta - pair.other.half), max(opening.high, pair.other.half - pair.delta));
+            }
         }
     }
     check_loops();

@@ -1,6 +1,6 @@
 // Decides who sleeps through this step. An island wakes whole, and before pairs are sought, so that a blow meets bodies
 // that yield. `stir` runs per slot and per mover, then `rouse.wgsl`, then `wake` per mover. They write only scratch, so
-// a halted step can run again. Threads that mark one island all write the same value.
+// a halted step can run again.
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
 @group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
@@ -33,14 +33,14 @@ fn stir(thread: Thread) {
         return;
     }
     if uses(DISTURBED) && extras[index].island != 0u && is_disturbed(index) {
-        extras[extras[index].island - 1u].roused = params.job;
+        rouse_island_of(index);
     }
     if index < params.mover_count {
         let own = proxies[index];
         extras[own.slot].index = index;
         // A force pass has pushed it.
         if has(own.flags, ASLEEP) && has(own.flags, RESTLESS) {
-            extras[extras[own.slot].island - 1u].roused = params.job;
+            rouse_island_of(own.slot);
         }
         let present = (own.flags & ASLEEP) | select(0u, RESTLESS, stirs(own.flags));
         if (present & ~atomicLoad(&status.present)) != 0u {
@@ -56,7 +56,7 @@ fn wake(thread: Thread) {
         return;
     }
     let slot = proxies[index].slot;
-    if extras[extras[slot].island - 1u].roused == params.job {
+    if atomicLoad(&extras[extras[slot].island - 1u].roused) == params.job {
         proxies[index].flags &= ~ASLEEP;
         return;
     }

@@ -161,6 +161,11 @@ pub(crate) trait Stepper {
 
     fn max_links(&self) -> usize;
 
+    /// Sets memory aside for this many slots, so that a lack of it refuses an edit and does not strand its patches.
+    fn reserve_bodies(&mut self, slots: usize) -> Result<()>;
+
+    fn reserve_links(&mut self, links: usize) -> Result<()>;
+
     /// Puts a snapshot's contact history in place of an empty one.
     fn restore(&mut self, history: History) -> Result<()>;
 

@@ -58,6 +58,17 @@ pub enum Error {
         /// The most that there can be.
         limit: u64,
     },
+    /// The system or the GPU refused memory. The call or the step was not carried out, and the world stays usable.
+    #[error("out of {memory}: {} MB more for {what} were refused", bytes.div_ceil(1_000_000))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// Which memory ran out, in words.
+        memory: &'static str,
+        /// What it was for.
+        what: &'static str,
+        /// How much was asked for.
+        bytes: u64,
+    },
     /// A file could not be read, understood or written.
     #[error("{}{}: {problem}", path.display(), line.map(|n| format!(", line {n}")).unwrap_or_default())]
     #[non_exhaustive]

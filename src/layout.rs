@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::wgsl::{shared_constants, shared_structs};
+use crate::wgsl::{Atomic, shared_constants, shared_structs};
 
 shared_structs! {
     /// What a body is. Only edits write it, but for `ASLEEP`.
@@ -55,7 +55,7 @@ shared_structs! {
         /// Seconds for which it has been at rest.
         quiet: f32,
         /// The rest is scratch. This is the job that woke the island that is named after this slot.
-        roused: u32,
+        roused: Atomic,
         /// Its index, if it is a mover.
         index: u32,
         /// What `island` and `quiet` become if the step is committed.
@@ -334,6 +334,11 @@ shared_constants! {
     const SEAM_FACE_Y: u32 = 1 << 2;
     const SEAM_CORNER_X: u32 = 1 << 4;
     const SEAM_CORNER_Y: u32 = 1 << 8;
+    // Each side's face with its two corners.
+    const SEAMS_LEFT: u32 = SEAM_FACE_X | (0b0101 * SEAM_CORNER_X);
+    const SEAMS_RIGHT: u32 = SEAMS_LEFT << 1;
+    const SEAMS_BOTTOM: u32 = SEAM_FACE_Y | (0b0011 * SEAM_CORNER_Y);
+    const SEAMS_TOP: u32 = (SEAM_FACE_Y << 1) | (0b1100 * SEAM_CORNER_Y);
 
     // Values of `Report::kind`.
     const REPORT_CONTACT: u32 = 0;

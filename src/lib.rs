@@ -14,6 +14,7 @@ pub mod interop;
 mod layers;
 mod layout;
 mod link;
+mod memory;
 pub mod picture;
 mod range;
 pub mod scene;

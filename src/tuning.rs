@@ -19,6 +19,8 @@ shared_constants! {
     const CONTACT_TOLERANCE: f32 = 0.02;
     /// Boxes whose corners overlap by less than this many sizes slide past each other.
     const CORNER_SLOP: f32 = 0.02;
+    /// Gap or step between two tiles, in sizes, that counts as flush.
+    const FLUSH: f32 = 2e-3;
     /// Overlap, in sizes, beyond what its load explains, that a pair keeps without being pushed apart.
     const PUSH_SLOP: f32 = 0.02;
     /// Speed at which the rest is removed, in sizes per step. Faster reads as an explosion.

@@ -11,6 +11,15 @@ impl Wgsl for u32 {
     const NAME: &'static str = "u32";
 }
 
+/// A word that several threads of one pass may write. A shader cannot copy a struct that has one.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Atomic(pub u32);
+
+impl Wgsl for Atomic {
+    const NAME: &'static str = "atomic<u32>";
+}
+
 impl Wgsl for f32 {
     const NAME: &'static str = "f32";
 }

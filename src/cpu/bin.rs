@@ -83,7 +83,7 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
     let shapes: [Level; LEVELS as usize] =
         std::array::from_fn(|number| grid::packed(params, grid::level(params, number as u32), high - low));
 
-    places.resize(movers.len(), Place::default());
+    super::resize_with_slack(places, movers.len());
     let census = (places.par_chunks_mut(CHUNK).zip(movers.par_chunks(CHUNK)))
         .map(|(places, movers)| {
             let mut census = Census::EMPTY;
@@ -108,14 +108,14 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays) {
         total += *start;
         *start = total;
     }
-    order.resize(movers.len(), (0, 0));
+    super::resize_with_slack(order, movers.len());
     for (place, &slot) in places.iter().zip(movers.iter()) {
         starts[place.bucket as usize] -= 1;
         order[starts[place.bucket as usize] as usize] = (slot, place.key);
     }
 
-    proxies.resize(movers.len(), Proxy::default());
-    states.resize(movers.len(), State::default());
+    super::resize_with_slack(proxies, movers.len());
+    super::resize_with_slack(states, movers.len());
     (proxies.par_chunks_mut(CHUNK), states.par_chunks_mut(CHUNK), order.par_chunks(CHUNK)).into_par_iter().for_each(
         |(proxies, states, order)| {
             for ((proxy, state), &(slot, key)) in proxies.iter_mut().zip(states).zip(order) {

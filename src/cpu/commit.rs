@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::integrate::under_top_speed;
 use super::{Arrays, CHUNK};
-use crate::layout::{LIMITED, Motion, Params, Proxy, State};
+use crate::layout::{LIMITED, Motion, Params, Proxy, STATIC, State};
 use crate::tuning::POSITION_BOUND;
 
 /// A position taken into `[0, period)` on each periodic axis.
@@ -26,7 +26,9 @@ fn committed(params: &Params, arrays: &Arrays, own: &Proxy, state: &State) -> Mo
         velocity = under_top_speed(&arrays.properties[own.slot as usize], velocity);
     }
     let moved = own.origin + offset;
-    let position = wrapped(params, moved.clamp(Vec2::splat(-POSITION_BOUND), Vec2::splat(POSITION_BOUND)));
+    let in_bounds = moved.clamp(Vec2::splat(-POSITION_BOUND), Vec2::splat(POSITION_BOUND));
+    // A static among the movers stays where it was put, as one in the tree does.
+    let position = if own.flags & STATIC != 0 { in_bounds } else { wrapped(params, in_bounds) };
     // The previous position wraps along, so that interpolation never sweeps across the world.
     let previous = if position == moved { own.origin } else { position - offset };
     Motion { position, previous, velocity, remainder: offset - (moved - own.origin) }

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::real::{Order, Real, Vector};
 use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
-use crate::tuning::{HUGE, TINY};
+use crate::tuning::{FLUSH, HUGE, ROUNDING, TINY};
 
 /// Floats this large have no fraction.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
@@ -96,6 +96,11 @@ pub(crate) fn separation_of_circles<R: Real>(radius: R, delta: R::Vec2) -> Separ
     let distance = delta.length();
     let normal = R::vec2(delta.x() / distance, delta.y() / distance);
     Separation { normal, gap: distance - radius, solid: distance.above(TINY) }
+}
+
+/// The gap or step beside a tile that counts as flush.
+pub(crate) fn flush_tolerance(centre: Vec2, half: Vec2) -> Vec2 {
+    FLUSH * half.min_element() + 2.0 * ROUNDING * (centre.abs() + half)
 }
 
 /// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a

@@ -68,8 +68,9 @@ fn slid_along(params: &Params, pair: &Meeting, step: Vec2) -> Vec2 {
 pub(crate) fn guarded(scene: &Scene, own: &Proxy, state: &State, list: &List, struck: u32, step: Vec2) -> (Vec2, f32) {
     let params = scene.params;
     let (mut share, mut unyielding) = (1.0f32, Vec::new());
-    for entry in list.entries().filter(|entry| entry.partner & ENTRY_PASSIVE == 0) {
-        let pair = meet(scene, own, state, entry.partner);
+    for (entry, notes) in list.entries().zip(list.notes).filter(|(entry, _)| entry.partner & ENTRY_PASSIVE == 0) {
+        let mut pair = meet(scene, own, state, entry.partner);
+        pair.seams &= !notes.exposed[list.lane];
         if entry.partner & ENTRY_FIXED != 0 || carries(&pair.other, own) {
             unyielding.push(pair);
         } else if !carries(own, &pair.other) && entry.partner & ENTRY_PARTNER != struck {

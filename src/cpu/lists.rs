@@ -53,6 +53,8 @@ pub(crate) struct Notes {
     pub gap: Column,
     /// Read only in a pack with `belts`.
     pub surface_speed: Column,
+    /// The partner's seams that hide nothing from this body.
+    pub exposed: Column<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -107,7 +109,12 @@ impl Row {
 
 #[inline(always)]
 pub(crate) fn surface_at(row: &Row, notes: &Notes, lane: usize) -> Surface {
-    Surface { friction: row.friction[lane], restitution: row.restitution[lane], speed: notes.surface_speed[lane] }
+    Surface {
+        friction: row.friction[lane],
+        restitution: row.restitution[lane],
+        speed: notes.surface_speed[lane],
+        exposed: notes.exposed[lane],
+    }
 }
 
 #[inline(always)]
@@ -123,14 +130,15 @@ pub(crate) fn set_vector(columns: &mut [Column; 2], lane: usize, vector: Vec2) {
 /// One mover's list: a lane of some rows.
 pub(crate) struct List<'a> {
     pub rows: &'a mut [Row],
+    pub notes: &'a [Notes],
     pub lane: usize,
 }
 
 impl<'a> List<'a> {
-    /// `rows` are the pack's own.
+    /// `rows` and `notes` are the pack's own.
     #[inline(always)]
-    pub fn of(pack: &Pack, rows: &'a mut [Row], lane: usize) -> Self {
-        Self { rows: &mut rows[..pack.count[lane] as usize], lane }
+    pub fn of(pack: &Pack, (rows, notes): (&'a mut [Row], &'a [Notes]), lane: usize) -> Self {
+        Self { rows: &mut rows[..pack.count[lane] as usize], notes, lane }
     }
 
     #[inline(always)]

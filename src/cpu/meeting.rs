@@ -136,7 +136,8 @@ impl<R: Real> Coupling<R> {
 
 impl Meeting {
     #[inline(always)]
-    pub fn set_surface(&mut self, Surface { friction, restitution, speed }: Surface) {
+    pub fn set_surface(&mut self, Surface { friction, restitution, speed, exposed }: Surface) {
+        self.seams &= !exposed;
         self.coupling = Coupling { friction, restitution, surface_speed: speed, ..self.coupling };
     }
 

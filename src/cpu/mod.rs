@@ -37,12 +37,16 @@ use crate::backend::{
     Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
 };
 use crate::hook::Hook;
-use crate::layout::{Extra, HAS_LINKS, Motion, Node, Params, Properties, Proxy, Report, SLEEPS, State, Tie};
-use crate::{Error, MAX_BODIES, Result};
+use crate::layout::{Extra, HAS_LINKS, Motion, Node, Params, Properties, Proxy, Record, Report, SLEEPS, State, Tie};
+use crate::{Error, MAX_BODIES, Result, memory};
 use solve::Substep;
 
 /// Movers to a unit of threaded work. Results do not depend on it.
 const CHUNK: usize = 256;
+/// About what a step takes for each mover, besides its pairs.
+const BYTES_PER_MOVER: usize = 320;
+/// What a read may take in all, as a multiple of its answer, while that is made into what was asked for.
+const COPIES_OF_AN_ANSWER: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Arrays {
@@ -71,6 +75,7 @@ pub(crate) struct Arrays {
     pub proxies: Vec<Proxy>,
     pub states: Vec<State>,
     pub found: Vec<pairs::Found>,
+    pair_count: usize,
     pub chunks: Vec<lists::Chunk>,
     pub reports: Vec<Vec<Report>>,
     /// Whether any state has `MAY_STOP`. While none has, the vector solve need not read intents.
@@ -135,8 +140,14 @@ impl Arrays {
         result
     }
 
+    fn bin(&mut self, params: &Params) -> Result<()> {
+        memory::check_growth("a step's bodies", self.proxies.len(), self.movers.len(), BYTES_PER_MOVER)?;
+        bin::bin(params, self);
+        Ok(())
+    }
+
     pub fn step(&mut self, params: &Params, substeps: u32) -> Result<Vec<Report>> {
-        self.timed("bin", |arrays| bin::bin(params, arrays));
+        self.timed("bin", |arrays| arrays.bin(params))?;
         self.census.clear();
         if params.has(SLEEPS) {
             self.timed("sleep", |arrays| wake::wake(params, arrays));
@@ -162,10 +173,15 @@ impl Arrays {
         Ok(self.reports.iter_mut().chain([&mut self.announced]).flat_map(|reports| reports.drain(..)).collect())
     }
 
-    fn read(&mut self, params: &Params, read: &Read) -> Answer {
+    fn read(&mut self, params: &Params, read: &Read) -> Result<Answer> {
         let mut answer = Answer::default();
-        if matches!(read, Read::Rays(_) | Read::Regions(_)) {
-            bin::bin(params, self);
+        match read {
+            Read::Rays(_) | Read::Regions(_) => self.bin(params)?,
+            Read::History | Read::Everything => {
+                memory::check("a read", self.history.records.len(), COPIES_OF_AN_ANSWER * size_of::<Record>())?
+            }
+            Read::Motions => memory::check("a read", self.motions.len(), COPIES_OF_AN_ANSWER * size_of::<Motion>())?,
+            _ => {}
         }
         match read {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| self.motions[slot as usize]).collect(),
@@ -180,7 +196,7 @@ impl Arrays {
             Read::Rays(rays) => answer.reports = query::cast_rays(params, self, rays),
             Read::Regions(regions) => answer.reports = query::look_up_regions(params, self, regions),
         }
-        answer
+        Ok(answer)
     }
 
     fn bytes(&self) -> usize {
@@ -236,7 +252,13 @@ fn run(arrays: &mut Arrays, jobs: &[Job], outcomes: &mut Vec<Outcome>) -> Result
                     Outcome::StepDropped
                 }
             }),
-            Task::Read(read) => outcomes.push(Outcome::Answered(arrays.read(&job.params, read))),
+            Task::Read(read) => outcomes.push(match arrays.read(&job.params, read) {
+                Ok(answer) => Outcome::Answered(answer),
+                Err(error) => {
+                    result = result.and(Err(error));
+                    Outcome::ReadDropped
+                }
+            }),
         }
     }
     result
@@ -263,6 +285,17 @@ impl Stepper for CpuStepper {
 
     fn max_links(&self) -> usize {
         MAX_BODIES
+    }
+
+    fn reserve_bodies(&mut self, slots: usize) -> Result<()> {
+        let Arrays { properties, motions, history, .. } = &mut self.arrays;
+        memory::reserve("bodies", properties, slots)?;
+        memory::reserve("bodies", motions, slots)?;
+        memory::reserve("bodies", &mut history.extents, slots)
+    }
+
+    fn reserve_links(&mut self, links: usize) -> Result<()> {
+        memory::reserve("links", &mut self.arrays.ties, links)
     }
 
     fn restore(&mut self, history: History) -> Result<()> {

@@ -1,7 +1,8 @@
 //! Finds each pair that could touch within the step, once. Reads: starts, proxies, nodes. Writes: sides.
 //!
-//! A mover searches the upper half of its own level, all coarser levels, and the tree of statics.
+//! A mover searches the movers after it in its own level, all coarser levels, and the tree of statics.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -12,10 +13,39 @@ use super::roles::{interact, senses, stirs};
 use super::{Arrays, CHUNK, grid, tree, wide};
 use crate::backend::MAX_PAIRS;
 use crate::layout::{
-    ASLEEP, DISTURBED, DYNAMIC, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, HAS_SENSORS, Params,
-    Properties, SENSOR, SLEEPS, STATIC,
+    ASLEEP, DISTURBED, DYNAMIC, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, HAS_LISTENERS, HAS_SENSORS,
+    Params, Properties, SENSOR, SLEEPS, STATIC,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
+
+/// What a step takes for each pair, and what listening to it adds.
+const BYTES_PER_PAIR: usize = 290;
+const BYTES_PER_WATCHED_PAIR: usize = 300;
+
+/// Counts a step's pairs, and refuses them as soon as they pass the limit or what memory holds.
+pub(crate) struct Quota {
+    pairs: AtomicUsize,
+    /// The last step's, for which there is room.
+    held: usize,
+    bytes_each: usize,
+    refusal: OnceLock<Error>,
+}
+
+impl Quota {
+    fn check(&self, pairs: usize) -> Result<()> {
+        const WHAT: &str = "pairs of nearby bodies";
+        if pairs > MAX_PAIRS {
+            return Err(Error::Limit { what: WHAT, needed: pairs as u64, limit: MAX_PAIRS as u64 });
+        }
+        memory::check_growth(WHAT, self.held, pairs, self.bytes_each)
+    }
+
+    fn add(&self, pairs: usize) {
+        if let Err(error) = self.check(self.pairs.fetch_add(pairs, Ordering::Relaxed) + pairs) {
+            _ = self.refusal.set(error);
+        }
+    }
+}
 
 /// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
 #[derive(Clone, Copy)]
@@ -149,14 +179,14 @@ impl Found {
         self.pairs += 1;
     }
 
-    /// Stops a crowd as it passes the limit, before it takes all memory. Ordinary chunks never add to the total.
+    /// Stops a crowd as it passes the quota, before it takes all memory. Ordinary chunks never add to that.
     #[inline]
-    pub fn is_past_limit(&mut self, total: &AtomicUsize) -> bool {
+    pub fn is_past_limit(&mut self, quota: &Quota) -> bool {
         if self.pairs - self.counted > 8 * CHUNK {
-            total.fetch_add(self.pairs - self.counted, Ordering::Relaxed);
+            quota.add(self.pairs - self.counted);
             self.counted = self.pairs;
         }
-        total.load(Ordering::Relaxed) > MAX_PAIRS
+        quota.refusal.get().is_some()
     }
 
     fn note_chunks(&mut self) {
@@ -173,19 +203,12 @@ impl Found {
     }
 }
 
-/// Of two movers in one level, the lower finds the upper, and on a tie the one with the lower slot.
-#[inline(always)]
-pub(crate) fn finds<R: Real>(toward_other: R::Vec2, has_lower_slot: R::Mask) -> R::Mask {
-    toward_other.y().above(0.0) | (toward_other.y().equals(0.0) & has_lower_slot)
-}
-
 /// The corners of the box in which a region looks for the centres of a level's movers.
 #[inline(always)]
-pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32, levels_up: u32) -> (R::Vec2, R::Vec2) {
+pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32) -> (R::Vec2, R::Vec2) {
     let (reach, margin) = (region.reach(), region.margin);
     let around = R::vec2(reach.x() + level_reach + margin, reach.y() + level_reach + margin);
-    let below = if levels_up == 0 { margin } else { around.y() };
-    (region.centre() - R::vec2(around.x(), below), region.centre() + around)
+    (region.centre() - around, region.centre() + around)
 }
 
 pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
@@ -204,14 +227,14 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     let own = &proxies[index];
     let (region, own_level) = (region_of(own), grid::level_in(own.flags));
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
-        let (low, high) = search_box(&region, *level_reach, level.number - own_level);
+        let (low, high) = search_box(&region, *level_reach);
+        let least_index = if level.number == own_level { index + 1 } else { 0 };
         let span = grid::span(params, level, low, high);
         for run in (0..span.runs).map(|number| grid::run(params, starts, &span, number)) {
             for other_index in (run.begin..run.end).map(|place| grid::mover_at(params, place)) {
                 let other = &proxies[other_index];
-                let toward = region_of(other).seen_from(params, &region);
                 if run.holds(other.flags)
-                    && (level.number != own_level || finds::<f32>(toward, own.slot < other.slot))
+                    && other_index >= least_index
                     && regions_meet(params, &region, &region_of(other))
                 {
                     found.add(arrays, (index as u32, own.slot), (other_index as u32, other.slot));
@@ -222,11 +245,16 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     search_statics(params, arrays, index, found);
 }
 
-pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose) {
+pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose) -> Quota {
     let mut all = std::mem::take(&mut arrays.found);
     let movers = arrays.proxies.len();
     all.resize_with(movers.div_ceil(CHUNK), Found::default);
-    let total = AtomicUsize::new(0);
+    let quota = Quota {
+        pairs: AtomicUsize::new(0),
+        held: arrays.pair_count,
+        bytes_each: BYTES_PER_PAIR + if params.has(HAS_LISTENERS) { BYTES_PER_WATCHED_PAIR } else { 0 },
+        refusal: OnceLock::new(),
+    };
     all.par_iter_mut().enumerate().for_each(|(chunk, found)| {
         (found.pairs, found.counted, found.purpose) = (0, 0, purpose);
         found.roused.clear();
@@ -234,10 +262,10 @@ pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose)
         found.theirs.clear();
         let end = movers.min((chunk + 1) * CHUNK);
         match arrays.vectors {
-            Some(level) => wide::search(level, params, arrays, chunk * CHUNK..end, &total, found),
+            Some(level) => wide::search(level, params, arrays, chunk * CHUNK..end, &quota, found),
             None => {
                 for index in chunk * CHUNK..end {
-                    if !found.is_past_limit(&total) {
+                    if !found.is_past_limit(&quota) {
                         search(params, arrays, index, found);
                     }
                 }
@@ -246,14 +274,14 @@ pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose)
         found.note_chunks();
     });
     arrays.found = all;
+    quota
 }
 
 pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
-    search_all(params, arrays, if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing });
-    let needed: usize = arrays.found.iter().map(|found| found.pairs).sum();
-    if needed > MAX_PAIRS {
-        arrays.found = Vec::new();
-        return Err(Error::Limit { what: "pairs of nearby bodies", needed: needed as u64, limit: MAX_PAIRS as u64 });
-    }
+    let mut quota =
+        search_all(params, arrays, if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing });
+    let pairs = arrays.found.iter().map(|found| found.pairs).sum();
+    quota.refusal.take().map_or_else(|| quota.check(pairs), Err).inspect_err(|_| arrays.found = Vec::new())?;
+    arrays.pair_count = pairs;
     Ok(())
 }

@@ -11,11 +11,12 @@ use super::lists::{Chunk, Notes, Pack, Row, set_vector};
 use super::meeting::{Coupling, Meeting, Scene, meet};
 use super::real::{Order, Real, Vector};
 use super::roles::owns;
-use super::surface::{Surfaces, is_adjusted};
+use super::surface::{Opening, Surfaces, is_adjusted};
 use super::{Arrays, CHUNK, wide};
 use crate::backend::History;
 use crate::layout::{
-    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_REFUSED, ENTRY_TOUCHED, ENTRY_WAIT, Entry, MAY_STOP, Params, Proxy, Record, State,
+    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_REFUSED, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT, Entry, HAS_HOOK, MAY_STOP,
+    Params, Proxy, Record, State,
 };
 use crate::tuning::{CONTACT_TOLERANCE, MARGIN, TANGENT_STIFFNESS};
 
@@ -91,6 +92,26 @@ fn note(
     (notes.gap[lane], notes.flags[lane]) = (touch.gap, own.flags | pair.other.flags);
 }
 
+/// What the hook lets a body pass through, with every seam in place.
+fn opening(
+    scene: &Scene,
+    (history, surfaces): (&History, Surfaces),
+    index: usize,
+    partners: impl Iterator<Item = u32>,
+) -> Opening {
+    let (own, mut opening) = (&scene.proxies[index], Opening::NONE);
+    for partner in partners.filter(|partner| partner & (ENTRY_STATIC | ENTRY_PASSIVE) == ENTRY_STATIC) {
+        let pair = meet(scene, own, &scene.states[index], partner);
+        let gap = pair.separation_at(pair.delta).gap;
+        let ongoing =
+            gap < CONTACT_TOLERANCE * pair.size && record_of(history, own.slot, pair.other.slot, partner).is_some();
+        if surfaces.decide(scene, own, &pair, (gap, ongoing)).is_none() {
+            opening.widen(&pair);
+        }
+    }
+    opening
+}
+
 /// `rows` and `notes` are the pack's own.
 #[inline(never)]
 pub(crate) fn prepare_body(
@@ -104,9 +125,14 @@ pub(crate) fn prepare_body(
     let (own, state) = (&scene.proxies[index], &scene.states[index]);
     let mut stiffness = Stiffness { trace: 0.0, lean: Vec2::ZERO };
     let (mut impulse, mut nomination) = (Vec2::ZERO, Nomination::NOBODY);
+    let partners = rows[..pack.count[lane] as usize].iter().map(|row| row.partner[lane]);
+    let opening =
+        if params.has(HAS_HOOK) { opening(scene, (history, surfaces), index, partners) } else { Opening::NONE };
     for (row, notes) in rows.iter_mut().zip(notes).take(pack.count[lane] as usize) {
         let mut entry = Entry { partner: row.partner[lane] & !(ENTRY_TOUCHED | ENTRY_WAIT), ..Entry::default() };
         let mut pair = meet(scene, own, state, entry.partner);
+        notes.exposed[lane] = opening.exposes(&pair);
+        pair.seams &= !notes.exposed[lane];
         let touch = pair.separation_at(pair.delta);
         let is_near = touch.gap < CONTACT_TOLERANCE * pair.size;
         let record = is_near.then(|| record_of(history, own.slot, pair.other.slot, entry.partner)).flatten();
@@ -156,7 +182,7 @@ fn prepare_chunk(scene: &Scene, past: (&History, Surfaces), chunk: &mut Chunk, n
 pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
     let Arrays { properties, history, proxies, states, next_states, chunks, vectors, extras, hook, .. } = arrays;
     let past = (&*history, Surfaces { extras, hook: hook.as_deref() });
-    next_states.resize(states.len(), State::default());
+    super::resize_with_slack(next_states, states.len());
     let scene = Scene { params, properties, proxies, states };
     let prepared = (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().map(|(chunk, next_states)| {
         match *vectors {

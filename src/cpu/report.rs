@@ -52,9 +52,10 @@ fn report_sensor(scene: &Scene, own: &Proxy, entry: &Entry, end: &Meeting, repor
 
 /// The normal of a pair that met during the step: on their free paths if those meet, or else about where they ended it.
 #[inline(never)]
-fn normal_on_meeting(scene: &Scene, motions: &[Motion], index: usize, partner: u32) -> Vec2 {
+fn normal_on_meeting(scene: &Scene, motions: &[Motion], index: usize, partner: u32, exposed: u32) -> Vec2 {
     let own = &scene.proxies[index];
-    let end = meet(scene, own, &scene.states[index], partner);
+    let mut end = meet(scene, own, &scene.states[index], partner);
+    end.seams &= !exposed;
     let remainder = |proxy: &Proxy| motions[proxy.slot as usize].remainder;
     let start = nearest_image(scene.params, own.origin - end.other.origin) + (remainder(own) - remainder(&end.other));
     let travel = own.travel - end.other.travel;
@@ -85,7 +86,7 @@ fn report_entry(
     let (normal, depth) = if gap < CONTACT_TOLERANCE * size {
         (vector_at(&notes.normal, lane), (-gap).at_least(0.0))
     } else {
-        (normal_on_meeting(scene, motions, index, entry.partner), 0.0)
+        (normal_on_meeting(scene, motions, index, entry.partner, notes.exposed[lane]), 0.0)
     };
     records.push(Record {
         partner: other_slot | entry.partner & ENTRY_WAIT,

@@ -73,9 +73,9 @@ fn solve_chunk(scene: &Scene, substep: Substep, chunk: &mut Chunk, next_states: 
     for (pack, lane) in chunk.packs.iter().flat_map(|pack| (0..pack.movers as usize).map(move |lane| (pack, lane))) {
         let index = pack.index[lane];
         let body = Subject { index, own: &scene.proxies[index as usize], state: &scene.states[index as usize] };
-        let mut list = List::of(pack, &mut chunk.rows[pack.rows()], lane);
+        let mut list = List::of(pack, (&mut chunk.rows[pack.rows()], &chunk.notes[pack.rows()]), lane);
         let (mut total, mut sums) = (Part::NOTHING, Sums::NOTHING);
-        for (row, notes) in list.rows.iter_mut().zip(&chunk.notes[pack.rows()]) {
+        for (row, notes) in list.rows.iter_mut().zip(list.notes) {
             let mut entry = row.entry(lane);
             total = total.joined(gather(scene, &body, (&mut entry, surface_at(row, notes, lane)), &mut sums, hits));
             row.set_entry(lane, entry);

@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::geometry::sweep;
+use super::geometry::{flush_tolerance, sweep};
 use super::meeting::{Meeting, Scene};
 use super::real::Order;
 use crate::HookContact;
 use crate::hook::Hook;
-use crate::layout::{Extra, HAS_HOOK, Params, Proxy, SURFACED};
-use crate::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
+use crate::layout::{Extra, HAS_HOOK, Params, Proxy, SEAMS_BOTTOM, SEAMS_LEFT, SEAMS_RIGHT, SEAMS_TOP, SURFACED};
+use crate::tuning::{HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
 
 /// What may differ from the two bodies' own materials.
 #[derive(Clone, Copy)]
@@ -16,6 +16,40 @@ pub(crate) struct Surface {
     pub friction: f32,
     pub restitution: f32,
     pub speed: f32,
+    /// The partner's seams that hide nothing from this body.
+    pub exposed: u32,
+}
+
+/// The box around the statics that a body passes through, measured from the body.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Opening {
+    low: Vec2,
+    high: Vec2,
+}
+
+impl Opening {
+    pub const NONE: Self = Self { low: Vec2::splat(HUGE), high: Vec2::splat(-HUGE) };
+
+    pub fn widen(&mut self, pair: &Meeting) {
+        (self.low, self.high) =
+            (self.low.min(-pair.delta - pair.other.half), self.high.max(pair.other.half - pair.delta));
+    }
+
+    /// The seams of a tile that lie toward the opening.
+    pub fn exposes(&self, pair: &Meeting) -> u32 {
+        if pair.seams == 0 || *self == Self::NONE {
+            return 0;
+        }
+        let (half, low, high) = (pair.other.half, self.low + pair.delta, self.high + pair.delta);
+        let slack = flush_tolerance(pair.other.origin, half);
+        let sides = |axis: usize, before_side, after_side| {
+            let (edge, other) = (half[axis] + slack[axis], 1 - axis);
+            let abreast = low[other] < half[other] - slack[other] && high[other] > slack[other] - half[other];
+            let (before, after) = (low[axis] < -edge && high[axis] >= -edge, high[axis] > edge && low[axis] <= edge);
+            (before_side * u32::from(abreast && before)) | (after_side * u32::from(abreast && after))
+        };
+        pair.seams & (sides(0, SEAMS_LEFT, SEAMS_RIGHT) | sides(1, SEAMS_BOTTOM, SEAMS_TOP))
+    }
 }
 
 /// What surfaces are decided from.
@@ -73,6 +107,7 @@ impl Surfaces<'_> {
             friction: within(contact.friction, 0.0, SPEED_BOUND, given.friction),
             restitution: within(contact.restitution, 0.0, 1.0, given.restitution),
             speed: within(contact.surface_speed, -SPEED_BOUND, SPEED_BOUND, given.surface_speed),
+            exposed: 0,
         })
     }
 }

@@ -72,9 +72,9 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays) {
     }
     for &slot in &roused {
         let island = arrays.extras[slot as usize].island;
-        arrays.extras[island as usize - 1].roused = params.job;
+        arrays.extras[island as usize - 1].roused.0 = params.job;
     }
-    let is_roused = |island: u32| arrays.extras[island as usize - 1].roused == params.job;
+    let is_roused = |island: u32| arrays.extras[island as usize - 1].roused.0 == params.job;
     arrays.woken = if roused.is_empty() { Vec::new() } else { slots_where(arrays, |_, island| is_roused(island)) };
 
     let Arrays { proxies, states, extras, woken, census, .. } = arrays;
@@ -83,7 +83,7 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays) {
         .with_min_len(4 * CHUNK)
         .filter(|(own, _)| own.flags & ASLEEP != 0)
         .for_each(|(own, state)| {
-            if !woken.is_empty() && extras[extras[own.slot as usize].island as usize - 1].roused == params.job {
+            if !woken.is_empty() && extras[extras[own.slot as usize].island as usize - 1].roused.0 == params.job {
                 own.flags &= !ASLEEP;
             } else {
                 (own.acceleration, state.velocity) = (Vec2::ZERO, Vec2::ZERO);

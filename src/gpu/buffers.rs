@@ -2,8 +2,10 @@
 
 use wgpu::BufferUsages;
 
+use super::faults::allocate;
 use super::frame::{REPORTS_OFFSET, SCAN_BLOCK};
-use crate::backend::{Job, MAX_PAIRS};
+use crate::Result;
+use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
     Entry, Extent, Extra, HAS_HOOK, HAS_SURFACES, Motion, Node, Properties, Proxy, Record, Report, SLEEPS, State, Tie,
 };
@@ -60,11 +62,24 @@ impl Role {
         use Role::*;
         matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records | Extras | Ties)
     }
+
+    /// What it holds, in a user's words.
+    fn what(self) -> &'static str {
+        use Role::*;
+        match self {
+            Status => "reports of contacts or query results",
+            Upload => "edits",
+            Properties | Motions | Movers | Nodes | Extents | Extras => "bodies",
+            Forces | Starts | Counts | Proxies | States | NextStates => "a step's bodies",
+            Records | Entries | Kept => "pairs of nearby bodies",
+            Ties => "links",
+        }
+    }
 }
 
 /// Large enough for one element of any array, since a binding cannot be empty.
 const SMALLEST: usize = 256;
-const UPLOAD_KEPT: usize = 64 << 10;
+const SCRATCH_KEPT: usize = 64 << 10;
 pub(super) const FEWEST_REPORTS: usize = 256;
 /// A settled pile has about 2.3.
 const PAIRS_PER_MOVER: f64 = 2.5;
@@ -72,6 +87,8 @@ const PAIRS_PER_MOVER: f64 = 2.5;
 pub(crate) struct Buffers {
     device: wgpu::Device,
     all: Vec<wgpu::Buffer>,
+    /// Larger buffers, set aside for edits that have been accepted and not yet sent.
+    spares: [Option<wgpu::Buffer>; Role::ALL.len()],
     /// Size of the largest binding that the device allows.
     pub largest: usize,
     /// Goes up whenever a buffer is replaced.
@@ -79,6 +96,8 @@ pub(crate) struct Buffers {
     /// Goes up whenever one that the caller's shaders see is.
     pub public_version: u64,
     pub pair_capacity: usize,
+    /// The last capacity that there was memory for.
+    granted_pairs: usize,
     /// Whether the pairs' room follows the number of movers.
     pairs_follow_movers: bool,
     pub report_capacity: usize,
@@ -86,30 +105,28 @@ pub(crate) struct Buffers {
     bytes_per_pair: usize,
 }
 
-fn create(device: &wgpu::Device, role: Role, size: usize) -> wgpu::Buffer {
+fn create(device: &wgpu::Device, role: Role, size: usize) -> Result<wgpu::Buffer> {
     let vertex =
         if matches!(role, Role::Properties | Role::Motions) { BufferUsages::VERTEX } else { BufferUsages::empty() };
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some(&format!("shingle {role:?}")),
-        size: size as u64,
-        usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST | vertex,
-        mapped_at_creation: false,
-    })
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST | vertex;
+    allocate(device, role.what(), size.max(SMALLEST).next_multiple_of(8) as u64, usage)
 }
 
 impl Buffers {
-    pub fn new(device: &wgpu::Device, pair_capacity: Option<usize>) -> Self {
-        Self {
+    pub fn new(device: &wgpu::Device, pair_capacity: Option<usize>) -> Result<Self> {
+        Ok(Self {
             device: device.clone(),
-            all: Role::ALL.iter().map(|&(role, _)| create(device, role, SMALLEST)).collect(),
+            all: Role::ALL.iter().map(|&(role, _)| create(device, role, SMALLEST)).collect::<Result<_>>()?,
+            spares: Default::default(),
             largest: super::adapter::largest_binding(&device.limits()),
             version: 0,
             public_version: 0,
             pair_capacity: pair_capacity.unwrap_or(0),
+            granted_pairs: 0,
             pairs_follow_movers: pair_capacity.is_none(),
             report_capacity: FEWEST_REPORTS,
             bytes_per_pair: 2 * size_of::<Entry>(),
-        }
+        })
     }
 
     pub fn get(&self, role: Role) -> &wgpu::Buffer {
@@ -132,67 +149,126 @@ impl Buffers {
         (self.largest - REPORTS_OFFSET) / size_of::<Report>()
     }
 
-    pub fn resize(&mut self, encoder: &mut wgpu::CommandEncoder, role: Role, size: usize) {
-        let (old, new) = (self.get(role), create(&self.device, role, size.max(SMALLEST).next_multiple_of(8)));
+    fn replace(&mut self, encoder: &mut wgpu::CommandEncoder, role: Role, new: wgpu::Buffer) {
+        let old = self.get(role);
         if role.lasts() {
             encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size().min(new.size()));
         }
+        self.put(role, new);
+    }
+
+    fn put(&mut self, role: Role, new: wgpu::Buffer) {
         self.all[role as usize] = new;
         self.version += 1;
         self.public_version += u64::from(matches!(role, Role::Properties | Role::Motions | Role::Forces));
     }
 
-    pub fn release_upload(&mut self) {
-        if self.size(Role::Upload) > UPLOAD_KEPT {
-            self.all[Role::Upload as usize] = create(&self.device, Role::Upload, SMALLEST);
-            self.version += 1;
+    /// Gives back a large buffer whose content does not last, if there is memory for a small one in its place.
+    pub fn release(&mut self, role: Role) {
+        if self.size(role) > SCRATCH_KEPT
+            && let Ok(small) = create(&self.device, role, SMALLEST)
+        {
+            self.put(role, small);
         }
     }
 
-    /// Grows a buffer to `size`, and by a quarter at least, so that a world that grows steadily copies little.
-    pub fn reserve(&mut self, encoder: &mut wgpu::CommandEncoder, role: Role, size: usize) {
-        let old = self.size(role);
-        if size > old {
-            self.resize(encoder, role, size.max((old + old / 4).min(self.largest & !7)));
-        }
+    /// After memory was refused: gives back all scratch.
+    pub fn release_scratch(&mut self) {
+        Role::ALL.into_iter().filter(|(role, _)| !role.lasts()).for_each(|(role, _)| self.release(role));
     }
 
-    /// Makes room for a job.
-    pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job) {
-        let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
-        if job.params.has(HAS_SURFACES | HAS_HOOK) {
-            self.bytes_per_pair = 4 * size_of::<Entry>();
+    /// After a task was dropped for lack of memory: forgets the room that it asked for.
+    pub fn retreat(&mut self) {
+        (self.pair_capacity, self.report_capacity) = (self.granted_pairs, FEWEST_REPORTS);
+    }
+
+    /// Has a buffer of `size` ready. It is a quarter larger than the last if memory allows, so that a world that grows
+    /// steadily copies little.
+    pub fn set_aside(&mut self, role: Role, size: usize) -> Result<()> {
+        let held = self.spares[role as usize].as_ref().unwrap_or(self.get(role)).size() as usize;
+        if size > held {
+            let ample = (held + held / 4).min(self.largest & !7);
+            let ample = (ample > size).then(|| create(&self.device, role, ample).ok()).flatten();
+            self.spares[role as usize] = Some(ample.map_or_else(|| create(&self.device, role, size), Ok)?);
         }
-        if self.pairs_follow_movers {
-            self.pair_capacity = self.pair_capacity.max((PAIRS_PER_MOVER * movers as f64) as usize + 64);
-        }
-        self.pair_capacity = self.pair_capacity.min(self.pair_limit());
+        Ok(())
+    }
+
+    /// Does so for every array that is indexed by slot, or for none.
+    pub fn set_aside_for_bodies(&mut self, slots: usize) -> Result<()> {
+        let extra = if self.size(Role::Extras) > SMALLEST { size_of::<Extra>() } else { 0 };
         let sizes = [
+            (Role::Properties, size_of::<Properties>()),
+            (Role::Motions, size_of::<Motion>()),
+            (Role::Extents, size_of::<Extent>()),
+            (Role::Extras, extra),
+        ];
+        let before = sizes.map(|(role, _)| (role, self.spares[role as usize].clone()));
+        (sizes.into_iter().try_for_each(|(role, size)| self.set_aside(role, slots * size)))
+            .inspect_err(|_| before.into_iter().for_each(|(role, spare)| self.spares[role as usize] = spare))
+    }
+
+    /// Grows a buffer to `size` at least.
+    pub fn reserve(&mut self, encoder: &mut wgpu::CommandEncoder, role: Role, size: usize) -> Result<()> {
+        self.set_aside(role, size)?;
+        if let Some(spare) = self.spares[role as usize].take() {
+            self.replace(encoder, role, spare);
+        }
+        Ok(())
+    }
+
+    /// The pairs that a step will have room for.
+    pub fn pairs_for(&self, job: &Job) -> usize {
+        let usual = (PAIRS_PER_MOVER * f64::from(job.params.mover_count)) as usize + 64;
+        self.pair_capacity.max(if self.pairs_follow_movers { usual } else { 0 }).min(self.pair_limit())
+    }
+
+    /// Makes room for a job's patches, and for what `task` needs besides.
+    pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job, task: &Task) -> Result<()> {
+        let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
+        let mut sizes = vec![
             (Role::Properties, slots * size_of::<Properties>()),
             (Role::Motions, slots * size_of::<Motion>()),
             (Role::Extents, slots * size_of::<Extent>()),
             (Role::Nodes, job.params.node_count as usize * size_of::<Node>()),
             (Role::Movers, 4 * movers),
-            (Role::Counts, 4 * movers),
-            (Role::Proxies, movers * size_of::<Proxy>()),
-            (Role::States, movers * size_of::<State>()),
-            (Role::NextStates, movers * size_of::<State>()),
-            (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
-            (Role::Entries, self.pair_capacity * self.bytes_per_pair),
             (Role::Extras, job.extra_count() * size_of::<Extra>()),
             (Role::Ties, job.params.tie_count as usize * size_of::<Tie>()),
-            (Role::Records, self.pair_capacity * size_of::<Record>()),
         ];
-        for (role, size) in sizes {
-            self.reserve(encoder, role, size);
+        if matches!(task, Task::Step { .. } | Task::Read(Read::Rays(_) | Read::Regions(_))) {
+            sizes.extend([
+                (Role::Counts, 4 * movers),
+                (Role::Proxies, movers * size_of::<Proxy>()),
+                (Role::States, movers * size_of::<State>()),
+                (Role::NextStates, movers * size_of::<State>()),
+                (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
+            ]);
         }
-        if job.params.has(SLEEPS) {
-            self.reserve(encoder, Role::Kept, self.size(Role::Records));
+        sizes.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
+        if matches!(task, Task::Step { .. }) {
+            self.fit_pairs(encoder, job)?;
         }
         // Every submit reads this one back whole, so it is kept to its size, down as well as up.
         let status = REPORTS_OFFSET + self.report_capacity * size_of::<Report>();
         if self.size(Role::Status) != status {
-            self.resize(encoder, Role::Status, status);
+            self.replace(encoder, Role::Status, create(&self.device, Role::Status, status)?);
         }
+        Ok(())
+    }
+
+    fn fit_pairs(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job) -> Result<()> {
+        if job.params.has(HAS_SURFACES | HAS_HOOK) {
+            self.bytes_per_pair = 4 * size_of::<Entry>();
+        }
+        self.pair_capacity = self.pairs_for(job);
+        let records = self.pair_capacity * size_of::<Record>();
+        self.reserve(encoder, Role::Entries, self.pair_capacity * self.bytes_per_pair)?;
+        if job.params.has(SLEEPS) {
+            self.reserve(encoder, Role::Kept, records.max(self.size(Role::Records)))?;
+        }
+        // Last, since this one cannot be given back.
+        self.reserve(encoder, Role::Records, records)?;
+        self.granted_pairs = self.pair_capacity;
+        Ok(())
     }
 }

@@ -4,11 +4,14 @@ use std::mem::offset_of;
 
 use bytemuck::{bytes_of, cast_slice};
 
+use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
-use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, StatusHeader, WORKGROUP};
+use super::flight::Readback;
+use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, SHORT_LIST, StatusHeader, WORKGROUP};
 use super::passes::Pass;
 use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
 use super::{GpuStepper, Queued};
+use crate::Result;
 use crate::backend::{Job, Read, Task};
 use crate::layout::{Extent, Extra, HAS_EXTRAS, HAS_HOOK, HAS_LINKS, HAS_SURFACES, Motion, Probe, SLEEPS, Tie};
 
@@ -49,6 +52,15 @@ fn spread(workgroups: u32, limit: u32) -> [u32; 3] {
 }
 
 impl GpuStepper {
+    pub(super) fn new_encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("shingle") })
+    }
+
+    pub(super) fn send(&mut self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        self.submits += 1;
+        self.queue.submit([encoder.finish()])
+    }
+
     /// A job's dispatches, in order.
     pub(super) fn plan(&self, Queued { job, dropped }: &Queued) -> Vec<Dispatch> {
         let over = |pass, threads: u32| Dispatch {
@@ -80,9 +92,12 @@ impl GpuStepper {
                 let (pairs, slots) = (self.buffers.pair_capacity as u32, job.params.slot_count);
                 plan.extend(optional(Pass::Stir, SLEEPS | HAS_LINKS, slots));
                 plan.extend([Pass::Rouse, Pass::Wake].into_iter().filter_map(|pass| optional(pass, SLEEPS, movers)));
-                let lists =
-                    [(Pass::FindPairs, movers), (Pass::Allocate, movers), (Pass::Fill, pairs), (Pass::Rank, pairs)];
-                plan.extend(lists.map(|(pass, threads)| over(pass, threads)));
+                plan.extend([over(Pass::FindPairs, movers), over(Pass::Allocate, movers), over(Pass::Fill, pairs)]);
+                if self.list_capacity > SHORT_LIST {
+                    let most_long_lists = movers.min(2 * pairs / SHORT_LIST);
+                    plan.push(over(Pass::SortKeys, most_long_lists * WORKGROUP));
+                }
+                plan.push(over(Pass::Rank, pairs));
                 plan.extend(optional(Pass::Tie, HAS_LINKS, movers));
                 plan.extend(optional(Pass::Adjust, HAS_SURFACES | HAS_HOOK, movers));
                 plan.push(over(Pass::Prepare, movers));
@@ -110,13 +125,14 @@ impl GpuStepper {
     }
 
     /// What a job reads back, besides the status.
-    pub(super) fn stretches(&self, job: &Job) -> Vec<Stretch> {
+    pub(super) fn stretches(&self, queued: &Queued) -> Vec<Stretch> {
+        let job = &queued.job;
         let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
         let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
         let records = (Role::Records, 0, self.buffers.size(Role::Records));
         let extras = (Role::Extras, 0, job.extra_count() * size_of::<Extra>());
         let ties = (Role::Ties, 0, job.params.tie_count as usize * size_of::<Tie>());
-        match &job.task {
+        match queued.task() {
             Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
                 .iter()
                 .map(|&slot| (Role::Motions, slot as usize * size_of::<Motion>(), size_of::<Motion>()))
@@ -130,16 +146,18 @@ impl GpuStepper {
         }
     }
 
-    /// Makes room for the jobs, and writes their patches, queries and uniforms.
-    pub(super) fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued]) {
-        for Queued { job, .. } in jobs {
-            self.buffers.fit(encoder, job);
-            if self.force_pass.is_some() {
-                self.buffers.reserve(encoder, Role::Forces, job.slot_count * size_of::<glam::Vec2>());
+    pub(super) fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued]) -> Result<()> {
+        for queued in jobs {
+            self.buffers.fit(encoder, &queued.job, queued.task())?;
+            if self.force_pass.is_some() && !matches!(queued.task(), Task::Nothing) {
+                self.buffers.reserve(encoder, Role::Forces, queued.job.slot_count * size_of::<glam::Vec2>())?;
             }
         }
-        self.buffers.reserve(encoder, Role::Upload, jobs.iter().map(Queued::upload_bytes).sum());
+        self.buffers.reserve(encoder, Role::Upload, jobs.iter().map(Queued::upload_bytes).sum())
+    }
 
+    /// Writes the jobs' patches, queries and uniforms.
+    pub(super) fn upload(&mut self, jobs: &[Queued]) {
         let (mut uniforms, mut end) = (vec![0; jobs.len() * JOB_STRIDE], 0);
         for (Queued { job, .. }, uniforms) in jobs.iter().zip(uniforms.chunks_mut(JOB_STRIDE)) {
             let parts: [&[u8]; 3] =
@@ -160,6 +178,7 @@ impl GpuStepper {
                 pair_capacity: self.buffers.pair_capacity as u32,
                 pair_limit: self.buffers.pair_limit() as u32,
                 report_capacity: self.buffers.report_capacity as u32,
+                list_capacity: self.list_capacity,
                 has_forces: self.force_pass.is_some().into(),
                 ..Frame::default()
             };
@@ -192,18 +211,19 @@ impl GpuStepper {
         recorded
     }
 
-    /// Records the jobs, with copies of what they read and then of the status into `staging`.
+    /// Records the jobs, with copies of what they read and then of the status into `readback`.
     pub(super) fn encode(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         jobs: &[Queued],
         stretches: &[Vec<Stretch>],
-        staging: &wgpu::Buffer,
+        readback: &Readback,
     ) {
-        let mut end = 0;
+        let mut places = readback.places();
         let mut copy = |encoder: &mut wgpu::CommandEncoder, stepper: &Self, (role, offset, size): Stretch| {
-            encoder.copy_buffer_to_buffer(stepper.buffers.get(role), offset as u64, staging, end, size as u64);
-            end += size as u64;
+            if let Some((staging, place)) = places.next() {
+                encoder.copy_buffer_to_buffer(stepper.buffers.get(role), offset as u64, staging, place, size as u64);
+            }
         };
         if std::mem::take(&mut self.resuming) {
             encoder.clear_buffer(self.buffers.get(Role::Status), 0, Some(size_of::<StatusHeader>() as u64));
@@ -220,7 +240,15 @@ impl GpuStepper {
                         self.dispatches_per_step += self.record(encoder, place, edit);
                         self.record_force_pass(encoder, &queued.job, number);
                     }
-                    self.dispatches_per_step += self.record(encoder, place, rest);
+                    // A step that is too much for one submit goes in several.
+                    let per_submit = (WORK_PER_SUBMIT / self.work_per_dispatch(queued).max(1)).max(1);
+                    for (number, part) in rest.chunks(per_submit as usize).enumerate() {
+                        if number > 0 {
+                            let recorded = std::mem::replace(encoder, self.new_encoder());
+                            self.send(recorded);
+                        }
+                        self.dispatches_per_step += self.record(encoder, place, part);
+                    }
                 }
                 _ => drop(self.record(encoder, place, &plan)),
             }

@@ -20,7 +20,8 @@ shared_structs! {
         last_substep: u32,
         /// Always 0, which a shader's compiler cannot know.
         zero: u32,
-        unused: u32,
+        /// The longest list that the job was planned for.
+        list_capacity: u32,
     }
 
     /// The start of the status buffer.
@@ -40,6 +41,9 @@ shared_structs! {
         kept_count: u32,
         /// `ASLEEP` if any mover is, and `RESTLESS` if any stirs.
         present: u32,
+        /// How many lists are longer than `SHORT_LIST`, and the longest of those.
+        long_list_count: u32,
+        longest_list: u32,
         unused: u32,
     }
 }
@@ -55,6 +59,8 @@ shared_constants! {
     /// `Extra::next_quiet` of a body that sleeps through the step.
     const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
+    /// Entries in a list above which its keys are sorted, and not each compared with all.
+    const SHORT_LIST: u32 = 256;
     /// Entries in a list above which the solve checks that its loops ran to their ends.
     const LONG_LIST: u32 = 1024;
 }

@@ -5,8 +5,10 @@
 //! So no step waits for a readback, and the result is as if the buffer had always been large enough.
 
 mod adapter;
+mod budget;
 mod buffers;
 mod encode;
+mod faults;
 mod flight;
 mod frame;
 mod passes;
@@ -15,12 +17,12 @@ mod pump;
 mod recovery;
 mod timer;
 #[cfg(test)]
+mod translation;
+#[cfg(test)]
 mod twins;
 
 use std::collections::VecDeque;
-use std::pin::pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
 
 pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
@@ -30,6 +32,8 @@ use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevic
 use crate::layout::{Record, Tie};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
+pub(crate) use faults::allocate;
+use faults::{ERROR_KINDS, catching};
 use flight::{Flight, Staging};
 pub(crate) use pipelines::Pipelines;
 use pipelines::{Bindings, JOBS_PER_SUBMIT};
@@ -48,11 +52,13 @@ impl Queued {
         self.job.patches.bytes() + size_of_val(encode::probes_of(&self.job))
     }
 
-    fn work(&self) -> usize {
-        match self.job.task {
-            Task::Step { substeps, .. } => self.job.params.mover_count as usize * substeps as usize,
-            _ => 0,
-        }
+    fn is_step(&self) -> bool {
+        matches!(self.job.task, Task::Step { .. })
+    }
+
+    /// What it has to do besides its patches.
+    fn task(&self) -> &Task {
+        if self.dropped { &Task::Nothing } else { &self.job.task }
     }
 }
 
@@ -71,6 +77,10 @@ pub(crate) struct GpuStepper {
     resuming: bool,
     jobs_per_submit: usize,
     quiet_submits: u32,
+    /// The longest list that steps are planned for.
+    list_capacity: u32,
+    /// Memory has been refused, and all that can be spared has been given back since.
+    lean: bool,
     /// Why the device is of no more use.
     failure: Option<String>,
     timer: Option<timer::Timer>,
@@ -80,28 +90,12 @@ pub(crate) struct GpuStepper {
 }
 
 /// Names the first of Shingle's needs that a device's limits do not meet.
-fn check_limits(limits: &wgpu::Limits) -> Result<()> {
+pub(crate) fn check_limits(limits: &wgpu::Limits) -> Result<()> {
     let mut unmet = Ok(());
     required_limits().check_limits_with_fail_fn(limits, true, |name, needed, limit| {
         unmet = Err(Error::Device(format!("its {name} is {limit}, and Shingle needs {needed}")));
     });
     unmet
-}
-
-const ERROR_KINDS: [wgpu::ErrorFilter; 3] =
-    [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
-
-/// Runs `work` with the device's errors caught, so that they neither panic nor reach the caller's own handler.
-fn catching<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
-    let scopes = ERROR_KINDS.map(|filter| device.push_error_scope(filter));
-    let mut result = Ok(work());
-    for scope in scopes.into_iter().rev() {
-        // A browser answers later. There, the status shows that the work did not run.
-        if let Poll::Ready(Some(error)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            result = result.and(Err(Error::Device(error.to_string())));
-        }
-    }
-    result
 }
 
 impl GpuStepper {
@@ -116,7 +110,7 @@ impl GpuStepper {
             workgroup_limit: limits.max_compute_workgroups_per_dimension,
             device,
             queue,
-            buffers,
+            buffers: buffers?,
             bindings,
             staging: Staging::default(),
             force_pass: None,
@@ -125,6 +119,8 @@ impl GpuStepper {
             resuming: false,
             jobs_per_submit: JOBS_PER_SUBMIT,
             quiet_submits: 0,
+            list_capacity: frame::SHORT_LIST,
+            lean: false,
             failure: None,
             timer: None,
             substep_bytes: 0,
@@ -197,6 +193,14 @@ impl Stepper for GpuStepper {
         crate::MAX_BODIES.min(self.buffers.largest / size_of::<Tie>())
     }
 
+    fn reserve_bodies(&mut self, slots: usize) -> Result<()> {
+        self.buffers.set_aside_for_bodies(slots)
+    }
+
+    fn reserve_links(&mut self, links: usize) -> Result<()> {
+        self.buffers.set_aside(Role::Ties, links * size_of::<Tie>())
+    }
+
     fn restore(&mut self, History { extents, records }: History) -> Result<()> {
         let limit = self.buffers.pair_limit();
         if records.len() > limit {
@@ -206,13 +210,14 @@ impl Stepper for GpuStepper {
         self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<Record>());
+            self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<Record>())?;
             self.queue.submit([encoder.finish()]);
             self.queue.write_buffer(self.buffers.get(Role::Extents), 0, bytemuck::cast_slice(&extents));
             self.queue.write_buffer(self.buffers.get(Role::Records), 0, bytemuck::cast_slice(&records));
             // On their own, so that a later copy into a larger buffer has them.
             self.queue.submit([]);
-        })
+            Ok(())
+        })?
     }
 
     fn start_timing(&mut self) -> Result<()> {

@@ -29,6 +29,7 @@ passes! {
     FindPairs,
     Allocate,
     Fill,
+    SortKeys,
     Rank,
     Tie,
     Adjust,
@@ -102,8 +103,9 @@ impl Pass {
                 "settle", files!(roles extras settle),
                 &[Kept], &[Properties, Motions, Extents, Records, Extras, Ties],
             ),
-            Self::Allocate => recipe("allocate", LISTS, &[], &[Proxies, Counts]),
+            Self::Allocate => recipe("allocate", LISTS, &[], &[Proxies, Counts, NextStates]),
             Self::Fill => recipe("fill", LISTS, &[], &[Proxies, Counts, Entries]),
+            Self::SortKeys => recipe("sort_keys", files!(draft sort_keys), &[Proxies], &[Entries, NextStates]),
             Self::Rank => recipe("rank", LISTS, &[], &[Proxies, Entries]),
             Self::Prepare => recipe(
                 "prepare", files!(geometry roles meeting history contact impact prepare),

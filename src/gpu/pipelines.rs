@@ -35,6 +35,8 @@ struct Compiled {
 pub(crate) struct Pipelines {
     uniform_layout: OnceLock<wgpu::BindGroupLayout>,
     compiled: [OnceLock<Compiled>; Pass::COUNT],
+    /// Why a pass was refused. Only the first attempt to compile it tells.
+    refusal: OnceLock<String>,
 }
 
 impl Pipelines {
@@ -61,10 +63,10 @@ impl Pipelines {
         }
         for (pass, verdict) in verdicts {
             if let Some(error) = verdict.await {
-                return Err(Error::Device(format!("it cannot compile the pass {}: {error}", pass.recipe().entry)));
+                self.refusal.get_or_init(|| format!("it cannot compile the pass {}: {error}", pass.recipe().entry));
             }
         }
-        Ok(())
+        self.refusal.get().map_or(Ok(()), |why| Err(Error::Device(why.clone())))
     }
 }
 
@@ -106,6 +108,11 @@ impl Bindings {
         });
         let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
         Self { device: device.clone(), uniforms, uniform_group, pipelines, hooked: None, groups: Default::default() }
+    }
+
+    /// Lets go of the buffers that have been replaced.
+    pub fn release(&mut self) {
+        self.groups = Default::default();
     }
 
     pub fn set_hook(&mut self, hook: Option<&Arc<Hook>>) {

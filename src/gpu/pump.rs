@@ -1,81 +1,101 @@
 //! Moves jobs along: from waiting, into flight, and back as outcomes or to be sent again.
 
-use std::sync::Arc;
-
+use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
+use super::faults::{catching, poll};
 use super::flight::Flight;
-use super::{GpuStepper, Queued, catching};
+use super::{GpuStepper, Queued};
 use crate::backend::{Outcome, Task, substep_bytes};
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
-/// Substeps of one body in a submit: a fraction of a second on the slowest hardware, well short of a driver's reset.
-const WORK_PER_SUBMIT: usize = 16 << 20;
 const UPLOAD_PER_SUBMIT: usize = 16 << 20;
+/// The host's memory that a read may take, as a multiple of its answer, while that is made into what was asked for.
+const COPIES_OF_AN_ANSWER: usize = 2;
+const PAGE: usize = 4096;
 
 impl GpuStepper {
-    /// Takes as many waiting jobs as belong in one submit. A read ends it, so that one staging buffer holds it.
+    /// Takes as many waiting jobs as belong in one submit. A read ends it, so that its answer is not held up.
     fn next_batch(&mut self) -> Vec<Queued> {
-        let (mut batch, mut work, mut upload) = (Vec::new(), 0, 0);
-        while let Some(next) = self.waiting.pop_front_if(|next| {
-            (work, upload) = (work + next.work(), upload + next.upload_bytes());
-            batch.is_empty()
-                || (batch.len() < self.jobs_per_submit && work <= WORK_PER_SUBMIT && upload <= UPLOAD_PER_SUBMIT)
-        }) {
-            let reads = matches!(next.job.task, Task::Read(_));
-            batch.push(next);
-            if reads {
+        let (mut count, mut work, mut upload) = (0, 0, 0);
+        for next in self.waiting.iter().take(if self.lean { 1 } else { self.jobs_per_submit }) {
+            (work, upload) = (work + self.work(next), upload + next.upload_bytes());
+            if count > 0 && (work > WORK_PER_SUBMIT || upload > UPLOAD_PER_SUBMIT) {
+                break;
+            }
+            count += 1;
+            if matches!(next.job.task, Task::Read(_)) {
                 break;
             }
         }
-        batch
+        self.waiting.drain(..count).collect()
     }
 
-    fn launch(&mut self, jobs: Vec<Queued>) -> Flight {
-        let mut encoder =
-            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("shingle") });
-        self.upload(&mut encoder, &jobs);
-        let stretches: Vec<_> = jobs.iter().map(|queued| self.stretches(&queued.job)).collect();
-        let size = (stretches.iter().flatten().map(|stretch| stretch.2).sum::<usize>()
-            + self.buffers.size(Role::Status)) as u64;
-        let staging = self.staging.take(&self.device, size, self.submits);
-        self.encode(&mut encoder, &jobs, &stretches, &staging);
-        let submission = self.queue.submit([encoder.finish()]);
-        self.submits += 1;
-        let flight = Flight { jobs, stretches, staging, size, submission, mapped: Arc::default() };
-        let mapped = Arc::clone(&flight.mapped);
-        flight.staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(mapped.set(result)));
-        flight
+    /// Sends the next batch. If memory is refused, its jobs go on waiting.
+    fn launch(&mut self) -> Result<()> {
+        let (jobs, mut encoder) = (self.next_batch(), self.new_encoder());
+        let room = self.make_room(&mut encoder, &jobs).and_then(|()| {
+            let stretches: Vec<_> = jobs.iter().map(|queued| self.stretches(queued)).collect();
+            let mut all = stretches.concat();
+            memory::check("a read", all.iter().map(|stretch| stretch.2 / PAGE).sum(), COPIES_OF_AN_ANSWER * PAGE)?;
+            all.push((Role::Status, 0, self.buffers.size(Role::Status)));
+            Ok((stretches, self.staging.lay_out(&self.device, &all, self.submits)?))
+        });
+        match room {
+            Ok((stretches, readback)) => {
+                self.upload(&jobs);
+                self.encode(&mut encoder, &jobs, &stretches, &readback);
+                let submission = self.send(encoder);
+                readback.map();
+                self.flights.push_back(Flight { jobs, stretches, readback, submission });
+                self.lean = false;
+                Ok(())
+            }
+            Err(shortage) => {
+                // The buffers that did grow still need their content.
+                self.send(encoder);
+                jobs.into_iter().rev().for_each(|queued| self.waiting.push_front(queued));
+                Err(shortage)
+            }
+        }
     }
 
-    fn launch_waiting(&mut self) -> Result<()> {
-        let (device, version) = (self.device.clone(), self.buffers.public_version);
-        while !self.waiting.is_empty() {
-            let jobs = self.next_batch();
-            let flight = catching(&device, || self.launch(jobs))?;
-            self.flights.push_back(flight);
+    /// The outer error is the device's, and the inner one a lack of memory.
+    fn launch_waiting(&mut self) -> Result<Result<()>> {
+        let (device, version, mut launched) = (self.device.clone(), self.buffers.public_version, Ok(()));
+        while !self.waiting.is_empty() && launched.is_ok() {
+            launched = catching(&device, || self.launch())?;
         }
         // The edits that filled a world are a one-off, and their room would double its memory.
         if self.buffers.public_version != version {
-            catching(&device, || self.buffers.release_upload())?;
+            catching(&device, || self.buffers.release(Role::Upload))?;
         }
-        Ok(())
+        Ok(launched)
     }
 
     /// Launches what waits and lands what has arrived, until at most `leaving` submits are in flight.
     /// The outer error is the device's, and the inner one a limit.
     fn pump(&mut self, leaving: usize, outcomes: &mut Vec<Outcome>) -> Result<Result<()>> {
         let mut within_limits = Ok(());
-        let failed = |error: &dyn std::fmt::Display| Error::Device(format!("it was lost ({error})"));
         loop {
-            self.launch_waiting()?;
-            let must_wait = self.flights.len() > leaving;
-            let Some(oldest) = self.flights.front() else { return Ok(within_limits) };
-            if oldest.mapped.get().is_none() {
+            let launched = self.launch_waiting()?;
+            let must_wait = self.flights.len() > leaving || launched.is_err();
+            let Some(oldest) = self.flights.front() else {
+                let Err(shortage) = launched else { return Ok(within_limits) };
+                if !self.lean {
+                    self.release_scratch()?;
+                    continue;
+                }
+                within_limits = within_limits.and(Err(shortage));
+                if self.give_up() {
+                    continue;
+                }
+                return Ok(within_limits);
+            };
+            if !oldest.readback.has_arrived() {
                 let wait = wgpu::PollType::Wait { submission_index: Some(oldest.submission.clone()), timeout: None };
-                let kind = if must_wait { wait } else { wgpu::PollType::Poll };
-                catching(&self.device, || self.device.poll(kind))?.map_err(|error| failed(&error))?;
+                poll(&self.device, if must_wait { wait } else { wgpu::PollType::Poll })?;
             }
-            let Some(mut flight) = self.flights.pop_front_if(|oldest| oldest.mapped.get().is_some()) else {
+            let Some(mut flight) = self.flights.pop_front_if(|oldest| oldest.readback.has_arrived()) else {
                 if !must_wait {
                     return Ok(within_limits);
                 }
@@ -83,21 +103,20 @@ impl GpuStepper {
                 std::thread::yield_now();
                 continue;
             };
-            if let Some(Err(error)) = flight.mapped.get() {
-                return Err(failed(error));
-            }
             let launched = flight.jobs.len();
-            let last_step = flight.jobs.last().filter(|last| last.work() > 0).map(|last| last.job.params);
+            let last_step = flight.jobs.last().filter(|last| last.is_step()).map(|last| last.job.params);
             let header = flight.land(outcomes)?;
-            catching(&self.device, || self.staging.give_back(flight.staging, self.submits))?;
+            catching(&self.device, || self.staging.give_back(flight.readback, self.submits))?;
             if flight.jobs.is_empty() {
                 if let Some(params) = last_step {
                     self.substep_bytes = substep_bytes(params.mover_count as usize, header.entry_count as usize);
+                    self.note_lists(&header);
                 }
                 self.note_use(&header);
             } else {
                 let jobs_before = launched - flight.jobs.len();
-                self.waiting.extend(flight.jobs.into_iter().chain(self.flights.drain(..).flat_map(|later| later.jobs)));
+                let later = self.flights.drain(..).flat_map(|later| later.jobs);
+                self.waiting = flight.jobs.into_iter().chain(later).chain(self.waiting.drain(..)).collect();
                 within_limits = within_limits.and(self.recover(&header, jobs_before));
             }
         }

@@ -1,10 +1,12 @@
 //! What the host does when a job has run out of room, and when room is no longer needed.
 
+use super::GpuStepper;
+use super::budget::LONGEST_LIST;
 use super::buffers::FEWEST_REPORTS;
-use super::frame::StatusHeader;
+use super::faults::{catching, poll};
+use super::frame::{SHORT_LIST, StatusHeader};
 use super::pipelines::JOBS_PER_SUBMIT;
 use super::timer::Timer;
-use super::{GpuStepper, Queued};
 use crate::backend::{Patches, Task};
 use crate::{Error, Result};
 
@@ -12,6 +14,10 @@ use crate::{Error, Result};
 const AMPLE_REPORTS: usize = 1 << 19;
 /// Submits that use little of the reports' room before it shrinks.
 const QUIET_SUBMITS: u32 = 64;
+
+fn room_for_list(header: &StatusHeader) -> u32 {
+    (2 * header.longest_list).clamp(SHORT_LIST, LONGEST_LIST)
+}
 
 impl GpuStepper {
     /// Makes room for the halted job, the first of those waiting, or else drops it and names the limit.
@@ -29,8 +35,13 @@ impl GpuStepper {
             limit("pairs of nearby bodies", pairs, self.buffers.pair_limit())
         } else if header.ran_out_of_loops != 0 {
             limit("turns of one thread's loops, for one body or query on this software adapter,", 65_536, 65_535)
-        } else if pairs > self.buffers.pair_capacity {
-            self.buffers.pair_capacity = pairs + pairs / 8;
+        } else if header.longest_list > LONGEST_LIST {
+            limit("partners of one dynamic body on a GPU", header.longest_list as usize, LONGEST_LIST as usize)
+        } else if pairs > self.buffers.pair_capacity || header.longest_list > self.list_capacity {
+            if pairs > self.buffers.pair_capacity {
+                self.buffers.pair_capacity = pairs + pairs / 8;
+            }
+            self.list_capacity = self.list_capacity.max(room_for_list(header));
             Ok(())
         } else if jobs_before > 0 && self.buffers.report_capacity >= AMPLE_REPORTS.min(self.buffers.report_limit()) {
             self.jobs_per_submit = jobs_before;
@@ -43,13 +54,44 @@ impl GpuStepper {
             Ok(())
         };
         if result.is_err() {
-            let is_step = |queued: &Queued| matches!(queued.job.task, Task::Step { .. });
-            let later_steps_too = is_step(&self.waiting[0]);
-            for (place, queued) in self.waiting.iter_mut().enumerate() {
-                queued.dropped |= place == 0 || (later_steps_too && is_step(queued));
-            }
+            self.drop_first_task();
         }
         result
+    }
+
+    /// The steps after a dropped one go with it.
+    fn drop_first_task(&mut self) {
+        let later_steps_too = self.waiting[0].is_step();
+        for (place, queued) in self.waiting.iter_mut().enumerate() {
+            queued.dropped |= place == 0 || (later_steps_too && queued.is_step());
+        }
+    }
+
+    /// After memory was refused, with nothing in flight: gives back all that can be made again.
+    pub(super) fn release_scratch(&mut self) -> Result<()> {
+        self.lean = true;
+        self.staging.release();
+        self.bindings.release();
+        catching(&self.device, || self.buffers.release_scratch())?;
+        // wgpu frees a buffer once it has seen the last submit that used it finish.
+        poll(&self.device, wgpu::PollType::wait_indefinitely())
+    }
+
+    /// After memory was refused even so: drops the first job's task. Returns false if its patches alone are too much.
+    /// They cannot be dropped, so every task is, and each later call tries them again.
+    pub(super) fn give_up(&mut self) -> bool {
+        let has_task = !matches!(self.waiting[0].task(), Task::Nothing);
+        self.drop_first_task();
+        self.waiting.iter_mut().for_each(|queued| queued.dropped |= !has_task);
+        self.buffers.retreat();
+        self.lean = false;
+        has_task
+    }
+
+    /// Plans for shorter lists again, little by little, while steps have no use for long ones.
+    pub(super) fn note_lists(&mut self, header: &StatusHeader) {
+        self.list_capacity =
+            self.list_capacity.min(room_for_list(header).max(self.list_capacity - self.list_capacity / 16));
     }
 
     /// Gives back the reports' room once little of it has been used for a while.

@@ -57,7 +57,7 @@ impl Timer {
         encoder.copy_buffer_to_buffer(&resolved, 0, &staging, 0, size);
         queue.submit([encoder.finish()]);
         staging.map_async(wgpu::MapMode::Read, .., drop);
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Device(error.to_string()))?;
+        super::faults::poll(device, wgpu::PollType::wait_indefinitely())?;
         let view = staging.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
 
         let mut times = Vec::new();

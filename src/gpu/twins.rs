@@ -98,7 +98,8 @@ fn gpu_after(snapshot: &Snapshot, last: Pass) -> Staged {
     let (movers, slots, jobs) = (job.params.mover_count as usize, job.slot_count, [Queued { job, dropped: false }]);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     gpu.buffers.report_capacity = 10_000;
-    gpu.upload(&mut encoder, &jobs);
+    gpu.make_room(&mut encoder, &jobs).unwrap();
+    gpu.upload(&jobs);
     let mut plan = gpu.plan(&jobs[0]);
     plan.truncate(1 + plan.iter().position(|dispatch| dispatch.pass == last).unwrap());
     gpu.record(&mut encoder, 0, &plan);

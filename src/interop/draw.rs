@@ -1,5 +1,7 @@
 //! One set of buffers to draw from, whichever backend steps the world.
 
+use wgpu::BufferUsages as Usages;
+
 use super::{BodyBuffers, SharedDevice};
 use crate::layout::Record;
 use crate::world::Engine;
@@ -7,6 +9,7 @@ use crate::{Error, Result, World};
 
 /// Large enough for one element of any array, since a binding cannot be empty.
 const SMALLEST: u64 = 256;
+const USAGE: Usages = Usages::STORAGE.union(Usages::VERTEX).union(Usages::COPY_SRC).union(Usages::COPY_DST);
 
 /// The bodies and the last step's contacts. Bind them as read-only storage, with the types in
 /// [`declarations`](super::declarations). Any of the buffers may be another one after the next step or edit.
@@ -44,7 +47,17 @@ pub struct DrawSource {
 impl DrawSource {
     /// A source of buffers on the device that draws.
     pub fn new(shared: &SharedDevice) -> Self {
-        Self { shared: shared.clone(), uploads: std::array::from_fn(|_| create(&shared.device, SMALLEST)), version: 0 }
+        let empty = wgpu::BufferDescriptor {
+            label: Some("shingle drawing"),
+            size: SMALLEST,
+            usage: USAGE,
+            mapped_at_creation: false,
+        };
+        Self {
+            shared: shared.clone(),
+            uploads: std::array::from_fn(|_| shared.device.create_buffer(&empty)),
+            version: 0,
+        }
     }
 
     /// Sends pending edits, and returns buffers that the next submit sees up to date. This never waits.
@@ -78,21 +91,16 @@ impl DrawSource {
         for (buffer, bytes) in self.uploads.iter_mut().zip(arrays) {
             let needed = bytes.len() as u64;
             if needed > buffer.size() {
-                *buffer = create(device, (needed + needed / 4).next_multiple_of(8).min(limit));
+                *buffer = crate::gpu::allocate(
+                    device,
+                    "drawing",
+                    (needed + needed / 4).next_multiple_of(8).min(limit),
+                    USAGE,
+                )?;
                 self.version += 1;
             }
             queue.write_buffer(buffer, 0, bytes);
         }
         Ok(())
     }
-}
-
-fn create(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
-    use wgpu::BufferUsages as Usages;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("shingle upload"),
-        size,
-        usage: Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC | Usages::COPY_DST,
-        mapped_at_creation: false,
-    })
 }

@@ -131,5 +131,9 @@ impl Scene {
 /// Refuses `more` bodies, before they are allocated, if no world could hold them beside those `present`.
 fn check_room(present: usize, more: u64) -> Result<()> {
     let (needed, limit) = (more.saturating_add(present as u64), MAX_BODIES as u64);
-    if needed > limit { Err(Error::Limit { what: "bodies", needed, limit }) } else { Ok(()) }
+    if needed > limit {
+        return Err(Error::Limit { what: "bodies", needed, limit });
+    }
+    // An array that is added to may double.
+    crate::memory::check("the scene's bodies", needed as usize + present, size_of::<Body>())
 }

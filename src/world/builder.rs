@@ -14,7 +14,8 @@ const MAX_THREADS: usize = 1024;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The GPU where there is real hardware or a shared device, and otherwise the CPU.
+    /// The GPU where there is real hardware or a shared device, and otherwise the CPU. A GPU that does not open or
+    /// cannot compile the passes is passed over, and [`World::warnings`] says why.
     #[default]
     Auto,
     /// The WGSL passes, on a software adapter if there is no other.
@@ -32,6 +33,16 @@ pub struct WorldBuilder {
     threads: Option<usize>,
     device: Option<SharedDevice>,
     pair_capacity: Option<usize>,
+}
+
+/// The given device, or else real hardware, once it has compiled every pass.
+fn working_gpu(given: Option<SharedDevice>) -> Result<Option<SharedDevice>> {
+    let hardware = || gpu::preferred_adapter().filter(|adapter| !gpu::is_software(&adapter.get_info()));
+    let device = given.map(Ok).or_else(|| hardware().as_ref().map(gpu::open)).transpose()?;
+    if let Some(device) = device.as_ref().filter(|_| gpu::CAN_BLOCK) {
+        pollster::block_on(device.compile_passes())?;
+    }
+    Ok(device)
 }
 
 impl WorldBuilder {
@@ -72,23 +83,27 @@ impl WorldBuilder {
         if let Some(threads) = self.threads.filter(|threads| !(1..=MAX_THREADS).contains(threads)) {
             return Err(Error::invalid("threads", threads, format!("between 1 and {MAX_THREADS}")));
         }
+        let mut fallback = None;
         let device = match (self.backend, self.device) {
             (Backend::Cpu, _) => None,
-            (_, Some(device)) => Some(device),
+            (Backend::Gpu, Some(device)) => Some(device),
             (Backend::Gpu, None) if !gpu::CAN_BLOCK => {
                 return Err(Error::invalid("the device", "missing", "given to the builder, in a browser"));
             }
             (Backend::Gpu, None) => Some(gpu::open(&gpu::preferred_adapter().ok_or(Error::NoAdapter)?)?),
-            (Backend::Auto, None) => {
-                let hardware = gpu::preferred_adapter().filter(|adapter| !gpu::is_software(&adapter.get_info()));
-                hardware.as_ref().map(gpu::open).transpose()?
+            (Backend::Auto, given) => {
+                given.iter().try_for_each(|shared| gpu::check_limits(&shared.device.limits()))?;
+                working_gpu(given).unwrap_or_else(|error| {
+                    fallback = Some(format!("the CPU steps this world, since {error}"));
+                    None
+                })
             }
         };
         let engine = match device {
             Some(device) => Engine::Gpu(Box::new(GpuStepper::new(device, self.pair_capacity)?)),
             None => Engine::Cpu(Box::new(CpuStepper::new(self.threads)?)),
         };
-        Ok(World::new(engine, self.settings))
+        Ok(World { fallback, ..World::new(engine, self.settings) })
     }
 
     /// Builds the world that a snapshot holds, with the snapshot's settings.

@@ -7,7 +7,10 @@ use glam::Vec2;
 use super::World;
 use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY, VELOCITY_X, VELOCITY_Y, is_current};
 use crate::cpu::integrate::bounded;
-use crate::{Body, BodyId, Error, Kind, Oscillation, Result, Shape, range};
+use crate::{Body, BodyId, Error, Kind, Oscillation, Result, Shape, memory, range};
+
+/// About what a new body takes on its way to the backend: its handle, its patches and its place in the broadphase.
+const BYTES_TO_SEND: usize = 400;
 
 /// A change to one body. Those named after a method of [`Body`] mean what it does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,25 +117,33 @@ impl Edit {
     }
 }
 
+/// Checks that there is memory to send the edits that wait, with `more` of them.
+pub(super) fn check_unsent(what: &'static str, unsent: usize, more: usize, bytes_each: usize) -> Result<()> {
+    memory::check(what, if unsent % memory::STRIDE + more < memory::STRIDE { 0 } else { unsent + more }, bytes_each)
+}
+
 impl World {
     /// Adds a body.
     pub fn add(&mut self, body: Body) -> Result<BodyId> {
         body.validate()?;
-        self.check_room(1)?;
+        self.make_room(1)?;
         Ok(self.insert(body))
     }
 
     /// Adds bodies, and returns their handles in the same order. If one is refused, none is added.
     pub fn add_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
         let bodies = bodies.into_iter();
+        let mut checked = Vec::new();
         self.check_room(bodies.size_hint().0)?;
-        let bodies: Vec<Body> = bodies.take(self.engine.get().max_bodies() + 1).collect();
-        self.check_room(bodies.len())?;
-        for (index, body) in bodies.iter().enumerate() {
+        memory::reserve("bodies", &mut checked, bodies.size_hint().0)?;
+        for (index, body) in bodies.enumerate() {
             body.validate().map_err(|error| error.in_item(index))?;
+            self.check_room(index + 1)?;
+            memory::reserve("bodies", &mut checked, index + 1)?;
+            checked.push(body);
         }
-        self.slots.all.reserve(bodies.len().saturating_sub(self.slots.free.len()));
-        Ok(bodies.into_iter().map(|body| self.insert(body)).collect())
+        self.make_room(checked.len())?;
+        Ok(checked.into_iter().map(|body| self.insert(body)).collect())
     }
 
     /// Removes a body and its links. Its contacts stop in the next step.
@@ -204,13 +215,26 @@ impl World {
         self.edit(body, Edit::Impulse(impulse))
     }
 
-    pub(super) fn check_room(&self, more: usize) -> Result<()> {
+    /// The number of slots in use with this many more bodies, if the backend allows it.
+    fn check_room(&self, more: usize) -> Result<usize> {
         let needed = (self.slots.all.len() - self.slots.free.len()).saturating_add(more);
         let limit = self.engine.get().max_bodies();
         if needed > limit {
             return Err(Error::Limit { what: "bodies", needed: needed as u64, limit: limit as u64 });
         }
-        Ok(())
+        Ok(needed)
+    }
+
+    pub(super) fn make_room(&mut self, more: usize) -> Result<()> {
+        let (slots, unsent) = (self.check_room(more)?, self.slots.changed.len());
+        if slots <= self.slots.all.len() {
+            return Ok(());
+        }
+        let capacity = self.slots.all.capacity();
+        memory::reserve("bodies", &mut self.slots.all, slots)
+            .and_then(|()| check_unsent("bodies", unsent, more, BYTES_TO_SEND))
+            .and_then(|()| self.engine.get_mut().reserve_bodies(slots))
+            .inspect_err(|_| self.slots.all.shrink_to(capacity))
     }
 
     fn insert(&mut self, body: Body) -> BodyId {
@@ -283,6 +307,9 @@ impl World {
             found.changed |=
                 if before.oscillation.is_some() && matches!(edit, Edit::Oscillation(_)) { VELOCITY } else { 0 };
             self.oscillators.set(slot, &found.body);
+        }
+        if matches!(edit, Edit::Kind(_)) {
+            self.links.relax_those_of(slot, &self.slots);
         }
     }
 }

@@ -8,12 +8,16 @@ use std::mem::offset_of;
 
 use glam::Vec2;
 
-use super::slots::{PROPERTIES, Slots, is_live};
+use super::edit::check_unsent;
+use super::slots::{HOME, Home, PROPERTIES, Slots, is_live};
 use super::{Pending, World};
 use crate::backend::{Patches, Read};
 use crate::layout::{NONE, PATCH_TIES, TIE_ALIVE, TIE_COLLIDES, TIE_ROPE, TIE_SPRING, Tie};
 use crate::tuning::HUGE;
-use crate::{Anchor, Error, Link, LinkId, LinkKind, LinkState, Result};
+use crate::{Anchor, Error, Kind, Link, LinkId, LinkKind, LinkState, Result, memory};
+
+/// About what a new link takes on its way to the backend: its ends, its change and its patch.
+const BYTES_TO_SEND: usize = 600;
 
 /// The words of a tie that an edit writes: all but its ends.
 type Head = [u32; offset_of!(Tie, ends) / 4];
@@ -26,8 +30,21 @@ pub(super) struct Links {
     pub free: Vec<u32>,
     /// Each body's slot with each of its ends.
     ends: BTreeSet<(u32, u32)>,
-    /// Places to send, each with what steps would have written there, or with nothing if only its chains have changed.
-    changed: BTreeMap<u32, Option<Tie>>,
+    changed: BTreeMap<u32, Change>,
+}
+
+/// What to send of a link, besides its chains.
+#[derive(Default)]
+struct Change {
+    /// The whole link, with what steps would have written there.
+    progress: Option<Tie>,
+    relaxed: bool,
+}
+
+impl Change {
+    fn whole(progress: Tie) -> Self {
+        Self { progress: Some(progress), relaxed: false }
+    }
 }
 
 impl Links {
@@ -49,16 +66,28 @@ impl Links {
         if let Some(&(_, before)) = self.ends.range((body, 0)..(body, end)).next_back() {
             self.changed.entry((before - 1) / 2).or_default();
         }
-        slots.change(body, PROPERTIES).first_end = self.end_after(body, 0);
+        // A tile with links covers no neighbour's face.
+        let parts = if slots.all[body as usize].home == Home::Tree { PROPERTIES | HOME } else { PROPERTIES };
+        slots.change(body, parts).first_end = self.end_after(body, 0);
     }
 
     /// `progress` has what steps have made of the link so far.
     pub fn put(&mut self, place: u32, link: Link, progress: Tie, slots: &mut Slots) {
         self.all[place as usize] = Some(link);
-        self.changed.insert(place, Some(progress));
+        self.changed.insert(place, Change::whole(progress));
         for (side, body) in link.bodies() {
             self.ends.insert((body.slot, 2 * place + side + 1));
             self.rechain(body.slot, 2 * place + side + 1, slots);
+        }
+    }
+
+    /// After a body has stopped being dynamic: no step solves a link between two such, so it is left with no force.
+    pub fn relax_those_of(&mut self, body: u32, slots: &Slots) {
+        for place in self.ends.range((body, 0)..=(body, NONE)).map(|&(_, end)| (end - 1) / 2) {
+            let mut bodies = self.all[place as usize].iter().flat_map(Link::bodies);
+            if bodies.all(|(_, body)| slots.all[body.slot()].body.get_kind() != Kind::Dynamic) {
+                self.changed.entry(place).or_default().relaxed = true;
+            }
         }
     }
 
@@ -78,7 +107,7 @@ impl Links {
             self.ends.remove(&(body.slot, 2 * place + side + 1));
             self.rechain(body.slot, 2 * place + side + 1, slots);
         }
-        self.changed.insert(place, Some(Tie::default()));
+        self.changed.insert(place, Change::whole(Tie::default()));
         let generation = &mut self.generations[place as usize];
         *generation = generation.wrapping_add(1);
         // A place that has used every generation is retired.
@@ -118,7 +147,7 @@ impl Links {
 
     /// Writes the patch of one changed link, if there is one.
     pub fn flush_one(&mut self, patches: &mut Patches) -> bool {
-        let Some((place, progress)) = self.changed.pop_first() else { return false };
+        let Some((place, Change { progress, relaxed })) = self.changed.pop_first() else { return false };
         let (tie, offset) = (self.tie(place, progress.unwrap_or_default()), place as usize * size_of::<Tie>());
         match progress {
             Some(_) => {
@@ -126,6 +155,10 @@ impl Links {
                 patches.push(PATCH_TIES, offset, bytemuck::pod_read_unaligned::<Head>(head));
             }
             None => patches.push(PATCH_TIES, offset + offset_of!(Tie, next), tie.next),
+        }
+        // A link that is sent whole is new, or restored as it was.
+        if relaxed && progress.is_none() {
+            patches.push(PATCH_TIES, offset + offset_of!(Tie, tension), [0.0f32; 3]);
         }
         true
     }
@@ -135,13 +168,13 @@ impl World {
     /// Adds a link, and wakes its bodies.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
         self.check_link(&link)?;
-        self.check_room_for_links(1)?;
+        self.make_room_for_links(1)?;
         Ok(self.links.insert(link, &mut self.slots))
     }
 
     /// Adds links, and returns their handles in the same order. If one is refused, none is added.
     pub fn add_links(&mut self, links: &[Link]) -> Result<Vec<LinkId>> {
-        self.check_room_for_links(links.len())?;
+        self.make_room_for_links(links.len())?;
         for (index, link) in links.iter().enumerate() {
             self.check_link(link).map_err(|error| error.in_item(index))?;
         }
@@ -199,13 +232,15 @@ impl World {
         link.validate()
     }
 
-    pub(super) fn check_room_for_links(&self, more: usize) -> Result<()> {
+    pub(super) fn make_room_for_links(&mut self, more: usize) -> Result<()> {
         let needed = (self.links.all.len() - self.links.free.len()).saturating_add(more);
         let limit = self.engine.get().max_links();
         if needed > limit {
             return Err(Error::Limit { what: "links", needed: needed as u64, limit: limit as u64 });
         }
-        Ok(())
+        check_unsent("links", self.links.changed.len(), more, BYTES_TO_SEND)?;
+        memory::reserve("links", &mut self.links.all, needed)?;
+        self.engine.get_mut().reserve_links(needed)
     }
 }
 

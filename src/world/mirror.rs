@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use glam::Vec2;
 
 use super::links::Links;
-use super::seams::{is_tile, neighbours, seams_of};
+use super::seams::{affected, is_tile, seams_of};
 use super::sizes::Sizes;
 use super::slots::{CALMED, HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, VELOCITY_X, VELOCITY_Y, is_live};
 use super::statics::Statics;
@@ -83,13 +83,10 @@ impl Mirror {
     }
 
     fn mend_seams(&self, params: &Params, slots: &mut Slots, disturbed: &[(Vec2, Vec2)]) {
-        let (nodes, mut near, mut tiles) = (self.statics.nodes(), Vec::new(), std::collections::HashSet::new());
-        for &(centre, half) in disturbed {
-            neighbours(params, nodes, centre, half, &mut near);
-            tiles.extend(near.drain(..).filter(|&slot| is_tile(&slots.all[slot as usize].body)));
-        }
-        for slot in tiles {
-            let seams = seams_of(params, nodes, &slots.all, &slots.all[slot as usize].body) as u16;
+        let nodes = self.statics.nodes();
+        for slot in affected(params, nodes, disturbed) {
+            let body = &slots.all[slot as usize].body;
+            let seams = if is_tile(body) { seams_of(params, nodes, &slots.all, body) as u16 } else { 0 };
             if seams != slots.all[slot as usize].seams {
                 slots.change(slot, PROPERTIES).seams = seams;
             }

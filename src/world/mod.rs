@@ -73,6 +73,8 @@ type Reader = Box<dyn FnOnce(Answer, &Tracker) + Send + Sync>;
 /// form that waits, and a `request_*` or `*_so_far` form that never does.
 pub struct World {
     pub(crate) engine: Engine,
+    /// Why `Backend::Auto` passed over a GPU.
+    fallback: Option<String>,
     settings: Settings,
     slots: Slots,
     mirror: Mirror,
@@ -112,6 +114,7 @@ impl World {
     fn new(engine: Engine, settings: Settings) -> Self {
         Self {
             engine,
+            fallback: None,
             sleep: Sleep { used: settings.sleep, ..Sleep::default() },
             hook: None,
             links: Links::default(),

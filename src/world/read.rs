@@ -10,7 +10,7 @@ use crate::backend::{Answer, Read, Task};
 use crate::cpu::report::unpack_normal;
 use crate::events::Tracker;
 use crate::layout::{ENTRY_INDEX, Motion};
-use crate::{Body, BodyId, Error, Event, Result};
+use crate::{Body, BodyId, Error, Event, Result, memory};
 
 /// A read that has been queued. Redeem it with [`World::try_take`] or [`World::wait_for`], or drop it.
 #[derive(Debug)]
@@ -177,7 +177,9 @@ impl World {
 
     /// Queues [`bodies`](Self::bodies).
     pub fn request_bodies(&mut self) -> Result<Pending<Vec<(BodyId, Body)>>> {
-        let mut bodies: Vec<_> = self.ids().map(|id| (id, self.slots.all[id.slot()].body)).collect();
+        let mut bodies = Vec::new();
+        memory::reserve("a read", &mut bodies, self.len())?;
+        bodies.extend(self.ids().map(|id| (id, self.slots.all[id.slot()].body)));
         let phases = self.oscillators.phases.clone();
         self.request(Read::Motions, move |answer, _| {
             for (id, body) in &mut bodies {

@@ -11,10 +11,12 @@ use crate::events::Tracker;
 use crate::layout::{ASLEEP, Extent, Extra, Motion, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_PROPERTIES, Properties};
 use crate::snapshot::additions::{Additions, BodyAdditions, SlotAdditions, StoredLink};
 use crate::snapshot::stored::{Stored, StoredBody, StoredEvent, StoredSettings, name_breaks, open_pair, store_pair};
-use crate::{Body, Kind, LinkId, Result, Snapshot};
+use crate::{Body, Kind, LinkId, Result, Snapshot, memory};
 
 /// Motions to a job, so that its patches fit any device's binding.
 const MOTIONS_PER_JOB: usize = 1 << 18;
+/// About what saving a body or a link takes: its state as it is read, its stored form and its bytes.
+const BYTES_TO_SAVE: usize = 2 * size_of::<StoredBody>() + 128;
 
 impl World {
     /// The whole world as it is now.
@@ -26,6 +28,7 @@ impl World {
     pub fn request_snapshot(&mut self) -> Result<Pending<Snapshot>> {
         // Edits become disturbances as they are sent.
         self.flush()?;
+        memory::check("a snapshot", self.slots.all.len() + self.links.all.len(), BYTES_TO_SAVE)?;
         let bodies = self.ids().map(|id| {
             let slot = &self.slots.all[id.slot()];
             let mut stored = StoredBody::new(&slot.body);
@@ -96,9 +99,9 @@ impl World {
             self.slots.disturbed.extend(disturbed.then_some(*slot));
         }
         let generations = &additions.link_generations;
-        self.check_room_for_links(generations.len())?;
+        self.make_room_for_links(generations.len())?;
         (self.links.generations, self.links.free) = (generations.clone(), additions.free_links.clone());
-        self.links.all = vec![None; generations.len()];
+        self.links.all.resize(generations.len(), None);
         for (place, link) in live_ids(generations).zip(&additions.links) {
             self.links.put(place.slot, link.link(), link.progress(), &mut self.slots);
         }
@@ -123,7 +126,7 @@ impl World {
 
     pub(super) fn load(&mut self, Snapshot { stored, additions }: &Snapshot) -> Result<()> {
         let slot_count = stored.generations.len();
-        self.check_room(slot_count)?;
+        self.make_room(slot_count)?;
         (self.steps, self.backlog, self.listening_to_all) = (stored.steps, stored.backlog, stored.listening_to_all);
         self.tracker = Tracker {
             step: stored.steps,
@@ -136,7 +139,7 @@ impl World {
             self.tracker.unread.iter_mut().map(|event| (event.kind, &mut event.link)),
             &additions.unread_breaks,
         );
-        self.slots.all = vec![Slot::new(Body::circle(1.0), 0); slot_count];
+        self.slots.all.resize(slot_count, Slot::new(Body::circle(1.0), 0));
         self.slots.generations = Arc::new(stored.generations.clone());
         (self.slots.free, self.slots.cooling, self.slots.live) =
             (stored.free.clone(), stored.cooling.clone(), stored.bodies.len());

@@ -4,63 +4,80 @@
 use glam::{Vec2, vec2};
 
 use super::slots::Slot;
-use crate::cpu::geometry::nearest_image;
+use crate::cpu::geometry::{flush_tolerance, nearest_image};
 use crate::cpu::region::Region;
 use crate::cpu::tree::statics_near;
-use crate::layout::{Node, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
-use crate::tuning::ROUNDING;
+use crate::layout::{NONE, Node, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
+use crate::tuning::ONE_WAY_COSINE;
 use crate::{Body, Shape};
 
-/// Gap or step between two tiles, in sizes, that counts as flush.
-const FLUSH: f32 = 2e-3;
+/// More statics than this over one point are a heap and no tiling. They cover nothing, which bounds a tile's cost.
+const DEEPEST_TILING: usize = 16;
 
 pub(super) fn is_tile(body: &Body) -> bool {
     matches!(body.shape, Shape::Rect { .. }) && !body.sensor
 }
 
-/// Both tiles of a pair work out the same tolerance, which is within each one's own.
-fn tolerance(centre: Vec2, half: Vec2) -> Vec2 {
-    FLUSH * half.min_element() + 2.0 * ROUNDING * (centre.abs() + half)
+/// The statics whose seams may have changed, given the centres and half extents of the tiles that came or went.
+pub(super) fn affected(params: &Params, nodes: &[Node], changed: &[(Vec2, Vec2)]) -> Vec<u32> {
+    let mut found = Vec::new();
+    for &(centre, half) in changed {
+        found.extend(statics_near(
+            params,
+            nodes,
+            &Region::still(centre, half + 2.0 * flush_tolerance(centre, half), 0),
+        ));
+        if found.len() > nodes.len() {
+            return nodes.iter().map(|node| node.slot).filter(|&slot| slot != NONE).collect();
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
-/// The statics whose seams a tile may affect.
-pub(super) fn neighbours(params: &Params, nodes: &[Node], centre: Vec2, half: Vec2, found: &mut Vec<u32>) {
-    found.extend(statics_near(params, nodes, &Region::still(centre, half + 2.0 * tolerance(centre, half), 0)));
+/// Whether a neighbour stops everything that the tile's face with this normal would. A hook is asked in each step.
+fn stands_in(neighbour: &Slot, tile: &Body, normal: Vec2) -> bool {
+    let other = &neighbour.body;
+    // In a row of one-way tiles, the faces between them stop nothing in any case.
+    let in_one_row = || other.one_way == tile.one_way && normal.dot(tile.one_way.normalize()).abs() <= ONE_WAY_COSINE;
+    is_tile(other)
+        && tile.layer & !other.layer == 0
+        && tile.mask & !other.mask == 0
+        && [0, tile.group].contains(&other.group)
+        && (other.one_way == Vec2::ZERO || in_one_row())
+        // What is linked to it passes through it.
+        && neighbour.first_end == 0
 }
 
 /// The `SEAM_*` bits of a tile.
 pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &Body) -> u32 {
     let half = tile.shape.half_extent();
-    let own_tolerance = tolerance(tile.position, half);
+    let tolerance = flush_tolerance(tile.position, half);
     let mut seams = 0;
-    for (right, top) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-        let outward = vec2(2.0 * right as f32 - 1.0, 2.0 * top as f32 - 1.0);
-        let corner = tile.position + outward * half;
-        for slot in statics_near(params, nodes, &Region::still(corner, 2.0 * own_tolerance, 0)) {
-            let other = &slots[slot as usize].body;
-            // A neighbour covers a face only if it stops everything that the tile would.
-            if !is_tile(other)
-                || tile.layer & !other.layer != 0
-                || tile.mask & !other.mask != 0
-                || ![0, tile.group].contains(&other.group)
-                || ![Vec2::ZERO, tile.one_way].contains(&other.one_way)
-            {
-                continue;
-            }
+    for (right, top, across) in (0..8).map(|bits| (bits & 1, bits >> 1 & 1, bits >> 2)) {
+        let (outward, along) = (vec2(2.0 * right as f32 - 1.0, 2.0 * top as f32 - 1.0), 1 - across);
+        let (corner, normal) = (tile.position + outward * half, outward * Vec2::AXES[across]);
+        // Whatever covers this face at this corner holds the point just beyond the one and just short of the other.
+        let point = Region::still(corner + (2.0 * normal - outward) * tolerance, 0.25 * tolerance, 0);
+        let (mut covered, mut over_point) = (0, statics_near(params, nodes, &point));
+        for neighbour in over_point.by_ref().take(DEEPEST_TILING).map(|slot| &slots[slot as usize]) {
             // The neighbour's extent, measured outward from the corner.
-            let (centre, other_half) =
-                (outward * nearest_image(params, other.position - corner), other.shape.half_extent());
+            let (place, other_half) = (neighbour.body.position, neighbour.body.shape.half_extent());
+            let centre = outward * nearest_image(params, place - corner);
             let (low, high) = (centre - other_half, centre + other_half);
-            let slack = own_tolerance.min(tolerance(other.position, other_half));
-            let covers = |across: usize, along: usize| {
-                let beyond_face = low[across] <= slack[across] && high[across] > own_tolerance[across];
-                let at_corner = beyond_face && high[along] >= -slack[along] && low[along] < -own_tolerance[along];
-                (u32::from(at_corner), u32::from(at_corner && low[along] <= slack[along] - 2.0 * half[along]))
-            };
-            let ((corner_x, face_x), (corner_y, face_y)) = (covers(0, 1), covers(1, 0));
-            seams |= ((corner_x * SEAM_CORNER_X) | (corner_y * SEAM_CORNER_Y)) << (right + 2 * top);
-            seams |= (face_x * SEAM_FACE_X) << right | (face_y * SEAM_FACE_Y) << top;
+            // Both tiles of a pair work out the same slack.
+            let slack = tolerance.min(flush_tolerance(place, other_half));
+            let beyond_face = low[across] <= slack[across] && high[across] > tolerance[across];
+            let at_corner = high[along] >= -slack[along] && low[along] < -tolerance[along];
+            if beyond_face && at_corner && stands_in(neighbour, tile, normal) {
+                covered |= [SEAM_CORNER_X, SEAM_CORNER_Y][across] << (right + 2 * top);
+                if low[along] <= slack[along] - 2.0 * half[along] {
+                    covered |= [SEAM_FACE_X << right, SEAM_FACE_Y << top][across];
+                }
+            }
         }
+        seams |= if over_point.next().is_none() { covered } else { 0 };
     }
     seams
 }

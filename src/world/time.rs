@@ -18,8 +18,8 @@ impl World {
 
     /// Takes several steps, which share submits on the GPU. Forces act on the first.
     ///
-    /// If a step needs more pairs than the backend can hold, it and the steps queued after it are not taken, and this
-    /// call or a later one returns [`Error::Limit`]. The world stays usable.
+    /// If a step needs more pairs or memory than the backend has, it and the steps queued after it are not taken, and
+    /// this call or a later one returns [`Error::Limit`] or [`Error::OutOfMemory`]. The world stays usable.
     pub fn step_by(&mut self, steps: u32) -> Result<()> {
         self.run(steps, 1)
     }

@@ -1,5 +1,7 @@
 //! Advice about settings that do not suit the bodies.
 
+use glam::Vec2;
+
 use super::World;
 use crate::{Body, Kind};
 
@@ -10,16 +12,22 @@ const ADVISED_FALL: f32 = 0.005;
 /// Height, in sizes, from which a dropped body should be able to bounce.
 const DEAD_DROP: f32 = 20.0;
 const STEPS_PER_SWING: f32 = 10.0;
+/// Bodies in one place that make as many pairs as a pile of 10,000 has.
+const CROWD: usize = 200;
+/// Bodies that are looked at to find a crowd, and the fewest of them in one cell that are no accident.
+const CROWD_SAMPLE: usize = 1 << 16;
+const FEWEST_SAMPLED: usize = 4;
 
 impl World {
-    /// Says where the step, the restitution threshold or a period does not suit the bodies. It looks at every body, so
-    /// call it after building a scene, not each frame.
+    /// Says where the step, the restitution threshold or a period does not suit the bodies, where a crowd of them starts
+    /// in one place, and why a GPU was passed over. It looks at every body, so call it after building a scene, not each
+    /// frame.
     pub fn warnings(&self) -> Vec<String> {
         let settings = &self.settings;
         let bodies = || self.ids().map(|id| &self.slots.all[id.slot()].body);
         let movers = || bodies().filter(|body| body.get_kind() == Kind::Dynamic && !body.sensor);
         let (dt, gravity) = (settings.get_dt(), settings.get_gravity().length());
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.fallback.clone());
 
         let mut sizes: Vec<f32> = movers().map(|body| body.shape.half_extent().min_element()).collect();
         if !sizes.is_empty() {
@@ -54,11 +62,37 @@ impl World {
             ));
         }
         let period = settings.get_periodic();
-        if movers().any(|body| (period.cmpgt(glam::Vec2::ZERO) & period.cmplt(4.0 * body.shape.half_extent())).any()) {
+        if movers().any(|body| (period.cmpgt(Vec2::ZERO) & period.cmplt(4.0 * body.shape.half_extent())).any()) {
             warnings.push(
                 "a body is over half a period across: it meets only the nearest image of each other body".to_owned(),
             );
         }
+        warnings.extend(self.crowd().map(|(count, place)| {
+            format!(
+                "about {count} bodies start on top of each other at {place}: each pair of them takes time and memory, \
+                 and they make {} pairs; spread them out",
+                count * (count - 1) / 2
+            )
+        }));
         warnings
+    }
+
+    /// The size and place of the largest crowd of new bodies that all overlap, by a sample of them.
+    fn crowd(&self) -> Option<(u64, Vec2)> {
+        let stride = self.len().div_ceil(CROWD_SAMPLE).max(1);
+        let sample = self.ids().step_by(stride).map(|id| &self.slots.all[id.slot()]);
+        let new = sample.filter(|slot| slot.born == self.steps).map(|slot| &slot.body);
+        let mut cells: Vec<_> = new
+            .filter(|body| body.get_kind() == Kind::Dynamic && !body.sensor && body.layer & body.mask != 0)
+            .map(|body| {
+                // Bodies whose centres share a cell no wider than their size overlap.
+                let level = body.shape.half_extent().min_element().log2().floor();
+                ((level as i32, (body.position / level.exp2()).floor().as_i64vec2().to_array()), body.position)
+            })
+            .collect();
+        cells.sort_by_key(|&(cell, _)| cell);
+        let fullest = cells.chunk_by(|a, b| a.0 == b.0).max_by_key(|cell| cell.len())?;
+        let count = fullest.len() * stride;
+        (fullest.len() >= FEWEST_SAMPLED && count >= CROWD).then_some((count as u64, fullest[0].1))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -10,7 +9,7 @@ use glam::{Vec2, vec2};
 
 use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
 use crate::cpu::lists::{Column, LANES};
-use crate::cpu::pairs::{Found, Purpose, finds, search_box, search_statics};
+use crate::cpu::pairs::{Found, Purpose, Quota, search_box, search_statics};
 use crate::cpu::region::{Region, boxes_meet, region_of, regions_meet};
 use crate::cpu::{Arrays, grid, tree};
 use crate::layout::{CIRCLE, HAS_SENSORS, LEVEL_SHIFT, Params, Proxy};
@@ -76,17 +75,18 @@ fn search_group<S: Simd>(
     params: &Params,
     arrays: &Arrays,
     group: Range<usize>,
-    (candidates, total): (&mut Candidates, &AtomicUsize),
+    (candidates, quota): (&mut Candidates, &Quota),
     found: &mut Found,
 ) {
     let Arrays { starts, proxies, levels, nodes, census, .. } = arrays;
     let (purpose, ours) = (found.purpose, (census.awake_in(group.start, group.end), group.len()));
-    let (own, slots) = regions_and_slots(simd, &each_lane!(lane => &proxies[(group.start + lane).min(group.end - 1)]));
+    let (own, _) = regions_and_slots(simd, &each_lane!(lane => &proxies[(group.start + lane).min(group.end - 1)]));
     let indices = Words::load_array(simd, each_lane!(lane => lane)) + group.start as u32;
     let (present, reach) = (indices.simd_lt(group.end as u32), own.reach());
     let own_level = grid::level_in(proxies[group.start].flags);
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
-        let (low, high) = box_around(search_box(&own, *level_reach, level.number - own_level));
+        let (low, high) = box_around(search_box(&own, *level_reach));
+        let least_index = if level.number == own_level { group.start as u32 + 1 } else { 0 };
         let span = grid::span(params, level, low, high);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
@@ -94,7 +94,7 @@ fn search_group<S: Simd>(
             if purpose != Purpose::Pairing && purpose.skips(ours, (census.awake_in(begin, end), end - begin)) {
                 continue;
             }
-            for first in (run.begin..run.end).step_by(STRETCH) {
+            for first in (run.begin.max(least_index)..run.end).step_by(STRETCH) {
                 let mut count = candidates.count;
                 for place in first..run.end.min(first + STRETCH as u32) {
                     let index = grid::mover_at(params, place);
@@ -108,7 +108,7 @@ fn search_group<S: Simd>(
                     let mut near =
                         present & boxes_meet::<Wide<S>>(toward, reach + spread(simd, region_of(other).reach()));
                     if level.number == own_level {
-                        near &= finds::<Wide<S>>(toward, slots.simd_lt(other.slot));
+                        near &= indices.simd_lt(index as u32);
                     }
                     indices.compress(near).store_slice(&mut candidates.own[count..][..LANES]);
                     Words::splat(simd, index as u32).store_slice(&mut candidates.other[count..][..LANES]);
@@ -117,7 +117,7 @@ fn search_group<S: Simd>(
                 candidates.count = count;
                 if count > ENOUGH {
                     confirm(simd, params, arrays, candidates, found);
-                    if found.is_past_limit(total) {
+                    if found.is_past_limit(quota) {
                         return;
                     }
                 }
@@ -154,7 +154,7 @@ pub(crate) fn search(
     params: &Params,
     arrays: &Arrays,
     movers: Range<usize>,
-    total: &AtomicUsize,
+    quota: &Quota,
     found: &mut Found,
 ) {
     let is_asleep = arrays.census.awake_in(movers.start, movers.end) == 0;
@@ -164,9 +164,9 @@ pub(crate) fn search(
     let candidates = &mut Candidates { own: [0; ROOM], other: [0; ROOM], count: 0 };
     dispatch!(level, simd => {
         let (params, mut first) = (&{ *params }, movers.start);
-        while first < movers.end && !found.is_past_limit(total) {
+        while first < movers.end && !found.is_past_limit(quota) {
             let end = first + group_length(params, &arrays.proxies[first..movers.end]);
-            search_group(simd, params, arrays, first..end, (candidates, total), found);
+            search_group(simd, params, arrays, first..end, (candidates, quota), found);
             first = end;
         }
         confirm(simd, params, arrays, candidates, found);

@@ -152,7 +152,7 @@ fn prepare_pack<S: Simd>(
         (row.normal_impulse, row.tangent_impulse) = (carried.normal.into(), carried.tangent.into());
         (row.total_impulse, row.apart) = ([0.0; LANES], nearest_image(params, own.origin - other.origin).columns());
         (row.radius, row.size, row.inv_mass) = (pair.hull.radius.into(), pair.size.into(), pair.inv_mass.into());
-        notes.surface_speed = [0.0; LANES];
+        (notes.surface_speed, notes.exposed) = ([0.0; LANES], [0; LANES]);
         (row.friction, row.restitution) = (pair.friction.into(), pair.restitution.into());
         (notes.core, notes.normal, notes.gap) = (pair.hull.core.columns(), touch.normal.columns(), touch.gap.into());
         for lane in lanes_of((usual & impends(params, carried.normal, &pair, &touch)).to_bitmask()) {

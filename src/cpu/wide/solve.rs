@@ -219,7 +219,7 @@ fn pull_links<S: Simd>(simd: S, scene: &Scene, pack: &Pack, ends: &mut Ends, eve
 fn move_pack<S: Simd>(
     simd: S,
     (scene, substep): (&Scene, Substep),
-    (pack, rows): (&Pack, &mut [Row]),
+    (pack, rows, notes): (&Pack, &mut [Row], &[Notes]),
     total: Part<Wide<S>>,
     eventful: &mut Eventful,
     next_states: &mut [State],
@@ -254,7 +254,8 @@ fn move_pack<S: Simd>(
         for lane in lanes_of(plain & ((1 << pack.movers) - 1)) {
             let (index, sums) = (pack.index[lane] as usize, std::mem::replace(&mut eventful.sums[lane], Sums::NOTHING));
             let sums = Sums { tied: tied >> lane & 1 != 0, ..sums };
-            let (body, list) = ((&scene.proxies[index], &scene.states[index]), &mut List::of(pack, rows, lane));
+            let (body, list) =
+                ((&scene.proxies[index], &scene.states[index]), &mut List::of(pack, (rows, notes), lane));
             next_states[index % CHUNK] = moved(scene, substep, body, list, &totals.get(lane), &sums);
             eventful.may_stop |= next_states[index % CHUNK].intent & MAY_STOP != 0;
         }
@@ -331,7 +332,7 @@ fn solve_chunk<S: Simd>(
             if !ends.all.is_empty() {
                 total = total.joined(pull_links(simd, &Scene { params, ..*scene }, pack, ends, eventful));
             }
-            move_pack(simd, (scene, substep), (pack, rows), total, eventful, next_states);
+            move_pack(simd, (scene, substep), (pack, rows, &notes[pack.rows()]), total, eventful, next_states);
         }
     }
 }

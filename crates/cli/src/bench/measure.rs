@@ -126,7 +126,7 @@ fn time_all(
 pub fn scene(name: &str, bodies: usize, contenders: &mut [Contender], budget: f64) -> Result<Vec<Measurement>> {
     let mut found = Vec::new();
     match time_all(name, bodies, contenders, budget, &mut found) {
-        Err(error @ (Error::Limit { .. } | Error::Device(_))) => {
+        Err(error @ (Error::Limit { .. } | Error::OutOfMemory { .. } | Error::Device(_))) => {
             console::note(format_args!("{name}, {bodies} bodies: {error}"))
         }
         finished => finished?,

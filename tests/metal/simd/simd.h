@@ -1,0 +1,1 @@
+// Shaders include this, and use nothing of it that `metal_stdlib` lacks.
