@@ -11,6 +11,14 @@ var<workgroup> list: Extent;
 var<workgroup> places: array<u32, DIGITS * WORKGROUP>;
 var<workgroup> totals: array<u32, WORKGROUP>;
 
+fn list_of(workgroup_index: u32) -> Extent {
+    if workgroup_index >= atomicLoad(&status.long_list_count) || halted() {
+        return Extent();
+    }
+    let index = long_lists[workgroup_index];
+    return Extent(proxies[index].first, proxies[index].count);
+}
+
 // Odd rounds find the keys in the partners' words, which are free until `rank`, and put them back.
 fn key_at(k: u32, shift: u32) -> u32 {
     if has(shift, DIGIT_BITS) {
@@ -45,9 +53,8 @@ fn scan_places(lane: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn sort_keys(thread: Thread) {
     let lane = thread.lane;
-    if lane == 0u && group_index(thread) < atomicLoad(&status.long_list_count) && !halted() {
-        let index = long_lists[group_index(thread)];
-        list = Extent(proxies[index].first, proxies[index].count);
+    if lane == 0u {
+        list = list_of(group_index(thread));
     }
     let own = workgroupUniformLoad(&list);
     if own.count == 0u {

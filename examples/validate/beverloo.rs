@@ -30,7 +30,7 @@ impl Law {
     }
 
     /// With k given, the law is a straight line in ln(D − k) and ln(flow).
-    pub fn fit_with_dead_width(discharges: &[Discharge], dead_width: f64) -> Self {
+    fn fit_with_dead_width(discharges: &[Discharge], dead_width: f64) -> Self {
         let mean = |term: &dyn Fn(f64, f64) -> f64| {
             let terms = discharges.iter().map(|each| term((each.opening - dead_width).ln(), each.flow.ln()));
             terms.sum::<f64>() / discharges.len() as f64

@@ -152,13 +152,12 @@ mod tests {
         measure(backend, opening, grains).unwrap().expect("the opening is too wide to jam")
     }
 
-    /// Two openings cannot fix k, so it is held, and the tolerance allows for that and for the short count. A flow in
-    /// proportion to the opening would give 0.83.
+    /// Two openings say nothing of the exponent, which trades off against k. This holds the flow to what it is, and
+    /// far from the 2.5 of a flow in proportion to the opening.
     #[test]
-    fn flow_grows_with_the_opening_by_beverloos_law() {
-        let discharges = [8.0, 20.0].map(|opening| discharge(Backend::Cpu, opening, 2000));
-        let exponent = Law::fit_with_dead_width(&discharges, 2.0).exponent;
-        assert!((exponent - PUBLISHED_EXPONENT).abs() <= 2.0 * TOLERANCE, "{exponent} from {discharges:?}");
+    fn an_opening_of_20_diameters_passes_about_five_times_the_flow_of_8() {
+        let [narrow, wide] = [8.0, 20.0].map(|opening| discharge(Backend::Cpu, opening, 2000));
+        assert!((4.2..6.4).contains(&(wide.flow / narrow.flow)), "{narrow:?}, {wide:?}");
     }
 
     /// A count long enough for an exponent takes minutes on a software adapter, so the GPU is held to its twin.

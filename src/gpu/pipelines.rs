@@ -11,6 +11,10 @@ use crate::hook::{Hook, NO_HOOK};
 use crate::layout::Params;
 use crate::{Error, Result};
 
+/// Every pass writes its workgroup's memory before reading it. The code with which naga 30 would clear it does not
+/// compile in Metal: it misnames a lane index that is a member of a struct.
+pub(super) const CLEAR_WORKGROUP_MEMORY: bool = false;
+
 /// Which of the two arrays of states a pass takes as the current one.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Parity {
@@ -58,7 +62,8 @@ impl Pipelines {
         let mut verdicts = Vec::new();
         for &pass in Pass::ALL {
             let scopes = super::ERROR_KINDS.map(|filter| device.push_error_scope(filter));
-            self.compiled(device, pass);
+            // A Vulkan driver's refusal raises no error, but asking the pipeline for something does.
+            self.compiled(device, pass).pipeline.get_bind_group_layout(0);
             verdicts.extend(scopes.into_iter().rev().map(|scope| (pass, scope.pop())));
         }
         for (pass, verdict) in verdicts {
@@ -172,7 +177,7 @@ fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, pass: 
             source: wgpu::ShaderSource::Wgsl(source.into()),
         }),
         entry_point: label,
-        compilation_options: Default::default(),
+        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY, ..Default::default() },
         cache: None,
     });
     Compiled { pipeline, layout }

@@ -8,6 +8,7 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::passes::Pass;
+use super::pipelines::CLEAR_WORKGROUP_MEMORY;
 use crate::hook::NO_HOOK;
 
 fn parsed(source: &str) -> (naga::Module, ModuleInfo) {
@@ -32,6 +33,7 @@ fn complaints_of_metal(source: &str, entry: &str) -> String {
     let restrict = BoundsCheckPolicy::Restrict;
     let options = msl::Options {
         lang_version: (2, 4),
+        zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY,
         bounds_check_policies: BoundsCheckPolicies { index: restrict, buffer: restrict, ..Default::default() },
         ..Default::default()
     };
@@ -41,14 +43,14 @@ fn complaints_of_metal(source: &str, entry: &str) -> String {
             .unwrap();
     let headers = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/metal");
     let flags =
-        ["-xc++", "-std=c++14", "-fsyntax-only", "-nostdinc", "-Wno-unknown-attributes", "-Werror", "-I", headers];
+        ["-xc++", "-std=c++14", "-fsyntax-only", "-nostdinc", "-cl-single-precision-constant", "-Werror", "-I", headers];
     complaints(Command::new("clang++").args(flags), &text)
 }
 
 fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let (module, info) = parsed(source);
     let special = hlsl::BindTarget { space: 2, ..Default::default() };
-    let options = hlsl::Options { special_constants_binding: Some(special), ..Default::default() };
+    let options = hlsl::Options { special_constants_binding: Some(special), zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY, ..Default::default() };
     let pipeline = hlsl::PipelineOptions { entry_point: Some((naga::ShaderStage::Compute, entry.to_owned())) };
     let mut text = String::new();
     let mut names =

@@ -6,6 +6,22 @@ use shingle::{Backend, Body, Edit, Kind, Oscillation, Result, Shape};
 use crate::worlds::{DT, G, builder, ground, no_gravity, space};
 
 on_both_backends!(
+    fn body_outside_the_period_turns_static_in_one_place_with_or_without_a_restore(backend: Backend) -> Result<()> {
+        let builder = crate::worlds::builder(backend).settings(crate::worlds::no_gravity().periodic(vec2(10.0, 0.0)));
+        let added = || {
+            let mut world = builder.clone().build()?;
+            world.add(Body::circle(0.5).at(13.0, 1.0)).map(|body| (world, body))
+        };
+        let ((mut saved, body), (untouched, _)) = (added()?, added()?);
+        let restored = builder.clone().restore(&saved.snapshot()?)?;
+        for mut world in [untouched, saved, restored] {
+            world.edit(body, Edit::Kind(Kind::Static))?;
+            world.step_by(2)?;
+            assert_eq!(world.position(body)?, vec2(13.0, 1.0));
+        }
+        Ok(())
+    }
+
     fn force_lasts_one_step_whatever_the_substeps(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         for substeps in [1, 4, 8] {

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Body, BodyId, Error, EventKind, Link, Result, World};
+use shingle::{Backend, Body, BodyId, Edit, Error, EventKind, Kind, Link, Result, World};
 
 use crate::worlds::{DT, G, builder, ground, no_gravity, space, world_with};
 
@@ -36,6 +36,25 @@ fn hanging_chain(backend: Backend, length: f32, steps: u32) -> Result<Vec<Vec2>>
 }
 
 on_both_backends!(
+    fn link_between_bodies_that_stop_being_dynamic_has_no_force(backend: Backend) -> Result<()> {
+        let mut world = crate::worlds::builder(backend).build()?;
+        let [upper, lower] = [-1.0, -2.0].map(|y| world.add(Body::circle(0.2).at(0.0, y)).unwrap());
+        let links = world.add_links(&[Link::rod(upper, Vec2::ZERO, 1.0), Link::rod(lower, upper, 1.0)])?;
+        for (edit, forces) in [
+            ((upper, Kind::Dynamic), [19.6, 9.8]),
+            ((upper, Kind::Kinematic), [0.0, 9.8]),
+            ((lower, Kind::Static), [0.0, 0.0]),
+            ((lower, Kind::Dynamic), [0.0, 9.8]),
+        ] {
+            world.edit_all(&[(edit.0, Edit::Kind(edit.1)), (upper, Edit::Velocity(Vec2::ZERO))])?;
+            world.step_by(30)?;
+            for (&link, force) in links.iter().zip(forces) {
+                assert_near!(world.link_state(link)?.force, force, 0.01 * force, "after {edit:?}");
+            }
+        }
+        Ok(())
+    }
+
     fn pendulum_has_its_period_and_keeps_its_height(backend: Backend) -> Result<()> {
         // The second factor is the complete elliptic integral's, for each angle.
         for (angle, lengthening) in [(0.1f32, 1.000_625), (1.0, 1.066_334)] {

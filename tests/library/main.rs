@@ -34,6 +34,7 @@ macro_rules! assert_near {
 
 mod bounces;
 mod broadphase;
+mod crowds;
 mod determinism;
 mod edits;
 mod events;
@@ -42,6 +43,7 @@ mod interop;
 mod limits;
 mod links;
 mod oracle;
+mod passable_tiles;
 mod queries;
 mod resting;
 mod scales;
