@@ -46,7 +46,7 @@ pub struct App<H> {
 }
 
 impl<H: Host> App<H> {
-    pub fn new(options: Options, host: H) -> Result<Self, Error> {
+    pub fn new(host: H, options: Options) -> Result<Self, Error> {
         let content = options.origin.load(&*options.overrides)?;
         Ok(Self { host, opening: false, start: Some((options, content)), viewer: None, due: None })
     }

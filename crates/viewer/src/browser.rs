@@ -25,14 +25,22 @@ pub trait Page {
 
     /// Says why the viewer has stopped.
     fn fail(&self, message: &str);
+
+    /// Says why the viewer has stopped, for a page that tells the causes apart. By default it calls [`Page::fail`].
+    fn report(&self, error: &Error) {
+        self.fail(&error.to_string());
+    }
+
+    /// Learns the options that would open the scene as the user now has it, whenever they change.
+    fn remember(&self, _options: &Options) {}
 }
 
-/// Starts the viewer in the page's canvas, and returns at once. Later errors go to [`Page::fail`]. Call it once.
+/// Starts the viewer in the page's canvas, and returns at once. Later errors go to [`Page::report`]. Call it once.
 pub fn show_in(page: impl Page + 'static, options: Options) -> Result<(), Error> {
     let event_loop =
         EventLoop::with_user_event().build().map_err(|error| Error::Display(without_source_line(&error)))?;
-    let browser = Browser { page, proxy: event_loop.create_proxy(), title: String::new() };
-    event_loop.spawn_app(App::new(options, browser)?);
+    let browser = Browser { page, proxy: event_loop.create_proxy(), title: String::new(), options: options.clone() };
+    event_loop.spawn_app(App::new(browser, options)?);
     Ok(())
 }
 
@@ -40,13 +48,8 @@ struct Browser<P> {
     page: P,
     proxy: EventLoopProxy<Result<Screen, Error>>,
     title: String,
-}
-
-/// A browser reports a refused shader only to those who wait, so every pass is compiled before the first frame.
-async fn prepare(window: Window) -> Result<Screen, Error> {
-    let screen = Screen::open(Arc::new(window)).await?;
-    screen.shared.compile_passes().await?;
-    Ok(screen)
+    /// As the page knows them.
+    options: Options,
 }
 
 impl<P: Page> Host for Browser<P> {
@@ -54,12 +57,17 @@ impl<P: Page> Host for Browser<P> {
         let attributes = Window::default_attributes().with_canvas(Some(self.page.canvas()));
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::Display(without_source_line(&error)))?;
-        let proxy = self.proxy.clone();
-        wasm_bindgen_futures::spawn_local(async move { drop(proxy.send_event(prepare(window).await)) });
+        let (proxy, screen) = (self.proxy.clone(), Screen::open(Arc::new(window), self.options.backend));
+        wasm_bindgen_futures::spawn_local(async move { drop(proxy.send_event(screen.await)) });
         Ok(None)
     }
 
     fn attend(&mut self, viewer: &mut Viewer) {
+        let (now, known) = (viewer.options(), &self.options);
+        if (&now.origin, now.backend, now.paused) != (&known.origin, known.backend, known.paused) {
+            self.options = now.clone();
+            self.page.remember(now);
+        }
         if self.title != viewer.title {
             self.title.clone_from(&viewer.title);
             self.page.set_title(&self.title);
@@ -70,6 +78,6 @@ impl<P: Page> Host for Browser<P> {
     }
 
     fn fail(&mut self, error: Error) {
-        self.page.fail(&error.to_string());
+        self.page.report(&error);
     }
 }

@@ -22,8 +22,14 @@ impl Camera {
         Self { canvas: Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(1.0)), subject, chosen: None }
     }
 
-    pub fn fit(&mut self) {
-        self.chosen = None;
+    /// Fills the canvas with this, whatever the user has chosen.
+    pub fn fit(&mut self, subject: (Vec2, Vec2)) {
+        (self.subject, self.chosen) = (subject, None);
+    }
+
+    /// Fills the canvas with this, unless the user has panned or zoomed.
+    pub fn suggest(&mut self, subject: (Vec2, Vec2)) {
+        self.subject = subject;
     }
 
     pub fn centre(&self) -> Vec2 {

@@ -1,4 +1,4 @@
-//! What the user has chosen, by panel, key or mouse.
+//! What the user has chosen, by panel, key, mouse or finger.
 
 use std::collections::VecDeque;
 
@@ -20,7 +20,7 @@ pub struct Controls {
     pub tool: Tool,
     /// The brush's radius, in points.
     pub brush: f32,
-    /// The tool's latest use. It waits here for the session's next turn, so that no click is lost.
+    /// The tool's use since the session's last turn. It waits here for the next, so that no click or stroke is lost.
     pub gesture: Option<Gesture>,
     pub camera: Camera,
     pub colouring: Colouring,
@@ -56,8 +56,10 @@ impl Controls {
 
     /// Follows a load. A reset keeps every choice, a new size all but the camera, and a new scene starts afresh.
     pub fn follow(&mut self, before: &Outlook, now: &Outlook) {
-        if now.origin != before.origin {
-            self.camera = Camera::new(now.frame);
+        if now.origin == before.origin {
+            self.camera.suggest(now.frame);
+        } else {
+            self.camera.fit(now.frame);
         }
         if now.origin.name() != before.origin.name() {
             (self.tuning, self.colouring, self.colour_range) = (Tuning::default(), now.colouring, 1.0);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use shingle::Backend;
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::Window;
@@ -15,7 +16,7 @@ const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(320.0, 240.0);
 
 /// Opens the window, and returns when it is closed. Call it once, from the main thread.
 pub fn show(options: Options) -> Result<(), Error> {
-    let mut app = App::new(options, Desktop { failure: None })?;
+    let mut app = App::new(Desktop { backend: options.backend, failure: None }, options)?;
     let event_loop = EventLoop::with_user_event().build().map_err(|error| Error::Display(why_no_display(&error)))?;
     let ended = event_loop.run_app(&mut app).map_err(|error| Error::Display(without_source_line(&error)));
     app.host.failure.map_or(ended, Err)
@@ -34,6 +35,7 @@ fn why_no_display(error: &dyn std::error::Error) -> String {
 }
 
 struct Desktop {
+    backend: Backend,
     failure: Option<Error>,
 }
 
@@ -45,7 +47,7 @@ impl Host for Desktop {
             .with_min_inner_size(LEAST_SIZE);
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::Display(without_source_line(&error)))?;
-        pollster::block_on(Screen::open(Arc::new(window))).map(Some)
+        pollster::block_on(Screen::open(Arc::new(window), self.backend)).map(Some)
     }
 
     fn fail(&mut self, error: Error) {

@@ -1,8 +1,9 @@
 //! Shingle's live window: it steps a scene, draws it from the simulation's own buffers, and lets the mouse in.
 //!
-//! A frame reads input into `Controls`, gives the `Session` a turn, and draws. Nothing in it reads positions back.
+//! A frame reads input into `Controls`, gives the `Session` a turn, and draws. Drawing reads no positions back.
 
 mod app;
+mod backends;
 #[cfg(target_family = "wasm")]
 mod browser;
 mod camera;
@@ -31,10 +32,11 @@ pub use origin::Origin;
 const IN_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// What the window starts with.
+#[derive(Clone)]
 pub struct Options {
     /// The scene.
     pub origin: Origin,
-    /// What steps it at first. [`Backend::Auto`] takes real hardware, and otherwise the CPU.
+    /// What steps it at first. [`Backend::Auto`] takes real hardware that compiles the passes, and otherwise the CPU.
     pub backend: Backend,
     /// Whether it waits at the first step.
     pub paused: bool,

@@ -1,5 +1,6 @@
 //! One frame: input, the session's turn, and drawing.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use shingle::interop::DrawSource;
@@ -25,6 +26,8 @@ const HIDDEN_POLL: Duration = Duration::from_millis(100);
 const OBSTRUCTIVE_STEP: f64 = 0.1;
 const GIVING_WAY: Duration = Duration::from_millis(300);
 
+const GPU_REFUSED: &str = "This GPU cannot compile Shingle's passes, so the CPU steps the scene. The panel says why.";
+
 pub enum Next {
     Frame,
     FrameAfter(Duration),
@@ -42,6 +45,8 @@ pub struct Viewer {
     status: Status,
     /// The scene that the window was opened on.
     first_origin: crate::Origin,
+    /// What would open it as it is now.
+    options: Options,
     adapter: String,
     pub title: String,
     /// The name and bytes of a snapshot that the browser has yet to offer.
@@ -55,13 +60,17 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(screen: Screen, options: Options, content: &Content) -> Result<Self, Error> {
-        let (first_origin, paused) = (options.origin.clone(), options.paused);
-        let (mut session, outlook) = Session::new(&screen.shared, options, content)?;
-        let mut source = DrawSource::new(&screen.shared);
+        let (mut session, outlook) = Session::new(&screen.backends, options.clone(), content)?;
+        let mut source = DrawSource::new(screen.shared());
+        let painter = Painter::new(screen.shared(), screen.format(), session.draw_buffers(&mut source)?);
+        // egui panics on a lost device.
+        screen.check()?;
+        let mut gui = Gui::new(&screen);
+        if options.backend == Backend::Auto && screen.backends.refusal().is_some() {
+            gui.warn(GPU_REFUSED.to_owned());
+        }
         Ok(Self {
-            painter: Painter::new(&screen.shared, screen.format(), session.draw_buffers(&mut source)?),
-            gui: Gui::new(&screen),
-            controls: Controls { paused, ..Controls::new(&outlook) },
+            controls: Controls { paused: options.paused, ..Controls::new(&outlook) },
             status: session.status(),
             runner: Runner::new(session),
             adapter: screen.adapter_name(),
@@ -71,15 +80,23 @@ impl Viewer {
             last_frame: None,
             last_input: Instant::now(),
             turns_owed: TURNS_AFTER_INPUT,
+            first_origin: options.origin.clone(),
+            options,
             source,
+            painter,
+            gui,
             screen,
             outlook,
-            first_origin,
         })
     }
 
     pub fn window(&self) -> &Window {
         &self.screen.window
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     pub fn take_in(&mut self, event: &WindowEvent) {
@@ -89,10 +106,20 @@ impl Viewer {
     }
 
     pub fn frame(&mut self) -> Result<Next, Error> {
-        // A chore submits work from its own thread, during which the surface cannot be configured.
-        if self.screen.is_stale() && self.runner.chore().is_some() {
-            self.finish_turn()?;
-            return Ok(Next::Frame);
+        // The device can be lost at any moment, and wgpu and egui answer some calls after that with a panic.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run_frame()));
+        self.screen.check()?;
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    fn run_frame(&mut self) -> Result<Next, Error> {
+        if self.screen.is_stale() {
+            // A chore submits work from its own thread. A CPU step, the only other turn there, submits none.
+            if self.runner.chore().is_some() {
+                self.finish_turn()?;
+                return Ok(Next::Frame);
+            }
+            self.screen.configure()?;
         }
         let Some(target) = self.screen.acquire()? else {
             self.last_frame = None;
@@ -110,19 +137,22 @@ impl Viewer {
             first_origin: &self.first_origin,
             chore: self.runner.chore(),
             adapter: &self.adapter,
+            gpu_refusal: self.screen.backends.refusal(),
             frame_time: self.frame_time.reading(),
             contacts: self.painter.contact_count(),
         };
         let interface = self.gui.run(&self.screen.window, &mut self.controls, &readings);
         self.start_turn()?;
+        self.options.paused = self.controls.paused;
         self.update_title();
 
-        let (device, queue) = (self.screen.shared.device(), self.screen.shared.queue());
+        let (device, queue) = (self.screen.shared().device(), self.screen.shared().queue());
         let view = target.texture.create_view(&wgpu::TextureViewDescriptor::default());
         let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         self.painter.aim(&view, interface.pixels_per_point, &self.controls, &self.outlook, &self.status);
         self.painter.paint(&mut encoder, &view, &self.controls, &self.outlook);
-        let rest = self.gui.paint(&self.screen.shared, &mut encoder, &view, interface);
+        self.screen.check()?;
+        let rest = self.gui.paint(self.screen.shared(), &mut encoder, &view, interface);
         queue.submit([encoder.finish()]);
         self.screen.window.pre_present_notify();
         queue.present(target);
@@ -163,7 +193,9 @@ impl Viewer {
             && controls.gesture.is_none();
         let progress = match (controls.paused, std::mem::take(&mut controls.single_steps)) {
             (false, _) if gives_way => Progress::Yield,
-            (false, _) => Progress::Play { frame_time: self.frame_time.reading().unwrap_or(0.0) },
+            // Steps on this thread or on the GPU lengthen the frame, so its length is no measure of time to spare.
+            (false, _) if !self.runner.steps_aside() => Progress::Play { spare: 0.0 },
+            (false, _) => Progress::Play { spare: self.frame_time.reading().unwrap_or(0.0) },
             (true, steps) => Progress::Steps(steps),
         };
         Orders::Advance { progress, tuning: controls.tuning, gesture: controls.gesture.take() }
@@ -180,10 +212,14 @@ impl Viewer {
             Ok(Report::Nothing) => {}
             Ok(Report::Loaded(outlook)) => {
                 self.controls.follow(&self.outlook, &outlook);
+                self.options.origin.clone_from(&outlook.origin);
                 self.outlook = *outlook;
                 self.gui.clear_notice();
                 self.turns_owed = TURNS_AFTER_INPUT;
             }
+            Ok(Report::Switched) => self.options.backend = self.status.backend,
+            Ok(Report::GpuRefused) => self.gui.warn(GPU_REFUSED.to_owned()),
+            Ok(Report::Framed(frame)) => self.controls.camera.fit(frame),
             Ok(Report::Unfinished(chore)) => self.controls.chores.push_front(chore),
             Ok(Report::Download(name, bytes)) => {
                 self.gui.announce(format!("Downloading {name}"));

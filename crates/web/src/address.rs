@@ -1,17 +1,18 @@
-//! Reads the viewer's options from the query of the page's address.
+//! The viewer's options in the query of the page's address.
 
 use std::sync::Arc;
 
 use shingle::Backend;
 use shingle_viewer::{Options, Origin};
 
+const KEYS: [&str; 4] = ["scene", "bodies", "backend", "paused"];
 const DEFAULT_SCENE: &str = "mixer";
 /// As in the panel. A module has at most 4 GiB, and running out of that cannot be caught.
 const MOST_BODIES: usize = 1_000_000;
 
 pub fn options(query: &str) -> Result<Options, String> {
     let (mut name, mut bodies, mut backend, mut paused) = (DEFAULT_SCENE.to_owned(), None, Backend::Auto, false);
-    for (key, value) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()) {
+    for (key, value) in pairs(query) {
         let refusal = |requirement: &str| format!("{key} is \"{value}\"; it must be {requirement}");
         match (&*key, &*value.to_ascii_lowercase()) {
             ("scene", scene) => name = scene.to_owned(),
@@ -31,4 +32,23 @@ pub fn options(query: &str) -> Result<Options, String> {
         }
     }
     Ok(Options { origin: Origin::Builtin { name, bodies }, backend, paused, overrides: Arc::new(|settings| settings) })
+}
+
+/// The query that gives these options. It keeps the keys of `present` that are not Shingle's.
+pub fn query(options: &Options, present: &str) -> String {
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    if let Origin::Builtin { name, bodies } = &options.origin {
+        query.append_pair("scene", name).extend_pairs(bodies.map(|bodies| ("bodies", bodies.to_string())));
+    }
+    if options.backend != Backend::Auto {
+        query.append_pair("backend", if options.backend == Backend::Gpu { "gpu" } else { "cpu" });
+    }
+    if options.paused {
+        query.append_key_only("paused");
+    }
+    query.extend_pairs(pairs(present).filter(|(key, _)| !KEYS.contains(&&**key))).finish()
+}
+
+fn pairs(query: &str) -> form_urlencoded::Parse<'_> {
+    form_urlencoded::parse(query.trim_start_matches('?').as_bytes())
 }

@@ -2,6 +2,7 @@
 
 mod address;
 
+use shingle_viewer::{Error, Options};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -20,8 +21,15 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn download(this: &Page, name: &str, bytes: &[u8]);
 
+    #[wasm_bindgen(method, getter)]
+    fn query(this: &Page) -> String;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_query(this: &Page, query: &str);
+
+    /// `cause` is a key of `FAILURES` in `page/main.js`.
     #[wasm_bindgen(method)]
-    fn fail(this: &Page, message: &str);
+    fn fail(this: &Page, cause: &str, message: &str);
 }
 
 impl shingle_viewer::Page for Page {
@@ -38,17 +46,34 @@ impl shingle_viewer::Page for Page {
     }
 
     fn fail(&self, message: &str) {
-        Page::fail(self, message);
+        Page::fail(self, "other", message);
+    }
+
+    fn report(&self, error: &Error) {
+        match error {
+            Error::Adapter(why) => Page::fail(self, "refusal", why),
+            Error::Shingle(shingle::Error::Device(_)) => Page::fail(self, "device", &error.to_string()),
+            _ => Page::fail(self, "other", &error.to_string()),
+        }
+    }
+
+    fn remember(&self, options: &Options) {
+        self.set_query(&address::query(options, &self.query()));
     }
 }
 
 /// Starts the viewer on the scene that an address's query names.
 #[wasm_bindgen]
-pub fn start(page: Page, query: &str) -> Result<(), JsError> {
+pub fn start(page: Page, query: &str) {
     // Otherwise a panic would show only as "unreachable".
     let witness = page.clone();
-    std::panic::set_hook(Box::new(move |panic| witness.fail(&panic.to_string())));
+    std::panic::set_hook(Box::new(move |panic| witness.fail("other", &panic.to_string())));
 
-    let options = address::options(query).map_err(|problem| JsError::new(&format!("in the address, {problem}")))?;
-    Ok(shingle_viewer::show_in(page, options)?)
+    match address::options(query).map(|options| shingle_viewer::show_in(page.clone(), options)) {
+        Ok(Ok(())) => {}
+        Err(problem) => page.fail("address", &problem),
+        // Only the scene has been loaded so far.
+        Ok(Err(Error::Shingle(problem))) => page.fail("address", &problem.to_string()),
+        Ok(Err(error)) => page.fail("other", &error.to_string()),
+    }
 }

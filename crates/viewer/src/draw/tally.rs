@@ -62,7 +62,8 @@ impl Tally {
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &bind(device, &self.pipeline.get_bind_group_layout(0), &buffers), &[]);
-        pass.dispatch_workgroups(slots.div_ceil(WORKGROUP), 1, 1);
+        let most = device.limits().max_compute_workgroups_per_dimension;
+        pass.dispatch_workgroups(slots.div_ceil(WORKGROUP).min(most), 1, 1);
         self.unread = true;
     }
 
@@ -76,5 +77,44 @@ impl Tally {
 
     pub fn is_counting(&self) -> bool {
         !self.readback.is_free()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+    use shingle::interop::{DrawSource, SharedDevice};
+    use shingle::{Backend, Body, World};
+
+    use super::super::uniform;
+    use super::super::view::{self, View};
+    use super::*;
+
+    #[test]
+    fn contacts_are_counted_past_the_most_workgroups_of_a_dispatch() -> shingle::Result<()> {
+        let required_limits = shingle::interop::required_limits();
+        let pairs = 3 * required_limits.max_compute_workgroups_per_dimension * WORKGROUP / 2 + 1;
+        let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+
+        let mut world = World::builder().backend(Backend::Cpu).build()?;
+        world.add_all((0..pairs).flat_map(|pair| [0.0, 0.9].map(|y| Body::circle(0.5).at(2.0 * pair as f32, y))))?;
+        world.step()?;
+        let buffers = DrawSource::new(&SharedDevice::new(device.clone(), queue.clone())).buffers(&mut world)?;
+        let view = uniform(&device, size_of::<View>());
+        queue.write_buffer(&view, 0, bytemuck::bytes_of(&View { slot_count: 2 * pairs, ..View::zeroed() }));
+
+        let module = view::compile(&device, wgpu::TextureFormat::Rgba8Unorm, include_str!("tally.wgsl"));
+        let mut tally = Tally::new(&device, &module);
+        for _ in 0..2 {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            tally.record(&device, &mut encoder, &view, &buffers);
+            tally.fetch_count(&mut encoder);
+            queue.submit([encoder.finish()]);
+            device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        }
+        assert_eq!(tally.contact_count, pairs);
+        Ok(())
     }
 }

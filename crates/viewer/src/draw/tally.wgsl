@@ -1,5 +1,6 @@
 // Sums the contacts' impulses on each dynamic body, notes each contact's owner, and counts the contacts.
-// Reads: bodies, ranges, contacts. Writes: impulses, owners and count, which start at 0. One thread per slot.
+// Reads: bodies, ranges, contacts. Writes: impulses, owners and count, which start at 0. One thread per slot,
+// or per several where a dispatch cannot have that many.
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage> bodies: array<ShingleBody>;
@@ -27,9 +28,14 @@ fn add_impulse(slot: u32, impulse: f32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn tally(@builtin(global_invocation_id) thread: vec3u) {
-    let slot = thread.x;
-    if slot >= view.slot_count || !shingle_is_alive(bodies[slot]) {
+fn tally(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
+    for (var slot = thread.x; slot < view.slot_count; slot += workgroups.x * WORKGROUP) {
+        tally_slot(slot);
+    }
+}
+
+fn tally_slot(slot: u32) {
+    if !shingle_is_alive(bodies[slot]) {
         return;
     }
     let range = ranges[slot];

@@ -1,12 +1,12 @@
-//! The mouse's tools. Each asks the world a question behind one turn's steps, and acts on the answer ahead of the next.
+//! The tools. Each asks the world a question behind one turn's steps, and acts on the answer ahead of the next.
 
 use shingle::glam::Vec2;
 use shingle::scene::Simulation;
 use shingle::{Body, BodyId, Edit, Pending, Region, Result, State, World};
 use web_time::Instant;
 
-use super::is_loose;
 use super::pour::Spout;
+use super::{Gesture, Tool, is_loose};
 
 /// The share of its way to the pointer that a dragged body covers in a turn. Under 1, so that it does not overshoot.
 const PULL: f32 = 0.5;
@@ -15,26 +15,6 @@ const DRAG_SPEED: f32 = 2500.0;
 const STIR_SPEED: f32 = 600.0;
 /// How far a click may miss a body, in points.
 const GRAB_REACH: f32 = 3.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tool {
-    Drag,
-    Stir,
-    Pour,
-    Erase,
-}
-
-/// A tool in use, in the world's units.
-#[derive(Clone, Copy)]
-pub struct Gesture {
-    pub tool: Tool,
-    /// Where the button went down.
-    pub start: Vec2,
-    pub position: Vec2,
-    pub radius: f32,
-    /// The length of one of the window's points.
-    pub point: f32,
-}
 
 enum Question {
     /// Which bodies are under the tool?
@@ -62,6 +42,17 @@ fn loose(world: &World, bodies: Vec<Vec<BodyId>>) -> Vec<BodyId> {
 }
 
 impl Hand {
+    pub fn new(world: &World) -> Self {
+        let mut hand = Self::default();
+        hand.spout.study(world);
+        hand
+    }
+
+    /// Forgets the world's handles and reads, and keeps what it pours.
+    pub fn let_go(&mut self) {
+        *self = Self { spout: std::mem::take(&mut self.spout), ..Self::default() };
+    }
+
     pub fn is_busy(&self) -> bool {
         self.question.is_some() || self.unasked.is_some()
     }
@@ -72,9 +63,11 @@ impl Hand {
 
     pub fn follow(&mut self, gesture: Option<Gesture>) {
         let before = std::mem::replace(&mut self.gesture, gesture.map(|gesture| (gesture, Instant::now())));
-        self.unasked = gesture.or(self.unasked);
-        self.velocity = match (before, gesture) {
-            (Some((before, since)), Some(now)) if before.tool == now.tool => {
+        if let Some((gesture, _)) = &self.gesture {
+            self.unasked = Some(gesture.clone().after(self.unasked.take()));
+        }
+        self.velocity = match (before, &self.gesture) {
+            (Some((before, since)), Some((now, _))) if before.tool == now.tool => {
                 let latest = (now.position - before.position) / since.elapsed().as_secs_f32().max(1e-3);
                 self.velocity.midpoint(latest).clamp_length_max(STIR_SPEED * now.point)
             }
@@ -107,7 +100,9 @@ impl Hand {
     /// Asks what the tool needs to know, unless an answer is outstanding.
     pub fn ask(&mut self, simulation: &mut Simulation) -> Result<()> {
         let Some(gesture) = self.unasked.take_if(|_| self.question.is_none()) else { return Ok(()) };
-        let Gesture { tool, start, position, radius, point } = gesture;
+        let Gesture { tool, start, point, .. } = gesture;
+        // A source's bodies, before the eraser can take the last of them.
+        self.spout.study(simulation.world());
         // A sink may have taken it.
         self.held = self.held.filter(|&held| simulation.world().contains(held));
         self.question = Some(match (tool, self.held) {
@@ -116,9 +111,7 @@ impl Hand {
                 let nearest_first = [Region::point(start), Region::circle(start, GRAB_REACH * point)];
                 Question::Under(tool, simulation.request_overlaps(&nearest_first)?)
             }
-            (Tool::Stir | Tool::Erase, _) => {
-                Question::Under(tool, simulation.request_overlaps(&[Region::circle(position, radius)])?)
-            }
+            (Tool::Stir | Tool::Erase, _) => Question::Under(tool, simulation.request_overlaps(&gesture.swept())?),
             (Tool::Pour, _) => {
                 let (candidates, outlines) = self.spout.candidates(simulation.world(), &gesture, self.velocity);
                 Question::Room(candidates, simulation.request_overlaps(&outlines)?)
@@ -128,9 +121,14 @@ impl Hand {
     }
 
     fn touch(&mut self, simulation: &mut Simulation, tool: Tool, found: Vec<Vec<BodyId>>) -> Result<()> {
-        let bodies = loose(simulation.world(), found);
+        let mut bodies = loose(simulation.world(), found);
+        if tool != Tool::Drag {
+            // The brush's imprints overlap.
+            bodies.sort_unstable();
+            bodies.dedup();
+        }
         match tool {
-            Tool::Drag => self.held = self.gesture.and(bodies.first().copied()),
+            Tool::Drag => self.held = self.gesture.as_ref().and(bodies.first().copied()),
             Tool::Stir if self.gesture.is_some() => {
                 simulation
                     .edit_all(&bodies.iter().map(|&id| (id, Edit::Velocity(self.velocity))).collect::<Vec<_>>())?;
@@ -144,7 +142,7 @@ impl Hand {
     /// The body stays dynamic, so walls stop it, and it flies on when it is let go.
     fn pull(&self, simulation: &mut Simulation, from: Vec2, duration: f32) -> Result<()> {
         let held = self.held.filter(|&held| simulation.world().contains(held));
-        let (Some(held), Some((gesture, _))) = (held, self.gesture) else { return Ok(()) };
+        let (Some(held), Some((gesture, _))) = (held, &self.gesture) else { return Ok(()) };
         let edit = if duration > 0.0 {
             Edit::Velocity((PULL * (gesture.position - from) / duration).clamp_length_max(DRAG_SPEED * gesture.point))
         } else {
@@ -156,21 +154,36 @@ impl Hand {
 
 #[cfg(test)]
 mod tests {
-    use shingle::Backend;
     use shingle::glam::vec2;
     use shingle::scene::Scene;
+    use shingle::{Backend, Settings, Shape};
 
     use super::*;
 
+    fn weightless(csv: &str, settings: Settings) -> Simulation {
+        let mut scene = Scene::from_csv(csv, "scene").unwrap();
+        scene.set_settings(settings.gravity(Vec2::ZERO)).unwrap();
+        Simulation::new(&scene, World::builder().backend(Backend::Cpu)).unwrap()
+    }
+
+    fn gesture(tool: Tool, position: Vec2) -> Gesture {
+        Gesture { tool, start: Vec2::ZERO, position, radius: 4.0, point: 0.02, trail: Vec::new() }
+    }
+
+    /// Uses a tool for one turn, while paused.
+    fn apply(hand: &mut Hand, simulation: &mut Simulation, gesture: Gesture) -> Vec<Body> {
+        hand.follow(Some(gesture));
+        hand.ask(simulation).unwrap();
+        hand.act(simulation, 0.0).unwrap();
+        simulation.bodies().unwrap().into_iter().map(|(_, body)| body).collect()
+    }
+
     /// Holds a tool down from the origin to `end` for a second, over a disc at the origin and a static one above it.
     fn bodies_after(tool: Tool, end: Vec2) -> Vec<Body> {
-        let mut scene = Scene::from_csv("x,y,radius,kind\n0,0,0.5,dynamic\n0,2,0.5,static", "two").unwrap();
-        scene.set_settings(scene.settings().clone().gravity(Vec2::ZERO)).unwrap();
-        let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu)).unwrap();
-        let mut hand = Hand::default();
+        let mut simulation = weightless("x,y,radius,kind\n0,0,0.5,dynamic\n0,2,0.5,static", Settings::default());
+        let mut hand = Hand::new(simulation.world());
         for turn in 0..60 {
-            let position = end * (turn as f32 / 30.0).min(1.0);
-            hand.follow(Some(Gesture { tool, start: Vec2::ZERO, position, radius: 4.0, point: 0.02 }));
+            hand.follow(Some(gesture(tool, end * (turn as f32 / 30.0).min(1.0))));
             hand.act(&mut simulation, 1.0 / 60.0).unwrap();
             simulation.step_by(1).unwrap();
             hand.ask(&mut simulation).unwrap();
@@ -197,6 +210,41 @@ mod tests {
     fn eraser_spares_statics() {
         let left = bodies_after(Tool::Erase, Vec2::ZERO);
         assert_eq!(left.iter().map(Body::get_position).collect::<Vec<_>>(), [vec2(0.0, 2.0)]);
+    }
+
+    #[test]
+    fn quick_stroke_erases_a_stripe_even_across_turns_that_were_skipped() {
+        let rows: String = (0..=100).map(|x| format!("{x},3.9,0.1\n{x},4.3,0.1\n")).collect();
+        let mut simulation = weightless(&format!("x,y,radius\n{rows}"), Settings::default());
+        let mut hand = Hand::new(simulation.world());
+        let [first, second] = [0.0, 50.0].map(|x| {
+            let mut half = gesture(Tool::Erase, vec2(x, 0.0));
+            half.move_to(vec2(x + 50.0, 0.0));
+            half
+        });
+        hand.follow(Some(first));
+        let left = apply(&mut hand, &mut simulation, second);
+        assert_eq!(left.iter().map(|body| body.get_position().y).collect::<Vec<_>>(), [4.3; 101]);
+    }
+
+    #[test]
+    fn scenes_own_bodies_are_poured_after_all_were_erased_and_the_backend_switched() {
+        let mut simulation = weightless("x,y,width,height,friction\n0,0,0.3,0.2,0.9", Settings::default());
+        let mut hand = Hand::new(simulation.world());
+        assert_eq!(apply(&mut hand, &mut simulation, gesture(Tool::Erase, Vec2::ZERO)), []);
+        hand.let_go();
+        let poured = apply(&mut hand, &mut simulation, gesture(Tool::Pour, Vec2::ZERO));
+        assert!(poured.len() > 10);
+        assert!(poured.iter().all(|body| (body.get_shape(), body.get_friction()) == (Shape::rect(0.3, 0.2), 0.9)));
+    }
+
+    #[test]
+    fn nothing_is_poured_beyond_the_periods_edge() {
+        let mut simulation = weightless("x,y,radius\n20,20,0.1", Settings::default().periodic(vec2(40.0, 0.0)));
+        let mut hand = Hand::new(simulation.world());
+        assert_eq!(apply(&mut hand, &mut simulation, gesture(Tool::Pour, vec2(50.0, 0.0))).len(), 1);
+        let astride = apply(&mut hand, &mut simulation, gesture(Tool::Pour, vec2(0.0, -9.0)));
+        assert!(astride.len() > 10 && astride[1..].iter().all(|body| (0.0..5.0).contains(&body.get_position().x)));
     }
 
     #[test]

@@ -1,28 +1,33 @@
 //! The running simulation, and all that the window does to it. It works in turns, about one a frame.
 
+mod advice;
+mod gesture;
 mod hand;
 mod outlook;
 mod pace;
 mod pour;
 mod runner;
 mod stopwatch;
+mod survey;
 mod tuning;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shingle::glam::Vec2;
-use shingle::interop::{DrawBuffers, DrawSource, SharedDevice};
+use shingle::interop::{DrawBuffers, DrawSource};
 use shingle::scene::Simulation;
-use shingle::{Backend, Body, BodyId, Kind, Result, Settings, Snapshot, World, WorldBuilder, wgpu};
+use shingle::{Backend, Body, BodyId, Kind, Result, Settings, Snapshot, World};
 
+pub use self::gesture::{Gesture, Tool};
 use self::hand::Hand;
-pub use self::hand::{Gesture, Tool};
 pub use self::outlook::Outlook;
 use self::pace::Pace;
 pub use self::runner::Runner;
 use self::stopwatch::Stopwatch;
+use self::survey::Survey;
 pub use self::tuning::Tuning;
+use crate::backends::Backends;
 use crate::origin::Content;
 use crate::{IN_BROWSER, Options, Origin};
 
@@ -32,12 +37,14 @@ pub enum Chore {
     Load(Origin),
     Switch(Backend),
     Save,
+    /// Find where the bodies are now, for the camera.
+    Fit,
 }
 
 #[derive(Clone, Copy)]
 pub enum Progress {
-    /// Keep up with the clock, as far as the window allows. The frame time is in seconds.
-    Play { frame_time: f64 },
+    /// Keep up with the clock, as far as the window allows. For `spare` seconds, steps hold up no frame.
+    Play { spare: f64 },
     /// Let the clock run, and take no step.
     Yield,
     /// Stay paused, but for this many steps.
@@ -54,6 +61,11 @@ pub enum Orders {
 pub enum Report {
     Nothing,
     Loaded(Box<Outlook>),
+    Switched,
+    /// The GPU cannot compile the passes, so the CPU goes on.
+    GpuRefused,
+    /// The low and high corner of what there is to see.
+    Framed((Vec2, Vec2)),
     Saved(PathBuf),
     /// A snapshot's name and bytes, where there is no disk.
     Download(String, Vec<u8>),
@@ -82,7 +94,7 @@ pub struct Status {
 }
 
 pub struct Session {
-    shared: SharedDevice,
+    backends: Backends,
     overrides: Arc<dyn Fn(Settings) -> Settings + Send + Sync>,
     name: String,
     sensors: Vec<BodyId>,
@@ -91,6 +103,7 @@ pub struct Session {
     hand: Hand,
     pace: Pace,
     stopwatch: Stopwatch,
+    survey: Option<Survey>,
 }
 
 /// The bodies that the tools work on.
@@ -102,26 +115,21 @@ fn described(world: &World) -> impl Iterator<Item = (BodyId, &Body)> {
     world.ids().filter_map(|id| Some((id, world.description(id).ok()?)))
 }
 
-fn builder(shared: &SharedDevice, backend: Backend) -> WorldBuilder {
-    let is_software = shared.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
-    let backend = if backend == Backend::Auto && is_software { Backend::Cpu } else { backend };
-    World::builder().device(shared.clone()).backend(backend)
-}
-
 impl Session {
-    pub fn new(shared: &SharedDevice, options: Options, content: &Content) -> Result<(Self, Outlook)> {
-        let simulation = content.start(builder(shared, options.backend))?;
+    pub fn new(backends: &Backends, options: Options, content: &Content) -> Result<(Self, Outlook)> {
+        let simulation = content.start(backends.builder(options.backend)?)?;
         let outlook = Outlook::new(options.origin, content, simulation.world());
         let session = Self {
-            shared: shared.clone(),
+            backends: backends.clone(),
             overrides: options.overrides,
             name: outlook.origin.name(),
             sensors: outlook::fixed_sensors(simulation.world()),
-            warnings: simulation.warnings(),
+            warnings: advice::warnings(&simulation)?,
+            hand: Hand::new(simulation.world()),
             simulation,
-            hand: Hand::default(),
             pace: Pace::default(),
-            stopwatch: Stopwatch::new(shared),
+            stopwatch: Stopwatch::new(&backends.shared),
+            survey: None,
         };
         Ok((session, outlook))
     }
@@ -161,6 +169,7 @@ impl Session {
         match orders {
             Orders::Chore(Chore::Load(origin)) => Ok(Report::Loaded(Box::new(self.load(origin)?))),
             Orders::Chore(Chore::Save) => self.save(),
+            Orders::Chore(Chore::Fit) => self.fit(),
             Orders::Chore(Chore::Switch(backend)) => self.switch(backend),
             Orders::Advance { progress, tuning, gesture } => {
                 self.advance(progress, tuning, gesture).map(|()| Report::Nothing)
@@ -174,14 +183,12 @@ impl Session {
         tuning.apply(&mut self.simulation)?;
         let world = self.simulation.world();
         if *world.settings() != untuned {
-            self.warnings = self.simulation.warnings();
+            self.warnings = advice::warnings(&self.simulation)?;
         }
         let (dt, caught_up) = (world.settings().get_dt(), world.steps() == world.steps_so_far());
         self.stopwatch.collect(world);
         let steps = match progress {
-            Progress::Play { frame_time } if caught_up => {
-                // The CPU steps beside the drawing, so a long frame leaves it time. The GPU's steps lengthen the frame.
-                let spare = if world.backend() == Backend::Cpu { frame_time } else { 0.0 };
+            Progress::Play { spare } if caught_up => {
                 self.pace.play(dt, pace::affordable(self.stopwatch.step_time(), spare))
             }
             Progress::Play { .. } | Progress::Yield => self.pace.play(dt, 0),
@@ -201,7 +208,8 @@ impl Session {
 
     fn load(&mut self, origin: Origin) -> Result<Outlook> {
         let content = origin.load(&*self.overrides)?;
-        self.replace(content.start(builder(&self.shared, self.backend()))?);
+        self.replace(content.start(self.backends.builder(self.backend())?)?)?;
+        self.hand = Hand::new(self.simulation.world());
         self.name = origin.name();
         Ok(Outlook::new(origin, &content, self.simulation.world()))
     }
@@ -212,14 +220,24 @@ impl Session {
     }
 
     fn switch(&mut self, backend: Backend) -> Result<Report> {
+        let Ok(builder) = self.backends.builder(backend) else { return Ok(Report::GpuRefused) };
         let Some(snapshot) = self.snapshot()? else { return Ok(Report::Unfinished(Chore::Switch(backend))) };
-        self.replace(Simulation::restore(&snapshot, builder(&self.shared, backend))?);
-        Ok(Report::Nothing)
+        self.replace(Simulation::restore(&snapshot, builder)?)?;
+        self.hand.let_go();
+        Ok(Report::Switched)
     }
 
-    fn replace(&mut self, simulation: Simulation) {
-        (self.sensors, self.warnings) = (outlook::fixed_sensors(simulation.world()), simulation.warnings());
-        (self.simulation, self.hand, self.stopwatch) = (simulation, Hand::default(), Stopwatch::new(&self.shared));
+    fn replace(&mut self, simulation: Simulation) -> Result<()> {
+        (self.sensors, self.warnings) = (outlook::fixed_sensors(simulation.world()), advice::warnings(&simulation)?);
+        (self.simulation, self.stopwatch, self.survey) = (simulation, Stopwatch::new(&self.backends.shared), None);
+        Ok(())
+    }
+
+    fn fit(&mut self) -> Result<Report> {
+        let mut survey = self.survey.take().map_or_else(|| Survey::begin(&mut self.simulation), Ok)?;
+        let frame = survey.frame(&mut self.simulation)?;
+        self.survey = frame.is_none().then_some(survey);
+        Ok(frame.map_or(Report::Unfinished(Chore::Fit), Report::Framed))
     }
 
     /// Writes a snapshot into the working directory, under a name that no file has. A browser gets its bytes.

@@ -39,14 +39,14 @@ fn size(body: &Body) -> f32 {
 impl Spout {
     /// Bodies in the brush that are clear of each other, and the region that each needs to be empty.
     pub fn candidates(&mut self, world: &World, gesture: &Gesture, velocity: Vec2) -> (Vec<Body>, Vec<Region>) {
-        if self.models.is_empty() {
-            self.choose_models(world, gesture.radius);
-        }
-        let largest = self.models.iter().map(size).fold(0.0, f32::max);
+        let fallback = [Body::circle(FALLBACK_RADIUS * gesture.radius).density(1.0)];
+        let models = if self.models.is_empty() { &fallback[..] } else { &self.models };
+        let largest = models.iter().map(size).fold(0.0, f32::max);
         let cell = (2.0 * CELL_SLACK * largest).max(gesture.radius / MOST_RINGS);
         let reach = gesture.radius / cell;
         let share = TRIED_SHARE.min(MOST_TRIED / (std::f32::consts::PI * reach * reach));
         let velocity = velocity + FLOW_SPEED * gesture.point * world.settings().get_gravity().normalize_or_zero();
+        let period = world.settings().get_periodic();
 
         let (mut bodies, mut outlines) = (Vec::new(), Vec::new());
         let rings = -(reach as i32)..=reach as i32;
@@ -54,20 +54,28 @@ impl Spout {
             if place.length() > reach || (place != Vec2::ZERO && self.random.rand_float() > share) {
                 continue;
             }
-            let model = self.models[self.random.rand_range(0..self.models.len() as u32) as usize];
+            let model = models[self.random.rand_range(0..models.len() as u32) as usize];
             let extent = 2.0 * model.get_shape().half_extent();
             let scatter = (cell - extent) * (vec2(self.random.rand_float(), self.random.rand_float()) - 0.5);
             let centre = gesture.position + cell * place + scatter;
+            // The world would wrap it to the far side, away from the brush.
+            if (period.cmpgt(Vec2::ZERO) & (centre.cmplt(Vec2::ZERO) | centre.cmpge(period))).any() {
+                continue;
+            }
             bodies.push(model.at(centre.x, centre.y).velocity(velocity.x, velocity.y));
             outlines.push(Region::rect(centre, extent).mask(model.get_mask()));
         }
         (bodies, outlines)
     }
 
-    fn choose_models(&mut self, world: &World, brush: f32) {
+    /// Takes its models from the first world that has any, and keeps them when their originals are gone.
+    pub fn study(&mut self, world: &World) {
+        if !self.models.is_empty() {
+            return;
+        }
         let loose: Vec<&Body> = described(world).map(|(_, body)| body).filter(|body| is_loose(body)).collect();
         if loose.is_empty() {
-            return self.models.push(Body::circle(FALLBACK_RADIUS * brush).density(1.0));
+            return;
         }
         self.models = (0..MODELS).map(|_| *loose[self.random.rand_range(0..loose.len() as u32) as usize]).collect();
         self.models.sort_by(|a, b| size(a).total_cmp(&size(b)));

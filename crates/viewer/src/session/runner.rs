@@ -4,9 +4,10 @@
 
 use std::thread::JoinHandle;
 
-use shingle::Result;
+use shingle::{Backend, Result};
 
 use super::{Chore, Orders, Report, Session};
+use crate::IN_BROWSER;
 
 pub struct Runner {
     home: Option<Box<Session>>,
@@ -25,6 +26,11 @@ impl Runner {
         self.away.is_some()
     }
 
+    /// Whether the next steps will run beside the drawing, on a thread of their own.
+    pub fn steps_aside(&self) -> bool {
+        !IN_BROWSER && self.home.as_ref().is_some_and(|session| session.backend() == Backend::Cpu)
+    }
+
     /// The chore that is under way.
     pub fn chore(&self) -> Option<&Chore> {
         self.chore.as_ref()
@@ -32,10 +38,12 @@ impl Runner {
 
     /// Starts a turn, unless one is under way.
     pub fn start(&mut self, orders: Orders) {
+        #[cfg(not(target_family = "wasm"))]
+        let is_aside = self.steps_aside() || matches!(orders, Orders::Chore(_));
         let Some(mut session) = self.home.take() else { return };
         self.chore = if let Orders::Chore(chore) = &orders { Some(chore.clone()) } else { None };
         #[cfg(not(target_family = "wasm"))]
-        if self.chore.is_some() || session.backend() == shingle::Backend::Cpu {
+        if is_aside {
             self.away = Some(std::thread::spawn(move || {
                 let result = session.turn(orders);
                 (session, result)

@@ -1,27 +1,36 @@
-//! The part of the window that shows the world: the mouse on it, the brush, and the sensors' counts.
+//! The part of the window that shows the world: the pointer on it, the period's edge and the sensors' counts.
 
-use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Response, Sense, Stroke, Ui};
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+};
+use shingle::glam::Vec2;
 
+use super::pointer::{Action, Pointer};
 use super::{Readings, figures, theme};
+use crate::camera::Camera;
 use crate::controls::Controls;
 use crate::session::{Gesture, Tool};
 
 /// Points of scrolling that double the scale.
 const SCROLL_PER_DOUBLING: f32 = 160.0;
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings, pointer: &mut Pointer) {
+    // Not focusable, so that Tab goes only through the controls.
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     controls.camera.canvas = response.rect;
-    steer(ui, &response, controls);
-    controls.gesture = gesture(ui, &response, controls).or(controls.gesture);
+    follow(ui, response.rect, controls, pointer);
+    if pointer.fingers() == 0 {
+        steer(ui, &response, &mut controls.camera);
+    }
 
+    period(&painter, &controls.camera, readings.status.settings.get_periodic());
     if controls.shows_sensors {
         for &(centre, occupants) in &readings.status.occupancy {
             let (place, text) = (controls.camera.to_window(centre), figures::count(occupants as u64));
             painter.text(place, Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::TEXT);
         }
     }
-    match (response.hover_pos(), controls.tool) {
+    match (response.hover_pos().filter(|_| pointer.fingers() == 0 || pointer.is_stroking()), controls.tool) {
         (None, _) => {}
         (Some(_), Tool::Drag) if readings.status.held.is_some() => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
         (Some(_), Tool::Drag) => {}
@@ -32,25 +41,72 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     }
 }
 
-fn steer(ui: &Ui, response: &Response, controls: &mut Controls) {
-    if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-        controls.camera.pan(response.drag_delta());
+/// The left button and the fingers.
+fn follow(ui: &Ui, canvas: Rect, controls: &mut Controls, pointer: &mut Pointer) {
+    let (events, now) = ui.input(|input| (input.events.clone(), input.time));
+    let is_uncovered = |point| ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
+    for action in pointer.read(&events, now, |point| canvas.contains(point) && is_uncovered(point)) {
+        match action {
+            Action::Stroke { start, path } => {
+                controls.gesture = Some(gesture(controls, start, &path).after(controls.gesture.take()));
+            }
+            Action::Pinch { from, to, factor } => {
+                controls.camera.pan(to - from);
+                controls.camera.zoom(factor, to);
+            }
+        }
     }
-    if let Some(pointer) = response.hover_pos() {
-        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING).exp2());
-        controls.camera.zoom(factor, pointer);
+    if pointer.is_stroking() {
+        // A finger at rest sends no event.
+        ui.ctx().request_repaint();
     }
 }
 
-fn gesture(ui: &Ui, response: &Response, controls: &Controls) -> Option<Gesture> {
-    let (down, origin) = ui.input(|input| (input.pointer.primary_down(), input.pointer.press_origin()));
-    let in_use = (down && response.is_pointer_button_down_on()) || response.clicked();
-    let (pointer, camera) = (response.interact_pointer_pos().filter(|_| in_use)?, &controls.camera);
-    Some(Gesture {
+/// The other buttons, the wheel and a touchpad.
+fn steer(ui: &Ui, response: &Response, camera: &mut Camera) {
+    if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+        camera.pan(response.drag_delta());
+    }
+    if let Some(pointer) = response.hover_pos() {
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING).exp2());
+        camera.zoom(factor, pointer);
+    }
+}
+
+fn gesture(controls: &Controls, start: Pos2, path: &[Pos2]) -> Gesture {
+    let camera = &controls.camera;
+    let mut gesture = Gesture {
         tool: controls.tool,
-        start: camera.to_world(origin.unwrap_or(pointer)),
-        position: camera.to_world(pointer),
+        start: camera.to_world(start),
+        position: camera.to_world(path[0]),
         radius: controls.brush / camera.scale(),
         point: 1.0 / camera.scale(),
-    })
+        trail: Vec::new(),
+    };
+    path[1..].iter().for_each(|&point| gesture.move_to(camera.to_world(point)));
+    gesture
+}
+
+/// Outlines the period, and veils what is beyond it.
+fn period(painter: &Painter, camera: &Camera, period: Vec2) {
+    if period == Vec2::ZERO {
+        return;
+    }
+    // An open axis ends out of sight, as does an edge so far off that it would lose its precision.
+    let beyond = camera.canvas.expand(4.0);
+    let edges = Rect::from_two_pos(beyond.clamp(camera.to_window(Vec2::ZERO)), beyond.clamp(camera.to_window(period)));
+    let inside = Rect::from_x_y_ranges(
+        if period.x > 0.0 { edges.x_range() } else { beyond.x_range() },
+        if period.y > 0.0 { edges.y_range() } else { beyond.y_range() },
+    );
+    let sides = Rect::from_x_y_ranges(beyond.x_range(), inside.y_range());
+    for outside in [
+        beyond.with_max_y(inside.top()),
+        beyond.with_min_y(inside.bottom()),
+        sides.with_max_x(inside.left()),
+        sides.with_min_x(inside.right()),
+    ] {
+        painter.rect_filled(outside, 0, Color32::from_black_alpha(110));
+    }
+    painter.rect_stroke(inside, 0, Stroke::new(1.0, theme::FAINT), StrokeKind::Outside);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Color32, Frame, Margin, Mesh, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align2, Area, Color32, Event, Frame, Margin, Mesh, Rect, RichText, Sense, Ui, vec2};
 use shingle::picture::{self, Colouring};
 use web_time::Instant;
 
@@ -18,6 +18,8 @@ const LEGEND_WIDTH: f32 = 160.0;
 
 pub enum Notice {
     News(String, Instant),
+    /// It stays until the next click or key.
+    Warning(String),
     /// It stays until the simulation runs again.
     Error(String),
 }
@@ -36,6 +38,7 @@ pub fn show(ui: &Ui, controls: &Controls, readings: &Readings, notice: &mut Opti
 
     notice.take_if(|notice| match notice {
         Notice::News(_, since) => since.elapsed() > NEWS_LASTS,
+        Notice::Warning(_) => ui.input(|input| input.events.iter().any(is_press)),
         Notice::Error(_) => !controls.paused,
     });
     if let Some(Notice::News(_, since)) = notice {
@@ -46,15 +49,20 @@ pub fn show(ui: &Ui, controls: &Controls, readings: &Readings, notice: &mut Opti
     }
 }
 
+fn is_press(event: &Event) -> bool {
+    matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. })
+}
+
 fn headline(controls: &Controls, readings: &Readings, notice: Option<&Notice>) -> Option<(String, Color32)> {
     Some(match (readings.chore, notice) {
         (Some(Chore::Load(origin)), _) => (format!("Loading {}…", origin.name()), theme::TEXT),
         (Some(Chore::Switch(_)), _) => ("Switching the backend…".to_owned(), theme::TEXT),
         (Some(Chore::Save), _) => ("Saving…".to_owned(), theme::TEXT),
-        (None, Some(Notice::Error(text))) => (text.clone(), theme::ERROR),
-        (None, Some(Notice::News(text, _))) => (text.clone(), theme::TEXT),
-        (None, None) if controls.paused => ("Paused".to_owned(), theme::TEXT),
-        (None, None) => {
+        (_, Some(Notice::Error(text))) => (text.clone(), theme::ERROR),
+        (_, Some(Notice::Warning(text))) => (text.clone(), theme::WARNING),
+        (_, Some(Notice::News(text, _))) => (text.clone(), theme::TEXT),
+        (_, None) if controls.paused => ("Paused".to_owned(), theme::TEXT),
+        (_, None) => {
             // Steps that are longer than the meter's period come unevenly, without being late.
             let late = |rate: &f64| *rate < SLOW * (1.0 - 2.0 * f64::from(readings.status.settings.get_dt()));
             let rate = readings.status.rate.filter(late)?;

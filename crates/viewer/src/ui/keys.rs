@@ -17,11 +17,15 @@ pub fn read(ui: &Ui, controls: &mut Controls, readings: &Readings) {
     if ui.ctx().text_edit_focused() {
         return;
     }
+    // A control that Tab has reached is worked with these, until Escape or a click leaves it.
+    let has_focus = ui.memory(|memory| memory.focused().is_some());
+    let is_the_controls =
+        |key| has_focus && matches!(key, Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown);
     // A key that is used here is taken away, so that a focused widget does not act on it too.
     ui.input_mut(|input| {
         input.events.retain(|event| match *event {
             egui::Event::Key { key, pressed: true, modifiers, .. } if modifiers.matches_logically(Modifiers::NONE) => {
-                press(key, controls, readings).is_none()
+                is_the_controls(key) || press(key, controls, readings).is_none()
             }
             _ => true,
         });
@@ -56,7 +60,7 @@ fn press(key: Key, controls: &mut Controls, readings: &Readings) -> Option<()> {
         Key::K => controls.shows_contacts ^= true,
         Key::O => controls.shows_sensors ^= true,
         Key::H => controls.shows_panel ^= true,
-        Key::F => controls.camera.fit(),
+        Key::F => controls.order(Chore::Fit),
         Key::Plus | Key::Equals => controls.camera.zoom(GROWTH, middle),
         Key::Minus => controls.camera.zoom(1.0 / GROWTH, middle),
         Key::ArrowLeft => controls.camera.pan(vec2(PAN, 0.0)),

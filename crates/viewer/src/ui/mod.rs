@@ -3,19 +3,27 @@
 mod canvas;
 mod captions;
 mod figures;
+mod focus;
 mod keys;
+mod layout;
 mod panel;
+mod pointer;
 mod theme;
+mod toolbar;
+mod widgets;
 
 use std::time::Duration;
 
 use shingle::interop::SharedDevice;
 use shingle::picture::Colouring;
 use shingle::wgpu;
+use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::captions::Notice;
+use self::layout::Layout;
+use self::pointer::Pointer;
 use crate::Origin;
 use crate::controls::Controls;
 use crate::screen::Screen;
@@ -33,6 +41,8 @@ pub struct Readings<'a> {
     pub first_origin: &'a Origin,
     pub chore: Option<&'a Chore>,
     pub adapter: &'a str,
+    /// Why the GPU cannot step, if it cannot.
+    pub gpu_refusal: Option<&'a str>,
     /// In seconds.
     pub frame_time: Option<f64>,
     pub contacts: u32,
@@ -42,17 +52,21 @@ pub struct Gui {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
     notice: Option<Notice>,
+    layout: Layout,
+    pointer: Pointer,
 }
 
 impl Gui {
     pub fn new(screen: &Screen) -> Self {
-        let (context, window, device) = (egui::Context::default(), &*screen.window, screen.shared.device());
+        let (context, window, device) = (egui::Context::default(), &*screen.window, screen.shared().device());
         theme::apply(&context);
         let (scale, largest) = (window.scale_factor() as f32, device.limits().max_texture_dimension_2d as usize);
         Self {
             state: egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(scale), None, Some(largest)),
             renderer: egui_wgpu::Renderer::new(device, screen.format(), egui_wgpu::RendererOptions::default()),
             notice: None,
+            layout: Layout::Roomy,
+            pointer: Pointer::default(),
         }
     }
 
@@ -62,7 +76,11 @@ impl Gui {
     }
 
     pub fn announce(&mut self, text: String) {
-        self.notice = Some(Notice::News(text, web_time::Instant::now()));
+        self.notice = Some(Notice::News(text, Instant::now()));
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.notice = Some(Notice::Warning(text));
     }
 
     pub fn complain(&mut self, text: String) {
@@ -75,13 +93,24 @@ impl Gui {
 
     pub fn run(&mut self, window: &Window, controls: &mut Controls, readings: &Readings) -> egui::FullOutput {
         let input = self.state.take_egui_input(window);
-        let mut output = self.state.egui_ctx().run_ui(input, |ui| {
+        let (context, layout) =
+            (self.state.egui_ctx(), input.screen_rect.map_or(self.layout, |all| Layout::of(all.size())));
+        if std::mem::replace(&mut self.layout, layout) != layout {
+            controls.shows_panel = layout == Layout::Roomy;
+            context.global_style_mut(|style| style.spacing.interact_size.y = layout.control_height());
+        }
+        let mut output = context.run_ui(input, |ui| {
             keys::read(ui, controls, readings);
-            if controls.shows_panel {
-                panel::show(ui, controls, readings);
+            let shows_panel = controls.shows_panel;
+            if layout != Layout::Roomy || !shows_panel {
+                toolbar::show(ui, controls);
             }
-            egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, controls, readings));
+            if shows_panel {
+                panel::show(ui, layout, controls, readings);
+            }
+            egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, controls, readings, &mut self.pointer));
             captions::show(ui, controls, readings, &mut self.notice);
+            focus::mark(ui.ctx());
         });
         self.state.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         output

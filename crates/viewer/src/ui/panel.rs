@@ -1,42 +1,69 @@
-//! The side panel: the scene, the physics, the tools, the view and the readings.
+//! The panel: the scene, the physics, the tools, the view and the readings.
 
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{Align, Button, ComboBox, Frame, Label, Layout, Margin, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::{ComboBox, Frame, Label, Margin, RichText, Ui};
 use shingle::Backend;
 use shingle::picture::Colouring;
 use shingle::scene::Scene;
 
-use super::{COLOURINGS, Readings, TOOLS, figures, theme};
+use super::layout::Layout;
+use super::widgets::{LABEL_WIDTH, buttons, row, slider};
+use super::{COLOURINGS, Readings, TOOLS, figures, focus, theme};
 use crate::Origin;
 use crate::controls::Controls;
 use crate::session::{Chore, Tool};
 
 const WIDTH: f32 = 284.0;
-const LABEL_WIDTH: f32 = 70.0;
+/// The share of a narrow window's height that the panel takes.
+const SHEET: f32 = 0.5;
+/// A slider's number, and the gaps in its row.
+const NUMBER_WIDTH: f32 = 72.0;
+/// A compiler's message can run to pages.
+const MOST_QUOTED: usize = 400;
 const BODY_COUNTS: RangeInclusive<usize> = 100..=1_000_000;
 /// Either way, in metres per second squared.
 const MOST_GRAVITY: f32 = 30.0;
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
+pub fn show(ui: &mut Ui, layout: Layout, controls: &mut Controls, readings: &Readings) {
+    let panel = match layout {
+        Layout::Narrow => egui::Panel::bottom("sheet").exact_size(SHEET * ui.available_height()),
+        Layout::Roomy | Layout::Low => egui::Panel::left("panel").exact_size(WIDTH),
+    };
     let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(14, 12));
-    egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame).show(ui, |ui| {
+    panel.resizable(false).frame(frame).show(ui, |ui| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().slider_width = 114.0;
-            ui.label(RichText::new("Shingle").size(20.0).color(theme::TEXT));
+            ui.spacing_mut().slider_width = ui.available_width() - LABEL_WIDTH - NUMBER_WIDTH;
+            // Elsewhere the toolbar stays, with these buttons on it.
+            if layout == Layout::Roomy {
+                title(ui, controls);
+            }
             scene(ui, controls, readings);
             transport(ui, controls, &readings.outlook.origin);
             heading(ui, "PHYSICS");
             physics(ui, controls, readings);
-            heading(ui, "MOUSE");
-            mouse(ui, controls);
+            warnings(ui, readings);
+            heading(ui, "TOOL");
+            tool(ui, controls);
             heading(ui, "VIEW");
             view(ui, controls);
             sleep(ui, controls, readings);
             heading(ui, "READINGS");
             measurements(ui, readings);
+            focus::reveal(ui);
         });
+    });
+}
+
+fn title(ui: &mut Ui, controls: &mut Controls) {
+    ui.columns_const(|[name, actions]| {
+        name.label(RichText::new("Shingle").size(20.0).color(theme::TEXT));
+        match buttons(actions, &["Fit", "Hide"].map(|name| (name, name)), |_| false, "Keys: F and H") {
+            Some("Fit") => controls.order(Chore::Fit),
+            Some(_) => controls.shows_panel = false,
+            None => {}
+        }
     });
 }
 
@@ -45,35 +72,9 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(10.5).extra_letter_spacing(1.0));
 }
 
-fn row<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    let line = ui.horizontal(|ui| {
-        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
-        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.label(label);
-        });
-        content(ui)
-    });
-    line.inner
-}
-
-/// Buttons that share a row equally. Returns the value of the one that was clicked.
-fn buttons<T: Copy + PartialEq>(ui: &mut Ui, choices: &[(T, &str)], chosen: Option<T>, hint: &str) -> Option<T> {
-    let (count, gap) = (choices.len() as f32, 3.0);
-    let size = vec2((ui.available_width() - gap * (count - 1.0)) / count, 22.0);
-    let line = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = gap;
-        choices.iter().fold(None, |clicked, &(value, name)| {
-            let button = ui.add_sized(size, Button::new(name).selected(chosen == Some(value))).on_hover_text(hint);
-            if button.clicked() { Some(value) } else { clicked }
-        })
-    });
-    line.inner
-}
-
-/// A slider that leaves a scene's value alone though it is out of range. Returns the value if the user changed it.
-fn slider<T: Numeric>(ui: &mut Ui, label: &str, mut value: T, range: RangeInclusive<T>) -> Option<T> {
-    let slider = Slider::new(&mut value, range).clamping(SliderClamping::Edits);
+/// A slider's row. Returns the value if the user changed it.
+fn setting<T: Numeric>(ui: &mut Ui, label: &str, mut value: T, range: RangeInclusive<T>) -> Option<T> {
+    let slider = slider(&mut value, range);
     let slider = if T::INTEGRAL { slider } else { slider.min_decimals(1).max_decimals(2) };
     row(ui, label, |ui| ui.add(slider)).changed().then_some(value)
 }
@@ -82,7 +83,10 @@ fn scene(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     let origin = &readings.outlook.origin;
     let current = origin.name();
     row(ui, "Scene", |ui| {
-        let menu = ComboBox::from_id_salt("scene").width(ui.available_width()).height(400.0).truncate();
+        let menu = ComboBox::from_id_salt("scene")
+            .width(ui.available_width())
+            .height(0.7 * ui.ctx().content_rect().height())
+            .truncate();
         menu.selected_text(&current).show_ui(ui, |ui| {
             let own = readings.first_origin;
             if !matches!(own, Origin::Builtin { .. }) && ui.selectable_label(own == origin, own.name()).clicked() {
@@ -98,8 +102,7 @@ fn scene(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     });
     if let Origin::Builtin { name, bodies: loaded } = origin {
         let mut bodies = controls.bodies.unwrap_or(readings.outlook.dynamic_bodies);
-        let slider = Slider::new(&mut bodies, BODY_COUNTS).logarithmic(true).clamping(SliderClamping::Edits);
-        let response = row(ui, "Bodies", |ui| ui.add(slider.update_while_editing(false)));
+        let response = row(ui, "Bodies", |ui| ui.add(slider(&mut bodies, BODY_COUNTS).logarithmic(true)));
         if response.changed() {
             controls.bodies = Some(bodies);
         }
@@ -120,7 +123,7 @@ fn transport(ui: &mut Ui, controls: &mut Controls, origin: &Origin) {
     }
     let pause = if controls.paused { "Play" } else { "Pause" };
     let actions = [(Action::Pause, pause), (Action::Step, "Step"), (Action::Reset, "Reset"), (Action::Save, "Save")];
-    match buttons(ui, &actions, None, "Keys: space, full stop, R and S") {
+    match buttons(ui, &actions, |_| false, "Keys: space, full stop, R and S") {
         Some(Action::Pause) => controls.paused ^= true,
         Some(Action::Step) => controls.step_once(),
         Some(Action::Reset) => controls.order(Chore::Load(origin.clone())),
@@ -131,7 +134,7 @@ fn transport(ui: &mut Ui, controls: &mut Controls, origin: &Origin) {
 
 fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     let (backend, settings) = (readings.status.backend, &readings.status.settings);
-    let chosen = buttons(ui, &[(Backend::Gpu, "GPU"), (Backend::Cpu, "CPU")], Some(backend), "Key: B");
+    let chosen = buttons(ui, &[(Backend::Gpu, "GPU"), (Backend::Cpu, "CPU")], |choice| choice == backend, "Key: B");
     if let Some(other) = chosen.filter(|&chosen| chosen != backend) {
         controls.order(Chore::Switch(other));
     }
@@ -139,29 +142,44 @@ fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     let (tuning, sample) = (&mut controls.tuning, &readings.outlook.sample);
     let (gravity, most) =
         (tuning.gravity.unwrap_or(settings.get_gravity()), MOST_GRAVITY * settings.get_units_per_metre());
-    let across = slider(ui, "Gravity x", gravity.x, -most..=most).map(|x| gravity.with_x(x));
-    let down = slider(ui, "Gravity y", gravity.y, -most..=most).map(|y| gravity.with_y(y));
+    let across = setting(ui, "Gravity x", gravity.x, -most..=most).map(|x| gravity.with_x(x));
+    let down = setting(ui, "Gravity y", gravity.y, -most..=most).map(|y| gravity.with_y(y));
     tuning.gravity = across.or(down).or(tuning.gravity);
     let substeps = tuning.substeps.unwrap_or(settings.get_substeps());
-    tuning.substeps = slider(ui, "Substeps", substeps, 1..=64).or(tuning.substeps);
+    tuning.substeps = setting(ui, "Substeps", substeps, 1..=64).or(tuning.substeps);
     let friction = tuning.friction.unwrap_or(sample.get_friction());
-    tuning.friction = slider(ui, "Friction", friction, 0.0..=1.5).or(tuning.friction);
+    tuning.friction = setting(ui, "Friction", friction, 0.0..=1.5).or(tuning.friction);
     let restitution = tuning.restitution.unwrap_or(sample.get_restitution());
-    tuning.restitution = slider(ui, "Restitution", restitution, 0.0..=1.0).or(tuning.restitution);
+    tuning.restitution = setting(ui, "Restitution", restitution, 0.0..=1.0).or(tuning.restitution);
 }
 
-fn mouse(ui: &mut Ui, controls: &mut Controls) {
-    controls.tool = buttons(ui, &TOOLS, Some(controls.tool), "Keys: 1 to 4").unwrap_or(controls.tool);
+fn warnings(ui: &mut Ui, readings: &Readings) {
+    let refusal = readings.gpu_refusal.map(|why| format!("The GPU is not used: {why:.MOST_QUOTED$}"));
+    for warning in readings.status.warnings.iter().chain(&refusal) {
+        ui.label(RichText::new(warning).size(12.0).color(theme::WARNING));
+    }
+}
+
+fn tool(ui: &mut Ui, controls: &mut Controls) {
+    controls.tool = buttons(ui, &TOOLS, |tool| tool == controls.tool, "Keys: 1 to 4").unwrap_or(controls.tool);
     ui.add_enabled_ui(controls.tool != Tool::Drag, |ui| {
-        row(ui, "Brush", |ui| ui.add(Slider::new(&mut controls.brush, Controls::BRUSHES).fixed_decimals(0)));
+        row(ui, "Brush", |ui| ui.add(slider(&mut controls.brush, Controls::BRUSHES).fixed_decimals(0)));
     });
-    ui.label(RichText::new("Right-drag pans, the wheel zooms, F fits.").size(12.0));
+    ui.label(
+        RichText::new(if ui.input(|input| input.has_touch_screen()) {
+            "Two fingers pan and zoom."
+        } else {
+            "Right-drag pans, and the wheel zooms."
+        })
+        .size(12.0),
+    );
 }
 
 fn view(ui: &mut Ui, controls: &mut Controls) {
-    controls.colouring = buttons(ui, &COLOURINGS, Some(controls.colouring), "Key: C").unwrap_or(controls.colouring);
+    controls.colouring =
+        buttons(ui, &COLOURINGS, |choice| choice == controls.colouring, "Key: C").unwrap_or(controls.colouring);
     ui.add_enabled_ui(controls.colouring != Colouring::Layer, |ui| {
-        let range = Slider::new(&mut controls.colour_range, 0.01..=100.0).logarithmic(true).max_decimals(2);
+        let range = slider(&mut controls.colour_range, 0.01..=100.0).logarithmic(true).max_decimals(2);
         row(ui, "Range", |ui| ui.add(range.suffix("×")));
     });
     row(ui, "Overlays", |ui| {
@@ -190,8 +208,5 @@ fn measurements(ui: &mut Ui, readings: &Readings) {
         ("Adapter", readings.adapter.to_owned()),
     ] {
         row(ui, label, |ui| ui.add(Label::new(RichText::new(value).color(theme::TEXT)).truncate()));
-    }
-    for warning in &status.warnings {
-        ui.label(RichText::new(warning).size(12.0).color(theme::WARNING));
     }
 }

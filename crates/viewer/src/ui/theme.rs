@@ -2,11 +2,14 @@
 
 use egui::{Color32, CornerRadius, Stroke, vec2};
 
+use super::layout::Layout;
+
 pub const PANEL: Color32 = Color32::from_rgb(23, 27, 39);
 pub const TEXT: Color32 = Color32::from_rgb(226, 232, 240);
 pub const FAINT: Color32 = Color32::from_rgb(148, 158, 178);
 pub const WARNING: Color32 = Color32::from_rgb(254, 190, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 130, 130);
+pub const FOCUS: Color32 = Color32::from_rgb(125, 211, 252);
 const ACCENT: Color32 = Color32::from_rgb(96, 84, 200);
 const RULE: Color32 = Color32::from_rgb(42, 48, 66);
 
@@ -19,7 +22,7 @@ pub fn apply(context: &egui::Context) {
     context.global_style_mut(|style| {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 5.0);
-        style.spacing.interact_size = vec2(52.0, 20.0);
+        style.spacing.interact_size = vec2(52.0, Layout::Roomy.control_height());
         style.spacing.slider_rail_height = 4.0;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (PANEL, PANEL, Stroke::new(1.0, RULE));
