@@ -36,8 +36,7 @@ impl Screenshot {
 }
 
 impl Desktop {
-    /// Runs the command, and gives its window the keyboard.
-    pub fn showing(mut command: Command) -> Self {
+    pub fn running(mut command: Command) -> Self {
         // Xvfb picks a free display, and prints its number once it is ready.
         let arguments = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {WIDTH}x{HEIGHT}x24");
         let server = Command::new("Xvfb").args(arguments.split(' ')).stdout(Stdio::piped()).spawn();
@@ -47,8 +46,12 @@ impl Desktop {
         // Mesa's software driver is the one that can draw on Xvfb.
         command.env("DISPLAY", &display).env("WGPU_ADAPTER_NAME", "llvmpipe").env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Process(command.spawn().unwrap());
+        Self { program, display, window: String::new(), _server: server }
+    }
 
-        let mut desktop = Self { program, display, window: String::new(), _server: server };
+    /// Runs the command, and gives its window the keyboard.
+    pub fn showing(command: Command) -> Self {
+        let mut desktop = Self::running(command);
         desktop.window = desktop.wait_until("the window opens", |desktop| {
             let found = desktop.output_of("xdotool", "search --onlyvisible --name ^Shingle:")?;
             Some(String::from_utf8(found).unwrap().trim().to_owned())

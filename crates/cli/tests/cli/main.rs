@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod driver;
 mod folder;
 mod links;
 mod outputs;

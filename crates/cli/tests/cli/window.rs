@@ -3,6 +3,7 @@
 use shingle::picture::BACKGROUND;
 
 use crate::desktop::{Desktop, HEIGHT, Screenshot, WIDTH};
+use crate::driver::FaultyDriver;
 use crate::folder::Folder;
 
 /// Three discs that bounce to and fro for ever, each in a row of its own, between two walls.
@@ -15,6 +16,7 @@ const SCENE: &str = "x,y,vx,radius,width,height,kind,restitution
 ";
 /// A place to which no disc goes by itself.
 const CLEARING: Pixel = (780, 120);
+const WARNING: [u8; 3] = [254, 190, 84];
 
 type Pixel = (usize, usize);
 
@@ -135,6 +137,69 @@ fn links_are_drawn_and_sleepers_dimmed_on_both_backends() {
     wait_for_title(desktop, "on the CPU");
     desktop.wait_until("the link is drawn on the CPU", shows_link);
     wait_for_pixel(desktop, "the sleeper is dimmed on the CPU", inside, is_dimmed);
+}
+
+#[test]
+fn window_is_resized_while_scenes_load_on_the_gpu() {
+    let folder = Folder::with(&[]);
+    let desktop = &mut Desktop::showing(folder.command("view pile --bodies 20000 --backend gpu --paused"));
+    for round in 0..20 {
+        let resizes = (0..10).map(|count| format!(" windowsize WINDOW {} 600", 700 + 20 * round + count));
+        desktop.send(&format!("key r{}", resizes.collect::<String>()));
+    }
+    desktop.send("key n");
+    wait_for_title(desktop, "gas on the GPU");
+}
+
+#[test]
+fn driver_reset_closes_the_window_with_an_error_and_no_panic() {
+    let folder = Folder::with(&[("rows.csv", SCENE)]);
+    let driver = FaultyDriver::new(&folder);
+    for (backend, call) in [
+        ("gpu", "vkQueueSubmit"),
+        ("gpu", "vkGetSemaphoreCounterValue"),
+        ("cpu", "vkQueueSubmit"),
+        ("cpu", "vkAcquireNextImageKHR"),
+        ("cpu", "vkQueuePresentKHR"),
+        ("cpu", "vkCreateSwapchainKHR"),
+    ] {
+        let desktop = &mut Desktop::showing(driver.command(&format!("view rows.csv --backend {backend}")));
+        wait_for_discs(desktop, "discs are drawn", |discs| !discs.is_empty());
+        driver.reset_at(call);
+        if call == "vkCreateSwapchainKHR" {
+            desktop.send("windowsize WINDOW 900 560");
+        }
+        let (status, message) = (desktop.wait_for_exit(), driver.messages());
+        assert!(message.contains("error: the GPU device failed: it was lost"), "{backend}, {call}: {message}");
+        // The library catches the panic in wgpu's poll, but cannot keep it from being printed.
+        let uncaught = message.matches("panicked").count() - message.matches("Error in Device::poll").count();
+        assert_eq!((status.code(), uncaught), (Some(1), 0), "{backend}, {call}: {message}");
+    }
+}
+
+#[test]
+fn gpu_that_refuses_the_passes_leaves_the_scene_to_the_cpu_unless_it_was_asked_for() {
+    let folder = Folder::with(&[("rows.csv", SCENE)]);
+    let driver = FaultyDriver::new(&folder);
+    let view = |flags: &str| driver.command(&format!("view rows.csv --paused {flags}"));
+    wait_for_title(&mut Desktop::showing(view("")), "on the GPU");
+
+    let refusing = |flags| {
+        let mut command = view(flags);
+        command.env("REFUSED_ENTRY_POINT", "cast_rays");
+        command
+    };
+    let desktop = &mut Desktop::showing(refusing(""));
+    wait_for_title(desktop, "on the CPU");
+    desktop.wait_until("the window says so", |desktop| {
+        let screenshot = desktop.screenshot();
+        (15..40).any(|y| (300..WIDTH).any(|x| screenshot.pixel((x, y)) == WARNING)).then_some(())
+    });
+    desktop.send("key b period");
+    wait_for_title(desktop, "on the CPU, paused at step 1");
+
+    assert_eq!(Desktop::running(refusing("--backend gpu")).wait_for_exit().code(), Some(1));
+    assert!(driver.messages().contains("the GPU device failed: it cannot compile"), "{}", driver.messages());
 }
 
 #[test]
