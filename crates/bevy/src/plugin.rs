@@ -37,8 +37,8 @@ pub struct ShinglePlugin {
     latency: Option<Latency>,
 }
 
-/// A device to step on, for one that is opened after plugins are added, as Bevy's renderer's is. The plugin takes this
-/// resource at [`PhysicsSystems::Start`].
+/// A device to step on, for one that is opened after plugins are added. The plugin takes this resource at
+/// [`PhysicsSystems::Start`]. As with [`ShinglePlugin::device`], it must not be the device of Bevy's renderer.
 #[derive(Resource, Debug)]
 pub struct PhysicsDevice(SharedDevice);
 
@@ -66,6 +66,10 @@ impl ShinglePlugin {
     }
 
     /// Steps on this device instead of opening another. For one that does not exist yet, see [`PhysicsDevice`].
+    ///
+    /// No other thread may configure a surface on it while the plugin's systems run: wgpu fails
+    /// [`Surface::configure`](wgpu::Surface::configure) if work is submitted meanwhile. Bevy's renderer does so from
+    /// its own thread whenever a window is resized, so do not hand over its device.
     pub fn device(self, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self { device: Some(SharedDevice::new(device, queue)), ..self }
     }
@@ -85,7 +89,7 @@ impl ShinglePlugin {
         Ok(Simulation::new(world, self.latency.unwrap_or(usual)))
     }
 
-    /// Runs as a startup system, because the renderer has no device yet while plugins are built.
+    /// Runs as a startup system, so that a [`PhysicsDevice`] can come after the plugin.
     fn start(&self, world: &mut World) {
         // For an app without `TaskPoolPlugin`.
         bevy_tasks::ComputeTaskPool::get_or_init(Default::default);

@@ -83,3 +83,22 @@ fn a_plugin_that_cannot_start_says_why() {
         assert!(game.app.world_mut().run_system_once(ask).unwrap().contains(words));
     }
 }
+
+#[test]
+fn a_lost_device_is_reported_once_and_the_game_goes_on() {
+    for latency in [Latency::Zero, Latency::OneStep] {
+        let (device, queue) = open_device(wgpu::Limits::default());
+        let mut game = Game::new(ShinglePlugin::default().device(device.clone(), queue).latency(latency));
+        let steered = game.spawn(ball());
+        game.see(2);
+        device.destroy();
+        assert_refused(&mut game, None, "the GPU device failed");
+
+        game.spawn(ball());
+        game.edit::<Velocity>(steered).set(Vec2::X);
+        game.run(3);
+        assert!(game.take::<PhysicsError>().is_empty());
+        let ask = |mut space: SpatialQuery| space.overlap(Region::point(Vec2::ZERO)).unwrap_err().to_string();
+        assert!(game.app.world_mut().run_system_once(ask).unwrap().contains("the GPU device failed"));
+    }
+}
