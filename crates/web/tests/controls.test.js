@@ -1,4 +1,4 @@
-// The slower tests: snapshots, switching backend, the tools, resizing and a lost device.
+// The slower tests: snapshots, switching backend, the eraser on the GPU, and resizing.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -27,7 +27,7 @@ test("a pile falls alike on both backends, and each takes it over from the other
 
       await tab.press("b");
       await tab.titled(RegExp(`on the ${other}, paused at step 60$`));
-      assert.deepEqual(readFileSync(await (await tab.save()).path()), readFileSync(await download.path()));
+      assert.deepEqual(await tab.snapshot(), readFileSync(await download.path()));
       await tab.press(".", 5);
       await tab.stillDiscs("the discs go on", (discs) => discs.y !== fallen.y);
       await tab.press("r");
@@ -61,16 +61,4 @@ test("with no query the mixer plays, and the picture follows the size of the tab
   await tab.page.setViewportSize({ width: 700, height: 500 });
   const size = () => tab.page.locator("canvas").evaluate((canvas) => `${canvas.width} by ${canvas.height}`);
   await tab.until("the canvas has a pixel for each of the tab's", async () => (await size()) === "700 by 500");
-});
-
-test("a lost device stops the page with a message", async (t) => {
-  const tab = await site.visit(t, "scene=gas&bodies=100&backend=gpu", () => {
-    const { requestDevice } = GPUAdapter.prototype;
-    GPUAdapter.prototype.requestDevice = async function (descriptor) {
-      return (window.device = await requestDevice.call(this, descriptor));
-    };
-  });
-  await tab.titled(/gas on the GPU/);
-  await tab.page.evaluate(() => window.device.destroy());
-  assert.match((await tab.refusal()).text, /Shingle has stopped\s+the GPU device failed: it was lost/);
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { SOFTWARE_WEBGPU, inRepository, openSite } from "./tab.js";
+import { HEADLINE, SOFTWARE_WEBGPU, WARNING, inRepository, openSite, output } from "./tab.js";
 
 const site = await openSite(SOFTWARE_WEBGPU);
 after(site.close);
@@ -65,16 +65,32 @@ test("every shader file compiles with no message, and every entry point becomes 
   t.diagnostic(`${files.length} files and ${entryPoints} entry points, in ${compiled.length} modules`);
 });
 
-test("a barrier in non-uniform control flow stops the page, even in a pass that it never runs", async (t) => {
-  const tab = await site.visit(t, "bodies=100&paused", () => {
-    const { createShaderModule } = GPUDevice.prototype;
-    const flaw = `@compute @workgroup_size(8)
-      fn flawed(@builtin(local_invocation_index) index: u32) { if index > 0 { workgroupBarrier(); } }`;
-    GPUDevice.prototype.createShaderModule = function ({ label, code }) {
-      return createShaderModule.call(this, { label, code: label === "cast_rays" ? code + flaw : code });
-    };
-  });
-  const { text, complaints } = await tab.refusal();
-  assert.match(text, /cannot compile the pass cast_rays.*uniform control flow/s);
-  assert.notDeepEqual(complaints, []);
+// Passes the adapter off as hardware, and puts a barrier in non-uniform control flow into a pass that no step runs.
+function spoilAPass() {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+  if (location.search.includes("sound")) return;
+  const { createShaderModule } = GPUDevice.prototype;
+  const flaw = `@compute @workgroup_size(8)
+    fn flawed(@builtin(local_invocation_index) index: u32) { if index > 0 { workgroupBarrier(); } }`;
+  GPUDevice.prototype.createShaderModule = function ({ label, code }) {
+    return createShaderModule.call(this, { label, code: label === "cast_rays" ? code + flaw : code });
+  };
+}
+
+test("a refused pass stops a page that asks for the GPU, with a link to the CPU", async (t) => {
+  const tab = await site.visit(t, "bodies=100&backend=gpu&paused", spoilAPass);
+  assert.match((await tab.refusal()).text, /cannot compile the pass cast_rays.*uniform control flow/s);
+  await tab.follow("Try it on the CPU");
+  await tab.titled(/mixer on the CPU/);
+});
+
+test("with the backend on auto, a GPU that refuses a pass is named, and the CPU steps", async (t) => {
+  await t.test("sound", async (t) => (await site.visit(t, "bodies=100&paused&sound", spoilAPass)).titled(/on the GPU/));
+  const tab = await site.visit(t, "bodies=100&paused", spoilAPass);
+  await tab.titled(/on the CPU/);
+  await tab.shows("the page says so", HEADLINE, WARNING);
+  await tab.page.screenshot({ path: output("refused-pass.png") });
+  await tab.press("b");
+  await tab.press(".");
+  await tab.titled(/on the CPU, paused at step 1$/);
 });

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -20,9 +21,17 @@ export const SOFTWARE_WEBGPU = [
 ];
 export const NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"];
 
-const VIEWPORT = { width: 1000, height: 720 };
-// Clear of the panel, the headline and the legend.
-const STAGE = { x: 290, y: 50, width: 710, height: 610 };
+// A screen's `stage` is clear of the controls, the headline and the legend.
+const MONITOR = { viewport: { width: 1000, height: 720 }, stage: { x: 290, y: 50, width: 710, height: 610 } };
+export const PHONE = {
+  viewport: { width: 390, height: 844 },
+  stage: { x: 0, y: 50, width: 390, height: 680 },
+  deviceScaleFactor: 2,
+  isMobile: true,
+  hasTouch: true,
+};
+export const HEADLINE = { x: 290, y: 0, width: 710, height: 50 };
+export const WARNING = [254, 190, 84];
 // Only a test that fails waits this long, in milliseconds.
 const PATIENCE = 120_000;
 
@@ -30,14 +39,25 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, 
 // Screenshots and snapshots, to look at afterwards.
 export const output = (name) => inRepository(`target/web-test/${name}`);
 
-export async function openSite(flags) {
-  const server = createServer(sirv(process.env.SHINGLE_SITE)).listen(0, "127.0.0.1").unref();
-  await once(server, "listening");
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: flags });
+export async function openSite(flags, { stage, ...screen } = MONITOR) {
+  const [files, cuts] = [sirv(process.env.SHINGLE_SITE), new Set()];
+  const server = createServer((request, response) => {
+    if (!cuts.delete(request.url)) return files(request, response);
+    const bytes = readFileSync(process.env.SHINGLE_SITE + request.url);
+    const type = request.url.endsWith(".js") ? "text/javascript" : "application/wasm";
+    response.writeHead(200, { "content-length": bytes.length, "content-type": type });
+    response.write(bytes.subarray(0, bytes.length / 2), () => response.destroy());
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  // An emulated scale alone does not reach the canvas's size in device pixels.
+  const args = [...flags, `--force-device-scale-factor=${screen.deviceScaleFactor ?? 1}`];
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
   return {
+    // The next download of this file stops half way.
+    cutOff: (path) => cuts.add(path),
     // `preparation` runs in the page ahead of its own scripts. The test fails on any complaint that it has not taken.
     async visit(test, query, preparation = () => {}) {
-      const tab = new Tab(await browser.newPage({ viewport: VIEWPORT }));
+      const tab = new Tab(await browser.newPage(screen), stage);
       test.after(async () => {
         await tab.page.close();
         assert.deepEqual(tab.complaints, []);
@@ -53,8 +73,9 @@ export async function openSite(flags) {
 class Tab {
   complaints = [];
 
-  constructor(page) {
+  constructor(page, stage) {
     this.page = page;
+    this.stage = stage;
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.complaints.push(error.message));
     // Chromium logs WebGPU's errors as warnings.
@@ -86,19 +107,50 @@ class Tab {
     return { text: await alert.innerText(), complaints: this.complaints.splice(0) };
   }
 
-  // The pixels of discs. Walls and the background are greyish.
-  async discs() {
-    const { data, width } = PNG.sync.read(await this.page.screenshot({ clip: STAGE }));
-    const discs = { area: 0, x: 0, y: 0 };
+  // Follows one of a refusal's links.
+  follow(name) {
+    return this.page.getByRole("link", { name }).click();
+  }
+
+  // The number, the middle and the extent of the pixels in `clip` whose red, green and blue are wanted.
+  async pixels(clip, isWanted) {
+    const { data, width } = PNG.sync.read(await this.page.screenshot({ clip, scale: "css" }));
+    const found = { area: 0, x: 0, y: 0, left: Infinity, right: -Infinity };
     for (let pixel = 0; 4 * pixel < data.length; pixel++) {
-      const [red, green, blue] = [data[4 * pixel], data[4 * pixel + 1], data[4 * pixel + 2]];
-      if (Math.max(red, green, blue) - Math.min(red, green, blue) > 60) {
-        discs.area += 1;
-        discs.x += pixel % width;
-        discs.y += Math.floor(pixel / width);
-      }
+      if (!isWanted(data[4 * pixel], data[4 * pixel + 1], data[4 * pixel + 2])) continue;
+      const [x, y] = [clip.x + (pixel % width), clip.y + Math.floor(pixel / width)];
+      found.area += 1;
+      found.x += x;
+      found.y += y;
+      found.left = Math.min(found.left, x);
+      found.right = Math.max(found.right, x);
     }
-    return { area: discs.area, x: STAGE.x + discs.x / discs.area, y: STAGE.y + discs.y / discs.area };
+    return { ...found, x: found.x / found.area, y: found.y / found.area };
+  }
+
+  // Waits until some pixels in `clip` have just this colour.
+  shows(what, clip, colour) {
+    const matches = (...pixel) => pixel.every((channel, index) => Math.abs(channel - colour[index]) < 8);
+    return this.until(what, () => this.pixels(clip, matches).then((found) => found.area > 0 && found));
+  }
+
+  // The pixels of discs. Walls and the background are greyish.
+  discs(clip = this.stage) {
+    return this.pixels(clip, (...colour) => Math.max(...colour) - Math.min(...colour) > 60);
+  }
+
+  // Lets the page draw, so that it sees what came before apart from what comes next.
+  frames(count = 3) {
+    return this.page.evaluate(async (count) => {
+      while (count-- > 0) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
+  async click({ x, y }) {
+    await this.page.mouse.move(x, y);
+    await this.frames();
+    await this.page.mouse.click(x, y);
+    await this.frames();
   }
 
   // The discs, once two screenshots agree on them and they are as wanted.
@@ -113,5 +165,9 @@ class Tab {
   async save() {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("s")]);
     return download;
+  }
+
+  async snapshot() {
+    return readFileSync(await (await this.save()).path());
   }
 }

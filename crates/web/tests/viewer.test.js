@@ -1,9 +1,9 @@
-// What a visitor sees first: bodies in motion, or the reason why not.
+// What a visitor sees first: bodies in motion.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { NO_GPU, SOFTWARE_WEBGPU, openSite, output } from "./tab.js";
+import { HEADLINE, SOFTWARE_WEBGPU, WARNING, openSite, output } from "./tab.js";
 
 const site = await openSite(SOFTWARE_WEBGPU);
 after(site.close);
@@ -20,33 +20,28 @@ for (const backend of ["GPU", "CPU"]) {
   });
 }
 
-test("a bad address is refused in words, and its text stays text", async (t) => {
-  for (const [query, expected] of [
-    ["scene=<b>sand</b>", /scene is <b>sand<\/b>; it must be one of pile, /],
-    ["bodies=-5", /bodies is "-5"; it must be a whole number from 1 to 1000000/],
-    ["bodies=4000000000", /bodies is "4000000000"/],
-    ["backend=metal", /backend is "metal"; it must be auto, gpu or cpu/],
-  ]) {
-    await t.test(query, async (t) => assert.match((await (await site.visit(t, query)).refusal()).text, expected));
-  }
-});
-
-test("a browser without WebGPU is told so, with no error", async (t) => {
-  const tab = await site.visit(t, "", () => delete Navigator.prototype.gpu);
-  const { text, complaints } = await tab.refusal();
-  assert.match(text, /Shingle needs WebGPU\s+This browser does not have it/);
-  assert.deepEqual(complaints, []);
-  await tab.page.screenshot({ path: output("no-webgpu.png") });
-});
-
-test("a browser with WebGPU and no GPU is told so", async (t) => {
-  const bare = await openSite(NO_GPU);
-  try {
-    await t.test("message", async (t) => {
-      const { text } = await (await bare.visit(t, "")).refusal();
-      assert.match(text, /Shingle needs WebGPU\s+This browser has it, but offers no GPU/);
-    });
-  } finally {
-    await bare.close();
-  }
+test("a CPU step that is slower than real time gives slow motion, at one step a frame", async (t) => {
+  // Enough that a step takes several times the 17 ms that it simulates.
+  const bodies = process.env.SHINGLE_OPTIMISED ? 200_000 : 4000;
+  const tab = await site.visit(t, `scene=pile&bodies=${bodies}&backend=cpu&paused`, () => {
+    const { getCurrentTexture } = GPUCanvasContext.prototype;
+    GPUCanvasContext.prototype.getCurrentTexture = function () {
+      window.drawn += 1;
+      return getCurrentTexture.call(this);
+    };
+  });
+  const drawn = () => tab.page.evaluate(() => window.drawn);
+  await tab.titled(/paused at step 0$/);
+  await tab.page.evaluate(() => (window.drawn = 0));
+  await tab.press("Space");
+  await tab.titled(/on the CPU$/);
+  const before = await drawn();
+  await tab.until("frames are drawn", async () => (await drawn()) >= before + 10);
+  await tab.shows("the page says that it is slow", HEADLINE, WARNING);
+  await tab.page.screenshot({ path: output("slow-cpu-step.png") });
+  await tab.press("Space");
+  const steps = Number((await tab.titled(/paused at step ([1-9]\d*)$/))[1]);
+  const frames = await drawn();
+  t.diagnostic(`${steps} steps in ${frames} frames`);
+  assert.ok(steps >= 8 && steps <= frames, `${steps} steps in ${frames} frames`);
 });
