@@ -2,13 +2,19 @@
 
 use shingle::EventKind::{Entered, Started, Stopped};
 use shingle::glam::{Vec2, vec2};
-use shingle::scene::Simulation;
-use shingle::{Backend, Body, BodyId, Edit, Kind, Oscillation, Result, Settings, Snapshot, World};
+use shingle::scene::{Scene, Simulation};
+use shingle::{Backend, Body, BodyId, Edit, Kind, Link, Oscillation, Result, Settings, Snapshot, World};
 
 use crate::events::changes;
 use crate::worlds::{builder, pile};
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/format-1.shingle");
+/// Written by release 0.1.0, after 90 steps of `format-2-simulation.toml`.
+const RELEASED: &[u8] = include_bytes!("../fixtures/format-2-simulation.shingle");
+
+fn sleepers(simulation: &mut Simulation) -> Result<Vec<u64>> {
+    Ok(simulation.sleepers()?.into_iter().filter_map(|body| simulation.id_of(body)).collect())
+}
 
 /// A pile in mid-fall, with unread events and one of each edit that leaves state behind.
 fn busy_world(backend: Backend) -> Result<World> {
@@ -70,6 +76,59 @@ on_both_backends!(
         assert_near!(world.position(bed)?, vec2(10.0, 4.5), 1e-4);
         assert_eq!(world.contacts()?.len(), 2);
         assert_eq!(world.add(Body::circle(1.0))?, BodyId::from_bits(3 << 32 | 1));
+        Ok(())
+    }
+
+    fn released_simulation_opens_whole(backend: Backend) -> Result<()> {
+        let mut simulation = Simulation::restore(&Snapshot::from_bytes(RELEASED)?, builder(backend))?;
+        assert!(simulation.snapshot()?.to_bytes() == RELEASED, "something was lost, or the stored form has changed");
+
+        let (ids, bodies): (Vec<u64>, Vec<Body>) = simulation.bodies()?.into_iter().unzip();
+        assert_eq!(ids, (0..=6).chain(21..=36).collect::<Vec<_>>());
+        let table = Scene::from_csv(include_str!("../fixtures/format-2-simulation.csv"), "the release's table")?;
+        assert_eq!(shingle::scene::write_columns(&bodies), shingle::scene::write_columns(table.bodies()));
+        assert_eq!((simulation.world().steps(), sleepers(&mut simulation)?), (90, vec![1, 2, 6]));
+
+        let body: Vec<BodyId> = simulation.world().ids().collect();
+        let expected = [
+            (Link::rod(body[3], vec2(20.0, 10.0), 2.0), 50.0003, false),
+            (Link::rope(body[3], body[4], 2.0).collide(), 30.000_217, false),
+            (Link::spring(body[5], vec2(24.0, 10.0), 2.0, 2.0, 1.0), 9.999_987, false),
+            (Link::rod(body[6], vec2(5.0, 3.0), 2.0).break_force(50.0), 0.0, true),
+        ];
+        let states = simulation.link_states()?;
+        assert_eq!(states.len(), expected.len());
+        for ((handle, state), (link, force, broken)) in states.into_iter().zip(expected) {
+            assert_eq!((simulation.world().link(handle)?, state.broken), (&link, broken));
+            assert_near!(state.force, force, 1e-4);
+        }
+        Ok(())
+    }
+
+    fn released_simulation_goes_on_with_its_links_sleepers_source_and_sink(backend: Backend) -> Result<()> {
+        let mut simulation = Simulation::restore(&Snapshot::from_bytes(RELEASED)?, builder(backend))?;
+        let before = simulation.motion()?;
+        simulation.step_by(30)?;
+        let after = simulation.motion()?;
+        // The ids and the last grain's place are those that the release gave after the same 30 steps.
+        assert_eq!(
+            after.iter().map(|row| row.id).collect::<Vec<_>>(),
+            (1..=6).chain([32]).chain(34..=46).collect::<Vec<_>>()
+        );
+        assert_near!(after[after.len() - 1].position, vec2(40.715_057, 11.191_601), 1e-3);
+        assert_eq!((sleepers(&mut simulation)?, &after[..2]), (vec![1, 2, 6], &before[..2]));
+        for ((_, state), weight) in simulation.link_states()?.into_iter().zip([50.0, 30.0, 10.0, 0.0]) {
+            assert_near!(state.force, weight, 0.05);
+        }
+
+        // The sleepers wake as one island, and the source stops at its count of 50.
+        let block = simulation.world().ids().nth(1).unwrap();
+        simulation.edit_all(&[(block, Edit::Impulse(Vec2::Y))])?;
+        simulation.step_by(2)?;
+        assert_eq!(sleepers(&mut simulation)?, [6]);
+        simulation.step_by(150)?;
+        let added = simulation.add_all(&[Body::circle(1.0).at(-50.0, 0.0)])?;
+        assert_eq!((simulation.world().len(), simulation.id_of(added[0])), (8, Some(57)));
         Ok(())
     }
 );
