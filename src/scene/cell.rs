@@ -25,6 +25,13 @@ impl Cell<'_> {
         }
     }
 
+    /// An upper limit. A column of numbers can say that there is none only as infinity.
+    pub fn limit(self) -> Result<Option<f32>> {
+        let word = self.text.strip_prefix('+').unwrap_or(self.text);
+        let is_infinite = ["inf", "infinity"].iter().any(|infinity| word.eq_ignore_ascii_case(infinity));
+        if is_infinite { Ok(None) } else { self.number().map(Some) }
+    }
+
     /// A whole number up to `largest`. NumPy and pandas write those as floats, which pass while they are exact.
     pub fn whole(self, largest: u64) -> Result<u64> {
         let in_radix = |prefix, radix| u64::from_str_radix(self.text.strip_prefix(prefix)?, radix).ok();

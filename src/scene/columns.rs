@@ -46,9 +46,7 @@ pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Resul
     }
     let finish = |mut draft: Draft| {
         draft.body.max_speed.take_if(|speed| *speed == f32::INFINITY);
-        let mut body = draft.finish()?;
-        body.oscillation.take_if(|swing| swing.frequency == 0.0 && swing.amplitude == glam::Vec2::ZERO);
-        Ok(body)
+        draft.finish()
     };
     drafts
         .into_iter()
@@ -73,7 +71,7 @@ pub fn write_columns(bodies: &[Body]) -> Vec<(&'static str, Column)> {
 fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<()> {
     match (&field.place, column) {
         (Place::Number(place), Column::Numbers(values)) => spread(field, values, drafts, place),
-        (Place::Optional(place), Column::Numbers(values)) => spread(field, values, drafts, place),
+        (Place::Optional(place) | Place::Limit(place), Column::Numbers(values)) => spread(field, values, drafts, place),
         (Place::Layers(place), Column::Layers(values)) => spread(field, values, drafts, place),
         (Place::Whole(place), Column::Wholes(values)) => spread(field, values, drafts, place),
         (Place::Flag(place), Column::Flags(values)) => spread(field, values, drafts, place),
@@ -100,7 +98,9 @@ fn write_column(field: &Field, drafts: &mut [Draft]) -> Column {
     let drafts = drafts.iter_mut();
     match field.place {
         Place::Number(place) => Column::Numbers(drafts.map(|draft| *place(draft)).collect()),
-        Place::Optional(place) => Column::Numbers(drafts.map(|draft| place(draft).unwrap_or(0.0)).collect()),
+        Place::Optional(place) | Place::Limit(place) => {
+            Column::Numbers(drafts.map(|draft| place(draft).unwrap_or(0.0)).collect())
+        }
         Place::Layers(place) => Column::Layers(drafts.map(|draft| *place(draft)).collect()),
         Place::Whole(place) => Column::Wholes(drafts.map(|draft| *place(draft)).collect()),
         Place::Flag(place) => Column::Flags(drafts.map(|draft| *place(draft)).collect()),

@@ -31,7 +31,7 @@ pub(super) static FIELDS: [Field; 33] = [
     in_use("ay", Place::Number(|draft| &mut draft.body.acceleration.y)),
     in_use("gravity_scale", Place::Number(|draft| &mut draft.body.gravity_scale)),
     in_use("damping", Place::Number(|draft| &mut draft.body.damping)),
-    in_use("max_speed", Place::Optional(|draft| &mut draft.body.max_speed)),
+    in_use("max_speed", Place::Limit(|draft| &mut draft.body.max_speed)),
     in_use("static_for", Place::Layers(|draft| &mut draft.body.static_for)),
     in_use("amplitude_x", Place::Number(|draft| &mut draft.amplitude.x)),
     in_use("amplitude_y", Place::Number(|draft| &mut draft.amplitude.y)),
@@ -71,6 +71,8 @@ const fn in_use(name: &'static str, place: Place) -> Field {
 pub(super) enum Place {
     Number(fn(&mut Draft) -> &mut f32),
     Optional(fn(&mut Draft) -> &mut Option<f32>),
+    /// Optional, and infinity means none.
+    Limit(fn(&mut Draft) -> &mut Option<f32>),
     Layers(fn(&mut Draft) -> &mut u32),
     Whole(fn(&mut Draft) -> &mut u64),
     Flag(fn(&mut Draft) -> &mut bool),
@@ -87,6 +89,7 @@ impl Field {
         match self.place {
             Place::Number(place) => *place(draft) = cell.number()?,
             Place::Optional(place) => *place(draft) = Some(cell.number()?),
+            Place::Limit(place) => *place(draft) = cell.limit()?,
             Place::Layers(place) => *place(draft) = cell.layers(layers)?,
             Place::Whole(place) => *place(draft) = cell.whole(u64::MAX)?,
             Place::Flag(place) => *place(draft) = cell.flag()?,
@@ -98,7 +101,7 @@ impl Field {
     pub fn get(&self, draft: &mut Draft) -> Value {
         match self.place {
             Place::Number(place) => Value::Number(*place(draft)),
-            Place::Optional(place) => place(draft).map_or(Value::Empty, Value::Number),
+            Place::Optional(place) | Place::Limit(place) => place(draft).map_or(Value::Empty, Value::Number),
             Place::Layers(place) => Value::Whole((*place(draft)).into()),
             Place::Whole(place) => Value::Whole(*place(draft)),
             Place::Flag(place) => Value::Word(if *place(draft) { "true" } else { "false" }),
@@ -208,8 +211,9 @@ impl Draft {
             return Ok(None);
         }
         match self.frequency {
+            // Zeros are how an array of numbers says that there is none.
+            None | Some(0.0) if amplitude == Vec2::ZERO => Ok(None),
             Some(frequency) => Ok(Some(Oscillation { amplitude, frequency, phase })),
-            None if amplitude == Vec2::ZERO => Ok(None),
             None => Err(Error::invalid("frequency", "missing", "given with an amplitude")),
         }
     }

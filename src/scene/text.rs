@@ -8,9 +8,22 @@ use crate::{Error, Result};
 
 pub(super) fn read(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).map_err(|error| match error.kind() {
-        ErrorKind::InvalidData => Error::file(path, None, "this is not UTF-8 text; save it with the encoding UTF-8"),
+        ErrorKind::InvalidData => Error::file(path, None, not_text(path)),
         _ => Error::file(path, None, format!("cannot read: {error}")),
     })
+}
+
+/// What Shingle takes, and how to get it from the kind of file that the name suggests.
+fn not_text(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (what, cure) = match extension.as_str() {
+        "csv" | "tsv" | "txt" | "toml" => return "this is not UTF-8 text; save it with the encoding UTF-8".to_owned(),
+        "xlsx" | "xlsm" | "xls" | "ods" => ("a workbook", "export the sheet as CSV"),
+        "npy" | "npz" => ("a NumPy file", "write the array with numpy.savetxt, and name its columns in header="),
+        "gz" | "tgz" | "bz2" | "xz" | "zst" | "zip" => ("a compressed file", "unpack it first"),
+        _ => ("not UTF-8 text", "save it as one of those, with text in UTF-8"),
+    };
+    format!("this is {what}, and Shingle takes a CSV table, a .toml scene or a .shingle snapshot; {cure}")
 }
 
 #[derive(Clone, Copy)]

@@ -76,7 +76,28 @@ impl Header {
             return Err(text.error_at(above, "this row of numbers is above the header; move it below"));
         }
         let columns = columns(&names, &ignored).map_err(|problem| text.error_at(start, problem))?;
-        Ok(Self { separator, columns, end })
+        let mut header = Self { separator, columns, end };
+        if let Some((_, row)) = lines(&text.content[end..]).find(|(_, line)| !line.starts_with("# ")) {
+            header.fit_to_first_row(&text.content[start..end], row);
+        }
+        Ok(header)
+    }
+
+    /// NumPy and R each write, by default, a header that does not match its rows.
+    fn fit_to_first_row(&mut self, header: &str, row: &str) {
+        let (cells, count) = (self.separator.split(row), self.columns.len());
+        if header.starts_with('#') && cells.len() == 1 {
+            // `savetxt` copies the header as the user typed it, whatever separates the numbers.
+            let fits = |by: &Separator| by.split(row).len() == count;
+            self.separator = SEPARATORS.map(Separator).into_iter().find(fits).unwrap_or(self.separator);
+        } else if header.starts_with('"') && row.starts_with('"') && cells.len() == count + 1 {
+            // `write.table` has no heading over its row names. It quotes them, as it does all text, and no number.
+            let has_bare_cell = row.matches('"').count() / 2 < cells.iter().filter(|cell| !cell.is_empty()).count();
+            let may_be_trailing_separator = cells[count].is_empty() && cells[0].parse::<u64>().is_err();
+            if has_bare_cell && !may_be_trailing_separator {
+                self.columns.insert(0, Column::Ignored);
+            }
+        }
     }
 }
 
@@ -101,7 +122,13 @@ fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> 
         let name = normalise(given);
         // pandas leaves its index unnamed, and calls it "Unnamed: 0" when it saves the file a second time.
         let is_index = (name.is_empty() && columns.is_empty()) || name.starts_with("unnamed:_");
-        columns.push(if is_index || ignored.contains(&name) {
+        // R renames that column "X", then "X.1", and readr "...1". Only a later "x" shows that "X" is not the position.
+        let is_renamed_index = columns.iter().all(|column| matches!(column, Column::Ignored))
+            && match given.trim_end_matches(|letter: char| letter.is_ascii_digit()) {
+                "X" => given == "X" && names.iter().any(|other| other == "x"),
+                stem => stem == "X." || stem == "...",
+            };
+        columns.push(if is_index || is_renamed_index || ignored.contains(&name) {
             Column::Ignored
         } else if name.is_empty() {
             Column::Unnamed

@@ -2,6 +2,7 @@
 
 mod decimal_mark;
 mod header;
+mod missing;
 mod read;
 #[cfg(test)]
 mod tests;

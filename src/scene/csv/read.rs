@@ -2,6 +2,7 @@
 
 use super::decimal_mark::DecimalMarks;
 use super::header::{Column, Header};
+use super::missing::{is_missing, is_optional};
 use crate::scene::check_room;
 use crate::scene::fields::Draft;
 use crate::scene::spelling::quote;
@@ -40,9 +41,17 @@ pub(in crate::scene) fn read_bodies(
         let mut read_body = || {
             check_room(bodies.len(), 1)?;
             let mut draft = Draft::default();
-            for (column, cell) in header.columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty()) {
-                if let Column::Field(field) = column {
-                    field.set(&mut draft, &marks.normalise(field.name, cell, start), layers)?;
+            let filled = header.columns.iter().zip(&cells).filter_map(|(column, &cell)| match column {
+                Column::Field(field) if !cell.is_empty() => Some((field, cell)),
+                _ => None,
+            });
+            for (field, cell) in filled.clone().filter(|(_, cell)| !is_missing(cell)) {
+                field.set(&mut draft, &marks.normalise(field.name, cell, start), layers)?;
+            }
+            for (field, cell) in filled.filter(|(_, cell)| is_missing(cell)) {
+                // This refuses the word, unless it is the name of a layer.
+                if !is_optional(field, &draft) {
+                    field.set(&mut draft, cell, layers)?;
                 }
             }
             draft.finish()

@@ -50,6 +50,62 @@ fn ordinary_spellings_read_alike() {
 }
 
 #[test]
+fn tables_from_r_numpy_and_pandas_read_alike() {
+    let expected = [Body::circle(0.5).at(1.5, 0.0).max_speed(2.0), Body::rect(2.0, 1.0).layer(100_000).listen()];
+    let r_header = r#""x","radius","width","height","layer","listen","max_speed""#;
+    let r_rows = "\"1\",1.5,0.5,NA,NA,1,FALSE,2\n\"2\",0,NA,2,1,1e+05,TRUE,Inf\n";
+    let header = r_header.replace('"', "");
+    let numpy_rows =
+        "1.5e+00 5.0e-01 nan nan 1.0e+00 0.0e+00 2.0e+00\n0.0e+00 nan 2.0e+00 1.0e+00 1.0e+05 1.0e+00 inf\n";
+    let write_csv = format!("\"\",{r_header}\n{r_rows}");
+    let write_table = format!("{r_header}\n{r_rows}");
+    for text in [
+        &write_csv,
+        &write_csv.replace(',', ";").replace('.', ","),
+        &write_csv.replace("NA", "").replace("Inf", "NA"),
+        &format!("\"\",\"X.1\",\"X\",{r_header}\n{}", r_rows.replace("\",", "\",7,7,")),
+        &format!("...1,{header}\n{r_rows}"),
+        &write_table,
+        &write_table.replace(',', " "),
+        &write_table.replace(',', "\t"),
+        &format!("# {}\n{numpy_rows}", header.replace(',', " ")),
+        &format!("# {header}\n{numpy_rows}"),
+        &format!("# {}\n# in metres\n{numpy_rows}", header.replace(',', ", ")),
+        &format!("# {}\n{}", header.replace(',', " "), numpy_rows.replace(' ', ",")),
+        &format!(",{header}\n0,1.5,0.5,,,1.0,False,2.0\n1,0.0,,2.0,1.0,100000.0,True,inf\n"),
+        &format!(",{header}\n0,1.5,0.5,<NA>,NaN,1,False,2.0\n1,0.0,<NA>,2.0,1.0,100000,True,NaN\n"),
+    ] {
+        assert_eq!(read(text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn missing_value_is_an_empty_cell_only_where_the_default_is_no_number() {
+    let optional = "width height density kind sensor senses_all listen max_speed amplitude_x amplitude_y frequency \
+                    phase stay_awake";
+    for name in crate::scene::fields::names().filter(|name| *name != "radius") {
+        for word in ["NA", "nan", "NaN"] {
+            match Scene::from_csv(&format!("radius,{name}\n1,{word}"), "bodies.csv") {
+                Ok(scene) => {
+                    assert!(optional.split(' ').any(|known| known == name) && scene.bodies == read("radius\n1"))
+                }
+                Err(error) => {
+                    assert!(optional.split(' ').all(|known| known != name), "{error}");
+                    assert!(error.to_string().contains(&format!("line 2: {name} is \"{word}\"")), "{error}");
+                }
+            }
+        }
+    }
+    let by_either = read("radius,mass,density\n1,NA,2\n1,3,NA");
+    assert_eq!(by_either, [Body::circle(1.0).density(2.0), Body::circle(1.0).mass(3.0)]);
+}
+
+#[test]
+fn zeros_give_a_kinematic_body_no_oscillation() {
+    assert_eq!(read("radius,kind,amplitude_x,frequency,phase\n1,kinematic,0,0,0"), [Body::circle(1.0).kinematic()]);
+}
+
+#[test]
 fn header_alone_is_an_empty_scene() {
     assert_eq!(read("x,y,radius"), []);
     assert_eq!(read(&written(&[])), []);
@@ -71,6 +127,12 @@ fn faults_are_named_with_their_line() {
     for (text, expected) in [
         ("x,radius\r\n\r\n0,1\r\n\r\n0,-0.5\r\n", "bodies.csv, line 5: radius is -0.5; it must be greater than 0"),
         ("x,radius\nnan,1", "line 2: x is \"nan\"; it must be a finite number"),
+        ("radius,width,height\nNA,NA,NA", "line 2: radius is missing"),
+        ("radius,width,height\nNA,2,NA", "line 2: height is missing"),
+        ("radius,max_speed\n1,-inf", "line 2: max_speed is \"-inf\""),
+        ("radius,max_speed\n1,1e60", "line 2: max_speed is \"1e60\""),
+        ("radius,vx\n1,inf", "line 2: vx is \"inf\""),
+        ("\"x\",\"radius\"\n\"0\",\"1\",\"5\"", "line 2: cell 3 holds \"5\""),
         ("x,radius\n1e60,1", "line 2: x is \"1e60\""),
         ("x,radius\n#N/A,1", "line 2: x is \"#N/A\"; it must be a number"),
         ("title\nx,raduis\n0,1", "line 2: unknown column \"raduis\" (did you mean radius?)"),

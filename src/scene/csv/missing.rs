@@ -1,0 +1,21 @@
+//! The words that R, NumPy and pandas write for a missing value, and the columns in which they mean an empty cell.
+
+use crate::scene::fields::{Draft, Field, Place};
+
+/// C's `printf` writes the last for some NaNs.
+const WORDS: [&str; 4] = ["NA", "nan", "<NA>", "-nan"];
+
+pub(super) fn is_missing(cell: &str) -> bool {
+    WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// Whether the body, as the row's other cells describe it, can do without this field. Where the default is a number it
+/// cannot: a value that a calculation has lost must not turn into 0 unseen.
+pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {
+    match field.place {
+        Place::Optional(_) if field.name == "mass" => draft.body.density.is_some(),
+        Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) => true,
+        Place::Number(_) => ["amplitude_x", "amplitude_y", "phase"].contains(&field.name),
+        Place::Layers(_) | Place::Whole(_) => false,
+    }
+}
