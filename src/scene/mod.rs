@@ -8,6 +8,7 @@
 //! # Ok::<(), shingle::Error>(())
 //! ```
 
+mod area_index;
 mod builtin;
 mod cell;
 mod columns;
@@ -19,6 +20,7 @@ mod gallery;
 mod lattice;
 mod linking;
 mod live;
+mod pouring;
 mod reads;
 mod roster;
 mod rows;
@@ -32,7 +34,7 @@ mod template;
 mod text;
 mod toml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::write_bodies;
@@ -45,7 +47,7 @@ use crate::picture::Colouring;
 use crate::{Body, Error, Link, MAX_BODIES, Result, Settings};
 
 /// Settings, bodies, links, and the sources and sinks that add and remove bodies. Every value has been checked.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Scene {
     settings: Settings,
     bodies: Vec<Body>,
@@ -54,6 +56,16 @@ pub struct Scene {
     sources: Vec<Source>,
     sinks: Vec<Sink>,
     colouring: Colouring,
+    imports: Vec<PathBuf>,
+}
+
+/// Scenes with the same content are equal, wherever it was read from.
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { settings, bodies, links, sources, sinks, colouring, imports: _ } = self;
+        (settings, bodies, links, sources, sinks, colouring)
+            == (&other.settings, &other.bodies, &other.links, &other.sources, &other.sinks, &other.colouring)
+    }
 }
 
 impl Scene {
@@ -107,6 +119,11 @@ impl Scene {
     /// The bodies. A body's index here is its id in a run's output.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
+    }
+
+    /// The tables that its `[[import]]` entries read, which a run's outputs must not replace.
+    pub fn imports(&self) -> &[PathBuf] {
+        &self.imports
     }
 
     /// The settings.

@@ -1,12 +1,17 @@
 //! A scene in motion.
 
 use super::linking::with_handles;
-use super::roster::Roster;
+use super::pouring;
+use super::roster::{Departed, Roster};
 use super::saved::Saved;
 use super::sink::{self, Sink};
 use super::source::Source;
 use super::{ContactRow, EventRow, Scene, StateRow};
+use crate::snapshot::stored::StoredEvent;
 use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
+
+/// Blocked sources that get a warning each. The rest share one.
+const MOST_SOURCE_WARNINGS: usize = 5;
 
 /// A [`World`] built from a [`Scene`], with the scene's sources and sinks at work.
 ///
@@ -30,7 +35,22 @@ pub struct Simulation {
     sinks: Vec<Sink>,
     pub(super) unread_events: Vec<EventRow>,
     /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
-    coming: Option<(Pending<Snapshot>, Saved)>,
+    coming: Option<(Pending<Snapshot>, Attachment)>,
+    /// How many departed bodies were kept when they were last sifted.
+    departed_kept: usize,
+}
+
+/// The simulation's own state at the moment when a snapshot was asked for.
+struct Attachment(Saved, Departed);
+
+impl Attachment {
+    /// Which departed bodies are saved follows from the snapshot alone, and not from when a GPU happened to finish.
+    fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
+        let Self(mut saved, mut departed) = self;
+        departed.retain_named(snapshot.stored.steps, snapshot.stored.unread.iter().map(StoredEvent::open));
+        saved.roster.set_departed(&departed);
+        saved.attach_to(snapshot)
+    }
 }
 
 impl Simulation {
@@ -44,43 +64,45 @@ impl Simulation {
         }
         world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
-        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new(), coming: None })
+        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new(), coming: None, departed_kept: 0 })
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
     pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
         let world = builder.restore(snapshot)?;
         let mut roster = Roster::default();
-        for handle in world.ids() {
+        for (handle, stored) in world.ids().zip(&snapshot.stored.bodies) {
+            roster.step = stored.born;
             roster.enrol(handle, world.description(handle)?);
         }
+        roster.step = world.steps();
         let Some(Saved { roster: ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
             let (sources, sinks, unread_events) = Default::default();
-            return Ok(Self { world, roster, sources, sinks, unread_events, coming: None });
+            return Ok(Self { world, roster, sources, sinks, unread_events, coming: None, departed_kept: 0 });
         };
         let roster = roster.renumbered(ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
-        Ok(Self { world, roster, sources, sinks, unread_events, coming: None })
+        Ok(Self { world, roster, sources, sinks, unread_events, coming: None, departed_kept: 0 })
     }
 
     /// The world's snapshot, with the ids, sources and sinks attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut snapshot = self.world.snapshot()?;
-        self.saved().attach_to(&mut snapshot)?;
+        self.attachment().attach_to(&mut snapshot)?;
         Ok(snapshot)
     }
 
     /// As [`snapshot`](Self::snapshot), but never waits. Call it until it gives the snapshot, which is of the moment of
     /// the first of those calls.
     pub fn poll_snapshot(&mut self) -> Result<Option<Snapshot>> {
-        let (mut pending, saved) = match self.coming.take() {
+        let (mut pending, attachment) = match self.coming.take() {
             Some(coming) => coming,
-            None => (self.world.request_snapshot()?, self.saved()),
+            None => (self.world.request_snapshot()?, self.attachment()),
         };
         let Some(mut snapshot) = self.world.try_take(&mut pending)? else {
-            self.coming = Some((pending, saved));
+            self.coming = Some((pending, attachment));
             return Ok(None);
         };
-        saved.attach_to(&mut snapshot)?;
+        attachment.attach_to(&mut snapshot)?;
         Ok(Some(snapshot))
     }
 
@@ -103,17 +125,15 @@ impl Simulation {
     /// With neither, this may return before the work is done.
     pub fn step_by(&mut self, steps: u32) -> Result<()> {
         if self.sources.is_empty() && self.sinks.is_empty() {
-            return self.world.step_by(steps);
+            return self.step_world(steps);
         }
         for _ in 0..steps {
-            self.world.step()?;
-            // This step's events are the last to name the bodies that left before it.
+            self.step_world(1)?;
             self.collect_events()?;
-            self.roster.forget_departed();
-            sink::drain(&self.sinks, &mut self.world, &mut self.roster)?;
-            for source in &mut self.sources {
-                source.pour(&mut self.world, &mut self.roster)?;
-            }
+            let drained = sink::drained_bodies(&self.sinks, &mut self.world, &self.roster)?;
+            self.remove_all(&drained)?;
+            let poured = pouring::due_bodies(&mut self.sources, &mut self.world)?;
+            self.add_all(&poured)?;
         }
         Ok(())
     }
@@ -159,25 +179,43 @@ impl Simulation {
         Ok(rows)
     }
 
-    /// The world's warnings, and one for each source that could not keep its rate.
+    /// The world's warnings, and some for sources that could not keep their rates.
     pub fn warnings(&self) -> Vec<String> {
-        let blocked = (1..).zip(&self.sources).filter(|(_, source)| source.held_back() > 0).map(|(number, source)| {
+        let mut warnings = self.world.warnings();
+        let mut blocked = (1..).zip(&self.sources).filter(|(_, source)| source.held_back() > 0);
+        warnings.extend(blocked.by_ref().take(MOST_SOURCE_WARNINGS).map(|(number, source)| {
             format!(
-                "source {number} is {} bodies behind its rate, for want of room; \
+                "source {number} fell {} bodies behind its rate, for want of room; \
                  enlarge its region, lower its rate or give its bodies more speed",
                 source.held_back()
             )
-        });
-        self.world.warnings().into_iter().chain(blocked).collect()
+        }));
+        let others = blocked.count();
+        warnings.extend((others > 0).then(|| format!("{others} more of the sources fell behind too")));
+        warnings
     }
 
-    fn saved(&self) -> Saved {
-        Saved {
+    fn attachment(&self) -> Attachment {
+        let saved = Saved {
             roster: self.roster.save(),
             sources: self.sources.clone(),
             sinks: self.sinks.clone(),
             unread_events: self.unread_events.clone(),
+        };
+        Attachment(saved, self.roster.departed.clone())
+    }
+
+    /// Steps, and forgets the ids of removed bodies that nothing can name any more.
+    fn step_world(&mut self, steps: u32) -> Result<()> {
+        let stepped = self.world.step_by(steps);
+        self.roster.step = self.world.steps();
+        // Sifting reads every departed body and unread event, so it waits until as many more bodies have left.
+        let (departed, unread) = (&mut self.roster.departed, self.world.unread_events());
+        if departed.len() > 2 * self.departed_kept + unread.len() {
+            departed.retain_named(self.world.steps_so_far(), unread.iter().copied());
+            self.departed_kept = departed.len();
         }
+        stepped
     }
 
     fn collect_events(&mut self) -> Result<()> {
@@ -209,6 +247,69 @@ mod tests {
         assert_eq!(original.0[0].step, 1);
         assert_eq!(original.1.last().unwrap().id, 19);
         assert_eq!(restored, original);
+    }
+
+    fn row_of_discs() -> Vec<Body> {
+        (0..30).map(|place| Body::circle(0.5).at(0.99 * place as f32, 0.0)).collect()
+    }
+
+    #[test]
+    fn removed_bodies_leave_nothing_behind() -> Result<()> {
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let mut simulation = Simulation::new(&Scene::default(), World::builder().backend(backend))?;
+            for steps in [0, 1] {
+                for _ in 0..200 {
+                    let handles = simulation.add_all(&row_of_discs())?;
+                    simulation.step_by(steps)?;
+                    simulation.remove_all(&handles)?;
+                    // Some steps may still be in flight.
+                    assert!(simulation.roster.departed.len() <= 20 * 30 * steps as usize);
+                }
+                simulation.step_by(steps)?;
+                assert!(simulation.snapshot()?.attachment("simulation").is_some_and(|bytes| bytes.len() < 16));
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn events_that_are_read_late_still_name_removed_bodies_by_their_ids() -> Result<()> {
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let builder = || World::builder().backend(backend);
+            let mut simulation = Simulation::new(&Scene::default(), builder())?;
+            let sensor = Body::rect(9.0, 9.0).at(0.0, 100.0).sensor();
+            simulation.add_all(&[sensor])?;
+            // One body of each round has events, and the many that have none make the roster sift.
+            for _ in 0..20 {
+                let mut handles = simulation.add_all(&[Body::circle(0.5).at(0.0, 100.0)])?;
+                handles.extend(simulation.add_all(&row_of_discs())?);
+                simulation.step_by(1)?;
+                simulation.remove_all(&handles)?;
+            }
+            let restored = Simulation::restore(&simulation.snapshot()?, builder())?;
+            for mut simulation in [simulation, restored] {
+                simulation.step_by(1)?;
+                let mut visitors: Vec<u64> = simulation.events()?.iter().map(|row| row.b).collect();
+                visitors.sort_unstable();
+                assert_eq!(visitors, (0..20).flat_map(|round| [1 + 31 * round; 2]).collect::<Vec<_>>());
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn blocked_source_is_never_behind_by_more_than_its_count() -> Result<()> {
+        let lid = "[[body]]\nradius = 50\nkind = 'static'\n";
+        let source = "[[source]]\nfrom = [0, 0]\nto = [1.1, 1.1]\nradius = 0.5\nrate = 600\ncount = 200\n";
+        let scene = Scene::from_toml(&format!("{lid}{}", source.repeat(7)), "blocked")?;
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let mut simulation = Simulation::new(&scene, World::builder().backend(backend))?;
+            simulation.step_by(40)?;
+            let warnings = simulation.warnings();
+            assert!(warnings[0].starts_with("source 1 fell 198 bodies behind"), "{warnings:?}");
+            assert_eq!(warnings[5..], ["2 more of the sources fell behind too"]);
+        }
+        Ok(())
     }
 
     #[test]

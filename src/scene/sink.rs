@@ -6,9 +6,10 @@
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::area_index::AreaIndex;
 use super::lattice::Area;
 use super::roster::Roster;
-use crate::{Kind, Result, World};
+use crate::{BodyId, Kind, Result, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sink {
@@ -17,35 +18,40 @@ pub(super) struct Sink {
     pub mask: Option<u32>,
 }
 
-/// Removes the bodies whose centres have met a sink in the last step.
-pub(super) fn drain(sinks: &[Sink], world: &mut World, roster: &mut Roster) -> Result<()> {
+/// The bodies whose centres have met a sink in the last step.
+pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, roster: &Roster) -> Result<Vec<BodyId>> {
     if sinks.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
+    // Paths are cut at periodic edges, so the index need not wrap.
+    let mut index = AreaIndex::new(DVec2::ZERO);
+    sinks.iter().for_each(|sink| index.insert(sink.area, sink));
     let period = world.settings().get_periodic();
     let mut taken = Vec::new();
     for (handle, state) in world.states()?.iter() {
         let Some(member) = roster.member(handle).filter(|member| member.kind == Kind::Dynamic) else { continue };
-        let takes = |sink: &&Sink| sink.mask.is_none_or(|mask| mask & member.layer != 0);
-        if sinks.iter().filter(takes).any(|sink| sink.meets(state.previous, state.position, period)) {
+        let is_taken = path(state.previous, state.position, period).any(|(from, to)| {
+            index.any_near(Area { low: from.min(to), high: from.max(to) }, |sink| {
+                sink.mask.is_none_or(|mask| mask & member.layer != 0) && sink.meets_segment(from, to)
+            })
+        });
+        if is_taken {
             taken.push(handle);
         }
     }
-    world.remove_all(&taken)?;
-    taken.into_iter().for_each(|handle| roster.dismiss(handle));
-    Ok(())
+    Ok(taken)
+}
+
+/// A step's path as segments. A body that wraps round a periodic edge went the short way, on both sides of the edge.
+fn path(from: Vec2, to: Vec2, period: Vec2) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let (from, to, period) = (from.as_dvec2(), to.as_dvec2(), period.as_dvec2());
+    let wraps = period.cmpgt(DVec2::ZERO);
+    let travel = to - from - DVec2::select(wraps, ((to - from) / period).round() * period, DVec2::ZERO);
+    let start = DVec2::select(wraps, from.rem_euclid(period), from);
+    std::iter::once((to - travel, to)).chain(wraps.any().then_some((start, start + travel)))
 }
 
 impl Sink {
-    /// A body that wraps round a periodic edge went the short way: its path is tested on both sides of the edge.
-    fn meets(&self, from: Vec2, to: Vec2, period: Vec2) -> bool {
-        let (from, to, period) = (from.as_dvec2(), to.as_dvec2(), period.as_dvec2());
-        let wraps = period.cmpgt(DVec2::ZERO);
-        let travel = to - from - DVec2::select(wraps, ((to - from) / period).round() * period, DVec2::ZERO);
-        let start = DVec2::select(wraps, from.rem_euclid(period), from);
-        self.meets_segment(to - travel, to) || (wraps.any() && self.meets_segment(start, start + travel))
-    }
-
     /// The separating axes of a segment and a box are x, y and the segment's normal.
     fn meets_segment(&self, from: DVec2, to: DVec2) -> bool {
         let Area { low, high } = self.area;

@@ -5,18 +5,14 @@ use std::collections::HashMap;
 use oorandom::Rand32;
 use serde::{Deserialize, Serialize};
 
-use super::check_room;
 use super::lattice::{Area, Lattice, ROUNDING};
-use super::roster::Roster;
 use super::template::Template;
-use crate::{Body, Region, Result, Shape, World};
+use crate::{Body, Result};
 
 /// Keeps the count of cells within the generator's 32 bits.
 const MOST_COLUMNS: u64 = u16::MAX as u64;
 /// Cells tried in a step for each body that is due, since earlier bodies may still be in some.
 const TRIES_PER_BODY: u64 = 8;
-/// Within the world's limit on one call's queries.
-const QUERIES_PER_BATCH: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Source {
@@ -45,40 +41,26 @@ impl Source {
         self.held_back as u64
     }
 
-    /// Adds the bodies that one step has made due, each in a cell of its own and clear of every solid body.
-    pub fn pour(&mut self, world: &mut World, roster: &mut Roster) -> Result<()> {
-        let due = self.fall_due(world.settings().get_dt());
-        if due == 0 {
-            return Ok(());
-        }
-        check_room(world.len(), due)?;
-        let candidates = self.candidates((due * TRIES_PER_BODY).min(self.lattice.cells()));
-        let mut obstacles = Vec::new();
-        for batch in candidates.chunks(QUERIES_PER_BATCH) {
-            obstacles.extend(world.overlaps(&batch.iter().map(outline).collect::<Vec<_>>())?);
-        }
-        let clear = candidates.into_iter().zip(obstacles).filter(|(_, found)| found.is_empty());
-        let bodies: Vec<Body> = clear.map(|(body, _)| body).take(due as usize).collect();
-
-        for (handle, body) in world.add_all(bodies.iter().copied())?.into_iter().zip(&bodies) {
-            roster.enrol(handle, body);
-        }
-        self.backlog -= bodies.len() as f64;
-        self.remaining = self.remaining.map(|remaining| remaining - bodies.len() as u64);
-        Ok(())
-    }
-
-    /// The backlog holds one body a cell, so that a source that was blocked for long does not gush afterwards.
-    fn fall_due(&mut self, dt: f32) -> u64 {
+    /// Lets a step pass, and returns how many bodies are due. The backlog holds one body a cell, so that a source that
+    /// was blocked for long does not gush afterwards.
+    pub fn fall_due(&mut self, dt: f32) -> u64 {
         let remaining = self.remaining.unwrap_or(u64::MAX) as f64;
         let owed = (self.backlog + f64::from(self.rate) * f64::from(dt)).min(remaining);
         self.backlog = owed.min(self.lattice.cells() as f64 + 1.0);
-        self.held_back += owed - self.backlog;
+        // It cannot fall behind by more bodies than it has left.
+        self.held_back += (owed.min(remaining - self.held_back) - self.backlog).max(0.0);
         ((self.backlog + ROUNDING) as u64).min(self.lattice.cells())
     }
 
-    /// Bodies in `count` different cells: the start of a Fisher-Yates shuffle that stores only what it has moved.
-    fn candidates(&mut self, count: u64) -> Vec<Body> {
+    pub fn count_poured(&mut self, bodies: u64) {
+        self.backlog -= bodies as f64;
+        self.remaining = self.remaining.map(|remaining| remaining - bodies);
+    }
+
+    /// Bodies from which to pick the `due` that have room, each in a different cell. This is the start of a
+    /// Fisher-Yates shuffle that stores only what it has moved.
+    pub fn candidates(&mut self, due: u64) -> Vec<Body> {
+        let count = (due * TRIES_PER_BODY).min(self.lattice.cells());
         let mut random = Rand32::from_state(self.random);
         let mut moved = HashMap::new();
         let draw = |index: u32| {
@@ -91,12 +73,4 @@ impl Source {
         self.random = random.state();
         bodies
     }
-}
-
-fn outline(body: &Body) -> Region {
-    let region = match body.shape {
-        Shape::Circle { radius } => Region::circle(body.position, radius),
-        Shape::Rect { width, height } => Region::rect(body.position, glam::vec2(width, height)),
-    };
-    region.mask(body.mask)
 }

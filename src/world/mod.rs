@@ -156,6 +156,11 @@ impl World {
         self.slots.all.len()
     }
 
+    #[cfg(test)]
+    pub(crate) fn jobs_queued(&self) -> u32 {
+        self.jobs
+    }
+
     pub(crate) fn link_slot_count(&self) -> u32 {
         self.links.all.len() as u32
     }

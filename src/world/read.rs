@@ -226,6 +226,11 @@ impl World {
         Ok(std::mem::take(&mut self.tracker.unread))
     }
 
+    /// The events that have arrived and have not been taken.
+    pub(crate) fn unread_events(&self) -> &[Event] {
+        &self.tracker.unread
+    }
+
     /// The bodies inside a sensor after the last step, in order.
     pub fn occupants(&mut self, sensor: BodyId) -> Result<Vec<BodyId>> {
         self.wait()?;

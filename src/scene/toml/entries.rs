@@ -39,7 +39,9 @@ fn import(Reading { scene, ignored_columns }: &mut Reading<'_>, table: Table<'_>
         ignored.push(column.string()?);
     }
     let content = text::read(&path).map_err(|error| file.error(error))?;
-    csv::read_bodies(Text::new(&path, &content), &ignored, scene.settings.get_layers(), &mut scene.bodies)
+    csv::read_bodies(Text::new(&path, &content), &ignored, scene.settings.get_layers(), &mut scene.bodies)?;
+    scene.imports.push(path);
+    Ok(())
 }
 
 fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {

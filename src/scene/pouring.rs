@@ -1,0 +1,136 @@
+//! One step's work of all the sources.
+//!
+//! A query sorts the whole world into its grid, and on a GPU it waits, so the sources share theirs. That query cannot
+//! see the bodies of this same step, which are kept apart here.
+
+use glam::{Vec2, vec2};
+
+use super::area_index::AreaIndex;
+use super::check_room;
+use super::lattice::Area;
+use super::linking::shortest;
+use super::source::Source;
+use crate::{Body, Region, Result, Shape, World};
+
+/// Within the world's limit on one call's queries.
+const QUERIES_PER_BATCH: usize = 1 << 16;
+
+/// The bodies that one step has made due and that have room. Earlier sources choose first.
+pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Vec<Body>> {
+    let (dt, period) = (world.settings().get_dt(), world.settings().get_periodic());
+    let dues: Vec<u64> = sources.iter_mut().map(|source| source.fall_due(dt)).collect();
+    check_room(world.len(), dues.iter().sum())?;
+    let candidates: Vec<Vec<Body>> =
+        sources.iter_mut().zip(&dues).map(|(source, &due)| source.candidates(due)).collect();
+
+    let outlines: Vec<Region> = candidates.iter().flatten().map(outline).collect();
+    let mut is_clear = Vec::with_capacity(outlines.len());
+    for batch in outlines.chunks(QUERIES_PER_BATCH) {
+        is_clear.extend(world.overlaps(batch)?.iter().map(Vec::is_empty));
+    }
+
+    let (mut poured, mut index) = (Vec::<Body>::new(), AreaIndex::new(period.as_dvec2()));
+    let mut is_clear = is_clear.into_iter();
+    for ((source, due), mut candidates) in sources.iter_mut().zip(dues).zip(candidates) {
+        candidates.retain(|_| is_clear.next() == Some(true));
+        // One source's bodies are each in a cell of their own, so only those of earlier sources can be in the way.
+        let has_room = |body: &Body| !index.any_near(bounds(body), |other: usize| blocks(&poured[other], body, period));
+        let chosen: Vec<Body> = candidates.into_iter().filter(has_room).take(due as usize).collect();
+        source.count_poured(chosen.len() as u64);
+        for body in chosen {
+            if !body.sensor {
+                index.insert(bounds(&body), poured.len());
+            }
+            poured.push(body);
+        }
+    }
+    Ok(poured)
+}
+
+fn outline(body: &Body) -> Region {
+    let region = match body.shape {
+        Shape::Circle { radius } => Region::circle(body.position, radius),
+        Shape::Rect { width, height } => Region::rect(body.position, vec2(width, height)),
+    };
+    region.mask(body.mask)
+}
+
+fn bounds(body: &Body) -> Area {
+    let (centre, half) = (body.position.as_dvec2(), body.shape.half_extent().as_dvec2());
+    Area { low: centre - half, high: centre + half }
+}
+
+/// Whether a query of `body`'s outline would find `other`. The Minkowski sum of their shapes is a rounded box.
+fn blocks(other: &Body, body: &Body, period: Vec2) -> bool {
+    let [(core, radius), (other_core, other_radius)] = [body, other].map(|body| match body.shape {
+        Shape::Circle { radius } => (Vec2::ZERO, radius),
+        Shape::Rect { .. } => (body.shape.half_extent(), 0.0),
+    });
+    let outside = shortest(body.position - other.position, period).abs() - (core + other_core);
+    other.layer & body.mask != 0 && outside.max(Vec2::ZERO).length() <= radius + other_radius
+}
+
+#[cfg(test)]
+mod tests {
+    use oorandom::Rand32;
+
+    use super::*;
+    use crate::Backend;
+    use crate::scene::{Scene, Simulation};
+
+    /// Sources of both shapes on two layers, which overlap each other and a periodic edge.
+    fn crowd(seed: u64) -> Scene {
+        let mut random = Rand32::new(seed);
+        let mut text = "[world]\ngravity = [0, 0]\nperiodic = [12, 0]\n".to_owned();
+        for number in 0..12 {
+            let (x, y, size) = (12.0 * random.rand_float(), 4.0 * random.rand_float(), 0.1 + random.rand_float());
+            let shape = [format!("radius = {}", 0.5 * size), format!("width = {size}\nheight = 0.4")];
+            text += &format!(
+                "[[source]]\nfrom = [{x}, {y}]\nto = [{}, {}]\nrate = 400\nseed = {number}\n{}\n",
+                x + 4.0,
+                y + 3.0,
+                shape[number % 2]
+            );
+            text += &format!("layer = {}\nmask = {}\n", random.rand_range(1..3), random.rand_range(1..4));
+            text += if number == 3 { "sensor = true\n" } else { "" };
+        }
+        Scene::from_toml(&text, "crowd").unwrap()
+    }
+
+    #[test]
+    fn sources_pour_together_what_they_would_pour_by_turns() -> Result<()> {
+        for (backend, seeds) in [(Backend::Cpu, 0..20), (Backend::Gpu, 20..21)] {
+            for scene in seeds.map(crowd) {
+                let mut world = World::builder().backend(backend).settings(scene.settings.clone()).build()?;
+                let (mut together, mut by_turns) = (scene.sources.clone(), scene.sources);
+                for _ in 0..3 {
+                    let poured = due_bodies(&mut together, &mut world)?;
+                    let mut expected = Vec::new();
+                    for source in by_turns.chunks_mut(1) {
+                        let bodies = due_bodies(source, &mut world)?;
+                        world.add_all(bodies.iter().copied())?;
+                        expected.extend(bodies);
+                    }
+                    assert!(!poured.is_empty() && poured == expected && together == by_turns);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn five_thousand_sources_give_the_backend_as_many_jobs_as_one() -> Result<()> {
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let jobs = |count: usize| -> Result<u32> {
+                let source = |x| format!("[[source]]\nfrom = [{x}, 0]\nto = [{x}.9, 1]\nrate = 60\nradius = 0.1\n");
+                let scene = Scene::from_toml(&(0..count).map(source).collect::<String>(), "row")?;
+                let mut simulation = Simulation::new(&scene, World::builder().backend(backend))?;
+                simulation.step_by(2)?;
+                assert_eq!(simulation.world().len(), 2 * count);
+                Ok(simulation.world().jobs_queued())
+            };
+            assert_eq!(jobs(5000)?, jobs(1)?);
+        }
+        Ok(())
+    }
+}
