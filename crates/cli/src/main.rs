@@ -3,6 +3,9 @@
 mod bench;
 mod console;
 mod devices;
+mod drafts;
+mod interrupt;
+mod output_file;
 mod run;
 mod view;
 
@@ -36,7 +39,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = execute(Arguments::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = execute(Arguments::parse()) else {
+        return interrupt::deferred().map_or(ExitCode::SUCCESS, |signal| signal.exit_status().into());
+    };
     console::note(format_args!("error: {error:#}"));
     ExitCode::from(if error.is::<run::WrongUsage>() { 2 } else { 1 })
 }

@@ -8,12 +8,13 @@ mod table;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 use shingle::scene::Scene;
-use shingle::{Backend, WholeFile, World, interop};
+use shingle::{Backend, World, interop};
 
-use crate::console;
+use crate::output_file::OutputFile;
+use crate::{console, interrupt};
 use measure::{Contender, Measurement};
 
 #[derive(clap::Args)]
@@ -82,7 +83,8 @@ pub fn bench(flags: &Flags) -> Result<()> {
     for name in &flags.scenes {
         Scene::builtin(name, Some(1))?;
     }
-    let mut plot_file = WholeFile::create(&flags.plot)?;
+    interrupt::watch()?;
+    OutputFile::check(&flags.plot)?;
     let probe = World::builder().backend(Backend::Gpu).build().inspect_err(|error| console::note(error)).ok();
     let (device, adapter) = (probe.as_ref().and_then(interop::device), probe.as_ref().and_then(World::adapter));
     let mut results = Results {
@@ -115,16 +117,19 @@ pub fn bench(flags: &Flags) -> Result<()> {
         "nothing could be measured; try fewer --bodies or more --seconds"
     );
 
-    plot_file
-        .write_all(plot::draw(&results)?.as_bytes())
-        .with_context(|| format!("cannot write {}", flags.plot.display()))?;
-    plot_file.commit()?;
-    let table = format!("{}\nThe plot is in {}.", table::of(&results), flags.plot.display());
+    let plotted = OutputFile::save(&flags.plot, |file| Ok(file.write_all(plot::draw(&results)?.as_bytes())?));
+    // The figures took minutes, so they are printed even if the plot has failed.
+    let mut table = table::of(&results);
+    if plotted.is_ok() {
+        table += &format!("\nThe plot is in {}.", flags.plot.display());
+    }
     if flags.json {
         console::note(table);
-        return console::print(serde_json::to_string(&results)?);
+        console::print(serde_json::to_string(&results)?)?;
+    } else {
+        console::print(table)?;
     }
-    console::print(table)
+    plotted
 }
 
 #[cfg(test)]

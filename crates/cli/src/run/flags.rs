@@ -72,6 +72,9 @@ pub struct Flags {
     /// Write a snapshot, from which `shingle run` goes on
     #[arg(long, value_name = "F.shingle", help_heading = "Output")]
     pub save: Option<PathBuf>,
+    /// Also write the snapshot after every Nth step, so that a run that is killed can go on
+    #[arg(long, value_name = "N", requires = "save", help_heading = "Output")]
+    pub checkpoint: Option<NonZeroU64>,
     /// Print the summary as one JSON object
     #[arg(long, help_heading = "Output")]
     pub json: bool,

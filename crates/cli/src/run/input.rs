@@ -8,6 +8,7 @@ use shingle::scene::{Scene, Simulation};
 use shingle::{Backend, Error, EventKind, Settings, Snapshot};
 
 use super::flags::{BackendName, Flags, WrongUsage};
+use super::paths;
 use crate::console;
 
 pub enum Input<'a> {
@@ -53,6 +54,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 fn build(mut scene: Scene, flags: &Flags) -> Result<(Simulation, Colouring)> {
+    paths::check_imports(flags, scene.imports())?;
     scene.set_settings(overridden(scene.settings(), flags)?)?;
     Ok((Simulation::new(&scene, flags.builder())?, scene.colouring()))
 }

@@ -1,11 +1,12 @@
 //! `shingle run`: loads a scene, steps it, and writes what was asked for.
 
 mod event_kind;
+mod failures;
 mod flags;
 mod input;
 mod links;
-mod output_file;
 mod outputs;
+mod paths;
 mod picture_flags;
 mod pictures;
 mod series;
@@ -16,14 +17,17 @@ use anyhow::Result;
 
 pub use self::flags::{BackendName, Flags, Overrides, WrongUsage};
 pub use self::input::Input;
-use self::outputs::Outputs;
+use self::outputs::{Ending, Outputs};
 use self::summary::Summary;
-use crate::console;
+use crate::{console, interrupt};
 
 pub fn run(flags: &Flags) -> Result<()> {
+    interrupt::watch()?;
     let input = Input::named(&flags.scene, flags.bodies)?;
-    outputs::check_paths(flags, &input)?;
+    paths::check(flags, &input)?;
     let (mut simulation, colouring) = input.start(flags)?;
+    // Until here a signal loses no work, and earlier results are worth more than those of no steps.
+    interrupt::defer();
     let mut outputs = Outputs::open(flags, &mut simulation, colouring)?;
     simulation.listen_to_all(flags.events.is_some());
     if flags.out.is_some() && simulation.world().links().next().is_some() {
@@ -32,12 +36,15 @@ pub fn run(flags: &Flags) -> Result<()> {
 
     let early_warnings = simulation.warnings();
     early_warnings.iter().for_each(warn);
-    let elapsed = stepping::step(&mut simulation, flags.steps, &mut outputs)?;
+    let (steps, elapsed) = stepping::step(&mut simulation, flags.steps, &mut outputs)?;
     simulation.warnings().iter().filter(|warning| !early_warnings.contains(warning)).for_each(warn);
 
-    let (bodies, contacts) = (simulation.bodies()?, simulation.contacts()?);
-    let summary = Summary::new(simulation.world(), &bodies, &contacts, flags.steps, elapsed);
-    outputs.finish(&mut simulation, &bodies, &contacts)?;
+    let step = simulation.world().steps();
+    let Ending { bodies, contacts } = outputs.finish(&mut simulation)?;
+    if interrupt::deferred().is_some() {
+        console::note(format_args!("interrupted after step {step}; any outputs are written as of that step"));
+    }
+    let summary = Summary::new(simulation.world(), &bodies, &contacts, steps, elapsed);
     if flags.json { console::print(serde_json::to_string(&summary)?) } else { console::print(summary) }
 }
 

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use shingle::picture::{Colouring, Film, Painter, Picture};
-use shingle::scene::{ContactRow, Simulation};
-use shingle::{Body, WholeFile};
+use shingle::scene::Simulation;
 
+use super::failures::Failures;
 use super::flags::Flags;
-use super::output_file::{OutputFile, cannot_write};
+use super::outputs::Ending;
 use super::picture_flags::Look;
 use super::series::Series;
+use crate::output_file::{OutputFile, cannot_write};
 
 /// Steps between frames, unless `--every` says.
 const LONGEST_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
@@ -21,7 +22,8 @@ const FRAME_RATE: f32 = 20.0;
 pub struct Pictures<'a> {
     look: &'a Look,
     colouring: Colouring,
-    still: Option<OutputFile>,
+    still: Option<&'a Path>,
+    first_step: u64,
     film: Option<(Recording, NonZeroU64)>,
     series: Option<(Series, NonZeroU64)>,
 }
@@ -33,8 +35,8 @@ impl<'a> Pictures<'a> {
         // A wrong size or region is refused before the run, and not after it.
         let _ = look.painter(&[], &settings)?;
         let colouring = look.colouring().unwrap_or(suggested);
-        let still = flags.png.as_deref().map(OutputFile::create).transpose()?;
-        let mut pictures = Self { look, colouring, still, film: None, series: None };
+        let (still, first_step) = (flags.png.as_deref(), simulation.world().steps());
+        let mut pictures = Self { look, colouring, still, first_step, film: None, series: None };
         if let Some(path) = &flags.gif {
             let smooth = NonZeroU64::new((FRAME_RATE * settings.get_dt()).recip().round() as u64);
             let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(LONGEST_INTERVAL));
@@ -57,44 +59,49 @@ impl<'a> Pictures<'a> {
     }
 
     /// Adds a frame to each output whose interval `is_due`.
-    pub fn record(&mut self, simulation: &mut Simulation, is_due: impl Fn(NonZeroU64) -> bool) -> Result<()> {
-        if let Some((film, _)) = self.film.as_mut().filter(|(_, every)| is_due(*every)) {
-            film.add(simulation)?;
-        }
-        if let Some((series, _)) = self.series.as_mut().filter(|(_, every)| is_due(*every)) {
+    pub fn record(
+        &mut self,
+        simulation: &mut Simulation,
+        failures: &mut Failures,
+        is_due: impl Fn(NonZeroU64) -> bool,
+    ) {
+        failures.append_to(&mut self.film, |(film, every)| if is_due(*every) { film.add(simulation) } else { Ok(()) });
+        failures.append_to(&mut self.series, |(series, every)| {
+            if !is_due(*every) {
+                return Ok(());
+            }
             let bodies = simulation.bodies()?;
-            series.add(simulation.world(), &bodies)?;
-        }
-        Ok(())
+            series.add(simulation.world(), &bodies)
+        });
     }
 
-    /// Writes the rest, and returns what is then ready to commit.
-    pub fn finish(
-        mut self,
-        simulation: &mut Simulation,
-        bodies: &[(u64, Body)],
-        contacts: &[ContactRow],
-    ) -> Result<(Vec<OutputFile>, Option<Series>)> {
-        if let Some(output) = &mut self.still {
-            // Beside a film, the picture is its last frame. Alone, it is framed on where the bodies have ended.
-            let painter = match &self.film {
-                Some((film, _)) => film.painter.clone(),
-                None => self.look.painter(bodies, simulation.world().settings())?.colouring(self.colouring),
-            };
-            let segments = simulation.link_segments()?;
-            output.write(|file| painter.paint_with_links(bodies, contacts, &segments).write_png(file))?;
+    /// Adds the last step where it is not yet a frame, and puts the files in their places.
+    pub fn finish(mut self, simulation: &mut Simulation, ending: &Ending, failures: &mut Failures) {
+        let step = simulation.world().steps();
+        if step != self.first_step {
+            self.record(simulation, failures, |every| step % every != 0);
         }
-        let film = self.film.map(|(film, _)| film.finish()).transpose()?;
-        let series = self.series.map(|(series, _)| series);
-        series.iter().try_for_each(Series::draft_index)?;
-        Ok((self.still.into_iter().chain(film).collect(), series))
+        if let Some(path) = self.still {
+            failures.note(OutputFile::save(path, |file| Ok(self.last_picture(simulation, ending)?.write_png(file)?)));
+        }
+        failures.note(self.film.map_or(Ok(()), |(film, _)| film.commit()));
+        failures.note(self.series.map_or(Ok(()), |(series, _)| series.commit()));
+    }
+
+    /// Beside a film, the picture is its last frame. Alone, it is framed on where the bodies have ended.
+    fn last_picture(&self, simulation: &mut Simulation, Ending { bodies, contacts }: &Ending) -> Result<Picture> {
+        let painter = match &self.film {
+            Some((film, _)) => film.painter.clone(),
+            None => self.look.painter(bodies, simulation.world().settings())?.colouring(self.colouring),
+        };
+        Ok(painter.paint_with_links(bodies, contacts, &simulation.link_segments()?))
     }
 }
 
 /// A film in the making.
 struct Recording {
     path: PathBuf,
-    film: Film<WholeFile>,
+    film: Film<OutputFile>,
     painter: Painter,
     colouring: Colouring,
     seconds_per_frame: f64,
@@ -108,7 +115,7 @@ impl Recording {
         seconds_per_frame: f64,
         simulation: &mut Simulation,
     ) -> Result<Self> {
-        let (file, painter) = (WholeFile::create(path)?, painter.colouring(colouring));
+        let (file, painter) = (OutputFile::create(path)?, painter.colouring(colouring));
         let first = paint(&painter, colouring, simulation)?;
         let mut film = Film::new(file, first.width(), first.height(), colouring).with_context(|| cannot_write(path))?;
         film.add(&first, seconds_per_frame).with_context(|| cannot_write(path))?;
@@ -120,9 +127,8 @@ impl Recording {
         self.film.add(&picture, self.seconds_per_frame).with_context(|| cannot_write(&self.path))
     }
 
-    fn finish(self) -> Result<OutputFile> {
-        let file = self.film.finish().with_context(|| cannot_write(&self.path))?;
-        Ok(OutputFile::new(self.path, file))
+    fn commit(self) -> Result<()> {
+        self.film.finish().with_context(|| cannot_write(&self.path))?.commit()
     }
 }
 

@@ -4,34 +4,73 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shingle::Backend;
 use shingle::scene::Simulation;
 
 use super::outputs::Outputs;
+use crate::interrupt;
 
 /// Long enough to hide the wait that ends a batch, and short enough to keep the bar moving and unread events few.
 const BATCH_TIME: Duration = Duration::from_millis(100);
+/// Steps that a GPU is given between two looks for a signal. They share submits, and the look waits for nothing.
+const GPU_STEPS_PER_LOOK: u32 = 64;
 
-/// Takes the steps in batches, and returns the time spent on stepping alone. No result depends on the batches.
-pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<Duration> {
+/// Steps in batches, until the end, a signal or an output's failure. No result depends on the batches.
+/// Returns the steps taken, and the time spent on stepping alone.
+pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<(u64, Duration)> {
     // indicatif draws only when stderr is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear);
     // The upload is not stepping.
     simulation.wait()?;
 
-    let (mut left, mut batch, mut elapsed) = (steps, 1_u32, Duration::ZERO);
-    while left > 0 {
-        batch = left.min(outputs.steps_until_due(simulation.world().steps())).min(batch.into()) as u32;
+    let (mut taken, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
+    while taken < steps && interrupt::deferred().is_none() && !outputs.have_failed() {
+        let most = (steps - taken).min(outputs.steps_until_due(simulation.world().steps())).min(batch.into());
         let start = Instant::now();
-        simulation.step_by(batch)?;
+        let queued = queue(simulation, most as u32)?;
         simulation.wait()?;
         let took = start.elapsed();
 
         outputs.record(simulation)?;
-        bar.inc(batch.into());
-        left -= u64::from(batch);
+        bar.inc(queued.into());
+        taken += u64::from(queued);
         elapsed += took;
-        batch = if took < BATCH_TIME { batch.saturating_mul(2) } else { batch.div_ceil(2) };
+        batch = next_batch(batch, queued, took);
     }
-    Ok(elapsed)
+    Ok((taken, elapsed))
+}
+
+/// Starts at least one step and at most `most`, and returns how many. A world can turn slow in the middle of a batch.
+fn queue(simulation: &mut Simulation, most: u32) -> Result<u32> {
+    let per_look = if simulation.world().backend() == Backend::Gpu { GPU_STEPS_PER_LOOK } else { 1 };
+    let mut queued = 0;
+    loop {
+        let steps = per_look.min(most - queued);
+        simulation.step_by(steps)?;
+        queued += steps;
+        if queued == most || interrupt::deferred().is_some() {
+            return Ok(queued);
+        }
+    }
+}
+
+/// As many steps as fill `BATCH_TIME` at the pace just seen. A batch shrinks at once, but at most doubles.
+fn next_batch(batch: u32, steps_seen: u32, took: Duration) -> u32 {
+    let fitting = f64::from(steps_seen) * BATCH_TIME.div_duration_f64(took);
+    (fitting as u32).clamp(1, batch.saturating_mul(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_grow_on_a_fast_world_and_shrink_at_once_on_a_slow_one() {
+        let after = |batch, step_time: Duration| next_batch(batch, batch, step_time * batch);
+        let fast = (0..20).fold(1, |batch, _| after(batch, Duration::from_micros(50)));
+        assert!((1990..=2000).contains(&fast));
+        assert_eq!(after(fast, Duration::from_secs(1)), 1);
+        assert_eq!(after(4, Duration::ZERO), 8);
+    }
 }

@@ -65,6 +65,22 @@ impl Folder {
         self.rows(name).iter().map(|row| row.number(column)).collect()
     }
 
+    /// What is in the folder, hidden files too, in order.
+    #[cfg(unix)]
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Runs on a backend, and must succeed.
+    #[cfg(unix)]
+    pub fn run_on(&self, backend: &str, arguments: &str) {
+        let output = self.command(&format!("run {arguments} --backend {backend}")).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+
     pub fn file_count(&self) -> usize {
         fs::read_dir(&self.0).unwrap().count()
     }

@@ -3,8 +3,14 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod folder;
+#[cfg(unix)]
+mod full_disk;
+#[cfg(unix)]
+mod interrupts;
 mod links;
 mod outputs;
+#[cfg(unix)]
+mod paths;
 mod pictures;
 mod refusals;
 mod sources_and_sinks;

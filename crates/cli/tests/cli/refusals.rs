@@ -31,6 +31,8 @@ fn refused_run_names_the_cause_and_leaves_every_file() {
         ("good.csv --contacts good.csv", 2, "the scene and --contacts are both"),
         ("kept.csv --ignore-columns note", 2, "the scene and --out are both"),
         ("good.csv --save state.bin", 2, "must end in .shingle"),
+        ("good.csv --checkpoint 5", 2, "--save"),
+        ("good.csv --save new.shingle --checkpoint 0", 2, "--checkpoint"),
         ("good.csv --trace new.csv --every 0", 2, "--every"),
         ("good.csv --events new.csv --event-kinds hit", 2, "--hit-speed"),
     ] {
@@ -39,5 +41,22 @@ fn refused_run_names_the_cause_and_leaves_every_file() {
         assert!(message.contains(expected), "{arguments} gave: {message}");
         assert_eq!(output.status.code(), Some(status), "{arguments}");
         assert_eq!((folder.read("kept.csv").as_str(), folder.file_count()), ("earlier results", 5), "{arguments}");
+    }
+}
+
+#[test]
+fn file_that_is_not_text_is_told_what_shingle_takes() {
+    let folder = Folder::with(&[]);
+    for (name, start, cure) in [
+        ("a.XLSX", &b"PK\x03\x04\x14\0\x06\0\x08\0\xa4\x9b"[..], "export the sheet as CSV"),
+        ("a.npy", b"\x93NUMPY\x01\0", "numpy.savetxt"),
+        ("a.csv.gz", b"\x1f\x8b\x08\0", "unpack it"),
+        ("a.h5", b"\x89HDF\r\n", "save it as one of those"),
+    ] {
+        std::fs::write(folder.path(name), start).unwrap();
+        let output = folder.try_run(name);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(message.contains(name) && message.contains("takes a CSV table") && message.contains(cure), "{message}");
+        assert_eq!(output.status.code(), Some(1));
     }
 }

@@ -1,0 +1,79 @@
+//! Refuses paths by which one file would replace another, however they are spelled.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use shingle::WholeFile;
+
+use super::flags::{Flags, WrongUsage};
+use super::input::{Input, has_extension};
+use super::series;
+
+/// Checks the outputs against each other and the scene, and that `run` could read the snapshot again.
+pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
+    // The scene may be replaced by its own later state, in the same format, unless columns would be lost.
+    let (scene, may_replace_scene) = match *input {
+        Input::Builtin(_) => (None, None),
+        Input::Snapshot(path) => (Some(path), Some("--save")),
+        Input::SceneFile(path) => {
+            (Some(path), (!has_extension(path, "toml") && flags.ignore_columns.is_empty()).then_some("--out"))
+        }
+    };
+    let mut taken: Vec<(&str, PathBuf)> = Vec::new();
+    for (flag, path) in outputs(flags) {
+        let destination = WholeFile::destination(path);
+        let is_scene = may_replace_scene != Some(flag) && scene.is_some_and(|scene| is_same_file(scene, path));
+        let earlier = taken.iter().find(|(_, place)| *place == destination).map(|(other, _)| *other);
+        let is_in_series = flags.vtk.as_ref().is_some_and(|folder| series::may_write(folder, &destination));
+        if let Some(other) = is_scene.then_some("the scene").or(earlier).or(is_in_series.then_some("--vtk")) {
+            bail!(WrongUsage(format!("{other} and {flag} are both {}; give each its own file", path.display())));
+        }
+        taken.push((flag, destination));
+    }
+    if let Some(path) = flags.save.as_deref().filter(|path| !has_extension(path, "shingle")) {
+        bail!(WrongUsage(format!("--save is {}; it must end in .shingle for `run` to know it again", path.display())));
+    }
+    scene.map_or(Ok(()), |scene| check_series(flags, scene))
+}
+
+/// Checks the outputs against the tables that the scene has imported.
+pub fn check_imports(flags: &Flags, imports: &[PathBuf]) -> Result<()> {
+    for import in imports {
+        if let Some((flag, path)) = outputs(flags).find(|(_, path)| is_same_file(import, path)) {
+            let (path, import) = (path.display(), import.display());
+            bail!(WrongUsage(format!(
+                "{flag} {path} would replace {import}, which the scene imports; name another file"
+            )));
+        }
+        check_series(flags, import)?;
+    }
+    Ok(())
+}
+
+fn check_series(flags: &Flags, input: &Path) -> Result<()> {
+    if flags.vtk.iter().flat_map(|folder| series::files_in(folder)).any(|path| is_same_file(input, &path)) {
+        bail!(WrongUsage(format!("--vtk could replace {}, which is input; name another folder", input.display())));
+    }
+    Ok(())
+}
+
+fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
+    let Flags { out, trace, contacts, links, events, save, png, gif, vtk, .. } = flags;
+    let outputs = [
+        ("--out", out),
+        ("--trace", trace),
+        ("--contacts", contacts),
+        ("--links", links),
+        ("--events", events),
+        ("--save", save),
+        ("--png", png),
+        ("--gif", gif),
+        ("--vtk", vtk),
+    ];
+    outputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+}
+
+/// By identity and not by name, which hard links and second mounts would defeat. Opening a pipe could block.
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+}
