@@ -86,8 +86,9 @@ impl Header {
     /// NumPy and R each write, by default, a header that does not match its rows.
     fn fit_to_first_row(&mut self, header: &str, row: &str) {
         let (cells, count) = (self.separator.split(row), self.columns.len());
-        if header.starts_with('#') && cells.len() == 1 {
-            // `savetxt` copies the header as the user typed it, whatever separates the numbers.
+        if cells.len() == 1 && (header.starts_with('#') || !row.contains(',')) {
+            // `savetxt` copies the header as the user typed it, whatever separates the numbers. Without its mark,
+            // a comma could be a decimal one in a row that is cut off.
             let fits = |by: &Separator| by.split(row).len() == count;
             self.separator = SEPARATORS.map(Separator).into_iter().find(fits).unwrap_or(self.separator);
         } else if header.starts_with('"') && row.starts_with('"') && cells.len() == count + 1 {

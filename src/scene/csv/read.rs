@@ -70,7 +70,7 @@ fn check_length(columns: &[Column], cells: &[&str]) -> Result<(), String> {
         |index: usize| !cells[index].is_empty() && matches!(columns.get(index), None | Some(Column::Unnamed));
     match (0..cells.len()).find(|&index| is_stray(index)) {
         Some(index) => Err(format!(
-            "cell {} holds {}, but the header has no name for it; look for a missing name or an extra separator",
+            "cell {} holds {}, but the header has no name for it; look for a missing name, row names or an extra separator",
             index + 1,
             quote(cells[index])
         )),
