@@ -26,8 +26,9 @@ type Dict<'py> = Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "shingle._native")]
 pub struct Engine {
-    /// Fair, so that a thread that waits for it gets in between two batches of another's steps.
-    run: FairMutex<Run>,
+    /// Fair, so that a thread that waits for it gets in between two batches of another's steps. It is `None` only
+    /// while the engine is dropped.
+    run: Option<FairMutex<Run>>,
     process: u32,
     pub hook: Hook,
 }
@@ -35,19 +36,33 @@ pub struct Engine {
 impl Engine {
     fn open(py: Python<'_>, open: impl FnOnce() -> Result<Run> + Send) -> Result<Self> {
         hook::refuse_inside()?;
-        Ok(Self { run: FairMutex::new(py.detach(open)?), process: std::process::id(), hook: Hook::default() })
+        Ok(Self { run: Some(FairMutex::new(py.detach(open)?)), process: std::process::id(), hook: Hook::default() })
     }
 
     /// The only way to the run. No thread waits for the lock while it holds the GIL, so they cannot deadlock.
     pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
-        if self.process != std::process::id() {
+        let Some(run) = self.run.as_ref().filter(|_| !self.is_inherited()) else {
             return Err(Failure::runtime(
                 "this world was made before the process forked, and its threads did not come along; \
-                 pass it to the worker as an argument, or make it there",
+                 start the worker from multiprocessing.get_context(\"spawn\"), or pass it world.snapshot() and call \
+                 World.restore(snapshot, backend=\"cpu\") there",
             ));
-        }
+        };
         hook::refuse_inside()?;
-        py.detach(|| work(&mut self.run.lock()))
+        py.detach(|| work(&mut run.lock()))
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.process != std::process::id()
+    }
+}
+
+impl Drop for Engine {
+    /// In a fork, closing a device would wait for threads that only the parent has.
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            std::mem::forget(self.run.take());
+        }
     }
 }
 
@@ -91,6 +106,10 @@ impl Engine {
     fn save_table(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
         let bodies = self.with(py, |run| Ok(run.simulation.bodies()?))?;
         py.detach(|| files::write_whole(&path, |file| scene::write_bodies(file, &bodies)))
+    }
+
+    fn imports(&self, py: Python<'_>) -> Result<Vec<PathBuf>> {
+        self.with(py, |run| Ok(run.imports.clone()))
     }
 
     fn adapter(&self, py: Python<'_>) -> Result<Option<String>> {

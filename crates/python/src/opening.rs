@@ -25,7 +25,8 @@ impl Options {
     pub fn start(&self, mut scene: Scene) -> Result<Run> {
         let Self(.., overrides) = self;
         scene.set_settings(overrides.over(scene.settings()))?;
-        Ok(Run::new(Simulation::new(&scene, self.builder()?)?, scene.colouring()))
+        let run = Run::new(Simulation::new(&scene, self.builder()?)?, scene.colouring());
+        Ok(Run { imports: scene.imports().to_vec(), ..run })
     }
 
     pub fn resume(&self, snapshot: &Snapshot) -> Result<Run> {

@@ -1,5 +1,7 @@
 //! What an engine's lock guards.
 
+use std::path::PathBuf;
+
 use shingle::glam::Vec2;
 use shingle::picture::Colouring;
 use shingle::scene::Simulation;
@@ -14,11 +16,13 @@ pub struct Run {
     pub simulation: Simulation,
     pub colouring: Colouring,
     pub directory: Directory,
+    /// The tables that its scene read.
+    pub imports: Vec<PathBuf>,
 }
 
 impl Run {
     pub fn new(simulation: Simulation, colouring: Colouring) -> Self {
-        Self { simulation, colouring, directory: Directory::default() }
+        Self { simulation, colouring, directory: Directory::default(), imports: Vec::new() }
     }
 
     pub fn handles(&mut self, ids: &[u64]) -> Result<Vec<BodyId>> {

@@ -105,3 +105,41 @@ def test_a_forked_worker_steps_a_world_that_it_is_passed_and_refuses_one_it_inhe
     """
     with running(program, "cpu") as child:
         assert child.stdout.read() == "[2, True]\n"
+
+
+@posix_only
+def test_the_advice_for_a_world_given_to_a_forked_process_works(backend: str) -> None:
+    program = """
+        import multiprocessing, os
+        world.step()
+
+        def refuse(given):
+            try:
+                given.step()
+            except RuntimeError as error:
+                print('get_context("spawn")' in str(error), 'World.restore(snapshot, backend="cpu")' in str(error))
+
+        def restore(snapshot):
+            own = shingle.World.restore(snapshot, backend="cpu")
+            own.step()
+            print(own.steps)
+
+        for method, work, given in [
+            ("fork", refuse, world),
+            ("fork", restore, world.snapshot()),
+            ("spawn", shingle.World.step, world),
+        ]:
+            worker = multiprocessing.get_context(method).Process(target=work, args=[given])
+            worker.start()
+            worker.join(60)
+            print(worker.exitcode)
+            worker.kill()
+
+        if os.fork() == 0:
+            signal.alarm(60)
+            del world, given
+            os._exit(0)
+        print(os.wait()[1])
+    """
+    with running(program, backend) as child:
+        assert child.stdout.read().split() == ["True", "True", "0", "2", "0", "0", "0"]

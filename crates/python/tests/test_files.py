@@ -2,9 +2,11 @@ import copy
 import io
 import pickle
 import runpy
+import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.image import imread
 from numpy.testing import assert_array_equal
@@ -64,6 +66,82 @@ def test_a_builtin_scene_survives_a_csv_file(name, tmp_path):
     assert world.settings()["substeps"] == 2
     world.save(tmp_path / "grains é.csv")
     assert_array_equal(shingle.World.load(str(tmp_path / "grains é.csv"), backend="cpu").bodies(), world.bodies())
+
+
+def varied(backend: str) -> shingle.World:
+    """Bodies that between them leave every optional cell both filled and empty."""
+    world = shingle.World(backend=backend)
+    world.add(x=0.1, vy=1 / 3, radius=0.7, density=3, max_speed=9, tag=2**64 - 1, listen=True, layer=6)
+    world.add(y=-2, width=20, height=1, kind="static", one_way_y=1)
+    world.add(x=5, width=1, height=2, kind="kinematic", amplitude_x=0.5, frequency=2, phase=1)
+    world.add(x=9, vx=1, radius=1, kind="kinematic", sensor=True)
+    return world
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "nan"])
+def test_bodies_survive_a_data_frame_and_a_file_in_both_orders(backend: str, missing: str, tmp_path: Path) -> None:
+    world, path = varied(backend), tmp_path / "bodies.csv"
+    pd.DataFrame(world.bodies()).to_csv(path)
+    loaded = shingle.World.load(path, backend=backend)
+    assert_array_equal(loaded.bodies(), world.bodies())
+
+    # This is the table that `shingle run --out` writes.
+    loaded.save(path)
+    assert pd.read_csv(path)["frequency"].isna().tolist() == [True, True, False, True]
+    pd.read_csv(path).to_csv(path, na_rep=missing)
+    assert_array_equal(shingle.World.load(path, backend=backend).bodies(), world.bodies())
+    added = shingle.World(backend=backend)
+    added.add(pd.read_csv(path))
+    assert_array_equal(added.bodies(), world.bodies())
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"x": [0, np.nan]}, "x, row 1, is nan"),
+        ({"mass": [1, np.nan]}, "mass, row 1, is nan"),
+        ({"radius": [1, np.nan]}, "row 1: radius is 0"),
+        ({"kind": "kinematic", "amplitude_y": [0, 1], "frequency": np.nan}, "frequency, row 1, is nan"),
+    ],
+)
+def test_nan_in_a_table_is_refused_where_a_value_is_needed(
+    trio: shingle.World, columns: dict[str, object], message: str
+) -> None:
+    with pytest.raises(ValueError, match=message):
+        trio.add(pd.DataFrame({"radius": [1, 1], **columns}))
+
+
+def test_removed_bodies_do_not_grow_a_snapshot(world: shingle.World) -> None:
+    for cycle in range(2000):
+        ids = world.add(x=np.arange(300), radius=0.4)
+        world.step(int(cycle % 20 == 0))
+        world.remove(ids)
+        if cycle == 99:
+            early = len(world.snapshot())
+    world.step()
+    # Each of the 600 slots counts its bodies, in a number that has grown by a byte.
+    assert len(world.snapshot()) <= min(early + 600, 4000)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a symbolic link takes privileges on Windows")
+def test_no_output_replaces_an_imported_table(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    table = tmp_path / "grains.csv"
+    table.write_text("radius\n1\n")
+    (tmp_path / "soft.shingle").symlink_to(table)
+    (tmp_path / "hard.png").hardlink_to(table)
+    monkeypatch.chdir(tmp_path)
+    original = shingle.World.from_toml("[[import]]\nfile = 'grains.csv'", backend="cpu")
+    monkeypatch.chdir(tmp_path.parent)
+    for world in (original, copy.copy(original)):
+        for save, name in [
+            (world.save, "grains.csv"),
+            (world.save, "soft.shingle"),
+            (world.picture().save, "hard.png"),
+        ]:
+            with pytest.raises(ValueError, match="which the scene imports"):
+                save(tmp_path / name)
+    original.save(tmp_path / "other.csv")
+    assert table.read_text() == "radius\n1\n"
 
 
 def test_file_errors_are_those_that_python_users_expect(trio, tmp_path):

@@ -6,12 +6,16 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import LARGEST_COORDINATE, Argument, check_names, pairs
+from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows, pairs
 from ._native import KINDS, Engine
 
 ALL_LAYERS = 2**32 - 1
 LAST_GROUP = 2**20 - 1
 PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
+# What an array holds where a file's cell is empty.
+EMPTY_CELLS = {"max_speed": np.inf} | dict.fromkeys(
+    ["radius", "width", "height", "amplitude_x", "amplitude_y", "phase"], 0.0
+)
 
 
 class Changes(TypedDict, total=False):
@@ -60,11 +64,30 @@ class Fields(Changes, total=False):
 
 
 def of_table(table: Any) -> dict[str, object]:
-    """The columns of a structured array, a data frame or a mapping. As in a file, `id` is passed over."""
+    """The columns of a structured array, a data frame or a mapping. As in a file, `id` and an index are passed over."""
     names = getattr(getattr(table, "dtype", None), "names", None) or getattr(table, "columns", None)
     if names is None and not isinstance(table, Mapping):
         raise TypeError("table must be a structured array, a data frame or a mapping; pass arrays by keyword")
-    return {str(name): table[name] for name in (table if names is None else names) if name != "id"}
+    found = {str(name): table[name] for name in (table if names is None else names)}
+    # pandas gives this name to the index that it saved and read back.
+    found = {name: column for name, column in found.items() if name != "id" and not name.startswith("Unnamed: ")}
+    for name in found.keys() & EMPTY_CELLS.keys():
+        found[name] = _filled(Argument(name, found[name]), EMPTY_CELLS[name])
+    if "frequency" in found:
+        amplitudes = [Argument(name, found[name]) for name in ("amplitude_x", "amplitude_y") if name in found]
+        frequency = Argument("frequency", found["frequency"])
+        common_rows([frequency, *amplitudes])
+        # A body with an amplitude needs its frequency, so there NaN stays and is refused.
+        swings = sum(amplitude.array != 0 for amplitude in amplitudes)
+        found["frequency"] = _filled(frequency, np.where(swings, np.nan, 0))
+    return found
+
+
+def _filled(column: Argument, empty: ArrayLike) -> object:
+    """The column with a number in place of each NaN, which is how pandas and NumPy read an empty cell."""
+    if column.array.dtype.kind != "f":
+        return column.given
+    return np.where(np.isnan(column.array), empty, column.array)
 
 
 def arguments(fields: Mapping[str, object]) -> list[Argument]:

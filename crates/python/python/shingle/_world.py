@@ -15,6 +15,7 @@ from . import _fields, _native
 from ._arrays import LARGEST_COORDINATE, Argument, common_rows, pairs, whole
 from ._fields import ALL_LAYERS, Changes, Fields
 from ._hooks import Hooking
+from ._imports import refuse_to_replace
 from ._links import Linking
 from ._native import Engine
 from ._picture import Picture
@@ -36,6 +37,7 @@ class World(Linking, Hooking):
     """
 
     __module__ = "shingle"
+    _imports: tuple[Path, ...] = ()
 
     def __init__(self, **options: Unpack[Options]) -> None:
         """Makes an empty world. See `Options` for the keywords."""
@@ -45,6 +47,7 @@ class World(Linking, Hooking):
     def _around(cls, engine: Engine) -> Self:
         world = cls.__new__(cls)
         world._engine = engine
+        world._imports = tuple(table.resolve() for table in engine.imports())
         return world
 
     @classmethod
@@ -83,7 +86,11 @@ class World(Linking, Hooking):
         return self._engine.snapshot()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a snapshot (`.shingle`) or the bodies (`.csv`). A file is replaced only when the new one is whole."""
+        """Writes a snapshot (`.shingle`) or the bodies (`.csv`). A file is replaced only when the new one is whole.
+
+        A table that the world's scene has imported is never replaced.
+        """
+        refuse_to_replace(self._imports, path)
         match Path(path).suffix.lower():
             case ".shingle":
                 _native.write_file(os.fspath(path), self.snapshot())
@@ -129,7 +136,8 @@ class World(Linking, Hooking):
         """Adds bodies, and returns an int64 array of their ids, or one id if every field is a single value.
 
         The `Fields` are the columns of scene files. Give `radius`, or `width` and `height`; the rest have defaults.
-        `table` is a structured array, data frame or mapping of more fields, and the keywords override it.
+        `table` is a structured array, data frame or mapping of more fields, and the keywords override it. In a table,
+        NaN is an empty cell in the other shape's sizes, in `max_speed` and in an oscillation that a body lacks.
         """
         given = {} if table is None else _fields.of_table(table)
         replaced = {part for name in fields for part in _fields.PAIRS.get(name, ())}
@@ -294,7 +302,7 @@ class World(Linking, Hooking):
                 raise ValueError(f"region has shape {corners.array.shape}; it must be two corners, of shape (2, 2)")
             look["region"] = corners.floats().reshape(2, 2).tolist()
         width, pixels, png = self._engine.picture(look)
-        return Picture(pixels.reshape(-1, width, 3), png)
+        return Picture(pixels.reshape(-1, width, 3), png, _imports=self._imports)
 
     def _repr_png_(self) -> bytes:
         return self.picture().png
