@@ -5,8 +5,14 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod driver;
 mod folder;
+#[cfg(unix)]
+mod full_disk;
+#[cfg(unix)]
+mod interrupts;
 mod links;
 mod outputs;
+#[cfg(unix)]
+mod paths;
 mod pictures;
 mod refusals;
 mod sources_and_sinks;
