@@ -177,7 +177,10 @@ fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, pass: 
             source: wgpu::ShaderSource::Wgsl(source.into()),
         }),
         entry_point: label,
-        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY, ..Default::default() },
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY,
+            ..Default::default()
+        },
         cache: None,
     });
     Compiled { pipeline, layout }

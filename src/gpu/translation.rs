@@ -42,15 +42,27 @@ fn complaints_of_metal(source: &str, entry: &str) -> String {
         msl::write_string(&module, &info, &options, &msl::PipelineOptions { entry_point, ..Default::default() })
             .unwrap();
     let headers = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/metal");
-    let flags =
-        ["-xc++", "-std=c++14", "-fsyntax-only", "-nostdinc", "-cl-single-precision-constant", "-Werror", "-I", headers];
+    let flags = [
+        "-xc++",
+        "-std=c++14",
+        "-fsyntax-only",
+        "-nostdinc",
+        "-cl-single-precision-constant",
+        "-Werror",
+        "-I",
+        headers,
+    ];
     complaints(Command::new("clang++").args(flags), &text)
 }
 
 fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let (module, info) = parsed(source);
     let special = hlsl::BindTarget { space: 2, ..Default::default() };
-    let options = hlsl::Options { special_constants_binding: Some(special), zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY, ..Default::default() };
+    let options = hlsl::Options {
+        special_constants_binding: Some(special),
+        zero_initialize_workgroup_memory: CLEAR_WORKGROUP_MEMORY,
+        ..Default::default()
+    };
     let pipeline = hlsl::PipelineOptions { entry_point: Some((naga::ShaderStage::Compute, entry.to_owned())) };
     let mut text = String::new();
     let mut names =

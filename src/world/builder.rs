@@ -15,7 +15,7 @@ const MAX_THREADS: usize = 1024;
 #[non_exhaustive]
 pub enum Backend {
     /// The GPU where there is real hardware or a shared device, and otherwise the CPU. A GPU that does not open or
-    /// cannot compile the passes is passed over, and [`World::warnings`] says why.
+    /// cannot compile the passes is passed over, and [`World::fallback`] says why.
     #[default]
     Auto,
     /// The WGSL passes, on a software adapter if there is no other.

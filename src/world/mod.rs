@@ -73,7 +73,6 @@ type Reader = Box<dyn FnOnce(Answer, &Tracker) + Send + Sync>;
 /// form that waits, and a `request_*` or `*_so_far` form that never does.
 pub struct World {
     pub(crate) engine: Engine,
-    /// Why `Backend::Auto` passed over a GPU.
     fallback: Option<String>,
     settings: Settings,
     slots: Slots,
@@ -143,6 +142,11 @@ impl World {
             Engine::Cpu(_) => None,
             Engine::Gpu(stepper) => Some(stepper.adapter()),
         }
+    }
+
+    /// Why [`Backend::Auto`] passed over a GPU for the CPU, if it did. This is also one of the [`warnings`](Self::warnings).
+    pub fn fallback(&self) -> Option<&str> {
+        self.fallback.as_deref()
     }
 
     /// How much memory and how many dispatches the backend uses.

@@ -1,16 +1,36 @@
-//! A Vulkan driver that fails on demand, for a process of its own. `vulkan.c` names the faults.
+//! A Vulkan driver that fails when it is told to. `driver.c` is its source, and names the faults.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Builds the driver in a folder, and has the command use it.
+/// Has a command run in this folder, on that driver alone.
 pub fn install(folder: &Path, command: &mut Command) {
-    let found = Command::new("cc").arg("-print-file-name=libvulkan.so.1").output().unwrap();
-    let loader = String::from_utf8(found.stdout).unwrap();
-    std::fs::write(folder.join("vulkan.c"), include_str!("vulkan.c")).unwrap();
-    let places = [format!("-DLOADER={:?}", loader.trim()), format!("-DFOLDER={folder:?}")];
-    // It stays loaded, or the real loader would take over its name.
-    let flags = ["vulkan.c", "-shared", "-fPIC", "-Wl,-z,nodelete", "-ldl", "-o", "libvulkan.so.1"];
-    assert!(Command::new("cc").args(flags).args(places).current_dir(folder).status().unwrap().success());
-    command.env("LD_LIBRARY_PATH", folder).env("WGPU_BACKEND", "vulkan");
+    let manifest = folder.join("driver.json");
+    if !manifest.exists() {
+        fs::create_dir(folder.join("faults")).unwrap();
+        fs::write(&manifest, include_str!("driver.json")).unwrap();
+        fs::write(folder.join("driver.c"), include_str!("driver.c")).unwrap();
+        let flags = ["driver.c", "-shared", "-fPIC", "-ldl", "-o", "driver.so"];
+        assert!(Command::new("cc").args(flags).current_dir(folder).status().unwrap().success());
+    }
+    command.current_dir(folder).env("VK_DRIVER_FILES", &manifest).env("VK_ICD_FILENAMES", &manifest);
+}
+
+/// Lasts until it is dropped.
+#[must_use]
+pub struct Fault(PathBuf);
+
+impl Fault {
+    pub fn new(folder: impl AsRef<Path>, name: &str) -> Self {
+        let path = folder.as_ref().join("faults").join(name);
+        fs::write(&path, "").unwrap();
+        Self(path)
+    }
+}
+
+impl Drop for Fault {
+    fn drop(&mut self) {
+        fs::remove_file(&self.0).unwrap();
+    }
 }

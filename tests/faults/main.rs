@@ -3,25 +3,25 @@
 
 mod driver;
 
-use std::path::PathBuf;
 use std::process::Command;
 
+use driver::Fault;
 use shingle::glam::vec2;
 use shingle::interop::SharedDevice;
 use shingle::scene::{Scene, Simulation};
 use shingle::{Backend, Body, BodyId, Error, Link, Result, World, WorldBuilder, wgpu};
 
-/// Set in the test's own process, to the driver's folder.
-const FOLDER: &str = "SHINGLE_FAULTS";
+/// Set in the test's own process.
+const ISOLATED: &str = "SHINGLE_ISOLATED";
 
 /// Runs the calling test in a new process, after a shell command. There, it runs `test`.
 fn isolated(setup: &str, test: fn() -> Result<()>) -> Result<()> {
-    if std::env::var_os(FOLDER).is_some() {
+    if std::env::var_os(ISOLATED).is_some() {
         return test();
     }
     let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new("sh"));
     command.args(["-ec", &format!(r#"{setup}; exec "$0" --exact "$1""#)]).arg(std::env::current_exe().unwrap());
-    command.arg(std::thread::current().name().unwrap()).env(FOLDER, folder.path()).env("RAYON_NUM_THREADS", "2");
+    command.arg(std::thread::current().name().unwrap()).env(ISOLATED, "1").env("RAYON_NUM_THREADS", "2");
     driver::install(folder.path(), &mut command);
     let output = command.output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
@@ -29,27 +29,11 @@ fn isolated(setup: &str, test: fn() -> Result<()>) -> Result<()> {
     Ok(())
 }
 
-/// Lasts until it is dropped.
-struct Fault(PathBuf);
-
-impl Fault {
-    fn new(name: &str) -> Self {
-        let path = PathBuf::from(std::env::var_os(FOLDER).unwrap()).join(name);
-        std::fs::write(&path, "").unwrap();
-        Self(path)
-    }
-}
-
-impl Drop for Fault {
-    fn drop(&mut self) {
-        std::fs::remove_file(&self.0).unwrap();
-    }
-}
-
 /// On a device that takes memory in small blocks, so that a small world soon asks for another.
 fn on_gpu() -> WorldBuilder {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("these tests need an adapter");
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).expect("these tests need an adapter");
     let descriptor = wgpu::DeviceDescriptor { memory_hints: wgpu::MemoryHints::MemoryUsage, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     World::builder().backend(Backend::Gpu).device(SharedDevice::new(device, queue))
@@ -81,20 +65,31 @@ fn assert_out_of_memory<T>(result: Result<T>, words: &str) {
     assert!(matches!(error, Error::OutOfMemory { .. }) && error.to_string().contains(words), "{error}");
 }
 
+fn assert_reset_is_an_error_from_every_call(fault: &str) -> Result<()> {
+    let (mut world, traveller) = with_a_traveller(on_gpu())?;
+    world.add_all(lattice(20_000))?;
+    let _reset = Fault::new(".", fault);
+    // A read does not wait for steps that have happened to finish.
+    let failure = (0..100).find_map(|_| world.step_by(2).and_then(|()| world.position(traveller)).err());
+    assert!(matches!(failure, Some(Error::Device(_))), "{failure:?}");
+    assert!(matches!(world.step(), Err(Error::Device(_))));
+    assert!(matches!(world.snapshot(), Err(Error::Device(_))));
+    Ok(())
+}
+
 #[test]
-fn driver_reset_is_an_error_from_every_call() -> Result<()> {
-    isolated(":", || {
-        for fault in ["reset", "reset-at-once"] {
-            let (mut world, traveller) = with_a_traveller(on_gpu())?;
-            world.step_by(20)?;
-            let _reset = Fault::new(fault);
-            let read = world.position(traveller);
-            assert!(matches!(read, Err(Error::Device(_))), "{fault}: {read:?}");
-            assert!(matches!(world.step(), Err(Error::Device(_))));
-            assert!(matches!(world.snapshot(), Err(Error::Device(_))));
-        }
-        Ok(())
-    })
+fn driver_reset_in_a_submit_is_an_error() -> Result<()> {
+    isolated(":", || assert_reset_is_an_error_from_every_call("reset-at-vkQueueSubmit"))
+}
+
+#[test]
+fn driver_reset_in_a_poll_is_an_error() -> Result<()> {
+    isolated(":", || assert_reset_is_an_error_from_every_call("reset-at-vkGetSemaphoreCounterValue"))
+}
+
+#[test]
+fn driver_reset_in_a_wait_is_an_error() -> Result<()> {
+    isolated(":", || assert_reset_is_an_error_from_every_call("reset-at-vkWaitSemaphores"))
 }
 
 #[test]
@@ -102,7 +97,7 @@ fn auto_takes_the_cpu_and_says_so_when_the_gpu_cannot_compile_a_pass() -> Result
     isolated(":", || {
         let sound = World::builder().build()?;
         assert_eq!((sound.backend(), sound.warnings()), (Backend::Gpu, vec![]));
-        let _refusal = Fault::new("no-solve");
+        let _refusal = Fault::new(".", "refuse-solve");
         let shared = on_gpu().backend(Backend::Auto);
         for builder in [World::builder(), shared.clone(), shared] {
             let (mut world, traveller) = with_a_traveller(builder)?;
@@ -110,7 +105,10 @@ fn auto_takes_the_cpu_and_says_so_when_the_gpu_cannot_compile_a_pass() -> Result
             assert!(world.warnings()[0].contains("cannot compile the pass solve"), "{:?}", world.warnings());
             assert_goes_on(&mut world, traveller)?;
         }
-        assert!(matches!(with_a_traveller(on_gpu()), Err(Error::Device(_))), "a GPU that was asked for is not replaced");
+        assert!(
+            matches!(with_a_traveller(on_gpu()), Err(Error::Device(_))),
+            "a GPU that was asked for is not replaced"
+        );
         Ok(())
     })
 }
@@ -119,7 +117,7 @@ fn auto_takes_the_cpu_and_says_so_when_the_gpu_cannot_compile_a_pass() -> Result
 fn gpu_without_memory_refuses_bodies_links_and_a_crowds_step() -> Result<()> {
     isolated(":", || {
         let (mut world, traveller) = with_a_traveller(on_gpu())?;
-        let _shortage = Fault::new("no-memory");
+        let _shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.add_all(lattice(400_000)), "out of GPU memory");
         assert_out_of_memory(world.add_links(&vec![Link::rope(traveller, vec2(0.0, 0.0), 1.0); 200_000]), "links");
         assert_eq!((world.len(), world.links().count()), (1, 0));
@@ -137,13 +135,13 @@ fn gpu_world_too_large_to_step_or_read_goes_on_once_there_is_memory() -> Result<
         let (mut world, traveller) = with_a_traveller(on_gpu())?;
         let last = *world.add_all(lattice(300_000))?.last().unwrap();
         world.wait()?;
-        let shortage = Fault::new("no-memory");
+        let shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.step().and_then(|()| world.wait()), "out of GPU memory");
         assert_eq!(world.position(last)?, vec2(1998.0, 598.0));
         drop(shortage);
         assert_goes_on(&mut world, traveller)?;
         let before = world.states()?.get(traveller);
-        let shortage = Fault::new("no-memory");
+        let shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.snapshot(), "a read");
         drop(shortage);
         let mut copy = World::builder().backend(Backend::Cpu).restore(&world.snapshot()?)?;
@@ -157,7 +155,7 @@ fn gpu_keeps_edits_that_it_has_no_memory_to_send() -> Result<()> {
     isolated(":", || {
         let (mut world, traveller) = with_a_traveller(on_gpu())?;
         let last = *world.add_all(lattice(200_000).map(Body::fixed))?.last().unwrap();
-        let shortage = Fault::new("no-memory");
+        let shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.step(), "out of GPU memory");
         assert_out_of_memory(world.position(last), "out of GPU memory");
         drop(shortage);
@@ -181,7 +179,8 @@ fn cpu_without_memory_refuses_a_crowds_step() -> Result<()> {
 fn cpu_without_memory_never_aborts_on_a_pile_of_any_size() -> Result<()> {
     isolated("ulimit -v 700000", || {
         let run = |bodies| {
-            let mut simulation = Simulation::new(&Scene::builtin("pile", Some(bodies))?, World::builder().backend(Backend::Cpu))?;
+            let mut simulation =
+                Simulation::new(&Scene::builtin("pile", Some(bodies))?, World::builder().backend(Backend::Cpu))?;
             simulation.step_by(1)?;
             simulation.snapshot().map(|snapshot| snapshot.to_bytes())
         };

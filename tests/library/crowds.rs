@@ -8,11 +8,17 @@ use crate::worlds::{Draw, builder, no_gravity, space, world_with};
 on_both_backends!(
     fn crowd_in_one_place_gets_a_warning_and_all_its_pairs(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        world.add_all((0..2000).map(|k| Body::circle(0.5).at(10.0 + 0.9 * (k % 50) as f32, 0.9 * (k / 50) as f32).mask(0)))?;
+        world.add_all(
+            (0..2000).map(|k| Body::circle(0.5).at(10.0 + 0.9 * (k % 50) as f32, 0.9 * (k / 50) as f32).mask(0)),
+        )?;
         world.add_all(std::iter::repeat_n(Body::circle(0.5).at(-9.0, 0.0).mask(0), 300))?;
         assert_eq!(world.warnings(), Vec::<String>::new());
         let crowd = world.add_all(std::iter::repeat_n(Body::circle(0.5).at(3.0, 4.0), 400))?;
-        assert!(world.warnings()[0].contains("400 bodies start on top of each other at [3, 4]"), "{:?}", world.warnings());
+        assert!(
+            world.warnings()[0].contains("400 bodies start on top of each other at [3, 4]"),
+            "{:?}",
+            world.warnings()
+        );
         world.step()?;
         let pairs = crowd.iter().enumerate().flat_map(|(k, &a)| crowd[k + 1..].iter().map(move |&b| (a, b)));
         assert!(world.contacts()?.iter().map(|contact| (contact.a, contact.b)).eq(pairs));

@@ -101,7 +101,8 @@ on_both_backends!(
         for passage in Passage::ALL {
             let (mut world, mut expected) = (space(backend)?, Vec::new());
             for case in 0..24 {
-                let (normal, origin) = ([Vec2::Y, Vec2::X, -Vec2::Y, -Vec2::X][case % 4], vec2(20.0 * case as f32, 0.0));
+                let (normal, origin) =
+                    ([Vec2::Y, Vec2::X, -Vec2::Y, -Vec2::X][case % 4], vec2(20.0 * case as f32, 0.0));
                 let row = |level: f32| (-3..4).map(move |k| origin + k as f32 * normal.perp() + level * normal);
                 world.add_all(row(-0.5).map(tile))?;
                 let (size, aside) = (draw.between(0.2, 1.8), origin + draw.between(-1.5, 1.5) * normal.perp());
@@ -119,7 +120,9 @@ on_both_backends!(
     }
 
     fn floor_stays_smooth_under_tiles_that_a_loaded_slider_passes(backend: Backend) -> Result<()> {
-        for (passage, shape) in Passage::ALL.into_iter().flat_map(|passage| both_shapes(0.8).map(|shape| (passage, shape))) {
+        for (passage, shape) in
+            Passage::ALL.into_iter().flat_map(|passage| both_shapes(0.8).map(|shape| (passage, shape)))
+        {
             let mut world = space(backend)?;
             world.add_all((-1..9).map(|x| tile(vec2(x as f32, -0.5))))?;
             let slider = shape.at(0.0, 0.4).velocity(6.0, 0.0).acceleration(0.0, -1000.0);

@@ -85,6 +85,7 @@ impl ShinglePlugin {
             Some(device) => builder.device(device).build()?,
             None => builder.build()?,
         };
+        world.fallback().inspect(|why| log::warn!("{why}"));
         let usual = if world.backend() == Backend::Gpu { Latency::OneStep } else { Latency::Zero };
         Ok(Simulation::new(world, self.latency.unwrap_or(usual)))
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1};
 use parking_lot::FairMutex;
+use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
@@ -36,7 +37,11 @@ pub struct Engine {
 impl Engine {
     fn open(py: Python<'_>, open: impl FnOnce() -> Result<Run> + Send) -> Result<Self> {
         hook::refuse_inside()?;
-        Ok(Self { run: Some(FairMutex::new(py.detach(open)?)), process: std::process::id(), hook: Hook::default() })
+        let run = py.detach(open)?;
+        if let Some(why) = run.simulation.world().fallback() {
+            py.import("warnings")?.call_method1("warn", (why, py.get_type::<PyRuntimeWarning>()))?;
+        }
+        Ok(Self { run: Some(FairMutex::new(run)), process: std::process::id(), hook: Hook::default() })
     }
 
     /// The only way to the run. No thread waits for the lock while it holds the GIL, so they cannot deadlock.

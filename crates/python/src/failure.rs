@@ -1,7 +1,7 @@
 //! The library's errors as Python's exceptions.
 
 use pyo3::PyErr;
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use shingle::Error;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -27,6 +27,7 @@ impl Failure {
         match error {
             Error::Item { index, cause, .. } => Self::value(format!("row {}: {cause}", index / items_per_row)),
             Error::NoAdapter | Error::Device(_) | Error::Threads(_) => Self(PyRuntimeError::new_err(error.to_string())),
+            Error::OutOfMemory { .. } => Self(PyMemoryError::new_err(error.to_string())),
             _ => Self::value(error.to_string()),
         }
     }

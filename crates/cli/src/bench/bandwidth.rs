@@ -40,9 +40,15 @@ fn measure(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<f64> {
         cache: None,
     });
     let usage = wgpu::BufferUsages::STORAGE;
-    let buffers = [(); 2].map(|()| device.create_buffer(&wgpu::BufferDescriptor { label: None, size: BYTES, usage, mapped_at_creation: false }));
+    let buffers = [(); 2].map(|()| {
+        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: BYTES, usage, mapped_at_creation: false })
+    });
     let entries = &[0, 1].map(|k| wgpu::BindGroupEntry { binding: k as u32, resource: buffers[k].as_entire_binding() });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &pipeline.get_bind_group_layout(0), entries });
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries,
+    });
 
     let mut best = f64::MAX;
     for _ in 0..3 {

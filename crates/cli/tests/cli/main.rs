@@ -3,7 +3,10 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]
+#[path = "../../../../tests/faults/driver.rs"]
 mod driver;
+#[cfg(target_os = "linux")]
+mod failing_gpu;
 mod folder;
 #[cfg(unix)]
 mod full_disk;

@@ -3,7 +3,8 @@
 use shingle::picture::BACKGROUND;
 
 use crate::desktop::{Desktop, HEIGHT, Screenshot, WIDTH};
-use crate::driver::FaultyDriver;
+use crate::driver::Fault;
+use crate::failing_gpu::{MESSAGES, on_faulty_driver};
 use crate::folder::Folder;
 
 /// Three discs that bounce to and fro for ever, each in a row of its own, between two walls.
@@ -154,7 +155,6 @@ fn window_is_resized_while_scenes_load_on_the_gpu() {
 #[test]
 fn driver_reset_closes_the_window_with_an_error_and_no_panic() {
     let folder = Folder::with(&[("rows.csv", SCENE)]);
-    let driver = FaultyDriver::new(&folder);
     for (backend, call) in [
         ("gpu", "vkQueueSubmit"),
         ("gpu", "vkGetSemaphoreCounterValue"),
@@ -163,13 +163,13 @@ fn driver_reset_closes_the_window_with_an_error_and_no_panic() {
         ("cpu", "vkQueuePresentKHR"),
         ("cpu", "vkCreateSwapchainKHR"),
     ] {
-        let desktop = &mut Desktop::showing(driver.command(&format!("view rows.csv --backend {backend}")));
+        let desktop = &mut Desktop::showing(on_faulty_driver(&folder, &format!("view rows.csv --backend {backend}")));
         wait_for_discs(desktop, "discs are drawn", |discs| !discs.is_empty());
-        driver.reset_at(call);
+        let _reset = Fault::new(folder.path(""), &format!("reset-at-{call}"));
         if call == "vkCreateSwapchainKHR" {
             desktop.send("windowsize WINDOW 900 560");
         }
-        let (status, message) = (desktop.wait_for_exit(), driver.messages());
+        let (status, message) = (desktop.wait_for_exit(), folder.read(MESSAGES));
         assert!(message.contains("error: the GPU device failed: it was lost"), "{backend}, {call}: {message}");
         // The library catches the panic in wgpu's poll, but cannot keep it from being printed.
         let uncaught = message.matches("panicked").count() - message.matches("Error in Device::poll").count();
@@ -180,16 +180,11 @@ fn driver_reset_closes_the_window_with_an_error_and_no_panic() {
 #[test]
 fn gpu_that_refuses_the_passes_leaves_the_scene_to_the_cpu_unless_it_was_asked_for() {
     let folder = Folder::with(&[("rows.csv", SCENE)]);
-    let driver = FaultyDriver::new(&folder);
-    let view = |flags: &str| driver.command(&format!("view rows.csv --paused {flags}"));
+    let view = |flags: &str| on_faulty_driver(&folder, &format!("view rows.csv --paused {flags}"));
     wait_for_title(&mut Desktop::showing(view("")), "on the GPU");
 
-    let refusing = |flags| {
-        let mut command = view(flags);
-        command.env("REFUSED_ENTRY_POINT", "cast_rays");
-        command
-    };
-    let desktop = &mut Desktop::showing(refusing(""));
+    let _refusal = Fault::new(folder.path(""), "refuse-cast_rays");
+    let desktop = &mut Desktop::showing(view(""));
     wait_for_title(desktop, "on the CPU");
     desktop.wait_until("the window says so", |desktop| {
         let screenshot = desktop.screenshot();
@@ -198,8 +193,8 @@ fn gpu_that_refuses_the_passes_leaves_the_scene_to_the_cpu_unless_it_was_asked_f
     desktop.send("key b period");
     wait_for_title(desktop, "on the CPU, paused at step 1");
 
-    assert_eq!(Desktop::running(refusing("--backend gpu")).wait_for_exit().code(), Some(1));
-    assert!(driver.messages().contains("the GPU device failed: it cannot compile"), "{}", driver.messages());
+    assert_eq!(Desktop::running(view("--backend gpu")).wait_for_exit().code(), Some(1));
+    assert!(folder.read(MESSAGES).contains("the GPU device failed: it cannot compile"), "{}", folder.read(MESSAGES));
 }
 
 #[test]

@@ -1,18 +1,19 @@
-// Wraps Mesa's software Vulkan, passes it off as a real GPU, and fails as one can.
+// Wraps Mesa's software Vulkan, passes it off as a real GPU, and fails as one can. Files in the working directory set the faults:
 //
-// - Once the file reset/NAME exists in the working directory, the next call of NAME loses the device.
-// - A compute pipeline for the entry point that REFUSED_ENTRY_POINT names is refused.
+// - With faults/reset-at-NAME, the next call of the Vulkan function NAME loses the device.
+// - With faults/refuse-NAME, a compute pipeline for the entry point NAME is refused.
+// - With faults/no-memory, no more memory is given.
 //
 // It declares the little of Vulkan that it needs, so that the tests need no headers. It assumes 64-bit pointers.
 
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { DEVICE_LOST = -4, UNKNOWN_ERROR = -13, DISCRETE_GPU = 2 };
+enum { OUT_OF_DEVICE_MEMORY = -2, DEVICE_LOST = -4, UNKNOWN_ERROR = -13, DISCRETE_GPU = 2 };
 
 // Every function here takes at most six integers or pointers, so one type passes the arguments of any.
 #define PARAMETERS void *a, void *b, void *c, void *d, void *e, void *f
@@ -33,12 +34,13 @@ static atomic_bool lost;
 #define DEFINE_LOSING(name) \
     static Call real_##name; \
     static int32_t own_##name(PARAMETERS) { \
-        if (access("reset/" #name, F_OK) == 0) lost = 1; \
+        if (access("faults/reset-at-" #name, F_OK) == 0) lost = 1; \
         return lost ? DEVICE_LOST : real_##name(ARGUMENTS); \
     }
 LOSING_CALLS(DEFINE_LOSING)
 
-static Call real_vkGetPhysicalDeviceProperties, real_vkCreateComputePipelines, real_vkGetDeviceProcAddr;
+static Call real_vkGetPhysicalDeviceProperties, real_vkCreateComputePipelines, real_vkAllocateMemory;
+static Call real_vkGetDeviceProcAddr;
 
 static int32_t own_vkGetPhysicalDeviceProperties(PARAMETERS) {
     real_vkGetPhysicalDeviceProperties(ARGUMENTS);
@@ -47,9 +49,13 @@ static int32_t own_vkGetPhysicalDeviceProperties(PARAMETERS) {
 }
 
 static int32_t own_vkCreateComputePipelines(PARAMETERS) {
-    const char *refused = getenv("REFUSED_ENTRY_POINT");
-    if (refused && strcmp(refused, ((struct PipelineInfo *)d)->stage.entry_point) == 0) return UNKNOWN_ERROR;
-    return real_vkCreateComputePipelines(ARGUMENTS);
+    char fault[256];
+    snprintf(fault, sizeof fault, "faults/refuse-%s", ((struct PipelineInfo *)d)->stage.entry_point);
+    return access(fault, F_OK) == 0 ? UNKNOWN_ERROR : real_vkCreateComputePipelines(ARGUMENTS);
+}
+
+static int32_t own_vkAllocateMemory(PARAMETERS) {
+    return access("faults/no-memory", F_OK) == 0 ? OUT_OF_DEVICE_MEMORY : real_vkAllocateMemory(ARGUMENTS);
 }
 
 static Call wrapped(const char *wanted, Call real);
@@ -61,7 +67,7 @@ static Call own_vkGetDeviceProcAddr(void *device, const char *name) {
 static Call wrapped(const char *wanted, Call real) {
 #define WRAP(name) if (real && strcmp(wanted, #name) == 0) return real_##name = real, (Call)own_##name;
     LOSING_CALLS(WRAP)
-    WRAP(vkGetPhysicalDeviceProperties) WRAP(vkCreateComputePipelines) WRAP(vkGetDeviceProcAddr)
+    WRAP(vkGetPhysicalDeviceProperties) WRAP(vkCreateComputePipelines) WRAP(vkAllocateMemory) WRAP(vkGetDeviceProcAddr)
     return real;
 }
 
