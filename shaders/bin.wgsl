@@ -16,7 +16,7 @@ struct Place {
 @group(1) @binding(BIND_FORCES) var<storage> forces: array<vec2f>;
 @group(1) @binding(BIND_STARTS) var<storage, read_write> starts: array<atomic<u32>>;
 @group(1) @binding(BIND_COUNTS) var<storage, read_write> counts: array<u32>;
-@group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;
+@group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<PackedProxy>;
 @group(1) @binding(BIND_STATES) var<storage, read_write> states: array<State>;
 @group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> places: array<Place>;
 
@@ -97,6 +97,6 @@ fn scatter(thread: Thread) {
     var proxy = proxy_of(slot, body, motion.position, place.travel, place.acceleration);
     proxy.flags |= place.key;
     let sorted = atomicSub(&starts[place.bucket], 1u) - 1u;
-    proxies[sorted] = proxy;
+    proxies[sorted] = pack_proxy(proxy);
     states[sorted] = State(motion.remainder, starting_velocity(body, motion) + params.h * place.acceleration, NO_NOMINEE, 0.0);
 }

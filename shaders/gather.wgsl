@@ -51,7 +51,7 @@ fn strike(own: Proxy, state: State, entry: ptr<function, Entry>, pair: Meeting, 
 }
 
 fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums>) -> Part {
-    var entry = entries[k];
+    var entry = entry_at(k);
     if has(entry.partner, ENTRY_PASSIVE) {
         (*sums).has_passive = true;
         return Part(vec2f(), vec2f(), HUGE);
@@ -100,7 +100,7 @@ fn gather(index: u32, own: Proxy, state: State, k: u32, sums: ptr<function, Sums
         note_hit(own, state, &entry, pair, hit);
     }
     entry.total_impulse += entry.normal_impulse;
-    entries[k] = entry;
+    entries[k] = pack_entry(entry);
     let impulse = impulse_of(entry, touch.normal);
     return Part(impulse, impulse - impulse_of(before, touch.normal), clearance(pair, touch.gap));
 }

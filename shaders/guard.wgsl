@@ -57,7 +57,7 @@ fn guarded(own: Proxy, state: State, struck: u32, wanted: vec2f) -> Guarded {
     for (var rule = STOP_FOR_EQUALS; rule <= STOP_AT_STATICS; rule++) {
         stride *= select(1.0, share, rule == GIVE_WAY);
         for (var k = own.first; k < own.first + own.count; k++) {
-            let partner = entries[k].partner;
+            let partner = entry_at(k).partner;
             var pair = meet(own, state, partner);
             if FULL {
                 pair = with_surface(own, pair, k);
@@ -87,16 +87,18 @@ fn guarded(own: Proxy, state: State, struck: u32, wanted: vec2f) -> Guarded {
 // Marks the sensors that the body overlaps at any time in its move, which turns at `turn` if it had an impact.
 fn sense(own: Proxy, state: State, turn: f32, stride: vec2f) {
     for (var k = own.first; k < own.first + own.count; k++) {
-        if !has(entries[k].partner, ENTRY_PASSIVE) || entries[k].total_impulse != 0.0 {
+        var entry = entry_at(k);
+        if !has(entry.partner, ENTRY_PASSIVE) || entry.total_impulse != 0.0 {
             continue;
         }
-        let pair = meet(own, state, entries[k].partner);
+        let pair = meet(own, state, entry.partner);
         let hull = shrunk(pair.hull, TOUCH_SLOP * pair.size);
         let relative = stride - params.h * pair.other_state.velocity;
         let before = turn * pair.velocity;
         let overlaps = min(sweep(hull, pair.delta, before), sweep(hull, pair.delta + before, relative - before)) <= 1.0;
         if overlaps & has(own.flags | pair.other.flags, SENSOR) {
-            entries[k].total_impulse = 1.0;
+            entry.total_impulse = 1.0;
+            entries[k] = pack_entry(entry);
         }
     }
 }

@@ -16,10 +16,10 @@ fn joined(a: Part, b: Part) -> Part {
 fn solve_quiet(own: Proxy, state: State, first: u32, end: u32, total: ptr<function, Part>) -> u32 {
     var left = 0u;
     for (var k = first; k < end; k++) {
-        let before = entries[k];
+        let before = entry_at(k);
         let plain = !has(before.partner, ENTRY_FIXED | ENTRY_PASSIVE | ENTRY_WAIT);
         let index = select(0u, before.partner & ENTRY_INDEX, plain);
-        let other = proxies[index];
+        let other = proxy_at(index);
         let pair = meeting_of(own, state, other, states[index], 0u, min(least(own.half), least(other.half)));
         let touch = separation_at(pair, pair.delta);
         let response = respond(state.inv_share, pair, touch, before);
@@ -34,7 +34,7 @@ fn solve_quiet(own: Proxy, state: State, first: u32, end: u32, total: ptr<functi
             let after = Entry(
                 before.partner, response.normal_impulse, response.tangent_impulse, before.total_impulse + response.normal_impulse,
             );
-            entries[k] = after;
+            entries[k] = pack_entry(after);
             let impulse = impulse_of(after, touch.normal);
             *total = joined(*total, Part(impulse, impulse - impulse_of(before, touch.normal), clearance(pair, touch.gap)));
         }

@@ -2,9 +2,17 @@
 // Every quantity is even or odd under an exchange of the two, so both sides work out the same impulse on their own.
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
-@group(1) @binding(BIND_PROXIES) var<storage> proxies: array<Proxy>;
+@group(1) @binding(BIND_PROXIES) var<storage> proxies: array<PackedProxy>;
 @group(1) @binding(BIND_STATES) var<storage> states: array<State>;
-@group(1) @binding(BIND_ENTRIES) var<storage, read_write> entries: array<Entry>;
+@group(1) @binding(BIND_ENTRIES) var<storage, read_write> entries: array<PackedEntry>;
+
+fn proxy_at(index: u32) -> Proxy {
+    return unpack_proxy(proxies[index]);
+}
+
+fn entry_at(k: u32) -> Entry {
+    return unpack_entry(entries[k]);
+}
 
 struct Meeting {
     other: Proxy,
@@ -56,7 +64,7 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
         other.slot = index;
         seams = (*body).seams_or_ties;
     } else {
-        other = proxies[index];
+        other = proxy_at(index);
         other_state = states[index];
     }
     let fixed = has(partner, ENTRY_FIXED);
@@ -75,8 +83,8 @@ fn surface_place(k: u32) -> u32 {
 
 fn with_surface(own: Proxy, bare: Meeting, k: u32) -> Meeting {
     var pair = bare;
-    if is_adjusted(own.flags | pair.other.flags) && !has(entries[k].partner, ENTRY_PASSIVE) {
-        let surface = entries[surface_place(k)];
+    if is_adjusted(own.flags | pair.other.flags) && !has(entry_at(k).partner, ENTRY_PASSIVE) {
+        let surface = entry_at(surface_place(k));
         pair.seams = surface.partner;
         pair.friction = surface.normal_impulse;
         pair.restitution = surface.tangent_impulse;

@@ -1,5 +1,31 @@
 // Lists the pairs that `search.wgsl` finds, and counts each mover's entries. One thread per mover.
 
+// A thread hands its pairs in together. That takes one turn at the shared counter, and keeps neighbours' pairs close in
+// memory for the passes that follow.
+const HELD = 8u;
+var<private> held: array<vec2u, HELD>;
+var<private> held_count = 0u;
+
+fn hand_in() {
+    let first = atomicAdd(&status.pair_count, held_count);
+    hopeless = first > frame.pair_limit;
+    if first + held_count + atomicLoad(&status.kept_count) > frame.pair_capacity {
+        halt();
+        held_count = 0u;
+    }
+    for (var k = 0u; k < held_count; k++) {
+        let owner = held[k].x;
+        let partner = held[k].y;
+        drafts[first + k].pair_owner = owner;
+        drafts[first + k].pair_partner = partner;
+        atomicAdd(&counts[owner], 1u);
+        if !has(partner, ENTRY_FIXED) {
+            atomicAdd(&counts[partner], 1u);
+        }
+    }
+    held_count = 0u;
+}
+
 // A sleeper pairs only with sensors.
 fn is_sought(flags: u32, other_flags: u32) -> bool {
     return ((flags | other_flags) & (ASLEEP | SENSOR)) != ASLEEP;
@@ -29,18 +55,11 @@ fn take(a: Party, b: Party) {
         | select(ENTRY_FIXED, 0u, a_yields & b_yields)
         | select(ENTRY_PASSIVE, 0u, a_yields | b_yields);
 
-    let number = atomicAdd(&status.pair_count, 1u);
-    hopeless = number > frame.pair_limit;
-    if number + atomicLoad(&status.kept_count) < frame.pair_capacity {
-        drafts[number].pair_owner = owner;
-        drafts[number].pair_partner = partner;
-        atomicAdd(&counts[owner], 1u);
-        if !has(partner, ENTRY_FIXED) {
-            atomicAdd(&counts[partner], 1u);
-        }
-    } else {
-        halt();
+    if held_count == HELD {
+        hand_in();
     }
+    held[held_count] = vec2u(owner, partner);
+    held_count += 1u;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -53,6 +72,7 @@ fn find_pairs(thread: Thread) {
     if !has(own.flags, ASLEEP) || uses(HAS_SENSORS) {
         search_movers(index, own);
         search_statics(index, own);
+        hand_in();
         check_loops();
     }
 }

@@ -13,7 +13,7 @@ fn prepare(thread: Thread) {
     if index >= params.mover_count || halted_earlier() || !lists_built {
         return;
     }
-    let own = proxies[index];
+    let own = proxy_at(index);
     let state = states[index];
     // The sum of n nᵀ + κ t tᵀ over the contacts: its trace, and its traceless part (xx − yy, 2 xy).
     var trace = 0.0;
@@ -23,7 +23,7 @@ fn prepare(thread: Thread) {
     var passed = 0u;
     var watched = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
-        var entry = Entry(entries[k].partner, 0.0, 0.0, 0.0);
+        var entry = Entry(entry_at(k).partner, 0.0, 0.0, 0.0);
         let pair = with_surface(own, meet(own, state, entry.partner), k);
         let touch = separation_at(pair, pair.delta);
         let passive = has(entry.partner, ENTRY_PASSIVE);
@@ -39,7 +39,7 @@ fn prepare(thread: Thread) {
                 }
             }
         }
-        entries[k] = entry;
+        entries[k] = pack_entry(entry);
         let reported = is_watched(own.flags | pair.other.flags) | has(own.flags | pair.other.flags, SENSOR);
         watched += u32(reported & owns(own.slot, pair.other.slot, entry.partner));
         if passive {

@@ -12,7 +12,7 @@ struct Contact {
 }
 
 fn owns_entry(own: Proxy, partner: u32) -> bool {
-    return has(partner, ENTRY_FIXED) || own.slot < proxies[partner & ENTRY_INDEX].slot;
+    return has(partner, ENTRY_FIXED) || own.slot < proxy_at(partner & ENTRY_INDEX).slot;
 }
 
 fn report_sensor(own: Proxy, entry: Entry, end: Meeting) {
@@ -51,16 +51,16 @@ fn report(thread: Thread) {
     if index >= params.mover_count || is_short_of_room || halted() {
         return;
     }
-    let own = proxies[index];
+    let own = proxy_at(index);
     let state = states[index];
     // Room for every pair that the body owns, so that the pairs' capacity is the records' too.
     var owned = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
-        owned += u32(owns_entry(own, entries[k].partner));
+        owned += u32(owns_entry(own, entry_at(k).partner));
     }
     var extent = Extent(atomicAdd(&status.record_count, owned), 0u);
     for (var k = own.first; k < own.first + own.count; k++) {
-        let entry = entries[k];
+        let entry = entry_at(k);
         if !owns_entry(own, entry.partner) {
             continue;
         }

@@ -9,7 +9,7 @@ fn solve(thread: Thread) {
     if index >= params.mover_count || halted() {
         return;
     }
-    let own = proxies[index];
+    let own = proxy_at(index);
     if FULL && has(own.flags, ASLEEP) && own.count == 0u {
         return;
     }

@@ -71,13 +71,15 @@ fn decide(own: Proxy, pair: Meeting, gap: f32, ongoing: bool, k: u32) -> bool {
     );
     var contact = given;
     contact_hook(&contact);
-    entries[k].partner = (entries[k].partner & ~ENTRY_REFUSED) | select(ENTRY_REFUSED, 0u, contact.enabled);
-    entries[surface_place(k)] = Entry(
+    var entry = entry_at(k);
+    entry.partner = (entry.partner & ~ENTRY_REFUSED) | select(ENTRY_REFUSED, 0u, contact.enabled);
+    entries[k] = pack_entry(entry);
+    entries[surface_place(k)] = pack_entry(Entry(
         pair.seams,
         within(contact.friction, 0.0, SPEED_BOUND, given.friction),
         within(contact.restitution, 0.0, 1.0, given.restitution),
         within(contact.surface_speed, -SPEED_BOUND, SPEED_BOUND, given.surface_speed),
-    );
+    ));
     return contact.enabled;
 }
 
@@ -88,12 +90,12 @@ fn adjust(thread: Thread) {
     if index >= params.mover_count || halted() {
         return;
     }
-    let own = proxies[index];
+    let own = proxy_at(index);
     var opening = Opening(vec2f(HUGE), vec2f(-HUGE));
     for (var turn = 0u; turn < 1u + u32(uses(HAS_HOOK) & (opening.low.x < HUGE)); turn++) {
         var passed = 0u;
         for (var k = own.first; k < own.first + own.count; k++) {
-            let entry = entries[k];
+            let entry = entry_at(k);
             var pair = meet(own, states[index], entry.partner);
             let exposed = exposed_by(opening, pair) * turn;
             let is_passive = (entry.partner & ENTRY_REFUSED) == ENTRY_PASSIVE;

@@ -59,6 +59,8 @@ pub(crate) struct Job {
     pub params: Params,
     /// Length of the arrays that are indexed by slot.
     pub slot_count: usize,
+    /// No body has more links than this.
+    pub longest_chain: u32,
     pub patches: Patches,
     pub hook: Option<Arc<Hook>>,
     pub task: Task,

@@ -36,6 +36,40 @@ impl Wgsl for [crate::layout::TieEnd; 2] {
     const NAME: &'static str = "array<TieEnd, 2>";
 }
 
+/// A struct that shaders have too.
+pub(crate) trait Shared {
+    const NAME: &'static str;
+    /// Each field's name and WGSL type.
+    const FIELDS: &'static [(&'static str, &'static str)];
+}
+
+/// WGSL for `PackedT`, the same bytes as vectors of four words, with `pack_t` and `unpack_t`. A driver that checks
+/// bounds moves a struct field by field, and a vector at once. `T` has only scalars and `vec2f`s.
+pub(crate) fn packed<T: Shared>() -> String {
+    let (name, lower, mut words, mut fields) = (T::NAME, T::NAME.to_lowercase(), Vec::new(), Vec::new());
+    for &(field, kind) in T::FIELDS {
+        let (vector, first) = (words.len() / 4, words.len() % 4);
+        let parts: &[&str] = if kind == Vec2::NAME { &[".x", ".y"] } else { &[""] };
+        fields.push(format!("bitcast<{kind}>(stored.words_{vector}.{})", &"xyzw"[first..first + parts.len()]));
+        words.extend(parts.iter().map(|part| format!("bitcast<u32>(value.{field}{part})")));
+    }
+    let vectors: Vec<_> = words.chunks(4).map(|words| format!("vec4u({})", words.join(", "))).collect();
+    let members: String = (0..vectors.len()).map(|vector| format!("words_{vector}: vec4u, ")).collect();
+    format!(
+        "struct Packed{name} {{ {members}}}\n\
+         fn pack_{lower}(value: {name}) -> Packed{name} {{ return Packed{name}({}); }}\n\
+         fn unpack_{lower}(stored: Packed{name}) -> {name} {{ return {name}({}); }}\n",
+        vectors.join(", "),
+        fields.join(", ")
+    )
+}
+
+/// The struct's declaration in WGSL.
+pub(crate) fn declaration<T: Shared>() -> String {
+    let fields: String = T::FIELDS.iter().map(|(field, kind)| format!("    {field}: {kind},\n")).collect();
+    format!("struct {} {{\n{fields}}}\n", T::NAME)
+}
+
 /// Declares plain structs, and a function `wgsl` that spells them for shaders. Vectors come first in a struct,
 /// since WGSL aligns them to 8 bytes and Rust to 4.
 macro_rules! shared_structs {
@@ -45,16 +79,16 @@ macro_rules! shared_structs {
             #[repr(C)]
             #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub(crate) struct $name { $($(#[$note])* pub $field: $kind,)* }
+
+            impl $crate::wgsl::Shared for $name {
+                const NAME: &'static str = stringify!($name);
+                const FIELDS: &'static [(&'static str, &'static str)] =
+                    &[$((stringify!($field), <$kind as $crate::wgsl::Wgsl>::NAME)),*];
+            }
         )*
 
         pub(crate) fn wgsl_structs() -> String {
-            let mut text = String::new();
-            $(
-                text += concat!("struct ", stringify!($name), " {\n");
-                $(text += &format!("    {}: {},\n", stringify!($field), <$kind as $crate::wgsl::Wgsl>::NAME);)*
-                text += "}\n";
-            )*
-            text
+            [$($crate::wgsl::declaration::<$name>()),*].concat()
         }
 
         /// Each struct's name and size, with the offsets of its fields.

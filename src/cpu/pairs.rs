@@ -2,7 +2,6 @@
 //!
 //! A mover searches the movers after it in its own level, all coarser levels, and the tree of statics.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -22,29 +21,13 @@ use crate::{Error, Result, memory};
 const BYTES_PER_PAIR: usize = 290;
 const BYTES_PER_WATCHED_PAIR: usize = 300;
 
-/// Counts a step's pairs, and refuses them as soon as they pass the limit or what memory holds.
+/// New pairs that a search may find before anyone has asked whether there is memory for them.
+const UNCHECKED_PAIRS: usize = 1 << 20;
+
+/// Counts the pairs of crowded chunks, so that a search can stop before it takes all memory.
 pub(crate) struct Quota {
     pairs: AtomicUsize,
-    /// The last step's, for which there is room.
-    held: usize,
-    bytes_each: usize,
-    refusal: OnceLock<Error>,
-}
-
-impl Quota {
-    fn check(&self, pairs: usize) -> Result<()> {
-        const WHAT: &str = "pairs of nearby bodies";
-        if pairs > MAX_PAIRS {
-            return Err(Error::Limit { what: WHAT, needed: pairs as u64, limit: MAX_PAIRS as u64 });
-        }
-        memory::check_growth(WHAT, self.held, pairs, self.bytes_each)
-    }
-
-    fn add(&self, pairs: usize) {
-        if let Err(error) = self.check(self.pairs.fetch_add(pairs, Ordering::Relaxed) + pairs) {
-            _ = self.refusal.set(error);
-        }
-    }
+    allowed: usize,
 }
 
 /// The owner's index, and its partner as an entry names it. The partner has an entry too unless `ENTRY_FIXED`.
@@ -179,14 +162,14 @@ impl Found {
         self.pairs += 1;
     }
 
-    /// Stops a crowd as it passes the quota, before it takes all memory. Ordinary chunks never add to that.
+    /// Ordinary chunks never add to the quota's count.
     #[inline]
     pub fn is_past_limit(&mut self, quota: &Quota) -> bool {
         if self.pairs - self.counted > 8 * CHUNK {
-            quota.add(self.pairs - self.counted);
+            quota.pairs.fetch_add(self.pairs - self.counted, Ordering::Relaxed);
             self.counted = self.pairs;
         }
-        quota.refusal.get().is_some()
+        quota.pairs.load(Ordering::Relaxed) > quota.allowed
     }
 
     fn note_chunks(&mut self) {
@@ -245,16 +228,12 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     search_statics(params, arrays, index, found);
 }
 
-pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose) -> Quota {
+/// Returns whether it got to the end, with no more pairs than allowed.
+pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose, allowed: usize) -> bool {
     let mut all = std::mem::take(&mut arrays.found);
     let movers = arrays.proxies.len();
     all.resize_with(movers.div_ceil(CHUNK), Found::default);
-    let quota = Quota {
-        pairs: AtomicUsize::new(0),
-        held: arrays.pair_count,
-        bytes_each: BYTES_PER_PAIR + if params.has(HAS_LISTENERS) { BYTES_PER_WATCHED_PAIR } else { 0 },
-        refusal: OnceLock::new(),
-    };
+    let quota = Quota { pairs: AtomicUsize::new(0), allowed };
     all.par_iter_mut().enumerate().for_each(|(chunk, found)| {
         (found.pairs, found.counted, found.purpose) = (0, 0, purpose);
         found.roused.clear();
@@ -274,14 +253,31 @@ pub(crate) fn search_all(params: &Params, arrays: &mut Arrays, purpose: Purpose)
         found.note_chunks();
     });
     arrays.found = all;
-    quota
+    quota.pairs.into_inner() <= allowed
 }
 
+fn check_room(params: &Params, held: usize, pairs: usize) -> Result<()> {
+    const WHAT: &str = "pairs of nearby bodies";
+    if pairs > MAX_PAIRS {
+        return Err(Error::Limit { what: WHAT, needed: pairs as u64, limit: MAX_PAIRS as u64 });
+    }
+    let watched = if params.has(HAS_LISTENERS) { BYTES_PER_WATCHED_PAIR } else { 0 };
+    memory::check_growth(WHAT, held, pairs, BYTES_PER_PAIR + watched)
+}
+
+/// Memory is checked between searches, since a trial allocation beside one could starve its threads.
 pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays) -> Result<()> {
-    let mut quota =
-        search_all(params, arrays, if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing });
-    let pairs = arrays.found.iter().map(|found| found.pairs).sum();
-    quota.refusal.take().map_or_else(|| quota.check(pairs), Err).inspect_err(|_| arrays.found = Vec::new())?;
-    arrays.pair_count = pairs;
-    Ok(())
+    let purpose = if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing };
+    let mut allowed = arrays.pair_count + arrays.pair_count / 4 + UNCHECKED_PAIRS;
+    loop {
+        let finished = search_all(params, arrays, purpose, allowed.min(MAX_PAIRS));
+        let pairs = arrays.found.iter().map(|found| found.pairs).sum();
+        check_room(params, arrays.pair_count, pairs).inspect_err(|_| arrays.found = Vec::new())?;
+        if finished {
+            arrays.pair_count = pairs;
+            return Ok(());
+        }
+        // What a whole step takes for these pairs holds the search's part of four times as many.
+        allowed = 4 * pairs;
+    }
 }

@@ -67,7 +67,7 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays) {
     }
     if awake < movers && (params.has(DISTURBED) || (awake > 0 && arrays.proxies.iter().any(|proxy| stirs(proxy.flags))))
     {
-        pairs::search_all(params, arrays, Purpose::Rousing);
+        pairs::search_all(params, arrays, Purpose::Rousing, usize::MAX);
         roused.extend(arrays.found.iter().flat_map(|found| &found.roused));
     }
     for &slot in &roused {

@@ -96,8 +96,6 @@ pub(crate) struct Buffers {
     /// Goes up whenever one that the caller's shaders see is.
     pub public_version: u64,
     pub pair_capacity: usize,
-    /// The last capacity that there was memory for.
-    granted_pairs: usize,
     /// Whether the pairs' room follows the number of movers.
     pairs_follow_movers: bool,
     pub report_capacity: usize,
@@ -122,7 +120,6 @@ impl Buffers {
             version: 0,
             public_version: 0,
             pair_capacity: pair_capacity.unwrap_or(0),
-            granted_pairs: 0,
             pairs_follow_movers: pair_capacity.is_none(),
             report_capacity: FEWEST_REPORTS,
             bytes_per_pair: 2 * size_of::<Entry>(),
@@ -175,11 +172,6 @@ impl Buffers {
     /// After memory was refused: gives back all scratch.
     pub fn release_scratch(&mut self) {
         Role::ALL.into_iter().filter(|(role, _)| !role.lasts()).for_each(|(role, _)| self.release(role));
-    }
-
-    /// After a task was dropped for lack of memory: forgets the room that it asked for.
-    pub fn retreat(&mut self) {
-        (self.pair_capacity, self.report_capacity) = (self.granted_pairs, FEWEST_REPORTS);
     }
 
     /// Has a buffer of `size` ready. It is a quarter larger than the last if memory allows, so that a world that grows
@@ -267,8 +259,6 @@ impl Buffers {
             self.reserve(encoder, Role::Kept, records.max(self.size(Role::Records)))?;
         }
         // Last, since this one cannot be given back.
-        self.reserve(encoder, Role::Records, records)?;
-        self.granted_pairs = self.pair_capacity;
-        Ok(())
+        self.reserve(encoder, Role::Records, records)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::buffers::Role;
 use super::frame;
-use crate::{layout, tuning};
+use crate::{layout, tuning, wgsl};
 
 /// Declares the passes together with their list, so that the list cannot miss one.
 macro_rules! passes {
@@ -135,6 +135,8 @@ impl Recipe {
         let bindings = Role::ALL.map(|(role, name)| format!("const {name}: u32 = {};\n", role as u32)).concat();
         let declarations = [
             layout::wgsl_structs(),
+            wgsl::packed::<layout::Proxy>(),
+            wgsl::packed::<layout::Entry>(),
             layout::wgsl_constants(),
             tuning::wgsl_constants(),
             frame::wgsl_structs(),

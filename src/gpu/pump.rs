@@ -86,7 +86,7 @@ impl GpuStepper {
                     continue;
                 }
                 within_limits = within_limits.and(Err(shortage));
-                if self.give_up() {
+                if self.give_up(outcomes) {
                     continue;
                 }
                 return Ok(within_limits);

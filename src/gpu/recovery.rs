@@ -7,7 +7,7 @@ use super::faults::{catching, poll};
 use super::frame::{SHORT_LIST, StatusHeader};
 use super::pipelines::JOBS_PER_SUBMIT;
 use super::timer::Timer;
-use crate::backend::{Patches, Task};
+use crate::backend::{Outcome, Patches, Task};
 use crate::{Error, Result};
 
 /// Reports above which a full buffer is met with fewer steps to a submit, not with more room.
@@ -79,12 +79,18 @@ impl GpuStepper {
 
     /// After memory was refused even so: drops the first job's task. Returns false if its patches alone are too much.
     /// They cannot be dropped, so every task is, and each later call tries them again.
-    pub(super) fn give_up(&mut self) -> bool {
+    pub(super) fn give_up(&mut self, outcomes: &mut Vec<Outcome>) -> bool {
         let has_task = !matches!(self.waiting[0].task(), Task::Nothing);
         self.drop_first_task();
-        self.waiting.iter_mut().for_each(|queued| queued.dropped |= !has_task);
-        self.buffers.retreat();
-        self.lean = false;
+        for queued in self.waiting.iter_mut().filter(|_| !has_task) {
+            outcomes.extend(match std::mem::replace(&mut queued.job.task, Task::Nothing) {
+                Task::Nothing => None,
+                Task::Step { .. } => Some(Outcome::StepDropped),
+                Task::Read(_) => Some(Outcome::ReadDropped),
+            });
+        }
+        // Steps that halt will grow these back to what they need.
+        (self.buffers.pair_capacity, self.buffers.report_capacity, self.lean) = (0, FEWEST_REPORTS, false);
         has_task
     }
 

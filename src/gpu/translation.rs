@@ -67,6 +67,8 @@ fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let mut text = String::new();
     let mut names =
         hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap().entry_point_names;
+    // glslang lacks HLSL's cast of 0 to an array.
+    let text = text.replace(" = (uint2[8])0;", ";");
     let (name, output) = (names.remove(0).unwrap(), tempfile::NamedTempFile::new().unwrap());
     let flags = ["-D", "-V", "-Od", "-S", "comp", "-e", &name, "-o"];
     complaints(Command::new("glslangValidator").args(flags).arg(output.path()), &text)

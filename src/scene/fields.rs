@@ -142,7 +142,7 @@ pub(super) struct Draft {
     pub width: Option<f32>,
     pub height: Option<f32>,
     amplitude: Vec2,
-    frequency: Option<f32>,
+    pub frequency: Option<f32>,
     phase: f32,
     group: u64,
 }

@@ -151,6 +151,5 @@ fn check_room(present: usize, more: u64) -> Result<()> {
     if needed > limit {
         return Err(Error::Limit { what: "bodies", needed, limit });
     }
-    // An array that is added to may double.
-    crate::memory::check("the scene's bodies", needed as usize + present, size_of::<Body>())
+    crate::memory::check_growth("the scene's bodies", present, needed as usize, size_of::<Body>())
 }

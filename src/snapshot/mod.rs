@@ -12,6 +12,8 @@ use stored::Stored;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
 const VERSION: u32 = 2;
+/// About how many times its stored size a snapshot takes in memory, with arrays that double as they are read.
+const GROWTH_ON_OPENING: usize = 5;
 
 /// Everything about a world between two steps: settings, bodies, links, handles, contact history, sleep and unread events.
 ///
@@ -56,6 +58,7 @@ impl Snapshot {
         if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
             return Err(refuse("its checksum does not match, so it is damaged or cut off"));
         }
+        crate::memory::check("a snapshot", content.len(), GROWTH_ON_OPENING)?;
         let opened = match u32::from_le_bytes(*version) {
             1 => postcard::from_bytes(content).map(|stored| (stored, Additions::default())),
             VERSION => postcard::from_bytes(content),

@@ -28,6 +28,8 @@ pub(super) struct Links {
     /// Odd while a link is there.
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
+    /// The most links that one body has had.
+    pub longest_chain: u32,
     /// Each body's slot with each of its ends.
     ends: BTreeSet<(u32, u32)>,
     changed: BTreeMap<u32, Change>,
@@ -61,14 +63,20 @@ impl Links {
         self.ends.range((body, end + 1)..=(body, NONE)).next().map_or(0, |&(_, end)| end)
     }
 
-    /// Mends a body's chain around an end that has come or gone.
-    fn rechain(&mut self, body: u32, end: u32, slots: &mut Slots) {
+    /// Mends a body's chain around an end of `link` that has come or gone.
+    fn rechain(&mut self, link: &Link, body: u32, end: u32, slots: &mut Slots) {
         if let Some(&(_, before)) = self.ends.range((body, 0)..(body, end)).next_back() {
             self.changed.entry((before - 1) / 2).or_default();
         }
-        // A tile with links covers no neighbour's face.
-        let parts = if slots.all[body as usize].home == Home::Tree { PROPERTIES | HOME } else { PROPERTIES };
-        slots.change(body, parts).first_end = self.end_after(body, 0);
+        // A tile that something passes through covers no neighbour's face.
+        let passes = !link.collides && matches!(link.b, Anchor::Body(_));
+        let changes_seams = passes && slots.all[body as usize].home == Home::Tree;
+        let found = slots.change(body, if changes_seams { PROPERTIES | HOME } else { PROPERTIES });
+        let change = if self.ends.contains(&(body, end)) { 1 } else { -1 };
+        found.first_end = self.end_after(body, 0);
+        found.links = found.links.saturating_add_signed(change);
+        found.passing_links = found.passing_links.saturating_add_signed(change * i32::from(passes));
+        self.longest_chain = self.longest_chain.max(found.links);
     }
 
     /// `progress` has what steps have made of the link so far.
@@ -77,7 +85,7 @@ impl Links {
         self.changed.insert(place, Change::whole(progress));
         for (side, body) in link.bodies() {
             self.ends.insert((body.slot, 2 * place + side + 1));
-            self.rechain(body.slot, 2 * place + side + 1, slots);
+            self.rechain(&link, body.slot, 2 * place + side + 1, slots);
         }
     }
 
@@ -103,9 +111,10 @@ impl Links {
     }
 
     fn remove(&mut self, place: u32, slots: &mut Slots) {
-        for (side, body) in self.all[place as usize].take().iter().flat_map(Link::bodies) {
+        let Some(link) = self.all[place as usize].take() else { return };
+        for (side, body) in link.bodies() {
             self.ends.remove(&(body.slot, 2 * place + side + 1));
-            self.rechain(body.slot, 2 * place + side + 1, slots);
+            self.rechain(&link, body.slot, 2 * place + side + 1, slots);
         }
         self.changed.insert(place, Change::whole(Tie::default()));
         let generation = &mut self.generations[place as usize];

@@ -321,7 +321,15 @@ impl World {
     fn job(&mut self, params: Params, slot_count: usize, patches: Patches, task: Task) -> Job {
         // Shaders take 0 to mean no job.
         self.jobs = self.jobs.wrapping_add(1).max(1);
-        Job { params: Params { job: self.jobs, ..params }, slot_count, patches, hook: self.hook.clone(), task }
+        let longest_chain = self.links.longest_chain;
+        Job {
+            params: Params { job: self.jobs, ..params },
+            slot_count,
+            longest_chain,
+            patches,
+            hook: self.hook.clone(),
+            task,
+        }
     }
 
     fn submit(&mut self, jobs: Vec<Job>) -> Result<()> {

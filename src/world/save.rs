@@ -17,6 +17,8 @@ use crate::{Body, Kind, LinkId, Result, Snapshot, memory};
 const MOTIONS_PER_JOB: usize = 1 << 18;
 /// About what saving a body or a link takes: its state as it is read, its stored form and its bytes.
 const BYTES_TO_SAVE: usize = 2 * size_of::<StoredBody>() + 128;
+/// About what loading one takes, or four contacts: its patches, and its state on the way to them.
+const BYTES_TO_LOAD: usize = 640;
 
 impl World {
     /// The whole world as it is now.
@@ -127,6 +129,8 @@ impl World {
     pub(super) fn load(&mut self, Snapshot { stored, additions }: &Snapshot) -> Result<()> {
         let slot_count = stored.generations.len();
         self.make_room(slot_count)?;
+        let records: usize = stored.bodies.iter().map(|body| body.records().count()).sum();
+        memory::check("a snapshot", slot_count + records / 4 + additions.links.len(), BYTES_TO_LOAD)?;
         (self.steps, self.backlog, self.listening_to_all) = (stored.steps, stored.backlog, stored.listening_to_all);
         self.tracker = Tracker {
             step: stored.steps,
@@ -144,7 +148,8 @@ impl World {
         (self.slots.free, self.slots.cooling, self.slots.live) =
             (stored.free.clone(), stored.cooling.clone(), stored.bodies.len());
 
-        let mut history = History { extents: vec![Extent::default(); slot_count], records: Vec::new() };
+        let mut history =
+            History { extents: vec![Extent::default(); slot_count], records: Vec::with_capacity(records) };
         let mut motions = Vec::with_capacity(stored.bodies.len());
         for (id, body) in live_ids(&stored.generations).zip(&stored.bodies) {
             let force = match body.force {

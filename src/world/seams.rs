@@ -11,7 +11,7 @@ use crate::layout::{NONE, Node, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_
 use crate::tuning::ONE_WAY_COSINE;
 use crate::{Body, Shape};
 
-/// More statics than this over one point are a heap and no tiling. They cover nothing, which bounds a tile's cost.
+/// More tiles than this over one point are a heap and no tiling. They cover nothing, which bounds a tile's cost.
 const DEEPEST_TILING: usize = 16;
 
 pub(super) fn is_tile(body: &Body) -> bool {
@@ -41,13 +41,11 @@ fn stands_in(neighbour: &Slot, tile: &Body, normal: Vec2) -> bool {
     let other = &neighbour.body;
     // In a row of one-way tiles, the faces between them stop nothing in any case.
     let in_one_row = || other.one_way == tile.one_way && normal.dot(tile.one_way.normalize()).abs() <= ONE_WAY_COSINE;
-    is_tile(other)
-        && tile.layer & !other.layer == 0
+    tile.layer & !other.layer == 0
         && tile.mask & !other.mask == 0
         && [0, tile.group].contains(&other.group)
         && (other.one_way == Vec2::ZERO || in_one_row())
-        // What is linked to it passes through it.
-        && neighbour.first_end == 0
+        && neighbour.passing_links == 0
 }
 
 /// The `SEAM_*` bits of a tile.
@@ -60,8 +58,9 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
         let (corner, normal) = (tile.position + outward * half, outward * Vec2::AXES[across]);
         // Whatever covers this face at this corner holds the point just beyond the one and just short of the other.
         let point = Region::still(corner + (2.0 * normal - outward) * tolerance, 0.25 * tolerance, 0);
-        let (mut covered, mut over_point) = (0, statics_near(params, nodes, &point));
-        for neighbour in over_point.by_ref().take(DEEPEST_TILING).map(|slot| &slots[slot as usize]) {
+        let over_point = statics_near(params, nodes, &point).map(|slot| &slots[slot as usize]);
+        let (mut covered, mut over_point) = (0, over_point.filter(|slot| is_tile(&slot.body)));
+        for neighbour in over_point.by_ref().take(DEEPEST_TILING) {
             // The neighbour's extent, measured outward from the corner.
             let (place, other_half) = (neighbour.body.position, neighbour.body.shape.half_extent());
             let centre = outward * nearest_image(params, place - corner);
@@ -80,4 +79,24 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
         seams |= if over_point.next().is_none() { covered } else { 0 };
     }
     seams
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Backend, World};
+
+    #[test]
+    fn a_tile_looks_at_no_more_neighbours_than_a_tiling_has() {
+        let covered_beside = |neighbour: Body, count| {
+            let mut world = World::builder().backend(Backend::Cpu).build().unwrap();
+            world.add_all([0.0, 1.0].map(|x| Body::rect(1.0, 1.0).at(x, 0.0).fixed())).unwrap();
+            world.add_all(std::iter::repeat_n(neighbour.at(1.0, 0.0).fixed(), count)).unwrap();
+            world.wait().unwrap();
+            world.slots.all[0].seams != 0
+        };
+        let tile = Body::rect(1.0, 1.0);
+        assert!(covered_beside(tile, DEEPEST_TILING - 1) && !covered_beside(tile, DEEPEST_TILING));
+        assert!(covered_beside(tile.sensor(), 100) && covered_beside(Body::circle(0.5), 100));
+    }
 }

@@ -43,6 +43,9 @@ pub(super) struct Slot {
     pub seams: u16,
     /// The first of its ends of links, or 0.
     pub first_end: u32,
+    /// How many links it has, and how many of those let their other body pass through it.
+    pub links: u32,
+    pub passing_links: u32,
     /// It has been edited since the last step, in a world that sleeps.
     pub disturbed: bool,
     /// Change of velocity from impulses.
@@ -72,6 +75,8 @@ impl Slot {
             parked: false,
             seams: 0,
             first_end: 0,
+            links: 0,
+            passing_links: 0,
             disturbed: false,
             kick,
             swing,

@@ -9,7 +9,7 @@ use driver::Fault;
 use shingle::glam::vec2;
 use shingle::interop::SharedDevice;
 use shingle::scene::{Scene, Simulation};
-use shingle::{Backend, Body, BodyId, Error, Link, Result, World, WorldBuilder, wgpu};
+use shingle::{Backend, Body, BodyId, Error, Link, Result, Snapshot, World, WorldBuilder, wgpu};
 
 /// Set in the test's own process.
 const ISOLATED: &str = "SHINGLE_ISOLATED";
@@ -158,9 +158,36 @@ fn gpu_keeps_edits_that_it_has_no_memory_to_send() -> Result<()> {
         let shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.step(), "out of GPU memory");
         assert_out_of_memory(world.position(last), "out of GPU memory");
+        assert_eq!(world.steps(), 1);
         drop(shortage);
         assert_eq!(world.position(last)?, vec2(1998.0, 398.0));
         assert_goes_on(&mut world, traveller)
+    })
+}
+
+#[test]
+fn cpu_without_memory_never_aborts_on_a_snapshot() -> Result<()> {
+    isolated("ulimit -v 900000", || {
+        let on_cpu = World::builder().backend(Backend::Cpu);
+        let mut pile = Simulation::new(&Scene::builtin("pile", Some(150_000))?, on_cpu.clone())?;
+        pile.step_by(1)?;
+        let bytes = pile.snapshot()?.to_bytes();
+        drop(pile);
+        let restore = || Simulation::restore(&Snapshot::from_bytes(&bytes)?, on_cpu.clone())?.step_by(1);
+        restore()?;
+        // All memory is taken, and then given back bit by bit until there is enough.
+        const BIT: usize = 8 << 20;
+        let (mut ballast, mut refusals) = (Vec::<u8>::new(), 0);
+        let most = (1..128).rfind(|bits| ballast.try_reserve_exact(bits * BIT).is_ok()).unwrap();
+        loop {
+            ballast.shrink_to((most - 1 - refusals) * BIT);
+            std::hint::black_box(&ballast);
+            let Err(error) = restore() else { break };
+            assert!(matches!(error, Error::OutOfMemory { .. }), "{error}");
+            refusals += 1;
+        }
+        assert!(refusals > 5, "{refusals}");
+        Ok(())
     })
 }
 

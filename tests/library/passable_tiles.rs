@@ -119,6 +119,19 @@ on_both_backends!(
         Ok(())
     }
 
+    fn floor_stays_smooth_where_a_link_that_collides_hangs_from_it(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let tiles = world.add_all((-1..9).map(|x| tile(vec2(x as f32, -0.5))))?;
+        let lamp = world.add(Body::circle(0.2).at(3.0, -3.0))?;
+        let links = world.add_links(&[Link::rope(lamp, tiles[4], 3.0).collide(), Link::rope(lamp, tiles[2], 9.0)])?;
+        world.step()?;
+        world.remove_link(links[1])?;
+        let slider = world.add(Body::circle(0.4).at(0.0, 0.4).velocity(6.0, 0.0).acceleration(0.0, -1000.0))?;
+        world.step_by(60)?;
+        assert_near!(world.velocity(slider)?.x, 6.0, 1e-4);
+        Ok(())
+    }
+
     fn floor_stays_smooth_under_tiles_that_a_loaded_slider_passes(backend: Backend) -> Result<()> {
         for (passage, shape) in
             Passage::ALL.into_iter().flat_map(|passage| both_shapes(0.8).map(|shape| (passage, shape)))

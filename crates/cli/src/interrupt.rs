@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. They end the process at once and leave no draft, unless a run has asked to finish first.
+//! Ctrl-C, SIGTERM and a terminal that closes. They end the process at once and leave no draft, unless a run has asked to finish first.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,9 +30,14 @@ impl Signal {
     }
 }
 
-/// Takes over both signals for the rest of the process.
+/// Takes over the signals for the rest of the process.
 pub fn watch() -> Result<()> {
-    let flags = [SIGINT, SIGTERM].map(|number| (Signal(number), Arc::new(AtomicBool::new(false))));
+    let numbers = [SIGINT, SIGTERM].into_iter();
+    // Only on a terminal. `nohup` takes stderr off it, and has a hangup ignored.
+    #[cfg(unix)]
+    let numbers =
+        numbers.chain(std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(signal_hook::consts::SIGHUP));
+    let flags: Vec<_> = numbers.map(|number| (Signal(number), Arc::new(AtomicBool::new(false)))).collect();
     for (signal, raised) in &flags {
         flag::register(signal.0, Arc::clone(raised)).context("cannot handle signals")?;
     }

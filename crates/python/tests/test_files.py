@@ -101,6 +101,7 @@ def test_bodies_survive_a_data_frame_and_a_file_in_both_orders(backend: str, mis
         ({"x": [0, np.nan]}, "x, row 1, is nan"),
         ({"mass": [1, np.nan]}, "mass, row 1, is nan"),
         ({"radius": [1, np.nan]}, "row 1: radius is 0"),
+        ({"kind": "kinematic", "amplitude_y": [1, np.nan], "frequency": 2}, "amplitude_y, row 1, is nan"),
         ({"kind": "kinematic", "amplitude_y": [0, 1], "frequency": np.nan}, "frequency, row 1, is nan"),
     ],
 )

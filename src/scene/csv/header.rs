@@ -77,14 +77,14 @@ impl Header {
         }
         let columns = columns(&names, &ignored).map_err(|problem| text.error_at(start, problem))?;
         let mut header = Self { separator, columns, end };
-        if let Some((_, row)) = lines(&text.content[end..]).find(|(_, line)| !line.starts_with("# ")) {
-            header.fit_to_first_row(&text.content[start..end], row);
-        }
+        let rows = lines(&text.content[end..]).map(|(_, line)| line).filter(|line| !line.starts_with("# "));
+        header.fit_to_rows(&text.content[start..end], rows);
         Ok(header)
     }
 
     /// NumPy and R each write, by default, a header that does not match its rows.
-    fn fit_to_first_row(&mut self, header: &str, row: &str) {
+    fn fit_to_rows<'a>(&mut self, header: &str, mut rows: impl Iterator<Item = &'a str>) {
+        let Some(row) = rows.next() else { return };
         let (cells, count) = (self.separator.split(row), self.columns.len());
         if cells.len() == 1 && (header.starts_with('#') || !row.contains(',')) {
             // `savetxt` copies the header as the user typed it, whatever separates the numbers. Without its mark,
@@ -94,8 +94,9 @@ impl Header {
         } else if header.starts_with('"') && row.starts_with('"') && cells.len() == count + 1 {
             // `write.table` has no heading over its row names. It quotes them, as it does all text, and no number.
             let has_bare_cell = row.matches('"').count() / 2 < cells.iter().filter(|cell| !cell.is_empty()).count();
-            let may_be_trailing_separator = cells[count].is_empty() && cells[0].parse::<u64>().is_err();
-            if has_bare_cell && !may_be_trailing_separator {
+            // Unless some row fills the extra cell, that is only a trailing separator.
+            let overhangs = |row| self.separator.split(row).get(count).is_some_and(|cell| !cell.is_empty());
+            if has_bare_cell && [row].into_iter().chain(rows).any(overhangs) {
                 self.columns.insert(0, Column::Ignored);
             }
         }

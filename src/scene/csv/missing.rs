@@ -15,7 +15,9 @@ pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {
     match field.place {
         Place::Optional(_) if field.name == "mass" => draft.body.density.is_some(),
         Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) => true,
-        Place::Number(_) => ["amplitude_x", "amplitude_y", "phase"].contains(&field.name),
+        Place::Number(_) => {
+            ["amplitude_x", "amplitude_y", "phase"].contains(&field.name) && draft.frequency.unwrap_or(0.0) == 0.0
+        }
         Place::Layers(_) | Place::Whole(_) => false,
     }
 }

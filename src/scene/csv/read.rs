@@ -7,7 +7,7 @@ use crate::scene::check_room;
 use crate::scene::fields::Draft;
 use crate::scene::spelling::quote;
 use crate::scene::text::Text;
-use crate::{Body, LayerNames, Result};
+use crate::{Body, LayerNames, Result, memory};
 
 /// Appends a table's bodies to `bodies`.
 pub(in crate::scene) fn read_bodies(
@@ -57,6 +57,7 @@ pub(in crate::scene) fn read_bodies(
             draft.finish()
         };
         let body = read_body().map_err(|error| text.error_at(start, error))?;
+        memory::reserve("the scene's bodies", bodies, bodies.len() + 1)?;
         bodies.push(body);
     }
 }

@@ -102,6 +102,21 @@ fn missing_value_is_an_empty_cell_only_where_the_default_is_no_number() {
 }
 
 #[test]
+fn missing_amplitude_or_phase_beside_a_frequency_is_refused() {
+    for (name, other) in [("amplitude_x", "amplitude_y"), ("phase", "amplitude_x")] {
+        let text = format!("radius,kind,{name},{other},frequency\n1,kinematic,nan,1,2");
+        assert!(Scene::from_csv(&text, "bodies.csv").unwrap_err().to_string().contains(&format!("{name} is \"nan\"")));
+    }
+}
+
+#[test]
+fn trailing_separator_after_a_quoted_id_is_no_sign_of_row_names() {
+    let expected = [Body::circle(0.5).at(1.0, 2.0).mass(3.0)];
+    let text = "\"id\",\"x\",\"y\",\"radius\",\"mass\"\n\"1\",1,2,0.5,3,\n";
+    assert_eq!((read(text), read(&text.replace(',', ";"))), (expected.into(), expected.into()));
+}
+
+#[test]
 fn zeros_give_a_kinematic_body_no_oscillation() {
     assert_eq!(read("radius,kind,amplitude_x,frequency,phase\n1,kinematic,0,0,0"), [Body::circle(1.0).kinematic()]);
 }

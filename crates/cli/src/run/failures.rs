@@ -1,6 +1,6 @@
 //! The outputs that could not be written. One that fails does not take the others with it.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 
 #[derive(Default)]
 pub struct Failures(Vec<String>);
@@ -24,10 +24,7 @@ impl Failures {
         }
     }
 
-    pub fn into_result(self, step: u64) -> Result<()> {
-        if !self.is_empty() {
-            bail!("{}; the run ended after step {step}, and any other outputs are as of that step", self.0.join("; "));
-        }
-        Ok(())
+    pub fn into_error(self, step: u64) -> anyhow::Error {
+        anyhow!("{}; the run ended after step {step}, and any other outputs are as of that step", self.0.join("; "))
     }
 }

@@ -42,7 +42,8 @@ impl<'a> Input<'a> {
             Self::SceneFile(path) => build(Scene::load_ignoring(path, &ignored)?, flags)?,
             Self::Snapshot(path) => (resume(path, flags)?, Colouring::default()),
         };
-        if flags.backend == BackendName::Auto && simulation.world().backend() == Backend::Cpu {
+        let world = simulation.world();
+        if flags.backend == BackendName::Auto && world.backend() == Backend::Cpu && world.fallback().is_none() {
             console::note("no hardware GPU found, so this runs on the CPU");
         }
         Ok((simulation, colouring))

@@ -26,8 +26,6 @@ pub fn run(flags: &Flags) -> Result<()> {
     let input = Input::named(&flags.scene, flags.bodies)?;
     paths::check(flags, &input)?;
     let (mut simulation, colouring) = input.start(flags)?;
-    // Until here a signal loses no work, and earlier results are worth more than those of no steps.
-    interrupt::defer();
     let mut outputs = Outputs::open(flags, &mut simulation, colouring)?;
     simulation.listen_to_all(flags.events.is_some());
     if flags.out.is_some() && simulation.world().links().next().is_some() {

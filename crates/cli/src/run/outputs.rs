@@ -4,7 +4,7 @@ use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use shingle::Body;
 use shingle::picture::Colouring;
 use shingle::scene::{self, ContactRow, Simulation};
@@ -49,6 +49,11 @@ impl<'a> Outputs<'a> {
         !self.failures.is_empty()
     }
 
+    /// Ends the run with this error, once the outputs are written.
+    pub fn stop_for(&mut self, error: anyhow::Error) {
+        self.failures.note(Err(error));
+    }
+
     /// The most steps that can follow `step` before [`record`](Self::record) must see the world.
     pub fn steps_until_due(&self, step: u64) -> u64 {
         let trace = self.trace.iter().map(|_| self.trace_interval());
@@ -88,7 +93,15 @@ impl<'a> Outputs<'a> {
         let Self { flags, trace, events, pictures, mut failures } = self;
         [trace, events].into_iter().flatten().for_each(|table| failures.note(table.commit()));
 
-        let ending = Ending { bodies: simulation.bodies()?, contacts: simulation.contacts()? };
+        let ending =
+            match simulation.bodies().and_then(|bodies| Ok(Ending { bodies, contacts: simulation.contacts()? })) {
+                Ok(ending) => ending,
+                Err(error) => {
+                    let step = simulation.world().steps();
+                    failures.note(Err(anyhow!("{error}, so only a snapshot, a trace and events could be written")));
+                    return Err(failures.into_error(step));
+                }
+            };
         if let Some(path) = &flags.out {
             failures.note(OutputFile::save(path, |file| Ok(scene::write_bodies(file, &ending.bodies)?)));
         }
@@ -105,7 +118,7 @@ impl<'a> Outputs<'a> {
             }));
         }
         pictures.finish(simulation, &ending, &mut failures);
-        failures.into_result(simulation.world().steps()).map(|()| ending)
+        if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(simulation.world().steps())) }
     }
 
     fn trace_interval(&self) -> NonZeroU64 {

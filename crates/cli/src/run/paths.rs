@@ -23,7 +23,7 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
     for (flag, path) in outputs(flags) {
         let destination = WholeFile::destination(path);
         let is_scene = may_replace_scene != Some(flag) && scene.is_some_and(|scene| is_same_file(scene, path));
-        let earlier = taken.iter().find(|(_, place)| *place == destination).map(|(other, _)| *other);
+        let earlier = taken.iter().find(|(_, place)| destination.starts_with(place)).map(|(other, _)| *other);
         let is_in_series = flags.vtk.as_ref().is_some_and(|folder| series::may_write(folder, &destination));
         if let Some(other) = is_scene.then_some("the scene").or(earlier).or(is_in_series.then_some("--vtk")) {
             bail!(WrongUsage(format!("{other} and {flag} are both {}; give each its own file", path.display())));

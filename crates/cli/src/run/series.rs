@@ -1,7 +1,7 @@
 //! A folder of VTK files. They gather in a hidden folder, and take their places when the run ends.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -9,7 +9,7 @@ use shingle::{Body, WholeFile, World, picture};
 use tempfile::TempDir;
 
 use crate::drafts::{self, Listing};
-use crate::output_file::cannot_write;
+use crate::output_file::{OutputFile, cannot_write};
 
 const INDEX: &str = "series.pvd";
 
@@ -48,19 +48,20 @@ impl Series {
 
     /// The index goes last, so that it never names a file that is not there.
     pub fn commit(self) -> Result<()> {
-        self.draft(INDEX, |file| picture::write_pvd(file, &self.moments))?;
         let destination = WholeFile::destination(&self.folder);
-        let mut names = self.moments.iter().map(|(_, name)| name.as_str()).chain([INDEX]);
-        let place = |name| fs::rename(self.drafts.path().join(name), destination.join(name));
+        let mut names = self.moments.iter().map(|(_, name)| name.as_str());
+        let place = |name| fs::rename(self.drafts.path().join(name), WholeFile::destination(destination.join(name)));
         let placed = drafts::undisturbed(|| fs::create_dir_all(&destination).and_then(|()| names.try_for_each(place)));
-        placed.with_context(|| cannot_write(&self.folder))
+        placed.with_context(|| cannot_write(&self.folder))?;
+        // This also syncs the folder, with the names of the rest.
+        OutputFile::save(&self.folder.join(INDEX), |file| Ok(picture::write_pvd(file, &self.moments)?))
     }
 
     fn draft(&self, name: &str, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
         let file = drafts::undisturbed(|| File::create(self.drafts.path().join(name)));
         let written = file.map(BufWriter::new).and_then(|mut file| {
             write(&mut file)?;
-            file.flush()
+            file.into_inner()?.sync_all()
         });
         written.with_context(|| cannot_write(&self.folder))
     }

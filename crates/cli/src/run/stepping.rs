@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use shingle::Backend;
 use shingle::scene::Simulation;
+use shingle::{Backend, Error};
 
 use super::outputs::Outputs;
 use crate::interrupt;
@@ -15,7 +15,7 @@ const BATCH_TIME: Duration = Duration::from_millis(100);
 /// Steps that a GPU is given between two looks for a signal. They share submits, and the look waits for nothing.
 const GPU_STEPS_PER_LOOK: u32 = 64;
 
-/// Steps in batches, until the end, a signal or an output's failure. No result depends on the batches.
+/// Steps in batches, until the end, a signal or a failure. No result depends on the batches.
 /// Returns the steps taken, and the time spent on stepping alone.
 pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<(u64, Duration)> {
     // indicatif draws only when stderr is a terminal.
@@ -23,16 +23,27 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
     let bar = ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear);
     // The upload is not stepping.
     simulation.wait()?;
+    // Until here a signal loses no work, and earlier results are worth more than those of no steps.
+    interrupt::defer();
 
+    let first = simulation.world().steps();
     let (mut taken, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
     while taken < steps && interrupt::deferred().is_none() && !outputs.have_failed() {
         let most = (steps - taken).min(outputs.steps_until_due(simulation.world().steps())).min(batch.into());
         let start = Instant::now();
-        let queued = queue(simulation, most as u32)?;
-        simulation.wait()?;
-        let took = start.elapsed();
+        let stepped = queue(simulation, most as u32).and_then(|()| simulation.wait());
+        if let Err(error) = stepped {
+            // After these two the world is whole, as of its last step.
+            let is_whole =
+                matches!(error, Error::Limit { .. } | Error::OutOfMemory { .. }) && simulation.wait().is_ok();
+            ensure!(is_whole && simulation.world().steps() > first, error);
+            outputs.stop_for(error.into());
+        }
+        let (queued, took) = ((simulation.world().steps() - first - taken) as u32, start.elapsed());
 
-        outputs.record(simulation)?;
+        if queued > 0 {
+            outputs.record(simulation)?;
+        }
         bar.inc(queued.into());
         taken += u64::from(queued);
         elapsed += took;
@@ -41,8 +52,8 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
     Ok((taken, elapsed))
 }
 
-/// Starts at least one step and at most `most`, and returns how many. A world can turn slow in the middle of a batch.
-fn queue(simulation: &mut Simulation, most: u32) -> Result<u32> {
+/// Starts at least one step and at most `most`. A world can turn slow in the middle of a batch.
+fn queue(simulation: &mut Simulation, most: u32) -> shingle::Result<()> {
     let per_look = if simulation.world().backend() == Backend::Gpu { GPU_STEPS_PER_LOOK } else { 1 };
     let mut queued = 0;
     loop {
@@ -50,7 +61,7 @@ fn queue(simulation: &mut Simulation, most: u32) -> Result<u32> {
         simulation.step_by(steps)?;
         queued += steps;
         if queued == most || interrupt::deferred().is_some() {
-            return Ok(queued);
+            return Ok(());
         }
     }
 }

@@ -1,60 +1,15 @@
 //! Runs that are signalled or killed.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::io::{BufRead, BufReader};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use shingle::scene::Simulation;
 use shingle::{Backend, Snapshot, World};
 
 use crate::folder::Folder;
-
-/// It only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(300);
-const ENDLESS: &str = "--steps 1000000000000";
-
-/// A process that ends with the test, even a failed one.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-impl Running {
-    fn start(folder: &Folder, arguments: &str) -> Self {
-        Self(folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
-    }
-
-    fn wait_until(&mut self, is_ready: impl Fn() -> bool) {
-        let start = Instant::now();
-        while !is_ready() {
-            assert!(self.0.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE, "it ended early, or hangs");
-            std::thread::sleep(Duration::from_millis(2));
-        }
-    }
-
-    fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    }
-
-    /// The exit status, stdout and stderr.
-    fn finish(mut self) -> (Option<i32>, String, String) {
-        let start = Instant::now();
-        while self.0.try_wait().unwrap().is_none() {
-            assert!(start.elapsed() < PATIENCE, "it did not stop");
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        let (mut printed, mut noted) = (String::new(), String::new());
-        self.0.stdout.as_mut().unwrap().read_to_string(&mut printed).unwrap();
-        self.0.stderr.as_mut().unwrap().read_to_string(&mut noted).unwrap();
-        (self.0.wait().unwrap().code(), printed, noted)
-    }
-}
+use crate::running::{ENDLESS, PATIENCE, Running};
 
 pub fn step_of(folder: &Folder, snapshot: &str) -> u64 {
     let snapshot = Snapshot::load(folder.path(snapshot)).unwrap();
@@ -109,16 +64,35 @@ fn second_signal_ends_the_run_at_once_and_leaves_no_draft() {
         let folder = Folder::with(&[("a.png", "earlier picture")]);
         // So large a picture keeps the run busy for seconds after the first signal, with the series still a draft.
         let run = format!("run gas --bodies 30 {ENDLESS} --backend cpu --png a.png --size 8192,8192 --vtk series");
-        let mut running = Running::start(&folder, &run);
-        running.wait_until(|| folder.file_count() > 1);
+        let mut running = Running::start(&folder, &format!("{run} --save a.shingle --checkpoint 5"));
+        running.wait_until(|| folder.path("a.shingle").exists());
         running.signal("INT");
         let mut line = String::new();
         BufReader::new(running.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
         assert!(line.contains("interrupt again"), "{line}");
         running.signal(second);
         assert_eq!(running.finish().0, Some(status));
-        assert_eq!((folder.names(), folder.read("a.png")), (vec!["a.png".to_owned()], "earlier picture".to_owned()));
+        assert_eq!(folder.names(), ["a.png", "a.shingle"]);
+        assert_eq!(folder.read("a.png"), "earlier picture");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn run_whose_terminal_closes_writes_its_outputs() {
+    let folder = Folder::with(&[]);
+    let run = format!(
+        "exec \"$SHINGLE\" run gas --bodies 30 {ENDLESS} --backend cpu --save a.shingle --checkpoint 5 --out out.csv"
+    );
+    let mut terminal = Command::new("script");
+    terminal.args(["-qc", &run, "/dev/null"]).env("SHINGLE", env!("CARGO_BIN_EXE_shingle")).env("SHELL", "/bin/sh");
+    Running::of(terminal.current_dir(folder.path(""))).wait_until(|| folder.path("a.shingle").exists());
+    let start = Instant::now();
+    while folder.names() != ["a.shingle", "out.csv"] {
+        assert!(start.elapsed() < PATIENCE, "{:?}", folder.names());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(folder.rows("out.csv").len(), 34);
 }
 
 #[test]

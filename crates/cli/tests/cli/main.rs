@@ -18,6 +18,8 @@ mod outputs;
 mod paths;
 mod pictures;
 mod refusals;
+#[cfg(unix)]
+mod running;
 mod sources_and_sinks;
 #[cfg(target_os = "linux")]
 mod window;

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::folder::Folder;
+use crate::running::{ENDLESS, Running};
 
 const TABLE: &str = "radius\n1\n";
 const FLAGS: [&str; 8] = ["--out", "--trace", "--contacts", "--links", "--events", "--save", "--png", "--gif"];
@@ -11,9 +12,8 @@ const FLAGS: [&str; 8] = ["--out", "--trace", "--contacts", "--links", "--events
 fn assert_refused(folder: &Folder, arguments: &str, status: i32, expected: &str) {
     let before = folder.names();
     // A refusal that came after the run would never come.
-    let output = folder.try_run(&format!("{arguments} --steps 1000000000000"));
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(status) && message.contains(expected), "{arguments} gave: {message}");
+    let (code, _, message) = Running::start(folder, &format!("run {arguments} {ENDLESS} --backend cpu")).finish();
+    assert!(code == Some(status) && message.contains(expected), "{arguments} gave: {message}");
     assert_eq!(folder.names(), before, "{arguments}");
 }
 

@@ -13,9 +13,7 @@ ALL_LAYERS = 2**32 - 1
 LAST_GROUP = 2**20 - 1
 PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
 # What an array holds where a file's cell is empty.
-EMPTY_CELLS = {"max_speed": np.inf} | dict.fromkeys(
-    ["radius", "width", "height", "amplitude_x", "amplitude_y", "phase"], 0.0
-)
+EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0}
 
 
 class Changes(TypedDict, total=False):
@@ -73,10 +71,14 @@ def of_table(table: Any) -> dict[str, object]:
     found = {name: column for name, column in found.items() if name != "id" and not name.startswith("Unnamed: ")}
     for name in found.keys() & EMPTY_CELLS.keys():
         found[name] = _filled(Argument(name, found[name]), EMPTY_CELLS[name])
+    # Beside a frequency, NaN is a value that was lost, so it stays and is refused.
+    frequency = Argument("frequency", found.get("frequency", 0))
+    for name in found.keys() & {"amplitude_x", "amplitude_y", "phase"}:
+        column = Argument(name, found[name])
+        common_rows([frequency, column])
+        found[name] = _filled(column, np.where(np.nan_to_num(frequency.array) != 0, np.nan, 0))
     if "frequency" in found:
         amplitudes = [Argument(name, found[name]) for name in ("amplitude_x", "amplitude_y") if name in found]
-        frequency = Argument("frequency", found["frequency"])
-        common_rows([frequency, *amplitudes])
         # A body with an amplitude needs its frequency, so there NaN stays and is refused.
         swings = sum(amplitude.array != 0 for amplitude in amplitudes)
         found["frequency"] = _filled(frequency, np.where(swings, np.nan, 0))
