@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 
 /// Growth is checked each time that a count passes a multiple of this, so that small worlds and edits pay nothing.
-pub(crate) const STRIDE: usize = 4096;
+const STRIDE: usize = 4096;
 
 fn refused(what: &'static str, bytes: usize) -> Error {
     Error::OutOfMemory { memory: "memory", what, bytes: bytes as u64 }
@@ -27,6 +27,14 @@ pub(crate) fn check_growth(what: &'static str, held: usize, needed: usize, bytes
         return Ok(());
     }
     check(what, needed - held + needed / 16 + STRIDE, bytes_each)
+}
+
+/// The same for sending the edits that wait, with `more` of them.
+pub(crate) fn check_unsent(what: &'static str, unsent: usize, more: usize, bytes_each: usize) -> Result<()> {
+    if unsent % STRIDE + more < STRIDE {
+        return Ok(());
+    }
+    check(what, unsent + more, bytes_each)
 }
 
 /// Gives an array room for `length` elements. It grows by an eighth at least, where `Vec` would double.

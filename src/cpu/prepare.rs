@@ -126,8 +126,11 @@ pub(crate) fn prepare_body(
     let mut stiffness = Stiffness { trace: 0.0, lean: Vec2::ZERO };
     let (mut impulse, mut nomination) = (Vec2::ZERO, Nomination::NOBODY);
     let partners = rows[..pack.count[lane] as usize].iter().map(|row| row.partner[lane]);
-    let opening =
-        if params.has(HAS_HOOK) { opening(scene, (history, surfaces), index, partners) } else { Opening::NONE };
+    let has_seams = |partner: u32| {
+        partner & ENTRY_STATIC != 0 && scene.properties[(partner & ENTRY_INDEX) as usize].seams_or_ties != 0
+    };
+    let may_expose = params.has(HAS_HOOK) && partners.clone().any(has_seams);
+    let opening = if may_expose { opening(scene, (history, surfaces), index, partners) } else { Opening::NONE };
     for (row, notes) in rows.iter_mut().zip(notes).take(pack.count[lane] as usize) {
         let mut entry = Entry { partner: row.partner[lane] & !(ENTRY_TOUCHED | ENTRY_WAIT), ..Entry::default() };
         let mut pair = meet(scene, own, state, entry.partner);

@@ -218,7 +218,7 @@ impl Buffers {
     /// Makes room for a job's patches, and for what `task` needs besides.
     pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job, task: &Task) -> Result<()> {
         let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
-        let mut sizes = vec![
+        let lasting = [
             (Role::Properties, slots * size_of::<Properties>()),
             (Role::Motions, slots * size_of::<Motion>()),
             (Role::Extents, slots * size_of::<Extent>()),
@@ -227,16 +227,17 @@ impl Buffers {
             (Role::Extras, job.extra_count() * size_of::<Extra>()),
             (Role::Ties, job.params.tie_count as usize * size_of::<Tie>()),
         ];
+        lasting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         if matches!(task, Task::Step { .. } | Task::Read(Read::Rays(_) | Read::Regions(_))) {
-            sizes.extend([
+            let sorting = [
                 (Role::Counts, 4 * movers),
                 (Role::Proxies, movers * size_of::<Proxy>()),
                 (Role::States, movers * size_of::<State>()),
                 (Role::NextStates, movers * size_of::<State>()),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
-            ]);
+            ];
+            sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         }
-        sizes.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         if matches!(task, Task::Step { .. }) {
             self.fit_pairs(encoder, job)?;
         }

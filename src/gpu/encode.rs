@@ -6,10 +6,10 @@ use bytemuck::{bytes_of, cast_slice};
 
 use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
-use super::flight::Readback;
 use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, SHORT_LIST, StatusHeader, WORKGROUP};
 use super::passes::Pass;
 use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
+use super::readback::Readback;
 use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
@@ -62,7 +62,8 @@ impl GpuStepper {
     }
 
     /// A job's dispatches, in order.
-    pub(super) fn plan(&self, Queued { job, dropped }: &Queued) -> Vec<Dispatch> {
+    pub(super) fn plan(&self, queued: &Queued) -> Vec<Dispatch> {
+        let job = &queued.job;
         let over = |pass, threads: u32| Dispatch {
             pass,
             parity: Parity::Even,
@@ -71,10 +72,9 @@ impl GpuStepper {
         };
         let (movers, table, patches) =
             (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
-        let steps = matches!(job.task, Task::Step { .. });
         let optional = |pass, features, threads| job.params.has(features).then(|| over(pass, threads));
         let edit_extras = optional(Pass::EditExtras, HAS_EXTRAS, patches).filter(|_| patches > 0);
-        if *dropped || !steps && probes_of(job).is_empty() {
+        if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
             return [over(Pass::Edit, patches)].into_iter().chain(edit_extras).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
@@ -231,8 +231,8 @@ impl GpuStepper {
         for (place, queued) in jobs.iter().enumerate() {
             let plan = self.plan(queued);
             self.bindings.set_hook(queued.job.hook.as_ref());
-            match queued.job.task {
-                Task::Step { number, .. } if !queued.dropped => {
+            match *queued.task() {
+                Task::Step { number, .. } => {
                     // The caller's pass sees the edits, and comes before anything that uses its forces.
                     let (edit, rest) = plan.split_at(usize::from(self.force_pass.is_some()));
                     self.dispatches_per_step = 0;

@@ -14,6 +14,7 @@ mod frame;
 mod passes;
 mod pipelines;
 mod pump;
+mod readback;
 mod recovery;
 mod timer;
 #[cfg(test)]
@@ -34,9 +35,10 @@ use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
 use faults::{ERROR_KINDS, catching};
-use flight::{Flight, Staging};
+use flight::Flight;
 pub(crate) use pipelines::Pipelines;
 use pipelines::{Bindings, JOBS_PER_SUBMIT};
+use readback::Staging;
 
 /// Submits in flight above which a further step waits, so that the host cannot run far ahead of the device.
 const MOST_FLIGHTS: usize = 8;

@@ -5,6 +5,7 @@ mod draw;
 pub use draw::{DrawBuffers, DrawSource};
 pub use wgpu;
 
+use crate::wgsl::{Shared, declaration};
 use crate::world::Engine;
 use crate::{Error, Result, World, layout};
 
@@ -81,12 +82,9 @@ pub struct BodyBuffers {
 /// - `ShingleLink` has `bodies`, two slots, and `anchor`, `length` and `force`. `shingle_holds` says that it is neither
 ///   removed nor broken, and `shingle_is_anchored` that its second end is the anchor and no body.
 pub fn declarations() -> String {
-    let structs = layout::wgsl_structs();
-    let renamed = |own: &str, public: &str| {
-        let fields =
-            structs.split_inclusive("}\n").find_map(|declaration| declaration.strip_prefix(&format!("struct {own} ")));
-        format!("struct {public} {}", fields.unwrap_or_default())
-    };
+    fn renamed<T: Shared>(public: &str) -> String {
+        declaration::<T>().replacen(T::NAME, public, 1)
+    }
     let tests = [
         ("alive", layout::ALIVE),
         ("circle", layout::CIRCLE),
@@ -99,12 +97,12 @@ pub fn declarations() -> String {
         format!("fn shingle_is_{name}(body: ShingleBody) -> bool {{ return (body.flags & {bit}u) != 0u; }}\n")
     };
     [
-        renamed("Properties", "ShingleBody"),
-        renamed("Motion", "ShingleMotion"),
-        renamed("Extent", "ShingleContactRange"),
-        renamed("Record", "ShingleContact"),
-        renamed("TieEnd", "ShingleLinkEnd"),
-        renamed("Tie", "ShingleLink").replace("TieEnd", "ShingleLinkEnd"),
+        renamed::<layout::Properties>("ShingleBody"),
+        renamed::<layout::Motion>("ShingleMotion"),
+        renamed::<layout::Extent>("ShingleContactRange"),
+        renamed::<layout::Record>("ShingleContact"),
+        renamed::<layout::TieEnd>("ShingleLinkEnd"),
+        renamed::<layout::Tie>("ShingleLink").replace("TieEnd", "ShingleLinkEnd"),
         "fn shingle_holds(link: ShingleLink) -> bool { return link.flags != 0u && link.broken == 0u; }\n".to_owned(),
         format!(
             "fn shingle_is_anchored(link: ShingleLink) -> bool {{ return link.bodies[1] == {}u; }}\n",

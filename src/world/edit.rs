@@ -117,11 +117,6 @@ impl Edit {
     }
 }
 
-/// Checks that there is memory to send the edits that wait, with `more` of them.
-pub(super) fn check_unsent(what: &'static str, unsent: usize, more: usize, bytes_each: usize) -> Result<()> {
-    memory::check(what, if unsent % memory::STRIDE + more < memory::STRIDE { 0 } else { unsent + more }, bytes_each)
-}
-
 impl World {
     /// Adds a body.
     pub fn add(&mut self, body: Body) -> Result<BodyId> {
@@ -232,7 +227,7 @@ impl World {
         }
         let capacity = self.slots.all.capacity();
         memory::reserve("bodies", &mut self.slots.all, slots)
-            .and_then(|()| check_unsent("bodies", unsent, more, BYTES_TO_SEND))
+            .and_then(|()| memory::check_unsent("bodies", unsent, more, BYTES_TO_SEND))
             .and_then(|()| self.engine.get_mut().reserve_bodies(slots))
             .inspect_err(|_| self.slots.all.shrink_to(capacity))
     }

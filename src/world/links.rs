@@ -8,7 +8,6 @@ use std::mem::offset_of;
 
 use glam::Vec2;
 
-use super::edit::check_unsent;
 use super::slots::{HOME, Home, PROPERTIES, Slots, is_live};
 use super::{Pending, World};
 use crate::backend::{Patches, Read};
@@ -247,7 +246,7 @@ impl World {
         if needed > limit {
             return Err(Error::Limit { what: "links", needed: needed as u64, limit: limit as u64 });
         }
-        check_unsent("links", self.links.changed.len(), more, BYTES_TO_SEND)?;
+        memory::check_unsent("links", self.links.changed.len(), more, BYTES_TO_SEND)?;
         memory::reserve("links", &mut self.links.all, needed)?;
         self.engine.get_mut().reserve_links(needed)
     }
