@@ -26,7 +26,7 @@ fn starting_velocity(body: Properties, motion: Motion) -> vec2f {
 
 fn proxy_of(slot: u32, body: Properties, origin: vec2f, travel: vec2f, acceleration: vec2f) -> Proxy {
     var proxy = Proxy(
-        origin, body.half, travel, acceleration, body.inv_mass, 0.0, body.grip, body.restitution, slot, body.flags & BODY_FLAGS, 0u, 0u,
+        origin, body.half, travel, acceleration, body.inv_mass, 0.0, body.friction_root, body.restitution, slot, body.flags & BODY_FLAGS, 0u, 0u,
     );
     proxy.margin = margin_for(proxy);
     return proxy;

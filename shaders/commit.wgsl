@@ -39,5 +39,6 @@ fn commit(thread: Thread) {
     let position = select(wrapped(in_bounds), in_bounds, has(own.flags, STATIC));
     // The previous position wraps along, so that interpolation never sweeps across the world.
     let previous = select(position - offset, own.origin, all(position == moved));
-    motions[own.slot] = Motion(position, previous, velocity, offset - opaque(moved - own.origin));
+    let old = motions[own.slot];
+    motions[own.slot] = Motion(position, previous, velocity, offset - opaque(moved - own.origin), old.rotation, old.angle, old.previous_angle, old.angle_remainder, old.omega);
 }

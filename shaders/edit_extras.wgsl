@@ -1,8 +1,8 @@
 // Applies the patches that `edit.wgsl` has no bindings left for. One thread per patch.
 
 @group(1) @binding(BIND_UPLOAD) var<storage> upload: array<u32>;
-@group(1) @binding(BIND_EXTRAS) var<storage, read_write> extras: array<u32>;
-@group(1) @binding(BIND_TIES) var<storage, read_write> ties: array<u32>;
+@group(1) @binding(BIND_OPTIONAL_STATES) var<storage, read_write> optional_states: array<u32>;
+@group(1) @binding(BIND_JOINTS) var<storage, read_write> joints: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn edit_extras(thread: Thread) {
@@ -14,10 +14,10 @@ fn edit_extras(thread: Thread) {
     let change = Patch(upload[at], upload[at + 1u], upload[at + 2u], upload[at + 3u]);
     for (var k = 0u; k < change.length; k++) {
         let word = upload[frame.first_word + change.source + k];
-        if change.action == PATCH_EXTRAS {
-            extras[change.destination + k] = word;
-        } else if change.action == PATCH_TIES {
-            ties[change.destination + k] = word;
+        if change.action == PATCH_OPTIONAL_STATES {
+            optional_states[change.destination + k] = word;
+        } else if change.action == PATCH_JOINTS {
+            joints[change.destination + k] = word;
         }
     }
 }

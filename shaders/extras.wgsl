@@ -1,11 +1,11 @@
 // What only worlds with links, surfaces or sleep have, and the walk along a mover's ends of links.
 
-@group(1) @binding(BIND_EXTRAS) var<storage, read_write> extras: array<Extra>;
-@group(1) @binding(BIND_TIES) var<storage, read_write> ties: array<Tie>;
+@group(1) @binding(BIND_OPTIONAL_STATES) var<storage, read_write> optional_states: array<OptionalState>;
+@group(1) @binding(BIND_JOINTS) var<storage, read_write> joints: array<Joint>;
 
 // Marks a sleeper's island to wake in this job.
 fn rouse_island_of(slot: u32) {
-    atomicStore(&extras[extras[slot].island - 1u].roused, params.job);
+    atomicStore(&optional_states[optional_states[slot].island - 1u].roused, params.job);
 }
 
 fn first_end(slot: u32) -> u32 {
@@ -21,21 +21,21 @@ fn side_of(end: u32) -> u32 {
 }
 
 fn next_end(end: u32) -> u32 {
-    return ties[place_of(end)].next[side_of(end)];
+    return joints[place_of(end)].next[side_of(end)];
 }
 
 // The slot at the other end, or `NONE` for the anchor.
 fn far_body(end: u32) -> u32 {
-    return ties[place_of(end)].bodies[1u - side_of(end)];
+    return joints[place_of(end)].bodies[1u - side_of(end)];
 }
 
 fn holds(end: u32) -> bool {
-    return ties[place_of(end)].broken == 0u;
+    return joints[place_of(end)].broken == 0u;
 }
 
 // The side of a tie whose result is kept, or `NONE` if neither was solved in this job.
 fn leading_side(place: u32) -> u32 {
-    let solved = vec2(ties[place].ends[0].job, ties[place].ends[1].job) == vec2(params.job);
+    let solved = vec2(joints[place].ends[0].job, joints[place].ends[1].job) == vec2(params.job);
     return select(select(NONE, 1u, solved.y), 0u, solved.x);
 }
 
@@ -47,7 +47,7 @@ fn interact(mover: u32, other: u32) -> bool {
     var passes = has((*a).mask, (*b).layer) & has((*b).mask, (*a).layer) & ((group == 0u) | (group != (*b).flags >> GROUP_SHIFT));
     if has((*a).flags & (*b).flags, LINKED) {
         for (var end = first_end(mover); end != 0u && passes; end = next_end(end)) {
-            passes = far_body(end) != other || has(ties[place_of(end)].flags, TIE_COLLIDES) || !holds(end);
+            passes = far_body(end) != other || has(joints[place_of(end)].flags, JOINT_COLLIDES) || !holds(end);
         }
     }
     return passes;

@@ -48,11 +48,11 @@ fn across_seams(plain: Separation, hull: Hull, delta: vec2f, half: vec2f, seams:
     let corner = side.x + 2u * side.y;
     let beside = abs(delta.x) > half.x;
     let above = abs(delta.y) > half.y;
-    let covered_x = has(seams, SEAM_FACE_X << side.x) | (above & has(seams, SEAM_CORNER_X << corner));
-    let covered_y = has(seams, SEAM_FACE_Y << side.y) | (beside & has(seams, SEAM_CORNER_Y << corner));
+    let covered_x = has(seams, EDGE_FACE_X << side.x) | (above & has(seams, EDGE_CORNER_X << corner));
+    let covered_y = has(seams, EDGE_FACE_Y << side.y) | (beside & has(seams, EDGE_CORNER_Y << corner));
     // Buried past the middle of a tile, so the way out is a far face, if one is open.
-    let open_x = !has(seams, SEAM_FACE_X << (1u - side.x));
-    let open_y = !has(seams, SEAM_FACE_Y << (1u - side.y));
+    let open_x = !has(seams, EDGE_FACE_X << (1u - side.x));
+    let open_y = !has(seams, EDGE_FACE_Y << (1u - side.y));
     if covered_x & covered_y & !beside & !above & (open_x | open_y) {
         let far_gaps = -abs(delta) - hull.core - hull.radius;
         let axis = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), open_x & (!open_y | (far_gaps.x > far_gaps.y)));

@@ -1,7 +1,7 @@
 // Finds a pair's record of the last step.
 
 @group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
-@group(1) @binding(BIND_RECORDS) var<storage> records: array<Record>;
+@group(1) @binding(BIND_RECORDS) var<storage> records: array<CachedContact>;
 
 // The first of a run of records whose partner is not below `partner`.
 fn bisect(first: u32, end: u32, partner: u32) -> u32 {
@@ -9,7 +9,7 @@ fn bisect(first: u32, end: u32, partner: u32) -> u32 {
     var high = end;
     while low < high {
         let middle = (low + high) / 2u;
-        if (records[middle].partner & ENTRY_INDEX) < partner {
+        if (records[middle].partner & PARTNER_INDEX) < partner {
             low = middle + 1u;
         } else {
             high = middle;
@@ -26,14 +26,14 @@ fn record_of(own: Proxy, pair: Meeting, entry: Entry, passed: ptr<function, u32>
     let end = extent.first + extent.count;
     var found = extent.first + *passed;
     if is_owner {
-        while found < end && (records[found].partner & ENTRY_INDEX) < partner {
+        while found < end && (records[found].partner & PARTNER_INDEX) < partner {
             found += 1u;
         }
         *passed = found - extent.first;
     } else {
         found = bisect(extent.first, end, partner);
     }
-    if found < end && (records[found].partner & ENTRY_INDEX) == partner {
+    if found < end && (records[found].partner & PARTNER_INDEX) == partner {
         return found;
     }
     return NONE;

@@ -72,8 +72,8 @@ fn join(thread: Thread) {
     }
     var drowsy = false;
     if has(own.flags, DYNAMIC) {
-        let quiet = select(0.0, extras[own.slot].quiet + params.dt, is_at_rest(own, states[index]));
-        extras[own.slot].next_quiet = quiet;
+        let quiet = select(0.0, optional_states[own.slot].quiet + params.dt, is_at_rest(own, states[index]));
+        optional_states[own.slot].next_quiet = quiet;
         drowsy = quiet >= SLEEP_TIME;
     }
     unite(node, select(0u, NONE, drowsy));
@@ -81,7 +81,7 @@ fn join(thread: Thread) {
         let partner = entries[k].partner;
         // A drowsy partner that has an entry of its own joins by that.
         if drowsy || has(partner, ENTRY_FIXED) {
-            let other = partner & ENTRY_INDEX;
+            let other = partner & PARTNER_INDEX;
             var flags: u32;
             if has(partner, ENTRY_STATIC) {
                 flags = properties[other].flags;
@@ -92,11 +92,11 @@ fn join(thread: Thread) {
         }
     }
     for (var end = select(0u, first_end(own.slot), drowsy); end != 0u; end = next_end(end)) {
-        let partner = ties[place_of(end)].ends[side_of(end)].partner;
+        let partner = joints[place_of(end)].ends[side_of(end)].partner;
         if holds(end) && has(partner, ENTRY_HIT) {
             unite(node, 0u);
         } else if holds(end) && !has(partner, ENTRY_STATIC) {
-            unite(node, node_of(proxies[partner & ENTRY_INDEX].flags, partner & ENTRY_INDEX));
+            unite(node, node_of(proxies[partner & PARTNER_INDEX].flags, partner & PARTNER_INDEX));
         }
     }
     check_loops();
@@ -110,26 +110,26 @@ fn tell(report: Report) {
 }
 
 fn announce_sleep(slot: u32) {
-    let extra = &extras[slot];
+    let optional = &optional_states[slot];
     var flags = 0u;
-    if extra.index < params.mover_count && proxies[extra.index].slot == slot {
-        flags = proxies[extra.index].flags;
+    if optional.index < params.mover_count && proxies[optional.index].slot == slot {
+        flags = proxies[optional.index].flags;
     }
     if has(flags, ASLEEP) {
-        extras[slot].next_quiet = SLEPT_THROUGH;
+        optional_states[slot].next_quiet = SLEPT_THROUGH;
         return;
     }
     var island = 0u;
     if has(flags, DYNAMIC) {
-        let node = root(extra.index + 1u);
+        let node = root(optional.index + 1u);
         if node != 0u {
             island = proxies[node - 1u].slot + 1u;
         }
     }
-    extras[slot].next_island = island;
-    extras[slot].next_quiet = select(0.0, extra.next_quiet, has(flags, DYNAMIC) & (island == 0u));
+    optional_states[slot].next_island = island;
+    optional_states[slot].next_quiet = select(0.0, optional.next_quiet, has(flags, DYNAMIC) & (island == 0u));
     if has(properties[slot].flags, ALIVE) && is_watched(properties[slot].flags) {
-        if extra.island != 0u {
+        if optional.island != 0u {
             tell(report_of(REPORT_WOKE, slot, slot));
         }
         if island != 0u {
@@ -147,13 +147,13 @@ fn announce(thread: Thread) {
     if index < params.slot_count && uses(SLEEPS) {
         announce_sleep(index);
     }
-    if index < params.tie_count {
+    if index < params.joint_count {
         let side = leading_side(index);
-        if side != NONE && has(ties[index].ends[side].partner, ENTRY_HIT) {
-            let bodies = ties[index].bodies;
+        if side != NONE && has(joints[index].ends[side].partner, ENTRY_HIT) {
+            let bodies = joints[index].bodies;
             var report = report_of(REPORT_BROKE, bodies[0], select(bodies[1], bodies[0], bodies[1] == NONE));
             report.tie = index;
-            report.tie_generation = ties[index].generation;
+            report.joint_generation = joints[index].generation;
             tell(report);
         }
     }

@@ -18,7 +18,7 @@ fn solve_quiet(own: Proxy, state: State, first: u32, end: u32, total: ptr<functi
     for (var k = first; k < end; k++) {
         let before = entry_at(k);
         let plain = !has(before.partner, ENTRY_FIXED | ENTRY_PASSIVE | ENTRY_WAIT);
-        let index = select(0u, before.partner & ENTRY_INDEX, plain);
+        let index = select(0u, before.partner & PARTNER_INDEX, plain);
         let other = proxy_at(index);
         let pair = meeting_of(own, state, other, states[index], 0u, min(least(own.half), least(other.half)));
         let touch = separation_at(pair, pair.delta);

@@ -13,12 +13,12 @@ fn span_between(apart: vec2f, own_offset: vec2f, other_offset: vec2f) -> Span {
 }
 
 // Updates an end's pull, and returns its push: mass times displacement, which gives no velocity.
-fn tighten(place: u32, now: ptr<function, TieEnd>, inv_shares: f32, stretch: f32, parting: f32) -> f32 {
-    let tie = &ties[place];
+fn tighten(place: u32, now: ptr<function, JointEnd>, inv_shares: f32, stretch: f32, parting: f32) -> f32 {
+    let tie = &joints[place];
     let before = *now;
     let inv_mass = max(inv_shares * (1.0 / RELAXATION), before.inv_mass);
     let mass = 1.0 / inv_mass;
-    if has((*tie).flags, TIE_SPRING) {
+    if has((*tie).flags, JOINT_SPRING) {
         let stiffness = min((*tie).stiffness * params.h * params.h / before.inv_mass, SPRING_LIMIT * mass);
         let damping = (*tie).damping * params.h / before.inv_mass;
         let gain = 1.0 / (damping * inv_mass + 1.0);
@@ -29,10 +29,10 @@ fn tighten(place: u32, now: ptr<function, TieEnd>, inv_shares: f32, stretch: f32
     let slop = LINK_SLOP * (*tie).length;
     let most = abs(before.impulse) * inv_mass * params.h * (1.0 / REST_STIFFNESS) + abs(before.take_up) + slop;
     let explained = clamp(stretch, -most, most);
-    let slack = has((*tie).flags, TIE_ROPE) & (stretch + before.take_up < 0.0);
+    let slack = has((*tie).flags, JOINT_ROPE) & (stretch + before.take_up < 0.0);
     let drive = select(LEAK * REST_STIFFNESS * (explained + before.take_up), stretch + before.take_up, slack);
     let weight = params.rest_speed / max(before.inv_mass * abs(before.impulse), params.rest_speed + TINY);
-    let least_value = select(-HUGE, 0.0, has((*tie).flags, TIE_ROPE));
+    let least_value = select(-HUGE, 0.0, has((*tie).flags, JOINT_ROPE));
     let taken = min(TAKE_UP_MARGIN * weight * weight, TAKE_UP) * (explained - clamp(explained, -slop, slop));
     (*now).take_up = max(before.take_up + taken, least_value);
     (*now).impulse = max(before.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h), least_value);

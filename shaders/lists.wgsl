@@ -6,9 +6,9 @@
 
 fn partner_slot(partner: u32) -> u32 {
     if has(partner, ENTRY_STATIC) {
-        return partner & ENTRY_INDEX;
+        return partner & PARTNER_INDEX;
     }
-    return proxies[partner & ENTRY_INDEX].slot;
+    return proxies[partner & PARTNER_INDEX].slot;
 }
 
 // Where a list lies is left to chance, and nothing depends on it.

@@ -43,14 +43,14 @@ fn meeting_of(own: Proxy, state: State, other: Proxy, other_state: State, seams:
         hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags)),
         size,
         own.inv_mass + other.inv_mass,
-        own.grip * other.grip,
+        own.friction_root * other.friction_root,
         max(own.restitution, other.restitution),
         0.0,
     );
 }
 
 fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
-    let index = partner & ENTRY_INDEX;
+    let index = partner & PARTNER_INDEX;
     var other = Proxy();
     var other_state = State(vec2f(), vec2f(), NO_NOMINEE, 0.0);
     var seams = 0u;
@@ -58,7 +58,7 @@ fn meet(own: Proxy, state: State, partner: u32) -> Meeting {
         let body = &properties[index];
         other.origin = (*body).acceleration_or_anchor;
         other.half = (*body).half;
-        other.grip = (*body).grip;
+        other.friction_root = (*body).friction_root;
         other.restitution = (*body).restitution;
         other.flags = (*body).flags;
         other.slot = index;

@@ -3,7 +3,7 @@
 
 @group(1) @binding(BIND_MOTIONS) var<storage> motions: array<Motion>;
 @group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<Extent>;
-@group(1) @binding(BIND_RECORDS) var<storage, read_write> records: array<Record>;
+@group(1) @binding(BIND_RECORDS) var<storage, read_write> records: array<CachedContact>;
 
 struct Contact {
     normal: vec2f,
@@ -12,7 +12,7 @@ struct Contact {
 }
 
 fn owns_entry(own: Proxy, partner: u32) -> bool {
-    return has(partner, ENTRY_FIXED) || own.slot < proxy_at(partner & ENTRY_INDEX).slot;
+    return has(partner, ENTRY_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
 }
 
 fn report_sensor(own: Proxy, entry: Entry, end: Meeting) {
@@ -73,13 +73,13 @@ fn report(thread: Thread) {
         if !contact.touched || (entry.partner & ENTRY_REFUSED) == ENTRY_REFUSED {
             continue;
         }
-        records[extent.first + extent.count] = Record(
+        records[extent.first + extent.count] = CachedContact(
             end.other.slot | (entry.partner & ENTRY_WAIT),
             entry.normal_impulse * end.inv_mass * params.inv_h,
             entry.tangent_impulse * end.inv_mass * params.inv_h,
             entry.total_impulse,
             contact.depth,
-            pack2x16snorm(contact.normal),
+            pack2x16snorm(contact.normal), 0.0, 0.0, 0.0, 0.0,
         );
         extent.count += 1u;
         if is_watched(own.flags | end.other.flags) {

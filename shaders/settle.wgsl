@@ -3,8 +3,8 @@
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<Properties>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<Motion>;
 @group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<Extent>;
-@group(1) @binding(BIND_RECORDS) var<storage, read_write> records: array<Record>;
-@group(1) @binding(BIND_KEPT) var<storage> kept: array<Record>;
+@group(1) @binding(BIND_RECORDS) var<storage, read_write> records: array<CachedContact>;
+@group(1) @binding(BIND_KEPT) var<storage> kept: array<CachedContact>;
 
 // No thread writes the flags of a sleeper or of its partners in this pass.
 fn keep_contacts(slot: u32) {
@@ -14,7 +14,7 @@ fn keep_contacts(slot: u32) {
     for (var k = 0u; k < extent.count; k++) {
         let record = kept[extent.first + k];
         records[first + k] = record;
-        let other = record.partner & ENTRY_INDEX;
+        let other = record.partner & PARTNER_INDEX;
         if uses(HAS_LISTENERS) && is_watched(properties[slot].flags | properties[other].flags) {
             var report = report_of(REPORT_CONTACT, slot, other);
             report.normal = unpack2x16snorm(record.normal) / max(length(unpack2x16snorm(record.normal)), TINY);
@@ -26,28 +26,28 @@ fn keep_contacts(slot: u32) {
 }
 
 fn settle_body(slot: u32) {
-    let extra = &extras[slot];
-    if extra.next_quiet == SLEPT_THROUGH {
+    let optional = &optional_states[slot];
+    if optional.next_quiet == SLEPT_THROUGH {
         keep_contacts(slot);
         return;
     }
-    if extra.next_island != 0u {
+    if optional.next_island != 0u {
         properties[slot].flags |= ASLEEP;
         motions[slot].velocity = vec2f();
         motions[slot].previous = motions[slot].position;
-    } else if extra.island != 0u {
+    } else if optional.island != 0u {
         properties[slot].flags &= ~ASLEEP;
     }
-    extra.island = extra.next_island;
-    extra.quiet = extra.next_quiet;
+    optional.island = optional.next_island;
+    optional.quiet = optional.next_quiet;
 }
 
-fn settle_tie(place: u32, now: TieEnd) {
+fn settle_tie(place: u32, now: JointEnd) {
     let snapped = has(now.partner, ENTRY_HIT);
-    ties[place].tension = select(now.impulse * params.inv_h, 0.0, snapped);
-    ties[place].force = select(now.total_impulse / params.dt, 0.0, snapped);
-    ties[place].take_up = now.take_up;
-    ties[place].broken = u32(snapped);
+    joints[place].tension = select(now.impulse * params.inv_h, 0.0, snapped);
+    joints[place].force = select(now.total_impulse / params.dt, 0.0, snapped);
+    joints[place].take_up = now.take_up;
+    joints[place].broken = u32(snapped);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -59,7 +59,7 @@ fn settle(thread: Thread) {
     if index < params.slot_count && uses(SLEEPS) {
         settle_body(index);
     }
-    if index < params.tie_count && leading_side(index) != NONE {
-        settle_tie(index, ties[index].ends[leading_side(index)]);
+    if index < params.joint_count && leading_side(index) != NONE {
+        settle_tie(index, joints[index].ends[leading_side(index)]);
     }
 }

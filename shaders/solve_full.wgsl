@@ -11,7 +11,7 @@ fn pull(own: Proxy, state: State, total: ptr<function, Part>, sums: ptr<function
     var turns = 0u;
     for (var end = first_end(own.slot); end != 0u; end = next_end(end)) {
         let place = place_of(end);
-        var now = ties[place].ends[side_of(end)];
+        var now = joints[place].ends[side_of(end)];
         tied |= holds(end);
         turns += 1u;
         if !holds(end) || has(now.partner, ENTRY_HIT) {
@@ -19,18 +19,18 @@ fn pull(own: Proxy, state: State, total: ptr<function, Part>, sums: ptr<function
         }
         var other = State();
         if !has(now.partner, ENTRY_STATIC) {
-            other = states[now.partner & ENTRY_INDEX];
+            other = states[now.partner & PARTNER_INDEX];
         }
         let span = span_between(now.apart, state.offset, other.offset);
         let velocity = state.velocity - other.velocity;
         // A sideways move lengthens the link too. Without that term a pendulum would run down.
         let sideways = perp_dot(velocity, span.direction);
-        let rest_length = ties[place].length;
+        let rest_length = joints[place].length;
         let parting = dot(velocity, span.direction) + 0.5 * params.h * sideways * sideways / max(span.distance, rest_length + TINY);
         let inv_shares = state.inv_share + select(other.inv_share, 0.0, has(now.partner, ENTRY_FIXED));
         (*sums).push -= span.direction * tighten(place, &now, inv_shares, span.distance - rest_length, parting);
 
-        let limit = ties[place].strength * params.h;
+        let limit = joints[place].strength * params.h;
         let snaps = abs(now.impulse) > limit;
         now.impulse = clamp(now.impulse, -limit, limit);
         now.total_impulse += now.impulse;
@@ -39,7 +39,7 @@ fn pull(own: Proxy, state: State, total: ptr<function, Part>, sums: ptr<function
         now.applied = select(impulse, vec2f(), snaps);
         now.partner |= select(0u, ENTRY_HIT, snaps);
         (*total).impulse += now.applied;
-        ties[place].ends[side_of(end)] = now;
+        joints[place].ends[side_of(end)] = now;
     }
     if turns > LONG_LIST {
         check_loops();

@@ -20,7 +20,7 @@ struct Skin {
 
 fn skin_of(body: Proxy) -> Skin {
     if has(body.flags, SURFACED) {
-        return Skin(extras[body.slot].one_way, extras[body.slot].surface_speed);
+        return Skin(optional_states[body.slot].one_way, optional_states[body.slot].surface_speed);
     }
     return Skin();
 }
@@ -40,7 +40,7 @@ fn exposed_by(opening: Opening, pair: Meeting) -> u32 {
     let abreast = ((low < half - slack) & (high > slack - half)).yx;
     let before = abreast & (low < -half - slack) & (high >= -half - slack);
     let after = abreast & (high > half + slack) & (low <= half + slack);
-    let sides = select(vec2u(), vec2u(SEAMS_LEFT, SEAMS_BOTTOM), before) | select(vec2u(), vec2u(SEAMS_RIGHT, SEAMS_TOP), after);
+    let sides = select(vec2u(), vec2u(EDGES_LEFT, EDGES_BOTTOM), before) | select(vec2u(), vec2u(EDGES_RIGHT, EDGES_TOP), after);
     return pair.seams & (sides.x | sides.y);
 }
 

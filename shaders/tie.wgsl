@@ -24,13 +24,13 @@ fn tie(thread: Thread) {
         }
         let place = place_of(end);
         let slot = far_body(end);
-        var now = TieEnd(
-            vec2f(), vec2f(), ENTRY_STATIC | ENTRY_FIXED, params.job, own.inv_mass, ties[place].tension * params.h, 0.0, ties[place].take_up,
+        var now = JointEnd(
+            vec2f(), vec2f(), ENTRY_STATIC | ENTRY_FIXED, params.job, own.inv_mass, joints[place].tension * params.h, 0.0, joints[place].take_up,
         );
-        var origin = ties[place].anchor;
+        var origin = joints[place].anchor;
         var offset = vec2f();
         if slot != NONE {
-            let other = extras[slot].index;
+            let other = optional_states[slot].index;
             origin = properties[slot].acceleration_or_anchor;
             if other < params.mover_count && proxies[other].slot == slot {
                 now.partner = other | select(ENTRY_FIXED, 0u, has(proxies[other].flags, DYNAMIC));
@@ -42,11 +42,11 @@ fn tie(thread: Thread) {
         now.apart = nearest_image(own.origin - origin);
         if all(now.apart + (states[index].offset - offset) == vec2f()) {
             // Ends at the very same place part along x.
-            now.apart.x += select(LINK_SLOP, -LINK_SLOP, side_of(end) == 1u) * ties[place].length;
+            now.apart.x += select(LINK_SLOP, -LINK_SLOP, side_of(end) == 1u) * joints[place].length;
         }
         let n = span_between(now.apart, states[index].offset, offset).direction;
         now.applied = n * -now.impulse;
-        ties[place].ends[side_of(end)] = now;
+        joints[place].ends[side_of(end)] = now;
         impulse += now.applied;
         trace += 1.0;
         lean += vec2f(n.x * n.x - n.y * n.y, 2.0 * n.x * n.y);

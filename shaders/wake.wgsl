@@ -4,8 +4,8 @@
 
 @group(1) @binding(BIND_PROPERTIES) var<storage> properties: array<Properties>;
 @group(1) @binding(BIND_EXTENTS) var<storage> extents: array<Extent>;
-@group(1) @binding(BIND_RECORDS) var<storage> records: array<Record>;
-@group(1) @binding(BIND_KEPT) var<storage, read_write> kept: array<Record>;
+@group(1) @binding(BIND_RECORDS) var<storage> records: array<CachedContact>;
+@group(1) @binding(BIND_KEPT) var<storage, read_write> kept: array<CachedContact>;
 @group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;
 @group(1) @binding(BIND_STATES) var<storage, read_write> states: array<State>;
 
@@ -16,7 +16,7 @@ fn is_disturbed(slot: u32) -> bool {
     }
     var flags = 0u;
     for (var k = extents[slot].first; k < extents[slot].first + extents[slot].count; k++) {
-        flags |= properties[records[k].partner & ENTRY_INDEX].flags;
+        flags |= properties[records[k].partner & PARTNER_INDEX].flags;
     }
     for (var end = first_end(slot); end != 0u; end = next_end(end)) {
         if holds(end) && far_body(end) != NONE {
@@ -32,12 +32,12 @@ fn stir(thread: Thread) {
     if index >= params.slot_count || halted() {
         return;
     }
-    if uses(DISTURBED) && extras[index].island != 0u && is_disturbed(index) {
+    if uses(DISTURBED) && optional_states[index].island != 0u && is_disturbed(index) {
         rouse_island_of(index);
     }
     if index < params.mover_count {
         let own = proxies[index];
-        extras[own.slot].index = index;
+        optional_states[own.slot].index = index;
         // A force pass has pushed it.
         if has(own.flags, ASLEEP) && has(own.flags, RESTLESS) {
             rouse_island_of(own.slot);
@@ -56,7 +56,7 @@ fn wake(thread: Thread) {
         return;
     }
     let slot = proxies[index].slot;
-    if atomicLoad(&extras[extras[slot].island - 1u].roused) == params.job {
+    if atomicLoad(&optional_states[optional_states[slot].island - 1u].roused) == params.job {
         proxies[index].flags &= ~ASLEEP;
         return;
     }
@@ -67,7 +67,7 @@ fn wake(thread: Thread) {
     for (var k = extent.first; k < extent.first + extent.count; k++) {
         kept[k] = records[k];
         if uses(HAS_LISTENERS) {
-            watched += u32(is_watched(proxies[index].flags | properties[records[k].partner & ENTRY_INDEX].flags));
+            watched += u32(is_watched(proxies[index].flags | properties[records[k].partner & PARTNER_INDEX].flags));
         }
     }
     atomicAdd(&status.kept_count, extent.count);

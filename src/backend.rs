@@ -7,7 +7,9 @@ use bytemuck::Pod;
 
 use crate::Result;
 use crate::hook::Hook;
-use crate::layout::{Entry, Extent, Extra, Motion, Params, Patch, Probe, Proxy, Record, Report, State, Tie};
+use crate::layout::{
+    CachedContact, Entry, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State,
+};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -47,8 +49,8 @@ pub(crate) enum Read {
     Motions,
     /// Every slot's contact records.
     History,
-    Extras,
-    Ties,
+    OptionalStates,
+    Joints,
     /// All of those four.
     Everything,
     Rays(Vec<Probe>),
@@ -68,8 +70,8 @@ pub(crate) struct Job {
 
 impl Job {
     /// Length of the array of extras.
-    pub fn extra_count(&self) -> usize {
-        if self.params.has(crate::layout::HAS_EXTRAS) { self.slot_count } else { 0 }
+    pub fn optional_count(&self) -> usize {
+        if self.params.has(crate::layout::HAS_OPTIONAL_STATE) { self.slot_count } else { 0 }
     }
 }
 
@@ -77,11 +79,11 @@ impl Job {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct History {
     pub extents: Vec<Extent>,
-    pub records: Vec<Record>,
+    pub records: Vec<CachedContact>,
 }
 
 impl History {
-    pub fn of(&self, slot: usize) -> &[Record] {
+    pub fn of(&self, slot: usize) -> &[CachedContact] {
         let Extent { first, count } = self.extents[slot];
         if count == 0 { &[] } else { &self.records[first as usize..][..count as usize] }
     }
@@ -92,8 +94,8 @@ impl History {
 pub(crate) struct Answer {
     pub motions: Vec<Motion>,
     pub history: History,
-    pub extras: Vec<Extra>,
-    pub ties: Vec<Tie>,
+    pub optional_states: Vec<OptionalState>,
+    pub joints: Vec<Joint>,
     pub reports: Vec<Report>,
 }
 

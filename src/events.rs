@@ -135,7 +135,7 @@ impl Tracker {
                     touching.push(pair);
                 }
                 REPORT_BROKE => {
-                    let link = Some(LinkId { slot: report.tie, generation: report.tie_generation });
+                    let link = Some(LinkId { slot: report.tie, generation: report.joint_generation });
                     self.unread.push(Event { link, ..Event::bare(step, EventKind::Broke, pair) });
                 }
                 REPORT_WOKE => self.unread.push(Event::bare(step, EventKind::Woke, pair)),

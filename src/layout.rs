@@ -22,18 +22,27 @@ shared_structs! {
         layer: u32,
         mask: u32,
         static_for: u32,
-        /// In the tree, the faces and corners that neighbouring statics cover: `SEAM_*` bits. For a mover, its first end
+        /// In the tree, the faces and corners that neighbouring statics cover: `EDGE_*` bits. For a mover, its first end
         /// of a tie.
         seams_or_ties: u32,
         /// 0 unless dynamic.
         inv_mass: f32,
         /// Square root of the friction, so that a pair's is a product.
-        grip: f32,
+        friction_root: f32,
         restitution: f32,
         gravity_scale: f32,
         /// Share of the velocity that damping leaves after one substep.
         retained: f32,
         max_speed: f32,
+        /// Mass over inertia. 0 unless contacts can turn it.
+        inv_unit_inertia: f32,
+        rolling_friction: f32,
+        /// From this step's torque.
+        angular_acceleration: f32,
+        angular_retained: f32,
+        /// How many links it has, broken ones too.
+        joint_count: u32,
+        unused: u32,
     }
 
     /// Where a body is. Only edits and the commit write it.
@@ -43,10 +52,17 @@ shared_structs! {
         velocity: Vec2,
         /// Travel too small for `position` to hold, carried to the next step.
         remainder: Vec2,
+        /// The cosine and sine of `angle`, kept apart since a large angle has lost the digits that they need.
+        rotation: Vec2,
+        angle: f32,
+        previous_angle: f32,
+        /// Turn too small for `angle` to hold.
+        angle_remainder: f32,
+        omega: f32,
     }
 
     /// What only worlds with links, surfaces or sleep keep of a slot.
-    struct Extra {
+    struct OptionalState {
         /// The side on which a one-way body is solid, or zero. Edits write this and the next.
         one_way: Vec2,
         surface_speed: f32,
@@ -65,7 +81,7 @@ shared_structs! {
     }
 
     /// A link as one of its bodies sees it during a step.
-    struct TieEnd {
+    struct JointEnd {
         /// From the partner's origin to the body's.
         apart: Vec2,
         /// The impulse that the body's predicted velocity has in it.
@@ -82,13 +98,13 @@ shared_structs! {
     }
 
     /// A link. Its ends are numbered `2 × place + side + 1`, and 0 is no end.
-    struct Tie {
+    struct Joint {
         anchor: Vec2,
         /// Two slots. The second is `NONE` for the anchor.
         bodies: [u32; 2],
         /// For each body, its next end.
         next: [u32; 2],
-        /// `TIE_*` bits.
+        /// `JOINT_*` bits.
         flags: u32,
         generation: u32,
         length: f32,
@@ -103,7 +119,7 @@ shared_structs! {
         /// How much of its stretch under load it has taken back.
         take_up: f32,
         broken: u32,
-        ends: [TieEnd; 2],
+        ends: [JointEnd; 2],
     }
 
     /// A mover as this step sees it.
@@ -116,7 +132,7 @@ shared_structs! {
         inv_mass: f32,
         /// Distance around its path that is searched for partners.
         margin: f32,
-        grip: f32,
+        friction_root: f32,
         restitution: f32,
         slot: u32,
         /// The body's flags, with its grid level and row above them.
@@ -150,7 +166,7 @@ shared_structs! {
     }
 
     /// A contact of the last step, kept by the pair's owner.
-    struct Record {
+    struct CachedContact {
         /// The partner's slot, under the `ENTRY_WAIT` bits.
         partner: u32,
         /// Impulses as the relative accelerations that they give, so that they survive a change of mass or step.
@@ -160,6 +176,13 @@ shared_structs! {
         depth: f32,
         /// Toward the owner, as two signed 16-bit fractions.
         normal: u32,
+        /// A second point's load, and that of rolling friction on the owner.
+        second_load: f32,
+        rolling_load: f32,
+        /// The running mean of the two normal loads together.
+        mean_load: f32,
+        /// Friction's impulse on the owner over the step, along the normal turned anticlockwise.
+        friction_impulse: f32,
     }
 
     /// The records that a slot owns, in order of partner.
@@ -195,7 +218,7 @@ shared_structs! {
         strength: f32,
         /// For a break, the link.
         tie: u32,
-        tie_generation: u32,
+        joint_generation: u32,
     }
 
     /// A ray or a region to look up.
@@ -248,10 +271,11 @@ shared_structs! {
         /// What this job has to look out for: `HAS_*` bits and those that follow them.
         features: u32,
         slot_count: u32,
-        tie_count: u32,
+        joint_count: u32,
         /// Slower than this, a body is at rest.
         sleep_speed: f32,
-        unused: u32,
+        /// Solver passes in a substep of a large island.
+        passes: u32,
     }
 }
 
@@ -284,20 +308,24 @@ shared_constants! {
     const HAS_HOOK: u32 = 1 << 2;
     const HAS_SENSORS: u32 = 1 << 3;
     const HAS_LISTENERS: u32 = 1 << 4;
-    /// The world has an `Extra` for each slot.
-    const HAS_EXTRAS: u32 = 1 << 5;
+    /// The world has an `OptionalState` for each slot.
+    const HAS_OPTIONAL_STATE: u32 = 1 << 5;
     /// Bodies may be asleep, or fall asleep.
     const SLEEPS: u32 = 1 << 6;
     /// An edit has made some body `RESTLESS`.
     const DISTURBED: u32 = 1 << 7;
     /// Every body is as if it were.
     const WAKE_ALL: u32 = 1 << 8;
+    /// The solver finds islands.
+    const ISLANDS: u32 = 1 << 9;
+    /// Some body can turn, or has an angle or an angular velocity.
+    const HAS_ROTATION: u32 = 1 << 10;
 
-    // Bits of `Tie::flags`. A live tie that is neither a rope nor a spring is a rod.
-    const TIE_ALIVE: u32 = 1;
-    const TIE_ROPE: u32 = 1 << 1;
-    const TIE_SPRING: u32 = 1 << 2;
-    const TIE_COLLIDES: u32 = 1 << 3;
+    // Bits of `Joint::flags`. A live tie that is neither a rope nor a spring is a rod.
+    const JOINT_ALIVE: u32 = 1;
+    const JOINT_ROPE: u32 = 1 << 1;
+    const JOINT_SPRING: u32 = 1 << 2;
+    const JOINT_COLLIDES: u32 = 1 << 3;
 
     // Where `Proxy::flags` keeps the grid level (4 bits) and the low 16 bits of the row.
     const LEVEL_SHIFT: u32 = 12;
@@ -305,9 +333,9 @@ shared_constants! {
     const LEVELS: u32 = 16;
 
     // Bits of `Entry::partner`.
-    const ENTRY_INDEX: u32 = (1 << 24) - 1;
+    const PARTNER_INDEX: u32 = (1 << 24) - 1;
     const ENTRY_STATIC: u32 = 1 << 24;
-    const ENTRY_PARTNER: u32 = ENTRY_INDEX | ENTRY_STATIC;
+    const ENTRY_PARTNER: u32 = PARTNER_INDEX | ENTRY_STATIC;
     /// The partner does not yield, and has no entry for the pair. Such entries always own their pair.
     const ENTRY_FIXED: u32 = 1 << 25;
     /// The pair is watched but exchanges no impulse.
@@ -330,15 +358,15 @@ shared_constants! {
     const STRAYED: u32 = 1 << 30;
 
     // First bits of the groups in `Properties::seams`. Faces count −, +; corners count x + 2y, with 1 for +.
-    const SEAM_FACE_X: u32 = 1;
-    const SEAM_FACE_Y: u32 = 1 << 2;
-    const SEAM_CORNER_X: u32 = 1 << 4;
-    const SEAM_CORNER_Y: u32 = 1 << 8;
+    const EDGE_FACE_X: u32 = 1;
+    const EDGE_FACE_Y: u32 = 1 << 2;
+    const EDGE_CORNER_X: u32 = 1 << 4;
+    const EDGE_CORNER_Y: u32 = 1 << 8;
     // Each side's face with its two corners.
-    const SEAMS_LEFT: u32 = SEAM_FACE_X | (0b0101 * SEAM_CORNER_X);
-    const SEAMS_RIGHT: u32 = SEAMS_LEFT << 1;
-    const SEAMS_BOTTOM: u32 = SEAM_FACE_Y | (0b0011 * SEAM_CORNER_Y);
-    const SEAMS_TOP: u32 = (SEAM_FACE_Y << 1) | (0b1100 * SEAM_CORNER_Y);
+    const EDGES_LEFT: u32 = EDGE_FACE_X | (0b0101 * EDGE_CORNER_X);
+    const EDGES_RIGHT: u32 = EDGES_LEFT << 1;
+    const EDGES_BOTTOM: u32 = EDGE_FACE_Y | (0b0011 * EDGE_CORNER_Y);
+    const EDGES_TOP: u32 = (EDGE_FACE_Y << 1) | (0b1100 * EDGE_CORNER_Y);
 
     // Values of `Report::kind`.
     const REPORT_CONTACT: u32 = 0;
@@ -361,8 +389,8 @@ shared_constants! {
     const PATCH_MOVERS: u32 = 3;
     const PATCH_NODES: u32 = 4;
     const PATCH_EXTENTS: u32 = 5;
-    const PATCH_EXTRAS: u32 = 6;
-    const PATCH_TIES: u32 = 7;
+    const PATCH_OPTIONAL_STATES: u32 = 6;
+    const PATCH_JOINTS: u32 = 7;
 }
 
 impl Params {

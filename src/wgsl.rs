@@ -32,8 +32,8 @@ impl Wgsl for [u32; 2] {
     const NAME: &'static str = "array<u32, 2>";
 }
 
-impl Wgsl for [crate::layout::TieEnd; 2] {
-    const NAME: &'static str = "array<TieEnd, 2>";
+impl Wgsl for [crate::layout::JointEnd; 2] {
+    const NAME: &'static str = "array<JointEnd, 2>";
 }
 
 /// A struct that shaders have too.

@@ -54,7 +54,7 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         acceleration,
         inv_mass: body.inv_mass,
         margin: 0.0,
-        grip: body.grip,
+        friction_root: body.friction_root,
         restitution: body.restitution,
         slot,
         flags: body.flags & BODY_FLAGS,

@@ -31,7 +31,13 @@ fn committed(params: &Params, arrays: &Arrays, own: &Proxy, state: &State) -> Mo
     let position = if own.flags & STATIC != 0 { in_bounds } else { wrapped(params, in_bounds) };
     // The previous position wraps along, so that interpolation never sweeps across the world.
     let previous = if position == moved { own.origin } else { position - offset };
-    Motion { position, previous, velocity, remainder: offset - (moved - own.origin) }
+    Motion {
+        position,
+        previous,
+        velocity,
+        remainder: offset - (moved - own.origin),
+        ..arrays.motions[own.slot as usize]
+    }
 }
 
 pub(crate) fn commit(params: &Params, arrays: &mut Arrays) {

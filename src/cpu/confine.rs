@@ -11,14 +11,14 @@ use crate::layout::{ENTRY_PARTNER, ENTRY_REFUSED, ENTRY_STATIC, NONE, Params, SE
 use crate::tuning::{GLANCE, SINK_LIMIT};
 
 fn share_before_statics(params: &Params, arrays: &Arrays, index: usize) -> f32 {
-    let Arrays { properties, nodes, ties, .. } = arrays;
+    let Arrays { properties, nodes, joints, .. } = arrays;
     let (own, offset) = (&arrays.proxies[index], arrays.states[index].offset);
     let body = &properties[own.slot as usize];
     let path = Region { travel: offset, ..region_of(own) };
     let mut share = 1.0f32;
     for slot in tree::statics_near(params, nodes, &path) {
         let other = &properties[slot as usize];
-        if other.flags & SENSOR != 0 || !interact(ties, body, other, slot) || is_refused(arrays, index, slot) {
+        if other.flags & SENSOR != 0 || !interact(joints, body, other, slot) || is_refused(arrays, index, slot) {
             continue;
         }
         let hull = hull_sum(hull_of(own.half, own.flags), hull_of(other.half, other.flags));

@@ -5,8 +5,8 @@ use bytemuck::cast_slice_mut;
 use super::Arrays;
 use crate::backend::Patches;
 use crate::layout::{
-    PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_PROPERTIES,
-    PATCH_TIES,
+    PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_JOINTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES,
+    PATCH_PROPERTIES,
 };
 
 pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
@@ -17,8 +17,8 @@ pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
             PATCH_MOVERS => &mut arrays.movers,
             PATCH_NODES => cast_slice_mut(&mut arrays.nodes),
             PATCH_EXTENTS => cast_slice_mut(&mut arrays.history.extents),
-            PATCH_EXTRAS => cast_slice_mut(&mut arrays.extras),
-            PATCH_TIES => cast_slice_mut(&mut arrays.ties),
+            PATCH_OPTIONAL_STATES => cast_slice_mut(&mut arrays.optional_states),
+            PATCH_JOINTS => cast_slice_mut(&mut arrays.joints),
             action => unreachable!("patch action {action}"),
         };
         let words = &patches.words[patch.source as usize..][..patch.length as usize];

@@ -6,7 +6,7 @@
 use glam::{Vec2, vec2};
 
 use super::real::{Order, Real, Vector};
-use crate::layout::{CIRCLE, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
+use crate::layout::{CIRCLE, EDGE_CORNER_X, EDGE_CORNER_Y, EDGE_FACE_X, EDGE_FACE_Y, Params};
 use crate::tuning::{FLUSH, HUGE, ROUNDING, TINY};
 
 /// Floats this large have no fraction.
@@ -108,13 +108,13 @@ pub(crate) fn flush_tolerance(centre: Vec2, half: Vec2) -> Vec2 {
 pub(crate) fn across_seams(plain: Separation, hull: Hull, delta: Vec2, half: Vec2, seams: u32) -> Separation {
     let (right, top) = (u32::from(delta.x > 0.0), u32::from(delta.y > 0.0));
     let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
-    let covered_x = seams & SEAM_FACE_X << right != 0 || (above && seams & SEAM_CORNER_X << (right + 2 * top) != 0);
-    let covered_y = seams & SEAM_FACE_Y << top != 0 || (beside && seams & SEAM_CORNER_Y << (right + 2 * top) != 0);
+    let covered_x = seams & EDGE_FACE_X << right != 0 || (above && seams & EDGE_CORNER_X << (right + 2 * top) != 0);
+    let covered_y = seams & EDGE_FACE_Y << top != 0 || (beside && seams & EDGE_CORNER_Y << (right + 2 * top) != 0);
     if covered_x && covered_y && !beside && !above {
         // Buried past the middle of a tile, so the way out is a far face, if one is open.
         let far_gaps = -delta.abs() - hull.core - hull.radius;
-        let open_x = seams & SEAM_FACE_X << (1 - right) == 0;
-        let open_y = seams & SEAM_FACE_Y << (1 - top) == 0;
+        let open_x = seams & EDGE_FACE_X << (1 - right) == 0;
+        let open_y = seams & EDGE_FACE_Y << (1 - top) == 0;
         let axis = if open_x && (!open_y || far_gaps.x > far_gaps.y) { Vec2::X } else { Vec2::Y };
         if open_x || open_y {
             let outward = vec2(1.0 - 2.0 * right as f32, 1.0 - 2.0 * top as f32);

@@ -54,7 +54,7 @@ fn is_at_rest(params: &Params, properties: &[Properties], own: &Proxy, state: &S
 }
 
 fn join(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, proxies, states, extras, chunks, parents, .. } = arrays;
+    let Arrays { properties, proxies, states, optional_states, chunks, parents, .. } = arrays;
     parents.clear();
     parents.extend(0..=proxies.len() as u32);
     for (chunk, pack) in chunks.iter().flat_map(|chunk| chunk.packs.iter().map(move |pack| (chunk, pack))) {
@@ -63,7 +63,7 @@ fn join(params: &Params, arrays: &mut Arrays) {
             let Some(node) = node_of(own.flags, index).filter(|_| own.flags & ASLEEP == 0) else { continue };
             let mut drowsy = false;
             if own.flags & DYNAMIC != 0 {
-                let quiet = &mut extras[own.slot as usize].quiet;
+                let quiet = &mut optional_states[own.slot as usize].quiet;
                 *quiet =
                     if is_at_rest(params, properties, own, &states[index as usize]) { *quiet + params.dt } else { 0.0 };
                 drowsy = *quiet >= SLEEP_TIME;
@@ -101,17 +101,17 @@ fn join(params: &Params, arrays: &mut Arrays) {
 pub(crate) fn settle(params: &Params, arrays: &mut Arrays) {
     let mut changes = Vec::new();
     for slot in std::mem::take(&mut arrays.woken) {
-        arrays.extras[slot as usize].island = 0;
+        arrays.optional_states[slot as usize].island = 0;
         arrays.properties[slot as usize].flags &= !ASLEEP;
         changes.push((REPORT_WOKE, slot));
     }
     join(params, arrays);
-    let Arrays { properties, motions, proxies, states, extras, chunks, parents, announced, kept, .. } = arrays;
+    let Arrays { properties, motions, proxies, states, optional_states, chunks, parents, announced, kept, .. } = arrays;
     for &index in chunks.iter().flat_map(|chunk| &chunk.packs).flat_map(|pack| &pack.index[..pack.movers as usize]) {
         let (Proxy { slot, flags, .. }, island) = (proxies[index as usize], root(parents, index + 1));
         if flags & (DYNAMIC | ASLEEP) == DYNAMIC && island != 0 {
-            let (extra, motion) = (&mut extras[slot as usize], &mut motions[slot as usize]);
-            (extra.island, extra.quiet, *kept) = (proxies[island as usize - 1].slot + 1, 0.0, None);
+            let (optional, motion) = (&mut optional_states[slot as usize], &mut motions[slot as usize]);
+            (optional.island, optional.quiet, *kept) = (proxies[island as usize - 1].slot + 1, 0.0, None);
             (motion.velocity, motion.previous) = (Vec2::ZERO, motion.position);
             properties[slot as usize].flags |= ASLEEP;
             changes.push((REPORT_SLEPT, slot));

@@ -8,8 +8,8 @@ use super::geometry::nearest_image;
 use super::meeting::STILL;
 use super::real::{Real, Vector};
 use crate::layout::{
-    ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, LINKED, Params, Properties, State, TIE_COLLIDES, TIE_ROPE, TIE_SPRING, Tie,
-    TieEnd,
+    ENTRY_FIXED, ENTRY_HIT, ENTRY_PARTNER, JOINT_COLLIDES, JOINT_ROPE, JOINT_SPRING, Joint, JointEnd, LINKED, Params,
+    Properties, State,
 };
 use crate::tuning::{
     HUGE, LEAK, LINK_PUSH, LINK_SLOP, RELAXATION, REST_STIFFNESS, SPRING_LIMIT, TAKE_UP, TAKE_UP_MARGIN, TINY,
@@ -17,29 +17,29 @@ use crate::tuning::{
 
 /// The place, side and tie of each of a mover's links, broken ones too.
 pub(crate) fn ends_of<'a>(
-    ties: &'a [Tie],
+    joints: &'a [Joint],
     body: &Properties,
-) -> impl Iterator<Item = (usize, usize, &'a Tie)> + use<'a> {
+) -> impl Iterator<Item = (usize, usize, &'a Joint)> + use<'a> {
     let mut next = if body.flags & LINKED != 0 { body.seams_or_ties } else { 0 };
     std::iter::from_fn(move || {
         let end = next.checked_sub(1)? as usize;
-        next = ties[end / 2].next[end % 2];
-        Some((end / 2, end % 2, &ties[end / 2]))
+        next = joints[end / 2].next[end % 2];
+        Some((end / 2, end % 2, &joints[end / 2]))
     })
 }
 
 /// Whether a link keeps a mover from colliding with the body in a slot.
 #[inline(never)]
-pub(crate) fn keeps_apart(ties: &[Tie], mover: &Properties, other: u32) -> bool {
-    ends_of(ties, mover)
-        .any(|(_, side, tie)| tie.bodies[1 - side] == other && tie.flags & TIE_COLLIDES == 0 && tie.broken == 0)
+pub(crate) fn keeps_apart(joints: &[Joint], mover: &Properties, other: u32) -> bool {
+    ends_of(joints, mover)
+        .any(|(_, side, tie)| tie.bodies[1 - side] == other && tie.flags & JOINT_COLLIDES == 0 && tie.broken == 0)
 }
 
 /// An end during a step, with what the solve needs of its tie.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct End {
-    pub now: TieEnd,
+    pub now: JointEnd,
     pub flags: u32,
     pub length: f32,
     pub stiffness: f32,
@@ -58,7 +58,7 @@ pub(crate) fn span<R: Real>(params: &Params, delta: R::Vec2) -> (R, R::Vec2) {
 }
 
 #[inline(always)]
-pub(crate) fn partner_of<'a>(states: &'a [State], end: &TieEnd) -> &'a State {
+pub(crate) fn partner_of<'a>(states: &'a [State], end: &JointEnd) -> &'a State {
     states.get((end.partner & ENTRY_PARTNER) as usize).unwrap_or(&STILL)
 }
 
@@ -146,8 +146,8 @@ pub(crate) fn pull(params: &Params, states: &[State], own: &State, ends: &mut [E
             inv_mass: now.inv_mass,
             impulse: now.impulse,
             take_up: now.take_up,
-            is_rope: flags & TIE_ROPE != 0,
-            is_spring: flags & TIE_SPRING != 0,
+            is_rope: flags & JOINT_ROPE != 0,
+            is_spring: flags & JOINT_SPRING != 0,
             length,
             stiffness,
             damping,

@@ -10,7 +10,7 @@ use glam::{Vec2, vec2};
 use super::geometry::{Hull, Separation, across_seams, hull_sum, hull_with, nearest_image, separation};
 use super::real::{Real, Vector};
 use super::surface::Surface;
-use crate::layout::{CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_STATIC, NO_NOMINEE, Params, Properties, Proxy, State};
+use crate::layout::{CIRCLE, ENTRY_FIXED, ENTRY_STATIC, NO_NOMINEE, PARTNER_INDEX, Params, Properties, Proxy, State};
 use crate::tuning::CORNER_SLOP;
 
 /// What a pass reads.
@@ -31,7 +31,7 @@ pub(crate) struct Party<R: Real = f32> {
     pub offset: R::Vec2,
     pub velocity: R::Vec2,
     pub inv_mass: R,
-    pub grip: R,
+    pub friction_root: R,
     pub restitution: R,
 }
 
@@ -79,16 +79,17 @@ fn nudge(slot: u32) -> Vec2 {
 
 #[inline(always)]
 fn party(proxy: &Proxy, state: &State) -> Party {
-    let (Proxy { origin, half, inv_mass, grip, restitution, flags, .. }, State { offset, velocity, .. }) =
+    let (Proxy { origin, half, inv_mass, friction_root, restitution, flags, .. }, State { offset, velocity, .. }) =
         (*proxy, *state);
-    Party { origin, half, is_circle: flags & CIRCLE != 0, offset, velocity, inv_mass, grip, restitution }
+    Party { origin, half, is_circle: flags & CIRCLE != 0, offset, velocity, inv_mass, friction_root, restitution }
 }
 
 /// A static, as if it were a mover.
 #[inline(always)]
 pub(crate) fn static_proxy(properties: &[Properties], slot: u32) -> Proxy {
-    let Properties { acceleration_or_anchor: origin, half, grip, restitution, flags, .. } = properties[slot as usize];
-    Proxy { origin, half, grip, restitution, flags, slot, ..Proxy::default() }
+    let Properties { acceleration_or_anchor: origin, half, friction_root, restitution, flags, .. } =
+        properties[slot as usize];
+    Proxy { origin, half, friction_root, restitution, flags, slot, ..Proxy::default() }
 }
 
 #[inline(always)]
@@ -100,7 +101,7 @@ pub(crate) fn couple<R: Real>(params: &Params, own: &Party<R>, other: &Party<R>,
         hull: hull_sum(hull_with(own.half, own.is_circle), hull_with(other.half, other.is_circle)),
         size: R::pick(yields, size.at_most(other.half.min_element()), size),
         inv_mass: R::pick(yields, own.inv_mass + other.inv_mass, own.inv_mass),
-        friction: own.grip * other.grip,
+        friction: own.friction_root * other.friction_root,
         restitution: own.restitution.at_least(other.restitution),
         surface_speed: size.constant(0.0),
     }
@@ -108,7 +109,7 @@ pub(crate) fn couple<R: Real>(params: &Params, own: &Party<R>, other: &Party<R>,
 
 #[inline(always)]
 pub(crate) fn meet(scene: &Scene, own: &Proxy, state: &State, partner: u32) -> Meeting {
-    let index = partner & ENTRY_INDEX;
+    let index = partner & PARTNER_INDEX;
     let (mut other, mut other_state, seams) = if partner & ENTRY_STATIC != 0 {
         (static_proxy(scene.properties, index), STILL, scene.properties[index as usize].seams_or_ties)
     } else {

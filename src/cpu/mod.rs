@@ -37,7 +37,9 @@ use crate::backend::{
     Answer, History, Job, Outcome, Patience, Read, StageTime, Stepper, Task, Usage, add_time, substep_bytes,
 };
 use crate::hook::Hook;
-use crate::layout::{Extra, HAS_LINKS, Motion, Node, Params, Properties, Proxy, Record, Report, SLEEPS, State, Tie};
+use crate::layout::{
+    CachedContact, HAS_LINKS, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, Report, SLEEPS, State,
+};
 use crate::{Error, MAX_BODIES, Result, memory};
 use solve::Substep;
 
@@ -61,8 +63,8 @@ pub(crate) struct Arrays {
     pub movers: Vec<u32>,
     pub nodes: Vec<Node>,
     pub history: History,
-    pub extras: Vec<Extra>,
-    pub ties: Vec<Tie>,
+    pub optional_states: Vec<OptionalState>,
+    pub joints: Vec<Joint>,
     hook: Option<Arc<Hook>>,
     /// How many records at the front are exactly the sleepers', if that is known.
     kept: Option<usize>,
@@ -125,8 +127,8 @@ impl Arrays {
         resize_with_slack(&mut self.history.extents, job.slot_count);
         resize_with_slack(&mut self.movers, job.params.mover_count as usize);
         resize_with_slack(&mut self.nodes, job.params.node_count as usize);
-        resize_with_slack(&mut self.extras, job.extra_count());
-        resize_with_slack(&mut self.ties, job.params.tie_count as usize);
+        resize_with_slack(&mut self.optional_states, job.optional_count());
+        resize_with_slack(&mut self.joints, job.params.joint_count as usize);
         self.hook.clone_from(&job.hook);
         edit::edit(self, &job.patches);
     }
@@ -178,7 +180,7 @@ impl Arrays {
         match read {
             Read::Rays(_) | Read::Regions(_) => self.bin(params)?,
             Read::History | Read::Everything => {
-                memory::check("a read", self.history.records.len(), COPIES_OF_AN_ANSWER * size_of::<Record>())?
+                memory::check("a read", self.history.records.len(), COPIES_OF_AN_ANSWER * size_of::<CachedContact>())?
             }
             Read::Motions => memory::check("a read", self.motions.len(), COPIES_OF_AN_ANSWER * size_of::<Motion>())?,
             _ => {}
@@ -187,11 +189,11 @@ impl Arrays {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| self.motions[slot as usize]).collect(),
             Read::Motions => answer.motions = self.motions.clone(),
             Read::History => answer.history = self.history.clone(),
-            Read::Extras => answer.extras = self.extras.clone(),
-            Read::Ties => answer.ties = self.ties.clone(),
+            Read::OptionalStates => answer.optional_states = self.optional_states.clone(),
+            Read::Joints => answer.joints = self.joints.clone(),
             Read::Everything => {
                 (answer.motions, answer.history) = (self.motions.clone(), self.history.clone());
-                (answer.extras, answer.ties) = (self.extras.clone(), self.ties.clone());
+                (answer.optional_states, answer.joints) = (self.optional_states.clone(), self.joints.clone());
             }
             Read::Rays(rays) => answer.reports = query::cast_rays(params, self, rays),
             Read::Regions(regions) => answer.reports = query::look_up_regions(params, self, regions),
@@ -207,8 +209,8 @@ impl Arrays {
             + of(&self.motions)
             + of(&self.movers)
             + of(&self.nodes)
-            + of(&self.extras)
-            + of(&self.ties);
+            + of(&self.optional_states)
+            + of(&self.joints);
         let history = of(&self.history.extents) + of(&self.history.records);
         let movers = of(&self.starts) + of(&self.proxies) + of(&self.states) + of(&self.next_states);
         let sorting = of(&self.places) + of(&self.order) + of(&self.moved);
@@ -295,7 +297,7 @@ impl Stepper for CpuStepper {
     }
 
     fn reserve_links(&mut self, links: usize) -> Result<()> {
-        memory::reserve("links", &mut self.arrays.ties, links)
+        memory::reserve("links", &mut self.arrays.joints, links)
     }
 
     fn restore(&mut self, history: History) -> Result<()> {

@@ -126,7 +126,7 @@ impl Found {
     #[inline(always)]
     pub fn add(&mut self, arrays: &Arrays, (own, own_slot): (u32, u32), (other, other_slot): (u32, u32)) {
         let (body, other_body) = (&arrays.properties[own_slot as usize], &arrays.properties[other_slot as usize]);
-        if !interact(&arrays.ties, body, other_body, other_slot) {
+        if !interact(&arrays.joints, body, other_body, other_slot) {
             return;
         }
         if self.purpose != Purpose::Pairing {

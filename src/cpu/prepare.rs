@@ -15,16 +15,16 @@ use super::surface::{Opening, Surfaces, is_adjusted};
 use super::{Arrays, CHUNK, wide};
 use crate::backend::History;
 use crate::layout::{
-    ENTRY_INDEX, ENTRY_PASSIVE, ENTRY_REFUSED, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT, Entry, HAS_HOOK, MAY_STOP,
-    Params, Proxy, Record, State,
+    CachedContact, ENTRY_PASSIVE, ENTRY_REFUSED, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT, Entry, HAS_HOOK, MAY_STOP,
+    PARTNER_INDEX, Params, Proxy, State,
 };
 use crate::tuning::{CONTACT_TOLERANCE, MARGIN, TANGENT_STIFFNESS};
 
 #[inline]
-pub(crate) fn record_of(history: &History, slot: u32, other: u32, partner: u32) -> Option<&Record> {
+pub(crate) fn record_of(history: &History, slot: u32, other: u32, partner: u32) -> Option<&CachedContact> {
     let (owner, partner) = if owns(slot, other, partner) { (slot, other) } else { (other, slot) };
     let records = history.of(owner as usize);
-    records.binary_search_by_key(&partner, |record| record.partner & ENTRY_INDEX).ok().map(|place| &records[place])
+    records.binary_search_by_key(&partner, |record| record.partner & PARTNER_INDEX).ok().map(|place| &records[place])
 }
 
 /// How stiff a body's contacts are together, in units of one contact: the sum of n nᵀ + κ t tᵀ.
@@ -127,7 +127,7 @@ pub(crate) fn prepare_body(
     let (mut impulse, mut nomination) = (Vec2::ZERO, Nomination::NOBODY);
     let partners = rows[..pack.count[lane] as usize].iter().map(|row| row.partner[lane]);
     let has_seams = |partner: u32| {
-        partner & ENTRY_STATIC != 0 && scene.properties[(partner & ENTRY_INDEX) as usize].seams_or_ties != 0
+        partner & ENTRY_STATIC != 0 && scene.properties[(partner & PARTNER_INDEX) as usize].seams_or_ties != 0
     };
     let may_expose = params.has(HAS_HOOK) && partners.clone().any(has_seams);
     let opening = if may_expose { opening(scene, (history, surfaces), index, partners) } else { Opening::NONE };
@@ -183,8 +183,9 @@ fn prepare_chunk(scene: &Scene, past: (&History, Surfaces), chunk: &mut Chunk, n
 }
 
 pub(crate) fn prepare(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, history, proxies, states, next_states, chunks, vectors, extras, hook, .. } = arrays;
-    let past = (&*history, Surfaces { extras, hook: hook.as_deref() });
+    let Arrays { properties, history, proxies, states, next_states, chunks, vectors, optional_states, hook, .. } =
+        arrays;
+    let past = (&*history, Surfaces { optional_states, hook: hook.as_deref() });
     super::resize_with_slack(next_states, states.len());
     let scene = Scene { params, properties, proxies, states };
     let prepared = (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().map(|(chunk, next_states)| {

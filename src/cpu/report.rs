@@ -11,15 +11,15 @@ use super::meeting::{Meeting, Scene, meet};
 use super::real::Order;
 use super::roles::{is_watched, owns, senses};
 use crate::layout::{
-    ASLEEP, ENTRY_INDEX, ENTRY_REFUSED, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, HAS_LISTENERS, Motion, Params, Proxy,
-    REPORT_CONTACT, REPORT_SENSOR, Record, Report, SENSED_NEAR, SENSED_OVERLAP, SENSOR, SLEEPS,
+    ASLEEP, CachedContact, ENTRY_REFUSED, ENTRY_TOUCHED, ENTRY_WAIT, Entry, Extent, HAS_LISTENERS, Motion,
+    PARTNER_INDEX, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP, SENSOR, SLEEPS,
 };
 use crate::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
 
 /// One chunk's records, and each of its movers' slot and number of records.
 #[derive(Default)]
 pub(crate) struct Draft {
-    pub records: Vec<Record>,
+    pub records: Vec<CachedContact>,
     pub owners: Vec<(u32, u32)>,
 }
 
@@ -68,7 +68,7 @@ fn report_entry(
     (scene, motions): (&Scene, &[Motion]),
     (index, slot): (usize, u32),
     (row, notes, lane): (&Row, &Notes, usize),
-    records: &mut Vec<Record>,
+    records: &mut Vec<CachedContact>,
     reports: &mut Vec<Report>,
 ) {
     let (entry, other_slot, flags) = (row.entry(lane), notes.slot[lane], notes.flags[lane]);
@@ -88,13 +88,14 @@ fn report_entry(
     } else {
         (normal_on_meeting(scene, motions, index, entry.partner, notes.exposed[lane]), 0.0)
     };
-    records.push(Record {
+    records.push(CachedContact {
         partner: other_slot | entry.partner & ENTRY_WAIT,
         normal_load: entry.normal_impulse * row.inv_mass[lane] * scene.params.inv_h,
         tangent_load: entry.tangent_impulse * row.inv_mass[lane] * scene.params.inv_h,
         total_impulse: entry.total_impulse,
         depth,
         normal: pack_normal(normal),
+        ..CachedContact::default()
     });
     if is_watched(scene.params, flags) {
         let about = report_of(scene, REPORT_CONTACT, slot, other_slot);
@@ -122,7 +123,7 @@ fn keep_sleepers(params: &Params, arrays: &mut Arrays) -> usize {
         for (slot, record) in
             sleepers().flat_map(|slot| history.of(slot as usize).iter().map(move |record| (slot, record)))
         {
-            let other = record.partner & ENTRY_INDEX;
+            let other = record.partner & PARTNER_INDEX;
             if is_watched(params, properties[slot as usize].flags | properties[other as usize].flags) {
                 let (normal, depth, strength) = (unpack_normal(record.normal), record.depth, record.total_impulse);
                 announced.push(Report { normal, depth, strength, ..report_of(&scene, REPORT_CONTACT, slot, other) });

@@ -2,8 +2,8 @@
 
 use super::links::keeps_apart;
 use crate::layout::{
-    ASLEEP, DYNAMIC, ENTRY_FIXED, GROUP_SHIFT, LINKED, LISTENS, Params, Properties, RESTLESS, SENSES_ALL, SENSOR,
-    STATIC, Tie,
+    ASLEEP, DYNAMIC, ENTRY_FIXED, GROUP_SHIFT, Joint, LINKED, LISTENS, Params, Properties, RESTLESS, SENSES_ALL,
+    SENSOR, STATIC,
 };
 
 #[inline]
@@ -14,8 +14,8 @@ fn filters_pass(a: &Properties, b: &Properties) -> bool {
 
 /// Whether a mover and the body in a slot pair up at all.
 #[inline(always)]
-pub(crate) fn interact(ties: &[Tie], mover: &Properties, other: &Properties, other_slot: u32) -> bool {
-    filters_pass(mover, other) && (mover.flags & other.flags & LINKED == 0 || !keeps_apart(ties, mover, other_slot))
+pub(crate) fn interact(joints: &[Joint], mover: &Properties, other: &Properties, other_slot: u32) -> bool {
+    filters_pass(mover, other) && (mover.flags & other.flags & LINKED == 0 || !keeps_apart(joints, mover, other_slot))
 }
 
 /// Whether a body wakes the sleepers that it is near.

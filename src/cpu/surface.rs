@@ -7,7 +7,9 @@ use super::meeting::{Meeting, Scene};
 use super::real::Order;
 use crate::HookContact;
 use crate::hook::Hook;
-use crate::layout::{Extra, HAS_HOOK, Params, Proxy, SEAMS_BOTTOM, SEAMS_LEFT, SEAMS_RIGHT, SEAMS_TOP, SURFACED};
+use crate::layout::{
+    EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, OptionalState, Params, Proxy, SURFACED,
+};
 use crate::tuning::{HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
 
 /// What may differ from the two bodies' own materials.
@@ -48,14 +50,14 @@ impl Opening {
             let (before, after) = (low[axis] < -edge && high[axis] >= -edge, high[axis] > edge && low[axis] <= edge);
             (before_side * u32::from(abreast && before)) | (after_side * u32::from(abreast && after))
         };
-        pair.seams & (sides(0, SEAMS_LEFT, SEAMS_RIGHT) | sides(1, SEAMS_BOTTOM, SEAMS_TOP))
+        pair.seams & (sides(0, EDGES_LEFT, EDGES_RIGHT) | sides(1, EDGES_BOTTOM, EDGES_TOP))
     }
 }
 
 /// What surfaces are decided from.
 #[derive(Clone, Copy)]
 pub(crate) struct Surfaces<'a> {
-    pub extras: &'a [Extra],
+    pub optional_states: &'a [OptionalState],
     pub hook: Option<&'a Hook>,
 }
 
@@ -79,9 +81,10 @@ impl Surfaces<'_> {
     /// `None` lets the pair pass. `ongoing` says whether it was in contact in the last step.
     pub fn decide(&self, scene: &Scene, own: &Proxy, pair: &Meeting, (gap, ongoing): (f32, bool)) -> Option<Surface> {
         let (normal, depth) = (normal_of(own, pair), (-gap).at_least(0.0));
-        let extra =
-            |body: &Proxy| if body.flags & SURFACED != 0 { self.extras[body.slot as usize] } else { Extra::default() };
-        let (mine, theirs) = (extra(own), extra(&pair.other));
+        let optional = |body: &Proxy| {
+            if body.flags & SURFACED != 0 { self.optional_states[body.slot as usize] } else { OptionalState::default() }
+        };
+        let (mine, theirs) = (optional(own), optional(&pair.other));
         let lands = ongoing || depth < ONE_WAY_DEPTH * pair.size;
         let stops = |side: Vec2, outward: Vec2| side == Vec2::ZERO || (lands && side.dot(outward) > ONE_WAY_COSINE);
         let tag = |slot: u32| {

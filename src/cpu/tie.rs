@@ -11,8 +11,8 @@ use super::prepare::Stiffness;
 use super::report::report_of;
 use super::{Arrays, CHUNK};
 use crate::layout::{
-    ASLEEP, DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_STATIC, Extra, LINKED, NONE, Params, Proxy, REPORT_BROKE, Report,
-    Tie, TieEnd,
+    ASLEEP, DYNAMIC, ENTRY_FIXED, ENTRY_HIT, ENTRY_STATIC, Joint, JointEnd, LINKED, NONE, OptionalState, Params, Proxy,
+    REPORT_BROKE, Report,
 };
 
 use crate::tuning::LINK_SLOP;
@@ -42,11 +42,11 @@ impl Ends {
 }
 
 /// The partner as an entry would name it, its origin and its inverse mass.
-fn far_end(scene: &Scene, extras: &[Extra], tie: &Tie, slot: u32) -> (u32, Vec2, f32) {
+fn far_end(scene: &Scene, optional_states: &[OptionalState], tie: &Joint, slot: u32) -> (u32, Vec2, f32) {
     if slot == NONE {
         return (ENTRY_STATIC | ENTRY_FIXED, tie.anchor, 0.0);
     }
-    let index = extras[slot as usize].index;
+    let index = optional_states[slot as usize].index;
     match scene.proxies.get(index as usize).filter(|proxy| proxy.slot == slot) {
         Some(other) => (index | if other.flags & DYNAMIC == 0 { ENTRY_FIXED } else { 0 }, other.origin, other.inv_mass),
         None => (ENTRY_STATIC | ENTRY_FIXED, scene.properties[slot as usize].acceleration_or_anchor, 0.0),
@@ -55,21 +55,22 @@ fn far_end(scene: &Scene, extras: &[Extra], tie: &Tie, slot: u32) -> (u32, Vec2,
 
 fn tie_body(
     scene: &Scene,
-    (ties, extras): (&[Tie], &[Extra]),
+    (joints, optional_states): (&[Joint], &[OptionalState]),
     index: usize,
     own: &Proxy,
     ends: &mut Vec<End>,
 ) -> (Vec2, f32) {
     let (mut impulse, mut stiffness) = (Vec2::ZERO, Stiffness { trace: 0.0, lean: Vec2::ZERO });
-    for (place, side, tie) in ends_of(ties, &scene.properties[own.slot as usize]).filter(|(.., tie)| tie.broken == 0) {
-        let (partner, origin, inv_mass) = far_end(scene, extras, tie, tie.bodies[1 - side]);
-        let mut now = TieEnd {
+    for (place, side, tie) in ends_of(joints, &scene.properties[own.slot as usize]).filter(|(.., tie)| tie.broken == 0)
+    {
+        let (partner, origin, inv_mass) = far_end(scene, optional_states, tie, tie.bodies[1 - side]);
+        let mut now = JointEnd {
             apart: nearest_image(scene.params, own.origin - origin),
             partner,
             inv_mass: own.inv_mass + inv_mass,
             impulse: tie.tension * scene.params.h,
             take_up: tie.take_up,
-            ..TieEnd::default()
+            ..JointEnd::default()
         };
         let offset = scene.states[index].offset - partner_of(scene.states, &now).offset;
         if now.apart + offset == Vec2::ZERO {
@@ -80,7 +81,7 @@ fn tie_body(
         now.applied = direction * -now.impulse;
         impulse += now.applied;
         stiffness.add(Stiffness::along(direction, 0.0, 1.0));
-        let Tie { flags, length, stiffness, damping, strength, .. } = *tie;
+        let Joint { flags, length, stiffness, damping, strength, .. } = *tie;
         let leads = if side == 0 || partner & ENTRY_FIXED != 0 { place as u32 } else { NONE };
         ends.push(End { now, flags, length, stiffness, damping, strength, leads });
     }
@@ -88,8 +89,8 @@ fn tie_body(
 }
 
 pub(crate) fn tie(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, proxies, states, extras, ties, chunks, order, .. } = arrays;
-    (0..).zip(order.iter()).for_each(|(index, &(slot, _))| extras[slot as usize].index = index);
+    let Arrays { properties, proxies, states, optional_states, joints, chunks, order, .. } = arrays;
+    (0..).zip(order.iter()).for_each(|(index, &(slot, _))| optional_states[slot as usize].index = index);
     let scene = Scene { params, properties, proxies, states };
     (chunks.par_iter_mut().zip(proxies.par_chunks(CHUNK)).enumerate()).for_each(|(number, (chunk, proxies))| {
         let Ends { all, starts, sums } = &mut chunk.ends;
@@ -99,7 +100,11 @@ pub(crate) fn tie(params: &Params, arrays: &mut Arrays) {
         for (index, own) in (number * CHUNK..).zip(proxies) {
             starts.push(all.len() as u32);
             let pulls = own.flags & (LINKED | DYNAMIC | ASLEEP) == LINKED | DYNAMIC;
-            sums.push(if pulls { tie_body(&scene, (ties, extras), index, own, all) } else { (Vec2::ZERO, 0.0) });
+            sums.push(if pulls {
+                tie_body(&scene, (joints, optional_states), index, own, all)
+            } else {
+                (Vec2::ZERO, 0.0)
+            });
         }
         starts.push(all.len() as u32);
     });
@@ -114,19 +119,19 @@ pub(crate) fn tie(params: &Params, arrays: &mut Arrays) {
 
 /// Writes the step's result into the ties, and reports those that broke.
 pub(crate) fn keep(params: &Params, arrays: &mut Arrays) {
-    let Arrays { properties, proxies, states, ties, chunks, announced, .. } = arrays;
+    let Arrays { properties, proxies, states, joints, chunks, announced, .. } = arrays;
     let scene = Scene { params, properties, proxies, states };
     for &End { now, leads: place, .. } in
         chunks.iter().flat_map(|chunk| &chunk.ends.all).filter(|end| end.leads != NONE)
     {
-        let tie = &mut ties[place as usize];
+        let tie = &mut joints[place as usize];
         (tie.tension, tie.force, tie.take_up) =
             (now.impulse * params.inv_h, now.total_impulse / params.dt, now.take_up);
         if now.partner & ENTRY_HIT != 0 {
             (tie.tension, tie.force, tie.broken) = (0.0, 0.0, 1);
             let [a, b] = tie.bodies;
             let about = report_of(&scene, REPORT_BROKE, a, if b == NONE { a } else { b });
-            announced.push(Report { tie: place, tie_generation: tie.generation, ..about });
+            announced.push(Report { tie: place, joint_generation: tie.generation, ..about });
         }
     }
 }

@@ -8,7 +8,7 @@ use super::links::ends_of;
 use super::pairs::{self, Purpose};
 use super::roles::stirs;
 use super::{Arrays, CHUNK};
-use crate::layout::{ASLEEP, DISTURBED, ENTRY_INDEX, NONE, Params, Proxy, RESTLESS, STATIC, WAKE_ALL};
+use crate::layout::{ASLEEP, DISTURBED, NONE, PARTNER_INDEX, Params, Proxy, RESTLESS, STATIC, WAKE_ALL};
 
 /// The number of movers before each index that are not asleep. It is empty in a world that does not sleep.
 #[derive(Default)]
@@ -45,17 +45,22 @@ impl Census {
 
 /// Whether a sleeper, or something that it touches or hangs on, has been edited.
 fn is_disturbed(params: &Params, arrays: &Arrays, slot: usize) -> bool {
-    let Arrays { properties, history, ties, .. } = arrays;
+    let Arrays { properties, history, joints, .. } = arrays;
     let restless = |slot: u32| slot != NONE && properties[slot as usize].flags & RESTLESS != 0;
     params.has(WAKE_ALL)
         || properties[slot].flags & (RESTLESS | ASLEEP | STATIC) != ASLEEP
-        || history.of(slot).iter().any(|record| restless(record.partner & ENTRY_INDEX))
-        || ends_of(ties, &properties[slot]).any(|(_, side, tie)| tie.broken == 0 && restless(tie.bodies[1 - side]))
+        || history.of(slot).iter().any(|record| restless(record.partner & PARTNER_INDEX))
+        || ends_of(joints, &properties[slot]).any(|(_, side, tie)| tie.broken == 0 && restless(tie.bodies[1 - side]))
 }
 
 fn slots_where(arrays: &Arrays, test: impl Fn(usize, u32) -> bool + Sync) -> Vec<u32> {
-    let sleepers = arrays.extras.par_iter().with_min_len(4 * CHUNK).enumerate().filter(|(_, extra)| extra.island != 0);
-    sleepers.filter(|(slot, extra)| test(*slot, extra.island)).map(|(slot, _)| slot as u32).collect()
+    let sleepers = arrays
+        .optional_states
+        .par_iter()
+        .with_min_len(4 * CHUNK)
+        .enumerate()
+        .filter(|(_, optional)| optional.island != 0);
+    sleepers.filter(|(slot, optional)| test(*slot, optional.island)).map(|(slot, _)| slot as u32).collect()
 }
 
 pub(crate) fn wake(params: &Params, arrays: &mut Arrays) {
@@ -71,19 +76,21 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays) {
         roused.extend(arrays.found.iter().flat_map(|found| &found.roused));
     }
     for &slot in &roused {
-        let island = arrays.extras[slot as usize].island;
-        arrays.extras[island as usize - 1].roused.0 = params.job;
+        let island = arrays.optional_states[slot as usize].island;
+        arrays.optional_states[island as usize - 1].roused.0 = params.job;
     }
-    let is_roused = |island: u32| arrays.extras[island as usize - 1].roused.0 == params.job;
+    let is_roused = |island: u32| arrays.optional_states[island as usize - 1].roused.0 == params.job;
     arrays.woken = if roused.is_empty() { Vec::new() } else { slots_where(arrays, |_, island| is_roused(island)) };
 
-    let Arrays { proxies, states, extras, woken, census, .. } = arrays;
+    let Arrays { proxies, states, optional_states, woken, census, .. } = arrays;
     (&mut *proxies, states)
         .into_par_iter()
         .with_min_len(4 * CHUNK)
         .filter(|(own, _)| own.flags & ASLEEP != 0)
         .for_each(|(own, state)| {
-            if !woken.is_empty() && extras[extras[own.slot as usize].island as usize - 1].roused.0 == params.job {
+            if !woken.is_empty()
+                && optional_states[optional_states[own.slot as usize].island as usize - 1].roused.0 == params.job
+            {
                 own.flags &= !ASLEEP;
             } else {
                 (own.acceleration, state.velocity) = (Vec2::ZERO, Vec2::ZERO);

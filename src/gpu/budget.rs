@@ -19,7 +19,7 @@ impl GpuStepper {
     /// The most work in one of a job's dispatches. It goes by capacities, since a step that passes one is halted.
     pub(super) fn work_per_dispatch(&self, queued: &Queued) -> u64 {
         let (params, Task::Step { .. }) = (&queued.job.params, queued.task()) else { return 0 };
-        let entries = 2 * (self.buffers.pairs_for(&queued.job) as u64 + u64::from(params.tie_count));
+        let entries = 2 * (self.buffers.pairs_for(&queued.job) as u64 + u64::from(params.joint_count));
         let serial = self.list_capacity.max(queued.job.longest_chain) - SHORT_LIST;
         u64::from(params.mover_count) + entries + u64::from(serial) * WORK_PER_SERIAL_VISIT
     }

@@ -7,7 +7,8 @@ use super::frame::{REPORTS_OFFSET, SCAN_BLOCK};
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
-    Entry, Extent, Extra, HAS_HOOK, HAS_SURFACES, Motion, Node, Properties, Proxy, Record, Report, SLEEPS, State, Tie,
+    CachedContact, Entry, Extent, HAS_HOOK, HAS_SURFACES, Joint, Motion, Node, OptionalState, Properties, Proxy,
+    Report, SLEEPS, State,
 };
 
 /// A storage buffer. Its number is its binding in every shader.
@@ -28,8 +29,8 @@ pub(crate) enum Role {
     States,
     NextStates,
     Entries,
-    Extras,
-    Ties,
+    OptionalStates,
+    Joints,
     /// The sleepers' records, while the step writes the others'.
     Kept,
 }
@@ -52,15 +53,15 @@ impl Role {
         (Self::States, "BIND_STATES"),
         (Self::NextStates, "BIND_NEXT_STATES"),
         (Self::Entries, "BIND_ENTRIES"),
-        (Self::Extras, "BIND_EXTRAS"),
-        (Self::Ties, "BIND_TIES"),
+        (Self::OptionalStates, "BIND_OPTIONAL_STATES"),
+        (Self::Joints, "BIND_JOINTS"),
         (Self::Kept, "BIND_KEPT"),
     ];
 
     /// Whether its content must survive a change of size.
     fn lasts(self) -> bool {
         use Role::*;
-        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records | Extras | Ties)
+        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records | OptionalStates | Joints)
     }
 
     /// What it holds, in a user's words.
@@ -69,10 +70,10 @@ impl Role {
         match self {
             Status => "reports of contacts or query results",
             Upload => "edits",
-            Properties | Motions | Movers | Nodes | Extents | Extras => "bodies",
+            Properties | Motions | Movers | Nodes | Extents | OptionalStates => "bodies",
             Forces | Starts | Counts | Proxies | States | NextStates => "a step's bodies",
             Records | Entries | Kept => "pairs of nearby bodies",
-            Ties => "links",
+            Joints => "links",
         }
     }
 }
@@ -188,12 +189,12 @@ impl Buffers {
 
     /// Does so for every array that is indexed by slot, or for none.
     pub fn set_aside_for_bodies(&mut self, slots: usize) -> Result<()> {
-        let extra = if self.size(Role::Extras) > SMALLEST { size_of::<Extra>() } else { 0 };
+        let optional = if self.size(Role::OptionalStates) > SMALLEST { size_of::<OptionalState>() } else { 0 };
         let sizes = [
             (Role::Properties, size_of::<Properties>()),
             (Role::Motions, size_of::<Motion>()),
             (Role::Extents, size_of::<Extent>()),
-            (Role::Extras, extra),
+            (Role::OptionalStates, optional),
         ];
         let before = sizes.map(|(role, _)| (role, self.spares[role as usize].clone()));
         (sizes.into_iter().try_for_each(|(role, size)| self.set_aside(role, slots * size)))
@@ -224,8 +225,8 @@ impl Buffers {
             (Role::Extents, slots * size_of::<Extent>()),
             (Role::Nodes, job.params.node_count as usize * size_of::<Node>()),
             (Role::Movers, 4 * movers),
-            (Role::Extras, job.extra_count() * size_of::<Extra>()),
-            (Role::Ties, job.params.tie_count as usize * size_of::<Tie>()),
+            (Role::OptionalStates, job.optional_count() * size_of::<OptionalState>()),
+            (Role::Joints, job.params.joint_count as usize * size_of::<Joint>()),
         ];
         lasting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         if matches!(task, Task::Step { .. } | Task::Read(Read::Rays(_) | Read::Regions(_))) {
@@ -254,7 +255,7 @@ impl Buffers {
             self.bytes_per_pair = 4 * size_of::<Entry>();
         }
         self.pair_capacity = self.pairs_for(job);
-        let records = self.pair_capacity * size_of::<Record>();
+        let records = self.pair_capacity * size_of::<CachedContact>();
         self.reserve(encoder, Role::Entries, self.pair_capacity * self.bytes_per_pair)?;
         if job.params.has(SLEEPS) {
             self.reserve(encoder, Role::Kept, records.max(self.size(Role::Records)))?;

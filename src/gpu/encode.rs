@@ -13,7 +13,9 @@ use super::readback::Readback;
 use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
-use crate::layout::{Extent, Extra, HAS_EXTRAS, HAS_HOOK, HAS_LINKS, HAS_SURFACES, Motion, Probe, SLEEPS, Tie};
+use crate::layout::{
+    Extent, HAS_HOOK, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_SURFACES, Joint, Motion, OptionalState, Probe, SLEEPS,
+};
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
@@ -73,7 +75,7 @@ impl GpuStepper {
         let (movers, table, patches) =
             (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
         let optional = |pass, features, threads| job.params.has(features).then(|| over(pass, threads));
-        let edit_extras = optional(Pass::EditExtras, HAS_EXTRAS, patches).filter(|_| patches > 0);
+        let edit_extras = optional(Pass::EditExtras, HAS_OPTIONAL_STATE, patches).filter(|_| patches > 0);
         if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
             return [over(Pass::Edit, patches)].into_iter().chain(edit_extras).collect();
         }
@@ -107,7 +109,7 @@ impl GpuStepper {
                     plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(solve, movers) });
                     parity = parity.flipped();
                 }
-                let slots_or_ties = slots.max(job.params.tie_count);
+                let slots_or_ties = slots.max(job.params.joint_count);
                 let ending = [
                     Some(over(Pass::Confine, movers)),
                     optional(Pass::Join, SLEEPS, movers),
@@ -130,8 +132,8 @@ impl GpuStepper {
         let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
         let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
         let records = (Role::Records, 0, self.buffers.size(Role::Records));
-        let extras = (Role::Extras, 0, job.extra_count() * size_of::<Extra>());
-        let ties = (Role::Ties, 0, job.params.tie_count as usize * size_of::<Tie>());
+        let optional_states = (Role::OptionalStates, 0, job.optional_count() * size_of::<OptionalState>());
+        let joints = (Role::Joints, 0, job.params.joint_count as usize * size_of::<Joint>());
         match queued.task() {
             Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
                 .iter()
@@ -139,9 +141,9 @@ impl GpuStepper {
                 .collect(),
             Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
             Task::Read(Read::History) => vec![extents, records],
-            Task::Read(Read::Extras) => vec![extras],
-            Task::Read(Read::Ties) => vec![ties],
-            Task::Read(Read::Everything) => vec![motions, extents, records, extras, ties],
+            Task::Read(Read::OptionalStates) => vec![optional_states],
+            Task::Read(Read::Joints) => vec![joints],
+            Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints],
             _ => Vec::new(),
         }
     }

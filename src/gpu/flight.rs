@@ -54,8 +54,8 @@ impl Flight {
                 let bytes = &bytes[..size];
                 match role {
                     Role::Motions => append(&mut answer.motions, bytes),
-                    Role::Extras => append(&mut answer.extras, bytes),
-                    Role::Ties => append(&mut answer.ties, bytes),
+                    Role::OptionalStates => append(&mut answer.optional_states, bytes),
+                    Role::Joints => append(&mut answer.joints, bytes),
                     Role::Extents => append(&mut answer.history.extents, bytes),
                     _ => append(&mut answer.history.records, bytes),
                 }

@@ -56,7 +56,7 @@ shared_constants! {
     const SCAN_WORKGROUP: u32 = 128;
     /// Buckets that one workgroup scans.
     const SCAN_BLOCK: u32 = 4096;
-    /// `Extra::next_quiet` of a body that sleeps through the step.
+    /// `OptionalState::next_quiet` of a body that sleeps through the step.
     const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
     /// Entries in a list above which its keys are sorted, and not each compared with all.

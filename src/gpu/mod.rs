@@ -30,7 +30,7 @@ pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
 use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
-use crate::layout::{Record, Tie};
+use crate::layout::{CachedContact, Joint};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
@@ -157,7 +157,7 @@ impl GpuStepper {
             bodies: self.body_buffers(slot_count),
             contact_ranges: self.buffers.get(Role::Extents).clone(),
             contacts: self.buffers.get(Role::Records).clone(),
-            links: self.buffers.get(Role::Ties).clone(),
+            links: self.buffers.get(Role::Joints).clone(),
             link_count,
         }
     }
@@ -192,7 +192,7 @@ impl Stepper for GpuStepper {
     }
 
     fn max_links(&self) -> usize {
-        crate::MAX_BODIES.min(self.buffers.largest / size_of::<Tie>())
+        crate::MAX_BODIES.min(self.buffers.largest / size_of::<Joint>())
     }
 
     fn reserve_bodies(&mut self, slots: usize) -> Result<()> {
@@ -200,7 +200,7 @@ impl Stepper for GpuStepper {
     }
 
     fn reserve_links(&mut self, links: usize) -> Result<()> {
-        self.buffers.set_aside(Role::Ties, links * size_of::<Tie>())
+        self.buffers.set_aside(Role::Joints, links * size_of::<Joint>())
     }
 
     fn restore(&mut self, History { extents, records }: History) -> Result<()> {
@@ -212,7 +212,7 @@ impl Stepper for GpuStepper {
         self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<Record>())?;
+            self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<CachedContact>())?;
             self.queue.submit([encoder.finish()]);
             self.queue.write_buffer(self.buffers.get(Role::Extents), 0, bytemuck::cast_slice(&extents));
             self.queue.write_buffer(self.buffers.get(Role::Records), 0, bytemuck::cast_slice(&records));

@@ -14,7 +14,7 @@ use crate::backend::{History, Job, Task};
 use crate::cpu::solve::Substep;
 use crate::cpu::{self, Arrays};
 use crate::interop::SharedDevice;
-use crate::layout::{self, ENTRY_INDEX, ENTRY_STATIC, Entry, Proxy, State};
+use crate::layout::{self, ENTRY_STATIC, Entry, PARTNER_INDEX, Proxy, State};
 use crate::world::Engine;
 use crate::{Backend, Body, Settings, Snapshot, World};
 
@@ -167,7 +167,7 @@ type Mover = (Proxy, State, Vec<Entry>);
 fn by_slot(Staged { arrays, entries }: &Staged) -> BTreeMap<u32, Mover> {
     let in_slots = |entry: &Entry| match entry.partner & ENTRY_STATIC {
         0 => Entry {
-            partner: entry.partner & !ENTRY_INDEX | arrays.proxies[(entry.partner & ENTRY_INDEX) as usize].slot,
+            partner: entry.partner & !PARTNER_INDEX | arrays.proxies[(entry.partner & PARTNER_INDEX) as usize].slot,
             ..*entry
         },
         _ => *entry,
@@ -202,7 +202,7 @@ fn assert_same_solver_state(last: Pass) {
         // Velocities are differences of positions over a substep, so they are compared as the moves that they make.
         assert_near(gpu.velocity / 60.0, cpu.velocity / 60.0);
         assert_near(Vec2::splat(gpu.inv_share), Vec2::splat(cpu.inv_share));
-        assert_eq!(gpu.intent & !ENTRY_INDEX, cpu.intent & !ENTRY_INDEX);
+        assert_eq!(gpu.intent & !PARTNER_INDEX, cpu.intent & !PARTNER_INDEX);
         for (gpu, cpu) in gpu_list.iter().zip(&cpu_list) {
             assert_eq!(gpu.partner, cpu.partner);
             assert_near(vec2(gpu.normal_impulse, gpu.tangent_impulse), vec2(cpu.normal_impulse, cpu.tangent_impulse));

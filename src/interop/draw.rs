@@ -3,7 +3,7 @@
 use wgpu::BufferUsages as Usages;
 
 use super::{BodyBuffers, SharedDevice};
-use crate::layout::Record;
+use crate::layout::CachedContact;
 use crate::world::Engine;
 use crate::{Error, Result, World};
 
@@ -31,7 +31,7 @@ pub struct DrawBuffers {
 impl DrawBuffers {
     /// The length of the array in [`contacts`](Self::contacts).
     pub fn contact_capacity(&self) -> u32 {
-        (self.contacts.size() / size_of::<Record>() as u64) as u32
+        (self.contacts.size() / size_of::<CachedContact>() as u64) as u32
     }
 }
 
@@ -75,7 +75,7 @@ impl DrawSource {
             bytemuck::cast_slice(&arrays.motions),
             bytemuck::cast_slice(&arrays.history.extents),
             bytemuck::cast_slice(&arrays.history.records),
-            bytemuck::cast_slice(&arrays.ties),
+            bytemuck::cast_slice(&arrays.joints),
         ])?;
         let [properties, motions, contact_ranges, contacts, links] = self.uploads.clone();
         let bodies = BodyBuffers { properties, motions, slot_count: world.slot_count() as u32, version: self.version };

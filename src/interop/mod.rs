@@ -100,9 +100,9 @@ pub fn declarations() -> String {
         renamed::<layout::Properties>("ShingleBody"),
         renamed::<layout::Motion>("ShingleMotion"),
         renamed::<layout::Extent>("ShingleContactRange"),
-        renamed::<layout::Record>("ShingleContact"),
-        renamed::<layout::TieEnd>("ShingleLinkEnd"),
-        renamed::<layout::Tie>("ShingleLink").replace("TieEnd", "ShingleLinkEnd"),
+        renamed::<layout::CachedContact>("ShingleContact"),
+        renamed::<layout::JointEnd>("ShingleLinkEnd"),
+        renamed::<layout::Joint>("ShingleLink").replace("JointEnd", "ShingleLinkEnd"),
         "fn shingle_holds(link: ShingleLink) -> bool { return link.flags != 0u && link.broken == 0u; }\n".to_owned(),
         format!(
             "fn shingle_is_anchored(link: ShingleLink) -> bool {{ return link.bodies[1] == {}u; }}\n",
@@ -111,7 +111,7 @@ pub fn declarations() -> String {
         tests.map(test).concat(),
         format!(
             "fn shingle_partner(contact: ShingleContact) -> u32 {{ return contact.partner & {}u; }}\n",
-            layout::ENTRY_INDEX
+            layout::PARTNER_INDEX
         ),
         "fn shingle_normal(contact: ShingleContact) -> vec2f { return unpack2x16snorm(contact.normal); }\n".to_owned(),
     ]

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::stored::Stored;
-use crate::layout::Tie;
+use crate::layout::Joint;
 use crate::{Anchor, Body, BodyId, Link, LinkKind, MAX_BODIES};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ pub(crate) struct StoredLink {
 }
 
 impl StoredLink {
-    pub fn new(&Link { kind, a, b, length, break_force, collides }: &Link, tie: &Tie) -> Self {
+    pub fn new(&Link { kind, a, b, length, break_force, collides }: &Link, tie: &Joint) -> Self {
         let kind = match kind {
             LinkKind::Rod => StoredKind::Rod,
             LinkKind::Rope => StoredKind::Rope,
@@ -111,9 +111,9 @@ impl StoredLink {
         Link { kind, a: BodyId::from_bits(self.a), b, length, break_force, collides }
     }
 
-    pub fn progress(&self) -> Tie {
+    pub fn progress(&self) -> Joint {
         let [tension, force, take_up] = self.progress;
-        Tie { tension, force, take_up, broken: self.broken.into(), ..Tie::default() }
+        Joint { tension, force, take_up, broken: self.broken.into(), ..Joint::default() }
     }
 }
 

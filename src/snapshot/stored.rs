@@ -9,7 +9,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::events::Pair;
-use crate::layout::{ENTRY_INDEX, Motion, Record};
+use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
 use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape};
 
 type Vector = [f32; 2];
@@ -184,9 +184,10 @@ impl StoredBody {
         }
     }
 
-    pub fn set_state(&mut self, motion: &Motion, records: &[Record]) {
+    pub fn set_state(&mut self, motion: &Motion, records: &[CachedContact]) {
         self.motion = [motion.position, motion.previous, motion.velocity, motion.remainder].map(Vec2::into);
-        let store = |r: &Record| (r.partner, [r.normal_load, r.tangent_load, r.total_impulse, r.depth], r.normal);
+        let store =
+            |r: &CachedContact| (r.partner, [r.normal_load, r.tangent_load, r.total_impulse, r.depth], r.normal);
         self.records = records.iter().map(store).collect();
     }
 
@@ -224,17 +225,18 @@ impl StoredBody {
 
     pub fn motion(&self) -> Motion {
         let [position, previous, velocity, remainder] = self.motion.map(Vec2::from);
-        Motion { position, previous, velocity, remainder }
+        Motion { position, previous, velocity, remainder, rotation: Vec2::X, ..Motion::default() }
     }
 
-    pub fn records(&self) -> impl Iterator<Item = Record> {
-        self.records.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| Record {
+    pub fn records(&self) -> impl Iterator<Item = CachedContact> {
+        self.records.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| CachedContact {
             partner,
             normal_load,
             tangent_load,
             total_impulse,
             depth,
             normal,
+            ..CachedContact::default()
         })
     }
 }
@@ -289,7 +291,7 @@ impl Stored {
                 numbers.all(|number| number.is_finite()) && stored.phase.is_some() == stored.oscillation.is_some(),
                 "bodies",
             )?;
-            require(stored.records.iter().all(|record| ((record.0 & ENTRY_INDEX) as usize) < slots), "contacts")?;
+            require(stored.records.iter().all(|record| ((record.0 & PARTNER_INDEX) as usize) < slots), "contacts")?;
         }
         Ok(())
     }

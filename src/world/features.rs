@@ -6,8 +6,8 @@ use super::slots::live_ids;
 use super::{Pending, World};
 use crate::backend::Read;
 use crate::layout::{
-    DISTURBED, HAS_EXTRAS, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_SENSORS, HAS_SURFACES, LISTENS, SENSOR, SLEEPS,
-    SURFACED, WAKE_ALL,
+    DISTURBED, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_SENSORS, HAS_SURFACES, LISTENS, SENSOR,
+    SLEEPS, SURFACED, WAKE_ALL,
 };
 use crate::{BodyId, ContactHook, Result};
 
@@ -48,8 +48,9 @@ impl World {
     /// Queues [`sleepers`](Self::sleepers).
     pub fn request_sleepers(&mut self) -> Result<Pending<Vec<BodyId>>> {
         let generations = Arc::clone(&self.slots.generations);
-        self.request(Read::Extras, move |answer, _| {
-            let sleeps = |id: &BodyId| answer.extras.get(id.slot()).is_some_and(|extra| extra.island != 0);
+        self.request(Read::OptionalStates, move |answer, _| {
+            let sleeps =
+                |id: &BodyId| answer.optional_states.get(id.slot()).is_some_and(|optional| optional.island != 0);
             live_ids(&generations).filter(sleeps).collect()
         })
     }
@@ -68,7 +69,7 @@ impl World {
             (HAS_HOOK, self.hook.is_some()),
             (HAS_SENSORS, seen & SENSOR != 0),
             (HAS_LISTENERS, seen & LISTENS != 0 || self.listening_to_all),
-            (HAS_EXTRAS, links || surfaces || used),
+            (HAS_OPTIONAL_STATE, links || surfaces || used),
             (SLEEPS, self.settings.sleep || wake_all),
             (DISTURBED, !self.slots.disturbed.is_empty() || wake_all),
             (WAKE_ALL, wake_all),

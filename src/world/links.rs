@@ -11,7 +11,7 @@ use glam::Vec2;
 use super::slots::{HOME, Home, PROPERTIES, Slots, is_live};
 use super::{Pending, World};
 use crate::backend::{Patches, Read};
-use crate::layout::{NONE, PATCH_TIES, TIE_ALIVE, TIE_COLLIDES, TIE_ROPE, TIE_SPRING, Tie};
+use crate::layout::{JOINT_ALIVE, JOINT_COLLIDES, JOINT_ROPE, JOINT_SPRING, Joint, NONE, PATCH_JOINTS};
 use crate::tuning::HUGE;
 use crate::{Anchor, Error, Kind, Link, LinkId, LinkKind, LinkState, Result, memory};
 
@@ -19,7 +19,7 @@ use crate::{Anchor, Error, Kind, Link, LinkId, LinkKind, LinkState, Result, memo
 const BYTES_TO_SEND: usize = 600;
 
 /// The words of a tie that an edit writes: all but its ends.
-type Head = [u32; offset_of!(Tie, ends) / 4];
+type Head = [u32; offset_of!(Joint, ends) / 4];
 
 #[derive(Default)]
 pub(super) struct Links {
@@ -38,12 +38,12 @@ pub(super) struct Links {
 #[derive(Default)]
 struct Change {
     /// The whole link, with what steps would have written there.
-    progress: Option<Tie>,
+    progress: Option<Joint>,
     relaxed: bool,
 }
 
 impl Change {
-    fn whole(progress: Tie) -> Self {
+    fn whole(progress: Joint) -> Self {
         Self { progress: Some(progress), relaxed: false }
     }
 }
@@ -79,7 +79,7 @@ impl Links {
     }
 
     /// `progress` has what steps have made of the link so far.
-    pub fn put(&mut self, place: u32, link: Link, progress: Tie, slots: &mut Slots) {
+    pub fn put(&mut self, place: u32, link: Link, progress: Joint, slots: &mut Slots) {
         self.all[place as usize] = Some(link);
         self.changed.insert(place, Change::whole(progress));
         for (side, body) in link.bodies() {
@@ -105,7 +105,7 @@ impl Links {
             self.all.len() as u32 - 1
         });
         self.generations[slot as usize] += 1;
-        self.put(slot, link, Tie::default(), slots);
+        self.put(slot, link, Joint::default(), slots);
         LinkId { slot, generation: self.generations[slot as usize] }
     }
 
@@ -115,7 +115,7 @@ impl Links {
             self.ends.remove(&(body.slot, 2 * place + side + 1));
             self.rechain(&link, body.slot, 2 * place + side + 1, slots);
         }
-        self.changed.insert(place, Change::whole(Tie::default()));
+        self.changed.insert(place, Change::whole(Joint::default()));
         let generation = &mut self.generations[place as usize];
         *generation = generation.wrapping_add(1);
         // A place that has used every generation is retired.
@@ -128,22 +128,22 @@ impl Links {
         }
     }
 
-    fn tie(&self, place: u32, progress: Tie) -> Tie {
-        let Some(link) = self.all[place as usize] else { return Tie::default() };
+    fn tie(&self, place: u32, progress: Joint) -> Joint {
+        let Some(link) = self.all[place as usize] else { return Joint::default() };
         let (mut bodies, mut next) = ([NONE; 2], [0; 2]);
         for (side, body) in link.bodies() {
             (bodies[side as usize], next[side as usize]) = (body.slot, self.end_after(body.slot, 2 * place + side + 1));
         }
         let (kind, rate, damping_ratio) = match link.kind {
             LinkKind::Rod => (0, 0.0, 0.0),
-            LinkKind::Rope => (TIE_ROPE, 0.0, 0.0),
-            LinkKind::Spring { frequency, damping_ratio } => (TIE_SPRING, TAU * frequency, damping_ratio),
+            LinkKind::Rope => (JOINT_ROPE, 0.0, 0.0),
+            LinkKind::Spring { frequency, damping_ratio } => (JOINT_SPRING, TAU * frequency, damping_ratio),
         };
-        Tie {
+        Joint {
             anchor: if let Anchor::Point(point) = link.b { point } else { Vec2::ZERO },
             bodies,
             next,
-            flags: TIE_ALIVE | kind | (TIE_COLLIDES * u32::from(link.collides)),
+            flags: JOINT_ALIVE | kind | (JOINT_COLLIDES * u32::from(link.collides)),
             generation: self.generations[place as usize],
             length: link.length,
             stiffness: rate * rate,
@@ -156,17 +156,17 @@ impl Links {
     /// Writes the patch of one changed link, if there is one.
     pub fn flush_one(&mut self, patches: &mut Patches) -> bool {
         let Some((place, Change { progress, relaxed })) = self.changed.pop_first() else { return false };
-        let (tie, offset) = (self.tie(place, progress.unwrap_or_default()), place as usize * size_of::<Tie>());
+        let (tie, offset) = (self.tie(place, progress.unwrap_or_default()), place as usize * size_of::<Joint>());
         match progress {
             Some(_) => {
                 let head = &bytemuck::bytes_of(&tie)[..size_of::<Head>()];
-                patches.push(PATCH_TIES, offset, bytemuck::pod_read_unaligned::<Head>(head));
+                patches.push(PATCH_JOINTS, offset, bytemuck::pod_read_unaligned::<Head>(head));
             }
-            None => patches.push(PATCH_TIES, offset + offset_of!(Tie, next), tie.next),
+            None => patches.push(PATCH_JOINTS, offset + offset_of!(Joint, next), tie.next),
         }
         // A link that is sent whole is new, or restored as it was.
         if relaxed && progress.is_none() {
-            patches.push(PATCH_TIES, offset + offset_of!(Tie, tension), [0.0f32; 3]);
+            patches.push(PATCH_JOINTS, offset + offset_of!(Joint, tension), [0.0f32; 3]);
         }
         true
     }
@@ -219,7 +219,7 @@ impl World {
     /// One link's state. Each call reads every link's, so for many use [`link_states`](Self::link_states).
     pub fn link_state(&mut self, link: LinkId) -> Result<LinkState> {
         self.links.get(link)?;
-        self.now(|world| world.request(Read::Ties, move |answer, _| state_of(&answer.ties[link.slot()])))
+        self.now(|world| world.request(Read::Joints, move |answer, _| state_of(&answer.joints[link.slot()])))
     }
 
     /// The state of every link, in slot order.
@@ -229,8 +229,8 @@ impl World {
 
     /// Queues [`link_states`](Self::link_states).
     pub fn request_link_states(&mut self) -> Result<Pending<Vec<(LinkId, LinkState)>>> {
-        self.request(Read::Ties, |answer, _| {
-            let live = (0..).zip(&answer.ties).filter(|(_, tie)| is_live(tie.generation));
+        self.request(Read::Joints, |answer, _| {
+            let live = (0..).zip(&answer.joints).filter(|(_, tie)| is_live(tie.generation));
             live.map(|(slot, tie)| (LinkId { slot, generation: tie.generation }, state_of(tie))).collect()
         })
     }
@@ -252,6 +252,6 @@ impl World {
     }
 }
 
-fn state_of(tie: &Tie) -> LinkState {
+fn state_of(tie: &Joint) -> LinkState {
     LinkState { force: tie.force, broken: tie.broken != 0 }
 }

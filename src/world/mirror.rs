@@ -12,8 +12,8 @@ use super::statics::Statics;
 use crate::Kind;
 use crate::backend::Patches;
 use crate::layout::{
-    Extent, Extra, Motion, Node, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_MOVERS,
-    PATCH_NODES, PATCH_PROPERTIES, Params, Properties, SLEEPS, SURFACED,
+    Extent, Motion, Node, OptionalState, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES,
+    PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Params, Properties, SLEEPS, SURFACED,
 };
 
 /// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
@@ -133,7 +133,11 @@ impl Mirror {
                 self.flags_seen |= properties.flags;
                 if properties.flags & SURFACED != 0 {
                     let side = found.body.one_way.as_dvec2().normalize_or_zero().as_vec2();
-                    patches.push(PATCH_EXTRAS, slot * size_of::<Extra>(), [side.x, side.y, found.body.surface_speed]);
+                    patches.push(
+                        PATCH_OPTIONAL_STATES,
+                        slot * size_of::<OptionalState>(),
+                        [side.x, side.y, found.body.surface_speed],
+                    );
                 }
             } else if newly_disturbed || changed & CALMED != 0 {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
@@ -144,7 +148,14 @@ impl Mirror {
                 patches.push(
                     PATCH_MOTIONS,
                     motion,
-                    Motion { position, previous: position, velocity, remainder: Vec2::ZERO },
+                    Motion {
+                        position,
+                        previous: position,
+                        velocity,
+                        remainder: Vec2::ZERO,
+                        rotation: Vec2::X,
+                        ..Motion::default()
+                    },
                 );
                 continue;
             }

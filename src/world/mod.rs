@@ -296,9 +296,9 @@ impl World {
             job: 0,
             features: self.features(),
             slot_count: self.slots.all.len() as u32,
-            tie_count: self.links.all.len() as u32,
+            joint_count: self.links.all.len() as u32,
             sleep_speed: SLEEP_SPEED_IN_METRES * settings.get_units_per_metre(),
-            unused: 0,
+            passes: 1,
         }
     }
 

@@ -9,7 +9,7 @@ use super::slots::{is_current, is_live, live_ids};
 use crate::backend::{Answer, Read, Task};
 use crate::cpu::report::unpack_normal;
 use crate::events::Tracker;
-use crate::layout::{ENTRY_INDEX, Motion};
+use crate::layout::{Motion, PARTNER_INDEX};
 use crate::{Body, BodyId, Error, Event, Result, memory};
 
 /// A read that has been queued. Redeem it with [`World::try_take`] or [`World::wait_for`], or drop it.
@@ -201,7 +201,7 @@ impl World {
             let mut contacts = Vec::new();
             for owner in live_ids(&generations) {
                 for record in answer.history.of(owner.slot()) {
-                    let slot = record.partner & ENTRY_INDEX;
+                    let slot = record.partner & PARTNER_INDEX;
                     let (partner, normal) =
                         (BodyId { slot, generation: generations[slot as usize] }, unpack_normal(record.normal));
                     let (a, b, normal) =

@@ -8,7 +8,9 @@ use super::slots::{Force, HOME, PROPERTIES, Slot, is_live, live_ids};
 use super::{Pending, World};
 use crate::backend::{History, Patches, Read, Task};
 use crate::events::Tracker;
-use crate::layout::{ASLEEP, Extent, Extra, Motion, PATCH_EXTRAS, PATCH_MOTIONS, PATCH_PROPERTIES, Properties};
+use crate::layout::{
+    ASLEEP, Extent, Motion, OptionalState, PATCH_MOTIONS, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Properties,
+};
 use crate::snapshot::additions::{Additions, BodyAdditions, SlotAdditions, StoredLink};
 use crate::snapshot::stored::{Stored, StoredBody, StoredEvent, StoredSettings, name_breaks, open_pair, store_pair};
 use crate::{Body, Kind, LinkId, Result, Snapshot, memory};
@@ -68,8 +70,8 @@ impl World {
         let (dropped, may_sleep) = (self.tracker.dropped, self.sleep.used);
         self.request(Read::Everything, move |answer, tracker| {
             additions.wake_all |= may_sleep && tracker.dropped != dropped;
-            additions.slots = with_sleep(slots, &answer.extras);
-            let links = links.iter().zip(&answer.ties);
+            additions.slots = with_sleep(slots, &answer.optional_states);
+            let links = links.iter().zip(&answer.joints);
             additions.links = links.filter_map(|(link, tie)| Some(StoredLink::new(link.as_ref()?, tie))).collect();
             additions.unread_breaks =
                 tracker.unread.iter().filter_map(|event| event.link).map(LinkId::to_bits).collect();
@@ -116,8 +118,8 @@ impl World {
         let mut patches = Patches::default();
         for (slot, saved) in slots.iter().filter(|_| self.sleep.used).map(|(slot, saved)| (*slot as usize, saved)) {
             let (found, generation) = (&self.slots.all[slot], self.slots.generations[slot]);
-            let place = slot * size_of::<Extra>() + offset_of!(Extra, island);
-            patches.push(PATCH_EXTRAS, place, [saved.island, saved.quiet.to_bits()]);
+            let place = slot * size_of::<OptionalState>() + offset_of!(OptionalState, island);
+            patches.push(PATCH_OPTIONAL_STATES, place, [saved.island, saved.quiet.to_bits()]);
             if saved.island != 0 && !saved.disturbed && is_live(generation) && found.body.get_kind() == Kind::Dynamic {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
                 patches.push(PATCH_PROPERTIES, place, found.flags(generation) | ASLEEP);
@@ -188,10 +190,10 @@ impl World {
 }
 
 /// The slots that have anything to add. Islands are renamed, since the names that a backend gave depend on its grid.
-fn with_sleep(mut slots: Vec<SlotAdditions>, extras: &[Extra]) -> Vec<(u32, SlotAdditions)> {
+fn with_sleep(mut slots: Vec<SlotAdditions>, optional_states: &[OptionalState]) -> Vec<(u32, SlotAdditions)> {
     let mut names = HashMap::from([(0, 0)]);
-    for ((name, slot), extra) in (1..).zip(&mut slots).zip(extras) {
-        (slot.island, slot.quiet) = (*names.entry(extra.island).or_insert(name), extra.quiet);
+    for ((name, slot), optional) in (1..).zip(&mut slots).zip(optional_states) {
+        (slot.island, slot.quiet) = (*names.entry(optional.island).or_insert(name), optional.quiet);
     }
     (0..).zip(slots).filter(|(_, slot)| *slot != SlotAdditions::default()).collect()
 }

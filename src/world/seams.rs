@@ -7,7 +7,7 @@ use super::slots::Slot;
 use crate::cpu::geometry::{flush_tolerance, nearest_image};
 use crate::cpu::region::Region;
 use crate::cpu::tree::statics_near;
-use crate::layout::{NONE, Node, Params, SEAM_CORNER_X, SEAM_CORNER_Y, SEAM_FACE_X, SEAM_FACE_Y};
+use crate::layout::{EDGE_CORNER_X, EDGE_CORNER_Y, EDGE_FACE_X, EDGE_FACE_Y, NONE, Node, Params};
 use crate::tuning::ONE_WAY_COSINE;
 use crate::{Body, Shape};
 
@@ -48,7 +48,7 @@ fn stands_in(neighbour: &Slot, tile: &Body, normal: Vec2) -> bool {
         && neighbour.passing_links == 0
 }
 
-/// The `SEAM_*` bits of a tile.
+/// The `EDGE_*` bits of a tile.
 pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &Body) -> u32 {
     let half = tile.shape.half_extent();
     let tolerance = flush_tolerance(tile.position, half);
@@ -70,9 +70,9 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
             let beyond_face = low[across] <= slack[across] && high[across] > tolerance[across];
             let at_corner = high[along] >= -slack[along] && low[along] < -tolerance[along];
             if beyond_face && at_corner && stands_in(neighbour, tile, normal) {
-                covered |= [SEAM_CORNER_X, SEAM_CORNER_Y][across] << (right + 2 * top);
+                covered |= [EDGE_CORNER_X, EDGE_CORNER_Y][across] << (right + 2 * top);
                 if low[along] <= slack[along] - 2.0 * half[along] {
-                    covered |= [SEAM_FACE_X << right, SEAM_FACE_Y << top][across];
+                    covered |= [EDGE_FACE_X << right, EDGE_FACE_Y << top][across];
                 }
             }
         }

@@ -137,11 +137,12 @@ impl Slot {
             static_for: body.static_for,
             seams_or_ties: if self.home == Home::Tree { self.seams.into() } else { self.first_end },
             inv_mass,
-            grip: body.friction.sqrt(),
+            friction_root: body.friction.sqrt(),
             restitution: body.restitution,
             gravity_scale: body.gravity_scale,
             retained: if dynamic && body.damping > 0.0 { (-body.damping * h).exp() } else { 1.0 },
             max_speed: body.max_speed.unwrap_or(HUGE),
+            ..Properties::default()
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::cpu::links::{End, Pull, partner_of, respond};
 use crate::cpu::lists::Pack;
 use crate::cpu::meeting::Scene;
 use crate::cpu::tie::Ends;
-use crate::layout::{ENTRY_FIXED, ENTRY_HIT, TIE_ROPE, TIE_SPRING, TieEnd};
+use crate::layout::{ENTRY_FIXED, ENTRY_HIT, JOINT_ROPE, JOINT_SPRING, JointEnd};
 use crate::tuning::HUGE;
 
 /// As `links::pull` for each lane. It also returns a bit for each lane that has a link.
@@ -26,9 +26,9 @@ pub(super) fn pull<S: Simd>(simd: S, scene: &Scene, pack: &Pack, ends: &mut Ends
     for place in 0..counts.reduce_max() {
         // A lane that has run out reads some other end, and is masked.
         let row = each_lane!(lane => &ends.all[(ranges[lane].start + place as usize).min(ends.all.len() - 1)]);
-        let [apart_x, apart_y, applied_x, applied_y] = fields(simd, &row, offset_of!(TieEnd, apart));
-        let [partner, job, inv_mass, impulse] = fields(simd, &row, offset_of!(TieEnd, partner));
-        let [total_impulse, take_up, flags, length] = fields(simd, &row, offset_of!(TieEnd, total_impulse));
+        let [apart_x, apart_y, applied_x, applied_y] = fields(simd, &row, offset_of!(JointEnd, apart));
+        let [partner, job, inv_mass, impulse] = fields(simd, &row, offset_of!(JointEnd, partner));
+        let [total_impulse, take_up, flags, length] = fields(simd, &row, offset_of!(JointEnd, total_impulse));
         let [stiffness, damping, strength, _] = fields(simd, &row, offset_of!(End, stiffness));
         let others = each_lane!(lane => partner_of(scene.states, &row[lane].now));
         let (other_offset, other_velocity) = motions(simd, &others);
@@ -40,8 +40,8 @@ pub(super) fn pull<S: Simd>(simd: S, scene: &Scene, pack: &Pack, ends: &mut Ends
             inv_mass,
             impulse,
             take_up,
-            is_rope: !lacks(flags.to_bits(), TIE_ROPE),
-            is_spring: !lacks(flags.to_bits(), TIE_SPRING),
+            is_rope: !lacks(flags.to_bits(), JOINT_ROPE),
+            is_spring: !lacks(flags.to_bits(), JOINT_SPRING),
             length,
             stiffness,
             damping,

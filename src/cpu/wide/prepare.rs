@@ -18,8 +18,8 @@ use crate::cpu::prepare::{Stiffness, nominate, prepare_body, record_of};
 use crate::cpu::real::{Order, Vector};
 use crate::cpu::surface::Surfaces;
 use crate::layout::{
-    ALIVE, CIRCLE, ENTRY_FIXED, ENTRY_INDEX, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT,
-    HAS_HOOK, LIMITED, Proxy, Record, SURFACED, State,
+    ALIVE, CIRCLE, CachedContact, ENTRY_FIXED, ENTRY_PARTNER, ENTRY_PASSIVE, ENTRY_STATIC, ENTRY_TOUCHED, ENTRY_WAIT,
+    HAS_HOOK, LIMITED, PARTNER_INDEX, Proxy, SURFACED, State,
 };
 use crate::tuning::CONTACT_TOLERANCE;
 
@@ -28,7 +28,7 @@ use crate::tuning::CONTACT_TOLERANCE;
 fn parties<S: Simd>(simd: S, proxies: &Column<&Proxy>, states: &Column<&State>) -> (Party<Wide<S>>, [Words<S>; 2]) {
     let [x, y, half_x, half_y] = fields(simd, proxies, offset_of!(Proxy, origin));
     let [inv_mass, ..] = fields(simd, proxies, offset_of!(Proxy, inv_mass));
-    let [grip, restitution, slot, flags] = fields(simd, proxies, offset_of!(Proxy, grip));
+    let [friction_root, restitution, slot, flags] = fields(simd, proxies, offset_of!(Proxy, friction_root));
     let [offset_x, offset_y, velocity_x, velocity_y] = fields(simd, states, offset_of!(State, offset));
     let party = Party {
         origin: Wide2 { x, y },
@@ -37,7 +37,7 @@ fn parties<S: Simd>(simd: S, proxies: &Column<&Proxy>, states: &Column<&State>) 
         offset: Wide2 { x: offset_x, y: offset_y },
         velocity: Wide2 { x: velocity_x, y: velocity_y },
         inv_mass,
-        grip,
+        friction_root,
         restitution,
     };
     (party, [slot.to_bits(), flags.to_bits()])
@@ -45,8 +45,18 @@ fn parties<S: Simd>(simd: S, proxies: &Column<&Proxy>, states: &Column<&State>) 
 
 /// Most bodies own no more records than this.
 const FEW: usize = 4;
-const NO_RECORDS: [Record; FEW] =
-    [Record { partner: 0, normal_load: 0.0, tangent_load: 0.0, total_impulse: 0.0, depth: 0.0, normal: 0 }; FEW];
+const NO_RECORDS: [CachedContact; FEW] = [CachedContact {
+    partner: 0,
+    normal_load: 0.0,
+    tangent_load: 0.0,
+    total_impulse: 0.0,
+    depth: 0.0,
+    normal: 0,
+    second_load: 0.0,
+    rolling_load: 0.0,
+    mean_load: 0.0,
+    friction_impulse: 0.0,
+}; FEW];
 
 /// What the last step's records say of the wanted entries: the bits that they gain, and their loads.
 #[inline(always)]
@@ -71,11 +81,11 @@ fn recall<S: Simd>(
 
     // Counting the records before the one sought takes no branch, so the lanes' reads overlap.
     let few = each_lane!(lane => {
-        history.records.get(extents[lane].first as usize..).and_then(<[Record]>::first_chunk).unwrap_or(&NO_RECORDS)
+        history.records.get(extents[lane].first as usize..).and_then(<[CachedContact]>::first_chunk).unwrap_or(&NO_RECORDS)
     });
     let mut places = Words::splat(simd, 0);
     for place in 0..FEW as u32 - 1 {
-        let partners = Words::load_array(simd, each_lane!(lane => few[lane][place as usize].partner)) & ENTRY_INDEX;
+        let partners = Words::load_array(simd, each_lane!(lane => few[lane][place as usize].partner)) & PARTNER_INDEX;
         places = (partners.simd_lt(sought) & counts.simd_gt(place + 1)).select(places + 1, places);
     }
     let places: Column<u32> = places.into();
@@ -86,8 +96,8 @@ fn recall<S: Simd>(
             (records[lane], exist) = (record, exist | 1 << lane);
         }
     }
-    let [partner, normal, tangent, _] = fields(simd, &records, offset_of!(Record, partner));
-    let found = wanted & Mask::from_bitmask(simd, exist) & (partner.to_bits() & ENTRY_INDEX).simd_eq(sought);
+    let [partner, normal, tangent, _] = fields(simd, &records, offset_of!(CachedContact, partner));
+    let found = wanted & Mask::from_bitmask(simd, exist) & (partner.to_bits() & PARTNER_INDEX).simd_eq(sought);
     let bits = found.select(partner.to_bits() & ENTRY_WAIT | ENTRY_TOUCHED, zero.to_bits());
     (bits, Load { normal: only(normal, found), tangent: only(tangent, found) })
 }
