@@ -12,9 +12,8 @@ shared_structs! {
     /// What a body is. Only edits write it, but for `ASLEEP`.
     struct Properties {
         half: Vec2,
-        /// A mover's standing acceleration, with this step's force folded in. For a static, its position, which
-        /// spares the solver a binding.
-        acceleration_or_anchor: Vec2,
+        /// Its standing acceleration, with this step's force folded in.
+        acceleration: Vec2,
         flags: u32,
         generation: u32,
         tag_low: u32,
@@ -22,9 +21,8 @@ shared_structs! {
         layer: u32,
         mask: u32,
         static_for: u32,
-        /// In the tree, the faces and corners that neighbouring statics cover: `EDGE_*` bits. For a mover, its first end
-        /// of a tie.
-        seams_or_ties: u32,
+        /// For a tile in the tree, the faces and corners that its neighbours cover: `EDGE_*` bits.
+        internal_edges: u32,
         /// 0 unless dynamic.
         inv_mass: f32,
         /// Square root of the friction, so that a pair's is a product.
@@ -42,7 +40,8 @@ shared_structs! {
         angular_retained: f32,
         /// How many links it has, broken ones too.
         joint_count: u32,
-        unused: u32,
+        /// The first of their ends, or 0.
+        first_joint_end: u32,
     }
 
     /// Where a body is. Only edits and the commit write it.
@@ -80,21 +79,34 @@ shared_structs! {
         unused: u32,
     }
 
-    /// A link as one of its bodies sees it during a step.
+    /// A joint as one of its bodies sees it during a step. Impulses are per substep, and positive ones pull.
     struct JointEnd {
         /// From the partner's origin to the body's.
         apart: Vec2,
-        /// The impulse that the body's predicted velocity has in it.
-        applied: Vec2,
-        /// As an entry names it, with `ENTRY_HIT` once the link has snapped.
+        /// As a half contact names it, or `NONE` for the anchor.
         partner: u32,
         /// The job that filled this in.
         job: u32,
+        /// The sum over the bodies that yield.
         inv_mass: f32,
-        /// The pull per substep, and its sum so far.
+        /// A spring's impulse for each unit of stretch.
+        stiffness: f32,
+        /// Along the joint. For a spring it is the damping alone.
         impulse: f32,
+        /// Across it.
+        sway_impulse: f32,
+        /// What the last pass added to those two.
+        step: f32,
+        sway_step: f32,
+        /// The running mean of `impulse`, and the whole pull so far.
+        mean_impulse: f32,
         total_impulse: f32,
-        take_up: f32,
+        /// How fast a sideways move lengthens it in this substep.
+        drift: f32,
+        /// The sideways stiffness that its tension gives it, times h².
+        sway_stiffness: f32,
+        snapped: u32,
+        unused: u32,
     }
 
     /// A link. Its ends are numbered `2 × place + side + 1`, and 0 is no end.
@@ -116,8 +128,8 @@ shared_structs! {
         /// Steps write the rest. These are the force in the last substep, and its mean over the step.
         tension: f32,
         force: f32,
-        /// How much of its stretch under load it has taken back.
-        take_up: f32,
+        /// The running mean of `tension`.
+        mean_tension: f32,
         broken: u32,
         ends: [JointEnd; 2],
     }
@@ -125,6 +137,7 @@ shared_structs! {
     /// A mover as this step sees it.
     struct Proxy {
         origin: Vec2,
+        /// Of the box around its shape, as that is turned.
         half: Vec2,
         /// Its displacement over the step, if it meets nothing.
         travel: Vec2,
@@ -137,20 +150,27 @@ shared_structs! {
         slot: u32,
         /// The body's flags, with its grid level and row above them.
         flags: u32,
-        /// Its list of entries.
+        /// Its list of half contacts.
         first: u32,
         count: u32,
+        /// Its shape's smaller half extent, which tolerances are measured in.
+        size: f32,
+        inv_unit_inertia: f32,
+        rolling_friction: f32,
+        angular_acceleration: f32,
     }
 
-    /// A mover between two substeps.
+    /// A mover between two sweeps of the solver.
     struct State {
         /// Displacement from the proxy's origin.
         offset: Vec2,
-        /// Predicted for the coming substep: its acceleration and warm-start impulses are already in.
         velocity: Vec2,
-        /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP` and `STRAYED`.
-        intent: u32,
-        /// Inverse of the share of its mass that each contact gets. Before `prepare`, its links' stiffness.
+        /// The angle turned since the step began.
+        turn: f32,
+        omega: f32,
+        /// The partner of its earliest coming impact, or `NO_NOMINEE`, under `MAY_STOP`, `STRAYED` and `LOADED`.
+        status: u32,
+        /// Inverse of the share of its mass that each row gets.
         inv_share: f32,
     }
 
@@ -167,7 +187,7 @@ shared_structs! {
 
     /// A contact of the last step, kept by the pair's owner.
     struct CachedContact {
-        /// The partner's slot, under the `ENTRY_WAIT` bits.
+        /// The partner's slot, under the `CONTACT_WAIT` bits.
         partner: u32,
         /// Impulses as the relative accelerations that they give, so that they survive a change of mass or step.
         normal_load: f32,
@@ -276,6 +296,8 @@ shared_structs! {
         sleep_speed: f32,
         /// Solver passes in a substep of a large island.
         passes: u32,
+        substeps: u32,
+        unused: u32,
     }
 }
 
@@ -327,37 +349,51 @@ shared_constants! {
     const JOINT_SPRING: u32 = 1 << 2;
     const JOINT_COLLIDES: u32 = 1 << 3;
 
-    // Where `Proxy::flags` keeps the grid level (4 bits) and the low 16 bits of the row.
-    const LEVEL_SHIFT: u32 = 12;
-    const ROW_SHIFT: u32 = 16;
+    /// In `Proxy::flags`: the solver of small islands moves it.
+    const IN_SMALL_ISLAND: u32 = 1 << 12;
+    // Where `Proxy::flags` keeps the grid level (4 bits) and the low bits of the row.
+    const LEVEL_SHIFT: u32 = 13;
+    const ROW_SHIFT: u32 = 17;
     const LEVELS: u32 = 16;
 
-    // Bits of `Entry::partner`.
+    // Bits of the word that names a partner: its index, or its slot with `PARTNER_STATIC`.
     const PARTNER_INDEX: u32 = (1 << 24) - 1;
-    const ENTRY_STATIC: u32 = 1 << 24;
-    const ENTRY_PARTNER: u32 = PARTNER_INDEX | ENTRY_STATIC;
-    /// The partner does not yield, and has no entry for the pair. Such entries always own their pair.
-    const ENTRY_FIXED: u32 = 1 << 25;
+    const PARTNER_STATIC: u32 = 1 << 24;
+    const PARTNER_NAME: u32 = PARTNER_INDEX | PARTNER_STATIC;
+    /// The partner does not yield, and has no half of the pair. Such halves always own their pair.
+    const PARTNER_FIXED: u32 = 1 << 25;
     /// The pair is watched but exchanges no impulse.
-    const ENTRY_PASSIVE: u32 = 1 << 26;
-    /// The pair was in contact in the last step.
-    const ENTRY_TOUCHED: u32 = 1 << 27;
-    /// A hit has been reported in this step.
-    const ENTRY_HIT: u32 = 1 << 28;
-    /// A one-way body or the hook lets the pair pass. No other entry has both bits.
-    const ENTRY_REFUSED: u32 = ENTRY_PASSIVE | ENTRY_HIT;
-    /// Three bits count the substeps that the pair has spent as an impact.
-    const ENTRY_WAIT_SHIFT: u32 = 29;
-    const ENTRY_WAIT: u32 = 7 << ENTRY_WAIT_SHIFT;
+    const PARTNER_PASSIVE: u32 = 1 << 26;
 
-    // Values in `State::intent`.
-    const NO_NOMINEE: u32 = ENTRY_PARTNER;
+    // Bits of a half contact's flags.
+    /// Its stiffness, in 255ths of a full one.
+    const CONTACT_WEIGHT: u32 = 255;
+    /// The pair was in contact in the last step.
+    const CONTACT_TOUCHED: u32 = 1 << 8;
+    /// A hit has been reported in this step.
+    const CONTACT_HIT: u32 = 1 << 9;
+    /// A one-way body or the hook lets the pair pass, which makes it passive.
+    const CONTACT_REFUSED: u32 = 1 << 10;
+    /// A sensor's pair has overlapped in this step.
+    const CONTACT_SENSED: u32 = 1 << 11;
+    /// In this substep it is an impact or waits to be one, so the passes leave it alone.
+    const CONTACT_HELD: u32 = 1 << 12;
+    /// And the impact takes place.
+    const CONTACT_STRIKES: u32 = 1 << 13;
+    /// Three bits count the substeps for which its impact has been put off.
+    const CONTACT_WAIT_SHIFT: u32 = 29;
+    const CONTACT_WAIT: u32 = 7 << CONTACT_WAIT_SHIFT;
+
+    // Values in `State::status`.
+    const NO_NOMINEE: u32 = PARTNER_NAME;
     /// It may stop short in the coming substep, so fast followers keep their distance.
     const MAY_STOP: u32 = 1 << 31;
-    /// The guard has taken it off its leash in this step.
+    /// It has left its swept bound in this step.
     const STRAYED: u32 = 1 << 30;
+    /// One of its contacts bears a load.
+    const LOADED: u32 = 1 << 29;
 
-    // First bits of the groups in `Properties::seams`. Faces count −, +; corners count x + 2y, with 1 for +.
+    // First bits of the groups in `Properties::internal_edges`. Faces count −, +; corners count x + 2y, with 1 for +.
     const EDGE_FACE_X: u32 = 1;
     const EDGE_FACE_Y: u32 = 1 << 2;
     const EDGE_CORNER_X: u32 = 1 << 4;

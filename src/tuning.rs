@@ -4,14 +4,30 @@
 use crate::wgsl::shared_constants;
 
 shared_constants! {
-    /// Over-relaxation of the Jacobi pass. The warm-started iteration is stable below 4/3.
-    const RELAXATION: f32 = 1.25;
+    /// Greatest gain of a plain Jacobi pass. The accelerated passes are stable below 1.
+    const RELAXATION: f32 = 0.94;
     /// Friction's stiffness as a share of the normal stiffness.
-    const TANGENT_STIFFNESS: f32 = 0.35;
-    /// Share of its impulse that a contact sheds each substep. This damps swings that take about 2π / LEAK substeps.
+    const FRICTION_WEIGHT: f32 = 0.35;
+    /// The same for a contact that is not expected to close within the step.
+    const FAR_WEIGHT: f32 = 0.25;
+    /// Share of its impulse that a row sheds each substep. This damps swings that take about 2π / LEAK substeps.
     const LEAK: f32 = 0.004;
     /// A resting contact's stiffness as a share of its instant stiffness. The difference is what damps.
     const REST_STIFFNESS: f32 = 0.55;
+
+    /// Steps over which a row's mean impulse is taken. A restart cuts what is above that mean.
+    const MEMORY: f32 = 60.0;
+    /// An island's sums count in its greatest m (size / h)² over this, which leaves 64 bits room for any speed.
+    const SUM_SCALE: f32 = 4.398_046_5e12;
+
+    /// The most bodies in a small island, and the most partners that one of them may have.
+    const SMALL_ISLAND: u32 = 256;
+    /// Passes in a substep of a small island: this many for each body, times the root of its greatest ratio of masses,
+    const PASSES_PER_BODY: f32 = 6.0;
+    /// up to this many.
+    const MOST_PASSES: u32 = 32;
+    /// A small island stops after one pass if all of them would change no speed by this many sizes a step.
+    const CONVERGED: f32 = 2e-5;
 
     /// Overlap, in sizes, that is rounding error and no contact.
     const TOUCH_SLOP: f32 = 1e-4;
@@ -28,10 +44,19 @@ shared_constants! {
     /// Share of a very deep overlap that is removed per step, so that a buried grain surfaces soon.
     const PUSH_SHARE: f32 = 0.05;
 
+    /// Least cosine between a pair's normals in two steps, for its impulses to carry over.
+    const SAME_NORMAL: f32 = 0.8;
+
     /// Substeps that an impact waits for its turn before it is solved as a soft contact.
-    const MAX_WAIT: u32 = 4;
-    /// The same for a pair with restitution, which would lose its bounce. It is the most that an entry can count.
-    const MAX_BOUNCY_WAIT: u32 = 7;
+    const MAX_WAIT: u32 = 7;
+    /// Restitution from which an impact waits even beside a load.
+    const ELASTIC: f32 = 0.99;
+    /// Impacts fewer substeps apart than this are simultaneous.
+    const SIMULTANEOUS: f32 = 0.01;
+    /// Rounds in which a body's mass is shared out among simultaneous impacts.
+    const SHARING_ROUNDS: u32 = 4;
+    /// Speed of approach, in sizes per substep, that is rounding error and no impact.
+    const CREEP: f32 = 1e-6;
 
     /// Distance, in sizes, around a body's path that is searched for partners.
     const MARGIN: f32 = 0.05;
@@ -50,16 +75,14 @@ shared_constants! {
     /// A body this many times larger, and its square times heavier, carries a small one before it as a wall would.
     const CARRY_RATIO: f32 = 4.0;
 
-    /// Stretch, as a share of a link's length, that is neither pushed out nor taken up.
-    const LINK_SLOP: f32 = 1e-3;
+    /// Stretch, as a share of a joint's length, that is not pushed out.
+    const JOINT_SLOP: f32 = 1e-3;
     /// Share of the stretch that no load explains, as after a teleport, that is removed per substep.
-    const LINK_PUSH: f32 = 0.25;
-    /// Share of its stretch under load that a link takes back per substep.
-    const TAKE_UP: f32 = 1e-3;
-    /// That share is at most this over the square of the load in body weights, or a long chain would start to bounce.
-    const TAKE_UP_MARGIN: f32 = 6.0;
-    /// The stiffest spring, as a share of a contact's stiffness. The damped iteration is stable below 1.
-    const SPRING_LIMIT: f32 = 0.8;
+    const JOINT_PUSH: f32 = 0.25;
+    /// Sideways stiffness of a taut joint, in m / h², that may stay explicit.
+    const SAFE_SWAY: f32 = 0.25;
+    /// The stiffest spring, in m / h², where each body's mass is divided among its joints.
+    const SPRING_LIMIT: f32 = 0.25;
 
     /// Least cosine between a one-way body's direction and a normal that it stops.
     const ONE_WAY_COSINE: f32 = 0.7;

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::Arrays;
+use super::arrays::Arrays;
 use crate::backend::Patches;
 use crate::layout::{
     PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_JOINTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::geometry::{Hull, hull_of, hull_sum, nearest_image, ray_distance, separation, slabs};
+use super::geometry::{RoundedBox, rounded_box_of, minkowski_sum, nearest_image, ray_distance, separation, slabs};
 use super::region::Region;
 use super::{Arrays, grid, tree};
 use crate::layout::{CIRCLE, NONE, Params, Probe, REPORT_FOUND, Report};
@@ -48,19 +48,19 @@ fn try_ray(arrays: &Arrays, ray: &Probe, slot: u32, nearest: &mut Nearest) {
         return;
     }
     let body = &arrays.properties[slot as usize];
-    let (centre, hull) = (arrays.motions[slot as usize].position, hull_of(body.half, body.flags));
+    let (centre, shape) = (arrays.motions[slot as usize].position, rounded_box_of(body.half, body.flags));
     // A hair larger, so that a ray cannot slip through the rounding between two tiles.
     let skin = ROUNDING * (centre.abs() + body.half);
     let start = ray.origin - centre;
     let (distance, normal) = if body.flags & CIRCLE != 0 {
-        let distance = ray_distance(hull, start, ray.vector);
-        let inside = start.length() < hull.radius - skin.x;
-        (if inside { HUGE } else { distance }, separation(hull, start + distance.min(ray.reach) * ray.vector).normal)
+        let distance = ray_distance(shape, start, ray.vector);
+        let inside = start.length() < shape.radius - skin.x;
+        (if inside { HUGE } else { distance }, separation(shape, start + distance.min(ray.reach) * ray.vector).normal)
     } else {
-        let (entries, exit) = slabs(hull.core + skin, start, ray.vector);
+        let (entries, exit) = slabs(shape.core + skin, start, ray.vector);
         let axis = if entries.x > entries.y { Vec2::X } else { Vec2::Y };
         let normal = -axis * ray.vector.dot(axis).signum();
-        let height = start.dot(normal) - hull.core.dot(axis);
+        let height = start.dot(normal) - shape.core.dot(axis);
         let missed = entries.max_element() > exit || height < -skin.dot(axis);
         (if missed { HUGE } else { height.max(0.0) / ray.vector.dot(axis).abs() }, normal)
     };
@@ -127,9 +127,9 @@ pub(crate) fn look_up_regions(params: &Params, arrays: &Arrays, regions: &[Probe
             let mut reports = Vec::new();
             let mut try_body = |slot: u32| {
                 let body = &arrays.properties[slot as usize];
-                let hull = hull_sum(Hull { core: region.vector, radius: region.reach }, hull_of(body.half, body.flags));
+                let shape = minkowski_sum(RoundedBox { core: region.vector, radius: region.reach }, rounded_box_of(body.half, body.flags));
                 let delta = nearest_image(params, region.origin - arrays.motions[slot as usize].position);
-                if admits(arrays, region, slot) && separation(hull, delta).gap <= 0.0 {
+                if admits(arrays, region, slot) && separation(shape, delta).gap <= 0.0 {
                     reports.push(found(params, arrays, slot, query));
                 }
             };

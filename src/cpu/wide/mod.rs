@@ -3,11 +3,8 @@
 //! These files hold no physics. They feed the functions that the plain stages call, and hand whatever is unusual to the
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
-mod links;
 mod number;
 mod pairs;
-mod prepare;
-mod solve;
 #[cfg(test)]
 mod tests;
 
@@ -15,10 +12,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 pub(super) use pairs::search;
-pub(super) use prepare::prepare;
-pub(super) use solve::solve;
 
-use super::lists::Names;
+use super::broad_phase::lists::Names;
 use number::load_words;
 
 /// An insertion sort of eight lists.

@@ -6,8 +6,8 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, mask32x8, u32x8};
 
-use crate::cpu::lists::{Column, LANES};
-use crate::cpu::real::{self, Order};
+use crate::cpu::broad_phase::lists::{Column, LANES};
+use crate::cpu::math::real::{self, Order};
 
 pub(super) type Wide<S> = f32x8<S>;
 pub(super) type Words<S> = u32x8<S>;
@@ -81,7 +81,7 @@ impl<S: Simd> real::Real for Wide<S> {
     }
 }
 
-impl<S: Simd> real::Vector for Wide2<S> {
+impl<S: Simd> real::VectorOps for Wide2<S> {
     type Real = Wide<S>;
 
     #[inline(always)]

@@ -8,10 +8,11 @@ use fearless_simd::{Level, dispatch};
 use glam::{Vec2, vec2};
 
 use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
-use crate::cpu::lists::{Column, LANES};
-use crate::cpu::pairs::{Found, Purpose, Quota, search_box, search_statics};
-use crate::cpu::region::{Region, boxes_meet, region_of, regions_meet};
-use crate::cpu::{Arrays, grid, tree};
+use crate::cpu::broad_phase::lists::{Column, LANES};
+use crate::cpu::broad_phase::pairs::{Found, Purpose, Quota, search_box, search_statics};
+use crate::cpu::broad_phase::region::{Region, boxes_meet, region_of, regions_meet};
+use crate::cpu::arrays::Arrays;
+use crate::cpu::broad_phase::{grid, tree};
 use crate::layout::{CIRCLE, HAS_SENSORS, LEVEL_SHIFT, Params, Proxy};
 use crate::tuning::ROUNDING;
 

@@ -1,0 +1,121 @@
+//! The arrays that last between steps, and the sorted movers that every stage reads.
+
+use std::sync::Arc;
+
+use super::broad_phase::grid::Level;
+use super::narrow_phase::collider::Scene;
+use crate::backend::History;
+use crate::hook::Hook;
+use crate::layout::{ASLEEP, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, State};
+
+/// Movers to a unit of threaded work. Results do not depend on it.
+pub(crate) const CHUNK: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Arrays {
+    /// The vector instructions to use. Without any, every stage is the plain reference.
+    pub vectors: Option<fearless_simd::Level>,
+
+    // What lasts between steps.
+    pub properties: Vec<Properties>,
+    pub motions: Vec<Motion>,
+    pub movers: Vec<u32>,
+    pub nodes: Vec<Node>,
+    pub history: History,
+    pub optional_states: Vec<OptionalState>,
+    pub joints: Vec<Joint>,
+    pub hook: Option<Arc<Hook>>,
+    /// How many cached contacts at the front are exactly the sleepers', if that is known.
+    pub kept: Option<usize>,
+    pub pair_count: usize,
+
+    /// The grid's levels that have movers, with the greatest reach in each.
+    pub levels: Vec<(Level, f32)>,
+    /// The box around the movers' centres.
+    pub bounds: (glam::Vec2, glam::Vec2),
+    pub starts: Vec<u32>,
+    /// Each sorted mover's slot, and the key of its row of cells.
+    pub order: Vec<(u32, u32)>,
+    pub proxies: Vec<Proxy>,
+    pub states: Vec<State>,
+    pub next_states: Vec<State>,
+    pub census: Census,
+    /// The slots that wake in this step.
+    pub woken: Vec<u32>,
+}
+
+impl Arrays {
+    #[inline(always)]
+    pub fn scene<'a>(&'a self, params: &'a Params, substep: u32) -> Scene<'a> {
+        let Self { properties, motions, proxies, states, .. } = self;
+        Scene { params, properties, motions, proxies, states, places: &[], substep }
+    }
+
+    /// Notes each mover's index by its slot, in a world that has optional state.
+    pub fn note_indices(&mut self) {
+        (0..).zip(&self.order).for_each(|(index, &(slot, _))| self.optional_states[slot as usize].index = index);
+    }
+
+    /// After `note_indices`: the index of the body in a slot, if it is a mover.
+    #[inline]
+    pub fn index_of(&self, slot: u32) -> Option<u32> {
+        let index = self.optional_states.get(slot as usize)?.index;
+        self.proxies.get(index as usize).filter(|proxy| proxy.slot == slot).map(|_| index)
+    }
+}
+
+/// The number of movers before each index that are not asleep. It is empty in a world that does not sleep.
+#[derive(Default)]
+pub(crate) struct Census(Vec<u32>);
+
+impl Census {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn take(&mut self, proxies: &[Proxy]) {
+        let mut awake = 0;
+        self.0.clear();
+        self.0.push(0);
+        self.0.extend(proxies.iter().map(|proxy| {
+            awake += u32::from(proxy.flags & ASLEEP == 0);
+            awake
+        }));
+    }
+
+    /// How many of the movers `begin..end`, modulo their number, are awake.
+    #[inline(always)]
+    pub fn awake_in(&self, begin: usize, end: usize) -> usize {
+        let Some(&all) = self.0.last() else { return end - begin };
+        let before_end = self.0.get(end).copied().unwrap_or_else(|| all + self.0[end + 1 - self.0.len()]);
+        (before_end - self.0[begin]) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_asleep(&self, index: usize) -> bool {
+        self.awake_in(index, index + 1) == 0
+    }
+}
+
+/// Resizes an array whose length changes a little every step, without the doubling of `Vec`.
+pub(crate) fn resize_with_slack<T: Clone + Default>(array: &mut Vec<T>, length: usize) {
+    if length > array.capacity() {
+        array.reserve_exact(length + length / 16 - array.len());
+    }
+    array.resize(length, T::default());
+    // A boulder's list would otherwise leave its room in every chunk that it passes through.
+    if array.capacity() > 4 * length + CHUNK {
+        array.shrink_to(2 * length);
+    }
+}
+
+/// Does two things, on two threads unless the world is too small to be worth waking one.
+pub(crate) fn both(movers: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if movers > CHUNK {
+        rayon::join(first, second);
+    } else {
+        first();
+        second();
+    }
+}
+

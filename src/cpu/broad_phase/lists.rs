@@ -1,0 +1,221 @@
+//! Gives each mover a list of its pairs, in order of partner slot, so that sums do not depend on the grid or on
+//! thread timing. Reads: sides. Writes: each chunk's packs and names.
+//!
+//! Eight movers with lists of about one length make a *pack*, and the k-th halves of their lists make a *row*. So
+//! vector instructions walk eight lists at once, each in its own order.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::pairs::{Found, Side};
+use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::layout::{IN_SMALL_ISLAND, JointEnd, NONE};
+
+pub(crate) const LANES: usize = 8;
+/// Longer lists are not told apart in making packs, and are sorted one by one.
+const SHORT_LIST: usize = 15;
+
+pub(crate) type Column<T = f32> = [T; LANES];
+
+/// The k-th half contacts of a pack's lists.
+pub(crate) type Row = Column<HalfContact>;
+
+#[derive(Clone, Default)]
+#[repr(align(32))]
+pub(crate) struct Pack {
+    /// The movers' indices. Lanes from `movers` on repeat the first, with no list.
+    pub index: Column<u32>,
+    pub count: Column<u32>,
+    pub movers: u32,
+    pub first_row: u32,
+    pub rows: u32,
+}
+
+impl Pack {
+    #[inline(always)]
+    pub fn rows(&self) -> Range<usize> {
+        self.first_row as usize..(self.first_row + self.rows) as usize
+    }
+}
+
+/// A joint's end during a step, with what the solve needs of the joint.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub now: JointEnd,
+    pub flags: u32,
+    pub length: f32,
+    pub damping: f32,
+    pub strength: f32,
+    /// The joint's place, if this is the end whose result is kept, and else `NONE`.
+    pub leads: u32,
+}
+
+/// The ends of one chunk's movers.
+#[derive(Default)]
+pub(crate) struct Ends {
+    pub all: Vec<End>,
+    /// Where each mover's ends start, and then where the last one's stop. It is empty in a world with no joints.
+    pub starts: Vec<u32>,
+}
+
+impl Ends {
+    #[inline(always)]
+    pub fn range(&self, index: u32) -> Range<usize> {
+        let mover = index as usize % CHUNK;
+        self.starts.get(mover..mover + 2).map_or(0..0, |starts| starts[0] as usize..starts[1] as usize)
+    }
+
+    #[inline(always)]
+    pub fn of(&mut self, index: u32) -> &mut [End] {
+        let range = self.range(index);
+        &mut self.all[range]
+    }
+}
+
+/// The lists of `CHUNK` consecutive movers.
+#[derive(Default)]
+pub(crate) struct Chunk {
+    /// The first `swept_packs` have the movers that are in no small island.
+    pub packs: Vec<Pack>,
+    pub swept_packs: usize,
+    pub names: Vec<Names>,
+    pub rows: Vec<Row>,
+    pub ends: Ends,
+    pub half_contacts: usize,
+    /// Each mover's pack, times `LANES`, plus its lane.
+    seats: Vec<u16>,
+    /// The chunks whose movers found pairs with this one's.
+    sources: Vec<u32>,
+}
+
+impl Chunk {
+    /// Its movers, but for sleepers with no list.
+    #[inline(always)]
+    pub fn movers(&self) -> impl Iterator<Item = u32> {
+        self.packs.iter().flat_map(|pack| pack.index[..pack.movers as usize].iter().copied())
+    }
+
+    /// A mover's rows, and its lane in them.
+    #[inline(always)]
+    fn seat_of(&self, index: u32) -> (Range<usize>, usize) {
+        let seat = usize::from(self.seats[index as usize % CHUNK]);
+        let (pack, lane) = (&self.packs[seat / LANES], seat % LANES);
+        (pack.first_row as usize..(pack.first_row + pack.count[lane]) as usize, lane)
+    }
+
+    #[inline(always)]
+    pub fn partners_of(&self, index: u32) -> impl Iterator<Item = u32> {
+        let (rows, lane) = self.seat_of(index);
+        self.names[rows].iter().map(move |row| row.partner[lane])
+    }
+
+    #[inline(always)]
+    pub fn list_of(&self, index: u32) -> impl Iterator<Item = HalfContact> {
+        let (rows, lane) = self.seat_of(index);
+        self.rows[rows].iter().map(move |row| row[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_list(&mut self, index: u32, list: &[HalfContact]) {
+        let (rows, lane) = self.seat_of(index);
+        self.rows[rows].iter_mut().zip(list).for_each(|(row, contact)| row[lane] = *contact);
+    }
+
+    /// Deals some of the movers into packs, shortest lists first. `cursors` gets each one's first row, times `LANES`,
+    /// plus its lane.
+    fn deal(&mut self, start: usize, counts: &[u32], is_dealt: impl Fn(usize) -> bool, cursors: &mut [u32; CHUNK]) {
+        let dealt = || counts.iter().enumerate().filter(|&(mover, _)| is_dealt(mover));
+        let mut ends = [0; SHORT_LIST + 1];
+        dealt().for_each(|(_, &count)| ends[(count as usize).min(SHORT_LIST)] += 1);
+        (1..ends.len()).for_each(|length| ends[length] += ends[length - 1]);
+        let (mut order, total) = ([0; CHUNK], ends[SHORT_LIST]);
+        for (mover, &count) in dealt().rev() {
+            let end = &mut ends[(count as usize).min(SHORT_LIST)];
+            *end -= 1;
+            order[*end] = mover;
+        }
+        for movers in order[..total].chunks(LANES) {
+            let first_row = self.packs.last().map_or(0, |last| last.first_row + last.rows);
+            let mut pack = Pack { index: [(start + movers[0]) as u32; LANES], first_row, ..Pack::default() };
+            for (lane, &mover) in movers.iter().enumerate() {
+                (pack.index[lane], pack.count[lane]) = ((start + mover) as u32, counts[mover]);
+                cursors[mover] = first_row * LANES as u32 + lane as u32;
+                self.seats[mover] = (self.packs.len() * LANES + lane) as u16;
+            }
+            (pack.movers, pack.rows) = (movers.len() as u32, pack.count.into_iter().fold(0, u32::max));
+            self.packs.push(pack);
+        }
+    }
+}
+
+/// The partners of a row, and their slots.
+#[derive(Clone)]
+pub(crate) struct Names {
+    pub slot: Column<u32>,
+    pub partner: Column<u32>,
+}
+
+pub(crate) fn sort_each(rows: &mut [Names]) {
+    for lane in 0..LANES {
+        let mut list: Vec<_> = rows.iter().map(|row| (row.slot[lane], row.partner[lane])).collect();
+        list.sort_unstable();
+        rows.iter_mut().zip(list).for_each(|(row, entry)| (row.slot[lane], row.partner[lane]) = entry);
+    }
+}
+
+fn build((arrays, found): (&Arrays, &[Found]), number: usize, chunk: &mut Chunk, arrived: &mut Vec<Side>) {
+    let start = number * CHUNK;
+    let mut length = 0;
+    for Found { theirs, .. } in chunk.sources.iter().map(|&source| &found[source as usize]) {
+        arrived.resize(arrived.len().max(length + theirs.len()), Side::default());
+        // No branch, since sides for several chunks are mixed.
+        for side in theirs {
+            arrived[length] = *side;
+            length += usize::from(side.index as usize / CHUNK == number);
+        }
+    }
+    let sides = || found[number].ours.iter().chain(&arrived[..length]);
+
+    let mut counts = [0; CHUNK];
+    sides().for_each(|side| counts[side.index as usize % CHUNK] += 1);
+    chunk.half_contacts = found[number].ours.len() + length;
+    let (counts, mut cursors) = (&counts[..CHUNK.min(arrays.proxies.len() - start)], [0; CHUNK]);
+    let is_small = |mover: usize| arrays.proxies[start + mover].flags & IN_SMALL_ISLAND != 0;
+    let is_swept = |mover: usize| !is_small(mover) && (counts[mover] > 0 || !arrays.census.is_asleep(start + mover));
+    chunk.packs.clear();
+    chunk.seats.resize(CHUNK, 0);
+    chunk.deal(start, counts, is_swept, &mut cursors);
+    chunk.swept_packs = chunk.packs.len();
+    chunk.deal(start, counts, is_small, &mut cursors);
+    resize_with_slack(&mut chunk.rows, chunk.packs.last().map_or(0, |last| last.rows().end));
+
+    let names = &mut chunk.names;
+    names.clear();
+    names.shrink_to(chunk.rows.capacity());
+    names.reserve_exact(chunk.rows.capacity());
+    names.resize(chunk.rows.len(), Names { slot: [NONE; LANES], partner: [NONE; LANES] });
+    sides().for_each(|side| {
+        let cursor = &mut cursors[side.index as usize % CHUNK];
+        let (row, lane) = (&mut names[*cursor as usize / LANES], *cursor as usize % LANES);
+        (row.slot[lane], row.partner[lane]) = (side.partner_slot, side.partner);
+        *cursor += LANES as u32;
+    });
+    for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
+        match arrays.vectors {
+            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => crate::cpu::wide::sort(level, &mut names[pack.rows()]),
+            _ => sort_each(&mut names[pack.rows()]),
+        }
+    }
+}
+
+pub(crate) fn build_lists(arrays: &Arrays, found: &[Found], chunks: &mut Vec<Chunk>) {
+    chunks.resize_with(found.len(), Chunk::default);
+    chunks.iter_mut().for_each(|chunk| chunk.sources.clear());
+    for (source, found) in (0..).zip(found) {
+        found.chunks.iter().for_each(|&number| chunks[number as usize].sources.push(source));
+    }
+    (chunks.par_iter_mut().enumerate())
+        .for_each_init(Vec::new, |arrived, (number, chunk)| build((arrays, found), number, chunk, arrived));
+}

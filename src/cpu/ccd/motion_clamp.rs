@@ -1,0 +1,73 @@
+//! Keeps a body's move in a substep from taking it through a partner. It shortens or turns the move and leaves the
+//! velocity alone. Ordinary motion never reaches its limits.
+
+use crate::cpu::math::dimension::Vector;
+use crate::cpu::narrow_phase::collider::{Collider, Scene};
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::cpu::narrow_phase::pair::ContactPair;
+use crate::layout::{MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
+use crate::tuning::{CARRY_RATIO, FAST, GLANCE, HUGE, SINK, SINK_LIMIT};
+
+#[inline]
+fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
+    carrier.size >= CARRY_RATIO * carried.size && CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= carried.inv_mass
+}
+
+/// When a move against the outline sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.
+fn sinks(pair: &ContactPair, sink: f32, motion: Vector) -> (f32, Vector) {
+    let outline = pair.outline();
+    let core = outline.shrunk(sink * pair.size);
+    // The plane between the two rules most moves out, for less than a sweep costs.
+    let plane = core.separation(pair.delta, pair.size);
+    let time = if plane.gap + motion.dot(plane.normal) > 0.0 { HUGE } else { core.sweep(pair.delta, motion) };
+    if time < 1.0 {
+        let touch = pair.separation_at(&outline, pair.delta + time * motion);
+        if touch.solid && motion.dot(touch.normal) < -GLANCE * motion.length() {
+            return (time, touch.normal);
+        }
+    }
+    (HUGE, Vector::<f32>::ZERO)
+}
+
+/// The share of a move that keeps the body on its side of a partner that yields.
+fn share_before(h: f32, pair: &ContactPair, step: Vector) -> f32 {
+    let (relative, fast) = (pair.relative(h, step), FAST * pair.size);
+    let mut share = 1.0f32;
+    if relative.length() > fast {
+        let (time, normal) = sinks(pair, SINK, relative);
+        if step.dot(normal) < 0.0 {
+            share = time;
+        }
+    }
+    // The partner may stop, or turn this way. Each takes half of the room, which also keeps a queue in order.
+    if pair.other.state.status & MAY_STOP != 0 && step.length() > fast {
+        share = share.min(sinks(pair, SINK, 2.0 * step).0);
+    }
+    share
+}
+
+/// A move turned along a partner that does not yield.
+fn slid_along(h: f32, pair: &ContactPair, step: Vector) -> Vector {
+    let relative = if pair.other.proxy.flags & STATIC != 0 { step } else { pair.relative(h, step) };
+    let (time, normal) = sinks(pair, SINK, relative);
+    if time < 1.0 { step - normal * relative.dot(normal) * (1.0 - time) } else { step }
+}
+
+/// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
+/// a body stops for its equals, is carried by what it cannot move, and is never taken through a static.
+/// `struck` names the partner of a fast impact, which has kept the body behind it already.
+pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struck: u32, step: Vector) -> (Vector, f32) {
+    let (h, mut share, mut unyielding) = (scene.params.h, 1.0f32, Vec::new());
+    for contact in list.iter().filter(|contact| !contact.is_passive()) {
+        let pair = contact.pair(scene, own);
+        if contact.partner & PARTNER_FIXED != 0 || carries(&pair.other.proxy, &own.proxy) {
+            unyielding.push(pair);
+        } else if !carries(&own.proxy, &pair.other.proxy) && contact.partner & PARTNER_NAME != struck {
+            share = share.min(share_before(h, &pair, step));
+        }
+    }
+    let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
+    let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
+    let step = movers.chain(statics.clone()).fold(share * step, |step, pair| slid_along(h, pair, step));
+    (step * statics.fold(1.0f32, |share, pair| share.min(sinks(pair, SINK_LIMIT, step).0)), share)
+}

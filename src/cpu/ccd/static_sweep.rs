@@ -1,0 +1,47 @@
+//! Stops a body that was carried or slid out of its swept bound at the first static on its way, which its list may not
+//! hold. Rewrites: states.
+
+use rayon::prelude::*;
+
+use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::broad_phase::filter::interact;
+use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::broad_phase::region::{Region, region_of};
+use crate::cpu::broad_phase::tree;
+use crate::cpu::math::periodic::nearest_image;
+use crate::cpu::narrow_phase::outline::Outline;
+use crate::layout::{CONTACT_REFUSED, PARTNER_NAME, PARTNER_STATIC, Params, SENSOR, STRAYED};
+use crate::tuning::{GLANCE, SINK_LIMIT};
+
+fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], index: u32) -> f32 {
+    let (Arrays { properties, nodes, joints, .. }, scene) = (arrays, arrays.scene(params, params.substeps));
+    let own = scene.mover(index);
+    let (body, offset) = (&properties[own.proxy.slot as usize], own.state.offset);
+    // A one-way body or the hook may let it through.
+    let is_refused = |name| {
+        let mut list = chunks[index as usize / CHUNK].list_of(index);
+        list.any(|contact| contact.partner & PARTNER_NAME == name && contact.flags & CONTACT_REFUSED != 0)
+    };
+    let (path, mut share) = (Region { travel: offset, ..region_of(&own.proxy) }, 1.0f32);
+    for slot in tree::statics_near(params, nodes, &path) {
+        let (other, name) = (&properties[slot as usize], slot | PARTNER_STATIC);
+        if other.flags & SENSOR != 0 || !interact(joints, body, other, slot) || is_refused(name) {
+            continue;
+        }
+        let other = scene.partner(name);
+        let core = Outline::of(&other, &own).shrunk(SINK_LIMIT * own.proxy.size);
+        let start = nearest_image(params, (own.proxy.origin - other.proxy.origin) + 0.5 * offset) - 0.5 * offset;
+        if offset.dot(core.separation(start, own.proxy.size).normal) < -GLANCE * offset.length() {
+            share = share.min(core.sweep(start, offset));
+        }
+    }
+    share
+}
+
+pub(crate) fn sweep_statics(params: &Params, arrays: &mut Arrays, chunks: &[Chunk]) {
+    let strays = (arrays.states.par_iter().with_min_len(4 * CHUNK).enumerate())
+        .filter(|&(index, state)| state.status & STRAYED != 0 && !arrays.census.is_asleep(index));
+    let shares: Vec<_> =
+        strays.map(|(index, _)| (index, share_before_statics(params, arrays, chunks, index as u32))).collect();
+    shares.into_iter().for_each(|(index, share)| arrays.states[index].offset *= share);
+}

@@ -1,0 +1,36 @@
+//! A body's motion apart from its contacts.
+
+use super::dimension::{Twist, Vector, bounded};
+use crate::layout::{DYNAMIC, LIMITED, Motion, Params, Properties, STATIC};
+
+#[inline]
+pub(crate) fn under_top_speed(body: &Properties, velocity: Vector) -> Vector {
+    let speed = velocity.length();
+    if speed > body.max_speed { velocity * (body.max_speed / speed) } else { velocity }
+}
+
+#[inline(always)]
+pub(crate) fn starting_twist(body: &Properties, motion: &Motion) -> Twist {
+    let twist = Twist { linear: motion.velocity, angular: motion.omega }.bounded();
+    if body.flags & LIMITED != 0 { Twist { linear: under_top_speed(body, twist.linear), ..twist } } else { twist }
+}
+
+/// A kinematic body's is cut to what its top speed leaves, so that its path is a parabola.
+#[inline]
+pub(crate) fn acceleration_of(params: &Params, body: &Properties, velocity: Vector) -> Vector {
+    if body.flags & DYNAMIC != 0 {
+        return bounded(body.acceleration + params.gravity * body.gravity_scale);
+    }
+    let acceleration = if body.flags & STATIC != 0 { Vector::<f32>::ZERO } else { bounded(body.acceleration) };
+    let reached = velocity + params.dt * acceleration;
+    if reached.length() > body.max_speed && params.dt > 0.0 {
+        return (under_top_speed(body, reached) - velocity) / params.dt;
+    }
+    acceleration
+}
+
+/// The displacement of a step's substeps of semi-implicit Euler: Σ h (v + k h a) for k from 1.
+#[inline]
+pub(crate) fn free_travel(params: &Params, velocity: Vector, acceleration: Vector) -> Vector {
+    params.dt * (velocity + 0.5 * (params.dt + params.h) * acceleration)
+}

@@ -1,0 +1,142 @@
+//! A body as a pair sees it, at the start of a substep.
+
+use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, turned};
+use crate::cpu::math::motion::starting_twist;
+use crate::layout::{
+    ASLEEP, CIRCLE, DYNAMIC, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties, Proxy, Report, State,
+};
+
+/// The state of every static.
+pub(crate) const STILL: State = State {
+    offset: Vector::<f32>::ZERO,
+    velocity: Vector::<f32>::ZERO,
+    turn: 0.0,
+    omega: 0.0,
+    status: NO_NOMINEE,
+    inv_share: 0.0,
+};
+
+impl State {
+    #[inline(always)]
+    pub(crate) fn twist(&self) -> Twist {
+        Twist { linear: self.velocity, angular: self.omega }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_twist(self, twist: Twist) -> Self {
+        Self { velocity: twist.linear, omega: twist.angular, ..self }
+    }
+}
+
+impl Proxy {
+    #[inline(always)]
+    pub(crate) fn inv_masses(&self) -> InvMass {
+        InvMass { linear: self.inv_mass, unit_inertia: self.inv_unit_inertia }
+    }
+
+    /// Whether the solver decides its motion in this step.
+    #[inline(always)]
+    pub(crate) fn is_solved(&self) -> bool {
+        self.flags & (DYNAMIC | ASLEEP) == DYNAMIC
+    }
+}
+
+/// What a sweep reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub params: &'a Params,
+    pub properties: &'a [Properties],
+    pub motions: &'a [Motion],
+    pub proxies: &'a [Proxy],
+    pub states: &'a [State],
+    /// In a small island, each mover's place in `states`. Otherwise it is empty, and that place is its index.
+    pub places: &'a [u32],
+    /// How many substeps of this step are over.
+    pub substep: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Collider {
+    pub proxy: Proxy,
+    pub state: State,
+    /// Of the shape itself.
+    pub half: Vector,
+    pub rotation: Rotation,
+}
+
+impl Collider {
+    #[inline(always)]
+    pub fn is_circle(&self) -> bool {
+        self.proxy.flags & CIRCLE != 0
+    }
+}
+
+impl Scene<'_> {
+    #[inline(always)]
+    pub fn place_of(&self, index: u32) -> usize {
+        self.places.get(index as usize).map_or(index, |&place| place) as usize
+    }
+
+    /// A report about the bodies in two slots.
+    pub fn report_of(&self, kind: u32, a: u32, b: u32) -> Report {
+        let [a_generation, b_generation] = [a, b].map(|slot| self.properties[slot as usize].generation);
+        Report { job: self.params.job, kind, a, a_generation, b, b_generation, ..Report::default() }
+    }
+
+    /// A static, as if it were a mover.
+    #[inline(always)]
+    pub fn static_proxy(&self, slot: u32) -> Proxy {
+        let Properties { half, friction_root, restitution, rolling_friction, flags, .. } =
+            self.properties[slot as usize];
+        let (origin, size) = (self.motions[slot as usize].position, half.min_element());
+        Proxy { origin, half, friction_root, restitution, rolling_friction, flags, slot, size, ..Proxy::default() }
+    }
+
+    /// The state of a mover that nothing pushes. It is a closed form, so that islands need not keep in time with it.
+    #[inline]
+    fn unsolved_state(&self, proxy: &Proxy) -> State {
+        let (motion, h) = (&self.motions[proxy.slot as usize], self.params.h);
+        let time = self.substep as f32 * h;
+        let started = starting_twist(&self.properties[proxy.slot as usize], motion);
+        State {
+            offset: motion.remainder + time * (started.linear + 0.5 * (time + h) * proxy.acceleration),
+            velocity: started.linear + (time + h) * proxy.acceleration,
+            turn: time * started.angular,
+            omega: started.angular,
+            ..STILL
+        }
+    }
+
+    /// The state of a partner, as a half contact or a joint's end names it.
+    #[inline(always)]
+    pub fn state_of(&self, partner: u32) -> State {
+        let index = partner & PARTNER_INDEX;
+        match self.proxies.get(index as usize).filter(|_| partner & PARTNER_STATIC == 0) {
+            Some(proxy) if proxy.is_solved() => self.states[self.place_of(index)],
+            Some(proxy) => self.unsolved_state(proxy),
+            None => STILL,
+        }
+    }
+
+    #[inline(always)]
+    pub fn collider(&self, proxy: Proxy, state: State) -> Collider {
+        if proxy.flags & CIRCLE != 0 {
+            return Collider { proxy, state, half: proxy.half, rotation: UNTURNED };
+        }
+        let slot = proxy.slot as usize;
+        let rotation = turned(self.motions[slot].rotation, state.turn);
+        Collider { proxy, state, half: self.properties[slot].half, rotation }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self, index: u32) -> Collider {
+        self.collider(self.proxies[index as usize], self.states[self.place_of(index)])
+    }
+
+    #[inline(always)]
+    pub fn partner(&self, partner: u32) -> Collider {
+        let index = partner & PARTNER_INDEX;
+        let proxy = if partner & PARTNER_STATIC != 0 { self.static_proxy(index) } else { self.proxies[index as usize] };
+        self.collider(proxy, self.state_of(partner))
+    }
+}

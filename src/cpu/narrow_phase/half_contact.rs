@@ -1,0 +1,107 @@
+//! One body's half of a pair that could touch within the step.
+
+use std::ops::Sub;
+
+use super::collider::{Collider, Scene};
+use super::pair::{ContactPair, Surface};
+use crate::cpu::math::dimension::Vector;
+use crate::layout::{CONTACT_REFUSED, CONTACT_WAIT, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, PARTNER_PASSIVE};
+
+/// A number for each of a contact's rows. Both halves have the same, but for `rolling`, which is opposite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rows<R = f32> {
+    pub first: R,
+    pub second: R,
+    pub friction: R,
+    pub rolling: R,
+}
+
+impl<R> Rows<R> {
+    #[inline(always)]
+    pub fn map<T>(&self, change: impl Fn(&R) -> T) -> Rows<T> {
+        Rows {
+            first: change(&self.first),
+            second: change(&self.second),
+            friction: change(&self.friction),
+            rolling: change(&self.rolling),
+        }
+    }
+}
+
+impl<R: Sub<Output = R>> Sub for Rows<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            first: self.first - other.first,
+            second: self.second - other.second,
+            friction: self.friction - other.friction,
+            rolling: self.rolling - other.rolling,
+        }
+    }
+}
+
+/// The pair as the step found it, for the contact cache.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Start {
+    pub partner_slot: u32,
+    /// The flags of the two bodies together.
+    pub body_flags: u32,
+    pub size: f32,
+    pub inv_mass: f32,
+    pub normal: Vector,
+    pub gap: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HalfContact {
+    /// `PARTNER_*` bits.
+    pub partner: u32,
+    /// `CONTACT_*` bits.
+    pub flags: u32,
+    /// Per substep.
+    pub impulse: Rows,
+    /// What the last pass added to those.
+    pub step: Rows,
+    /// The running mean of the two normal impulses together.
+    pub mean_impulse: f32,
+    /// Sums over the step so far.
+    pub total_normal: f32,
+    pub total_friction: f32,
+    pub surface: Surface,
+    pub start: Start,
+}
+
+impl HalfContact {
+    /// Whether it exchanges no impulse.
+    #[inline(always)]
+    pub fn is_passive(&self) -> bool {
+        (self.partner & PARTNER_PASSIVE) | (self.flags & CONTACT_REFUSED) != 0
+    }
+
+    #[inline(always)]
+    pub fn is_loaded(&self) -> bool {
+        self.impulse.first + self.impulse.second > 0.0
+    }
+
+    #[inline(always)]
+    pub fn weight(&self) -> f32 {
+        (self.flags & CONTACT_WEIGHT) as f32 * (1.0 / CONTACT_WEIGHT as f32)
+    }
+
+    #[inline(always)]
+    pub fn waited(&self) -> u32 {
+        self.flags >> CONTACT_WAIT_SHIFT
+    }
+
+    #[inline(always)]
+    pub fn set_waited(&mut self, substeps: u32) {
+        self.flags = self.flags & !CONTACT_WAIT | substeps << CONTACT_WAIT_SHIFT;
+    }
+
+    #[inline(always)]
+    pub fn pair<'a>(&self, scene: &Scene, own: &'a Collider) -> ContactPair<'a> {
+        ContactPair { surface: self.surface, ..ContactPair::new(scene, own, self.partner) }
+    }
+}

@@ -1,0 +1,11 @@
+//! Where two bodies touch: their separation, their contact points, and what their surfaces make of it.
+
+pub(crate) mod boxes;
+pub(crate) mod collider;
+pub(crate) mod half_contact;
+pub(crate) mod internal_edges;
+pub(crate) mod manifold;
+pub(crate) mod outline;
+pub(crate) mod pair;
+pub(crate) mod rounded_box;
+pub(crate) mod surface;

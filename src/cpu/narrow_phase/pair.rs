@@ -1,0 +1,200 @@
+//! Two bodies as one of them sees the pair, and its manifold.
+//!
+//! Every quantity is even or odd under an exchange of the two, bit for bit. So both sides of a pair work out the same
+//! impulse on their own, and momentum is kept with no atomics and no colouring.
+
+use glam::vec2;
+
+use super::boxes::clip;
+use super::collider::{Collider, Scene};
+use super::internal_edges::{across_internal_edges, is_exposed};
+use super::manifold::{Levers, Manifold, ManifoldPoint};
+use super::outline::Outline;
+use super::rounded_box::{RoundedBox, Separation};
+use crate::cpu::math::dimension::{Vector, moment, swing, upright_half};
+use crate::cpu::math::periodic::nearest_image;
+use crate::layout::{PARTNER_FIXED, PARTNER_STATIC};
+use crate::tuning::{CORNER_SLOP, TOUCH_SLOP};
+
+/// What a pair's surfaces make of it. A hook may change these from what its bodies have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Surface {
+    pub friction: f32,
+    pub restitution: f32,
+    /// What moving surfaces add to the speed of sliding.
+    pub speed: f32,
+    /// The partner's internal edges that hide something from this body.
+    pub internal_edges: u32,
+}
+
+pub(crate) struct ContactPair<'a> {
+    pub own: &'a Collider,
+    /// One that does not yield has no inverse mass here.
+    pub other: Collider,
+    /// From the partner's centre to the body's.
+    pub delta: Vector,
+    /// The length that tolerances are measured in: the smaller size among those that can be pushed.
+    pub size: f32,
+    pub surface: Surface,
+}
+
+/// A direction of a slot's own, in which bodies at the very same place part.
+fn nudge(slot: u32) -> Vector {
+    vec2((slot.wrapping_mul(0xC13F_A9A9) >> 8) as f32, (slot.wrapping_mul(0x91E1_0DA5) >> 8) as f32)
+}
+
+impl<'a> ContactPair<'a> {
+    /// With the surface that the two bodies' materials give.
+    #[inline(always)]
+    pub fn new(scene: &Scene, own: &'a Collider, partner: u32) -> Self {
+        let (params, mut other) = (scene.params, scene.partner(partner));
+        let mut size = own.proxy.size;
+        if partner & PARTNER_FIXED != 0 {
+            (other.proxy.inv_mass, other.proxy.inv_unit_inertia, other.state.inv_share) = (0.0, 0.0, 0.0);
+        } else {
+            size = size.min(other.proxy.size);
+        }
+        let apart = nearest_image(params, own.proxy.origin - other.proxy.origin);
+        let mut delta = nearest_image(params, apart + (own.state.offset - other.state.offset));
+        if delta == Vector::<f32>::ZERO {
+            delta = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * size);
+        }
+        let is_in_tree = partner & PARTNER_STATIC != 0;
+        let surface = Surface {
+            friction: own.proxy.friction_root * other.proxy.friction_root,
+            restitution: own.proxy.restitution.max(other.proxy.restitution),
+            speed: 0.0,
+            internal_edges: if is_in_tree { scene.properties[other.proxy.slot as usize].internal_edges } else { 0 },
+        };
+        Self { own, other, delta, size, surface }
+    }
+
+    #[inline(always)]
+    pub fn inv_mass(&self) -> f32 {
+        self.own.proxy.inv_mass + self.other.proxy.inv_mass
+    }
+
+    /// The arm of rolling friction: its greatest torque over the normal force.
+    #[inline(always)]
+    pub fn rolling_arm(&self) -> f32 {
+        let (own, other) = (&self.own.proxy, &self.other.proxy);
+        let radius = match (self.own.is_circle(), self.other.is_circle()) {
+            _ if own.inv_unit_inertia + other.inv_unit_inertia == 0.0 => 0.0,
+            (true, true) => own.size * other.size / (own.size + other.size),
+            (true, false) => own.size,
+            (false, true) => other.size,
+            (false, false) => 0.0,
+        };
+        own.rolling_friction.max(other.rolling_friction) * radius
+    }
+
+    /// Whether the body is the one that is measured against the other: a circle against a box, or else the smaller.
+    #[inline(always)]
+    fn leads(&self) -> bool {
+        let rank = |body: &Collider| (!body.is_circle(), body.half.max_element(), body.proxy.slot);
+        rank(self.own) < rank(&self.other)
+    }
+
+    #[inline(always)]
+    pub fn outline(&self) -> Outline {
+        if self.leads() { Outline::of(&self.other, self.own) } else { Outline::of(self.own, &self.other) }
+    }
+
+    /// The velocity, at the offset, of the outline, which turns with the larger box.
+    #[inline]
+    fn swirl(&self) -> Vector {
+        let larger = if self.leads() { &self.other } else { self.own };
+        swing(if larger.is_circle() { 0.0 } else { larger.state.omega }, self.delta)
+    }
+
+    /// The body's move in a substep, as it is against the outline.
+    #[inline]
+    pub fn relative(&self, h: f32, displacement: Vector) -> Vector {
+        displacement - h * (self.other.state.velocity + self.swirl())
+    }
+
+    /// How fast the offset moves against the outline.
+    #[inline]
+    pub fn velocity(&self) -> Vector {
+        (self.own.state.velocity - self.other.state.velocity) - self.swirl()
+    }
+
+    /// The pair's separation when its centres are `delta` apart.
+    #[inline(always)]
+    pub fn separation_at(&self, outline: &Outline, delta: Vector) -> Separation {
+        let (plain, edges) = (outline.separation(delta, self.size), self.surface.internal_edges);
+        let shape = match *outline {
+            _ if edges == 0 => return plain,
+            Outline::Rounded { shape, .. } => shape,
+            Outline::Octagon(_) if is_exposed(plain.normal, edges) => return plain,
+            Outline::Octagon(_) => {
+                RoundedBox { core: upright_half(self.own.half, self.own.rotation) + self.other.half, radius: 0.0 }
+            }
+        };
+        across_internal_edges(plain, shape, delta, self.other.half, edges)
+    }
+
+    #[inline(always)]
+    pub fn manifold(&self) -> Manifold {
+        self.manifold_at(self.delta)
+    }
+
+    /// The manifold when the centres are `delta` apart.
+    #[inline(always)]
+    pub fn manifold_at(&self, delta: Vector) -> Manifold {
+        if self.own.is_circle() && self.other.is_circle() {
+            let manifold = Manifold::of_circles(self.own.half.x, self.other.half.x, delta);
+            if manifold.solid {
+                return manifold;
+            }
+        }
+        self.manifold_by_outline(delta)
+    }
+
+    #[inline(never)]
+    fn manifold_by_outline(&self, delta: Vector) -> Manifold {
+        let (outline, leads) = (self.outline(), self.leads());
+        let Separation { normal, gap, mut solid } = self.separation_at(&outline, delta);
+        let (small, large, side) = if leads { (self.own, &self.other, 1.0) } else { (&self.other, self.own, -1.0) };
+        let point = |arm: Vector, gap| {
+            // The arm from the smaller body, and each body's own normal.
+            let (normal, far_arm) = (side * normal, arm + side * delta);
+            let ordered = |small, large| if leads { Levers { own: small, other: large } } else { Levers { own: large, other: small } };
+            let lever = |body: &Collider, arm, normal| if body.is_circle() { 0.0 } else { moment(arm, normal) };
+            ManifoldPoint {
+                gap,
+                normal_levers: ordered(lever(small, arm, normal), lever(large, far_arm, -normal)),
+                friction_levers: ordered(arm.dot(normal), -far_arm.dot(normal)),
+            }
+        };
+        let single = |arm, gap, solid| Manifold { normal, first: point(arm, gap), second: None, solid };
+        if small.is_circle() {
+            return single(-side * small.half.x * normal, gap, solid);
+        }
+        let clipped = clip((small.half, small.rotation), (large.half, large.rotation), side * delta, side * normal);
+        if let Outline::Octagon(_) = outline {
+            solid &= clipped.width >= if self.surface.internal_edges == 0 { CORNER_SLOP * self.size } else { 0.0 };
+        }
+        let ([low, high], [low_gap, high_gap]) = (clipped.arms, clipped.gaps);
+        if !solid {
+            single(Vector::<f32>::ZERO, gap, solid)
+        } else if small.proxy.inv_unit_inertia + large.proxy.inv_unit_inertia > 0.0 {
+            let (low, high) = (point(low, low_gap), point(high, high_gap));
+            let (first, second) = if small.proxy.slot < large.proxy.slot { (low, high) } else { (high, low) };
+            Manifold { normal, first, second: Some(second), solid }
+        } else if (low_gap - high_gap).abs() <= TOUCH_SLOP * self.size {
+            single(0.5 * (low + high), gap, solid)
+        } else if low_gap < high_gap {
+            single(low, low_gap, solid)
+        } else {
+            single(high, high_gap, solid)
+        }
+    }
+
+    /// The normal where the pair's free paths meet, from `start`, or else at `otherwise`.
+    pub fn normal_on_paths(&self, start: Vector, otherwise: Vector) -> Vector {
+        let (outline, travel) = (self.outline(), self.own.proxy.travel - self.other.proxy.travel);
+        let time = outline.sweep(start, travel);
+        self.separation_at(&outline, if time <= 1.0 { start + time * travel } else { otherwise }).normal
+    }
+}

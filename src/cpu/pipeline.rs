@@ -1,0 +1,184 @@
+//! The stages of a step, in order, with the scratch that they hand on.
+
+use std::time::Instant;
+
+use super::arrays::{Arrays, resize_with_slack};
+use super::broad_phase::{bin, lists, pairs};
+use super::ccd::static_sweep::sweep_statics;
+use super::islands::partition::Islands;
+use super::islands::union_find::UnionFind;
+use super::islands::{sleep, wake};
+use super::solver::large_islands::{self, Sweep, Yield};
+use super::solver::{cache, commit, joint_ends, prepare, small_islands};
+use super::{edit, query};
+use crate::backend::{Answer, Job, Read, StageTime, add_time};
+use crate::layout::{CachedContact, HAS_LINKS, Motion, Params, Report, SLEEPS};
+use crate::{Result, memory};
+
+/// About what a step takes for each mover, besides its pairs.
+const BYTES_PER_MOVER: usize = 400;
+/// What a read may take in all, as a multiple of its answer, while that is made into what was asked for.
+const COPIES_OF_AN_ANSWER: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Pipeline {
+    pub arrays: Arrays,
+    pub times: Option<Vec<StageTime>>,
+    pub found: Vec<pairs::Found>,
+    pub islands: Islands,
+    pub chunks: Vec<lists::Chunk>,
+
+    // Scratch of one stage, kept for its memory.
+    places: Vec<bin::Place>,
+    yields: Vec<Yield>,
+    batches: Vec<small_islands::Batch>,
+    collected: Vec<cache::Collected>,
+    moved: Vec<Motion>,
+    sets: UnionFind,
+}
+
+fn timed<T>(times: &mut Option<Vec<StageTime>>, stage: &'static str, work: impl FnOnce() -> T) -> T {
+    let start = times.is_some().then(Instant::now);
+    let result = work();
+    if let (Some(times), Some(start)) = (times, start) {
+        add_time(times, stage, start.elapsed());
+    }
+    result
+}
+
+impl Pipeline {
+    pub fn edit(&mut self, job: &Job) {
+        let arrays = &mut self.arrays;
+        resize_with_slack(&mut arrays.properties, job.slot_count);
+        resize_with_slack(&mut arrays.motions, job.slot_count);
+        resize_with_slack(&mut arrays.history.extents, job.slot_count);
+        resize_with_slack(&mut arrays.movers, job.params.mover_count as usize);
+        resize_with_slack(&mut arrays.nodes, job.params.node_count as usize);
+        resize_with_slack(&mut arrays.optional_states, job.optional_count());
+        resize_with_slack(&mut arrays.joints, job.params.joint_count as usize);
+        arrays.hook.clone_from(&job.hook);
+        edit::edit(arrays, &job.patches);
+    }
+
+    pub fn bin(&mut self, params: &Params) -> Result<()> {
+        let Self { arrays, places, times, .. } = self;
+        memory::check_growth("a step's bodies", arrays.proxies.len(), arrays.movers.len(), BYTES_PER_MOVER)?;
+        timed(times, "bin", || bin::bin(params, arrays, places));
+        Ok(())
+    }
+
+    /// Wakes sleepers, and finds pairs, islands and lists.
+    pub fn pair_up(&mut self, params: &Params) -> Result<()> {
+        let Self { arrays, found, islands, chunks, times, .. } = self;
+        arrays.census.clear();
+        if params.has(SLEEPS) {
+            timed(times, "sleep", || wake::wake(params, arrays, found));
+        }
+        timed(times, "pairs", || pairs::find_pairs(params, arrays, found))?;
+        if params.has(HAS_LINKS) {
+            timed(times, "links", || arrays.note_indices());
+        }
+        timed(times, "islands", || islands.find(params, arrays, found));
+        timed(times, "lists", || lists::build_lists(arrays, found, chunks));
+        Ok(())
+    }
+
+    pub fn prepare(&mut self, params: &Params) {
+        let Self { arrays, chunks, times, .. } = self;
+        if params.has(HAS_LINKS) {
+            timed(times, "links", || joint_ends::ready_ends(params, arrays, chunks));
+        }
+        timed(times, "prepare", || prepare::prepare(params, arrays, chunks));
+    }
+
+    /// One sweep of the large islands.
+    pub fn sweep(&mut self, params: &Params, substep: u32, sweep: Sweep) {
+        let Self { arrays, chunks, islands, yields, times, .. } = self;
+        timed(times, "solve", || large_islands::sweep(params, (substep, sweep), arrays, (chunks, islands), yields));
+    }
+
+    /// Every substep of every island.
+    pub fn solve(&mut self, params: &Params) {
+        let Self { arrays, chunks, islands, batches, times, .. } = self;
+        timed(times, "small_islands", || small_islands::solve(params, arrays, (chunks, islands), batches));
+        if self.chunks.iter().any(|chunk| chunk.swept_packs > 0) {
+            for substep in 0..params.substeps {
+                Sweep::all(params, substep).for_each(|sweep| self.sweep(params, substep, sweep));
+            }
+        }
+        let Self { arrays, chunks, batches, times, .. } = self;
+        timed(times, "small_islands", || small_islands::write_back(&mut arrays.states, chunks, batches));
+    }
+
+    /// Writes what lasts.
+    pub fn commit(&mut self, params: &Params) -> Vec<Report> {
+        let Self { arrays, chunks, yields, batches, collected, moved, sets, times, .. } = self;
+        let mut reports = Vec::new();
+        yields.iter_mut().for_each(|yielded| reports.append(&mut yielded.hits));
+        batches.iter_mut().for_each(|batch| reports.append(&mut batch.hits));
+        timed(times, "static_sweep", || sweep_statics(params, arrays, chunks));
+        timed(times, "cache", || cache::cache_contacts(params, arrays, chunks, collected, &mut reports));
+        timed(times, "commit", || commit::commit(params, arrays, moved));
+        if params.has(HAS_LINKS) {
+            timed(times, "links", || joint_ends::commit_joints(params, arrays, chunks, &mut reports));
+        }
+        if params.has(SLEEPS) {
+            timed(times, "sleep", || sleep::commit_sleep(params, arrays, (chunks, sets), &mut reports));
+        }
+        reports
+    }
+
+    pub fn step(&mut self, params: &Params) -> Result<Vec<Report>> {
+        self.bin(params)?;
+        self.pair_up(params)?;
+        self.prepare(params);
+        self.solve(params);
+        Ok(self.commit(params))
+    }
+
+    pub fn read(&mut self, params: &Params, read: &Read) -> Result<Answer> {
+        if matches!(read, Read::Rays(_) | Read::Regions(_)) {
+            self.bin(params)?;
+        }
+        let (arrays, mut answer) = (&self.arrays, Answer::default());
+        let room = |count, size: usize| memory::check("a read", count, COPIES_OF_AN_ANSWER * size);
+        if matches!(read, Read::Motions | Read::History | Read::Everything) {
+            room(arrays.motions.len(), size_of::<Motion>())?;
+            answer.motions = arrays.motions.clone();
+        }
+        if matches!(read, Read::History | Read::Everything) {
+            room(arrays.history.records.len(), size_of::<CachedContact>())?;
+            answer.history = arrays.history.clone();
+        }
+        if matches!(read, Read::OptionalStates | Read::Everything) {
+            answer.optional_states = arrays.optional_states.clone();
+        }
+        if matches!(read, Read::Joints | Read::Everything) {
+            answer.joints = arrays.joints.clone();
+        }
+        match read {
+            Read::Some(slots) => answer.motions = slots.iter().map(|&slot| arrays.motions[slot as usize]).collect(),
+            Read::Rays(rays) => answer.reports = query::cast_rays(params, arrays, rays),
+            Read::Regions(regions) => answer.reports = query::look_up_regions(params, arrays, regions),
+            _ => {}
+        }
+        Ok(answer)
+    }
+
+    pub fn bytes(&self) -> usize {
+        fn of<T>(array: &Vec<T>) -> usize {
+            array.capacity() * size_of::<T>()
+        }
+        let arrays = &self.arrays;
+        let lasting = of(&arrays.properties) + of(&arrays.motions) + of(&arrays.movers) + of(&arrays.nodes);
+        let optional = of(&arrays.optional_states) + of(&arrays.joints);
+        let history = of(&arrays.history.extents) + of(&arrays.history.records);
+        let movers = of(&arrays.starts) + of(&arrays.proxies) + of(&arrays.states) + of(&arrays.next_states);
+        let sorting = of(&self.places) + of(&arrays.order) + of(&self.moved) + self.islands.bytes();
+        let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
+        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.ends.all));
+        let collected = self.collected.iter().map(|all| of(&all.contacts) + of(&all.owners) + of(&all.reports));
+        let chunks = found.chain(lists).chain(collected).chain(self.batches.iter().map(small_islands::Batch::bytes));
+        lasting + optional + history + movers + sorting + chunks.sum::<usize>()
+    }
+}

@@ -1,0 +1,303 @@
+//! What one body does in each of a substep's sweeps. It reads its partners' states and writes only its own rows, so the
+//! bodies of a sweep may go in any order. Large and small islands put these together in their own ways.
+
+use super::chebyshev::Pass;
+use super::contact::{Constraint, Terms, share_above_mean};
+use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, forecast, is_fast};
+use super::integrate::{Chase, Gathered, integrated};
+use super::joint::JointRows;
+use super::restart::{Excess, followed};
+use crate::cpu::broad_phase::filter::{is_watched, owns};
+use crate::cpu::broad_phase::lists::End;
+use crate::cpu::math::dimension::{InvMass, Twist};
+use crate::cpu::narrow_phase::collider::{Collider, Scene};
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
+use crate::layout::{
+    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, PARTNER_FIXED, PARTNER_INDEX,
+    PARTNER_STATIC, Proxy, REPORT_HIT, Report, State,
+};
+use crate::tuning::{ELASTIC, HUGE, MAX_WAIT};
+
+/// Rows as they were measured for a substep, and where to find their partner's motion.
+#[derive(Clone, Copy)]
+pub(crate) struct Measured<T> {
+    pub rows: T,
+    /// Its place among the states, or else past their end, with the motion that it keeps to.
+    place: u32,
+    driven: Twist,
+}
+
+impl<T> Measured<T> {
+    #[inline(always)]
+    fn new(scene: &Scene, rows: T, partner: u32, (proxy, state): (Option<&Proxy>, &State)) -> Self {
+        let is_solved = partner & PARTNER_STATIC == 0 && proxy.is_some_and(Proxy::is_solved);
+        let place = if is_solved { scene.place_of(partner & PARTNER_INDEX) as u32 } else { u32::MAX };
+        Self { rows, place, driven: state.twist() }
+    }
+
+    #[inline(always)]
+    fn twist(&self, scene: &Scene) -> Twist {
+        scene.states.get(self.place as usize).map_or(self.driven, State::twist)
+    }
+
+    #[inline(always)]
+    fn status(&self, scene: &Scene) -> u32 {
+        scene.states.get(self.place as usize).map_or(0, |state| state.status)
+    }
+
+    /// For a restart: the partner's motion if it does not yield, and this half's share of the pair's sums.
+    #[inline(always)]
+    fn driven_and_part(&self, scene: &Scene, partner: u32) -> (Twist, f32) {
+        if partner & PARTNER_FIXED != 0 { (self.twist(scene), 1.0) } else { (Twist::ZERO, 0.5) }
+    }
+}
+
+/// A passive pair has no rows.
+pub(crate) type MeasuredContact = Option<Measured<Constraint>>;
+/// Nor has a joint that has snapped.
+pub(crate) type MeasuredJoint = Option<Measured<JointRows>>;
+
+#[inline(always)]
+pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfContact) -> MeasuredContact {
+    if contact.is_passive() {
+        return None;
+    }
+    let pair = contact.pair(scene, own);
+    let manifold = pair.manifold();
+    if !manifold.solid {
+        // The normal that any warm start was given along is gone, so that impulse stands and no more follows.
+        contact.impulse = Rows::default();
+    }
+    let share = |body: &Collider| InvMass { linear: body.state.inv_share, unit_inertia: body.proxy.inv_unit_inertia };
+    let terms = Terms {
+        own: share(own),
+        other: share(&pair.other),
+        size: pair.size,
+        weight: contact.weight(),
+        friction: pair.surface.friction,
+        rolling_arm: pair.rolling_arm(),
+        surface_speed: pair.surface.speed,
+    };
+    let partner = (Some(&pair.other.proxy), &pair.other.state);
+    Some(Measured::new(scene, Constraint::new(manifold, terms), contact.partner, partner))
+}
+
+#[inline]
+pub(crate) fn measure_joint(scene: &Scene, own: &State, end: &End) -> MeasuredJoint {
+    let (name, other) = (end.now.partner, scene.state_of(end.now.partner));
+    let partner = (scene.proxies.get((name & PARTNER_INDEX) as usize), &other);
+    (end.now.snapped == 0).then(|| Measured::new(scene, JointRows::new(scene.params, end, own, &other), name, partner))
+}
+
+/// A body with its rows.
+pub(crate) struct BodySweep<'a> {
+    pub scene: &'a Scene<'a>,
+    pub index: u32,
+    pub proxy: &'a Proxy,
+    pub state: &'a State,
+    pub contacts: &'a mut [HalfContact],
+    pub constraints: &'a [MeasuredContact],
+    pub ends: &'a mut [End],
+    pub joints: &'a [MeasuredJoint],
+}
+
+fn with_rows<'a, A, B>(all: &'a mut [A], rows: &'a [Option<B>]) -> impl Iterator<Item = (&'a mut A, &'a B)> {
+    all.iter_mut().zip(rows).filter_map(|(one, rows)| Some((one, rows.as_ref()?)))
+}
+
+fn is_bedded(scene: &Scene, own: &State, contact: &HalfContact, measured: &Measured<Constraint>) -> bool {
+    (own.status | if contact.partner & PARTNER_FIXED == 0 { measured.status(scene) } else { 0 }) & LOADED != 0
+}
+
+/// The pair's coming impact, if it is to be one. A contact that bears a load never is. A slow, dull one is only where
+/// it is alone in a large island, whose few passes would give it a bounce.
+#[inline(always)]
+fn impending(scene: &Scene, (index, own): (u32, &State), contact: &HalfContact, measured: &Measured<Constraint>) -> Option<Impact> {
+    let (params, Constraint { manifold, terms, .. }) = (scene.params, &measured.rows);
+    let speed = if contact.is_loaded() { 0.0 } else { approach(params, manifold, terms.size, own.twist(), measured.twist(scene)) };
+    let collides = speed > 0.0
+        && (bounces(params, contact.surface.restitution, speed)
+            || is_fast(params, terms.size, speed)
+            || (scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0 && !is_bedded(scene, own, contact, measured)));
+    collides.then(|| forecast(params, &contact.pair(scene, &scene.mover(index)), manifold))
+}
+
+/// Tells of the first hit of a watched pair in a step.
+#[inline]
+fn note_hit(scene: &Scene, index: u32, contact: &mut HalfContact, impact: &Impact, hits: &mut Vec<Report>) {
+    let (own, other) = (&scene.proxies[index as usize], contact.start.partner_slot);
+    if impact.speed > scene.params.hit_speed
+        && contact.flags & CONTACT_HIT == 0
+        && owns(own.slot, other, contact.partner)
+        && is_watched(scene.params, contact.start.body_flags)
+    {
+        contact.flags |= CONTACT_HIT;
+        let state = &scene.states[scene.place_of(index)];
+        let point = own.origin + state.offset + impact.time * state.velocity + impact.point.arm(impact.normal);
+        let about = scene.report_of(REPORT_HIT, own.slot, other);
+        hits.push(Report { normal: impact.normal, point, strength: impact.speed, ..about });
+    }
+}
+
+impl BodySweep<'_> {
+    /// Adds a substep's acceleration and the last one's impulses to a state, and gathers the terms of a restart.
+    #[inline]
+    pub fn warm_start(&mut self, pass: &Pass, state: State) -> (State, Excess) {
+        let (scene, own, params) = (self.scene, self.proxy, self.scene.params);
+        let (mut impulse, mut excess, mut loaded) = (Twist::ZERO, Excess::NONE, 0);
+        for (contact, measured) in with_rows(self.contacts, self.constraints).filter(|(contact, _)| contact.is_loaded()) {
+            (impulse, loaded) = (impulse + measured.rows.on_body(contact.impulse), LOADED);
+            if params.has(ISLANDS) {
+                let share = share_above_mean(contact.impulse, contact.mean_impulse);
+                let (driven, part) = measured.driven_and_part(scene, contact.partner);
+                excess = excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
+            }
+        }
+        for (end, measured) in with_rows(self.ends, self.joints) {
+            impulse = impulse + measured.rows.begin(params, end, state.velocity - measured.twist(scene).linear);
+            let (driven, part) = measured.driven_and_part(scene, end.now.partner);
+            excess = excess + measured.rows.excess((params, pass), end, driven.linear, part);
+        }
+        let gained = Twist { linear: own.acceleration, angular: own.angular_acceleration } * params.h;
+        let twist = (state.twist() + (gained + own.inv_masses().response(impulse))).bounded();
+        (State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }, excess)
+    }
+
+    /// Takes the island's cut from the rows, as it has been taken from the velocities.
+    #[inline]
+    pub fn restart(&mut self, cut: f32) {
+        for (contact, _) in with_rows(self.contacts, self.constraints) {
+            let kept = 1.0 - cut * share_above_mean(contact.impulse, contact.mean_impulse);
+            contact.impulse = contact.impulse.map(|row| row * kept);
+            contact.mean_impulse = followed(self.scene.params, contact.mean_impulse, contact.impulse.first + contact.impulse.second);
+        }
+        with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(self.scene.params, end, cut));
+    }
+
+    #[inline]
+    pub fn nominate(&mut self) -> Nomination {
+        let mut nomination = Nomination::NOBODY;
+        for (contact, measured) in with_rows(self.contacts, self.constraints) {
+            if let Some(impact) = impending(self.scene, (self.index, self.state), contact, measured) {
+                nomination.consider(self.scene.params, contact, &impact);
+            }
+        }
+        nomination
+    }
+
+    /// Marks the pairs that collide in this substep, and those that wait. A waiting pair bears nothing, so a bed of them
+    /// would be crushed: beside a load, a pair that cannot collide at once is soft.
+    /// `is_agreed` is given the partner and the time. Returns the earliest of the impacts that are left.
+    #[inline]
+    pub fn choose_impacts(&mut self, is_agreed: impl Fn(u32, f32) -> bool) -> Nomination {
+        let (scene, params, mut nomination) = (self.scene, self.scene.params, Nomination::NOBODY);
+        for (contact, measured) in with_rows(self.contacts, self.constraints) {
+            contact.flags &= !(CONTACT_HELD | CONTACT_STRIKES);
+            let Some(impact) = impending(scene, (self.index, self.state), contact, measured) else {
+                contact.set_waited(0);
+                continue;
+            };
+            if impact.time >= params.h {
+                contact.flags |= CONTACT_HELD;
+            } else if contact.waited() >= MAX_WAIT {
+                continue;
+            } else if is_agreed(contact.partner, impact.time) {
+                contact.flags |= CONTACT_HELD | CONTACT_STRIKES;
+                contact.set_waited(0);
+                continue;
+            } else if contact.surface.restitution >= ELASTIC
+                || is_fast(params, contact.start.size, impact.speed)
+                || !is_bedded(scene, self.state, contact, measured)
+            {
+                contact.flags |= CONTACT_HELD;
+                contact.set_waited(contact.waited() + 1);
+            }
+            nomination.consider(params, contact, &impact);
+        }
+        nomination
+    }
+
+    /// Tells of the soft contacts that are about to land at speed.
+    pub fn note_soft_hits(&mut self, hits: &mut Vec<Report>) {
+        let (scene, own) = (self.scene, self.state.twist());
+        for (contact, measured) in with_rows(self.contacts, self.constraints) {
+            let manifold = &measured.rows.manifold;
+            for point in manifold.points() {
+                let speed = -manifold.parting(&point, own, measured.twist(scene));
+                if manifold.solid && contact.flags & CONTACT_HELD == 0 && !contact.is_loaded() && point.gap < speed * scene.params.h {
+                    let is_level = manifold.second.is_some_and(|second| (second.gap - manifold.first.gap).abs() < speed * scene.params.h);
+                    let point = if is_level { manifold.middle() } else { point };
+                    note_hit(scene, self.index, contact, &Impact { time: 0.0, speed, normal: manifold.normal, point }, hits);
+                }
+            }
+        }
+    }
+
+    /// One pass. Returns the change of the body's velocity.
+    #[inline]
+    pub fn relax(&mut self, pass: &Pass) -> Twist {
+        let (scene, own, mut change) = (self.scene, self.state.twist(), Twist::ZERO);
+        for (contact, measured) in with_rows(self.contacts, self.constraints) {
+            if measured.rows.manifold.solid && contact.flags & CONTACT_HELD == 0 {
+                let before = contact.impulse;
+                contact.impulse = measured.rows.relaxed((scene.params, pass), own, measured.twist(scene), before, contact.step);
+                contact.step = contact.impulse - before;
+                change = change + measured.rows.on_body(contact.step);
+            }
+        }
+        for (end, measured) in with_rows(self.ends, self.joints) {
+            change = change + measured.rows.relax((scene.params, pass), end, own.linear - measured.twist(scene).linear);
+        }
+        self.proxy.inv_masses().response(change)
+    }
+
+    /// Ends the substep, given the velocity that the passes have left: takes the impacts, and moves.
+    /// `sharing` is given the partner.
+    #[inline]
+    pub fn finish(&mut self, pass: &Pass, twist: Twist, sharing: impl Fn(u32) -> (Sharing, Sharing), hits: &mut Vec<Report>) -> State {
+        let (scene, params) = (self.scene, self.scene.params);
+        let has_passive = self.constraints.iter().any(Option::is_none);
+        let mut gathered = Gathered { has_passive, has_joints: !self.ends.is_empty(), ..Gathered::NOTHING };
+        for (contact, measured) in with_rows(self.contacts, self.constraints) {
+            let constraint = &measured.rows;
+            contact.total_normal += contact.impulse.first + contact.impulse.second;
+            contact.total_friction += contact.impulse.friction;
+            if contact.flags & CONTACT_STRIKES != 0 {
+                strike(scene, self.index, (contact, constraint), sharing(contact.partner), &mut gathered, hits);
+            } else if constraint.manifold.solid && contact.flags & CONTACT_HELD == 0 {
+                gathered.push = gathered.push + constraint.push((params, pass), contact.impulse);
+            }
+            let may_stop = measured.status(scene) & MAY_STOP != 0;
+            let clearance = if may_stop { -HUGE } else { constraint.clearance(params, self.state.twist(), measured.twist(scene)) };
+            gathered.clearance = gathered.clearance.min(clearance);
+        }
+        for (end, measured) in with_rows(self.ends, self.joints) {
+            gathered.push = gathered.push + measured.rows.finish((params, pass), end);
+        }
+        integrated(scene, self.index, self.contacts, twist, &gathered)
+    }
+}
+
+/// Takes the collision of a pair that has agreed on it, if the passes have left it approaching.
+#[inline(never)]
+pub(crate) fn strike(
+    scene: &Scene,
+    index: u32,
+    (contact, constraint): (&mut HalfContact, &Constraint),
+    sharing: (Sharing, Sharing),
+    gathered: &mut Gathered,
+    hits: &mut Vec<Report>,
+) {
+    let (params, own) = (scene.params, scene.mover(index));
+    let pair = contact.pair(scene, &own);
+    let impact = forecast(params, &pair, &constraint.manifold);
+    if impact.time < 2.0 * params.h {
+        let blow = collide(params, &pair, &impact, sharing);
+        gathered.add_blow(params.h, &impact, &blow);
+        (contact.total_normal, contact.total_friction) = (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
+        if is_fast(params, pair.size, impact.speed) {
+            gathered.chase = Some(Chase { partner: contact.partner, normal: impact.normal, size: pair.size });
+        }
+        note_hit(scene, index, contact, &impact, hits);
+    }
+}

@@ -1,0 +1,168 @@
+//! Keeps the step's contacts for the next, and reports those that someone watches.
+//! Reads: half contacts, states, and the motions that the step began with. Writes: history, reports.
+
+use glam::{Vec2, vec2};
+use rayon::prelude::*;
+
+use crate::backend::History;
+use crate::cpu::arrays::{Arrays, both, resize_with_slack};
+use crate::cpu::broad_phase::filter::{is_watched, owns, senses};
+use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::math::periodic::nearest_image;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Start};
+use crate::layout::{
+    ASLEEP, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent, HAS_LISTENERS,
+    PARTNER_INDEX, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP, SENSOR, SLEEPS,
+};
+use crate::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
+
+/// One chunk's contacts, each of its movers' slot and number of them, and its reports.
+#[derive(Default)]
+pub(crate) struct Collected {
+    pub contacts: Vec<CachedContact>,
+    pub owners: Vec<(u32, u32)>,
+    pub reports: Vec<Report>,
+}
+
+/// What the last step left of the pair of two slots.
+#[inline]
+pub(crate) fn cached(history: &History, slot: u32, other: u32, partner: u32) -> Option<&CachedContact> {
+    let (owner, partner) = if owns(slot, other, partner) { (slot, other) } else { (other, slot) };
+    let contacts = history.of(owner as usize);
+    contacts.binary_search_by_key(&partner, |contact| contact.partner & PARTNER_INDEX).ok().map(|place| &contacts[place])
+}
+
+#[inline]
+fn pack_normal(normal: Vec2) -> u32 {
+    let pack = |component: f32| (component * 32767.0 + 0.5f32.copysign(component)) as i16 as u16 as u32;
+    pack(normal.x) | pack(normal.y) << 16
+}
+
+#[inline]
+pub(crate) fn unpack_normal(packed: u32) -> Vec2 {
+    vec2(f32::from(packed as i16), f32::from((packed >> 16) as i16)).normalize_or_zero()
+}
+
+#[inline(never)]
+fn report_sensor(scene: &Scene, index: u32, contact: &HalfContact, reports: &mut Vec<Report>) {
+    let own = scene.mover(index);
+    let end = contact.pair(scene, &own);
+    let overlapped = if contact.flags & CONTACT_SENSED != 0 { SENSED_OVERLAP } else { 0 };
+    let is_near = end.outline().separation(end.delta, end.size).gap < CONTACT_TOLERANCE * end.size;
+    let sensed = overlapped | if is_near { SENSED_NEAR } else { 0 };
+    for (sensor, visitor) in [(&own.proxy, &end.other.proxy), (&end.other.proxy, &own.proxy)] {
+        if sensed != 0 && senses(sensor.flags, visitor.flags) {
+            reports.push(scene.report_of(REPORT_SENSOR | sensed, sensor.slot, visitor.slot));
+        }
+    }
+}
+
+/// The normal of a pair that met during the step: on their free paths if those meet, or else about where they ended it.
+#[inline(never)]
+fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vec2 {
+    let own = scene.mover(index);
+    let end = contact.pair(scene, &own);
+    let remainder = |proxy: &Proxy| scene.motions[proxy.slot as usize].remainder;
+    let apart = nearest_image(scene.params, own.proxy.origin - end.other.proxy.origin);
+    end.normal_on_paths(apart + (remainder(&own.proxy) - remainder(&end.other.proxy)), end.delta)
+}
+
+#[inline(always)]
+fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, collected: &mut Collected) {
+    let Start { partner_slot, body_flags, size, inv_mass, normal, gap } = contact.start;
+    if body_flags & SENSOR != 0 {
+        return report_sensor(scene, index, contact, &mut collected.reports);
+    }
+    let touched = (contact.total_normal != 0.0) | (gap < -TOUCH_SLOP * size) | (contact.flags & CONTACT_TOUCHED != 0);
+    if !touched || contact.flags & CONTACT_REFUSED != 0 {
+        return;
+    }
+    let (normal, depth) =
+        if gap < CONTACT_TOLERANCE * size { (normal, (-gap).max(0.0)) } else { (normal_on_meeting(scene, index, contact), 0.0) };
+    let load_of = |impulse: &f32| impulse * inv_mass * scene.params.inv_h;
+    let loads = contact.impulse.map(load_of);
+    collected.contacts.push(CachedContact {
+        partner: partner_slot | contact.flags & CONTACT_WAIT,
+        normal_load: loads.first,
+        tangent_load: loads.friction,
+        total_impulse: contact.total_normal,
+        depth,
+        normal: pack_normal(normal),
+        second_load: loads.second,
+        rolling_load: loads.rolling,
+        mean_load: load_of(&contact.mean_impulse),
+        friction_impulse: contact.total_friction,
+    });
+    if is_watched(scene.params, body_flags) {
+        let about = scene.report_of(REPORT_CONTACT, slot, partner_slot);
+        collected.reports.push(Report { normal, depth, strength: contact.total_normal, ..about });
+    }
+}
+
+/// Moves the sleepers' contacts to the front, where they stay until someone sleeps or wakes, and reports the watched
+/// ones. Returns their number.
+fn keep_sleepers(params: &Params, arrays: &mut Arrays, reports: &mut Vec<Report>) -> usize {
+    fn sleepers(proxies: &[Proxy]) -> impl Iterator<Item = u32> {
+        proxies.iter().filter(|proxy| proxy.flags & ASLEEP != 0).map(|proxy| proxy.slot)
+    }
+    let Arrays { history, proxies, kept, .. } = arrays;
+    let kept = *kept.get_or_insert_with(|| {
+        let mut contacts = Vec::new();
+        for slot in sleepers(proxies) {
+            let first = contacts.len() as u32;
+            contacts.extend_from_slice(history.of(slot as usize));
+            history.extents[slot as usize].first = first;
+        }
+        history.records[..contacts.len()].copy_from_slice(&contacts);
+        contacts.len()
+    });
+    let (scene, properties) = (arrays.scene(params, 0), &arrays.properties);
+    for slot in sleepers(if params.has(HAS_LISTENERS) { &arrays.proxies } else { &[] }) {
+        for contact in arrays.history.of(slot as usize) {
+            let other = contact.partner & PARTNER_INDEX;
+            if is_watched(params, properties[slot as usize].flags | properties[other as usize].flags) {
+                let (normal, depth, strength) = (unpack_normal(contact.normal), contact.depth, contact.total_impulse);
+                reports.push(Report { normal, depth, strength, ..scene.report_of(REPORT_CONTACT, slot, other) });
+            }
+        }
+    }
+    kept
+}
+
+pub(crate) fn cache_contacts(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], all: &mut Vec<Collected>, reports: &mut Vec<Report>) {
+    let kept = if params.has(SLEEPS) { keep_sleepers(params, arrays, reports) } else { 0 };
+    let scene = arrays.scene(params, params.substeps);
+    all.resize_with(chunks.len(), Collected::default);
+    (chunks, &mut *all).into_par_iter().for_each(|(chunk, collected)| {
+        collected.contacts.clear();
+        collected.owners.clear();
+        for index in chunk.movers() {
+            let (slot, before) = (scene.proxies[index as usize].slot, collected.contacts.len());
+            for contact in chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner)) {
+                collect(&scene, (index, slot), &contact, collected);
+            }
+            if !arrays.census.is_asleep(index as usize) {
+                collected.owners.push((slot, (collected.contacts.len() - before) as u32));
+            }
+        }
+    });
+    all.iter_mut().for_each(|collected| reports.append(&mut collected.reports));
+
+    let History { records, extents } = &mut arrays.history;
+    resize_with_slack(records, kept + all.iter().map(|collected| collected.contacts.len()).sum::<usize>());
+    let copy_contacts = || {
+        let mut rest = &mut records[kept..];
+        for Collected { contacts, .. } in all.iter() {
+            rest.split_off_mut(..contacts.len()).expect("sized above").copy_from_slice(contacts);
+        }
+    };
+    let write_extents = || {
+        let mut first = kept as u32;
+        for &(slot, count) in all.iter().flat_map(|collected| &collected.owners) {
+            extents[slot as usize] = Extent { first, count };
+            first += count;
+        }
+    };
+    both(arrays.proxies.len(), copy_contacts, write_extents);
+}

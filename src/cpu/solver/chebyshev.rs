@@ -1,0 +1,32 @@
+//! Jacobi passes, accelerated by Chebyshev polynomials of the fourth kind.
+
+use crate::cpu::math::real::Real;
+use crate::tuning::LEAK;
+
+/// One of a substep's passes.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass {
+    momentum: f32,
+    stride: f32,
+    /// All the passes move a slow mode as far as this many plain ones would.
+    pub gain: f32,
+    /// Share of its impulse that a row sheds in a plain pass.
+    pub leak: f32,
+}
+
+impl Pass {
+    /// Passes count from 1.
+    #[inline]
+    pub fn new(number: u32, passes: u32) -> Self {
+        let (k, gain) = (number as f32, (passes * (passes + 1)) as f32 / 1.5);
+        let momentum = ((2.0 * k - 3.0) / (2.0 * k + 1.0)).max(0.0);
+        Self { momentum, stride: (8.0 * k - 4.0) / (2.0 * k + 1.0), gain, leak: LEAK / gain }
+    }
+
+    /// An impulse after the pass, before it is bounded. `step` is what the last pass added to it, and `error` what a
+    /// plain pass would take from it.
+    #[inline(always)]
+    pub fn advance<R: Real>(&self, impulse: R, step: R, error: R) -> R {
+        impulse + step * self.momentum - error * self.stride
+    }
+}

@@ -1,0 +1,164 @@
+//! Impacts: bodies that meet at speed collide with their true masses, at the moment they touch.
+//!
+//! Each body nominates its earliest coming impact, and a pair collides when both agree. The others keep their
+//! approach speed and wait their turn, so no energy is made, however many bodies meet at once.
+
+use super::contact::clamped;
+use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::real::Real;
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::cpu::narrow_phase::manifold::{Manifold, ManifoldPoint};
+use crate::cpu::narrow_phase::pair::ContactPair;
+use crate::layout::{MAY_STOP, NO_NOMINEE, PARTNER_NAME, Params};
+use crate::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Impact {
+    /// From the start of the substep: negative if it is overdue, and `HUGE` if the bodies miss.
+    pub time: f32,
+    pub speed: f32,
+    pub normal: Vector,
+    pub point: ManifoldPoint,
+}
+
+/// A body's earliest coming impact so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Nomination {
+    /// As `State::status` has it.
+    pub status: u32,
+    pub time: f32,
+}
+
+impl Nomination {
+    pub const NOBODY: Self = Self { status: NO_NOMINEE, time: HUGE };
+
+    /// Lists are in slot order, so a tie falls the same way for both bodies.
+    #[inline]
+    pub fn consider(&mut self, params: &Params, contact: &HalfContact, impact: &Impact) {
+        if impact.time < self.time.min(2.0 * params.h) && contact.waited() < MAX_WAIT {
+            let may_stop = if is_fast(params, contact.start.size, impact.speed) { MAY_STOP } else { 0 };
+            *self = Self { status: contact.partner & PARTNER_NAME | may_stop, time: impact.time };
+        }
+    }
+}
+
+/// How a body shares its mass among simultaneous impacts.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    /// Each gets its mass over this.
+    pub ways: f32,
+    pub impacts: f32,
+}
+
+impl Sharing {
+    pub const ALONE: Self = Self { ways: 1.0, impacts: 1.0 };
+}
+
+#[inline(always)]
+pub(crate) fn is_fast<R: Real>(params: &Params, size: R, speed: R) -> R::Mask {
+    (speed * params.h).above(size * FAST)
+}
+
+#[inline(always)]
+pub(crate) fn bounces<R: Real>(params: &Params, restitution: R, speed: R) -> R::Mask {
+    restitution.above(0.0) & speed.above(params.bounce_speed)
+}
+
+#[inline(always)]
+fn approaches<R: Real>(params: &Params, size: R, speed: R) -> R::Mask {
+    speed.above(size * (CREEP * params.inv_h) + params.rest_speed)
+}
+
+#[inline(always)]
+fn point_approach<R: Real>(params: &Params, size: R, gap: R, speed: R) -> R {
+    R::pick(approaches(params, size, speed) & gap.below(speed * (2.0 * params.h)), speed, speed.constant(0.0))
+}
+
+/// The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
+#[inline(always)]
+pub(crate) fn approach<R: Real>(params: &Params, manifold: &Manifold<R>, size: R, own: Twist<R>, other: Twist<R>) -> R {
+    let first = point_approach(params, size, manifold.first.gap, -manifold.parting(&manifold.first, own, other));
+    match &manifold.second {
+        Some(point) => point_approach(params, size, point.gap, -manifold.parting(point, own, other)).at_least(first),
+        None => first,
+    }
+}
+
+/// When and how an approaching pair collides, judged by its true shapes. Two points that land together act as one
+/// between them.
+pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> Impact {
+    let (own, other, velocity) = (pair.own.state.twist(), pair.other.state.twist(), pair.velocity());
+    let mut first = Impact { time: HUGE, speed: 0.0, normal: now.normal, point: now.first };
+    let (mut swept, mut manifold) = (0.0, *now);
+    // The sweep leaves out the smaller box's spin, which is what lands a slow one.
+    let tips = now.second.is_some() && !is_fast(params, pair.size, velocity.length());
+    if (now.gap() > 0.0 && !tips) || !now.solid {
+        // Boxes have to meet by more than a graze of their corners.
+        let outline = pair.outline();
+        let inset = if outline.is_sharp() { 2.0 * CORNER_SLOP * pair.size } else { 0.0 };
+        swept = outline.shrunk(inset).sweep(pair.delta, velocity);
+        if swept < 2.0 * params.h || now.second.is_none() && swept < HUGE {
+            manifold = pair.manifold_at(pair.delta + swept * velocity);
+        } else if now.second.is_some() && velocity.dot(now.normal) * -2.0 * params.h < now.gap() {
+            swept = 0.0;
+        } else {
+            return first;
+        }
+    }
+    for point in manifold.points().filter(|_| manifold.solid) {
+        let speed = -manifold.parting(&point, own, other);
+        if approaches(params, pair.size, speed) {
+            let time = ((point.gap - swept * velocity.dot(manifold.normal)) / speed).max(-params.h);
+            if (time - first.time).abs() < SIMULTANEOUS * params.h {
+                let point = first.point.halfway_to(point);
+                first = Impact { time: time.min(first.time), speed: 0.5 * (speed + first.speed), point, ..first };
+            } else if time < first.time {
+                first = Impact { time, speed, normal: manifold.normal, point };
+            }
+        }
+    }
+    first
+}
+
+/// The impulse that stops the approach, and what a unit of it does to the body.
+pub(crate) fn stopping(pair: &ContactPair, impact: &Impact, (own, other): (Sharing, Sharing)) -> (f32, Twist) {
+    let levers = impact.point.normal_levers;
+    let compliance = pair.own.proxy.inv_masses().compliance(levers.own) * own.ways
+        + pair.other.proxy.inv_masses().compliance(levers.other) * other.ways;
+    (impact.speed / compliance, Twist { linear: impact.normal, angular: levers.own })
+}
+
+/// What a collision does to this body.
+pub(crate) struct Blow {
+    pub on_body: Twist,
+    pub normal: f32,
+    pub friction: f32,
+}
+
+pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, sharing: (Sharing, Sharing)) -> Blow {
+    let ((mut normal, row), restitution) = (stopping(pair, impact, sharing), pair.surface.restitution);
+    if bounces(params, restitution, impact.speed) {
+        // The velocity is that of the substep's middle. Bouncing at the speed of the moment keeps a ball's height.
+        let falling = -(pair.own.proxy.acceleration - pair.other.proxy.acceleration).dot(impact.normal);
+        let at_impact = 1.0 + falling * (impact.time - 0.5 * params.h) / impact.speed;
+        normal *= ((1.0 + restitution) * at_impact.min(2.0)).max(1.0);
+    }
+
+    // Each kind of friction acts on what the impulses before it leave, so none can add energy.
+    let (masses, ManifoldPoint { normal_levers, friction_levers: levers, .. }) =
+        ([pair.own.proxy.inv_masses(), pair.other.proxy.inv_masses()], impact.point);
+    let spins = masses.map(|mass| mass.linear * mass.unit_inertia);
+    let (mut own, mut other) = (pair.own.state.twist(), pair.other.state.twist());
+    own.angular += normal * normal_levers.own * spins[0];
+    other.angular += normal * normal_levers.other * spins[1];
+    let sliding = levers.speed(impact.normal.perp(), own, other) + pair.surface.speed;
+    let compliance = masses[0].compliance(levers.own) * sharing.0.impacts + masses[1].compliance(levers.other) * sharing.1.impacts;
+    let friction = clamped(-sliding / compliance, pair.surface.friction * normal);
+    let mut on_body = row * normal + Twist { linear: impact.normal.perp(), angular: levers.own } * friction;
+    if pair.rolling_arm() > 0.0 {
+        let rolling = (own.angular + friction * levers.own * spins[0]) - (other.angular + friction * levers.other * spins[1]);
+        let compliance = spins[0] * sharing.0.impacts + spins[1] * sharing.1.impacts;
+        on_body.angular += clamped(-rolling / compliance, pair.rolling_arm() * normal);
+    }
+    Blow { on_body, normal, friction }
+}

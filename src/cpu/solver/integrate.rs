@@ -1,0 +1,98 @@
+//! Moves a body at the end of a substep, as far as continuous collision lets it.
+
+use super::impact::{Blow, Impact};
+use crate::cpu::ccd::motion_clamp::clamped;
+use crate::cpu::ccd::sensors::sense;
+use crate::cpu::ccd::swept_bound::{is_out_of_bound, share_within_bound};
+use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::motion::under_top_speed;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::layout::{LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, STRAYED, State};
+use crate::tuning::{HUGE, SINK};
+
+/// A fast impact, after which the partner may be held by its swept bound.
+#[derive(Clone, Copy)]
+pub(crate) struct Chase {
+    pub partner: u32,
+    pub normal: Vector,
+    pub size: f32,
+}
+
+/// What a body gathers from its rows at the end of a substep.
+#[derive(Clone)]
+pub(crate) struct Gathered {
+    /// The impulse of its impacts, and when the last of them took place.
+    pub blow: Twist,
+    pub struck_at: f32,
+    pub chase: Option<Chase>,
+    /// Mass times the move that gives no velocity: out of overlap, and that of a blow for the rest of the substep.
+    pub push: Twist,
+    /// How far its move may differ from its predicted one before the motion clamp is needed.
+    pub clearance: f32,
+    pub has_passive: bool,
+    pub has_joints: bool,
+}
+
+impl Gathered {
+    pub const NOTHING: Self = Self {
+        blow: Twist::ZERO,
+        struck_at: 0.0,
+        chase: None,
+        push: Twist::ZERO,
+        clearance: HUGE,
+        has_passive: false,
+        has_joints: false,
+    };
+
+    pub fn add_blow(&mut self, h: f32, impact: &Impact, blow: &Blow) {
+        let time = impact.time.min(h);
+        (self.blow, self.push, self.struck_at) = (self.blow + blow.on_body, self.push + blow.on_body * (h - time), time);
+    }
+}
+
+/// The state after the substep, given the velocity that the passes have left.
+#[inline(never)]
+pub(crate) fn integrated(scene: &Scene, index: u32, list: &mut [HalfContact], mut twist: Twist, gathered: &Gathered) -> State {
+    let (h, own, state) = (scene.params.h, &scene.proxies[index as usize], &scene.states[scene.place_of(index)]);
+    if own.flags & LIMITED != 0 && own.is_solved() {
+        let limits = &scene.properties[own.slot as usize];
+        twist.linear = under_top_speed(limits, twist.linear * limits.retained);
+        twist.angular *= limits.angular_retained;
+    }
+    let (blow, mut struck) = (own.inv_masses().response(gathered.blow), NONE);
+    let Twist { linear: mut step, angular: turn } = (twist * h + own.inv_masses().response(gathered.push)).bounded();
+    if let Some(Chase { partner, normal, size }) = gathered.chase {
+        // The body follows its partner only a little way.
+        let after = (h - gathered.struck_at) * (twist.linear + blow.linear);
+        let (chase, room) = (-after.dot(normal), 0.5 * SINK * size);
+        if partner & PARTNER_FIXED == 0 && chase > room {
+            step -= (1.0 - room / chase) * after;
+        }
+        struck = partner & PARTNER_NAME;
+    }
+    twist = twist + blow;
+
+    let (wanted, mut share, mut status) = (step, 1.0, state.status & (STRAYED | LOADED) | NO_NOMINEE);
+    if own.is_solved() && (gathered.has_joints || !list.is_empty()) {
+        // A jointed body skips the swept bound, because clamping its move would stretch the joint.
+        let mut may_stray = gathered.has_joints;
+        if !may_stray {
+            share = share_within_bound(own, state.offset, step);
+        }
+        step *= share;
+        if (step - h * state.velocity).abs().element_sum() > gathered.clearance {
+            let left;
+            (step, left) = clamped(scene, &scene.mover(index), list, struck, step);
+            (share, may_stray) = (share * left, true);
+        }
+        status |= if may_stray && is_out_of_bound(own, state.offset + step) { STRAYED } else { 0 };
+        // Time stands still for a body that is held, or it would gain speed without falling.
+        twist.linear -= (1.0 - share) * h * own.acceleration;
+    }
+    if gathered.has_passive {
+        sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step);
+    }
+    status |= if gathered.chase.is_some() || step != wanted { MAY_STOP } else { 0 };
+    State { offset: state.offset + step, turn: state.turn + turn, status, ..state.with_twist(twist.bounded()) }
+}

@@ -1,0 +1,173 @@
+//! The substeps of every mover that is in no small island: one sweep over all of them for each pass.
+//! Reads: states. Rewrites: half contacts, ends. Writes: next states, reports of hits.
+
+use rayon::prelude::*;
+
+use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint};
+use super::chebyshev::Pass;
+use super::impact::Sharing;
+use super::restart::{Excess, Sums};
+use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::islands::partition::Islands;
+use crate::cpu::math::dimension::Twist;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::layout::{HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State};
+use crate::tuning::HUGE;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sweep {
+    WarmStart,
+    /// Passes count from 1. The last moves the bodies.
+    Pass(u32),
+    /// A substep's only pass, which goes on to warm start the next along the same normals.
+    PassAndWarmStart,
+}
+
+impl Sweep {
+    /// The sweeps of a substep. With several passes or a joint, the warm start measures afresh.
+    pub fn all(params: &Params, substep: u32) -> impl Iterator<Item = Self> + use<> {
+        let is_fused = params.passes == 1 && !params.has(HAS_LINKS);
+        let pass = if is_fused && substep + 1 < params.substeps { |_| Self::PassAndWarmStart } else { Self::Pass };
+        (substep == 0 || !is_fused).then_some(Self::WarmStart).into_iter().chain((1..=params.passes).map(pass))
+    }
+
+    /// The pass that it takes, or 0.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::WarmStart => 0,
+            Self::Pass(number) => number,
+            Self::PassAndWarmStart => 1,
+        }
+    }
+
+    pub fn warm_starts(self) -> bool {
+        !matches!(self, Self::Pass(_))
+    }
+}
+
+/// What the sweeps of one chunk hand on.
+#[derive(Default)]
+pub(crate) struct Yield {
+    /// For each mover of a large island: the velocity that a whole cut would take from it.
+    undo: Vec<Twist>,
+    /// The chunk's part of each large island's sums.
+    sums: Vec<(u32, Sums)>,
+    pub hits: Vec<Report>,
+}
+
+impl Yield {
+    #[inline(always)]
+    pub fn add_excess(&mut self, (scene, islands): (&Scene, &Islands), index: u32, twist: Twist, excess: &Excess) {
+        let Some((number, island)) = islands.large_of(index) else { return };
+        if self.sums.last().is_none_or(|last| last.0 != number) {
+            self.sums.push((number, Sums::default()));
+        }
+        let (last, own) = (self.sums.len() - 1, &scene.proxies[index as usize]);
+        self.undo[index as usize % CHUNK] = self.sums[last].1.add_body(island.scale, own, twist, excess);
+    }
+}
+
+/// One body's rows, while it is swept.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    contacts: Vec<HalfContact>,
+    constraints: Vec<MeasuredContact>,
+    joints: Vec<MeasuredJoint>,
+}
+
+fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mut Yield) -> State {
+    let (scene, index, mut state) = (body.scene, body.index, *body.state);
+    let pass = Pass::new(sweep.number(), scene.params.passes);
+    let mut nomination = None;
+    if sweep.number() == 1 {
+        if scene.params.has(ISLANDS) {
+            body.restart(islands.large_of(index).map_or(0.0, |(_, island)| island.cut));
+        }
+        nomination = Some(body.choose_impacts(|partner, _| {
+            let accepts = || scene.states[(partner & PARTNER_INDEX) as usize].status & PARTNER_NAME == index;
+            state.status & PARTNER_NAME == partner & PARTNER_NAME && (partner & PARTNER_FIXED != 0 || accepts())
+        }));
+        if scene.params.hit_speed < HUGE {
+            body.note_soft_hits(&mut yielded.hits);
+        }
+    }
+    if sweep != Sweep::WarmStart {
+        state = state.with_twist(state.twist() + body.relax(&pass));
+    }
+    if sweep.number() == scene.params.passes {
+        state = body.finish(&pass, state.twist(), |_| (Sharing::ALONE, Sharing::ALONE), &mut yielded.hits);
+    }
+    if sweep.warm_starts() {
+        state.status = state.status & !NO_NOMINEE | nomination.unwrap_or_else(|| body.nominate()).status;
+        let excess;
+        (state, excess) = body.warm_start(&pass, state);
+        yielded.add_excess((scene, islands), index, state.twist(), &excess);
+    }
+    state
+}
+
+/// Sweeps one mover of a chunk.
+pub(crate) fn sweep_mover(
+    (scene, islands, sweep): (&Scene, &Islands, Sweep),
+    (chunk, index): (&mut Chunk, u32),
+    Scratch { contacts, constraints, joints }: &mut Scratch,
+    yielded: &mut Yield,
+) -> State {
+    let own = scene.mover(index);
+    contacts.clear();
+    contacts.extend(chunk.list_of(index));
+    constraints.clear();
+    constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, &own, contact)));
+    let ends = chunk.ends.of(index);
+    joints.clear();
+    joints.extend(ends.iter().map(|end| measure_joint(scene, &own.state, end)));
+    let body = BodySweep { scene, index, proxy: &own.proxy, state: &own.state, contacts, constraints, ends, joints };
+    let state = sweep_body(body, islands, sweep, yielded);
+    chunk.set_list(index, contacts);
+    state
+}
+
+/// Works out each island's cut, and takes it from the velocities.
+fn restart(states: &mut [State], islands: &mut Islands, yields: &mut [Yield]) {
+    let mut sums = vec![Sums::default(); islands.large.len()];
+    yields.iter_mut().flat_map(|chunk| chunk.sums.drain(..)).for_each(|(island, part)| sums[island as usize].add(&part));
+    islands.large.iter_mut().zip(sums).for_each(|(island, sums)| island.cut = sums.cut_of_large_island());
+    if islands.large.iter().all(|island| island.cut == 0.0) {
+        return;
+    }
+    states.par_chunks_mut(CHUNK).zip(yields).enumerate().for_each(|(number, (states, yielded))| {
+        for (index, (state, &undo)) in ((number * CHUNK) as u32..).zip(states.iter_mut().zip(&yielded.undo)) {
+            if let Some((_, island)) = islands.large_of(index) {
+                *state = state.with_twist(state.twist() - undo * island.cut);
+            }
+        }
+    });
+}
+
+pub(crate) fn sweep(
+    params: &Params,
+    (substep, sweep): (u32, Sweep),
+    arrays: &mut Arrays,
+    (chunks, islands): (&mut [Chunk], &mut Islands),
+    yields: &mut Vec<Yield>,
+) {
+    yields.resize_with(chunks.len(), Yield::default);
+    let mut next_states = std::mem::take(&mut arrays.next_states);
+    let (scene, shared) = (arrays.scene(params, substep), &*islands);
+    let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *yields).into_par_iter();
+    work.for_each_init(Scratch::default, |scratch, (chunk, next_states, yielded)| {
+        yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
+        for pack in 0..chunk.swept_packs {
+            for lane in 0..chunk.packs[pack].movers as usize {
+                let index = chunk.packs[pack].index[lane];
+                next_states[index as usize % CHUNK] = sweep_mover((&scene, shared, sweep), (chunk, index), scratch, yielded);
+            }
+        }
+    });
+    arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
+    if sweep.warm_starts() && !islands.large.is_empty() {
+        restart(&mut arrays.states, islands, yields);
+    }
+}

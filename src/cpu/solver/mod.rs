@@ -1,0 +1,16 @@
+//! Mass-split Jacobi on impulses. `docs/solver.md` has the derivation.
+
+pub(crate) mod body_sweep;
+pub(crate) mod cache;
+pub(crate) mod chebyshev;
+pub(crate) mod commit;
+pub(crate) mod contact;
+pub(crate) mod impact;
+pub(crate) mod integrate;
+pub(crate) mod joint;
+pub(crate) mod joint_ends;
+pub(crate) mod large_islands;
+pub(crate) mod mass_split;
+pub(crate) mod prepare;
+pub(crate) mod restart;
+pub(crate) mod small_islands;

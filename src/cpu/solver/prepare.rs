@@ -1,0 +1,132 @@
+//! Readies each list for the solve: decides its surfaces, carries over last step's impulses and splits the body's mass
+//! among its rows. Reads: history, states. Writes: half contacts, next states.
+
+use rayon::prelude::*;
+
+use super::cache::{cached, unpack_normal};
+use super::mass_split::Stiffness;
+use crate::backend::History;
+use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
+use crate::cpu::broad_phase::filter::owns;
+use crate::cpu::broad_phase::lists::{Chunk, End};
+use crate::cpu::math::dimension::Twist;
+use crate::cpu::math::real::Real;
+use crate::cpu::narrow_phase::collider::{Collider, Scene};
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
+use crate::cpu::narrow_phase::manifold::Manifold;
+use crate::cpu::narrow_phase::pair::ContactPair;
+use crate::cpu::narrow_phase::surface::{Opening, Surfaces, is_adjusted};
+use crate::layout::{
+    CONTACT_REFUSED, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_HOOK, JOINT_SPRING, LOADED,
+    PARTNER_PASSIVE, PARTNER_STATIC, Params, State,
+};
+use crate::tuning::{CONTACT_TOLERANCE, FAR_WEIGHT, MARGIN, SAME_NORMAL};
+
+/// What `prepare` reads besides the scene.
+#[derive(Clone, Copy)]
+pub(crate) struct Past<'a> {
+    pub history: &'a History,
+    pub surfaces: Surfaces<'a>,
+}
+
+/// A pair's weight, in `CONTACT_WEIGHT`ths and not yet cut to a whole number. It counts by how near it comes in this
+/// step: smoothly, since a jump in stiffness would stir a pile.
+#[inline(always)]
+pub(crate) fn weight_of<R: Real>(params: &Params, manifold: &Manifold<R>, size: R, own: Twist<R>, other: Twist<R>) -> R {
+    let mut nearest = manifold.first.gap + manifold.parting(&manifold.first, own, other).at_most(0.0) * params.dt;
+    if let Some(point) = &manifold.second {
+        nearest = nearest.at_most(point.gap + manifold.parting(point, own, other).at_most(0.0) * params.dt);
+    }
+    let weight = R::pick(manifold.solid, -nearest / (size * MARGIN) + 2.0, size.constant(0.0));
+    weight.at_least(FAR_WEIGHT).at_most(1.0) * CONTACT_WEIGHT as f32
+}
+
+/// The number of a body's joints that have rows. An undamped spring has none.
+pub(crate) fn joints_with_rows(ends: &[End]) -> f32 {
+    ends.iter().filter(|end| end.flags & JOINT_SPRING == 0 || end.damping > 0.0).count() as f32
+}
+
+fn recalled<'a>(history: &'a History, pair: &ContactPair, partner: u32, gap: f32) -> Option<&'a CachedContact> {
+    let is_near = gap < CONTACT_TOLERANCE * pair.size;
+    is_near.then(|| cached(history, pair.own.proxy.slot, pair.other.proxy.slot, partner)).flatten()
+}
+
+/// What the hook lets a body pass through, with every internal edge in place.
+fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> Opening {
+    let mut opening = Opening::NONE;
+    let statics = list.iter().filter(|contact| contact.partner & (PARTNER_STATIC | PARTNER_PASSIVE) == PARTNER_STATIC);
+    let pairs = statics.map(|contact| (contact.partner, ContactPair::new(scene, own, contact.partner)));
+    if pairs.clone().any(|(_, pair)| pair.surface.internal_edges != 0) {
+        for (partner, pair) in pairs {
+            let gap = pair.manifold().gap();
+            if past.surfaces.decide(scene, &pair, (gap, recalled(past.history, &pair, partner, gap).is_some())).is_none() {
+                opening.widen(&pair);
+            }
+        }
+    }
+    opening
+}
+
+fn carry_over(params: &Params, pair: &ContactPair, manifold: &Manifold, cached: &CachedContact, contact: &mut HalfContact) {
+    let side = if owns(pair.own.proxy.slot, pair.other.proxy.slot, contact.partner) { 1.0 } else { -1.0 };
+    if manifold.solid && side * unpack_normal(cached.normal).dot(manifold.normal) > SAME_NORMAL {
+        let loads = Rows {
+            first: cached.normal_load,
+            second: if manifold.second.is_some() { cached.second_load } else { 0.0 },
+            friction: cached.tangent_load,
+            rolling: side * cached.rolling_load,
+        };
+        let per_load = params.h / pair.inv_mass();
+        (contact.impulse, contact.mean_impulse) = (loads.map(|load| load * per_load), cached.mean_load * per_load);
+    }
+}
+
+/// Fills in a list that has only its partners, and returns the body's first state.
+#[inline(never)]
+pub(crate) fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
+    let (params, own) = (scene.params, scene.mover(index));
+    let (mut stiffness, mut status) = (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
+    let opening = if params.has(HAS_HOOK) { opening(scene, past, &own, list) } else { Opening::NONE };
+    for contact in list {
+        let mut pair = ContactPair::new(scene, &own, contact.partner);
+        pair.surface.internal_edges &= !opening.exposes(&pair);
+        let (manifold, body_flags) = (pair.manifold(), own.proxy.flags | pair.other.proxy.flags);
+        let (gap, normal, size) = (manifold.gap(), manifold.normal, pair.size);
+        let cached = recalled(past.history, &pair, contact.partner, gap);
+        contact.flags = cached.map_or(0, |cached| CONTACT_TOUCHED | cached.partner & CONTACT_WAIT);
+        if !contact.is_passive() && is_adjusted(params, body_flags) {
+            match past.surfaces.decide(scene, &pair, (gap, cached.is_some())) {
+                Some(surface) => pair.surface = surface,
+                None => contact.flags |= CONTACT_REFUSED,
+            }
+        }
+        contact.surface = pair.surface;
+        contact.start = Start { partner_slot: pair.other.proxy.slot, body_flags, size, inv_mass: pair.inv_mass(), normal, gap };
+        if !contact.is_passive() {
+            cached.inspect(|cached| carry_over(params, &pair, &manifold, cached, contact));
+            contact.flags |= weight_of(params, &manifold, size, own.state.twist(), pair.other.state.twist()) as u32;
+            stiffness.add_contact(&manifold, contact.weight(), pair.surface.friction, pair.rolling_arm());
+            status |= if contact.is_loaded() { LOADED } else { 0 };
+        }
+    }
+    State { status, inv_share: own.proxy.inv_mass * stiffness.ways(), ..own.state }
+}
+
+pub(crate) fn prepare(params: &Params, arrays: &mut Arrays, chunks: &mut [Chunk]) {
+    let mut next_states = std::mem::take(&mut arrays.next_states);
+    resize_with_slack(&mut next_states, arrays.states.len());
+    let surfaces = Surfaces { optional_states: &arrays.optional_states, hook: arrays.hook.as_deref() };
+    let (scene, past) = (arrays.scene(params, 0), Past { history: &arrays.history, surfaces });
+    (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each_init(Vec::new, |list, (chunk, next_states)| {
+        for pack in 0..chunk.packs.len() {
+            for lane in 0..chunk.packs[pack].movers as usize {
+                let index = chunk.packs[pack].index[lane];
+                list.clear();
+                list.extend(chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }));
+                next_states[index as usize % CHUNK] = prepare_body(&scene, past, index, list, chunk.ends.of(index));
+                chunk.set_list(index, list);
+            }
+        }
+    });
+    arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
+}

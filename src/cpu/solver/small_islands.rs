@@ -1,0 +1,247 @@
+//! The substeps of each small island, on its own and with as many passes as it needs. Its sweeps cost so little that it
+//! can also nominate from the very velocities that collide, and share masses among simultaneous impacts.
+//! Reads: states, half contacts, ends. Writes: a copy of each, for `write_back`.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint};
+use super::chebyshev::Pass;
+use super::impact::{Sharing, forecast, stopping};
+use super::restart::Sums;
+use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::broad_phase::lists::{Chunk, End};
+use crate::cpu::islands::partition::{Islands, SmallIsland};
+use crate::cpu::math::dimension::Twist;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::HalfContact;
+use crate::layout::{CONTACT_STRIKES, MAY_STOP, PARTNER_FIXED, PARTNER_INDEX, Params, Report, State};
+use crate::tuning::{CONVERGED, HUGE, SHARING_ROUNDS, SIMULTANEOUS};
+
+/// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
+const LEAST_WAYS: f32 = 1e-3;
+
+struct Member {
+    index: u32,
+    contacts: Range<usize>,
+    ends: Range<usize>,
+}
+
+/// The islands that one thread solves in a row.
+#[derive(Default)]
+pub(crate) struct Batch {
+    members: Vec<Member>,
+    states: Vec<State>,
+    contacts: Vec<HalfContact>,
+    ends: Vec<End>,
+    pub hits: Vec<Report>,
+}
+
+impl Batch {
+    pub fn bytes(&self) -> usize {
+        self.members.capacity() * (size_of::<Member>() + size_of::<State>())
+            + self.contacts.capacity() * size_of::<HalfContact>()
+            + self.ends.capacity() * size_of::<End>()
+    }
+}
+
+/// One island while it is solved. Its arrays are in the order of its members.
+#[derive(Default)]
+struct Island {
+    members: Vec<Member>,
+    states: Vec<State>,
+    next_states: Vec<State>,
+    contacts: Vec<HalfContact>,
+    constraints: Vec<MeasuredContact>,
+    ends: Vec<End>,
+    joints: Vec<MeasuredJoint>,
+}
+
+/// What a member knows of the substep besides its state.
+#[derive(Default)]
+struct Notes {
+    undo: Vec<Twist>,
+    earliest: Vec<f32>,
+    sharing: Vec<Sharing>,
+    next_sharing: Vec<Sharing>,
+}
+
+impl Island {
+    fn load(&mut self, arrays: &Arrays, chunks: &[Chunk], indices: &[u32]) {
+        for &index in indices {
+            let (chunk, contacts, ends) = (&chunks[index as usize / CHUNK], self.contacts.len(), self.ends.len());
+            self.contacts.extend(chunk.list_of(index));
+            self.ends.extend_from_slice(&chunk.ends.all[chunk.ends.range(index)]);
+            self.states.push(arrays.states[index as usize]);
+            self.members.push(Member { index, contacts: contacts..self.contacts.len(), ends: ends..self.ends.len() });
+        }
+    }
+
+    fn unload(&mut self, batch: &mut Batch) {
+        let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+        batch.members.extend(self.members.drain(..).map(|Member { index, contacts, ends }| Member {
+            index,
+            contacts: shifted(contacts, batch.contacts.len()),
+            ends: shifted(ends, batch.ends.len()),
+        }));
+        batch.states.append(&mut self.states);
+        batch.contacts.append(&mut self.contacts);
+        batch.ends.append(&mut self.ends);
+    }
+
+    fn measure(&mut self, scene: &Scene) {
+        let scene = Scene { states: &self.states, ..*scene };
+        self.constraints.clear();
+        self.joints.clear();
+        for Member { index, contacts, ends } in &self.members {
+            let (own, contacts) = (scene.mover(*index), self.contacts[contacts.clone()].iter_mut());
+            self.constraints.extend(contacts.map(|contact| measure_contact(&scene, &own, contact)));
+            self.joints.extend(self.ends[ends.clone()].iter().map(|end| measure_joint(&scene, &own.state, end)));
+        }
+    }
+
+    /// Gives every member its next state, from those that all had before.
+    #[inline(always)]
+    fn sweep(&mut self, scene: &Scene, mut next: impl FnMut(usize, BodySweep) -> State) {
+        let scene = &Scene { states: &self.states, ..*scene };
+        self.next_states.clear();
+        for (place, Member { index, contacts, ends }) in self.members.iter().enumerate() {
+            let body = BodySweep {
+                scene,
+                index: *index,
+                proxy: &scene.proxies[*index as usize],
+                state: &scene.states[place],
+                contacts: &mut self.contacts[contacts.clone()],
+                constraints: &self.constraints[contacts.clone()],
+                ends: &mut self.ends[ends.clone()],
+                joints: &self.joints[ends.clone()],
+            };
+            self.next_states.push(next(place, body));
+        }
+        std::mem::swap(&mut self.states, &mut self.next_states);
+    }
+
+    fn warm_start(&mut self, scene: &Scene, plan: &SmallIsland, Notes { undo, .. }: &mut Notes) -> f32 {
+        let (pass, mut sums) = (Pass::new(1, plan.passes), Sums::default());
+        undo.clear();
+        self.sweep(scene, |_, mut body| {
+            let (state, excess) = body.warm_start(&pass, *body.state);
+            undo.push(sums.add_body(plan.scale, body.proxy, state.twist(), &excess));
+            state
+        });
+        for (state, &undo) in self.states.iter_mut().zip(&*undo) {
+            *state = state.with_twist(state.twist() - undo * sums.cut());
+        }
+        sums.cut()
+    }
+
+    /// Simultaneous impacts keep energy if a body's mass is split |Σ Jᵀp|² / Σ |Jᵀp|² ways, in the norm of M⁻¹. The
+    /// impulses p depend on that in turn, so it is found in rounds.
+    fn share_masses(&mut self, scene: &Scene, Notes { sharing, next_sharing, .. }: &mut Notes) {
+        let strikes = |contact: &&HalfContact| contact.flags & CONTACT_STRIKES != 0;
+        sharing.clear();
+        sharing.extend(self.members.iter().map(|member| {
+            let impacts = self.contacts[member.contacts.clone()].iter().filter(strikes).count();
+            Sharing { ways: 1.0, impacts: impacts.max(1) as f32 }
+        }));
+        if sharing.iter().all(|own| own.impacts == 1.0) {
+            return;
+        }
+        for _ in 0..SHARING_ROUNDS {
+            next_sharing.clone_from(sharing);
+            self.sweep(scene, |place, body| {
+                if sharing[place].impacts > 1.0 {
+                    next_sharing[place].ways = ways_of(&body, sharing, place);
+                }
+                *body.state
+            });
+            std::mem::swap(sharing, next_sharing);
+        }
+    }
+
+    fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
+        let params = scene.params;
+        self.measure(scene);
+        let cut = self.warm_start(scene, plan, notes);
+        notes.earliest.clear();
+        self.sweep(scene, |_, mut body| {
+            body.restart(cut);
+            let nomination = body.nominate();
+            notes.earliest.push(nomination.time);
+            State { status: body.state.status | nomination.status & MAY_STOP, ..*body.state }
+        });
+
+        let (pass, mut is_stirred) = (Pass::new(1, plan.passes), false);
+        self.sweep(scene, |place, mut body| {
+            let is_due = |place: usize, time: f32| time <= notes.earliest[place] + SIMULTANEOUS * params.h;
+            body.choose_impacts(|partner, time| {
+                is_due(place, time) && (partner & PARTNER_FIXED != 0 || is_due(scene.place_of(partner & PARTNER_INDEX), time))
+            });
+            if params.hit_speed < HUGE {
+                body.note_soft_hits(hits);
+            }
+            let change = body.relax(&pass);
+            let speed = change.linear.abs().element_sum() + change.angular.abs() * body.proxy.size;
+            is_stirred |= speed * pass.gain * params.dt > CONVERGED * body.proxy.size;
+            body.state.with_twist(body.state.twist() + change)
+        });
+        for pass in (2..=plan.passes).take_while(|_| is_stirred).map(|number| Pass::new(number, plan.passes)) {
+            self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
+        }
+
+        self.share_masses(scene, notes);
+        self.sweep(scene, |place, mut body| {
+            body.finish(&pass, body.state.twist(), |partner| sharing_with(scene, &notes.sharing, place, partner), hits)
+        });
+    }
+}
+
+fn sharing_with(scene: &Scene, sharing: &[Sharing], place: usize, partner: u32) -> (Sharing, Sharing) {
+    let yields = partner & PARTNER_FIXED == 0;
+    (sharing[place], if yields { sharing[scene.place_of(partner & PARTNER_INDEX)] } else { Sharing::ALONE })
+}
+
+fn ways_of(body: &BodySweep, sharing: &[Sharing], place: usize) -> f32 {
+    let (scene, own, masses) = (body.scene, body.scene.mover(body.index), body.proxy.inv_masses());
+    let (mut together, mut apart) = (Twist::ZERO, 0.0);
+    for (contact, measured) in body.contacts.iter().zip(body.constraints) {
+        if let Some(measured) = measured.filter(|_| contact.flags & CONTACT_STRIKES != 0) {
+            let pair = contact.pair(scene, &own);
+            let impact = forecast(scene.params, &pair, &measured.rows.manifold);
+            let (impulse, row) = stopping(&pair, &impact, sharing_with(scene, sharing, place, contact.partner));
+            (together, apart) = (together + row * impulse, apart + masses.response(row * impulse).dot(row * impulse));
+        }
+    }
+    if apart > 0.0 { (masses.response(together).dot(together) / apart).max(LEAST_WAYS) } else { 1.0 }
+}
+
+pub(crate) fn solve(params: &Params, arrays: &Arrays, (chunks, islands): (&[Chunk], &Islands), batches: &mut Vec<Batch>) {
+    // Islands whose first members lie in one stretch go together.
+    let groups: Vec<_> = islands.small.chunk_by(|a, b| a.members.start / CHUNK == b.members.start / CHUNK).collect();
+    batches.resize_with(groups.len(), Batch::default);
+    let scratch = || (Island::default(), Notes::default());
+    batches.par_iter_mut().zip(groups).for_each_init(scratch, |(island, notes), (batch, plans)| {
+        for plan in plans {
+            island.load(arrays, chunks, &islands.members[plan.members.clone()]);
+            for substep in 0..params.substeps {
+                let scene = Scene { places: &islands.places, ..arrays.scene(params, substep) };
+                island.substep(&scene, plan, notes, &mut batch.hits);
+            }
+            island.unload(batch);
+        }
+    });
+}
+
+pub(crate) fn write_back(states: &mut [State], chunks: &mut [Chunk], batches: &mut [Batch]) {
+    for batch in batches {
+        for (Member { index, contacts, ends }, state) in batch.members.drain(..).zip(batch.states.drain(..)) {
+            let chunk = &mut chunks[index as usize / CHUNK];
+            chunk.set_list(index, &batch.contacts[contacts]);
+            chunk.ends.of(index).copy_from_slice(&batch.ends[ends]);
+            states[index as usize] = state;
+        }
+        batch.contacts.clear();
+        batch.ends.clear();
+    }
+}
