@@ -15,8 +15,10 @@ mod layers;
 mod layout;
 mod link;
 mod memory;
+#[cfg(feature = "picture")]
 pub mod picture;
 mod range;
+#[cfg(feature = "scene")]
 pub mod scene;
 mod settings;
 mod snapshot;

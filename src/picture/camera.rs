@@ -24,8 +24,8 @@ impl Camera {
         let pixels_per_unit = (size / (high - low)).min_element();
         let origin = 0.5 * (low + high - size / pixels_per_unit);
         let wraps = period.cmpgt(DVec2::ZERO);
-        let window = [(DVec2::ZERO, DVec2::ZERO), (period, size)].map(|(seam, edge)| {
-            DVec2::select(wraps, ((seam - origin) * pixels_per_unit).round().clamp(DVec2::ZERO, size), edge)
+        let window = [(DVec2::ZERO, DVec2::ZERO), (period, size)].map(|(boundary, edge)| {
+            DVec2::select(wraps, ((boundary - origin) * pixels_per_unit).round().clamp(DVec2::ZERO, size), edge)
         });
         Self { origin, pixels_per_unit, period, window }
     }

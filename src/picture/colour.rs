@@ -2,18 +2,6 @@
 
 use glam::Vec3;
 
-/// What the colour of a dynamic body shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Colouring {
-    /// Its speed, on the [`ramp`].
-    #[default]
-    Speed,
-    /// Its summed normal contact impulse over the step's length and its perimeter, on the [`ramp`].
-    Pressure,
-    /// Its [`layer_colour`].
-    Layer,
-}
-
 /// Empty space.
 pub const BACKGROUND: [u8; 3] = [14, 17, 26];
 /// Static bodies.

@@ -27,9 +27,10 @@ mod scale;
 mod vtk;
 
 pub use self::canvas::Picture;
-pub use self::colour::{BACKGROUND, Colouring, KINEMATIC, LINK, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};
+pub use self::colour::{BACKGROUND, KINEMATIC, LINK, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};
 pub use self::film::Film;
 pub use self::framing::frame;
 pub use self::painter::Painter;
 pub use self::scale::{top_pressure, top_speed};
 pub use self::vtk::{write_pvd, write_vtu};
+pub use crate::scene::Colouring;

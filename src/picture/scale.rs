@@ -36,9 +36,9 @@ pub fn top_pressure(bodies: &[Body], settings: &Settings) -> f32 {
     let weight = CHAIN_LOAD * mass as f32 * gravity.length() / floor;
 
     // A collision exchanges about a body's momentum within one step.
-    let blows = dynamic(bodies).map(|body| f64::from(body.get_mass() * body.velocity.length() / perimeter(body)));
-    let blow = (blows.sum::<f64>() / dynamic(bodies).count().max(1) as f64) as f32 / settings.get_dt();
-    positive_or_one(weight.max(blow))
+    let impacts = dynamic(bodies).map(|body| f64::from(body.get_mass() * body.velocity.length() / perimeter(body)));
+    let impact = (impacts.sum::<f64>() / dynamic(bodies).count().max(1) as f64) as f32 / settings.get_dt();
+    positive_or_one(weight.max(impact))
 }
 
 pub(super) fn perimeter(body: &Body) -> f32 {

@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, dvec2};
 
+use super::colouring::Colouring::{self, Layer, Pressure, Speed};
 use super::gallery::{boulder, galton, hopper, layers, mixer};
 use super::structures::{blobs, bridge, net, shatter};
 use super::{Scene, check_room};
-use crate::picture::Colouring::{self, Layer, Pressure, Speed};
 use crate::{Body, Error, Result, Settings, Shape};
 
 const DEFAULT_DISCS: usize = 10_000;

@@ -2,12 +2,11 @@
 //! every platform. Users' scenes depend on that: never change what is drawn, or in what order.
 
 use oorandom::Rand32;
-use serde::{Deserialize, Serialize};
 
 /// A normal distribution is cut off this many deviations from its mean, so that there is a largest body.
 const NORMAL_CUT: f32 = 3.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Distribution {
     Fixed(f32),
     Uniform {

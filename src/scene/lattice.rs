@@ -1,7 +1,6 @@
 //! Regions cut into equal cells. One body a cell keeps new bodies apart with no search.
 
 use glam::{DVec2, U64Vec2, Vec2, u64vec2};
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
@@ -11,7 +10,7 @@ pub(super) const ROUNDING: f64 = 1e-6;
 const ROOM: f64 = 1.1;
 
 /// An axis-aligned region.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Area {
     pub low: DVec2,
     pub high: DVec2,
@@ -31,11 +30,11 @@ impl Area {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Lattice {
-    area: Area,
+    pub area: Area,
     /// Columns and rows, at least one of each.
-    counts: U64Vec2,
+    pub counts: U64Vec2,
 }
 
 impl Lattice {

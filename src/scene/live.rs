@@ -8,14 +8,14 @@ impl Simulation {
     /// As [`World::add_all`](crate::World::add_all). Each body takes the next id.
     pub fn add_all(&mut self, bodies: &[Body]) -> Result<Vec<BodyId>> {
         let handles = self.world.add_all(bodies.iter().copied())?;
-        handles.iter().zip(bodies).for_each(|(&handle, body)| self.roster.enrol(handle, body));
+        handles.iter().zip(bodies).for_each(|(&handle, body)| self.ids.insert(handle, body));
         Ok(handles)
     }
 
     /// As [`World::remove_all`](crate::World::remove_all).
     pub fn remove_all(&mut self, bodies: &[BodyId]) -> Result<()> {
         self.world.remove_all(bodies)?;
-        bodies.iter().for_each(|&handle| self.roster.dismiss(handle));
+        bodies.iter().for_each(|&handle| self.ids.remove(handle));
         Ok(())
     }
 
@@ -23,7 +23,7 @@ impl Simulation {
     pub fn edit_all(&mut self, edits: &[(BodyId, Edit)]) -> Result<()> {
         self.world.edit_all(edits)?;
         for &(handle, _) in edits {
-            self.roster.redescribe(handle, self.world.description(handle)?);
+            self.ids.update(handle, self.world.description(handle)?);
         }
         Ok(())
     }

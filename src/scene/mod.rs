@@ -11,24 +11,26 @@
 mod area_index;
 mod builtin;
 mod cell;
+mod colouring;
 mod columns;
 mod csv;
 mod distribution;
 mod fields;
 mod fill;
 mod gallery;
+mod id_map;
 mod lattice;
 mod linking;
 mod live;
 mod pouring;
 mod reads;
-mod roster;
 mod rows;
 mod saved;
 mod simulation;
 mod sink;
 mod source;
 mod spelling;
+mod stored;
 mod structures;
 mod template;
 mod text;
@@ -36,6 +38,7 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
+pub use self::colouring::Colouring;
 pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::write_bodies;
 pub use self::rows::{ContactRow, EventRow, StateRow};
@@ -43,7 +46,6 @@ pub use self::simulation::Simulation;
 use self::sink::Sink;
 use self::source::Source;
 use self::text::Text;
-use crate::picture::Colouring;
 use crate::{Body, Error, Link, MAX_BODIES, Result, Settings};
 
 /// Settings, bodies, links, and the sources and sinks that add and remove bodies. Every value has been checked.

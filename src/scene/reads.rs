@@ -6,7 +6,7 @@ use crate::{BodyId, Ray, RayHit, Region, Result, State};
 impl Simulation {
     /// The id of a handle's body, if it is still in the world.
     pub fn id_of(&self, body: BodyId) -> Option<u64> {
-        self.roster.member(body).map(|member| member.id)
+        self.ids.entry(body).map(|entry| entry.id)
     }
 
     /// As [`World::states_of`](crate::World::states_of).

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::roster::Roster;
+use super::id_map::IdMap;
 use crate::{Contact, Event, EventKind, LinkId};
 
 /// Where a body is and how it moves.
@@ -60,16 +60,16 @@ pub struct EventRow {
 }
 
 impl ContactRow {
-    pub(super) fn new(contact: &Contact, roster: &mut Roster) -> Self {
-        let (a, b, normal) = lower_first(roster.id(contact.a), roster.id(contact.b), contact.normal);
+    pub(super) fn new(contact: &Contact, ids: &mut IdMap) -> Self {
+        let (a, b, normal) = lower_first(ids.id(contact.a), ids.id(contact.b), contact.normal);
         Self { a, b, normal, depth: contact.depth, impulse: contact.impulse }
     }
 }
 
 impl EventRow {
-    pub(super) fn new(event: &Event, roster: &mut Roster) -> Self {
+    pub(super) fn new(event: &Event, ids: &mut IdMap) -> Self {
         let Event { step, kind, normal, depth, impulse, point, speed, link, .. } = *event;
-        let (a, b) = (roster.id(event.a), roster.id(event.b));
+        let (a, b) = (ids.id(event.a), ids.id(event.b));
         let (a, b, normal) = match kind {
             EventKind::Entered | EventKind::Left => (a, b, normal),
             _ => lower_first(a, b, normal),

@@ -1,102 +1,87 @@
 //! What a simulation attaches to its world's snapshot.
 //!
-//! Users' files depend on the order and type of every field under [`Saved`]. To change one, raise [`VERSION`] and go on
-//! reading the old layout.
+//! The first byte is the version. Each version adds a part after those of the one before, and changes none of them.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::DeserializeOwned;
 
-use super::EventRow;
-use super::roster::SavedRoster;
+use super::id_map::StoredIds;
+use super::rows::EventRow;
 use super::sink::Sink;
 use super::source::Source;
+use super::stored::{StoredSink, StoredSource};
 use crate::snapshot::additions::BodyAdditions;
-use crate::snapshot::stored::name_breaks;
-use crate::{Error, LinkId, Result, Snapshot};
+use crate::snapshot::stored::{StoredEvent, name_breaks};
+use crate::{BodyId, Error, Event, LinkId, Result, Snapshot};
 
 const NAME: &str = "simulation";
-/// The attachment's first byte.
-const VERSION: u8 = 2;
+const LATEST_VERSION: u8 = 2;
 
-#[derive(Serialize, Deserialize)]
+type FirstPart = (StoredIds, Vec<StoredSource>, Vec<StoredSink>, Vec<StoredEvent>);
+/// More of each source's body, and the link of each unread break.
+type SecondPart = (Vec<BodyAdditions>, Vec<u64>);
+
 pub(super) struct Saved {
-    pub roster: SavedRoster,
+    pub ids: StoredIds,
     pub sources: Vec<Source>,
     pub sinks: Vec<Sink>,
-    #[serde(with = "events")]
     pub unread_events: Vec<EventRow>,
 }
 
-/// What follows from version 2 on: more of each source's body, and the link of each unread break.
-type Additions = (Vec<BodyAdditions>, Vec<u64>);
-
 impl Saved {
     pub fn attached_to(snapshot: &Snapshot) -> Result<Option<Self>> {
-        let unusable = |problem| Error::Snapshot(format!("its ids, sources and sinks {problem}"));
-        match snapshot.attachment(NAME) {
-            Some([1, bytes @ ..]) => postcard::from_bytes(bytes).map(Some).map_err(|_| unusable("are damaged")),
-            Some([VERSION, bytes @ ..]) => {
-                let (mut saved, (bodies, breaks)): (Self, Additions) =
-                    postcard::from_bytes(bytes).map_err(|_| unusable("are damaged"))?;
-                for (source, additions) in saved.sources.iter_mut().zip(bodies) {
-                    source.template.body = additions.over(source.template.body);
-                }
-                name_breaks(saved.unread_events.iter_mut().map(|row| (row.kind, &mut row.link)), &breaks);
-                Ok(Some(saved))
+        let (version, mut bytes) = match snapshot.attachment(NAME) {
+            Some([version @ 1..=LATEST_VERSION, bytes @ ..]) => (*version, bytes),
+            Some(_) => return Err(unusable("were saved by a later version of Shingle")),
+            None => return Ok(None),
+        };
+        let (ids, sources, sinks, events): FirstPart = take(&mut bytes)?;
+        let mut sources: Vec<Source> = sources.into_iter().map(StoredSource::open).collect();
+        let mut unread_events: Vec<EventRow> = events.iter().map(open_event).collect();
+        if version >= 2 {
+            let (bodies, breaks): SecondPart = take(&mut bytes)?;
+            for (source, stored) in sources.iter_mut().zip(bodies) {
+                source.template.body = stored.over(source.template.body);
             }
-            Some(_) => Err(unusable("were saved by a later version of Shingle")),
-            None => Ok(None),
+            name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link)), &breaks);
         }
+        Ok(Some(Self { ids, sources, sinks: sinks.into_iter().map(StoredSink::open).collect(), unread_events }))
     }
 
-    pub fn attach_to(&self, snapshot: &mut Snapshot) -> Result<()> {
-        let additions: Additions = (
-            self.sources.iter().map(|source| BodyAdditions::new(&source.template.body)).collect(),
-            self.unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
+    pub fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
+        let Self { ids, sources, sinks, unread_events } = self;
+        let first: FirstPart = (
+            ids,
+            sources.iter().map(StoredSource::new).collect(),
+            sinks.iter().map(StoredSink::new).collect(),
+            unread_events.iter().map(store_event).collect(),
         );
-        let bytes = postcard::to_extend(&(self, additions), vec![VERSION])
-            .map_err(|error| Error::Snapshot(error.to_string()))?;
-        snapshot.attach(NAME, bytes);
+        let second: SecondPart = (
+            sources.iter().map(|source| BodyAdditions::new(&source.template.body)).collect(),
+            unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
+        );
+        let bytes = postcard::to_extend(&(first, second), vec![LATEST_VERSION]);
+        snapshot.attach(NAME, bytes.map_err(|error| Error::Snapshot(error.to_string()))?);
         Ok(())
     }
 }
 
-/// A description goes through the snapshot's own frozen type, so that `Body` is free to change.
-pub(super) mod body {
-    use super::{Deserialize, Deserializer, Serialize, Serializer};
-    use crate::Body;
-    use crate::snapshot::stored::StoredBody;
-
-    pub fn serialize<S: Serializer>(body: &Body, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut stored = StoredBody::new(body);
-        stored.phase = body.oscillation.map(|oscillation| oscillation.phase.into());
-        stored.serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Body, D::Error> {
-        Ok(StoredBody::deserialize(deserializer)?.body())
-    }
+fn unusable(problem: &str) -> Error {
+    Error::Snapshot(format!("its ids, sources and sinks {problem}"))
 }
 
-/// So do events, with ids in place of the handles' bits.
-mod events {
-    use super::{Deserialize, Deserializer, EventRow, Serializer};
-    use crate::snapshot::stored::StoredEvent;
-    use crate::{BodyId, Event};
+fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T> {
+    let (part, rest) = postcard::take_from_bytes(bytes).map_err(|_| unusable("are damaged"))?;
+    *bytes = rest;
+    Ok(part)
+}
 
-    pub fn serialize<S: Serializer>(rows: &[EventRow], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(rows.iter().map(
-            |&EventRow { step, kind, a, b, normal, depth, impulse, point, speed, link }| {
-                let (a, b) = (BodyId::from_bits(a), BodyId::from_bits(b));
-                StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed, link })
-            },
-        ))
-    }
+/// An event goes through the snapshot's own frozen type, with ids in place of the handles' bits.
+fn store_event(&EventRow { step, kind, a, b, normal, depth, impulse, point, speed, link }: &EventRow) -> StoredEvent {
+    let (a, b) = (BodyId::from_bits(a), BodyId::from_bits(b));
+    StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed, link })
+}
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<EventRow>, D::Error> {
-        let row = |stored: &StoredEvent| {
-            let Event { step, kind, a, b, normal, depth, impulse, point, speed, link } = stored.open();
-            EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed, link }
-        };
-        Ok(Vec::deserialize(deserializer)?.iter().map(row).collect())
-    }
+fn open_event(stored: &StoredEvent) -> EventRow {
+    let Event { step, kind, a, b, normal, depth, impulse, point, speed, link } = stored.open();
+    EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed, link }
 }

@@ -1,8 +1,8 @@
 //! A scene in motion.
 
+use super::id_map::{IdMap, Removed};
 use super::linking::with_handles;
 use super::pouring;
-use super::roster::{Departed, Roster};
 use super::saved::Saved;
 use super::sink::{self, Sink};
 use super::source::Source;
@@ -30,25 +30,25 @@ const MOST_SOURCE_WARNINGS: usize = 5;
 /// ```
 pub struct Simulation {
     pub(super) world: World,
-    pub(super) roster: Roster,
+    pub(super) ids: IdMap,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
     pub(super) unread_events: Vec<EventRow>,
     /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
     coming: Option<(Pending<Snapshot>, Attachment)>,
-    /// How many departed bodies were kept when they were last sifted.
-    departed_kept: usize,
+    /// How many removed bodies were kept when they were last sifted.
+    removed_kept: usize,
 }
 
 /// The simulation's own state at the moment when a snapshot was asked for.
-struct Attachment(Saved, Departed);
+struct Attachment(Saved, Removed);
 
 impl Attachment {
-    /// Which departed bodies are saved follows from the snapshot alone, and not from when a GPU happened to finish.
+    /// Which removed bodies are saved follows from the snapshot alone, and not from when a GPU happened to finish.
     fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
-        let Self(mut saved, mut departed) = self;
-        departed.retain_named(snapshot.stored.steps, snapshot.stored.unread.iter().map(StoredEvent::open));
-        saved.roster.set_departed(&departed);
+        let Self(mut saved, mut removed) = self;
+        removed.retain_named(snapshot.stored.steps, snapshot.stored.unread.iter().map(StoredEvent::open));
+        saved.ids.set_removed(&removed);
         saved.attach_to(snapshot)
     }
 }
@@ -57,31 +57,32 @@ impl Simulation {
     /// Builds the scene's world. The builder chooses the backend; the settings are the scene's.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
         let mut world = builder.settings(scene.settings.clone()).build()?;
-        let mut roster = Roster::default();
+        let mut ids = IdMap::default();
         let handles = world.add_all(scene.bodies.iter().copied())?;
         for (&handle, body) in handles.iter().zip(&scene.bodies) {
-            roster.enrol(handle, body);
+            ids.insert(handle, body);
         }
         world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
-        Ok(Self { world, roster, sources, sinks, unread_events: Vec::new(), coming: None, departed_kept: 0 })
+        Ok(Self { world, ids, sources, sinks, unread_events: Vec::new(), coming: None, removed_kept: 0 })
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
     pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
         let world = builder.restore(snapshot)?;
-        let mut roster = Roster::default();
+        let mut ids = IdMap::default();
         for (handle, stored) in world.ids().zip(&snapshot.stored.bodies) {
-            roster.step = stored.born;
-            roster.enrol(handle, world.description(handle)?);
+            ids.step = stored.born;
+            ids.insert(handle, world.description(handle)?);
         }
-        roster.step = world.steps();
-        let Some(Saved { roster: ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
+        ids.step = world.steps();
+        let Some(Saved { ids: stored_ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
             let (sources, sinks, unread_events) = Default::default();
-            return Ok(Self { world, roster, sources, sinks, unread_events, coming: None, departed_kept: 0 });
+            return Ok(Self { world, ids, sources, sinks, unread_events, coming: None, removed_kept: 0 });
         };
-        let roster = roster.renumbered(ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
-        Ok(Self { world, roster, sources, sinks, unread_events, coming: None, departed_kept: 0 })
+        let ids =
+            ids.renumbered(stored_ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
+        Ok(Self { world, ids, sources, sinks, unread_events, coming: None, removed_kept: 0 })
     }
 
     /// The world's snapshot, with the ids, sources and sinks attached.
@@ -130,7 +131,7 @@ impl Simulation {
         for _ in 0..steps {
             self.step_world(1)?;
             self.collect_events()?;
-            let drained = sink::drained_bodies(&self.sinks, &mut self.world, &self.roster)?;
+            let drained = sink::drained_bodies(&self.sinks, &mut self.world, &self.ids)?;
             self.remove_all(&drained)?;
             let poured = pouring::due_bodies(&mut self.sources, &mut self.world)?;
             self.add_all(&poured)?;
@@ -146,7 +147,7 @@ impl Simulation {
     /// Every body as it is now, with its id.
     pub fn bodies(&mut self) -> Result<Vec<(u64, Body)>> {
         let mut bodies: Vec<_> =
-            self.world.bodies()?.into_iter().map(|(handle, body)| (self.roster.id(handle), body)).collect();
+            self.world.bodies()?.into_iter().map(|(handle, body)| (self.ids.id(handle), body)).collect();
         bodies.sort_unstable_by_key(|(id, _)| *id);
         Ok(bodies)
     }
@@ -155,8 +156,8 @@ impl Simulation {
     pub fn motion(&mut self) -> Result<Vec<StateRow>> {
         let mut rows = Vec::new();
         for (handle, state) in self.world.states()?.iter() {
-            if let Some(member) = self.roster.member(handle).filter(|member| member.kind != Kind::Static) {
-                rows.push(StateRow { id: member.id, position: state.position, velocity: state.velocity });
+            if let Some(entry) = self.ids.entry(handle).filter(|entry| entry.kind != Kind::Static) {
+                rows.push(StateRow { id: entry.id, position: state.position, velocity: state.velocity });
             }
         }
         rows.sort_unstable_by_key(|row| row.id);
@@ -166,7 +167,7 @@ impl Simulation {
     /// The last step's contacts.
     pub fn contacts(&mut self) -> Result<Vec<ContactRow>> {
         let contacts = self.world.contacts()?;
-        let mut rows: Vec<_> = contacts.iter().map(|contact| ContactRow::new(contact, &mut self.roster)).collect();
+        let mut rows: Vec<_> = contacts.iter().map(|contact| ContactRow::new(contact, &mut self.ids)).collect();
         rows.sort_unstable_by_key(|row| (row.a, row.b));
         Ok(rows)
     }
@@ -197,136 +198,33 @@ impl Simulation {
 
     fn attachment(&self) -> Attachment {
         let saved = Saved {
-            roster: self.roster.save(),
+            ids: self.ids.save(),
             sources: self.sources.clone(),
             sinks: self.sinks.clone(),
             unread_events: self.unread_events.clone(),
         };
-        Attachment(saved, self.roster.departed.clone())
+        Attachment(saved, self.ids.removed.clone())
     }
 
     /// Steps, and forgets the ids of removed bodies that nothing can name any more.
     fn step_world(&mut self, steps: u32) -> Result<()> {
         let stepped = self.world.step_by(steps);
-        self.roster.step = self.world.steps();
-        // Sifting reads every departed body and unread event, so it waits until as many more bodies have left.
-        let (departed, unread) = (&mut self.roster.departed, self.world.unread_events());
-        if departed.len() > 2 * self.departed_kept + unread.len() {
-            departed.retain_named(self.world.steps_so_far(), unread.iter().copied());
-            self.departed_kept = departed.len();
+        self.ids.step = self.world.steps();
+        // Sifting reads every removed body and unread event, so it waits until as many more bodies have left.
+        let (removed, unread) = (&mut self.ids.removed, self.world.unread_events());
+        if removed.len() > 2 * self.removed_kept + unread.len() {
+            removed.retain_named(self.world.steps_so_far(), unread.iter().copied());
+            self.removed_kept = removed.len();
         }
         stepped
     }
 
     fn collect_events(&mut self) -> Result<()> {
         let events = self.world.events()?;
-        self.unread_events.extend(events.iter().map(|event| EventRow::new(event, &mut self.roster)));
+        self.unread_events.extend(events.iter().map(|event| EventRow::new(event, &mut self.ids)));
         Ok(())
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Backend;
-
-    #[test]
-    fn unread_events_and_running_sources_survive_a_snapshot() {
-        let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/every-key.toml")).unwrap();
-        let on_cpu = || World::builder().backend(Backend::Cpu);
-        let mut original = Simulation::new(&scene, on_cpu()).unwrap();
-        original.listen_to_all(true);
-        original.step_by(25).unwrap();
-        let snapshot = Snapshot::from_bytes(&original.snapshot().unwrap().to_bytes()).unwrap();
-        let restored = Simulation::restore(&snapshot, on_cpu()).unwrap();
-
-        let [original, restored] = [original, restored].map(|mut simulation| {
-            simulation.step_by(40).unwrap();
-            (simulation.events().unwrap(), simulation.motion().unwrap())
-        });
-        assert_eq!(original.0[0].step, 1);
-        assert_eq!(original.1.last().unwrap().id, 19);
-        assert_eq!(restored, original);
-    }
-
-    fn row_of_discs() -> Vec<Body> {
-        (0..30).map(|place| Body::circle(0.5).at(0.99 * place as f32, 0.0)).collect()
-    }
-
-    #[test]
-    fn removed_bodies_leave_nothing_behind() -> Result<()> {
-        for backend in [Backend::Cpu, Backend::Gpu] {
-            let mut simulation = Simulation::new(&Scene::default(), World::builder().backend(backend))?;
-            for steps in [0, 1] {
-                for _ in 0..200 {
-                    let handles = simulation.add_all(&row_of_discs())?;
-                    simulation.step_by(steps)?;
-                    simulation.remove_all(&handles)?;
-                    // Some steps may still be in flight.
-                    assert!(simulation.roster.departed.len() <= 20 * 30 * steps as usize);
-                }
-                simulation.step_by(steps)?;
-                assert!(simulation.snapshot()?.attachment("simulation").is_some_and(|bytes| bytes.len() < 16));
-            }
-        }
-        Ok(())
-    }
-
-    #[test]
-    fn events_that_are_read_late_still_name_removed_bodies_by_their_ids() -> Result<()> {
-        for backend in [Backend::Cpu, Backend::Gpu] {
-            let builder = || World::builder().backend(backend);
-            let mut simulation = Simulation::new(&Scene::default(), builder())?;
-            let sensor = Body::rect(9.0, 9.0).at(0.0, 100.0).sensor();
-            simulation.add_all(&[sensor])?;
-            // One body of each round has events, and the many that have none make the roster sift.
-            for _ in 0..20 {
-                let mut handles = simulation.add_all(&[Body::circle(0.5).at(0.0, 100.0)])?;
-                handles.extend(simulation.add_all(&row_of_discs())?);
-                simulation.step_by(1)?;
-                simulation.remove_all(&handles)?;
-            }
-            let restored = Simulation::restore(&simulation.snapshot()?, builder())?;
-            for mut simulation in [simulation, restored] {
-                simulation.step_by(1)?;
-                let mut visitors: Vec<u64> = simulation.events()?.iter().map(|row| row.b).collect();
-                visitors.sort_unstable();
-                assert_eq!(visitors, (0..20).flat_map(|round| [1 + 31 * round; 2]).collect::<Vec<_>>());
-            }
-        }
-        Ok(())
-    }
-
-    #[test]
-    fn blocked_source_is_never_behind_by_more_than_its_count() -> Result<()> {
-        let lid = "[[body]]\nradius = 50\nkind = 'static'\n";
-        let source = "[[source]]\nfrom = [0, 0]\nto = [1.1, 1.1]\nradius = 0.5\nrate = 600\ncount = 200\n";
-        let scene = Scene::from_toml(&format!("{lid}{}", source.repeat(7)), "blocked")?;
-        for backend in [Backend::Cpu, Backend::Gpu] {
-            let mut simulation = Simulation::new(&scene, World::builder().backend(backend))?;
-            simulation.step_by(40)?;
-            let warnings = simulation.warnings();
-            assert!(warnings[0].starts_with("source 1 fell 198 bodies behind"), "{warnings:?}");
-            assert_eq!(warnings[5..], ["2 more of the sources fell behind too"]);
-        }
-        Ok(())
-    }
-
-    #[test]
-    fn polled_snapshot_is_of_the_moment_of_the_first_poll() {
-        for backend in [Backend::Cpu, Backend::Gpu] {
-            let scene = Scene::builtin("pile", Some(50)).unwrap();
-            let mut simulation = Simulation::new(&scene, World::builder().backend(backend)).unwrap();
-            simulation.step_by(20).unwrap();
-            let expected = simulation.snapshot().unwrap();
-            let polled = loop {
-                if let Some(snapshot) = simulation.poll_snapshot().unwrap() {
-                    break snapshot;
-                }
-                simulation.add_all(&[Body::circle(0.5).at(-50.0, 0.0)]).unwrap();
-                simulation.wait().unwrap();
-            };
-            assert_eq!(polled.to_bytes(), expected.to_bytes());
-        }
-    }
-}
+mod tests;

@@ -4,14 +4,13 @@
 //! in the world's bodies and events and could not see a body whose mask is empty.
 
 use glam::{DVec2, Vec2};
-use serde::{Deserialize, Serialize};
 
 use super::area_index::AreaIndex;
+use super::id_map::IdMap;
 use super::lattice::Area;
-use super::roster::Roster;
 use crate::{BodyId, Kind, Result, World};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sink {
     pub area: Area,
     /// The layers that it takes, if not every body.
@@ -19,7 +18,7 @@ pub(super) struct Sink {
 }
 
 /// The bodies whose centres have met a sink in the last step.
-pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, roster: &Roster) -> Result<Vec<BodyId>> {
+pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
     if sinks.is_empty() {
         return Ok(Vec::new());
     }
@@ -29,10 +28,10 @@ pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, roster: &Roster)
     let period = world.settings().get_periodic();
     let mut taken = Vec::new();
     for (handle, state) in world.states()?.iter() {
-        let Some(member) = roster.member(handle).filter(|member| member.kind == Kind::Dynamic) else { continue };
+        let Some(entry) = ids.entry(handle).filter(|entry| entry.kind == Kind::Dynamic) else { continue };
         let is_taken = path(state.previous, state.position, period).any(|(from, to)| {
             index.any_near(Area { low: from.min(to), high: from.max(to) }, |sink| {
-                sink.mask.is_none_or(|mask| mask & member.layer != 0) && sink.meets_segment(from, to)
+                sink.mask.is_none_or(|mask| mask & entry.layer != 0) && sink.meets_segment(from, to)
             })
         });
         if is_taken {

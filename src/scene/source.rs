@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use oorandom::Rand32;
-use serde::{Deserialize, Serialize};
 
 use super::lattice::{Area, Lattice, ROUNDING};
 use super::template::Template;
@@ -14,19 +13,19 @@ const MOST_COLUMNS: u64 = u16::MAX as u64;
 /// Cells tried in a step for each body that is due, since earlier bodies may still be in some.
 const TRIES_PER_BODY: u64 = 8;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Source {
     pub template: Template,
-    lattice: Lattice,
+    pub lattice: Lattice,
     /// Bodies a second.
-    rate: f32,
+    pub rate: f32,
     /// Bodies still to pour, if the source ends.
-    remaining: Option<u64>,
+    pub remaining: Option<u64>,
     /// Bodies that are due, with the fraction of the next one.
-    backlog: f64,
+    pub backlog: f64,
     /// Bodies that fell due when the backlog was full.
-    held_back: f64,
-    random: (u64, u64),
+    pub held_back: f64,
+    pub random: (u64, u64),
 }
 
 impl Source {

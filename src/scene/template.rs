@@ -2,13 +2,12 @@
 
 use glam::{DVec2, vec2};
 use oorandom::Rand32;
-use serde::{Deserialize, Serialize};
 
 use super::distribution::Distribution;
 use super::lattice::Area;
 use crate::{Body, Shape};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Sizes {
     Circles { radius: Distribution },
     Rects { width: Distribution, height: Distribution },
@@ -23,10 +22,9 @@ impl Sizes {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Template {
     /// Everything but the shape, the position and the velocity.
-    #[serde(with = "super::saved::body")]
     pub body: Body,
     pub sizes: Sizes,
     pub velocity: [Distribution; 2],

@@ -1,0 +1,133 @@
+//! The ids by which files know a world's bodies. Slots are reused; ids never are.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Body, BodyId, Event, Kind};
+
+/// A living body, with as much of its description as sinks and traces need.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub handle: BodyId,
+    pub id: u64,
+    pub kind: Kind,
+    pub layer: u32,
+    /// The step count when it was added.
+    born: u64,
+}
+
+/// Bodies that are gone, but that events or the last step's contacts may still name.
+#[derive(Clone, Default)]
+pub(super) struct Removed(BTreeMap<BodyId, Removal>);
+
+#[derive(Clone, Copy)]
+struct Removal {
+    id: u64,
+    /// The step count when it left. The next step's events are the last that can name it.
+    step: u64,
+}
+
+impl Removed {
+    /// Keeps only those that a world could still name, which has run this many steps and holds these events.
+    pub fn retain_named(&mut self, steps_run: u64, unread: impl IntoIterator<Item = Event>) {
+        let pairs = unread.into_iter().flat_map(|event| [event.a, event.b]);
+        let named: HashSet<BodyId> = pairs.filter(|handle| self.0.contains_key(handle)).collect();
+        self.0.retain(|handle, removal| removal.step >= steps_run || named.contains(handle));
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct IdMap {
+    by_slot: Vec<Option<Entry>>,
+    pub removed: Removed,
+    next_id: u64,
+    /// The world's step count.
+    pub step: u64,
+}
+
+/// The part of an id map that the world cannot tell. It is frozen, as the types in `stored` are.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredIds {
+    /// Each handle's bits, and its id.
+    living: Vec<(u64, u64)>,
+    removed: Vec<(u64, u64)>,
+    next_id: u64,
+}
+
+impl StoredIds {
+    pub fn set_removed(&mut self, removed: &Removed) {
+        self.removed = removed.0.iter().map(|(handle, removal)| (handle.to_bits(), removal.id)).collect();
+    }
+}
+
+impl IdMap {
+    pub fn insert(&mut self, handle: BodyId, body: &Body) {
+        let id = self.fresh_id();
+        if self.by_slot.len() <= handle.slot() {
+            self.by_slot.resize(handle.slot() + 1, None);
+        }
+        self.by_slot[handle.slot()] =
+            Some(Entry { handle, id, kind: body.get_kind(), layer: body.layer, born: self.step });
+    }
+
+    pub fn update(&mut self, handle: BodyId, body: &Body) {
+        if let Some(entry) = self.entry_mut(handle) {
+            (entry.kind, entry.layer) = (body.get_kind(), body.layer);
+        }
+    }
+
+    pub fn remove(&mut self, handle: BodyId) {
+        let Some(Entry { id, born, .. }) = self.by_slot[handle.slot()].take() else { return };
+        // Nothing can name a body that no step has seen.
+        if born != self.step {
+            self.removed.0.insert(handle, Removal { id, step: self.step });
+        }
+    }
+
+    pub fn entry(&self, handle: BodyId) -> Option<&Entry> {
+        self.by_slot.get(handle.slot())?.as_ref().filter(|entry| entry.handle == handle)
+    }
+
+    fn entry_mut(&mut self, handle: BodyId) -> Option<&mut Entry> {
+        self.by_slot.get_mut(handle.slot())?.as_mut().filter(|entry| entry.handle == handle)
+    }
+
+    /// A plain world's snapshot can hold events of bodies that were removed before it was saved. They get new ids.
+    pub fn id(&mut self, handle: BodyId) -> u64 {
+        let known = self.entry(handle).map(|entry| entry.id).or_else(|| Some(self.removed.0.get(&handle)?.id));
+        known.unwrap_or_else(|| {
+            let id = self.fresh_id();
+            self.removed.0.insert(handle, Removal { id, step: self.step });
+            id
+        })
+    }
+
+    /// The removed are [set later](StoredIds::set_removed), once the snapshot shows which still matter.
+    pub fn save(&self) -> StoredIds {
+        let living = self.by_slot.iter().flatten().map(|entry| (entry.handle.to_bits(), entry.id)).collect();
+        StoredIds { living, removed: Vec::new(), next_id: self.next_id }
+    }
+
+    /// Takes over saved ids, if they are those of exactly these entries.
+    pub fn renumbered(mut self, saved: StoredIds) -> Option<Self> {
+        if saved.living.len() != self.by_slot.iter().flatten().count() {
+            return None;
+        }
+        for (handle, id) in saved.living {
+            self.entry_mut(BodyId::from_bits(handle))?.id = id;
+        }
+        let removal = |(handle, id)| (BodyId::from_bits(handle), Removal { id, step: self.step });
+        let removed = Removed(saved.removed.into_iter().map(removal).collect());
+        Some(Self { removed, next_id: saved.next_id, ..self })
+    }
+
+    fn fresh_id(&mut self) -> u64 {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+}

@@ -1,0 +1,118 @@
+//! Sources and sinks as a snapshot keeps them, in postcard's encoding.
+//!
+//! These types are frozen: users' files depend on the order and type of every field. They are apart from the scene's
+//! own types so that those can change.
+
+use serde::{Deserialize, Serialize};
+
+use super::distribution::Distribution;
+use super::lattice::{Area, Lattice};
+use super::sink::Sink;
+use super::source::Source;
+use super::template::{Sizes, Template};
+use crate::snapshot::stored::StoredBody;
+
+/// The low and the high corner.
+type StoredArea = [[f64; 2]; 2];
+
+#[derive(Serialize, Deserialize)]
+enum StoredDistribution {
+    Fixed(f32),
+    /// Low and high.
+    Uniform(f32, f32),
+    /// Mean and deviation.
+    Normal(f32, f32),
+    Choice(Vec<(f32, f32)>),
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredSizes {
+    Circles(StoredDistribution),
+    Rects(StoredDistribution, StoredDistribution),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredSource {
+    body: StoredBody,
+    sizes: StoredSizes,
+    velocity: [StoredDistribution; 2],
+    area: StoredArea,
+    /// The lattice's columns and rows.
+    counts: [u64; 2],
+    rate: f32,
+    remaining: Option<u64>,
+    backlog: f64,
+    held_back: f64,
+    random: (u64, u64),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredSink {
+    area: StoredArea,
+    mask: Option<u32>,
+}
+
+fn store_area(Area { low, high }: Area) -> StoredArea {
+    [low.into(), high.into()]
+}
+
+fn open_area([low, high]: StoredArea) -> Area {
+    Area { low: low.into(), high: high.into() }
+}
+
+impl StoredDistribution {
+    fn new(distribution: &Distribution) -> Self {
+        match *distribution {
+            Distribution::Fixed(value) => Self::Fixed(value),
+            Distribution::Uniform { low, high } => Self::Uniform(low, high),
+            Distribution::Normal { mean, deviation } => Self::Normal(mean, deviation),
+            Distribution::Choice(ref choices) => Self::Choice(choices.clone()),
+        }
+    }
+
+    fn open(self) -> Distribution {
+        match self {
+            Self::Fixed(value) => Distribution::Fixed(value),
+            Self::Uniform(low, high) => Distribution::Uniform { low, high },
+            Self::Normal(mean, deviation) => Distribution::Normal { mean, deviation },
+            Self::Choice(choices) => Distribution::Choice(choices),
+        }
+    }
+}
+
+impl StoredSource {
+    pub fn new(source: &Source) -> Self {
+        let Source { ref template, lattice, rate, remaining, backlog, held_back, random } = *source;
+        let mut body = StoredBody::new(&template.body);
+        body.phase = template.body.oscillation.map(|oscillation| oscillation.phase.into());
+        let store = StoredDistribution::new;
+        let sizes = match &template.sizes {
+            Sizes::Circles { radius } => StoredSizes::Circles(store(radius)),
+            Sizes::Rects { width, height } => StoredSizes::Rects(store(width), store(height)),
+        };
+        let velocity = template.velocity.each_ref().map(store);
+        let (area, counts) = (store_area(lattice.area), lattice.counts.into());
+        Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random }
+    }
+
+    pub fn open(self) -> Source {
+        let Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random } = self;
+        let sizes = match sizes {
+            StoredSizes::Circles(radius) => Sizes::Circles { radius: radius.open() },
+            StoredSizes::Rects(width, height) => Sizes::Rects { width: width.open(), height: height.open() },
+        };
+        let template = Template { body: body.body(), sizes, velocity: velocity.map(StoredDistribution::open) };
+        let lattice = Lattice { area: open_area(area), counts: counts.into() };
+        Source { template, lattice, rate, remaining, backlog, held_back, random }
+    }
+}
+
+impl StoredSink {
+    pub fn new(&Sink { area, mask }: &Sink) -> Self {
+        Self { area: store_area(area), mask }
+    }
+
+    pub fn open(self) -> Sink {
+        Sink { area: open_area(self.area), mask: self.mask }
+    }
+}
