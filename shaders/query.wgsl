@@ -16,10 +16,11 @@ struct Nearest {
 var<workgroup> nearest_of_lane: array<Nearest, WORKGROUP>;
 
 fn probe_at(query: u32) -> Probe {
-    let at = frame.first_probe + 8u * query;
+    let at = frame.first_probe + 10u * query;
     let origin = bitcast<vec2f>(vec2u(upload[at], upload[at + 1u]));
     let vector = bitcast<vec2f>(vec2u(upload[at + 2u], upload[at + 3u]));
-    return Probe(origin, vector, bitcast<f32>(upload[at + 4u]), upload[at + 5u], upload[at + 6u], 0u);
+    let rotation = bitcast<vec2f>(vec2u(upload[at + 4u], upload[at + 5u]));
+    return Probe(origin, vector, rotation, bitcast<f32>(upload[at + 6u]), upload[at + 7u], upload[at + 8u], 0u);
 }
 
 fn span_around(level: u32, centre: vec2f, half: vec2f) -> Span {

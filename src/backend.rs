@@ -47,11 +47,11 @@ pub(crate) enum Read {
     Some(Vec<u32>),
     /// The motion of every slot.
     Motions,
-    /// Every slot's contact records.
+    /// Every slot's cached contacts, and its motion.
     History,
     OptionalStates,
     Joints,
-    /// All of those four.
+    /// All of the above.
     Everything,
     Rays(Vec<Probe>),
     Regions(Vec<Probe>),

@@ -1,19 +1,19 @@
-//! A 2D physics stepper for circles and axis-aligned boxes that runs on the GPU, with a CPU twin.
+//! A 2D physics stepper for circles and boxes that runs on the GPU, with a CPU twin.
 //!
 //! Build a [`World`], add each [`Body`], step it, and read what you need. [`scene`] reads worlds from files, [`picture`]
 //! draws them, and [`interop`] shares the GPU's device and buffers with your own code.
 
 mod backend;
-mod body;
 mod cpu;
+mod dynamics;
 mod error;
 mod events;
+mod geometry;
 mod gpu;
 mod hook;
 pub mod interop;
 mod layers;
 mod layout;
-mod link;
 mod memory;
 #[cfg(feature = "picture")]
 pub mod picture;
@@ -28,20 +28,22 @@ mod whole_file;
 mod world;
 
 pub use backend::{StageTime, Usage};
-pub use body::{Body, BodyId, Kind, Oscillation, Shape};
+pub use dynamics::{Anchor, Body, BodyId, Edit, Kind, Link, LinkId, LinkKind, LinkState, Oscillation};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
+pub use geometry::Shape;
 pub use glam;
 pub use gpu::{Adapter, adapters};
 pub use hook::{ContactHook, HookContact};
 pub use interop::wgpu;
 pub use layers::LayerNames;
-pub use link::{Anchor, Link, LinkId, LinkKind, LinkState};
 pub use range::MAX_BODIES;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use whole_file::WholeFile;
-pub use world::{Backend, Contact, Edit, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder};
+pub use world::{
+    Backend, Contact, ContactPoint, Load, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]

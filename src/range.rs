@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::tuning::SPEED_BOUND;
 use crate::{Error, Result};
 
 /// The most bodies that a world holds. A device's limits may allow fewer.
@@ -54,4 +55,14 @@ pub(crate) fn vector([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
 pub(crate) fn load([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
     between(x, value.x, -LARGEST_MASS, LARGEST_MASS)?;
     between(y, value.y, -LARGEST_MASS, LARGEST_MASS)
+}
+
+/// A torque or an angular impulse, which scales with mass and length.
+pub(crate) fn moment(field: &'static str, value: f32) -> Result<()> {
+    between(field, value, -LARGEST_MASS * LARGEST, LARGEST_MASS * LARGEST)
+}
+
+/// A speed or an acceleration, cut to what the solver takes.
+pub(crate) fn bounded(value: f32) -> f32 {
+    value.clamp(-SPEED_BOUND, SPEED_BOUND)
 }

@@ -5,6 +5,7 @@ use glam::{Vec2, vec2};
 use crate::{Error, LayerNames, Result, range};
 
 const MAX_SUBSTEPS: u32 = 256;
+const MAX_PASSES: u32 = 32;
 
 /// The settings of a world's physics. They are what a scene file's `[world]` table holds and a snapshot keeps.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,9 @@ pub struct Settings {
     pub(crate) max_catch_up: u32,
     pub(crate) layers: LayerNames,
     pub(crate) sleep: bool,
+    pub(crate) rotation: bool,
+    pub(crate) passes: Option<u32>,
+    pub(crate) islands: bool,
 }
 
 impl Default for Settings {
@@ -35,6 +39,9 @@ impl Default for Settings {
             max_catch_up: 4,
             layers: LayerNames::default(),
             sleep: false,
+            rotation: false,
+            passes: None,
+            islands: true,
         }
     }
 }
@@ -50,7 +57,7 @@ impl Settings {
         Self { dt, ..self }
     }
 
-    /// Sets the solver's passes per step. Overlap under load falls with their square. The default is 8.
+    /// Sets the substeps in a step. Overlap under load falls with their square. The default is 8.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
     }
@@ -92,6 +99,39 @@ impl Settings {
         Self { sleep, ..self }
     }
 
+    /// Lets dynamic bodies turn. It is off by default. Turning it off stops their spin, and leaves them at their angles.
+    pub fn rotation(self, rotation: bool) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets the solver's passes a substep in large islands, from 1 to 32. Stiffness grows about as their square. The
+    /// default is 3 while the world has a link or a dynamic box that can turn, and otherwise 1.
+    pub fn passes(self, passes: u32) -> Self {
+        Self { passes: Some(passes), ..self }
+    }
+
+    /// Whether the solver finds islands: groups of bodies that touch or are linked. It then solves those of up to 256
+    /// bodies exactly, and damps rebounds in larger ones. It is on by default. A world of plain grains is faster and
+    /// smaller without.
+    pub fn islands(self, islands: bool) -> Self {
+        Self { islands, ..self }
+    }
+
+    /// Whether dynamic bodies turn.
+    pub fn get_rotation(&self) -> bool {
+        self.rotation
+    }
+
+    /// The passes a substep, if they were given. [`World::passes`](crate::World::passes) has the number in force.
+    pub fn get_passes(&self) -> Option<u32> {
+        self.passes
+    }
+
+    /// Whether the solver finds islands.
+    pub fn get_islands(&self) -> bool {
+        self.islands
+    }
+
     /// Whether sleep is on.
     pub fn get_sleep(&self) -> bool {
         self.sleep
@@ -107,7 +147,7 @@ impl Settings {
         self.dt
     }
 
-    /// The solver's passes per step.
+    /// The substeps in a step.
     pub fn get_substeps(&self) -> u32 {
         self.substeps
     }
@@ -142,6 +182,11 @@ impl Settings {
         &self.layers
     }
 
+    /// The length of a substep in seconds.
+    pub(crate) fn substep(&self) -> f32 {
+        self.dt / self.substeps as f32
+    }
+
     /// Checks every value, as building a world does.
     pub fn validate(&self) -> Result<()> {
         range::between("units_per_metre", self.units_per_metre, range::SMALLEST, 1e8)?;
@@ -149,6 +194,9 @@ impl Settings {
         range::between("dt", self.dt, range::SMALLEST, 100.0)?;
         if !(1..=MAX_SUBSTEPS).contains(&self.substeps) {
             return Err(Error::invalid("substeps", self.substeps, format!("between 1 and {MAX_SUBSTEPS}")));
+        }
+        if let Some(passes) = self.passes.filter(|passes| !(1..=MAX_PASSES).contains(passes)) {
+            return Err(Error::invalid("passes", passes, format!("between 1 and {MAX_PASSES}")));
         }
         range::not_negative("restitution_threshold", self.get_restitution_threshold())?;
         for (field, period) in [("periodic's width", self.periodic.x), ("periodic's height", self.periodic.y)] {

@@ -188,7 +188,7 @@ impl Arrays {
         match read {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| self.motions[slot as usize]).collect(),
             Read::Motions => answer.motions = self.motions.clone(),
-            Read::History => answer.history = self.history.clone(),
+            Read::History => (answer.motions, answer.history) = (self.motions.clone(), self.history.clone()),
             Read::OptionalStates => answer.optional_states = self.optional_states.clone(),
             Read::Joints => answer.joints = self.joints.clone(),
             Read::Everything => {

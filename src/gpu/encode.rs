@@ -140,7 +140,7 @@ impl GpuStepper {
                 .map(|&slot| (Role::Motions, slot as usize * size_of::<Motion>(), size_of::<Motion>()))
                 .collect(),
             Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
-            Task::Read(Read::History) => vec![extents, records],
+            Task::Read(Read::History) => vec![motions, extents, records],
             Task::Read(Read::OptionalStates) => vec![optional_states],
             Task::Read(Read::Joints) => vec![joints],
             Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints],

@@ -71,7 +71,8 @@ pub struct BodyBuffers {
 
 /// WGSL to put ahead of a shader that reads [`BodyBuffers`] or [`DrawBuffers`]. Fields not named here are private and may change.
 ///
-/// - `ShingleMotion` has `position`, `previous` and `velocity`.
+/// - `ShingleMotion` has `position`, `previous`, `velocity`, `angle`, `previous_angle`, `omega` and `rotation`, the
+///   cosine and sine of the angle.
 /// - `ShingleBody` has `half` (half extents, or the radius twice), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.
 /// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static`, `shingle_is_sensor` and

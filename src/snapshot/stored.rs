@@ -144,7 +144,7 @@ impl StoredSettings {
             hit_speed: self.hit_speed,
             max_catch_up: self.max_catch_up,
             layers: LayerNames { names: self.layers.clone() },
-            sleep: false,
+            ..Settings::default()
         }
     }
 }

@@ -1,168 +1,21 @@
-//! Adding, removing and changing bodies between steps.
+//! Changing bodies between steps.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use glam::Vec2;
 
 use super::World;
-use super::slots::{Force, HOME, Home, KICK, POSITION, PROPERTIES, VELOCITY, VELOCITY_X, VELOCITY_Y, is_current};
-use crate::cpu::integrate::bounded;
-use crate::{Body, BodyId, Error, Kind, Oscillation, Result, Shape, memory, range};
-
-/// About what a new body takes on its way to the backend: its handle, its patches and its place in the broadphase.
-const BYTES_TO_SEND: usize = 400;
-
-/// A change to one body. Those named after a method of [`Body`] mean what it does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Edit {
-    /// Puts the centre here, with nothing swept or interpolated on the way.
-    Teleport(Vec2),
-    /// Sets the velocity. It has no effect on a static body.
-    Velocity(Vec2),
-    /// Sets the velocity along x and leaves that along y, with no need to read it first.
-    VelocityX(f32),
-    /// Sets the velocity along y and leaves that along x.
-    VelocityY(f32),
-    /// Adds a force for the next step, or the next `advance`. It has an effect only on a dynamic body.
-    Force(Vec2),
-    /// Adds an impulse now. It has an effect only on a dynamic body.
-    Impulse(Vec2),
-    /// Changes the kind. A body that stops being kinematic stops oscillating.
-    Kind(Kind),
-    /// Changes the shape, and the mass with it if that follows from a density.
-    Shape(Shape),
-    /// Sets the mass, in place of any density.
-    Mass(f32),
-    /// Sets the density, in place of any mass.
-    Density(f32),
-    /// See [`Body::friction`].
-    Friction(f32),
-    /// See [`Body::restitution`].
-    Restitution(f32),
-    /// See [`Body::layer`].
-    Layer(u32),
-    /// See [`Body::mask`].
-    Mask(u32),
-    /// See [`Body::static_for`].
-    StaticFor(u32),
-    /// Starts or stops events about the body's contacts. Those under way are reported as started or stopped.
-    Listen(bool),
-    /// See [`Body::tag`].
-    Tag(u64),
-    /// See [`Body::acceleration`].
-    Acceleration(Vec2),
-    /// See [`Body::gravity_scale`].
-    GravityScale(f32),
-    /// See [`Body::damping`].
-    Damping(f32),
-    /// Sets or lifts the top speed.
-    MaxSpeed(Option<f32>),
-    /// Starts or stops an oscillation. The body goes on at the velocity that was last set.
-    Oscillation(Option<Oscillation>),
-    /// See [`Body::one_way`].
-    OneWay(Vec2),
-    /// See [`Body::surface_speed`].
-    SurfaceSpeed(f32),
-    /// See [`Body::group`].
-    Group(u32),
-    /// Keeps the body awake, or lets it sleep. Like every edit, this wakes it.
-    StayAwake(bool),
-}
-
-impl Edit {
-    /// Checks an edit that needs no body to be judged. `None` for the others.
-    fn check_alone(self) -> Option<Result<()>> {
-        match self {
-            Self::Teleport(position) => Some(range::vector(["x", "y"], position)),
-            Self::Velocity(velocity) => Some(range::vector(["vx", "vy"], velocity)),
-            Self::VelocityX(vx) => Some(range::signed("vx", vx)),
-            Self::VelocityY(vy) => Some(range::signed("vy", vy)),
-            Self::Force(vector) => Some(range::load(["the force's x", "the force's y"], vector)),
-            Self::Impulse(vector) => Some(range::load(["the impulse's x", "the impulse's y"], vector)),
-            _ => None,
-        }
-    }
-
-    /// The description after the edit.
-    fn describe(self, body: &Body) -> Body {
-        // The kind is pinned, so that only `Kind` changes it.
-        let body = body.kind(body.get_kind());
-        match self {
-            Self::Teleport(_) | Self::Force(_) | Self::Impulse(_) => body,
-            Self::Velocity(_) | Self::VelocityX(_) | Self::VelocityY(_) => body,
-            Self::Kind(kind) => {
-                Body { oscillation: body.oscillation.filter(|_| kind == Kind::Kinematic), ..body.kind(kind) }
-            }
-            Self::Shape(shape) => body.shape(shape),
-            Self::Mass(mass) => Body { density: None, ..body.mass(mass) },
-            Self::Density(density) => Body { mass: None, ..body.density(density) },
-            Self::Friction(friction) => body.friction(friction),
-            Self::Restitution(restitution) => body.restitution(restitution),
-            Self::Layer(layer) => body.layer(layer),
-            Self::Mask(mask) => body.mask(mask),
-            Self::StaticFor(layers) => body.static_for(layers),
-            Self::Listen(listens) => Body { listens, ..body },
-            Self::Tag(tag) => body.tag(tag),
-            Self::Acceleration(acceleration) => Body { acceleration, ..body },
-            Self::GravityScale(scale) => body.gravity_scale(scale),
-            Self::Damping(damping) => body.damping(damping),
-            Self::MaxSpeed(max_speed) => Body { max_speed, ..body },
-            Self::Oscillation(oscillation) => Body { oscillation, ..body },
-            Self::OneWay(one_way) => Body { one_way, ..body },
-            Self::SurfaceSpeed(speed) => body.surface_speed(speed),
-            Self::Group(group) => body.group(group),
-            Self::StayAwake(stays_awake) => Body { stays_awake, ..body },
-        }
-    }
-}
+use super::slots::{
+    HOME, Home, KICK, POSITION, PROPERTIES, SPIN_KICK, Slot, VELOCITY, VELOCITY_X, VELOCITY_Y, is_current,
+};
+use crate::range::{self, bounded};
+use crate::{BodyId, Edit, Kind, Result};
 
 impl World {
-    /// Adds a body.
-    pub fn add(&mut self, body: Body) -> Result<BodyId> {
-        body.validate()?;
-        self.make_room(1)?;
-        Ok(self.insert(body))
-    }
-
-    /// Adds bodies, and returns their handles in the same order. If one is refused, none is added.
-    pub fn add_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
-        let bodies = bodies.into_iter();
-        let mut checked = Vec::new();
-        self.check_room(bodies.size_hint().0)?;
-        memory::reserve("bodies", &mut checked, bodies.size_hint().0)?;
-        for (index, body) in bodies.enumerate() {
-            body.validate().map_err(|error| error.in_item(index))?;
-            self.check_room(index + 1)?;
-            memory::reserve("bodies", &mut checked, index + 1)?;
-            checked.push(body);
-        }
-        self.make_room(checked.len())?;
-        Ok(checked.into_iter().map(|body| self.insert(body)).collect())
-    }
-
-    /// Removes a body and its links. Its contacts stop in the next step.
-    pub fn remove(&mut self, body: BodyId) -> Result<()> {
-        self.slots.get(body)?;
-        self.oscillators.phases.remove(&body.slot);
-        self.links.remove_those_of(body.slot, &mut self.slots);
-        self.slots.remove(body, self.steps);
-        Ok(())
-    }
-
-    /// Removes bodies. If a handle is stale or comes twice, none is removed.
-    pub fn remove_all(&mut self, bodies: &[BodyId]) -> Result<()> {
-        let mut seen = HashSet::with_capacity(bodies.len());
-        if let Some(index) = bodies.iter().position(|&body| !self.contains(body) || !seen.insert(body)) {
-            return Err(Error::StaleHandle(bodies[index]).in_item(index));
-        }
-        bodies.iter().try_for_each(|&body| self.remove(body))
-    }
-
     /// Changes a body.
     pub fn edit(&mut self, body: BodyId, edit: Edit) -> Result<()> {
         let before = &self.slots.get(body)?.body;
-        edit.check_alone().unwrap_or_else(|| edit.describe(before).validate())?;
+        edit.check_alone().unwrap_or_else(|| edit.describe(before, &self.settings).validate_for(&self.settings))?;
         self.apply(body.slot, edit);
         Ok(())
     }
@@ -174,8 +27,8 @@ impl World {
             let checked = self.slots.get(body).and_then(|slot| {
                 edit.check_alone().unwrap_or_else(|| {
                     let described = edited.entry(body).or_insert(slot.body);
-                    *described = edit.describe(described);
-                    described.validate()
+                    *described = edit.describe(described, &self.settings);
+                    described.validate_for(&self.settings)
                 })
             });
             checked.map_err(|error| error.in_item(index))?;
@@ -210,34 +63,34 @@ impl World {
         self.edit(body, Edit::Impulse(impulse))
     }
 
-    /// The number of slots in use with this many more bodies, if the backend allows it.
-    fn check_room(&self, more: usize) -> Result<usize> {
-        let needed = (self.slots.all.len() - self.slots.free.len()).saturating_add(more);
-        let limit = self.engine.get().max_bodies();
-        if needed > limit {
-            return Err(Error::Limit { what: "bodies", needed: needed as u64, limit: limit as u64 });
-        }
-        Ok(needed)
+    /// Short for [`Edit::Angle`].
+    pub fn set_angle(&mut self, body: BodyId, angle: f32) -> Result<()> {
+        self.edit(body, Edit::Angle(angle))
     }
 
-    pub(super) fn make_room(&mut self, more: usize) -> Result<()> {
-        let (slots, unsent) = (self.check_room(more)?, self.slots.changed.len());
-        if slots <= self.slots.all.len() {
-            return Ok(());
-        }
-        let capacity = self.slots.all.capacity();
-        memory::reserve("bodies", &mut self.slots.all, slots)
-            .and_then(|()| memory::check_unsent("bodies", unsent, more, BYTES_TO_SEND))
-            .and_then(|()| self.engine.get_mut().reserve_bodies(slots))
-            .inspect_err(|_| self.slots.all.shrink_to(capacity))
+    /// Short for [`Edit::Omega`].
+    pub fn set_omega(&mut self, body: BodyId, omega: f32) -> Result<()> {
+        self.edit(body, Edit::Omega(omega))
     }
 
-    fn insert(&mut self, body: Body) -> BodyId {
-        let id = self.slots.insert(body, self.steps);
-        if body.oscillation.is_some() {
-            self.oscillators.set(id.slot, &body);
-        }
-        id
+    /// Short for [`Edit::Torque`].
+    pub fn apply_torque(&mut self, body: BodyId, torque: f32) -> Result<()> {
+        self.edit(body, Edit::Torque(torque))
+    }
+
+    /// Short for [`Edit::AngularImpulse`].
+    pub fn apply_angular_impulse(&mut self, body: BodyId, impulse: f32) -> Result<()> {
+        self.edit(body, Edit::AngularImpulse(impulse))
+    }
+
+    /// Short for [`Edit::ForceAt`]. The offset is from the body's centre, along the world's axes.
+    pub fn apply_force_at(&mut self, body: BodyId, force: Vec2, offset: Vec2) -> Result<()> {
+        self.edit(body, Edit::ForceAt(force, offset))
+    }
+
+    /// Short for [`Edit::ImpulseAt`]. The offset is from the body's centre, along the world's axes.
+    pub fn apply_impulse_at(&mut self, body: BodyId, impulse: Vec2, offset: Vec2) -> Result<()> {
+        self.edit(body, Edit::ImpulseAt(impulse, offset))
     }
 
     #[inline]
@@ -249,7 +102,8 @@ impl World {
     }
 
     fn apply(&mut self, slot: u32, edit: Edit) {
-        let kind = self.slots.all[slot as usize].body.get_kind();
+        let body = &self.slots.all[slot as usize].body;
+        let (kind, can_turn) = (body.get_kind(), body.can_turn(&self.settings));
         match edit {
             Edit::Teleport(position) => {
                 let found =
@@ -267,19 +121,36 @@ impl World {
             }
             Edit::Impulse(impulse) if kind == Kind::Dynamic => {
                 let found = self.slots.change(slot, KICK);
-                found.kick = bounded(found.kick + impulse / found.body.get_mass());
+                found.kick = (found.kick + impulse / found.body.get_mass()).map(bounded);
             }
-            Edit::Force(force) if kind == Kind::Dynamic => {
-                let found = self.slots.change(slot, PROPERTIES);
-                if found.force == Force::None {
-                    self.forced.push(slot);
-                }
-                found.force =
-                    Force::Applied(if let Force::Applied(earlier) = found.force { earlier + force } else { force });
+            Edit::AngularImpulse(impulse) if can_turn => {
+                let found = self.slots.change(slot, SPIN_KICK);
+                found.spin.kick = bounded(found.spin.kick + impulse / found.body.get_inertia());
             }
+            Edit::Force(force) if kind == Kind::Dynamic => self.forced_slot(slot).force.add(force),
+            Edit::Torque(torque) if can_turn => self.forced_slot(slot).torque.add(torque),
+            Edit::ForceAt(force, offset) => {
+                self.apply(slot, Edit::Force(force));
+                self.apply(slot, Edit::Torque(offset.perp_dot(force)));
+            }
+            Edit::ImpulseAt(impulse, offset) => {
+                self.apply(slot, Edit::Impulse(impulse));
+                self.apply(slot, Edit::AngularImpulse(offset.perp_dot(impulse)));
+            }
+            Edit::Omega(_) if kind == Kind::Static => {}
             Edit::VelocityX(_) | Edit::VelocityY(_) | Edit::Impulse(_) | Edit::Force(_) => {}
+            Edit::AngularImpulse(_) | Edit::Torque(_) => {}
             _ => self.redescribe(slot, edit),
         }
+    }
+
+    /// A slot that is about to get a force or a torque.
+    fn forced_slot(&mut self, slot: u32) -> &mut Slot {
+        let found = self.slots.change(slot, PROPERTIES);
+        if !found.is_forced() {
+            self.forced.push(slot);
+        }
+        found
     }
 
     fn redescribe(&mut self, slot: u32, edit: Edit) {
@@ -287,9 +158,9 @@ impl World {
             edit,
             Edit::Kind(_) | Edit::Shape(_) | Edit::Layer(_) | Edit::Mask(_) | Edit::OneWay(_) | Edit::Group(_)
         );
+        let before = self.slots.all[slot as usize].body;
+        self.slots.redescribe(slot, edit, &self.settings);
         let found = self.slots.change(slot, if rehouses { PROPERTIES | HOME } else { PROPERTIES });
-        let before = found.body;
-        found.body = edit.describe(&before);
         if found.body.get_kind() != Kind::Static {
             found.parked = false;
         } else if before.get_kind() != Kind::Static {

@@ -6,8 +6,8 @@ use super::slots::live_ids;
 use super::{Pending, World};
 use crate::backend::Read;
 use crate::layout::{
-    DISTURBED, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_SENSORS, HAS_SURFACES, LISTENS, SENSOR,
-    SLEEPS, SURFACED, WAKE_ALL,
+    DISTURBED, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROTATION, HAS_SENSORS, HAS_SURFACES,
+    ISLANDS, LISTENS, SENSOR, SLEEPS, SURFACED, WAKE_ALL,
 };
 use crate::{BodyId, ContactHook, Result};
 
@@ -63,6 +63,7 @@ impl World {
     pub(super) fn features(&self) -> u32 {
         let (seen, Sleep { used, wake_all, .. }) = (self.mirror.flags_seen, self.sleep);
         let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
+        let census = self.slots.census;
         let features = [
             (HAS_LINKS, links),
             (HAS_SURFACES, surfaces),
@@ -73,6 +74,8 @@ impl World {
             (SLEEPS, self.settings.sleep || wake_all),
             (DISTURBED, !self.slots.disturbed.is_empty() || wake_all),
             (WAKE_ALL, wake_all),
+            (ISLANDS, self.settings.islands),
+            (HAS_ROTATION, census.turned > 0 || (self.settings.rotation && census.free > 0)),
         ];
         features.iter().fold(0, |features, &(bit, set)| features | (bit * u32::from(set)))
     }

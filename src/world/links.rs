@@ -27,6 +27,7 @@ pub(super) struct Links {
     /// Odd while a link is there.
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
+    pub live: usize,
     /// The most links that one body has had.
     pub longest_chain: u32,
     /// Each body's slot with each of its ends.
@@ -81,6 +82,7 @@ impl Links {
     /// `progress` has what steps have made of the link so far.
     pub fn put(&mut self, place: u32, link: Link, progress: Joint, slots: &mut Slots) {
         self.all[place as usize] = Some(link);
+        self.live += 1;
         self.changed.insert(place, Change::whole(progress));
         for (side, body) in link.bodies() {
             self.ends.insert((body.slot, 2 * place + side + 1));
@@ -111,6 +113,7 @@ impl Links {
 
     fn remove(&mut self, place: u32, slots: &mut Slots) {
         let Some(link) = self.all[place as usize].take() else { return };
+        self.live -= 1;
         for (side, body) in link.bodies() {
             self.ends.remove(&(body.slot, 2 * place + side + 1));
             self.rechain(&link, body.slot, 2 * place + side + 1, slots);

@@ -5,16 +5,17 @@ use std::mem::offset_of;
 use glam::Vec2;
 
 use super::links::Links;
+use super::motion::patch_motion;
 use super::seams::{affected, is_tile, seams_of};
 use super::sizes::Sizes;
-use super::slots::{CALMED, HOME, Home, KICK, POSITION, PROPERTIES, Slots, VELOCITY, VELOCITY_X, VELOCITY_Y, is_live};
+use super::slots::{CALMED, HOME, Home, PROPERTIES, Slots, is_live};
 use super::statics::Statics;
-use crate::Kind;
 use crate::backend::Patches;
 use crate::layout::{
-    Extent, Motion, Node, OptionalState, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES,
-    PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Params, Properties, SLEEPS, SURFACED,
+    Extent, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES,
+    Params, Properties, SLEEPS, SURFACED,
 };
+use crate::{Kind, Settings};
 
 /// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
 const BATCH_BYTES: usize = 16 << 20;
@@ -46,7 +47,7 @@ impl Batches {
 
 impl Mirror {
     /// Moves a slot to where it now belongs, and notes the boxes in which statics came or went.
-    fn rehouse(&mut self, slots: &mut Slots, slot: u32, disturbed: &mut Vec<(Vec2, Vec2)>) {
+    fn rehouse(&mut self, settings: &Settings, slots: &mut Slots, slot: u32, disturbed: &mut Vec<(Vec2, Vec2)>) {
         match slots.all[slot as usize].home {
             Home::Nowhere => {}
             Home::Tree => {
@@ -65,42 +66,48 @@ impl Mirror {
             }
         }
         let found = &mut slots.all[slot as usize];
-        let half = found.body.shape.half_extent();
         found.seams = 0;
         found.home = if !is_live(slots.generations[slot as usize]) {
             Home::Nowhere
         } else if found.body.get_kind() == Kind::Static && !found.parked && !found.body.senses_all {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
+            let half = found.bounds();
             self.statics.insert(slot, found.body.position, half);
-            disturbed.extend(is_tile(&found.body).then_some((found.body.position, half)));
+            disturbed.extend(is_tile(found).then_some((found.body.position, half)));
             Home::Tree
         } else {
             let index = self.movers.len() as u32;
             self.shuffled.push(index);
             self.movers.push(slot);
-            Home::Mover { index, size_bin: self.sizes.add(half.max_element()) }
+            Home::Mover { index, size_bin: self.sizes.add(found.reach(settings)) }
         };
     }
 
     fn mend_seams(&self, params: &Params, slots: &mut Slots, disturbed: &[(Vec2, Vec2)]) {
         let nodes = self.statics.nodes();
         for slot in affected(params, nodes, disturbed) {
-            let body = &slots.all[slot as usize].body;
-            let seams = if is_tile(body) { seams_of(params, nodes, &slots.all, body) as u16 } else { 0 };
+            let found = &slots.all[slot as usize];
+            let seams = if is_tile(found) { seams_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
             if seams != slots.all[slot as usize].seams {
                 slots.change(slot, PROPERTIES).seams = seams;
             }
         }
     }
 
-    /// The patches that bring the backend up to date. `params` need only have the period, the substep and `SLEEPS`.
-    pub fn flush(&mut self, params: &Params, slots: &mut Slots, links: &mut Links) -> Vec<Patches> {
+    /// The patches that bring the backend up to date. `params` need only have the period and `SLEEPS`.
+    pub fn flush(
+        &mut self,
+        params: &Params,
+        settings: &Settings,
+        slots: &mut Slots,
+        links: &mut Links,
+    ) -> Vec<Patches> {
         let (mut batches, mut disturbed) = (Batches::default(), Vec::new());
         for place in 0..slots.changed.len() {
             let slot = slots.changed[place];
             if slots.all[slot as usize].changed & HOME != 0 {
                 let before = slots.all[slot as usize].home;
-                self.rehouse(slots, slot, &mut disturbed);
+                self.rehouse(settings, slots, slot, &mut disturbed);
                 // Only steps keep a mover's extent true, so it is emptied when the body stops being one.
                 if matches!(before, Home::Mover { .. }) && !matches!(slots.all[slot as usize].home, Home::Mover { .. })
                 {
@@ -121,14 +128,13 @@ impl Mirror {
         for slot in slots.changed.drain(..).map(|slot| slot as usize) {
             let (found, patches) = (&mut slots.all[slot], batches.open());
             let changed = std::mem::take(&mut found.changed);
-            let (motion, position) = (slot * size_of::<Motion>(), found.body.position);
             let newly_disturbed =
                 params.has(SLEEPS) && changed != CALMED && !std::mem::replace(&mut found.disturbed, true);
             if newly_disturbed {
                 slots.disturbed.push(slot as u32);
             }
             if changed & PROPERTIES != 0 {
-                let properties = found.properties(slots.generations[slot], params.h);
+                let properties = found.properties(slots.generations[slot], settings);
                 patches.push(PATCH_PROPERTIES, slot * size_of::<Properties>(), properties);
                 self.flags_seen |= properties.flags;
                 if properties.flags & SURFACED != 0 {
@@ -143,39 +149,7 @@ impl Mirror {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
                 patches.push(PATCH_PROPERTIES, place, found.flags(slots.generations[slot]));
             }
-            if changed & (POSITION | VELOCITY) == POSITION | VELOCITY {
-                let velocity = found.body.velocity + std::mem::take(&mut found.kick);
-                patches.push(
-                    PATCH_MOTIONS,
-                    motion,
-                    Motion {
-                        position,
-                        previous: position,
-                        velocity,
-                        remainder: Vec2::ZERO,
-                        rotation: Vec2::X,
-                        ..Motion::default()
-                    },
-                );
-                continue;
-            }
-            if changed & POSITION != 0 {
-                patches.push(PATCH_MOTIONS, motion + offset_of!(Motion, position), [position; 2]);
-                patches.push(PATCH_MOTIONS, motion + offset_of!(Motion, remainder), Vec2::ZERO);
-            }
-            let (velocity, kick) = (motion + offset_of!(Motion, velocity), std::mem::take(&mut found.kick));
-            if changed & VELOCITY == VELOCITY {
-                patches.push(PATCH_MOTIONS, velocity, found.body.velocity + kick);
-                continue;
-            }
-            for (axis, set) in [VELOCITY_X, VELOCITY_Y].into_iter().enumerate() {
-                let component = velocity + axis * size_of::<f32>();
-                if changed & set != 0 {
-                    patches.push(PATCH_MOTIONS, component, found.body.velocity[axis] + kick[axis]);
-                } else if changed & KICK != 0 {
-                    patches.push(PATCH_ADD_TO_MOTIONS, component, kick[axis]);
-                }
-            }
+            patch_motion(patches, slot, found, changed);
         }
         while links.flush_one(batches.open()) {}
         batches.0

@@ -1,17 +1,24 @@
 //! The world: it owns the handles, checks input, and queues work for a backend.
 
+mod bodies;
 mod builder;
+mod contact_pair;
+mod contacts;
 mod edit;
 mod features;
+mod force;
 mod links;
 mod mirror;
+mod motion;
 mod oscillation;
 mod query;
 mod read;
 mod save;
 mod seams;
+mod settings;
 mod sizes;
 mod slots;
+mod spin;
 mod statics;
 mod time;
 mod warnings;
@@ -19,12 +26,10 @@ mod warnings;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::Vec2;
-
 pub use builder::{Backend, WorldBuilder};
-pub use edit::Edit;
+pub use contacts::{Contact, ContactPoint, Load};
 pub use query::{Ray, RayHit, Region};
-pub use read::{Contact, Pending, State, States};
+pub use read::{Pending, State, States};
 
 use crate::backend::{Answer, Job, Outcome, Patches, Patience, Stepper, Task, Usage};
 use crate::cpu::CpuStepper;
@@ -33,12 +38,12 @@ use crate::gpu::GpuStepper;
 use crate::hook::Hook;
 use crate::layout::{LISTENS, Params};
 use crate::tuning::HUGE;
-use crate::{Adapter, Body, BodyId, LayerNames, Result, Settings};
+use crate::{Adapter, Body, BodyId, Result, Settings};
 use features::Sleep;
 use links::Links;
 use mirror::Mirror;
 use oscillation::Oscillators;
-use slots::{HOME, Home, PROPERTIES, Slots};
+use slots::Slots;
 
 /// A body that moves faster than this, in metres per second, never sleeps.
 const SLEEP_SPEED_IN_METRES: f32 = 0.05;
@@ -81,11 +86,13 @@ pub struct World {
     sleep: Sleep,
     hook: Option<Arc<Hook>>,
     oscillators: Oscillators,
-    /// Slots that have a force.
+    /// Slots that have a force or a torque.
     forced: Vec<u32>,
     listening_to_all: bool,
     /// Steps queued, whether or not they have run.
     steps: u64,
+    /// The length of the last of them.
+    stepped_dt: f32,
     /// Seconds given to `advance` that no step has used.
     backlog: f64,
     jobs: u32,
@@ -117,6 +124,7 @@ impl World {
             sleep: Sleep { used: settings.sleep, ..Sleep::default() },
             hook: None,
             links: Links::default(),
+            stepped_dt: settings.dt,
             settings,
             slots: Slots::default(),
             mirror: Mirror::default(),
@@ -192,50 +200,10 @@ impl World {
         Ok(self.slots.get(body)?.body.tag)
     }
 
-    /// A body's description, with no read from the backend: its position and velocity are the last ones that were set.
-    /// [`body`](Self::body) has the current ones.
+    /// A body's description, with no read from the backend: its position, angle and velocities are the last ones that
+    /// were set. [`body`](Self::body) has the current ones.
     pub fn description(&self, body: BodyId) -> Result<&Body> {
         Ok(&self.slots.get(body)?.body)
-    }
-
-    /// The settings in force.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Replaces the settings, from the next step on. The layers keep their names unless these give some. New gravity,
-    /// a new substep or a new period wakes every body.
-    pub fn set_settings(&mut self, mut settings: Settings) -> Result<()> {
-        settings.validate()?;
-        if settings.layers == LayerNames::default() {
-            settings.layers = self.settings.layers.clone();
-        }
-        let before = self.params();
-        let was_sleeping = std::mem::replace(&mut self.settings, settings).sleep;
-        let after = self.params();
-        self.sleep.used |= self.settings.sleep;
-        if (before.gravity, before.h, before.period, was_sleeping)
-            != (after.gravity, after.h, after.period, self.settings.sleep)
-        {
-            self.wake_all();
-        }
-        if (before.h, before.period) != (after.h, after.period) {
-            // Damping is stored per substep, and seams cross periodic edges.
-            for slot in 0..self.slots.all.len() as u32 {
-                let found = &self.slots.all[slot as usize];
-                if found.home == Home::Tree && before.period != after.period {
-                    self.slots.change(slot, PROPERTIES | HOME);
-                } else if found.body.damping > 0.0 {
-                    self.slots.change(slot, PROPERTIES);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Changes gravity, from the next step on.
-    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<()> {
-        self.set_settings(self.settings.clone().gravity(gravity))
     }
 
     /// The bit of the layer with this name. A new name takes the next free bit.
@@ -275,7 +243,7 @@ impl World {
     fn params(&self) -> Params {
         let settings = &self.settings;
         let (gravity, period, dt) = (settings.get_gravity(), settings.get_periodic(), settings.get_dt());
-        let (h, cell) = (dt / settings.get_substeps() as f32, self.mirror.sizes.cell());
+        let (h, cell) = (settings.substep(), self.mirror.sizes.cell());
         let mover_count = self.mirror.movers.len() as u32;
         Params {
             gravity,
@@ -298,7 +266,7 @@ impl World {
             slot_count: self.slots.all.len() as u32,
             joint_count: self.links.all.len() as u32,
             sleep_speed: SLEEP_SPEED_IN_METRES * settings.get_units_per_metre(),
-            passes: 1,
+            passes: self.passes(),
         }
     }
 
@@ -306,7 +274,7 @@ impl World {
     pub(crate) fn jobs_for(&mut self, task: Task) -> Vec<Job> {
         let mut batches = Vec::new();
         if self.has_edits() {
-            batches = self.mirror.flush(&self.params(), &mut self.slots, &mut self.links);
+            batches = self.mirror.flush(&self.params(), &self.settings, &mut self.slots, &mut self.links);
         }
         let (mut params, slot_count) = (self.params(), self.slots.all.len());
         if matches!(task, Task::Read(_)) {

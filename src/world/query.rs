@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Pending, World};
 use crate::backend::Read;
+use crate::geometry::rotation_of;
 use crate::layout::{Probe, Report, SENSOR};
 use crate::tuning::HUGE;
 use crate::{BodyId, Error, Result, range};
@@ -54,7 +55,7 @@ impl Ray {
         }
         let (origin, ignored) = (self.origin, self.ignored);
         if self.length == 0.0 {
-            return Ok(Probe { origin, vector: Vec2::X, ..Probe::default() });
+            return Ok(Probe { origin, vector: Vec2::X, rotation: Vec2::X, ..Probe::default() });
         }
         let Some(direction) = self.direction.as_dvec2().try_normalize() else {
             return Err(Error::invalid("the ray's direction", self.direction, "finite and not zero"));
@@ -62,10 +63,11 @@ impl Ray {
         Ok(Probe {
             origin,
             vector: direction.as_vec2(),
+            rotation: Vec2::X,
             reach: self.length.min(0.5 * HUGE),
             mask: self.mask,
             ignored,
-            unused: 0,
+            ..Probe::default()
         })
     }
 }
@@ -88,40 +90,55 @@ pub struct RayHit {
 /// edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-pub struct Region(Probe);
+pub struct Region {
+    centre: Vec2,
+    size: Vec2,
+    radius: f32,
+    angle: f32,
+    mask: u32,
+    ignored: u32,
+}
 
 impl Region {
     /// The bodies that cover a point.
     pub fn point(point: Vec2) -> Self {
-        Self(Probe { origin: point, mask: u32::MAX, ignored: SENSOR, ..Probe::default() })
+        Self { centre: point, size: Vec2::ZERO, radius: 0.0, angle: 0.0, mask: u32::MAX, ignored: SENSOR }
     }
 
     /// The bodies that overlap a circle.
     pub fn circle(centre: Vec2, radius: f32) -> Self {
-        Self(Probe { reach: radius, ..Self::point(centre).0 })
+        Self { radius, ..Self::point(centre) }
     }
 
     /// The bodies that overlap a box of this full size.
     pub fn rect(centre: Vec2, size: Vec2) -> Self {
-        Self(Probe { vector: 0.5 * size, ..Self::point(centre).0 })
+        Self { size, ..Self::point(centre) }
+    }
+
+    /// Turns a box anticlockwise about its centre, by this many radians.
+    pub fn angle(self, angle: f32) -> Self {
+        Self { angle, ..self }
     }
 
     /// Finds only bodies on these layers.
     pub fn mask(self, mask: u32) -> Self {
-        Self(Probe { mask, ..self.0 })
+        Self { mask, ..self }
     }
 
     /// Finds sensors too.
     pub fn with_sensors(self) -> Self {
-        Self(Probe { ignored: 0, ..self.0 })
+        Self { ignored: 0, ..self }
     }
 
     fn probe(&self) -> Result<Probe> {
-        range::vector(["the region's x", "the region's y"], self.0.origin)?;
-        range::not_negative("the region's radius", self.0.reach)?;
-        range::not_negative("the region's width", 2.0 * self.0.vector.x)?;
-        range::not_negative("the region's height", 2.0 * self.0.vector.y)?;
-        Ok(self.0)
+        let Self { centre, size, radius, angle, mask, ignored } = *self;
+        range::vector(["the region's x", "the region's y"], centre)?;
+        range::not_negative("the region's radius", radius)?;
+        range::not_negative("the region's width", size.x)?;
+        range::not_negative("the region's height", size.y)?;
+        range::signed("the region's angle", angle)?;
+        let (vector, rotation) = (0.5 * size, rotation_of(angle));
+        Ok(Probe { origin: centre, vector, rotation, reach: radius, mask, ignored, ..Probe::default() })
     }
 }
 

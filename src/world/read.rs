@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec2;
 
 use super::World;
-use super::slots::{is_current, is_live, live_ids};
+use super::slots::{is_current, live_ids};
 use crate::backend::{Answer, Read, Task};
-use crate::cpu::report::unpack_normal;
 use crate::events::Tracker;
-use crate::layout::{Motion, PARTNER_INDEX};
+use crate::layout::Motion;
 use crate::{Body, BodyId, Error, Event, Result, memory};
 
 /// A read that has been queued. Redeem it with [`World::try_take`] or [`World::wait_for`], or drop it.
@@ -27,16 +26,28 @@ pub struct State {
     pub previous: Vec2,
     /// The velocity.
     pub velocity: Vec2,
+    /// The angle, in radians anticlockwise. It is not wrapped.
+    pub angle: f32,
+    /// The angle before the last step. After it has been set, and after a spawn, it equals `angle`.
+    pub previous_angle: f32,
+    /// The angular velocity.
+    pub omega: f32,
 }
 
 impl State {
     fn of(motion: &Motion) -> Self {
-        Self { position: motion.position, previous: motion.previous, velocity: motion.velocity }
+        let Motion { position, previous, velocity, angle, previous_angle, omega, .. } = *motion;
+        Self { position, previous, velocity, angle, previous_angle, omega }
     }
 
     /// The centre between the last two steps, for drawing. [`World::alpha`] gives the weight.
     pub fn interpolated(&self, alpha: f32) -> Vec2 {
         self.previous + alpha * (self.position - self.previous)
+    }
+
+    /// The angle between the last two steps, likewise.
+    pub fn interpolated_angle(&self, alpha: f32) -> f32 {
+        self.previous_angle + alpha * (self.angle - self.previous_angle)
     }
 }
 
@@ -59,25 +70,9 @@ impl States {
     }
 }
 
-/// A pair that was in contact in the last step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The lesser handle.
-    pub a: BodyId,
-    /// The greater handle.
-    pub b: BodyId,
-    /// Points from `b` toward `a`.
-    pub normal: Vec2,
-    /// Overlap at the start of the step.
-    pub depth: f32,
-    /// Normal impulse, summed over the step.
-    pub impulse: f32,
-}
-
 /// A body's description with its current motion. An oscillating body keeps the steady part of its velocity.
 fn current(mut body: Body, motion: &Motion, phase: Option<f64>) -> Body {
-    body.position = motion.position;
+    (body.position, body.angle, body.omega) = (motion.position, motion.angle, motion.omega);
     match (&mut body.oscillation, phase) {
         (Some(oscillation), Some(phase)) => oscillation.phase = phase as f32,
         _ => body.velocity = motion.velocity,
@@ -130,6 +125,16 @@ impl World {
     /// A body's velocity.
     pub fn velocity(&mut self, body: BodyId) -> Result<Vec2> {
         Ok(self.state(body)?.velocity)
+    }
+
+    /// A body's angle.
+    pub fn angle(&mut self, body: BodyId) -> Result<f32> {
+        Ok(self.state(body)?.angle)
+    }
+
+    /// A body's angular velocity.
+    pub fn omega(&mut self, body: BodyId) -> Result<f32> {
+        Ok(self.state(body)?.omega)
     }
 
     /// A body's state.
@@ -186,33 +191,6 @@ impl World {
                 *body = current(*body, &answer.motions[id.slot()], phases.get(&id.slot).copied());
             }
             bodies
-        })
-    }
-
-    /// The last step's contacts among the bodies that are still there, in order of `a`, then `b`.
-    pub fn contacts(&mut self) -> Result<Vec<Contact>> {
-        self.now(Self::request_contacts)
-    }
-
-    /// Queues [`contacts`](Self::contacts).
-    pub fn request_contacts(&mut self) -> Result<Pending<Vec<Contact>>> {
-        let generations = Arc::clone(&self.slots.generations);
-        self.request(Read::History, move |answer, _| {
-            let mut contacts = Vec::new();
-            for owner in live_ids(&generations) {
-                for record in answer.history.of(owner.slot()) {
-                    let slot = record.partner & PARTNER_INDEX;
-                    let (partner, normal) =
-                        (BodyId { slot, generation: generations[slot as usize] }, unpack_normal(record.normal));
-                    let (a, b, normal) =
-                        if owner < partner { (owner, partner, normal) } else { (partner, owner, Vec2::ZERO - normal) };
-                    if is_live(partner.generation) {
-                        contacts.push(Contact { a, b, normal, depth: record.depth, impulse: record.total_impulse });
-                    }
-                }
-            }
-            contacts.sort_unstable_by_key(|contact| (contact.a, contact.b));
-            contacts
         })
     }
 

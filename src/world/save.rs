@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use super::slots::{Force, HOME, PROPERTIES, Slot, is_live, live_ids};
+use super::force::Force;
+use super::slots::{HOME, PROPERTIES, Slot, is_live, live_ids};
 use super::{Pending, World};
 use crate::backend::{History, Patches, Read, Task};
 use crate::events::Tracker;
@@ -38,11 +39,7 @@ impl World {
             let mut stored = StoredBody::new(&slot.body);
             (stored.born, stored.parked, stored.phase) =
                 (slot.born, slot.parked, self.oscillators.phases.get(&id.slot).copied());
-            stored.force = match slot.force {
-                Force::None => None,
-                Force::Applied(force) => Some((force.into(), false)),
-                Force::Held(force) => Some((force.into(), true)),
-            };
+            stored.force = slot.force.store();
             stored
         });
         let mut stored = Stored {
@@ -154,11 +151,7 @@ impl World {
             History { extents: vec![Extent::default(); slot_count], records: Vec::with_capacity(records) };
         let mut motions = Vec::with_capacity(stored.bodies.len());
         for (id, body) in live_ids(&stored.generations).zip(&stored.bodies) {
-            let force = match body.force {
-                None => Force::None,
-                Some((force, false)) => Force::Applied(force.into()),
-                Some((force, true)) => Force::Held(force.into()),
-            };
+            let force = Force::open(body.force);
             self.slots.all[id.slot()] = Slot { parked: body.parked, force, ..Slot::new(body.body(), body.born) };
             self.slots.change(id.slot, PROPERTIES | HOME);
             self.forced.extend(body.force.map(|_| id.slot));
@@ -171,6 +164,7 @@ impl World {
         }
 
         self.load_additions(additions)?;
+        live_ids(&stored.generations).for_each(|id| self.slots.census.add(&self.slots.all[id.slot()]));
 
         // With sleep off, filling the world disturbs nobody.
         self.settings.sleep = false;

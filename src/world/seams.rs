@@ -14,8 +14,8 @@ use crate::{Body, Shape};
 /// More tiles than this over one point are a heap and no tiling. They cover nothing, which bounds a tile's cost.
 const DEEPEST_TILING: usize = 16;
 
-pub(super) fn is_tile(body: &Body) -> bool {
-    matches!(body.shape, Shape::Rect { .. }) && !body.sensor
+pub(super) fn is_tile(slot: &Slot) -> bool {
+    matches!(slot.body.shape, Shape::Rect { .. }) && !slot.body.sensor && !slot.is_turned()
 }
 
 /// The statics whose seams may have changed, given the centres and half extents of the tiles that came or went.
@@ -59,7 +59,7 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
         // Whatever covers this face at this corner holds the point just beyond the one and just short of the other.
         let point = Region::still(corner + (2.0 * normal - outward) * tolerance, 0.25 * tolerance, 0);
         let over_point = statics_near(params, nodes, &point).map(|slot| &slots[slot as usize]);
-        let (mut covered, mut over_point) = (0, over_point.filter(|slot| is_tile(&slot.body)));
+        let (mut covered, mut over_point) = (0, over_point.filter(|slot| is_tile(slot)));
         for neighbour in over_point.by_ref().take(DEEPEST_TILING) {
             // The neighbour's extent, measured outward from the corner.
             let (place, other_half) = (neighbour.body.position, neighbour.body.shape.half_extent());

@@ -4,25 +4,32 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::cpu::integrate::bounded;
+use super::force::Force;
+use super::spin::{Spin, SpinCensus};
 use crate::layout::{
     ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR, STATIC,
     SURFACED,
 };
+use crate::range::bounded;
 use crate::tuning::HUGE;
-use crate::{Body, BodyId, Error, Kind, Result, Shape};
+use crate::{Body, BodyId, Error, Kind, Result, Settings, Shape};
 
 // Bits of `Slot::changed`.
-pub(super) const PROPERTIES: u8 = 1;
-pub(super) const POSITION: u8 = 1 << 1;
-pub(super) const VELOCITY_X: u8 = 1 << 2;
-pub(super) const VELOCITY_Y: u8 = 1 << 5;
-pub(super) const VELOCITY: u8 = VELOCITY_X | VELOCITY_Y;
-pub(super) const KICK: u8 = 1 << 3;
+pub(super) const PROPERTIES: u16 = 1;
+pub(super) const POSITION: u16 = 1 << 1;
+pub(super) const VELOCITY_X: u16 = 1 << 2;
+pub(super) const VELOCITY_Y: u16 = 1 << 5;
+pub(super) const VELOCITY: u16 = VELOCITY_X | VELOCITY_Y;
+pub(super) const KICK: u16 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
-pub(super) const HOME: u8 = 1 << 4;
+pub(super) const HOME: u16 = 1 << 4;
 /// It is no longer `Slot::disturbed`.
-pub(super) const CALMED: u8 = 1 << 6;
+pub(super) const CALMED: u16 = 1 << 6;
+pub(super) const ANGLE: u16 = 1 << 7;
+pub(super) const OMEGA: u16 = 1 << 8;
+pub(super) const SPIN_KICK: u16 = 1 << 9;
+/// All of its motion.
+pub(super) const MOTION: u16 = POSITION | VELOCITY | ANGLE | OMEGA;
 
 /// Where the backend's broadphase has a body.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,9 +41,9 @@ pub(super) enum Home {
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    /// Its position and velocity are the last ones set; the backend has the current ones.
+    /// Its position, angle and velocities are the last ones set; the backend has the current ones.
     pub body: Body,
-    pub changed: u8,
+    pub changed: u16,
     pub home: Home,
     /// It became static where only the backend knows, so it stays among the movers until it is teleported.
     pub parked: bool,
@@ -52,17 +59,11 @@ pub(super) struct Slot {
     pub kick: Vec2,
     /// Acceleration for the coming step alone, from an oscillation.
     pub swing: Vec2,
-    pub force: Force,
+    pub force: Force<Vec2>,
+    pub torque: Force<f32>,
+    pub spin: Spin,
     /// The step count when it was added.
     pub born: u64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Force {
-    None,
-    Applied(Vec2),
-    /// Left from a frame that took no step. A new force replaces it.
-    Held(Vec2),
 }
 
 impl Slot {
@@ -81,8 +82,14 @@ impl Slot {
             kick,
             swing,
             force: Force::None,
+            torque: Force::None,
+            spin: Spin::default(),
             born,
         }
+    }
+
+    pub fn is_forced(&self) -> bool {
+        self.force != Force::None || self.torque != Force::None
     }
 
     /// The `flags` of its properties.
@@ -99,7 +106,7 @@ impl Slot {
             (SENSOR, body.sensor),
             (SENSES_ALL, body.senses_all),
             (LISTENS, body.listens),
-            (LIMITED, body.damping > 0.0 || body.max_speed.is_some()),
+            (LIMITED, body.damping > 0.0 || body.angular_damping > 0.0 || body.max_speed.is_some()),
             (LINKED, self.first_end != 0),
             (SURFACED, body.one_way != Vec2::ZERO || body.surface_speed != 0.0),
             (
@@ -112,19 +119,23 @@ impl Slot {
         flags.iter().fold(body.group << GROUP_SHIFT, |flags, &(bit, set)| flags | (bit * u32::from(set)))
     }
 
-    /// The backend's form of the body, for substeps of `h` seconds.
-    pub fn properties(&self, generation: u32, h: f32) -> Properties {
+    /// The backend's form of the body.
+    pub fn properties(&self, generation: u32, settings: &Settings) -> Properties {
         if !is_live(generation) {
             return Properties { flags: self.flags(generation), ..Properties::default() };
         }
         let (body, kind) = (&self.body, self.body.get_kind());
         let dynamic = kind == Kind::Dynamic;
         let inv_mass = if dynamic { 1.0 / body.get_mass() } else { 0.0 };
-        let force = match self.force {
-            Force::None => Vec2::ZERO,
-            Force::Applied(force) | Force::Held(force) => force,
+        let acceleration = body.acceleration + self.swing + (self.force.sum() * inv_mass).map(bounded);
+        let retained =
+            |damping: f32| if dynamic && damping > 0.0 { (-damping * settings.substep()).exp() } else { 1.0 };
+        let (inv_unit_inertia, angular_acceleration) = if body.can_turn(settings) {
+            let inertia = body.get_inertia();
+            (body.get_mass() / inertia, bounded(self.torque.sum() / inertia))
+        } else {
+            (0.0, 0.0)
         };
-        let acceleration = body.acceleration + self.swing + bounded(force * inv_mass);
         Properties {
             half: body.shape.half_extent(),
             acceleration_or_anchor: if kind == Kind::Static { body.position } else { acceleration },
@@ -140,8 +151,13 @@ impl Slot {
             friction_root: body.friction.sqrt(),
             restitution: body.restitution,
             gravity_scale: body.gravity_scale,
-            retained: if dynamic && body.damping > 0.0 { (-body.damping * h).exp() } else { 1.0 },
+            retained: retained(body.damping),
             max_speed: body.max_speed.unwrap_or(HUGE),
+            inv_unit_inertia,
+            rolling_friction: body.rolling_friction,
+            angular_acceleration,
+            angular_retained: retained(body.angular_damping),
+            joint_count: self.links,
             ..Properties::default()
         }
     }
@@ -171,6 +187,9 @@ pub(super) struct Slots {
     /// Emptied since the last step. Contact records may still name them, so they are not reused until the next.
     pub cooling: Vec<u32>,
     pub live: usize,
+    pub census: SpinCensus,
+    /// Goes up with each step that is queued, and never back.
+    pub clock: u64,
     pub changed: Vec<u32>,
     pub disturbed: Vec<u32>,
 }
@@ -182,7 +201,7 @@ impl Slots {
 
     /// Marks parts of a slot as changed, and returns it for changing.
     #[inline]
-    pub fn change(&mut self, slot: u32, parts: u8) -> &mut Slot {
+    pub fn change(&mut self, slot: u32, parts: u16) -> &mut Slot {
         let found = &mut self.all[slot as usize];
         if found.changed == 0 {
             self.changed.push(slot);
@@ -200,7 +219,7 @@ impl Slots {
 
     pub fn insert(&mut self, mut body: Body, step: u64) -> BodyId {
         if body.get_kind() == Kind::Static {
-            body.velocity = Vec2::ZERO;
+            (body.velocity, body.omega) = (Vec2::ZERO, 0.0);
         }
         let generations = Arc::make_mut(&mut self.generations);
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -210,8 +229,16 @@ impl Slots {
         });
         generations[slot as usize] += 1;
         let id = BodyId { slot, generation: generations[slot as usize] };
-        let found = self.change(slot, PROPERTIES | POSITION | VELOCITY | HOME);
-        *found = Slot { changed: found.changed, home: found.home, disturbed: found.disturbed, ..Slot::new(body, step) };
+        let spin = Spin { checked: self.clock, ..Spin::default() };
+        let found = self.change(slot, PROPERTIES | MOTION | HOME);
+        *found = Slot {
+            changed: found.changed,
+            home: found.home,
+            disturbed: found.disturbed,
+            spin,
+            ..Slot::new(body, step)
+        };
+        self.census.add(&self.all[slot as usize]);
         self.live += 1;
         id
     }
@@ -219,6 +246,7 @@ impl Slots {
     pub fn remove(&mut self, id: BodyId, step: u64) {
         let never_stepped = self.change(id.slot, PROPERTIES | HOME).born == step;
         Arc::make_mut(&mut self.generations)[id.slot()] = id.generation.wrapping_add(1);
+        self.census.remove(&self.all[id.slot()]);
         self.live -= 1;
         // A slot that has used every generation is retired.
         if id.generation < u32::MAX {

@@ -1,7 +1,8 @@
 //! Fixed steps, and an accumulator that fits them to a frame rate.
 
 use super::World;
-use super::slots::{Force, PROPERTIES};
+use super::force::Force;
+use super::slots::PROPERTIES;
 use crate::backend::Task;
 use crate::{Error, Result, StageTime};
 
@@ -16,7 +17,7 @@ impl World {
         self.step_by(1)
     }
 
-    /// Takes several steps, which share submits on the GPU. Forces act on the first.
+    /// Takes several steps, which share submits on the GPU. Forces and torques act on the first.
     ///
     /// If a step needs more pairs or memory than the backend has, it and the steps queued after it are not taken, and
     /// this call or a later one returns [`Error::Limit`] or [`Error::OutOfMemory`]. The world stays usable.
@@ -37,7 +38,7 @@ impl World {
     /// Takes as many steps as fit in `elapsed` seconds and what earlier calls left over, and returns their number.
     /// Time beyond the settings' `max_catch_up` steps is dropped.
     ///
-    /// Forces act on every one of these steps. If there is none they wait for the next call, and a new force on a body
+    /// Forces and torques act on every one of these steps. If there is none they wait for the next call, and a new force on a body
     /// replaces its waiting one, so a force applied once a frame moves a body alike at any frame rate.
     pub fn advance(&mut self, elapsed: impl Into<f64>) -> Result<u32> {
         let elapsed = elapsed.into();
@@ -51,10 +52,9 @@ impl World {
         let steps = (whole as u32).min(self.settings.get_max_catch_up());
         if steps == 0 {
             for &slot in &self.forced {
-                let force = &mut self.slots.all[slot as usize].force;
-                if let Force::Applied(applied) = *force {
-                    *force = Force::Held(applied);
-                }
+                let found = &mut self.slots.all[slot as usize];
+                found.force.hold();
+                found.torque.hold();
             }
         }
         self.run(steps, steps).map(|()| steps)
@@ -83,12 +83,15 @@ impl World {
             jobs.extend(self.jobs_for(Task::Step { substeps: self.settings.get_substeps(), number: self.steps + 1 }));
             self.oscillators.follow(&self.settings, &mut self.slots);
             self.steps += 1;
+            self.slots.clock += 1;
+            self.stepped_dt = self.settings.dt;
             (self.sleep.wake_all, self.sleep.just_restored) = (false, false);
             self.slots.calm();
             self.slots.free.append(&mut self.slots.cooling);
             if taken == forced_steps {
                 for slot in self.forced.drain(..) {
-                    self.slots.change(slot, PROPERTIES).force = Force::None;
+                    let found = self.slots.change(slot, PROPERTIES);
+                    (found.force, found.torque) = (Force::None, Force::None);
                 }
             }
             if taken % STEPS_PER_BATCH == 0 || taken == steps {

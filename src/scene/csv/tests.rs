@@ -230,6 +230,7 @@ prop_compose! {
             surface_speed: signed[5],
             group: (tag % 1000) as u32,
             stays_awake: tag % 5 == 0,
+            ..Body::circle(1.0)
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use crate::{Result, range};
 
-/// A body's outline, placed by its centre. It does not spin.
+/// A body's outline, placed by its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -13,7 +13,7 @@ pub enum Shape {
         /// Distance from the centre to the edge.
         radius: f32,
     },
-    /// An axis-aligned box.
+    /// A box. At an angle of 0 its sides lie along the axes.
     Rect {
         /// Full extent along x.
         width: f32,
@@ -28,12 +28,12 @@ impl Shape {
         Self::Circle { radius }
     }
 
-    /// An axis-aligned box of this full width and height.
+    /// A box of this full width and height.
     pub fn rect(width: f32, height: f32) -> Self {
         Self::Rect { width, height }
     }
 
-    /// Half the width and height of the box around the shape.
+    /// Half the width and height of the box around the shape, at an angle of 0.
     pub fn half_extent(self) -> Vec2 {
         match self {
             Self::Circle { radius } => Vec2::splat(radius),
@@ -41,11 +41,20 @@ impl Shape {
         }
     }
 
-    /// The area, from which a density gives a mass.
-    pub fn area(self) -> f32 {
+    /// Half the width and height of the box around the shape, once it is turned.
+    pub(crate) fn turned_half_extent(self, rotation: Vec2) -> Vec2 {
+        let (half, reach) = (self.half_extent(), rotation.abs());
         match self {
-            Self::Circle { radius } => std::f32::consts::PI * radius * radius,
-            Self::Rect { width, height } => width * height,
+            Self::Circle { .. } => half,
+            Self::Rect { .. } => vec2(half.dot(reach), half.x * reach.y + half.y * reach.x),
+        }
+    }
+
+    /// Distance from the centre to the farthest point.
+    pub(crate) fn bounding_radius(self) -> f32 {
+        match self {
+            Self::Circle { radius } => radius,
+            Self::Rect { .. } => self.half_extent().length(),
         }
     }
 

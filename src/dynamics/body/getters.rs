@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Body, Kind, Oscillation, Shape};
+use super::{Body, Kind, Oscillation};
+use crate::Shape;
 
 impl Body {
     /// The shape.

@@ -2,54 +2,16 @@
 
 mod getters;
 mod id;
-mod shape;
+mod kind;
+mod rotation;
+mod validate;
 
 use glam::{Vec2, vec2};
 
 pub use id::BodyId;
-pub use shape::Shape;
+pub use kind::{Kind, Oscillation};
 
-use crate::{Error, Result, range};
-
-const LAST_GROUP: u32 = u32::MAX >> crate::layout::GROUP_SHIFT;
-
-/// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Feels gravity, forces and contacts.
-    Dynamic,
-    /// Follows its velocity and acceleration, pushes dynamic bodies, and is never pushed.
-    Kinematic,
-    /// Never moves.
-    Static,
-}
-
-/// A kinematic body's shaking: it moves as `amplitude × sin(2π × frequency × t + phase)` does, on top of its
-/// velocity, starting from where it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Oscillation {
-    /// Greatest distance from the middle of the swing, along each axis.
-    pub amplitude: Vec2,
-    /// Swings per second.
-    pub frequency: f32,
-    /// Where in the swing the body is now, in radians.
-    pub phase: f32,
-}
-
-impl Oscillation {
-    /// An oscillation that starts in the middle of its swing.
-    pub fn new(amplitude: Vec2, frequency: f32) -> Self {
-        Self { amplitude, frequency, phase: 0.0 }
-    }
-
-    /// Starts at this phase, in radians.
-    #[must_use]
-    pub fn phase(self, phase: f32) -> Self {
-        Self { phase, ..self }
-    }
-}
+use crate::Shape;
 
 /// The description of a body. Start from [`Body::circle`] or [`Body::rect`], and chain what differs from the
 /// defaults: dynamic, at rest at the origin, mass 1, friction 0.1, no restitution, layer 1, meeting every layer.
@@ -80,6 +42,12 @@ pub struct Body {
     pub(crate) surface_speed: f32,
     pub(crate) group: u32,
     pub(crate) stays_awake: bool,
+    pub(crate) angle: f32,
+    pub(crate) omega: f32,
+    pub(crate) inertia: Option<f32>,
+    pub(crate) rotation_locked: bool,
+    pub(crate) angular_damping: f32,
+    pub(crate) rolling_friction: f32,
 }
 
 impl Body {
@@ -110,6 +78,12 @@ impl Body {
             surface_speed: 0.0,
             group: 0,
             stays_awake: false,
+            angle: 0.0,
+            omega: 0.0,
+            inertia: None,
+            rotation_locked: false,
+            angular_damping: 0.0,
+            rolling_friction: 0.0,
         }
     }
 
@@ -118,7 +92,7 @@ impl Body {
         Self::new(Shape::circle(radius))
     }
 
-    /// An axis-aligned box of this full width and height.
+    /// A box of this full width and height.
     pub fn rect(width: f32, height: f32) -> Self {
         Self::new(Shape::rect(width, height))
     }
@@ -252,46 +226,5 @@ impl Body {
     /// Keeps a dynamic body from sleeping, and with it those that it is near or linked to.
     pub fn stay_awake(self) -> Self {
         Self { stays_awake: true, ..self }
-    }
-
-    /// Checks every value, as adding the body to a world does.
-    pub fn validate(&self) -> Result<()> {
-        range::vector(["x", "y"], self.position)?;
-        range::vector(["vx", "vy"], self.velocity)?;
-        self.shape.validate()?;
-        self.validate_mass()?;
-        range::not_negative("friction", self.friction)?;
-        range::between("restitution", self.restitution, 0.0, 1.0)?;
-        range::vector(["ax", "ay"], self.acceleration)?;
-        range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
-        range::not_negative("damping", self.damping)?;
-        self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
-        range::vector(["one_way_x", "one_way_y"], self.one_way)?;
-        range::signed("surface_speed", self.surface_speed)?;
-        if self.group > LAST_GROUP {
-            return Err(Error::invalid("group", self.group, format!("between 0 and {LAST_GROUP}")));
-        }
-        let Some(oscillation) = self.oscillation else { return Ok(()) };
-        if self.get_kind() != Kind::Kinematic {
-            let kind = format!("{:?}", self.get_kind()).to_lowercase();
-            return Err(Error::invalid("kind", kind, "kinematic for a body that oscillates"));
-        }
-        range::vector(["amplitude_x", "amplitude_y"], oscillation.amplitude)?;
-        range::not_negative("frequency", oscillation.frequency)?;
-        range::signed("phase", oscillation.phase)
-    }
-
-    fn validate_mass(&self) -> Result<()> {
-        match (self.mass, self.density) {
-            (Some(_), Some(density)) => return Err(Error::invalid("density", density, "left out when mass is given")),
-            (Some(mass), None) => range::between("mass", mass, 0.0, range::LARGEST_MASS)?,
-            (None, Some(density)) => range::between("density", density, 0.0, range::LARGEST_MASS)?,
-            (None, None) => {}
-        }
-        if self.get_kind() != Kind::Dynamic {
-            return Ok(());
-        }
-        let field = if self.density.is_some() { "mass (density × area)" } else { "mass" };
-        range::between(field, self.get_mass(), 1.0 / range::LARGEST_MASS, range::LARGEST_MASS)
     }
 }

@@ -1,0 +1,79 @@
+//! The checks on a description.
+
+use super::{Body, Kind};
+use crate::{Error, Result, Settings, range};
+
+const LAST_GROUP: u32 = u32::MAX >> crate::layout::GROUP_SHIFT;
+/// The least and the most inertia, over that of the uniform shape. They keep the solver's products finite.
+const INERTIA_RATIOS: [f32; 2] = [1e-6, 1e12];
+
+impl Body {
+    /// Checks every value. Adding the body to a world also checks that the world lets it have its `omega`.
+    pub fn validate(&self) -> Result<()> {
+        range::vector(["x", "y"], self.position)?;
+        range::vector(["vx", "vy"], self.velocity)?;
+        self.shape.validate()?;
+        self.validate_mass()?;
+        self.validate_rotation()?;
+        range::not_negative("friction", self.friction)?;
+        range::between("restitution", self.restitution, 0.0, 1.0)?;
+        range::vector(["ax", "ay"], self.acceleration)?;
+        range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
+        range::not_negative("damping", self.damping)?;
+        self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
+        range::vector(["one_way_x", "one_way_y"], self.one_way)?;
+        range::signed("surface_speed", self.surface_speed)?;
+        if self.group > LAST_GROUP {
+            return Err(Error::invalid("group", self.group, format!("between 0 and {LAST_GROUP}")));
+        }
+        let Some(oscillation) = self.oscillation else { return Ok(()) };
+        if self.get_kind() != Kind::Kinematic {
+            let kind = format!("{:?}", self.get_kind()).to_lowercase();
+            return Err(Error::invalid("kind", kind, "kinematic for a body that oscillates"));
+        }
+        range::vector(["amplitude_x", "amplitude_y"], oscillation.amplitude)?;
+        range::not_negative("frequency", oscillation.frequency)?;
+        range::signed("phase", oscillation.phase)
+    }
+
+    fn validate_mass(&self) -> Result<()> {
+        match (self.mass, self.density) {
+            (Some(_), Some(density)) => return Err(Error::invalid("density", density, "left out when mass is given")),
+            (Some(mass), None) => range::between("mass", mass, 0.0, range::LARGEST_MASS)?,
+            (None, Some(density)) => range::between("density", density, 0.0, range::LARGEST_MASS)?,
+            (None, None) => {}
+        }
+        if self.get_kind() != Kind::Dynamic {
+            return Ok(());
+        }
+        let field = if self.density.is_some() { "mass (density × area)" } else { "mass" };
+        range::between(field, self.get_mass(), 1.0 / range::LARGEST_MASS, range::LARGEST_MASS)
+    }
+
+    fn validate_rotation(&self) -> Result<()> {
+        range::signed("angle", self.angle)?;
+        range::signed("omega", self.omega)?;
+        range::not_negative("angular_damping", self.angular_damping)?;
+        range::not_negative("rolling_friction", self.rolling_friction)?;
+        let dynamic = self.get_kind() == Kind::Dynamic;
+        if dynamic && self.rotation_locked && self.omega != 0.0 {
+            return Err(Error::invalid("omega", self.omega, "0 for a dynamic body with lock_rotation"));
+        }
+        let Some(inertia) = self.inertia else { return Ok(()) };
+        if !dynamic {
+            return range::between("inertia", inertia, 0.0, f32::MAX);
+        }
+        let uniform = self.get_mass() * self.shape.unit_inertia();
+        let [least, most] = INERTIA_RATIOS.map(|ratio| (ratio * uniform).clamp(f32::MIN_POSITIVE, f32::MAX));
+        range::between("inertia", inertia, least, most)
+    }
+
+    /// Checks every value for a world with these settings.
+    pub(crate) fn validate_for(&self, settings: &Settings) -> Result<()> {
+        self.validate()?;
+        if self.omega != 0.0 && self.get_kind() == Kind::Dynamic && !settings.rotation {
+            return Err(Error::invalid("omega", self.omega, "0 for a dynamic body, unless rotation is turned on"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! Works a contact's points and forces out from the contact cache, which keeps only a normal and impulses.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::slots::{Slots, is_live, live_ids};
+use crate::backend::Answer;
+use crate::cpu::report::unpack_normal;
+use crate::geometry::manifold::{OrientedBox, clip_boxes};
+use crate::geometry::rotation_of;
+use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
+use crate::tuning::CONTACT_TOLERANCE;
+use crate::{BodyId, Kind, Result, Settings, Shape, memory};
+
+/// What a contact needs of a body's description.
+struct Collider {
+    shape: Shape,
+    kind: Kind,
+    /// 0 unless dynamic.
+    inv_mass: f32,
+    can_turn: bool,
+    layer: u32,
+    static_for: u32,
+}
+
+/// The host's side of a read of contacts, as it was when the read was queued.
+pub(super) struct LastStep {
+    colliders: Vec<Collider>,
+    generations: Arc<Vec<u32>>,
+    dt: f32,
+    pub period: Vec2,
+}
+
+/// One body of a pair.
+pub(super) struct Side<'a> {
+    pub id: BodyId,
+    /// In the middle of the step.
+    pub centre: Vec2,
+    collider: &'a Collider,
+    motion: &'a Motion,
+}
+
+/// A cached contact, as the body in the lower slot sees it.
+pub(super) struct ContactPair<'a> {
+    pub a: Side<'a>,
+    pub b: Side<'a>,
+    /// From the centre of `a` to that of the nearest image of `b`.
+    pub apart: Vec2,
+    /// Toward `a`.
+    pub normal: Vec2,
+    /// On `a`.
+    pub force: Vec2,
+    pub cached: &'a CachedContact,
+    /// 1 if `a` owns the contact, and otherwise −1.
+    sign: f32,
+}
+
+impl LastStep {
+    pub fn new(slots: &Slots, settings: &Settings, dt: f32) -> Result<Self> {
+        let mut colliders = Vec::new();
+        memory::reserve("a read", &mut colliders, slots.all.len())?;
+        colliders.extend(slots.all.iter().map(|slot| &slot.body).map(|body| Collider {
+            shape: body.shape,
+            kind: body.get_kind(),
+            inv_mass: if body.get_kind() == Kind::Dynamic { 1.0 / body.get_mass() } else { 0.0 },
+            can_turn: body.can_turn(settings),
+            layer: body.layer,
+            static_for: body.static_for,
+        }));
+        Ok(Self { colliders, generations: Arc::clone(&slots.generations), dt, period: settings.periodic })
+    }
+
+    /// The contacts between bodies that are still there.
+    pub fn pairs<'a>(&'a self, answer: &'a Answer) -> impl Iterator<Item = ContactPair<'a>> {
+        live_ids(&self.generations).flat_map(move |owner| {
+            answer.history.of(owner.slot()).iter().filter_map(move |cached| self.pair(&answer.motions, owner, cached))
+        })
+    }
+
+    fn pair<'a>(&'a self, motions: &'a [Motion], owner: BodyId, cached: &'a CachedContact) -> Option<ContactPair<'a>> {
+        let slot = cached.partner & PARTNER_INDEX;
+        let partner = BodyId { slot, generation: self.generations[slot as usize] };
+        if !is_live(partner.generation) {
+            return None;
+        }
+        let toward_owner = unpack_normal(cached.normal);
+        let (ids, normal, sign) = if owner < partner {
+            ([owner, partner], toward_owner, 1.0)
+        } else {
+            ([partner, owner], Vec2::ZERO - toward_owner, -1.0)
+        };
+        let [a, b] = ids.map(|id| {
+            let motion = &motions[id.slot()];
+            Side { id, centre: motion.position.midpoint(motion.previous), collider: &self.colliders[id.slot()], motion }
+        });
+        let direct = b.centre - a.centre;
+        let nearest = direct - self.period * (direct / self.period).round();
+        let apart = Vec2::select(self.period.cmpgt(Vec2::ZERO), nearest, direct);
+        // Seen from the other body, both the tangent and the impulse along it change sign.
+        let force = (cached.total_impulse * normal + cached.friction_impulse * normal.perp()) / self.dt + Vec2::ZERO;
+        Some(ContactPair { a, b, apart, normal, force, cached, sign })
+    }
+}
+
+impl Side<'_> {
+    pub fn is_dynamic(&self) -> bool {
+        self.collider.kind == Kind::Dynamic
+    }
+
+    /// 0 if the other cannot move it.
+    fn inv_mass_for(&self, other: &Self) -> f32 {
+        let yields = self.collider.static_for & other.collider.layer == 0 || other.collider.kind == Kind::Static;
+        if yields { self.collider.inv_mass } else { 0.0 }
+    }
+
+    fn is_turned_by(&self, other: &Self) -> bool {
+        self.collider.can_turn && self.inv_mass_for(other) > 0.0
+    }
+
+    /// Its box in the middle of the step, with its centre put here.
+    fn box_at(&self, centre: Vec2) -> OrientedBox {
+        let back = rotation_of(0.5 * (self.motion.previous_angle - self.motion.angle));
+        OrientedBox { centre, half: self.collider.shape.half_extent(), rotation: back.rotate(self.motion.rotation) }
+    }
+}
+
+impl ContactPair<'_> {
+    /// Each point's offset from the centre of `a`, and the force on `a` there.
+    pub fn points(&self) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
+        let one = |offset| [Some((offset, self.force)), None];
+        let points = match (self.a.collider.shape, self.b.collider.shape) {
+            // Of two circles, a wall's own rim keeps the arm of its torque exact.
+            (Shape::Circle { .. }, Shape::Circle { radius }) if !self.b.is_dynamic() => {
+                one(self.apart + radius * self.normal)
+            }
+            (Shape::Circle { radius }, _) => one(-radius * self.normal),
+            (_, Shape::Circle { radius }) => one(self.apart + radius * self.normal),
+            (Shape::Rect { .. }, Shape::Rect { .. }) => self.points_between_boxes(),
+        };
+        points.into_iter().flatten()
+    }
+
+    fn points_between_boxes(&self) -> [Option<(Vec2, Vec2)>; 2] {
+        let (a, b) = (self.a.box_at(Vec2::ZERO), self.b.box_at(self.apart));
+        let points = clip_boxes(&a, &b, self.normal);
+        if points[0].position == points[1].position {
+            return [Some((points[0].position, self.force)), None];
+        }
+        // Where nothing turns, the solver has one load for the whole face.
+        let turns = self.a.is_turned_by(&self.b) || self.b.is_turned_by(&self.a);
+        let loads = if turns { [self.cached.normal_load, self.cached.second_load] } else { [0.0; 2] };
+        let nearest = points[0].separation.min(points[1].separation).max(0.0);
+        let clearly_apart = nearest + CONTACT_TOLERANCE * a.half.min(b.half).min_element();
+        let kept = [0, 1].map(|point| loads[point] > 0.0 || points[point].separation <= clearly_apart);
+        let weights = if loads[0] + loads[1] > 0.0 { loads } else { kept.map(f32::from) };
+        let share = |point: usize| weights[point] / (weights[0] + weights[1]);
+        [0, 1].map(|point| kept[point].then(|| (points[point].position, share(point) * self.force + Vec2::ZERO)))
+    }
+
+    /// The torque of rolling friction on `a`, in the last substep.
+    pub fn rolling_torque(&self) -> f32 {
+        let inv_mass = self.a.inv_mass_for(&self.b) + self.b.inv_mass_for(&self.a);
+        if inv_mass > 0.0 { self.sign * self.cached.rolling_load / inv_mass } else { 0.0 }
+    }
+}

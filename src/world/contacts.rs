@@ -1,0 +1,119 @@
+//! Reading the last step's contacts, and the loads that they put on walls.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec2};
+
+use super::contact_pair::{ContactPair, LastStep};
+use super::{Pending, World};
+use crate::backend::Read;
+use crate::{BodyId, Result};
+
+/// A pair that was in contact in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The lesser handle.
+    pub a: BodyId,
+    /// The greater handle.
+    pub b: BodyId,
+    /// Points from `b` toward `a`.
+    pub normal: Vec2,
+    /// Overlap at the start of the step.
+    pub depth: f32,
+    /// Normal impulse, summed over the step.
+    pub impulse: f32,
+    /// The whole force on `a`, friction included, as a mean over the step. That on `b` is its opposite.
+    pub force: Vec2,
+    points: [ContactPoint; 2],
+    point_count: u8,
+}
+
+impl Contact {
+    /// Where the force acts: at two points between boxes that lie face to face, and otherwise at one. They are placed
+    /// by the bodies' poses in the middle of the step, so read them before moving or reshaping a body.
+    pub fn points(&self) -> &[ContactPoint] {
+        &self.points[..self.point_count.into()]
+    }
+
+    fn of(pair: &ContactPair, period: Vec2) -> Self {
+        let (mut points, mut point_count) = ([ContactPoint { position: Vec2::ZERO, force: Vec2::ZERO }; 2], 0);
+        for (point, (offset, force)) in points.iter_mut().zip(pair.points()) {
+            let position = pair.a.centre + offset;
+            let wrapped = Vec2::select(period.cmpgt(Vec2::ZERO), position.rem_euclid(period), position);
+            *point = ContactPoint { position: wrapped, force };
+            point_count += 1;
+        }
+        let (depth, impulse) = (pair.cached.depth, pair.cached.total_impulse);
+        Self { a: pair.a.id, b: pair.b.id, normal: pair.normal, depth, impulse, force: pair.force, points, point_count }
+    }
+}
+
+/// A point of a [`Contact`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// Where it is.
+    pub position: Vec2,
+    /// Its share of the contact's force on `a`.
+    pub force: Vec2,
+}
+
+/// What contacts did to a static or kinematic body in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Load {
+    /// The body.
+    pub body: BodyId,
+    /// The force on it, as a mean over the step.
+    pub force: Vec2,
+    /// The torque about its centre, rolling friction included.
+    pub torque: f32,
+}
+
+fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
+    let mut sums = BTreeMap::<BodyId, (DVec2, f64)>::new();
+    for pair in pairs {
+        for (wall, centre, sign) in [(&pair.a, Vec2::ZERO, 1.0), (&pair.b, pair.apart, -1.0)] {
+            if wall.is_dynamic() {
+                continue;
+            }
+            let moments = pair.points().map(|(offset, force)| (offset - centre).as_dvec2().perp_dot(force.as_dvec2()));
+            let (force, torque) = sums.entry(wall.id).or_default();
+            *force += sign * pair.force.as_dvec2();
+            *torque += sign * (moments.sum::<f64>() + f64::from(pair.rolling_torque()));
+        }
+    }
+    sums.into_iter()
+        .map(|(body, (force, torque))| Load { body, force: force.as_vec2(), torque: torque as f32 })
+        .collect()
+}
+
+impl World {
+    /// The last step's contacts among the bodies that are still there, in order of `a`, then `b`.
+    pub fn contacts(&mut self) -> Result<Vec<Contact>> {
+        self.now(Self::request_contacts)
+    }
+
+    /// Queues [`contacts`](Self::contacts).
+    pub fn request_contacts(&mut self) -> Result<Pending<Vec<Contact>>> {
+        let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
+        self.request(Read::History, move |answer, _| {
+            let mut contacts: Vec<_> = step.pairs(&answer).map(|pair| Contact::of(&pair, step.period)).collect();
+            contacts.sort_unstable_by_key(|contact| (contact.a, contact.b));
+            contacts
+        })
+    }
+
+    /// The load on each static or kinematic body that was touched in the last step, in slot order. It is the sum of
+    /// its [`contacts`](Self::contacts), without the pull of any link.
+    pub fn loads(&mut self) -> Result<Vec<Load>> {
+        self.now(Self::request_loads)
+    }
+
+    /// Queues [`loads`](Self::loads).
+    pub fn request_loads(&mut self) -> Result<Pending<Vec<Load>>> {
+        let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
+        self.request(Read::History, move |answer, _| loads(step.pairs(&answer)))
+    }
+}

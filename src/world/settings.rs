@@ -1,0 +1,71 @@
+//! Changing a world's settings, and the defaults that follow from what is in it.
+
+use glam::Vec2;
+
+use super::World;
+use super::slots::{HOME, Home, PROPERTIES};
+use crate::{LayerNames, Result, Settings};
+
+/// The default passes a substep with links or turning boxes, whose chains and stacks need stiffer contacts than grains.
+const PASSES_FOR_STRUCTURES: u32 = 3;
+
+/// The settings under which a body at rest stays so.
+fn equilibrium(settings: &Settings) -> impl PartialEq + use<> {
+    let Settings { dt, substeps, periodic, sleep, rotation, passes, islands, .. } = *settings;
+    (settings.get_gravity(), dt, substeps, periodic, sleep, rotation, passes, islands)
+}
+
+impl World {
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces the settings, from the next step on. The layers keep their names unless these give some. A change of
+    /// gravity, step, substeps, passes, islands, rotation or period wakes every body.
+    pub fn set_settings(&mut self, mut settings: Settings) -> Result<()> {
+        settings.validate()?;
+        if settings.layers == LayerNames::default() {
+            settings.layers = self.settings.layers.clone();
+        }
+        let before = std::mem::replace(&mut self.settings, settings);
+        self.sleep.used |= self.settings.sleep;
+        if equilibrium(&before) != equilibrium(&self.settings) {
+            self.wake_all();
+        }
+        let after = &self.settings;
+        if before.rotation != after.rotation {
+            self.slots.switch_rotation(&before, after);
+        }
+        if (before.substep(), before.periodic) != (after.substep(), after.periodic) {
+            // Damping is stored per substep, and a tile's neighbours may lie across a periodic edge.
+            for slot in 0..self.slots.all.len() as u32 {
+                let found = &self.slots.all[slot as usize];
+                if found.home == Home::Tree && before.periodic != after.periodic {
+                    self.slots.change(slot, PROPERTIES | HOME);
+                } else if found.body.damping > 0.0 || found.body.angular_damping > 0.0 {
+                    self.slots.change(slot, PROPERTIES);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes gravity, from the next step on.
+    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<()> {
+        self.set_settings(self.settings.clone().gravity(gravity))
+    }
+
+    /// The solver's passes a substep in large islands: those of [`Settings::passes`], or the default for what is in
+    /// the world now.
+    pub fn passes(&self) -> u32 {
+        let turning_boxes = self.settings.rotation && self.slots.census.free_boxes > 0;
+        self.settings.passes.unwrap_or(if turning_boxes || self.links.live > 0 { PASSES_FOR_STRUCTURES } else { 1 })
+    }
+
+    /// Whether rotation is on, or some body has an angle or an omega. This needs no read, so a body that steps may have
+    /// turned counts until its angle is set to 0.
+    pub fn has_rotation(&self) -> bool {
+        self.settings.rotation || self.slots.census.turned > 0
+    }
+}

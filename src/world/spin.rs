@@ -1,0 +1,138 @@
+//! What the host knows of each body's angle without a read, and the counts that follow from it.
+//!
+//! The counts choose the solver's features and passes, so they are of the world as it is now, and a snapshot has all
+//! that they follow from.
+
+use glam::Vec2;
+
+use super::slots::{ANGLE, HOME, Home, OMEGA, PROPERTIES, Slot, Slots, is_live};
+use crate::geometry::rotation_of;
+use crate::{Edit, Kind, Settings, Shape};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spin {
+    /// Change of omega from impulses.
+    pub kick: f32,
+    /// Steps had changed its angle by `checked`, so the description's is out of date.
+    pub drifted: bool,
+    /// It is kinematic, with the omega that it had as a dynamic body.
+    pub coasting: bool,
+    /// The value of `Slots::clock` when `drifted` was last brought up to date.
+    pub checked: u64,
+}
+
+/// Numbers of live bodies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SpinCensus {
+    /// Those that torques turn once rotation is on, and the boxes among them.
+    pub free: usize,
+    pub free_boxes: usize,
+    /// Those that have, or may have, an angle or an omega.
+    pub turned: usize,
+}
+
+impl SpinCensus {
+    fn count(&mut self, slot: &Slot, change: isize) {
+        let (free, is_box) = (slot.body.is_free_to_turn(), matches!(slot.body.shape, Shape::Rect { .. }));
+        for (count, holds) in
+            [(&mut self.free, free), (&mut self.free_boxes, free && is_box), (&mut self.turned, slot.is_turned())]
+        {
+            *count = count.wrapping_add_signed(change * isize::from(holds));
+        }
+    }
+
+    pub fn add(&mut self, slot: &Slot) {
+        self.count(slot, 1);
+    }
+
+    pub fn remove(&mut self, slot: &Slot) {
+        self.count(slot, -1);
+    }
+}
+
+impl Slot {
+    /// Whether it has, or may have, an angle or an omega, apart from what it gets by being able to turn.
+    pub fn is_turned(&self) -> bool {
+        self.body.angle != 0.0 || self.body.omega != 0.0 || self.spin.drifted || self.spin.coasting
+    }
+
+    /// Whether a step may change its angle.
+    fn is_turning(&self, settings: &Settings) -> bool {
+        self.body.can_turn(settings) || self.body.omega != 0.0 || self.spin.coasting
+    }
+
+    /// Whether steps have changed its angle since that was last set.
+    pub fn has_drifted(&self, settings: &Settings, clock: u64) -> bool {
+        self.spin.drifted || (self.is_turning(settings) && self.spin.checked != clock)
+    }
+
+    /// Half extents that hold a mover at any angle that it may come to.
+    pub fn reach(&self, settings: &Settings) -> f32 {
+        let shape = self.body.shape;
+        if self.is_turned() || self.is_turning(settings) {
+            shape.bounding_radius()
+        } else {
+            shape.half_extent().max_element()
+        }
+    }
+
+    /// Half extents that hold a static.
+    pub fn bounds(&self) -> Vec2 {
+        let shape = self.body.shape;
+        if self.spin.drifted {
+            Vec2::splat(shape.bounding_radius())
+        } else {
+            shape.turned_half_extent(rotation_of(self.body.angle))
+        }
+    }
+
+    fn set_omega(&mut self, omega: f32) {
+        (self.body.omega, self.spin.kick, self.spin.coasting) = (omega, 0.0, false);
+        self.changed |= OMEGA;
+    }
+}
+
+impl Slots {
+    /// Makes a change that may start or stop a body's turning, under the settings before and after it.
+    fn turn(&mut self, slot: u32, [before, after]: [&Settings; 2], change: impl FnOnce(&mut Slot)) {
+        let clock = self.clock;
+        self.census.remove(&self.all[slot as usize]);
+        let found = self.change(slot, PROPERTIES);
+        let (could_turn, could_spin, reach) =
+            (found.body.can_turn(before), found.body.can_spin(before), found.reach(before));
+        (found.spin.drifted, found.spin.checked) = (found.has_drifted(before, clock), clock);
+        change(found);
+        if could_spin && !found.body.can_spin(after) {
+            found.set_omega(0.0);
+        }
+        found.spin.coasting |= could_turn && found.body.get_kind() == Kind::Kinematic;
+        if found.reach(after) != reach {
+            found.changed |= HOME;
+        }
+        self.census.add(&self.all[slot as usize]);
+    }
+
+    /// Gives a slot the description that follows from an edit.
+    pub fn redescribe(&mut self, slot: u32, edit: Edit, settings: &Settings) {
+        self.turn(slot, [settings; 2], |found| {
+            found.body = edit.describe(&found.body, settings);
+            match edit {
+                Edit::Angle(_) => {
+                    found.spin.drifted = false;
+                    found.changed |= if found.home == Home::Tree { ANGLE | HOME } else { ANGLE };
+                }
+                Edit::Omega(omega) => found.set_omega(omega),
+                _ => {}
+            }
+        });
+    }
+
+    /// After rotation has been turned on or off.
+    pub fn switch_rotation(&mut self, before: &Settings, after: &Settings) {
+        for slot in 0..self.all.len() {
+            if is_live(self.generations[slot]) && self.all[slot].body.is_free_to_turn() {
+                self.turn(slot as u32, [before, after], |_| {});
+            }
+        }
+    }
+}
