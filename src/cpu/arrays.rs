@@ -118,4 +118,3 @@ pub(crate) fn both(movers: usize, first: impl FnOnce() + Send, second: impl FnOn
         second();
     }
 }
-

@@ -28,10 +28,7 @@ impl CpuStepper {
         let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let mut pipeline = Pipeline::default();
         pipeline.arrays.vectors = Some(fearless_simd::Level::new());
-        Ok(Self {
-            pipeline,
-            pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))?,
-        })
+        Ok(Self { pipeline, pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))? })
     }
 }
 

@@ -176,7 +176,8 @@ impl Pipeline {
         let movers = of(&arrays.starts) + of(&arrays.proxies) + of(&arrays.states) + of(&arrays.next_states);
         let sorting = of(&self.places) + of(&arrays.order) + of(&self.moved) + self.islands.bytes();
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
-        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.ends.all));
+        let lists =
+            self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.ends.all));
         let collected = self.collected.iter().map(|all| of(&all.contacts) + of(&all.owners) + of(&all.reports));
         let chunks = found.chain(lists).chain(collected).chain(self.batches.iter().map(small_islands::Batch::bytes));
         lasting + optional + history + movers + sorting + chunks.sum::<usize>()

@@ -3,9 +3,11 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::geometry::{RoundedBox, rounded_box_of, minkowski_sum, nearest_image, ray_distance, separation, slabs};
-use super::region::Region;
-use super::{Arrays, grid, tree};
+use super::arrays::Arrays;
+use super::broad_phase::region::Region;
+use super::broad_phase::{grid, tree};
+use super::math::periodic::nearest_image;
+use super::narrow_phase::rounded_box::{RoundedBox, minkowski_sum, ray_distance, rounded_box_of, separation, slabs};
 use crate::layout::{CIRCLE, NONE, Params, Probe, REPORT_FOUND, Report};
 use crate::tuning::{HUGE, ROUNDING};
 
@@ -127,7 +129,10 @@ pub(crate) fn look_up_regions(params: &Params, arrays: &Arrays, regions: &[Probe
             let mut reports = Vec::new();
             let mut try_body = |slot: u32| {
                 let body = &arrays.properties[slot as usize];
-                let shape = minkowski_sum(RoundedBox { core: region.vector, radius: region.reach }, rounded_box_of(body.half, body.flags));
+                let shape = minkowski_sum(
+                    RoundedBox { core: region.vector, radius: region.reach },
+                    rounded_box_of(body.half, body.flags),
+                );
                 let delta = nearest_image(params, region.origin - arrays.motions[slot as usize].position);
                 if admits(arrays, region, slot) && separation(shape, delta).gap <= 0.0 {
                     reports.push(found(params, arrays, slot, query));

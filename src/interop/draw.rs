@@ -68,7 +68,7 @@ impl DrawSource {
                 return Ok(stepper.draw_buffers(world.slot_count(), world.link_slot_count()));
             }
             Engine::Gpu(_) => return Err(Error::invalid("the world's device", "another", "the one that draws")),
-            Engine::Cpu(stepper) => &stepper.arrays,
+            Engine::Cpu(stepper) => &stepper.pipeline.arrays,
         };
         self.upload([
             bytemuck::cast_slice(&arrays.properties),

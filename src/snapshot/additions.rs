@@ -93,7 +93,7 @@ impl StoredLink {
             Anchor::Body(body) => StoredAnchor::Body(body.to_bits()),
             Anchor::Point(point) => StoredAnchor::Point(point.into()),
         };
-        let (progress, broken) = ([tie.tension, tie.force, tie.take_up], tie.broken != 0);
+        let (progress, broken) = ([tie.tension, tie.force, tie.mean_tension], tie.broken != 0);
         Self { kind, a: a.to_bits(), b, length, break_force, collides, progress, broken }
     }
 
@@ -112,8 +112,8 @@ impl StoredLink {
     }
 
     pub fn progress(&self) -> Joint {
-        let [tension, force, take_up] = self.progress;
-        Joint { tension, force, take_up, broken: self.broken.into(), ..Joint::default() }
+        let [tension, force, mean_tension] = self.progress;
+        Joint { tension, force, mean_tension, broken: self.broken.into(), ..Joint::default() }
     }
 }
 

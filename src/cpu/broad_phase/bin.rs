@@ -62,7 +62,8 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
     proxy.margin = margin_for(params, &proxy);
     if body.flags & CIRCLE == 0 {
         // A corner goes no further than its arc, nor out of the circle around the box.
-        let (corner, turn) = (body.half.length(), params.dt * (twist.angular.abs() + params.dt * body.angular_acceleration.abs()));
+        let (corner, turn) =
+            (body.half.length(), params.dt * (twist.angular.abs() + params.dt * body.angular_acceleration.abs()));
         proxy.half = upright_half(body.half, motion.rotation);
         proxy.margin += (turn * corner).min(corner - proxy.half.min_element()).max(0.0);
     }

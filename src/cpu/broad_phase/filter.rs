@@ -1,12 +1,15 @@
 //! The pair filter: who pairs up, and who senses, keeps and is told of a pair.
 
 use crate::layout::{
-    ASLEEP, DYNAMIC, JOINT_COLLIDES, PARTNER_FIXED, GROUP_SHIFT, Joint, LINKED, LISTENS, Params, Properties, RESTLESS, SENSES_ALL,
-    SENSOR, STATIC,
+    ASLEEP, DYNAMIC, GROUP_SHIFT, JOINT_COLLIDES, Joint, LINKED, LISTENS, PARTNER_FIXED, Params, Properties, RESTLESS,
+    SENSES_ALL, SENSOR, STATIC,
 };
 
 /// The place, side and joint of each of a mover's ends, broken ones too.
-pub(crate) fn ends_of<'a>(joints: &'a [Joint], body: &Properties) -> impl Iterator<Item = (usize, usize, &'a Joint)> + use<'a> {
+pub(crate) fn ends_of<'a>(
+    joints: &'a [Joint],
+    body: &Properties,
+) -> impl Iterator<Item = (usize, usize, &'a Joint)> + use<'a> {
     let mut next = body.first_joint_end;
     std::iter::from_fn(move || {
         let end = next.checked_sub(1)? as usize;
@@ -18,8 +21,9 @@ pub(crate) fn ends_of<'a>(joints: &'a [Joint], body: &Properties) -> impl Iterat
 /// Whether a joint keeps a mover from colliding with the body in a slot.
 #[inline(never)]
 fn keeps_apart(joints: &[Joint], mover: &Properties, other: u32) -> bool {
-    ends_of(joints, mover)
-        .any(|(_, side, joint)| joint.bodies[1 - side] == other && joint.flags & JOINT_COLLIDES == 0 && joint.broken == 0)
+    ends_of(joints, mover).any(|(_, side, joint)| {
+        joint.bodies[1 - side] == other && joint.flags & JOINT_COLLIDES == 0 && joint.broken == 0
+    })
 }
 
 #[inline]

@@ -204,7 +204,9 @@ fn build((arrays, found): (&Arrays, &[Found]), number: usize, chunk: &mut Chunk,
     });
     for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
         match arrays.vectors {
-            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => crate::cpu::wide::sort(level, &mut names[pack.rows()]),
+            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => {
+                crate::cpu::wide::sort(level, &mut names[pack.rows()])
+            }
             _ => sort_each(&mut names[pack.rows()]),
         }
     }

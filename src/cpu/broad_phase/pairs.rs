@@ -6,16 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use crate::cpu::math::real::{Real, VectorOps};
-use super::region::{Region, region_of, regions_meet};
 use super::filter::{interact, senses, stirs};
+use super::region::{Region, region_of, regions_meet};
 use super::{grid, tree};
-use crate::cpu::arrays::{Arrays, CHUNK};
-use crate::cpu::wide;
 use crate::backend::MAX_PAIRS;
+use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::math::real::{Real, VectorOps};
+use crate::cpu::wide;
 use crate::layout::{
-    ASLEEP, DISTURBED, DYNAMIC, PARTNER_FIXED, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, HAS_LISTENERS, HAS_SENSORS,
-    Node, Params, Properties, SENSOR, SLEEPS, STATIC,
+    ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_NAME, PARTNER_PASSIVE,
+    PARTNER_STATIC, Params, Properties, SENSOR, SLEEPS, STATIC,
 };
 use crate::{Error, Result, memory};
 
@@ -105,7 +105,11 @@ fn pair_up(a: u32, body_a: &Properties, b: u32, body_b: &Properties) -> Option<P
         }
         // The solid body owns the pair, since only it knows its path through the substep.
         let b_owns = body_b.flags & SENSOR == 0 && b & PARTNER_STATIC == 0;
-        return if b_owns { owned_by_b(PARTNER_FIXED | PARTNER_PASSIVE) } else { owned_by_a(PARTNER_FIXED | PARTNER_PASSIVE) };
+        return if b_owns {
+            owned_by_b(PARTNER_FIXED | PARTNER_PASSIVE)
+        } else {
+            owned_by_a(PARTNER_FIXED | PARTNER_PASSIVE)
+        };
     }
     let (a_stands, b_stands) = (stands_against(body_a, body_b), stands_against(body_b, body_a));
     let stand_off = a_stands && b_stands && body_a.flags & body_b.flags & DYNAMIC != 0;
@@ -230,7 +234,13 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
 }
 
 /// Returns whether it got to the end, with no more pairs than allowed.
-pub(crate) fn search_all(params: &Params, arrays: &Arrays, all: &mut Vec<Found>, purpose: Purpose, allowed: usize) -> bool {
+pub(crate) fn search_all(
+    params: &Params,
+    arrays: &Arrays,
+    all: &mut Vec<Found>,
+    purpose: Purpose,
+    allowed: usize,
+) -> bool {
     let movers = arrays.proxies.len();
     all.resize_with(movers.div_ceil(CHUNK), Found::default);
     let quota = Quota { pairs: AtomicUsize::new(0), allowed };

@@ -4,8 +4,8 @@
 use glam::Vec2;
 
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::narrow_phase::rounded_box::{minkowski_sum, rounded_box_with, separation};
 use crate::cpu::math::real::{Order, Real, VectorOps};
+use crate::cpu::narrow_phase::rounded_box::{minkowski_sum, rounded_box_with, separation};
 use crate::layout::{CIRCLE, Params, Proxy};
 use crate::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
 

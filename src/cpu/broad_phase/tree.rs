@@ -1,7 +1,7 @@
 //! Walks the tree of statics.
 
-use crate::cpu::math::periodic::nearest_image;
 use super::region::Region;
+use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{NONE, Node, Params};
 
 /// Whether a region may meet a node's box: along the axes, then across the region's path.
@@ -23,7 +23,11 @@ pub(crate) fn statics_near<'a>(params: &'a Params, nodes: &'a [Node], region: &'
 }
 
 #[inline]
-pub(crate) fn leaves_near<'a>(params: &'a Params, nodes: &'a [Node], region: &'a Region) -> impl Iterator<Item = &'a Node> {
+pub(crate) fn leaves_near<'a>(
+    params: &'a Params,
+    nodes: &'a [Node],
+    region: &'a Region,
+) -> impl Iterator<Item = &'a Node> {
     let mut next = 0;
     std::iter::from_fn(move || {
         while let Some(node) = nodes.get(next) {

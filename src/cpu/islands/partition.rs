@@ -69,7 +69,9 @@ impl Islands {
         let is_solved = |index: u32| arrays.proxies[index as usize].is_solved();
         for Found { ours, theirs, .. } in found {
             // Two that yield are both solved, and their first side joins them.
-            ours.iter().filter(|side| side.partner & PARTNER_FIXED == 0).for_each(|side| sets.unite(side.index, side.partner));
+            ours.iter()
+                .filter(|side| side.partner & PARTNER_FIXED == 0)
+                .for_each(|side| sets.unite(side.index, side.partner));
             for side in ours.iter().chain(theirs) {
                 partners[side.index as usize] += 1;
                 let other = side.partner & PARTNER_INDEX;
@@ -94,7 +96,13 @@ impl Islands {
         for (index, own) in (0..).zip(&arrays.proxies) {
             let root = self.sets.root(index);
             if root == index {
-                self.tallies.push(Tally { bodies: 0, least_inv_mass: HUGE, greatest_inv_mass: 0.0, bulk: 0.0, most_partners: 0 });
+                self.tallies.push(Tally {
+                    bodies: 0,
+                    least_inv_mass: HUGE,
+                    greatest_inv_mass: 0.0,
+                    bulk: 0.0,
+                    most_partners: 0,
+                });
             }
             let number = if root == index { self.tallies.len() as u32 - 1 } else { self.numbers[root as usize] };
             self.numbers.push(number);
@@ -129,8 +137,13 @@ impl Islands {
             if tally.most_partners == 0 {
                 (NONE, NONE)
             } else if tally.bodies.max(tally.most_partners) <= SMALL_ISLAND {
-                let wanted = PASSES_PER_BODY * tally.bodies as f32 * (tally.greatest_inv_mass / tally.least_inv_mass).sqrt();
-                self.small.push(SmallIsland { members: end..end, passes: ((wanted + 0.5) as u32).min(MOST_PASSES), scale });
+                let wanted =
+                    PASSES_PER_BODY * tally.bodies as f32 * (tally.greatest_inv_mass / tally.least_inv_mass).sqrt();
+                self.small.push(SmallIsland {
+                    members: end..end,
+                    passes: ((wanted + 0.5) as u32).min(MOST_PASSES),
+                    scale,
+                });
                 end += tally.bodies as usize;
                 (self.small.len() as u32 - 1, NONE)
             } else {

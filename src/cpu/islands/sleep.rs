@@ -10,8 +10,8 @@ use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::filter::is_watched;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::layout::{
-    ALIVE, ASLEEP, DYNAMIC, LIMITED, LINKED, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, PARTNER_STATIC, Params, Properties, Proxy,
-    REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, State, WAKE_ALL,
+    ALIVE, ASLEEP, DYNAMIC, LIMITED, LINKED, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, PARTNER_STATIC, Params,
+    Properties, Proxy, REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, State, WAKE_ALL,
 };
 use crate::tuning::{LINKED_PATIENCE, ROUNDING, SLEEP_SPEED, SLEEP_TIME};
 
@@ -50,7 +50,8 @@ fn join(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], sets: &mut Union
         let mut drowsy = false;
         if own.flags & DYNAMIC != 0 {
             let quiet = &mut optional_states[own.slot as usize].quiet;
-            *quiet = if is_at_rest(params, properties, own, &states[index as usize]) { *quiet + params.dt } else { 0.0 };
+            *quiet =
+                if is_at_rest(params, properties, own, &states[index as usize]) { *quiet + params.dt } else { 0.0 };
             drowsy = *quiet >= SLEEP_TIME;
         }
         if !drowsy {
@@ -59,8 +60,11 @@ fn join(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], sets: &mut Union
         // A drowsy partner that has a half of its own joins by that.
         for partner in chunk.partners_of(index).filter(|partner| drowsy || partner & PARTNER_FIXED != 0) {
             let index = partner & PARTNER_INDEX;
-            let flags =
-                if partner & PARTNER_STATIC != 0 { properties[index as usize].flags } else { proxies[index as usize].flags };
+            let flags = if partner & PARTNER_STATIC != 0 {
+                properties[index as usize].flags
+            } else {
+                proxies[index as usize].flags
+            };
             if let Some(other) = node_of(flags, index).filter(|_| (own.flags | flags) & SENSOR == 0) {
                 sets.unite(node, other);
             }
@@ -76,7 +80,12 @@ fn join(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], sets: &mut Union
 }
 
 /// Comes after the commit. `sets` is scratch.
-pub(crate) fn commit_sleep(params: &Params, arrays: &mut Arrays, (chunks, sets): (&[Chunk], &mut UnionFind), reports: &mut Vec<Report>) {
+pub(crate) fn commit_sleep(
+    params: &Params,
+    arrays: &mut Arrays,
+    (chunks, sets): (&[Chunk], &mut UnionFind),
+    reports: &mut Vec<Report>,
+) {
     let mut changes = Vec::new();
     for slot in std::mem::take(&mut arrays.woken) {
         arrays.optional_states[slot as usize].island = 0;

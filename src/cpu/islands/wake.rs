@@ -16,7 +16,8 @@ fn is_disturbed(params: &Params, arrays: &Arrays, slot: usize) -> bool {
     params.has(WAKE_ALL)
         || properties[slot].flags & (RESTLESS | ASLEEP | STATIC) != ASLEEP
         || history.of(slot).iter().any(|record| restless(record.partner & PARTNER_INDEX))
-        || ends_of(joints, &properties[slot]).any(|(_, side, joint)| joint.broken == 0 && restless(joint.bodies[1 - side]))
+        || ends_of(joints, &properties[slot])
+            .any(|(_, side, joint)| joint.broken == 0 && restless(joint.bodies[1 - side]))
 }
 
 fn slots_where(arrays: &Arrays, test: impl Fn(usize, u32) -> bool + Sync) -> Vec<u32> {

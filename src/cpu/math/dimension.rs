@@ -123,7 +123,8 @@ pub(crate) fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
     }
     let whole = if turn.abs() < 3.0 { 0.0 } else { TAU * (turn / TAU).round() };
     let x = 0.5 * (turn - whole).clamp(-4.0, 4.0);
-    let series = |divisors: [f32; 5]| divisors.into_iter().fold(1.0, |sum, divisor| 1.0 - x * x * (1.0 / divisor) * sum);
+    let series =
+        |divisors: [f32; 5]| divisors.into_iter().fold(1.0, |sum, divisor| 1.0 - x * x * (1.0 / divisor) * sum);
     let half = vec2(series([90.0, 56.0, 30.0, 12.0, 2.0]), x * series([110.0, 72.0, 42.0, 20.0, 6.0]));
     rotation.rotate(half.rotate(half))
 }

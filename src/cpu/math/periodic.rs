@@ -30,4 +30,3 @@ pub(crate) fn wrapped(params: &Params, position: Vec2) -> Vec2 {
     let on_edge = params.period.cmpgt(Vec2::ZERO) & (inside.cmpge(params.period) | inside.cmplt(Vec2::ZERO));
     Vec2::select(on_edge, Vec2::ZERO, inside)
 }
-

@@ -3,7 +3,8 @@
 use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, turned};
 use crate::cpu::math::motion::starting_twist;
 use crate::layout::{
-    ASLEEP, CIRCLE, DYNAMIC, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties, Proxy, Report, State,
+    ASLEEP, CIRCLE, DYNAMIC, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties, Proxy, Report,
+    State,
 };
 
 /// The state of every static.

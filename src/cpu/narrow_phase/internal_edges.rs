@@ -20,7 +20,13 @@ pub(crate) fn flush_tolerance(centre: Vec2, half: Vec2) -> Vec2 {
 
 /// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a
 /// row of tiles acts as one surface.
-pub(crate) fn across_internal_edges(plain: Separation, shape: RoundedBox, delta: Vec2, half: Vec2, edges: u32) -> Separation {
+pub(crate) fn across_internal_edges(
+    plain: Separation,
+    shape: RoundedBox,
+    delta: Vec2,
+    half: Vec2,
+    edges: u32,
+) -> Separation {
     let (right, top) = (u32::from(delta.x > 0.0), u32::from(delta.y > 0.0));
     let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
     let covered_x = edges & EDGE_FACE_X << right != 0 || (above && edges & EDGE_CORNER_X << (right + 2 * top) != 0);
@@ -50,4 +56,3 @@ pub(crate) fn across_internal_edges(plain: Separation, shape: RoundedBox, delta:
     }
     Separation { normal: signs(delta.x, delta.y) * open, gap: gaps.dot(open), solid: true }
 }
-

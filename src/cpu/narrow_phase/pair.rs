@@ -159,7 +159,9 @@ impl<'a> ContactPair<'a> {
         let point = |arm: Vector, gap| {
             // The arm from the smaller body, and each body's own normal.
             let (normal, far_arm) = (side * normal, arm + side * delta);
-            let ordered = |small, large| if leads { Levers { own: small, other: large } } else { Levers { own: large, other: small } };
+            let ordered = |small, large| {
+                if leads { Levers { own: small, other: large } } else { Levers { own: large, other: small } }
+            };
             let lever = |body: &Collider, arm, normal| if body.is_circle() { 0.0 } else { moment(arm, normal) };
             ManifoldPoint {
                 gap,

@@ -13,8 +13,8 @@ use crate::cpu::math::dimension::{InvMass, Twist};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::layout::{
-    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, PARTNER_FIXED, PARTNER_INDEX,
-    PARTNER_STATIC, Proxy, REPORT_HIT, Report, State,
+    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, PARTNER_FIXED,
+    PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT, Report, State,
 };
 use crate::tuning::{ELASTIC, HUGE, MAX_WAIT};
 
@@ -112,13 +112,23 @@ fn is_bedded(scene: &Scene, own: &State, contact: &HalfContact, measured: &Measu
 /// The pair's coming impact, if it is to be one. A contact that bears a load never is. A slow, dull one is only where
 /// it is alone in a large island, whose few passes would give it a bounce.
 #[inline(always)]
-fn impending(scene: &Scene, (index, own): (u32, &State), contact: &HalfContact, measured: &Measured<Constraint>) -> Option<Impact> {
+fn impending(
+    scene: &Scene,
+    (index, own): (u32, &State),
+    contact: &HalfContact,
+    measured: &Measured<Constraint>,
+) -> Option<Impact> {
     let (params, Constraint { manifold, terms, .. }) = (scene.params, &measured.rows);
-    let speed = if contact.is_loaded() { 0.0 } else { approach(params, manifold, terms.size, own.twist(), measured.twist(scene)) };
+    let speed = if contact.is_loaded() {
+        0.0
+    } else {
+        approach(params, manifold, terms.size, own.twist(), measured.twist(scene))
+    };
     let collides = speed > 0.0
         && (bounces(params, contact.surface.restitution, speed)
             || is_fast(params, terms.size, speed)
-            || (scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0 && !is_bedded(scene, own, contact, measured)));
+            || (scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0
+                && !is_bedded(scene, own, contact, measured)));
     collides.then(|| forecast(params, &contact.pair(scene, &scene.mover(index)), manifold))
 }
 
@@ -145,12 +155,14 @@ impl BodySweep<'_> {
     pub fn warm_start(&mut self, pass: &Pass, state: State) -> (State, Excess) {
         let (scene, own, params) = (self.scene, self.proxy, self.scene.params);
         let (mut impulse, mut excess, mut loaded) = (Twist::ZERO, Excess::NONE, 0);
-        for (contact, measured) in with_rows(self.contacts, self.constraints).filter(|(contact, _)| contact.is_loaded()) {
+        for (contact, measured) in with_rows(self.contacts, self.constraints).filter(|(contact, _)| contact.is_loaded())
+        {
             (impulse, loaded) = (impulse + measured.rows.on_body(contact.impulse), LOADED);
             if params.has(ISLANDS) {
                 let share = share_above_mean(contact.impulse, contact.mean_impulse);
                 let (driven, part) = measured.driven_and_part(scene, contact.partner);
-                excess = excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
+                excess =
+                    excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
             }
         }
         for (end, measured) in with_rows(self.ends, self.joints) {
@@ -169,7 +181,8 @@ impl BodySweep<'_> {
         for (contact, _) in with_rows(self.contacts, self.constraints) {
             let kept = 1.0 - cut * share_above_mean(contact.impulse, contact.mean_impulse);
             contact.impulse = contact.impulse.map(|row| row * kept);
-            contact.mean_impulse = followed(self.scene.params, contact.mean_impulse, contact.impulse.first + contact.impulse.second);
+            contact.mean_impulse =
+                followed(self.scene.params, contact.mean_impulse, contact.impulse.first + contact.impulse.second);
         }
         with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(self.scene.params, end, cut));
     }
@@ -224,10 +237,22 @@ impl BodySweep<'_> {
             let manifold = &measured.rows.manifold;
             for point in manifold.points() {
                 let speed = -manifold.parting(&point, own, measured.twist(scene));
-                if manifold.solid && contact.flags & CONTACT_HELD == 0 && !contact.is_loaded() && point.gap < speed * scene.params.h {
-                    let is_level = manifold.second.is_some_and(|second| (second.gap - manifold.first.gap).abs() < speed * scene.params.h);
+                if manifold.solid
+                    && contact.flags & CONTACT_HELD == 0
+                    && !contact.is_loaded()
+                    && point.gap < speed * scene.params.h
+                {
+                    let is_level = manifold
+                        .second
+                        .is_some_and(|second| (second.gap - manifold.first.gap).abs() < speed * scene.params.h);
                     let point = if is_level { manifold.middle() } else { point };
-                    note_hit(scene, self.index, contact, &Impact { time: 0.0, speed, normal: manifold.normal, point }, hits);
+                    note_hit(
+                        scene,
+                        self.index,
+                        contact,
+                        &Impact { time: 0.0, speed, normal: manifold.normal, point },
+                        hits,
+                    );
                 }
             }
         }
@@ -240,7 +265,8 @@ impl BodySweep<'_> {
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
             if measured.rows.manifold.solid && contact.flags & CONTACT_HELD == 0 {
                 let before = contact.impulse;
-                contact.impulse = measured.rows.relaxed((scene.params, pass), own, measured.twist(scene), before, contact.step);
+                contact.impulse =
+                    measured.rows.relaxed((scene.params, pass), own, measured.twist(scene), before, contact.step);
                 contact.step = contact.impulse - before;
                 change = change + measured.rows.on_body(contact.step);
             }
@@ -254,7 +280,13 @@ impl BodySweep<'_> {
     /// Ends the substep, given the velocity that the passes have left: takes the impacts, and moves.
     /// `sharing` is given the partner.
     #[inline]
-    pub fn finish(&mut self, pass: &Pass, twist: Twist, sharing: impl Fn(u32) -> (Sharing, Sharing), hits: &mut Vec<Report>) -> State {
+    pub fn finish(
+        &mut self,
+        pass: &Pass,
+        twist: Twist,
+        sharing: impl Fn(u32) -> (Sharing, Sharing),
+        hits: &mut Vec<Report>,
+    ) -> State {
         let (scene, params) = (self.scene, self.scene.params);
         let has_passive = self.constraints.iter().any(Option::is_none);
         let mut gathered = Gathered { has_passive, has_joints: !self.ends.is_empty(), ..Gathered::NOTHING };
@@ -263,12 +295,14 @@ impl BodySweep<'_> {
             contact.total_normal += contact.impulse.first + contact.impulse.second;
             contact.total_friction += contact.impulse.friction;
             if contact.flags & CONTACT_STRIKES != 0 {
-                strike(scene, self.index, (contact, constraint), sharing(contact.partner), &mut gathered, hits);
+                let sharing = sharing(contact.partner);
+                strike(scene, self.index, (contact, constraint), sharing, &mut gathered, hits);
             } else if constraint.manifold.solid && contact.flags & CONTACT_HELD == 0 {
                 gathered.push = gathered.push + constraint.push((params, pass), contact.impulse);
             }
             let may_stop = measured.status(scene) & MAY_STOP != 0;
-            let clearance = if may_stop { -HUGE } else { constraint.clearance(params, self.state.twist(), measured.twist(scene)) };
+            let clearance =
+                if may_stop { -HUGE } else { constraint.clearance(params, self.state.twist(), measured.twist(scene)) };
             gathered.clearance = gathered.clearance.min(clearance);
         }
         for (end, measured) in with_rows(self.ends, self.joints) {
@@ -294,7 +328,8 @@ pub(crate) fn strike(
     if impact.time < 2.0 * params.h {
         let blow = collide(params, &pair, &impact, sharing);
         gathered.add_blow(params.h, &impact, &blow);
-        (contact.total_normal, contact.total_friction) = (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
+        (contact.total_normal, contact.total_friction) =
+            (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
         if is_fast(params, pair.size, impact.speed) {
             gathered.chase = Some(Chase { partner: contact.partner, normal: impact.normal, size: pair.size });
         }

@@ -30,7 +30,10 @@ pub(crate) struct Collected {
 pub(crate) fn cached(history: &History, slot: u32, other: u32, partner: u32) -> Option<&CachedContact> {
     let (owner, partner) = if owns(slot, other, partner) { (slot, other) } else { (other, slot) };
     let contacts = history.of(owner as usize);
-    contacts.binary_search_by_key(&partner, |contact| contact.partner & PARTNER_INDEX).ok().map(|place| &contacts[place])
+    contacts
+        .binary_search_by_key(&partner, |contact| contact.partner & PARTNER_INDEX)
+        .ok()
+        .map(|place| &contacts[place])
 }
 
 #[inline]
@@ -78,8 +81,11 @@ fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, coll
     if !touched || contact.flags & CONTACT_REFUSED != 0 {
         return;
     }
-    let (normal, depth) =
-        if gap < CONTACT_TOLERANCE * size { (normal, (-gap).max(0.0)) } else { (normal_on_meeting(scene, index, contact), 0.0) };
+    let (normal, depth) = if gap < CONTACT_TOLERANCE * size {
+        (normal, (-gap).max(0.0))
+    } else {
+        (normal_on_meeting(scene, index, contact), 0.0)
+    };
     let load_of = |impulse: &f32| impulse * inv_mass * scene.params.inv_h;
     let loads = contact.impulse.map(load_of);
     collected.contacts.push(CachedContact {
@@ -130,7 +136,13 @@ fn keep_sleepers(params: &Params, arrays: &mut Arrays, reports: &mut Vec<Report>
     kept
 }
 
-pub(crate) fn cache_contacts(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], all: &mut Vec<Collected>, reports: &mut Vec<Report>) {
+pub(crate) fn cache_contacts(
+    params: &Params,
+    arrays: &mut Arrays,
+    chunks: &[Chunk],
+    all: &mut Vec<Collected>,
+    reports: &mut Vec<Report>,
+) {
     let kept = if params.has(SLEEPS) { keep_sleepers(params, arrays, reports) } else { 0 };
     let scene = arrays.scene(params, params.substeps);
     all.resize_with(chunks.len(), Collected::default);
@@ -139,7 +151,9 @@ pub(crate) fn cache_contacts(params: &Params, arrays: &mut Arrays, chunks: &[Chu
         collected.owners.clear();
         for index in chunk.movers() {
             let (slot, before) = (scene.proxies[index as usize].slot, collected.contacts.len());
-            for contact in chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner)) {
+            for contact in
+                chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner))
+            {
                 collect(&scene, (index, slot), &contact, collected);
             }
             if !arrays.census.is_asleep(index as usize) {

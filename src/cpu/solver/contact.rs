@@ -101,7 +101,14 @@ impl<R: Real> Constraint<R> {
 
     /// The impulses after a pass, given what the last one added to them.
     #[inline(always)]
-    pub fn relaxed(&self, at: (&Params, &Pass), own: Twist<R>, other: Twist<R>, impulse: Rows<R>, step: Rows<R>) -> Rows<R> {
+    pub fn relaxed(
+        &self,
+        at: (&Params, &Pass),
+        own: Twist<R>,
+        other: Twist<R>,
+        impulse: Rows<R>,
+        step: Rows<R>,
+    ) -> Rows<R> {
         let (manifold, mass, pass) = (&self.manifold, self.mass, at.1);
         let row = (manifold.first.gap, manifold.parting(&manifold.first, own, other), mass.first);
         let first = self.pressed(at, row, impulse.first, step.first);
@@ -146,7 +153,8 @@ impl<R: Real> Constraint<R> {
     pub fn clearance(&self, params: &Params, own: Twist<R>, other: Twist<R>) -> R {
         let levers = self.manifold.first.normal_levers;
         let swirl = (own.angular * levers.own + other.angular * levers.other).abs();
-        self.manifold.gap() + self.terms.size * SINK - ((own.linear - other.linear).abs().element_sum() + swirl) * params.h
+        self.manifold.gap() + self.terms.size * SINK
+            - ((own.linear - other.linear).abs().element_sum() + swirl) * params.h
     }
 
     /// Its part in a restart that would cut the impulses `cut`. `driven` is the motion of a partner that does not
@@ -157,7 +165,9 @@ impl<R: Real> Constraint<R> {
         let still = Twist { linear: R::vec2(zero, zero), angular: zero };
         let mut slope = cut.friction * self.sliding(still, driven) - cut.rolling * driven.angular;
         let mut stored = zero;
-        for (point, cut, mass) in [(Some(manifold.first), cut.first, self.mass.first), (manifold.second, cut.second, self.mass.second)] {
+        for (point, cut, mass) in
+            [(Some(manifold.first), cut.first, self.mass.first), (manifold.second, cut.second, self.mass.second)]
+        {
             if let Some(point) = point {
                 let allowed = self.clear(point.gap).at_least(0.0) * params.inv_h;
                 slope = slope + cut * (manifold.parting(&point, still, driven) + allowed);

@@ -152,11 +152,13 @@ pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, shar
     own.angular += normal * normal_levers.own * spins[0];
     other.angular += normal * normal_levers.other * spins[1];
     let sliding = levers.speed(impact.normal.perp(), own, other) + pair.surface.speed;
-    let compliance = masses[0].compliance(levers.own) * sharing.0.impacts + masses[1].compliance(levers.other) * sharing.1.impacts;
+    let compliance =
+        masses[0].compliance(levers.own) * sharing.0.impacts + masses[1].compliance(levers.other) * sharing.1.impacts;
     let friction = clamped(-sliding / compliance, pair.surface.friction * normal);
     let mut on_body = row * normal + Twist { linear: impact.normal.perp(), angular: levers.own } * friction;
     if pair.rolling_arm() > 0.0 {
-        let rolling = (own.angular + friction * levers.own * spins[0]) - (other.angular + friction * levers.other * spins[1]);
+        let rolling =
+            (own.angular + friction * levers.own * spins[0]) - (other.angular + friction * levers.other * spins[1]);
         let compliance = spins[0] * sharing.0.impacts + spins[1] * sharing.1.impacts;
         on_body.angular += clamped(-rolling / compliance, pair.rolling_arm() * normal);
     }

@@ -47,13 +47,20 @@ impl Gathered {
 
     pub fn add_blow(&mut self, h: f32, impact: &Impact, blow: &Blow) {
         let time = impact.time.min(h);
-        (self.blow, self.push, self.struck_at) = (self.blow + blow.on_body, self.push + blow.on_body * (h - time), time);
+        (self.blow, self.push, self.struck_at) =
+            (self.blow + blow.on_body, self.push + blow.on_body * (h - time), time);
     }
 }
 
 /// The state after the substep, given the velocity that the passes have left.
 #[inline(never)]
-pub(crate) fn integrated(scene: &Scene, index: u32, list: &mut [HalfContact], mut twist: Twist, gathered: &Gathered) -> State {
+pub(crate) fn integrated(
+    scene: &Scene,
+    index: u32,
+    list: &mut [HalfContact],
+    mut twist: Twist,
+    gathered: &Gathered,
+) -> State {
     let (h, own, state) = (scene.params.h, &scene.proxies[index as usize], &scene.states[scene.place_of(index)]);
     if own.flags & LIMITED != 0 && own.is_solved() {
         let limits = &scene.properties[own.slot as usize];

@@ -103,16 +103,19 @@ impl JointRows {
             // As in a contact, stretch that the load explains is a spring's.
             let ((stretch, slack), stiffness) =
                 (self.stretch_and_slack(end), self.mass * (LEAK * REST_STIFFNESS * params.inv_h));
-            let sprung = clamped(stiffness * stretch, pass.leak * before.impulse.abs() + stiffness * JOINT_SLOP * end.length);
+            let sprung =
+                clamped(stiffness * stretch, pass.leak * before.impulse.abs() + stiffness * JOINT_SLOP * end.length);
             pass.leak * before.impulse - sprung - self.mass * (lengthening - slack * params.inv_h)
         };
         let impulse = clamped(pass.advance(before.impulse, before.step, error), limit);
         end.now.impulse = if end.flags & JOINT_ROPE != 0 { impulse.max(0.0) } else { impulse };
         if before.sway_stiffness > 0.0 {
-            let error = self.damper_error(before.sway_stiffness, before.sway_impulse, velocity.dot(self.direction.perp()));
+            let error =
+                self.damper_error(before.sway_stiffness, before.sway_impulse, velocity.dot(self.direction.perp()));
             end.now.sway_impulse = clamped(pass.advance(before.sway_impulse, before.sway_step, error), limit);
         }
-        (end.now.step, end.now.sway_step) = (end.now.impulse - before.impulse, end.now.sway_impulse - before.sway_impulse);
+        (end.now.step, end.now.sway_step) =
+            (end.now.impulse - before.impulse, end.now.sway_impulse - before.sway_impulse);
         self.on_body(self.pull(params, end) - pulled, end.now.sway_step)
     }
 

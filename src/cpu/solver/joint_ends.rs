@@ -58,7 +58,8 @@ pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk])
         for (index, own) in (number * CHUNK..).zip(proxies) {
             starts.push(all.len() as u32);
             if own.flags & LINKED != 0 && own.is_solved() {
-                let whole = ends_of(&arrays.joints, &arrays.properties[own.slot as usize]).filter(|end| end.2.broken == 0);
+                let whole =
+                    ends_of(&arrays.joints, &arrays.properties[own.slot as usize]).filter(|end| end.2.broken == 0);
                 all.extend(whole.map(|end| end_of(params, arrays, index, end)));
             }
         }
@@ -68,7 +69,9 @@ pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk])
 
 /// Writes the step's result into the joints, and reports those that broke.
 pub(crate) fn commit_joints(params: &Params, arrays: &mut Arrays, chunks: &[Chunk], reports: &mut Vec<Report>) {
-    for &End { now, leads: place, .. } in chunks.iter().flat_map(|chunk| &chunk.ends.all).filter(|end| end.leads != NONE) {
+    for &End { now, leads: place, .. } in
+        chunks.iter().flat_map(|chunk| &chunk.ends.all).filter(|end| end.leads != NONE)
+    {
         let joint = &mut arrays.joints[place as usize];
         (joint.tension, joint.force, joint.mean_tension) =
             (now.impulse * params.inv_h, now.total_impulse / params.dt, now.mean_impulse * params.inv_h);

@@ -13,7 +13,9 @@ use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::Twist;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State};
+use crate::layout::{
+    HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State,
+};
 use crate::tuning::HUGE;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -132,7 +134,10 @@ pub(crate) fn sweep_mover(
 /// Works out each island's cut, and takes it from the velocities.
 fn restart(states: &mut [State], islands: &mut Islands, yields: &mut [Yield]) {
     let mut sums = vec![Sums::default(); islands.large.len()];
-    yields.iter_mut().flat_map(|chunk| chunk.sums.drain(..)).for_each(|(island, part)| sums[island as usize].add(&part));
+    yields
+        .iter_mut()
+        .flat_map(|chunk| chunk.sums.drain(..))
+        .for_each(|(island, part)| sums[island as usize].add(&part));
     islands.large.iter_mut().zip(sums).for_each(|(island, sums)| island.cut = sums.cut_of_large_island());
     if islands.large.iter().all(|island| island.cut == 0.0) {
         return;
@@ -162,7 +167,8 @@ pub(crate) fn sweep(
         for pack in 0..chunk.swept_packs {
             for lane in 0..chunk.packs[pack].movers as usize {
                 let index = chunk.packs[pack].index[lane];
-                next_states[index as usize % CHUNK] = sweep_mover((&scene, shared, sweep), (chunk, index), scratch, yielded);
+                next_states[index as usize % CHUNK] =
+                    sweep_mover((&scene, shared, sweep), (chunk, index), scratch, yielded);
             }
         }
     });

@@ -32,7 +32,13 @@ pub(crate) struct Past<'a> {
 /// A pair's weight, in `CONTACT_WEIGHT`ths and not yet cut to a whole number. It counts by how near it comes in this
 /// step: smoothly, since a jump in stiffness would stir a pile.
 #[inline(always)]
-pub(crate) fn weight_of<R: Real>(params: &Params, manifold: &Manifold<R>, size: R, own: Twist<R>, other: Twist<R>) -> R {
+pub(crate) fn weight_of<R: Real>(
+    params: &Params,
+    manifold: &Manifold<R>,
+    size: R,
+    own: Twist<R>,
+    other: Twist<R>,
+) -> R {
     let mut nearest = manifold.first.gap + manifold.parting(&manifold.first, own, other).at_most(0.0) * params.dt;
     if let Some(point) = &manifold.second {
         nearest = nearest.at_most(point.gap + manifold.parting(point, own, other).at_most(0.0) * params.dt);
@@ -59,7 +65,11 @@ fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> O
     if pairs.clone().any(|(_, pair)| pair.surface.internal_edges != 0) {
         for (partner, pair) in pairs {
             let gap = pair.manifold().gap();
-            if past.surfaces.decide(scene, &pair, (gap, recalled(past.history, &pair, partner, gap).is_some())).is_none() {
+            if past
+                .surfaces
+                .decide(scene, &pair, (gap, recalled(past.history, &pair, partner, gap).is_some()))
+                .is_none()
+            {
                 opening.widen(&pair);
             }
         }
@@ -67,7 +77,13 @@ fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> O
     opening
 }
 
-fn carry_over(params: &Params, pair: &ContactPair, manifold: &Manifold, cached: &CachedContact, contact: &mut HalfContact) {
+fn carry_over(
+    params: &Params,
+    pair: &ContactPair,
+    manifold: &Manifold,
+    cached: &CachedContact,
+    contact: &mut HalfContact,
+) {
     let side = if owns(pair.own.proxy.slot, pair.other.proxy.slot, contact.partner) { 1.0 } else { -1.0 };
     if manifold.solid && side * unpack_normal(cached.normal).dot(manifold.normal) > SAME_NORMAL {
         let loads = Rows {
@@ -85,7 +101,8 @@ fn carry_over(params: &Params, pair: &ContactPair, manifold: &Manifold, cached: 
 #[inline(never)]
 pub(crate) fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
     let (params, own) = (scene.params, scene.mover(index));
-    let (mut stiffness, mut status) = (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
+    let (mut stiffness, mut status) =
+        (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
     let opening = if params.has(HAS_HOOK) { opening(scene, past, &own, list) } else { Opening::NONE };
     for contact in list {
         let mut pair = ContactPair::new(scene, &own, contact.partner);
@@ -101,7 +118,8 @@ pub(crate) fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [Ha
             }
         }
         contact.surface = pair.surface;
-        contact.start = Start { partner_slot: pair.other.proxy.slot, body_flags, size, inv_mass: pair.inv_mass(), normal, gap };
+        contact.start =
+            Start { partner_slot: pair.other.proxy.slot, body_flags, size, inv_mass: pair.inv_mass(), normal, gap };
         if !contact.is_passive() {
             cached.inspect(|cached| carry_over(params, &pair, &manifold, cached, contact));
             contact.flags |= weight_of(params, &manifold, size, own.state.twist(), pair.other.state.twist()) as u32;
@@ -117,16 +135,21 @@ pub(crate) fn prepare(params: &Params, arrays: &mut Arrays, chunks: &mut [Chunk]
     resize_with_slack(&mut next_states, arrays.states.len());
     let surfaces = Surfaces { optional_states: &arrays.optional_states, hook: arrays.hook.as_deref() };
     let (scene, past) = (arrays.scene(params, 0), Past { history: &arrays.history, surfaces });
-    (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each_init(Vec::new, |list, (chunk, next_states)| {
-        for pack in 0..chunk.packs.len() {
-            for lane in 0..chunk.packs[pack].movers as usize {
-                let index = chunk.packs[pack].index[lane];
-                list.clear();
-                list.extend(chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }));
-                next_states[index as usize % CHUNK] = prepare_body(&scene, past, index, list, chunk.ends.of(index));
-                chunk.set_list(index, list);
+    (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each_init(
+        Vec::new,
+        |list, (chunk, next_states)| {
+            for pack in 0..chunk.packs.len() {
+                for lane in 0..chunk.packs[pack].movers as usize {
+                    let index = chunk.packs[pack].index[lane];
+                    list.clear();
+                    list.extend(
+                        chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }),
+                    );
+                    next_states[index as usize % CHUNK] = prepare_body(&scene, past, index, list, chunk.ends.of(index));
+                    chunk.set_list(index, list);
+                }
             }
-        }
-    });
+        },
+    );
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
 }

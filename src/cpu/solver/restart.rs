@@ -30,7 +30,11 @@ impl<R: Real> Add for Excess<R> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { impulse: self.impulse + other.impulse, slope: self.slope + other.slope, stored: self.stored + other.stored }
+        Self {
+            impulse: self.impulse + other.impulse,
+            slope: self.slope + other.slope,
+            stored: self.stored + other.stored,
+        }
     }
 }
 
@@ -44,7 +48,10 @@ pub(crate) struct Scale {
 impl Scale {
     /// `bulk` is the island's greatest mass times size squared.
     pub fn new(params: &Params, bulk: f32, bodies: u32) -> Self {
-        Self { per_energy: (SUM_SCALE * params.h * params.h / bulk).min(HUGE), bound: (1u64 << 62) as f32 / bodies as f32 }
+        Self {
+            per_energy: (SUM_SCALE * params.h * params.h / bulk).min(HUGE),
+            bound: (1u64 << 62) as f32 / bodies as f32,
+        }
     }
 
     #[inline(always)]

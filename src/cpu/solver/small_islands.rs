@@ -176,7 +176,8 @@ impl Island {
         self.sweep(scene, |place, mut body| {
             let is_due = |place: usize, time: f32| time <= notes.earliest[place] + SIMULTANEOUS * params.h;
             body.choose_impacts(|partner, time| {
-                is_due(place, time) && (partner & PARTNER_FIXED != 0 || is_due(scene.place_of(partner & PARTNER_INDEX), time))
+                is_due(place, time)
+                    && (partner & PARTNER_FIXED != 0 || is_due(scene.place_of(partner & PARTNER_INDEX), time))
             });
             if params.hit_speed < HUGE {
                 body.note_soft_hits(hits);
@@ -216,7 +217,12 @@ fn ways_of(body: &BodySweep, sharing: &[Sharing], place: usize) -> f32 {
     if apart > 0.0 { (masses.response(together).dot(together) / apart).max(LEAST_WAYS) } else { 1.0 }
 }
 
-pub(crate) fn solve(params: &Params, arrays: &Arrays, (chunks, islands): (&[Chunk], &Islands), batches: &mut Vec<Batch>) {
+pub(crate) fn solve(
+    params: &Params,
+    arrays: &Arrays,
+    (chunks, islands): (&[Chunk], &Islands),
+    batches: &mut Vec<Batch>,
+) {
     // Islands whose first members lie in one stretch go together.
     let groups: Vec<_> = islands.small.chunk_by(|a, b| a.members.start / CHUNK == b.members.start / CHUNK).collect();
     batches.resize_with(groups.len(), Batch::default);

@@ -12,7 +12,7 @@ fn assert_alike(settings: &Settings, bodies: &[Body], steps: u32) {
     let [plain, wide] = [None, Some(fearless_simd::Level::new())].map(|vectors| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
         let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
-        stepper.arrays.vectors = vectors;
+        stepper.pipeline.arrays.vectors = vectors;
         let ids = world.add_all(bodies.iter().copied()).unwrap();
         let linked =
             ids.windows(2).step_by(7).zip([LinkKind::Rod, LinkKind::Rope, LinkKind::spring(4.0, 0.2)].repeat(4));
