@@ -26,6 +26,8 @@ shared_constants! {
     const PASSES_PER_BODY: f32 = 6.0;
     /// up to this many.
     const MOST_PASSES: u32 = 32;
+    /// Plain passes that follow those. Chebyshev's leave a few percent of a sudden stop as a bounce.
+    const PLAIN_PASSES: u32 = 3;
     /// A small island stops after one pass if all of them would change no speed by this many sizes a step.
     const CONVERGED: f32 = 2e-5;
 

@@ -23,6 +23,12 @@ impl Pass {
         Self { momentum, stride: (8.0 * k - 4.0) / (2.0 * k + 1.0), gain, leak: LEAK / gain }
     }
 
+    /// A pass with no acceleration, which damps the fast modes.
+    #[inline]
+    pub fn plain(self) -> Self {
+        Self { momentum: 0.0, stride: 1.0, ..self }
+    }
+
     /// An impulse after the pass, before it is bounded. `step` is what the last pass added to it, and `error` what a
     /// plain pass would take from it.
     #[inline(always)]

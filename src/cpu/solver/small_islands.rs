@@ -17,7 +17,7 @@ use crate::cpu::math::dimension::Twist;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{CONTACT_STRIKES, MAY_STOP, PARTNER_FIXED, PARTNER_INDEX, Params, Report, State};
-use crate::tuning::{CONVERGED, HUGE, SHARING_ROUNDS, SIMULTANEOUS};
+use crate::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARING_ROUNDS, SIMULTANEOUS};
 
 /// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
 const LEAST_WAYS: f32 = 1e-3;
@@ -187,7 +187,8 @@ impl Island {
             is_stirred |= speed * pass.gain * params.dt > CONVERGED * body.proxy.size;
             body.state.with_twist(body.state.twist() + change)
         });
-        for pass in (2..=plan.passes).take_while(|_| is_stirred).map(|number| Pass::new(number, plan.passes)) {
+        let accelerated = (2..=plan.passes).map(|number| Pass::new(number, plan.passes));
+        for pass in accelerated.chain([pass.plain(); PLAIN_PASSES as usize]).take_while(|_| is_stirred) {
             self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
         }
 
