@@ -2,10 +2,13 @@
 
 use glam::{DVec2, UVec2, Vec2, dvec2};
 
+use crate::scene::outline;
 use crate::{Body, Shape};
 
 /// A disc of a smaller radius, in pixels, is drawn as the square of its area, whose coverage is exact.
 const SMALLEST_DISC: f64 = 1.0;
+/// So a box whose half sides are both shorter than this, in pixels, is drawn upright.
+const SMALLEST_TURNED_BOX: f64 = 1.0;
 
 /// Works in pixels from the bottom left, and in `f64`, which keeps the edge of a 2,000 km floor sharp.
 pub(super) struct Camera {
@@ -32,24 +35,32 @@ impl Camera {
 
     /// Visits each pixel under the body or one of its periodic images, with the share of it that is covered.
     pub fn cover(&self, body: &Body, mut visit: impl FnMut(UVec2, f32)) {
-        let half = body.shape.half_extent().as_dvec2();
+        let reach = outline::half_extent(body);
         let images = |axis: usize| {
             let (place, period) = (f64::from(body.position[axis]), self.period[axis]);
             let wraps = period > 0.0;
             let place = if wraps { place.rem_euclid(period) } else { place };
-            let above = (wraps && place < half[axis]).then_some(place + period);
-            let below = (wraps && place + half[axis] > period).then_some(place - period);
+            let above = (wraps && place < reach[axis]).then_some(place + period);
+            let below = (wraps && place + reach[axis] > period).then_some(place - period);
             [Some(place), above, below].into_iter().flatten()
         };
-        let half = half * self.pixels_per_unit;
+        let half = body.shape.half_extent().as_dvec2() * self.pixels_per_unit;
         for image in images(0).flat_map(|x| images(1).map(move |y| dvec2(x, y))) {
             let centre = (image - self.origin) * self.pixels_per_unit;
             match body.shape {
                 Shape::Circle { .. } if half.x >= SMALLEST_DISC => self.disc(centre, half.x, &mut visit),
                 Shape::Circle { .. } => self.rect(centre, half * std::f64::consts::FRAC_PI_4.sqrt(), &mut visit),
-                Shape::Rect { .. } => self.rect(centre, half, &mut visit),
+                Shape::Rect { .. } if body.angle == 0.0 || half.max_element() < SMALLEST_TURNED_BOX => {
+                    self.rect(centre, half, &mut visit)
+                }
+                Shape::Rect { .. } => self.turned_rect(centre, half, outline::rotation(body.angle), &mut visit),
             }
         }
+    }
+
+    /// The pixels in this length.
+    pub fn pixels_in(&self, length: f32) -> f32 {
+        (f64::from(length) * self.pixels_per_unit) as f32
     }
 
     /// Visits each pixel under a line one pixel wide or one of its periodic images, with the share that is covered.
@@ -106,6 +117,19 @@ impl Camera {
         }
     }
 
+    /// Takes each pixel as a square that is turned with the box, so that two boxes face to face share it exactly.
+    fn turned_rect(&self, centre: DVec2, half: DVec2, rotation: DVec2, visit: &mut impl FnMut(UVec2, f32)) {
+        let axes = [rotation, rotation.perp()];
+        let reach = axes[0].abs() * (half.x + 0.5) + axes[1].abs() * (half.y + 0.5);
+        for pixel in self.pixels(centre - reach, centre + reach) {
+            let local = DVec2::from(axes.map(|axis| axis.dot(pixel.as_dvec2() + 0.5 - centre)));
+            let shared = half.min(local + 0.5) - (-half).max(local - 0.5);
+            if shared.min_element() > 0.0 {
+                visit(pixel, shared.element_product() as f32);
+            }
+        }
+    }
+
     fn pixels(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = UVec2> {
         let [first, end] = [low.floor(), high.ceil()].map(|at| at.clamp(self.window[0], self.window[1]).as_uvec2());
         (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)))
@@ -126,11 +150,23 @@ mod tests {
     #[test]
     fn body_of_any_size_covers_its_area_even_across_a_periodic_corner() {
         let discs = [0.01, 0.4, 0.99, 1.5, 12.0].map(Body::circle);
-        for body in discs.into_iter().chain([Body::rect(0.1, 7.3)]) {
+        let boxes = [(0.1, 7.3, 0.0), (0.1, 7.3, 0.4), (9.0, 3.0, -2.0), (4.0, 4.0, 0.8), (0.3, 0.2, 1.0)];
+        let boxes = boxes.map(|(width, height, angle)| Body::rect(width, height).angle(angle));
+        for body in discs.into_iter().chain(boxes) {
             for area in [covered(body.at(20.3, 19.9), 0.0), covered(body.at(0.2, 39.7), 40.0)] {
                 assert!((area / body.shape.area() - 1.0).abs() < 0.03, "{:?} covers {area}", body.shape);
             }
         }
+    }
+
+    #[test]
+    fn box_turns_anticlockwise() {
+        let camera = Camera::new((Vec2::ZERO, Vec2::splat(40.0)), UVec2::splat(40), Vec2::ZERO);
+        let mut filled = Vec::new();
+        let bar = Body::rect(2e6, 3.0).at(20.0, 20.0).angle(0.5_f32.atan());
+        camera.cover(&bar, |pixel, share| filled.extend((share > 0.99).then_some(pixel)));
+        assert!(filled.contains(&UVec2::new(36, 28)) && filled.contains(&UVec2::new(2, 11)));
+        assert!(!filled.contains(&UVec2::new(36, 20)) && !filled.contains(&UVec2::new(36, 12)));
     }
 
     #[test]

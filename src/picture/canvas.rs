@@ -34,6 +34,11 @@ impl Canvas {
         pixel.covered += share;
     }
 
+    /// Changes the colour of a share that has been added.
+    pub fn repaint(&mut self, at: UVec2, share: f32, from: [u8; 3], to: [u8; 3]) {
+        self.pixel(at).ink += share * (Vec3::from(to.map(f32::from)) - Vec3::from(from.map(f32::from)));
+    }
+
     pub fn add_sensor(&mut self, at: UVec2, share: f32) {
         self.pixel(at).sensed += share;
     }

@@ -1,8 +1,11 @@
 //! The part of the world that is worth looking at.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
-use crate::{Body, Kind, Settings};
+use crate::scene::outline;
+use crate::{Body, Kind, Settings, Shape};
 
 /// Space around the subject, as a share of its longer side. It is what shows of a thick wall.
 const MARGIN: f32 = 0.025;
@@ -35,17 +38,18 @@ fn with_surroundings(movers: Bounds, bodies: &[Body], gravity: Vec2) -> Bounds {
     let span = movers.size().max_element();
     let reach = movers.grown((REACH_IN_SPANS * span).max(REACH_IN_BODIES * mean_width));
 
-    let statics = bodies.iter().filter(|body| body.get_kind() == Kind::Static).map(Bounds::of);
-    let shown = statics.filter(|fixed| fixed.meets(reach)).filter_map(|fixed| {
+    let statics = bodies.iter().filter(|body| body.get_kind() == Kind::Static);
+    let shown = statics.filter_map(|body| {
+        let fixed = Bounds::of(body);
         if fixed.size().cmple(movers.size()).all() {
             return Some(fixed);
         }
         // Of a wall, only the face toward the movers, and not if they fall away from it.
-        let [low, high] = [movers.low, movers.high].map(|corner| corner.clamp(fixed.low, fixed.high));
+        let Bounds { low, high } = movers.nearest_part_of(body);
         let gap = (low - movers.high).max(Vec2::ZERO) + (high - movers.low).min(Vec2::ZERO);
         (gap.dot(gravity) >= 0.0).then_some(Bounds { low, high })
     });
-    shown.fold(movers, Bounds::union)
+    shown.filter(|part| part.meets(reach)).fold(movers, Bounds::union)
 }
 
 fn moving(bodies: &[Body]) -> impl Iterator<Item = &Body> {
@@ -63,10 +67,25 @@ impl Bounds {
         Self { low: centre - half_extent, high: centre + half_extent }
     }
 
-    /// Around the body, through the whole of its swing if it oscillates.
+    /// Around the body, through the whole of its swing if it oscillates, and of its turn if it is driven round.
     fn of(body: &Body) -> Self {
         let (amplitude, phase) = body.oscillation.map_or((Vec2::ZERO, 0.0), |swing| (swing.amplitude, swing.phase));
-        Self::around(body.position - amplitude * phase.sin(), body.shape.half_extent() + amplitude.abs())
+        let is_driven_round = body.get_kind() == Kind::Kinematic && body.omega != 0.0;
+        let half =
+            if is_driven_round { outline::swept_half_extent(body.shape, 0.0, TAU) } else { outline::half_extent(body) };
+        Self::around(body.position - amplitude * phase.sin(), half.as_vec2() + amplitude.abs())
+    }
+
+    /// Around the points of a wall that are nearest to these bounds' corners.
+    fn nearest_part_of(self, wall: &Body) -> Self {
+        let (centre, half) = (wall.position.as_dvec2(), wall.shape.half_extent().as_dvec2());
+        let angle = if matches!(wall.shape, Shape::Rect { .. }) { wall.angle } else { 0.0 };
+        let nearest = |corner: Vec2| {
+            let local = outline::rotation(-angle).rotate(corner.as_dvec2() - centre).clamp(-half, half);
+            Self::around((centre + outline::rotation(angle).rotate(local)).as_vec2(), Vec2::ZERO)
+        };
+        let others = [self.high, self.low.with_x(self.high.x), self.high.with_x(self.low.x)];
+        others.into_iter().map(nearest).fold(nearest(self.low), Self::union)
     }
 
     /// Around the bodies that are not static, but for those further from the crowd than the crowd is large.
@@ -111,6 +130,24 @@ mod tests {
         let bodies = [Body::circle(0.5).at(0.0, 5.0), Body::rect(2e6, 1.0).at(0.0, -0.5).fixed()];
         let (low, high) = frame(&bodies, &Settings::default());
         assert!(low.y < 0.0 && high.y > 5.5 && (high - low).max_element() < 7.0, "{low} {high}");
+    }
+
+    #[test]
+    fn ball_is_shown_with_the_slope_under_it() {
+        let bodies = [Body::circle(0.5).at(0.0, 8.0), Body::rect(2e3, 1.0).angle(-0.5).fixed()];
+        let (low, high) = frame(&bodies, &Settings::default());
+        // The slope's nearest point is at (-3.13, 2.28).
+        assert!(low.x < -3.13 && low.y < 2.28 && (high - low).max_element() < 8.0, "{low} {high}");
+    }
+
+    #[test]
+    fn turned_box_fits_and_so_does_the_whole_turn_of_a_paddle() {
+        let plank = Body::rect(8.0, 6.0);
+        for (body, half) in [(plank.angle(0.25 * TAU), vec2(3.0, 4.0)), (plank.kinematic().omega(1.0), vec2(5.0, 5.0))]
+        {
+            let (low, high) = frame(&[body], &Settings::default());
+            assert!(high.cmpgt(half).all() && high.abs_diff_eq(half, 0.3) && low == -high, "{low} {high}");
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, uvec2};
 
 use super::camera::Camera;
 use super::canvas::{Canvas, Picture};
+use super::marks::mark;
 use super::scale::perimeter;
 use super::{Colouring, KINEMATIC, STATIC, frame, layer_colour, ramp, top_pressure, top_speed};
 use crate::scene::ContactRow;
@@ -26,6 +27,7 @@ pub struct Painter {
     top_pressure: f32,
     period: Vec2,
     dt: f32,
+    rotation: bool,
 }
 
 impl Painter {
@@ -39,6 +41,7 @@ impl Painter {
             top_pressure: top_pressure(bodies, settings),
             period: settings.get_periodic(),
             dt: settings.get_dt(),
+            rotation: settings.get_rotation(),
         }
     }
 
@@ -88,9 +91,21 @@ impl Painter {
             } else {
                 let colour = self.colour(body, impulse);
                 camera.cover(body, |pixel, share| canvas.add_solid(pixel, share, colour));
+                if self.is_marked(body) {
+                    mark(&mut canvas, &camera, body, colour);
+                }
             }
         }
         canvas.finish()
+    }
+
+    /// A body that can turn is marked, and so is one that is driven round.
+    fn is_marked(&self, body: &Body) -> bool {
+        match body.get_kind() {
+            Kind::Dynamic => self.rotation,
+            Kind::Kinematic => body.omega != 0.0,
+            Kind::Static => false,
+        }
     }
 
     fn colour(&self, body: &Body, impulse: f32) -> [u8; 3] {
@@ -136,6 +151,31 @@ mod tests {
         let bodies = [(0, Body::rect(1.0, 1.0).at(0.5, 0.5).fixed())];
         let picture = painter.paint_with_links(&bodies, &[], &[[vec2(0.5, 0.5), vec2(2.0, 0.5)]]);
         assert_eq!(picture.pixels(), [STATIC, LINK, BACKGROUND]);
+    }
+
+    /// The pixels right of, above and at the left edge of a body that fills the picture.
+    fn samples(body: Body, settings: Settings) -> [[u8; 3]; 3] {
+        let painter = Painter::new(&[], &settings).colouring(Colouring::Layer).size(40, 40).unwrap();
+        let picture = painter.region(Vec2::NEG_ONE, Vec2::ONE).unwrap().paint(&[(0, body)], &[]);
+        [(30, 20), (20, 10), (0, 20)].map(|(x, y)| picture.pixels()[40 * y + x])
+    }
+
+    #[test]
+    fn spoke_follows_a_discs_angle_and_shows_only_with_rotation() {
+        let (disc, plain, turning) = (Body::circle(1.0), layer_colour(1), Settings::default().rotation(true));
+        let dark = mix(plain, BACKGROUND, 0.6);
+        assert_eq!(samples(disc, Settings::default())[..2], [plain, plain]);
+        assert_eq!(samples(disc, turning.clone())[..2], [dark, plain]);
+        assert_eq!(samples(disc.angle(std::f32::consts::FRAC_PI_2), turning.clone())[..2], [plain, dark]);
+        assert_eq!(samples(disc.fixed(), turning)[..2], [STATIC, STATIC]);
+        assert_ne!(samples(disc.kinematic().omega(1.0), Settings::default())[0], KINEMATIC);
+    }
+
+    #[test]
+    fn box_has_a_rim_only_with_rotation() {
+        let (square, plain) = (Body::rect(2.0, 2.0), layer_colour(1));
+        assert_eq!(samples(square, Settings::default()), [plain; 3]);
+        assert_eq!(samples(square, Settings::default().rotation(true)), [plain, plain, mix(plain, BACKGROUND, 0.6)]);
     }
 
     #[test]

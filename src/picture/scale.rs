@@ -19,7 +19,8 @@ pub fn top_speed(bodies: &[Body], settings: &Settings) -> f32 {
     let falling = (2.0 * FREE_FALL * settings.get_gravity().abs().dot(high - low)).sqrt();
     let driven = bodies.iter().filter(|body| body.get_kind() == Kind::Kinematic).map(|body| {
         let swing = body.oscillation.map_or(0.0, |swing| swing.amplitude.length() * swing.frequency);
-        body.velocity.length() + std::f32::consts::TAU * swing
+        let rim = body.omega.abs() * body.shape.bounding_radius();
+        body.velocity.length() + rim + std::f32::consts::TAU * swing
     });
     let squares = dynamic(bodies).map(|body| body.velocity.as_dvec2().length_squared());
     let rms = (squares.sum::<f64>() / dynamic(bodies).count().max(1) as f64).sqrt() as f32;

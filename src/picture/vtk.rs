@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use bytemuck::NoUninit;
 
+use crate::scene::outline;
+use crate::scene::spin::is_turned;
 use crate::{Body, Kind, Shape};
 
 /// VTK's number for a cell that is one point.
@@ -11,8 +13,37 @@ const VERTEX: u8 = 1;
 const BYTE_ORDER: &str = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
 
 /// Writes bodies as a `.vtu` file: a point for each, with `id`, `radius` (0 for a box), `size` (full width and
-/// height), `velocity`, `kind` (0 dynamic, 1 kinematic, 2 static) and `layer`.
-pub fn write_vtu(mut file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
+/// height), `velocity`, `kind` (0 dynamic, 1 kinematic, 2 static) and `layer`. If some body has an angle or an omega,
+/// it is as [`write_vtu_with_angles`].
+pub fn write_vtu(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
+    if bodies.iter().any(|(_, body)| is_turned(body)) {
+        write_vtu_with_angles(file, bodies)
+    } else {
+        write_points(file, bodies, |_| String::new())
+    }
+}
+
+/// As [`write_vtu`], and always with `angle`, `omega` and `direction`: the body's own x axis, by which a glyph is
+/// turned. Every file of a series should have the same arrays, also the first, in which nothing has turned yet.
+pub fn write_vtu_with_angles(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
+    let each = || bodies.iter().map(|(_, body)| body);
+    let direction = |body: &Body| outline::rotation(body.angle).as_vec2().extend(0.0);
+    write_points(file, bodies, |arrays| {
+        let fields = [
+            arrays.add("angle", "Float32", 1, each().map(|body| body.angle)),
+            arrays.add("omega", "Float32", 1, each().map(|body| body.omega)),
+            arrays.add("direction", "Float32", 3, each().map(direction)),
+        ];
+        fields.concat()
+    })
+}
+
+/// `more_fields` adds arrays to the usual ones, and returns their elements.
+fn write_points(
+    mut file: impl Write,
+    bodies: &[(u64, Body)],
+    more_fields: impl FnOnce(&mut Arrays) -> String,
+) -> io::Result<()> {
     let count = bodies.len();
     let each = || bodies.iter().map(|(_, body)| body);
     let radius = |body: &Body| if let Shape::Circle { radius } = body.shape { radius } else { 0.0 };
@@ -35,6 +66,7 @@ pub fn write_vtu(mut file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()>
         arrays.add("velocity", "Float32", 3, each().map(|body| body.velocity.extend(0.0))),
         arrays.add("kind", "UInt8", 1, each().map(kind)),
         arrays.add("layer", "UInt32", 1, each().map(|body| body.layer)),
+        more_fields(&mut arrays),
     ];
     let (cells, fields) = (cells.concat(), fields.concat());
     write!(
@@ -114,5 +146,16 @@ mod tests {
         assert_eq!(array::<u64>(&file, "id"), [4, 9]);
         assert_eq!(array::<u8>(&file, "kind"), [0, 2]);
         assert_eq!(array::<u32>(&file, "layer"), [8, 1]);
+        assert!(!String::from_utf8_lossy(&file).contains("angle"));
+    }
+
+    #[test]
+    fn turned_bodies_have_their_angle_omega_and_direction() {
+        let bodies = [(0, Body::rect(2.0, 1.0).angle(0.5)), (1, Body::circle(1.0).omega(-3.0))];
+        let mut file = Vec::new();
+        write_vtu(&mut file, &bodies).unwrap();
+        assert_eq!((array::<f32>(&file, "angle"), array::<f32>(&file, "omega")), (vec![0.5, 0.0], vec![0.0, -3.0]));
+        assert_eq!(array::<f32>(&file, "direction"), [0.877_582_55, 0.479_425_55, 0.0, 1.0, 0.0, 0.0]);
+        assert_eq!(array::<f32>(&file, "size"), [2.0, 1.0, 0.0, 2.0, 2.0, 0.0]);
     }
 }

@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2, dvec2};
 use super::colouring::Colouring::{self, Layer, Pressure, Speed};
 use super::gallery::{boulder, galton, hopper, layers, mixer};
 use super::structures::{blobs, bridge, net, shatter};
+use super::toppling::{avalanche, dominoes, pyramid};
 use super::{Scene, check_room};
 use crate::{Body, Error, Result, Settings, Shape};
 
@@ -19,27 +20,37 @@ const BED_ROWS: usize = 100;
 /// A heap's floor, in widths of its discs' starting block.
 const HEAP_FLOOR: f64 = 20.0;
 
+type Recipe = fn(usize) -> Result<Scene>;
+
 struct Entry {
     name: &'static str,
     about: &'static str,
     colouring: Colouring,
-    recipe: fn(usize) -> Result<Scene>,
+    recipe: Recipe,
+    default_bodies: usize,
+}
+
+const fn entry(name: &'static str, about: &'static str, colouring: Colouring, recipe: Recipe) -> Entry {
+    Entry { name, about, colouring, recipe, default_bodies: DEFAULT_DISCS }
 }
 
 const SCENES: &[Entry] = &[
-    Entry { name: "pile", about: "Discs settle in a box, on chains of force.", colouring: Pressure, recipe: pile },
-    Entry { name: "gas", about: "Elastic discs of one speed find Maxwell's spread.", colouring: Speed, recipe: gas },
-    Entry { name: "bed", about: "The pile, 100 rows deep at any size.", colouring: Pressure, recipe: bed },
-    Entry { name: "heap", about: "A block of discs slumps over an open floor.", colouring: Speed, recipe: heap },
-    Entry { name: "hopper", about: "Grain drains through a funnel for ever.", colouring: Speed, recipe: hopper },
-    Entry { name: "galton", about: "Discs fall through pegs into a bell curve.", colouring: Layer, recipe: galton },
-    Entry { name: "mixer", about: "Kinematic paddles stir four colours.", colouring: Layer, recipe: mixer },
-    Entry { name: "layers", about: "Two layers pass through each other.", colouring: Layer, recipe: layers },
-    Entry { name: "boulder", about: "A boulder is thrown into sand.", colouring: Speed, recipe: boulder },
-    Entry { name: "bridge", about: "A truss of rods carries a load of sand.", colouring: Layer, recipe: bridge },
-    Entry { name: "net", about: "A ball sweeps through a net of ropes.", colouring: Speed, recipe: net },
-    Entry { name: "blobs", about: "Soft blobs on springs squash each other.", colouring: Layer, recipe: blobs },
-    Entry { name: "shatter", about: "A slab falls on a post and breaks up.", colouring: Layer, recipe: shatter },
+    entry("pile", "Discs settle in a box, on chains of force.", Pressure, pile),
+    entry("gas", "Elastic discs of one speed find Maxwell's spread.", Speed, gas),
+    entry("bed", "The pile, 100 rows deep at any size.", Pressure, bed),
+    entry("heap", "A block of discs slumps over an open floor.", Speed, heap),
+    entry("hopper", "Grain drains through a funnel for ever.", Speed, hopper),
+    entry("galton", "Discs fall through pegs into a bell curve.", Layer, galton),
+    entry("mixer", "Kinematic paddles stir four colours.", Layer, mixer),
+    entry("layers", "Two layers pass through each other.", Layer, layers),
+    entry("boulder", "A boulder is thrown into sand.", Speed, boulder),
+    entry("bridge", "A truss of rods carries a load of sand.", Layer, bridge),
+    entry("net", "A ball sweeps through a net of ropes.", Speed, net),
+    entry("blobs", "Soft blobs on springs squash each other.", Layer, blobs),
+    entry("shatter", "A slab falls on a post and breaks up.", Layer, shatter),
+    Entry { default_bodies: 5050, ..entry("pyramid", "Boxes stand in a pyramid.", Pressure, pyramid) },
+    Entry { default_bodies: 400, ..entry("dominoes", "Rows of dominoes topple.", Speed, dominoes) },
+    entry("avalanche", "Rubble rolls down a slope into towers.", Speed, avalanche),
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -54,7 +65,7 @@ pub(super) fn scene(name: &str, discs: Option<usize>) -> Result<Scene> {
     let Some(entry) = find(name) else {
         return Err(Error::invalid("scene", name, format!("one of {}", names().collect::<Vec<_>>().join(", "))));
     };
-    Ok(Scene { colouring: entry.colouring, ..(entry.recipe)(discs.unwrap_or(DEFAULT_DISCS))? })
+    Ok(Scene { colouring: entry.colouring, ..(entry.recipe)(discs.unwrap_or(entry.default_bodies))? })
 }
 
 fn find(name: &str) -> Option<&'static Entry> {
@@ -84,12 +95,17 @@ fn gas(discs: usize) -> Result<Scene> {
         let (sine, cosine) = libm::sincos(TAU * scatter(index));
         Body { position, velocity: (GAS_SPEED * dvec2(cosine, sine)).as_vec2(), ..material.density(1.0) }
     };
-    let settings = Settings::default().gravity(Vec2::ZERO).restitution_threshold(0.0);
+    let settings = plain_grains().gravity(Vec2::ZERO).restitution_threshold(0.0);
     assemble(settings, discs, disc, &enclosure(material, GAS_SPACING * block.size()))
 }
 
 fn boxed_grains(block: Block) -> Result<Scene> {
-    assemble(Settings::default(), block.discs, |index| block.pile_disc(index), &enclosure(grain(), block.pile_box()))
+    assemble(plain_grains(), block.discs, |index| block.pile_disc(index), &enclosure(grain(), block.pile_box()))
+}
+
+/// Like discs in one crowd gain little from islands, and are quicker and smaller without.
+fn plain_grains() -> Settings {
+    Settings::default().islands(false)
 }
 
 fn assemble(settings: Settings, discs: usize, disc: impl Fn(usize) -> Body, walls: &[Body]) -> Result<Scene> {
@@ -186,6 +202,12 @@ mod tests {
         assert_eq!(scene("bed", Some(300)).unwrap().bodies[299].position.y, 1.25 * 99.5);
         let floor = Body::rect(262.5, 10.0).at(6.5625, -5.0).friction(0.3).fixed();
         assert_eq!(scene("heap", Some(100)).unwrap().bodies[100..], [floor]);
+    }
+
+    #[test]
+    fn only_plain_grains_go_without_islands() {
+        let without = names().filter(|name| !scene(name, Some(1)).unwrap().settings.get_islands());
+        assert_eq!(without.collect::<Vec<_>>(), ["pile", "gas", "bed"]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::{Body, Error, Kind, Result};
 /// The values of one field.
 ///
 /// An array has no empty cells. So the other shape's sizes are 0, a body with no top speed has an infinite `max_speed`,
-/// and one that does not oscillate has a `frequency` of 0.
+/// and one that does not oscillate has a `frequency` of 0. A body that was given no `inertia` has its shape's.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Column {
@@ -18,7 +18,7 @@ pub enum Column {
     Layers(Vec<u32>),
     /// `tag` or `group`.
     Wholes(Vec<u64>),
-    /// `sensor`, `senses_all`, `listen` or `stay_awake`.
+    /// `sensor`, `senses_all`, `listen`, `stay_awake` or `lock_rotation`.
     Flags(Vec<bool>),
     /// `kind`.
     Kinds(Vec<Kind>),
@@ -60,6 +60,7 @@ pub fn write_columns(bodies: &[Body]) -> Vec<(&'static str, Column)> {
     let spell = |body: &Body| {
         let mut draft = Draft::spelling_out(body);
         draft.body.mass = Some(body.get_mass());
+        draft.body.inertia = Some(body.get_inertia());
         draft.body.max_speed.get_or_insert(f32::INFINITY);
         draft
     };

@@ -30,6 +30,19 @@ impl Distribution {
         self.bounds().1
     }
 
+    pub fn farthest_from_zero(&self) -> f32 {
+        let (low, high) = self.bounds();
+        if -low > high { low } else { high }
+    }
+
+    /// The low and high ends of the intervals in which the values lie.
+    pub fn intervals(&self) -> Vec<(f32, f32)> {
+        match self {
+            Self::Choice(choices) => choices.iter().map(|&(value, _)| (value, value)).collect(),
+            _ => vec![self.bounds()],
+        }
+    }
+
     fn bounds(&self) -> (f32, f32) {
         match *self {
             Self::Fixed(value) => (value, value),

@@ -1,4 +1,4 @@
-//! The one table of a body's fields, which are a CSV file's columns and a TOML body's keys.
+//! The one table of a body's fields, which are a CSV file's columns, a TOML body's keys and the names of arrays.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use super::cell::{Cell, KINDS};
 use crate::{Body, Error, Kind, LayerNames, Oscillation, Result, Shape, range};
 
 /// Every field, in the order of the output's columns.
-pub(super) static FIELDS: [Field; 33] = [
+pub(super) static FIELDS: &[Field] = &[
     always("x", Place::Number(|draft| &mut draft.body.position.x)),
     always("y", Place::Number(|draft| &mut draft.body.position.y)),
     always("vx", Place::Number(|draft| &mut draft.body.velocity.x)),
@@ -42,6 +42,12 @@ pub(super) static FIELDS: [Field; 33] = [
     in_use("surface_speed", Place::Number(|draft| &mut draft.body.surface_speed)),
     in_use("group", Place::Whole(|draft| &mut draft.group)),
     in_use("stay_awake", Place::Flag(|draft| &mut draft.body.stays_awake)),
+    in_use("inertia", Place::Optional(|draft| &mut draft.body.inertia)),
+    in_use("lock_rotation", Place::Flag(|draft| &mut draft.body.rotation_locked)),
+    in_use("angular_damping", Place::Number(|draft| &mut draft.body.angular_damping)),
+    in_use("rolling_friction", Place::Number(|draft| &mut draft.body.rolling_friction)),
+    with_rotation("angle", Place::Number(|draft| &mut draft.body.angle)),
+    with_rotation("omega", Place::Number(|draft| &mut draft.body.omega)),
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -54,17 +60,30 @@ pub(super) fn named(name: &str) -> Option<&'static Field> {
 
 pub(super) struct Field {
     pub name: &'static str,
-    /// Whether output has this column even when every body holds the default.
-    pub always_written: bool,
+    pub written: Written,
     pub place: Place,
 }
 
+/// When a table of bodies has a field's column.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Written {
+    Always,
+    /// When some body differs from the default.
+    InUse,
+    /// When rotation is on, or some body has an angle or an omega.
+    WithRotation,
+}
+
 const fn always(name: &'static str, place: Place) -> Field {
-    Field { name, always_written: true, place }
+    Field { name, written: Written::Always, place }
 }
 
 const fn in_use(name: &'static str, place: Place) -> Field {
-    Field { name, always_written: false, place }
+    Field { name, written: Written::InUse, place }
+}
+
+const fn with_rotation(name: &'static str, place: Place) -> Field {
+    Field { name, written: Written::WithRotation, place }
 }
 
 /// A field's type, and where a draft keeps it. Reading and writing go through the same accessor.
@@ -185,6 +204,9 @@ impl Draft {
         let sensor = self.body.sensor || self.body.senses_all;
         let group = u32::try_from(self.group).map_err(|_| Error::invalid("group", self.group, "a smaller number"))?;
         let body = Body { shape: self.shape()?, oscillation: self.oscillation()?, sensor, group, ..self.body };
+        // An array of numbers spells out the shape's own inertia. Read back, it follows the mass and the shape again.
+        let inertia = body.inertia.filter(|&given| given != Body { inertia: None, ..body }.get_inertia());
+        let body = Body { inertia, ..body };
         body.validate().map(|()| body)
     }
 

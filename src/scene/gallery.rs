@@ -194,7 +194,20 @@ mod tests {
 
     #[test]
     fn scenes_have_their_discs_and_start_with_no_overlap() {
-        for name in ["hopper", "galton", "mixer", "layers", "boulder", "bridge", "net", "blobs", "shatter"] {
+        for name in [
+            "hopper",
+            "galton",
+            "mixer",
+            "layers",
+            "boulder",
+            "bridge",
+            "net",
+            "blobs",
+            "shatter",
+            "pyramid",
+            "dominoes",
+            "avalanche",
+        ] {
             for discs in [1, 2_001, 20_000] {
                 let scene = Scene::builtin(name, Some(discs)).unwrap();
                 assert!(scene.bodies()[..discs].iter().all(|body| body.get_kind() == Kind::Dynamic));

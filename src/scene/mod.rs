@@ -17,11 +17,13 @@ mod csv;
 mod distribution;
 mod fields;
 mod fill;
+mod forces;
 mod gallery;
 mod id_map;
 mod lattice;
 mod linking;
 mod live;
+pub(crate) mod outline;
 mod pouring;
 mod reads;
 mod rows;
@@ -30,25 +32,32 @@ mod simulation;
 mod sink;
 mod source;
 mod spelling;
+pub(crate) mod spin;
 mod stored;
 mod structures;
 mod template;
 mod text;
 mod toml;
+mod toppling;
 
 use std::path::{Path, PathBuf};
 
 pub use self::colouring::Colouring;
 pub use self::columns::{Column, read_columns, write_columns};
-pub use self::csv::write_bodies;
+pub use self::csv::{write_bodies, write_bodies_with_angles};
+pub use self::forces::{ForceRow, LoadRow};
 pub use self::rows::{ContactRow, EventRow, StateRow};
 pub use self::simulation::Simulation;
 use self::sink::Sink;
 use self::source::Source;
+use self::spin::FirstSpin;
 use self::text::Text;
 use crate::{Body, Error, Link, MAX_BODIES, Result, Settings};
 
 /// Settings, bodies, links, and the sources and sinks that add and remove bodies. Every value has been checked.
+///
+/// A dynamic body's `omega` also needs the setting `rotation`, which [`set_settings`](Self::set_settings) may still turn
+/// on. Without it, [`Simulation::new`] refuses the scene.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     settings: Settings,
@@ -59,12 +68,13 @@ pub struct Scene {
     sinks: Vec<Sink>,
     colouring: Colouring,
     imports: Vec<PathBuf>,
+    first_spin: FirstSpin,
 }
 
 /// Scenes with the same content are equal, wherever it was read from.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let Self { settings, bodies, links, sources, sinks, colouring, imports: _ } = self;
+        let Self { settings, bodies, links, sources, sinks, colouring, imports: _, first_spin: _ } = self;
         (settings, bodies, links, sources, sinks, colouring)
             == (&other.settings, &other.bodies, &other.links, &other.sources, &other.sinks, &other.colouring)
     }
@@ -98,7 +108,7 @@ impl Scene {
         Self::from_table(Text::new(name.as_ref(), text), &[])
     }
 
-    /// A standard scene with this many discs, 10,000 by default, followed by its walls.
+    /// A standard scene with this many discs or boxes, followed by its walls. Most have 10,000 by default.
     pub fn builtin(name: &str, bodies: Option<usize>) -> Result<Self> {
         builtin::scene(name, bodies)
     }
@@ -142,7 +152,7 @@ impl Scene {
 
     fn from_table(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
         let mut scene = Self::default();
-        csv::read_bodies(text, ignored, scene.settings.get_layers(), &mut scene.bodies)?;
+        csv::read_bodies(text, ignored, &mut scene)?;
         Ok(scene)
     }
 }

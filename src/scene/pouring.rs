@@ -9,6 +9,7 @@ use super::area_index::AreaIndex;
 use super::check_room;
 use super::lattice::Area;
 use super::linking::shortest;
+use super::outline;
 use super::source::Source;
 use crate::{Body, Region, Result, Shape, World};
 
@@ -23,7 +24,7 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
     let candidates: Vec<Vec<Body>> =
         sources.iter_mut().zip(&dues).map(|(source, &due)| source.candidates(due)).collect();
 
-    let outlines: Vec<Region> = candidates.iter().flatten().map(outline).collect();
+    let outlines: Vec<Region> = candidates.iter().flatten().map(region).collect();
     let mut is_clear = Vec::with_capacity(outlines.len());
     for batch in outlines.chunks(QUERIES_PER_BATCH) {
         is_clear.extend(world.overlaps(batch)?.iter().map(Vec::is_empty));
@@ -41,33 +42,29 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
             if !body.sensor {
                 index.insert(bounds(&body), poured.len());
             }
-            poured.push(body);
+            // Rotation may have been turned off since the start, which stops the spin of the other bodies too.
+            poured.push(if body.can_spin(world.settings()) { body } else { body.omega(0.0) });
         }
     }
     Ok(poured)
 }
 
-fn outline(body: &Body) -> Region {
+fn region(body: &Body) -> Region {
     let region = match body.shape {
         Shape::Circle { radius } => Region::circle(body.position, radius),
-        Shape::Rect { width, height } => Region::rect(body.position, vec2(width, height)),
+        Shape::Rect { width, height } => Region::rect(body.position, vec2(width, height)).angle(body.angle),
     };
     region.mask(body.mask)
 }
 
 fn bounds(body: &Body) -> Area {
-    let (centre, half) = (body.position.as_dvec2(), body.shape.half_extent().as_dvec2());
+    let (centre, half) = (body.position.as_dvec2(), outline::half_extent(body));
     Area { low: centre - half, high: centre + half }
 }
 
-/// Whether a query of `body`'s outline would find `other`. The Minkowski sum of their shapes is a rounded box.
+/// Whether a query of `body`'s outline would find `other`.
 fn blocks(other: &Body, body: &Body, period: Vec2) -> bool {
-    let [(core, radius), (other_core, other_radius)] = [body, other].map(|body| match body.shape {
-        Shape::Circle { radius } => (Vec2::ZERO, radius),
-        Shape::Rect { .. } => (body.shape.half_extent(), 0.0),
-    });
-    let outside = shortest(body.position - other.position, period).abs() - (core + other_core);
-    other.layer & body.mask != 0 && outside.max(Vec2::ZERO).length() <= radius + other_radius
+    other.layer & body.mask != 0 && outline::meet(body, other, shortest(body.position - other.position, period))
 }
 
 #[cfg(test)]
@@ -78,7 +75,7 @@ mod tests {
     use crate::Backend;
     use crate::scene::{Scene, Simulation};
 
-    /// Sources of both shapes on two layers, which overlap each other and a periodic edge.
+    /// Sources of both shapes on two layers, turned and not, which overlap each other and a periodic edge.
     fn crowd(seed: u64) -> Scene {
         let mut random = Rand32::new(seed);
         let mut text = "[world]\ngravity = [0, 0]\nperiodic = [12, 0]\n".to_owned();
@@ -92,6 +89,7 @@ mod tests {
                 shape[number % 2]
             );
             text += &format!("layer = {}\nmask = {}\n", random.rand_range(1..3), random.rand_range(1..4));
+            text += if number % 3 == 0 { "" } else { "angle = [-3, 3]\n" };
             text += if number == 3 { "sensor = true\n" } else { "" };
         }
         Scene::from_toml(&text, "crowd").unwrap()

@@ -15,6 +15,10 @@ pub struct StateRow {
     pub position: Vec2,
     /// Its velocity.
     pub velocity: Vec2,
+    /// Its orientation, in radians anticlockwise.
+    pub angle: f32,
+    /// Its angular velocity.
+    pub omega: f32,
 }
 
 /// A [`Contact`] between two ids.
@@ -31,6 +35,8 @@ pub struct ContactRow {
     pub depth: f32,
     /// The normal impulse, summed over the step.
     pub impulse: f32,
+    /// The whole force on `a`, friction included, as a mean over the step.
+    pub force: Vec2,
 }
 
 /// An [`Event`] between two ids.
@@ -61,8 +67,9 @@ pub struct EventRow {
 
 impl ContactRow {
     pub(super) fn new(contact: &Contact, ids: &mut IdMap) -> Self {
-        let (a, b, normal) = lower_first(ids.id(contact.a), ids.id(contact.b), contact.normal);
-        Self { a, b, normal, depth: contact.depth, impulse: contact.impulse }
+        let pair = (ids.id(contact.a), ids.id(contact.b));
+        let [(a, b, normal), (.., force)] = [contact.normal, contact.force].map(|on_a| lower_first(pair, on_a));
+        Self { a, b, normal, depth: contact.depth, impulse: contact.impulse, force }
     }
 }
 
@@ -72,13 +79,14 @@ impl EventRow {
         let (a, b) = (ids.id(event.a), ids.id(event.b));
         let (a, b, normal) = match kind {
             EventKind::Entered | EventKind::Left => (a, b, normal),
-            _ => lower_first(a, b, normal),
+            _ => lower_first((a, b), normal),
         };
         Self { step, kind, a, b, normal, depth, impulse, point, speed, link }
     }
 }
 
-fn lower_first(a: u64, b: u64, normal: Vec2) -> (u64, u64, Vec2) {
+/// The pair in order, and a normal or a force on `a` as it is for whichever now comes first.
+pub(super) fn lower_first((a, b): (u64, u64), on_a: Vec2) -> (u64, u64, Vec2) {
     // Negating would turn a zero into −0, which files would show.
-    if a < b { (a, b, normal) } else { (b, a, Vec2::ZERO - normal) }
+    if a < b { (a, b, on_a) } else { (b, a, Vec2::ZERO - on_a) }
 }

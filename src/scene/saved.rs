@@ -8,17 +8,19 @@ use super::id_map::StoredIds;
 use super::rows::EventRow;
 use super::sink::Sink;
 use super::source::Source;
-use super::stored::{StoredSink, StoredSource};
+use super::stored::{StoredRotation, StoredSink, StoredSource};
 use crate::snapshot::additions::BodyAdditions;
 use crate::snapshot::stored::{StoredEvent, name_breaks};
 use crate::{BodyId, Error, Event, LinkId, Result, Snapshot};
 
 const NAME: &str = "simulation";
-const LATEST_VERSION: u8 = 2;
+const LATEST_VERSION: u8 = 3;
 
 type FirstPart = (StoredIds, Vec<StoredSource>, Vec<StoredSink>, Vec<StoredEvent>);
 /// More of each source's body, and the link of each unread break.
 type SecondPart = (Vec<BodyAdditions>, Vec<u64>);
+/// One for each source.
+type ThirdPart = Vec<StoredRotation>;
 
 pub(super) struct Saved {
     pub ids: StoredIds,
@@ -44,6 +46,11 @@ impl Saved {
             }
             name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link)), &breaks);
         }
+        if version >= 3 {
+            for (source, stored) in sources.iter_mut().zip(take::<ThirdPart>(&mut bytes)?) {
+                stored.open_into(&mut source.template);
+            }
+        }
         Ok(Some(Self { ids, sources, sinks: sinks.into_iter().map(StoredSink::open).collect(), unread_events }))
     }
 
@@ -59,7 +66,13 @@ impl Saved {
             sources.iter().map(|source| BodyAdditions::new(&source.template.body)).collect(),
             unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
         );
-        let bytes = postcard::to_extend(&(first, second), vec![LATEST_VERSION]);
+        let third: ThirdPart = sources.iter().map(|source| StoredRotation::new(&source.template)).collect();
+        // A simulation that uses nothing new keeps the bytes that it had.
+        let bytes = if third.iter().all(|rotation| *rotation == StoredRotation::NONE) {
+            postcard::to_extend(&(first, second), vec![2])
+        } else {
+            postcard::to_extend(&(first, second, third), vec![LATEST_VERSION])
+        };
         snapshot.attach(NAME, bytes.map_err(|error| Error::Snapshot(error.to_string()))?);
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::sink::{self, Sink};
 use super::source::Source;
 use super::{ContactRow, EventRow, Scene, StateRow};
 use crate::snapshot::stored::StoredEvent;
-use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
+use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, State, World, WorldBuilder};
 
 /// Blocked sources that get a warning each. The rest share one.
 const MOST_SOURCE_WARNINGS: usize = 5;
@@ -56,6 +56,7 @@ impl Attachment {
 impl Simulation {
     /// Builds the scene's world. The builder chooses the backend; the settings are the scene's.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
+        scene.first_spin.check(&scene.settings)?;
         let mut world = builder.settings(scene.settings.clone()).build()?;
         let mut ids = IdMap::default();
         let handles = world.add_all(scene.bodies.iter().copied())?;
@@ -112,6 +113,11 @@ impl Simulation {
         &self.world
     }
 
+    /// Whether the world [has rotation](World::has_rotation), or a source may pour a body with an angle or an omega.
+    pub fn has_rotation(&self) -> bool {
+        self.world.has_rotation() || self.sources.iter().any(|source| source.template.is_turned())
+    }
+
     /// As [`World::set_settings`].
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         self.world.set_settings(settings)
@@ -152,12 +158,13 @@ impl Simulation {
         Ok(bodies)
     }
 
-    /// The position and velocity of every body that is not static.
+    /// The position, angle and velocities of every body that is not static.
     pub fn motion(&mut self) -> Result<Vec<StateRow>> {
         let mut rows = Vec::new();
         for (handle, state) in self.world.states()?.iter() {
             if let Some(entry) = self.ids.entry(handle).filter(|entry| entry.kind != Kind::Static) {
-                rows.push(StateRow { id: entry.id, position: state.position, velocity: state.velocity });
+                let State { position, velocity, angle, omega, .. } = state;
+                rows.push(StateRow { id: entry.id, position, velocity, angle, omega });
             }
         }
         rows.sort_unstable_by_key(|row| row.id);

@@ -10,12 +10,13 @@ use super::lattice::{Area, Lattice};
 use super::sink::Sink;
 use super::source::Source;
 use super::template::{Sizes, Template};
+use crate::Body;
 use crate::snapshot::stored::StoredBody;
 
 /// The low and the high corner.
 type StoredArea = [[f64; 2]; 2];
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 enum StoredDistribution {
     Fixed(f32),
     /// Low and high.
@@ -44,6 +45,17 @@ pub(super) struct StoredSource {
     backlog: f64,
     held_back: f64,
     random: (u64, u64),
+}
+
+/// What a source's bodies have had since version 3 of the attachment.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredRotation {
+    angle: StoredDistribution,
+    omega: StoredDistribution,
+    inertia: Option<f32>,
+    rotation_locked: bool,
+    angular_damping: f32,
+    rolling_friction: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,9 +113,34 @@ impl StoredSource {
             StoredSizes::Circles(radius) => Sizes::Circles { radius: radius.open() },
             StoredSizes::Rects(width, height) => Sizes::Rects { width: width.open(), height: height.open() },
         };
-        let template = Template { body: body.body(), sizes, velocity: velocity.map(StoredDistribution::open) };
+        let (velocity, none) = (velocity.map(StoredDistribution::open), Distribution::Fixed(0.0));
+        let template = Template { body: body.body(), sizes, velocity, angle: none.clone(), omega: none };
         let lattice = Lattice { area: open_area(area), counts: counts.into() };
         Source { template, lattice, rate, remaining, backlog, held_back, random }
+    }
+}
+
+impl StoredRotation {
+    /// What an earlier version's sources open with.
+    pub const NONE: Self = Self {
+        angle: StoredDistribution::Fixed(0.0),
+        omega: StoredDistribution::Fixed(0.0),
+        inertia: None,
+        rotation_locked: false,
+        angular_damping: 0.0,
+        rolling_friction: 0.0,
+    };
+
+    pub fn new(template: &Template) -> Self {
+        let [angle, omega] = [&template.angle, &template.omega].map(StoredDistribution::new);
+        let Body { inertia, rotation_locked, angular_damping, rolling_friction, .. } = template.body;
+        Self { angle, omega, inertia, rotation_locked, angular_damping, rolling_friction }
+    }
+
+    pub fn open_into(self, template: &mut Template) {
+        let Self { angle, omega, inertia, rotation_locked, angular_damping, rolling_friction } = self;
+        (template.angle, template.omega) = (angle.open(), omega.open());
+        template.body = Body { inertia, rotation_locked, angular_damping, rolling_friction, ..template.body };
     }
 }
 

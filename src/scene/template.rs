@@ -5,6 +5,7 @@ use oorandom::Rand32;
 
 use super::distribution::Distribution;
 use super::lattice::Area;
+use super::outline;
 use crate::{Body, Shape};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,24 +25,40 @@ impl Sizes {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Template {
-    /// Everything but the shape, the position and the velocity.
+    /// Everything but the shape, the position and what is drawn below.
     pub body: Body,
     pub sizes: Sizes,
     pub velocity: [Distribution; 2],
+    pub angle: Distribution,
+    pub omega: Distribution,
 }
 
 impl Template {
-    /// The width and height that hold any of the bodies.
+    /// The width and height that hold any of the bodies, at any of their angles.
     pub fn largest(&self) -> DVec2 {
-        2.0 * self.sizes.shape(Distribution::greatest).half_extent().as_dvec2()
+        let shape = self.sizes.shape(Distribution::greatest);
+        let extents =
+            self.angle.intervals().into_iter().map(|(low, high)| outline::swept_half_extent(shape, low, high));
+        2.0 * extents.fold(DVec2::ZERO, DVec2::max)
+    }
+
+    /// Whether any of the bodies may have an angle or an omega.
+    pub fn is_turned(&self) -> bool {
+        self.angle.farthest_from_zero() != 0.0 || self.omega.farthest_from_zero() != 0.0
+    }
+
+    pub fn fastest_spinning(&self) -> Body {
+        self.body.omega(self.omega.farthest_from_zero())
     }
 
     /// A body wholly inside `cell`, at a random place there.
     pub fn draw(&self, cell: Area, random: &mut Rand32) -> Body {
         let shape = self.sizes.shape(|size| size.draw(random));
         let velocity = vec2(self.velocity[0].draw(random), self.velocity[1].draw(random));
-        let play = (cell.size() - 2.0 * shape.half_extent().as_dvec2()).max(DVec2::ZERO);
+        let body =
+            Body { shape, velocity, angle: self.angle.draw(random), omega: self.omega.draw(random), ..self.body };
+        let play = (cell.size() - 2.0 * outline::half_extent(&body)).max(DVec2::ZERO);
         let offset = vec2(random.rand_float(), random.rand_float()).as_dvec2() - 0.5;
-        Body { shape, velocity, position: (cell.centre() + play * offset).as_vec2(), ..self.body }
+        Body { position: (cell.centre() + play * offset).as_vec2(), ..body }
     }
 }

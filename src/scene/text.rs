@@ -37,11 +37,15 @@ impl<'a> Text<'a> {
         Self { path, content: content.trim_start_matches('\u{feff}') }
     }
 
-    /// An error on the line that holds this byte. Lines end in LF, CRLF or CR.
+    /// An error on the line that holds this byte.
     pub fn error_at(self, offset: usize, problem: impl Display) -> Error {
+        Error::file(self.path, Some(self.line_at(offset)), problem)
+    }
+
+    /// The line that holds this byte, from 1. Lines end in LF, CRLF or CR.
+    pub fn line_at(self, offset: usize) -> u64 {
         let bytes = self.content.as_bytes();
         let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        let line = 1 + (0..offset.min(bytes.len())).filter(ends_line).count();
-        Error::file(self.path, Some(line as u64), problem)
+        1 + (0..offset.min(bytes.len())).filter(ends_line).count() as u64
     }
 }

@@ -8,18 +8,17 @@ use shingle_viewer::{Error, Options, Origin};
 
 use crate::run::{BackendName, Input, Overrides};
 
-const DEFAULT_SCENE: &str = "mixer";
-const DEFAULT_BODIES: usize = 50_000;
+const DEFAULT_SCENE: &str = "avalanche";
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Flags {
-    /// A .csv, .toml or .shingle file, or a built-in scene [default: mixer, with 50000 bodies]
+    /// A .csv, .toml or .shingle file, or a built-in scene [default: avalanche]
     scene: Option<PathBuf>,
     /// What to step on at first; the window switches too
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     backend: BackendName,
-    /// Discs in a built-in scene
+    /// Discs or boxes in a built-in scene
     #[arg(long, value_name = "N")]
     bodies: Option<usize>,
     /// Columns of your own, to pass over in CSV input
@@ -35,7 +34,7 @@ pub struct Flags {
 
 pub fn view(flags: Flags) -> Result<()> {
     let Flags { scene, backend, bodies, ignore_columns, paused, overrides } = flags;
-    let (scene, bodies) = scene.map_or((DEFAULT_SCENE.into(), bodies.or(Some(DEFAULT_BODIES))), |own| (own, bodies));
+    let scene = scene.unwrap_or_else(|| DEFAULT_SCENE.into());
     let origin = match Input::named(&scene, bodies)? {
         Input::Builtin(name) => Origin::Builtin { name: name.to_owned(), bodies },
         Input::SceneFile(path) => Origin::SceneFile { path: path.to_owned(), ignored_columns: ignore_columns },

@@ -9,4 +9,4 @@ mod tests;
 mod write;
 
 pub(super) use read::read_bodies;
-pub use write::write_bodies;
+pub use write::{write_bodies, write_bodies_with_angles};

@@ -3,19 +3,15 @@
 use super::decimal_mark::DecimalMarks;
 use super::header::{Column, Header};
 use super::missing::{is_missing, is_optional};
-use crate::scene::check_room;
 use crate::scene::fields::Draft;
 use crate::scene::spelling::quote;
 use crate::scene::text::Text;
-use crate::{Body, LayerNames, Result, memory};
+use crate::scene::{Scene, check_room};
+use crate::{Result, memory};
 
-/// Appends a table's bodies to `bodies`.
-pub(in crate::scene) fn read_bodies(
-    text: Text<'_>,
-    ignored: &[&str],
-    layers: &LayerNames,
-    bodies: &mut Vec<Body>,
-) -> Result<()> {
+/// Appends a table's bodies to the scene's.
+pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mut Scene) -> Result<()> {
+    let (layers, bodies) = (scene.settings.get_layers(), &mut scene.bodies);
     let header = Header::find(text, ignored)?;
     let mut reader = header.separator.reader(&text.content[header.end..]);
     let mut record = csv::StringRecord::new();
@@ -58,6 +54,7 @@ pub(in crate::scene) fn read_bodies(
         };
         let body = read_body().map_err(|error| text.error_at(start, error))?;
         memory::reserve("the scene's bodies", bodies, bodies.len() + 1)?;
+        scene.first_spin.note(&body, text, start);
         bodies.push(body);
     }
 }

@@ -83,7 +83,7 @@ fn tables_from_r_numpy_and_pandas_read_alike() {
 #[test]
 fn missing_value_is_an_empty_cell_only_where_the_default_is_no_number() {
     let optional = "width height density kind sensor senses_all listen max_speed amplitude_x amplitude_y frequency \
-                    phase stay_awake";
+                    phase stay_awake inertia lock_rotation";
     for name in crate::scene::fields::names().filter(|name| *name != "radius") {
         for word in ["NA", "nan", "NaN"] {
             match Scene::from_csv(&format!("radius,{name}\n1,{word}"), "bodies.csv") {
@@ -171,6 +171,11 @@ fn faults_are_named_with_their_line() {
         ("radius,tag\n1,9.007199254740993e15", "may have been rounded"),
         ("radius,kind,amplitude_y\n1,kinematic,2", "line 2: frequency is missing"),
         ("radius,amplitude_y,frequency\n1,2,3", "line 2: kind is dynamic"),
+        ("radius,inertia\n1,-2", "line 2: inertia is -2"),
+        ("radius,inertia\n1,0", "line 2: inertia is 0"),
+        ("radius,rolling_friction\n1,-0.1", "line 2: rolling_friction is -0.1"),
+        ("radius,angle\n1,30°", "line 2: angle is \"30°\"; it must be a number"),
+        ("radius,omega,lock_rotation\n1,2,true", "lock_rotation"),
         ("0,0,1\nx,y,radius\n0,0,1", "line 1: this row of numbers is above the header"),
         ("0,0,1\n2,0,1", "bodies.csv: found no header"),
         ("", "bodies.csv: found no header"),
@@ -190,6 +195,32 @@ fn output_has_the_usual_columns_and_those_in_use() {
 }
 
 #[test]
+fn angle_and_omega_come_last_and_together() {
+    let header = |table: String| table.lines().next().unwrap().split_once("sensor").unwrap().1.to_owned();
+    assert_eq!(header(written(&[Body::circle(1.0).angle(1.0).inertia(2.0).tag(1)])), ",tag,inertia,angle,omega");
+    assert_eq!(header(written(&[Body::circle(1.0).omega(1.0)])), ",angle,omega");
+    assert_eq!(header(written(&[Body::circle(1.0).rolling_friction(0.1)])), ",rolling_friction");
+    let mut bytes = Vec::new();
+    super::write_bodies_with_angles(&mut bytes, &[]).unwrap();
+    assert_eq!(header(String::from_utf8(bytes).unwrap()), ",angle,omega");
+}
+
+#[test]
+fn own_column_named_as_a_field_can_still_be_ignored() {
+    let text = Text::new("bodies.csv".as_ref(), "radius,angle\n2,north\n");
+    assert_eq!(Scene::from_table(text, &["angle"]).unwrap().bodies, [Body::circle(2.0)]);
+}
+
+#[test]
+fn manual_describes_every_field() {
+    let manual = include_str!("../../../docs/files-and-flags.md");
+    let table = manual.split_once("## A body's fields").unwrap().1.split_once("\n## ").unwrap().0;
+    for name in crate::scene::fields::names() {
+        assert!(table.contains(&format!("`{name}`")), "{name}");
+    }
+}
+
+#[test]
 fn static_body_too_heavy_to_state_keeps_its_density() {
     let ground = Body::rect(1e9, 1e9).density(1e3).fixed();
     assert_eq!(read(&written(&[ground])), [ground]);
@@ -201,7 +232,7 @@ prop_compose! {
         positive in prop::array::uniform7(1e-3_f32..1.0),
         bits in any::<[u32; 3]>(),
         tag in any::<u64>(),
-        is in any::<[bool; 7]>(),
+        is in any::<[bool; 9]>(),
         kind in prop::sample::select(&[Kind::Dynamic, Kind::Kinematic, Kind::Static]),
     ) -> Body {
         let shaking = Oscillation::new(vec2(signed[6], signed[7]), positive[6]).phase(signed[8]);
@@ -230,7 +261,12 @@ prop_compose! {
             surface_speed: signed[5],
             group: (tag % 1000) as u32,
             stays_awake: tag % 5 == 0,
-            ..Body::circle(1.0)
+            angle: signed[6],
+            omega: if is[7] || kind == Kind::Static { 0.0 } else { signed[7] },
+            inertia: is[8].then_some(positive[3]),
+            rotation_locked: is[7],
+            angular_damping: positive[4],
+            rolling_friction: positive[6],
         }
     }
 }
@@ -242,6 +278,12 @@ proptest! {
     fn output_reads_back_exactly(bodies in prop::collection::vec(any_body(), 0..5)) {
         let by_mass: Vec<_> = bodies.iter().map(|body| Body { mass: Some(body.get_mass()), density: None, ..*body }).collect();
         prop_assert_eq!(read(&written(&bodies)), by_mass);
+    }
+
+    #[test]
+    fn arrays_read_back_as_a_table_does(bodies in prop::collection::vec(any_body(), 0..5)) {
+        let arrays = crate::scene::write_columns(&bodies);
+        prop_assert_eq!(crate::scene::read_columns(bodies.len(), &arrays).unwrap(), read(&written(&bodies)));
     }
 
     #[test]

@@ -4,10 +4,10 @@ use super::table::{Item, Table};
 use crate::scene::distribution::Distribution;
 use crate::scene::fields::{self, Draft, FIELDS};
 use crate::scene::template::{Sizes, Template};
-use crate::{LayerNames, Result, Shape, range};
+use crate::{Body, LayerNames, Result, Shape, range};
 
 /// The fields that differ between the bodies of a fill or a source.
-const DRAWN: [&str; 5] = ["radius", "width", "height", "vx", "vy"];
+const DRAWN: [&str; 7] = ["radius", "width", "height", "vx", "vy", "angle", "omega"];
 
 /// The keys of an entry that places its bodies by itself.
 pub(super) fn keys_beside(own: &[&'static str]) -> impl Iterator<Item = &'static str> {
@@ -29,16 +29,18 @@ pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) ->
 
 pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template> {
     let draft = draft(table, layers, &DRAWN)?;
-    let [radius, width, height, vx, vy] = DRAWN.map(|key| table.optional(key, distribution));
+    let [radius, width, height, vx, vy, angle, omega] = DRAWN.map(|key| table.optional(key, distribution));
     let sizes = [radius?, width?, height?];
     let or_zero = |given: Option<Distribution>| given.unwrap_or(Distribution::Fixed(0.0));
     let velocity = [vx?, vy?].map(or_zero);
+    let [angle, omega] = [angle?, omega?].map(or_zero);
 
     // Every range that a body must lie in is an interval, so the two extremes vouch for all that are drawn.
     let extreme = |pick: fn(&Distribution) -> f32| {
         let mut draft = draft;
         [draft.radius, draft.width, draft.height] = sizes.each_ref().map(|size| size.as_ref().map(pick));
         draft.body.velocity = velocity.each_ref().map(pick).into();
+        (draft.body.angle, draft.body.omega) = (pick(&angle), pick(&omega));
         draft.finish().map_err(|error| table.locate(error))
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
@@ -48,7 +50,8 @@ pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template
         Shape::Circle { .. } => Sizes::Circles { radius },
         Shape::Rect { .. } => Sizes::Rects { width, height },
     };
-    Ok(Template { body, sizes, velocity })
+    let body = Body { inertia: draft.body.inertia, angle: 0.0, omega: 0.0, ..body };
+    Ok(Template { body, sizes, velocity, angle, omega })
 }
 
 fn distribution(item: Item<'_>) -> Result<Distribution> {

@@ -9,7 +9,7 @@ use crate::scene::sink::Sink;
 use crate::scene::source::Source;
 use crate::scene::text::{self, Text};
 use crate::scene::{Scene, check_room, csv, fields, fill};
-use crate::{Kind, Result, range};
+use crate::{Body, Kind, Result, range};
 
 /// A scene as far as it has been read.
 pub(super) struct Reading<'a> {
@@ -26,6 +26,7 @@ fn body(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
     table.allow("key", fields::names())?;
     let draft = draft(table, scene.settings.get_layers(), &[])?;
     let body = check_room(scene.bodies.len(), 1).and(draft.finish()).map_err(|error| table.locate(error))?;
+    note_spin(scene, &body, table);
     scene.bodies.push(body);
     Ok(())
 }
@@ -39,7 +40,7 @@ fn import(Reading { scene, ignored_columns }: &mut Reading<'_>, table: Table<'_>
         ignored.push(column.string()?);
     }
     let content = text::read(&path).map_err(|error| file.error(error))?;
-    csv::read_bodies(Text::new(&path, &content), &ignored, scene.settings.get_layers(), &mut scene.bodies)?;
+    csv::read_bodies(Text::new(&path, &content), &ignored, scene)?;
     scene.imports.push(path);
     Ok(())
 }
@@ -47,6 +48,7 @@ fn import(Reading { scene, ignored_columns }: &mut Reading<'_>, table: Table<'_>
 fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
     table.allow("key", keys_beside(&["from", "to", "count", "seed"]))?;
     let template = template(table, scene.settings.get_layers())?;
+    note_spin(scene, &template.fastest_spinning(), table);
     let count = table.optional("count", Item::whole)?;
     fill::region(&mut scene.bodies, &template, area(table)?, count, seed(table)?).map_err(|error| table.locate(error))
 }
@@ -58,6 +60,7 @@ fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
     let mut draft = draft(table, scene.settings.get_layers(), &[])?;
     draft.body.kind.get_or_insert(Kind::Static);
     let body = draft.finish().map_err(|error| table.locate(error))?;
+    note_spin(scene, &body, table);
     // By default each circle reaches its neighbours' centres, which leaves no crack for a small grain to wedge in.
     let spacing = table.optional("spacing", |item| item.number_in(range::positive))?.unwrap_or(radius);
     fill::line(&mut scene.bodies, body, ends, spacing).map_err(|error| table.locate(error))
@@ -66,6 +69,7 @@ fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
 fn source(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
     table.allow("key", keys_beside(&["from", "to", "rate", "count", "seed"]))?;
     let template = template(table, scene.settings.get_layers())?;
+    note_spin(scene, &template.fastest_spinning(), table);
     let rate = table.require("rate")?.number_in(range::not_negative)?;
     let count = table.optional("count", Item::whole)?;
     let source = Source::new(template, area(table)?, rate, count, seed(table)?);
@@ -78,6 +82,10 @@ fn sink(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
     let mask = table.optional("mask", |item| item.layers(scene.settings.get_layers()))?;
     scene.sinks.push(Sink { area: area(table)?, mask });
     Ok(())
+}
+
+fn note_spin(scene: &mut Scene, body: &Body, table: Table<'_>) {
+    scene.first_spin.note(body, table.text, table.offset_of("omega"));
 }
 
 fn area(table: Table<'_>) -> Result<Area> {

@@ -55,8 +55,12 @@ impl<'a> Table<'a> {
             Error::Invalid { field, .. } => field.split(|c: char| !c.is_alphabetic() && c != '_').next(),
             _ => None,
         };
-        let value = key.and_then(|key| self.entries.get(key));
-        self.text.error_at(value.map_or(self.offset, |value| value.span().start), error)
+        self.text.error_at(key.map_or(self.offset, |key| self.offset_of(key)), error)
+    }
+
+    /// The byte at which a key's value starts, or else the table.
+    pub fn offset_of(self, key: &str) -> usize {
+        self.entries.get(key).map_or(self.offset, |value| value.span().start)
     }
 }
 

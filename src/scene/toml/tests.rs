@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::scene::Scene;
+use crate::scene::{Scene, outline};
 use crate::{Body, LayerNames, Oscillation, Settings};
 
 const REGION: &str = "[[fill]]\nfrom = [0, 0]\nto = [100, 100]\n";
@@ -64,6 +64,45 @@ fn sizes_follow_their_distribution() {
 }
 
 #[test]
+fn every_entry_takes_the_fields_of_rotation() {
+    let keys = "radius = 0.5\nangle = 0.25\nomega = 2\ninertia = 3\nangular_damping = 0.5\nrolling_friction = 0.1";
+    let expected = Body::circle(0.5).angle(0.25).omega(2.0).inertia(3.0).angular_damping(0.5).rolling_friction(0.1);
+    let region = "from = [-0.5, -0.5]\nto = [0.5, 0.5]";
+    assert_eq!(read(&format!("[[body]]\n{keys}")), [expected]);
+    assert_eq!(read(&format!("[[fill]]\n{region}\n{keys}")), [expected]);
+    assert_eq!(
+        read(&format!("[[wall]]\nfrom = [0, 0]\nto = [0, 0]\nkind = 'kinematic'\n{keys}")),
+        [expected.kinematic()]
+    );
+    let mut scene = Scene::from_toml(&format!("[[source]]\nrate = 1\n{region}\n{keys}"), "scene.toml").unwrap();
+    assert_eq!(scene.sources[0].candidates(1), [expected]);
+    assert_eq!(read("[[body]]\nradius = 1\nlock_rotation = true"), [Body::circle(1.0).lock_rotation()]);
+}
+
+#[test]
+fn world_takes_the_settings_of_the_solver() {
+    let scene = Scene::from_toml("[world]\nrotation = true\npasses = 4\nislands = false", "scene.toml").unwrap();
+    assert_eq!(scene.settings, Settings::default().rotation(true).passes(4).islands(false));
+}
+
+#[test]
+fn angles_and_omegas_follow_their_distributions() {
+    let keys = "count = 1000\nwidth = 2\nheight = 1\nangle = [1, 2]\nomega = { values = [-3, 3] }";
+    let bodies = read(&format!("{REGION}{keys}"));
+    let mean = |value: fn(&Body) -> f32| bodies.iter().map(value).sum::<f32>() / 1000.0;
+    assert!(bodies.iter().all(|body| (1.0..=2.0).contains(&body.angle) && body.omega.abs() == 3.0));
+    assert!((mean(|body| body.angle) - 1.5).abs() < 0.03 && mean(|body| body.omega).abs() < 0.3);
+    assert!((mean(|body| (body.angle - 1.5).abs()) - 0.25).abs() < 0.02);
+}
+
+#[test]
+fn turned_boxes_get_only_the_room_that_their_angles_need() {
+    let count =
+        |angle| read(&format!("[[fill]]\nfrom = [0, 0]\nto = [4.5, 23]\nwidth = 4\nheight = 1\nangle = {angle}")).len();
+    assert_eq!(["0", "1.5708", "{ values = [0, 3.1416] }", "[0, 3.1416]"].map(count), [20, 20, 20, 5]);
+}
+
+#[test]
 fn exact_fit_is_not_lost_to_rounding() {
     assert_eq!(read("[[fill]]\nfrom = [0, 0]\nto = [1, 1]\nradius = 0.05\ncount = 100").len(), 100);
     assert_eq!(read("[[wall]]\nfrom = [0, 0]\nto = [2.1, 0]\nradius = 0.7").len(), 4);
@@ -80,6 +119,13 @@ fn faults_are_named_with_their_line() {
         ("[[body]]\nradius = nan", "line 2: radius is \"nan\""),
         ("[[body]]\nradius = 1\nx =", "line 3: "),
         ("[world]\n\ngravity = -9.8", "line 3: gravity is -9.8; it must be two numbers"),
+        ("[world]\n\npasses = 0", "line 3: passes is 0"),
+        ("[world]\n\npasses = 33", "line 3: passes is 33"),
+        ("[world]\n\nrotation = 'on'", "line 3: rotation is \"on\"; it must be true or false"),
+        ("[[body]]\nradius = 1\nangle = [0, 1]", "line 3: angle is a list of 2"),
+        (&format!("{REGION}radius = 1\nomega = [-1, 0]\nlock_rotation = true"), "line 5: omega is -1"),
+        (&format!("{REGION}radius = 1\nangle = {{ mean = 0, deviation = 1e9 }}"), "line 5: angle is -3e9"),
+        (&format!("{REGION}width = 90\nheight = 90\nangle = [0, 1]"), "line 1: the region is 100 by 100"),
         ("[world]\n\ndt = 0", "line 3: dt is 0; it must be greater than 0"),
         ("[world]\n\nperiodic = [-1, 0]", "line 3: periodic's width is -1"),
         ("[world]\nlayers = [\"player\"]\n[[body]]\nradius = 1\nmask = [\"playr\"]", "(did you mean player?)"),
@@ -103,6 +149,18 @@ fn faults_are_named_with_their_line() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn filled_boxes_are_inside_and_apart_at_any_angle(low in -7.0..7.0_f32, span in 0.0..2.0_f32, seed: u32) {
+        let keys = format!("width = [1, 3]\nheight = 0.5\nangle = [{low}, {}]\nseed = {seed}", low + span);
+        let bodies = read(&format!("[[fill]]\nfrom = [-6, -6]\nto = [6, 6]\n{keys}"));
+        prop_assert!(bodies.len() >= 9);
+        for (index, body) in bodies.iter().enumerate() {
+            let corner = |side| Vec2::from_angle(body.angle).rotate(vec2(1.0, side) * body.shape.half_extent());
+            prop_assert!([1.0, -1.0].iter().all(|&side| (body.position.abs() + corner(side).abs()).max_element() < 6.0001));
+            prop_assert!(!bodies[..index].iter().any(|other| outline::meet(body, other, body.position - other.position)));
+        }
+    }
 
     #[test]
     fn filled_bodies_are_inside_and_apart(width in 1..12_u32, height in 1..12_u32, share in 0.0..=1.0_f64, seed: u32) {

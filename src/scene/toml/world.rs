@@ -5,7 +5,7 @@ use crate::{LayerNames, Result, Settings};
 
 type Setter = fn(Settings, Item<'_>) -> Result<Settings>;
 
-const KEYS: [(&str, Setter); 10] = [
+const KEYS: [(&str, Setter); 13] = [
     ("gravity", |settings, item| Ok(settings.gravity(item.pair()?))),
     ("dt", |settings, item| Ok(settings.dt(item.number()?))),
     ("substeps", |settings, item| Ok(settings.substeps(item.cell(|cell| cell.whole_u32())?))),
@@ -15,6 +15,9 @@ const KEYS: [(&str, Setter); 10] = [
     ("hit_speed", |settings, item| Ok(settings.hit_speed(item.number()?))),
     ("max_catch_up", |settings, item| Ok(settings.max_catch_up(item.cell(|cell| cell.whole_u32())?))),
     ("sleep", |settings, item| Ok(settings.sleep(item.cell(|cell| cell.flag())?))),
+    ("rotation", |settings, item| Ok(settings.rotation(item.cell(|cell| cell.flag())?))),
+    ("passes", |settings, item| Ok(settings.passes(item.cell(|cell| cell.whole_u32())?))),
+    ("islands", |settings, item| Ok(settings.islands(item.cell(|cell| cell.flag())?))),
     ("layers", |settings, item| Ok(settings.layers(layer_names(item)?))),
 ];
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use shingle::scene::Scene;
 use shingle::{Error, World, WorldBuilder};
 
+use super::Flags;
 use crate::console;
 
 /// Batches that are timed. The median counts.
@@ -90,9 +91,10 @@ fn time_all(
     name: &str,
     bodies: usize,
     contenders: &mut [Contender],
-    budget: f64,
+    flags: &Flags,
     found: &mut Vec<Measurement>,
 ) -> Result<(), Error> {
+    let budget = f64::from(flags.seconds);
     let skip = |what: &str| console::note(format_args!("{name}, {bodies} bodies: {what} would take over {budget} s"));
     let expected = |contender: &Contender, steps: f64| contender.seconds_per_body * bodies as f64 * steps;
     contenders.sort_by(|a, b| a.seconds_per_body.total_cmp(&b.seconds_per_body));
@@ -105,7 +107,8 @@ fn time_all(
     // The fastest backend warms the scene up, and the others start from its snapshot.
     console::note(format_args!("timing {name} with {bodies} bodies"));
     let scene = Scene::builtin(name, Some(bodies))?;
-    let mut world = contenders[0].builder.clone().settings(scene.settings().clone()).build()?;
+    let settings = scene.settings().clone().rotation(flags.rotation || scene.settings().get_rotation());
+    let mut world = contenders[0].builder.clone().settings(settings).build()?;
     world.add_all(scene.bodies().iter().copied())?;
     world.step_by(warm_up)?;
     for (place, contender) in contenders.iter_mut().enumerate() {
@@ -123,9 +126,9 @@ fn time_all(
     Ok(())
 }
 
-pub fn scene(name: &str, bodies: usize, contenders: &mut [Contender], budget: f64) -> Result<Vec<Measurement>> {
+pub fn scene(name: &str, bodies: usize, contenders: &mut [Contender], flags: &Flags) -> Result<Vec<Measurement>> {
     let mut found = Vec::new();
-    match time_all(name, bodies, contenders, budget, &mut found) {
+    match time_all(name, bodies, contenders, flags, &mut found) {
         Err(error @ (Error::Limit { .. } | Error::OutOfMemory { .. } | Error::Device(_))) => {
             console::note(format_args!("{name}, {bodies} bodies: {error}"))
         }

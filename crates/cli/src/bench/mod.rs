@@ -25,6 +25,9 @@ pub struct Flags {
     /// Sizes to time. One that would take too long, or does not fit, is left out with a note
     #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000,1000000,10000000")]
     bodies: Vec<usize>,
+    /// Let the bodies turn, also in scenes that have rotation off
+    #[arg(long)]
+    rotation: bool,
     /// Leave out a measurement that is expected to take longer than this
     #[arg(long, default_value_t = 45, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
@@ -42,6 +45,8 @@ struct Results {
     /// The adapter runs on the CPU, so its times say nothing about a GPU.
     software: bool,
     threads: usize,
+    /// Rotation was turned on in every scene.
+    rotation: bool,
     /// Bytes read and written by a plain copy on the adapter.
     copy_gb_per_second: Option<f64>,
     measurements: Vec<Measurement>,
@@ -91,6 +96,7 @@ pub fn bench(flags: &Flags) -> Result<()> {
         adapter: adapter.map(|adapter| adapter.name().to_owned()),
         software: adapter.is_some_and(shingle::Adapter::is_software),
         threads: std::thread::available_parallelism().map_or(1, usize::from),
+        rotation: flags.rotation,
         copy_gb_per_second: device.as_ref().map(bandwidth::of_copy).transpose()?,
         measurements: Vec::new(),
         crossings: Vec::new(),
@@ -107,7 +113,7 @@ pub fn bench(flags: &Flags) -> Result<()> {
             contenders.insert(place, Contender::new("gpu", World::builder().device(device.clone())));
         }
         for &bodies in &sizes {
-            results.measurements.extend(measure::scene(scene, bodies, &mut contenders, flags.seconds.into())?);
+            results.measurements.extend(measure::scene(scene, bodies, &mut contenders, flags)?);
         }
         let bodies = crossing(&results.curve(scene, "cpu"), &results.curve(scene, "gpu"));
         results.crossings.push(Crossing { scene: scene.clone(), bodies });

@@ -3,16 +3,17 @@
 use super::Results;
 
 pub fn of(results: &Results) -> String {
-    let mut lines =
-        vec![format!("cpu: {} threads", results.threads), format!("gpu: {}", results.gpu_label()), String::new()];
+    let mut lines = vec![format!("cpu: {} threads", results.threads), format!("gpu: {}", results.gpu_label())];
+    lines.extend(results.rotation.then(|| "rotation: on".to_owned()));
+    lines.push(String::new());
     lines.push(format!(
-        "{:<8}{:>10}  {:<8}{:>11}{:>12}{:>12}",
+        "{:<10}{:>10}  {:<8}{:>11}{:>12}{:>12}",
         "scene", "bodies", "backend", "ms a step", "bytes/body", "solve GB/s"
     ));
     for found in &results.measurements {
         let solve = found.solve_gb_per_second.map_or(String::new(), |rate| format!("{rate:.1}"));
         lines.push(format!(
-            "{:<8}{:>10}  {:<8}{:>11.3}{:>12}{solve:>12}",
+            "{:<10}{:>10}  {:<8}{:>11.3}{:>12}{solve:>12}",
             found.scene, found.bodies, found.backend, found.ms_per_step, found.bytes_per_body
         ));
     }

@@ -17,10 +17,10 @@ const MOST_THREADS: i64 = 1024;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 #[command(group(ArgGroup::new("drawn").args(["png", "gif"]).multiple(true)))]
-#[command(group(ArgGroup::new("repeated").args(["trace", "gif", "vtk"]).multiple(true)))]
+#[command(group(ArgGroup::new("repeated").args(["trace", "loads", "gif", "vtk"]).multiple(true)))]
 pub struct Flags {
     /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
-    /// boulder, bridge, net, blobs or shatter
+    /// boulder, bridge, net, blobs, shatter, pyramid, dominoes or avalanche
     pub scene: PathBuf,
     /// Steps to take; 0 only loads and writes
     #[arg(long, value_name = "N", default_value_t = 600)]
@@ -31,7 +31,7 @@ pub struct Flags {
     /// Threads of the CPU backend [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
-    /// Discs in a built-in scene [default: 10000]
+    /// Discs or boxes in a built-in scene [default: 10000 in most]
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,
     /// Columns of your own, to pass over in CSV input
@@ -53,12 +53,18 @@ pub struct Flags {
     /// Write the run as a series for ParaView, with the index series.pvd
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub vtk: Option<PathBuf>,
-    /// Record only every Nth step [default: 1 for --trace, 10 for --vtk, 20 frames a second for --gif]
+    /// Record only every Nth step [default: 1 for --trace and --loads, 10 for --vtk, 20 frames a second for --gif]
     #[arg(long, value_name = "N", requires = "repeated", help_heading = "Output")]
     pub every: Option<NonZeroU64>,
     /// Write the last step's contacts
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub contacts: Option<PathBuf>,
+    /// Write each point of the last step's contacts, with its whole force
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub forces: Option<PathBuf>,
+    /// Write the force and torque on each static or kinematic body that is touched, as the run goes
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub loads: Option<PathBuf>,
     /// Write every link after the last step, with its force
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub links: Option<PathBuf>,
@@ -124,7 +130,7 @@ pub struct Overrides {
     /// Length of a step, in seconds
     #[arg(long, value_name = "S")]
     dt: Option<f32>,
-    /// Solver passes in a step
+    /// Substeps in a step
     #[arg(long, value_name = "N")]
     substeps: Option<u32>,
     /// Approach speed below which nothing bounces
@@ -142,6 +148,15 @@ pub struct Overrides {
     /// Let bodies at rest sleep
     #[arg(long)]
     sleep: bool,
+    /// Let dynamic bodies turn
+    #[arg(long)]
+    rotation: bool,
+    /// Solver passes in a substep, in large islands
+    #[arg(long, value_name = "N")]
+    passes: Option<u32>,
+    /// Do not look for islands: quicker and smaller, for plain grains
+    #[arg(long)]
+    no_islands: bool,
 }
 
 impl Overrides {
@@ -153,6 +168,9 @@ impl Overrides {
         let settings = self.units_per_metre.into_iter().fold(settings, Settings::units_per_metre);
         let settings = self.periodic.into_iter().fold(settings, Settings::periodic);
         let settings = if self.sleep { settings.sleep(true) } else { settings };
+        let settings = if self.rotation { settings.rotation(true) } else { settings };
+        let settings = if self.no_islands { settings.islands(false) } else { settings };
+        let settings = self.passes.into_iter().fold(settings, Settings::passes);
         self.hit_speed.into_iter().fold(settings, Settings::hit_speed)
     }
 }

@@ -12,6 +12,7 @@ mod pictures;
 mod series;
 mod stepping;
 mod summary;
+mod tables;
 
 use anyhow::Result;
 

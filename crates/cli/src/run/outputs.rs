@@ -7,17 +7,20 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use shingle::Body;
 use shingle::picture::Colouring;
-use shingle::scene::{self, ContactRow, Simulation};
+use shingle::scene::{ContactRow, Simulation};
 
 use super::failures::Failures;
 use super::flags::Flags;
 use super::links;
 use super::pictures::Pictures;
+use super::tables::{self, Motion};
 use crate::output_file::{OutputFile, write_rows};
 
 pub struct Outputs<'a> {
     flags: &'a Flags,
+    motion: Motion,
     trace: Option<OutputFile>,
+    loads: Option<OutputFile>,
     events: Option<OutputFile>,
     pictures: Pictures<'a>,
     failures: Failures,
@@ -31,15 +34,18 @@ pub struct Ending {
 
 impl<'a> Outputs<'a> {
     pub fn open(flags: &'a Flags, simulation: &mut Simulation, colouring: Colouring) -> Result<Self> {
-        let written_last = [&flags.out, &flags.contacts, &flags.links, &flags.save, &flags.png];
+        let written_last = [&flags.out, &flags.contacts, &flags.forces, &flags.links, &flags.save, &flags.png];
         written_last.into_iter().flatten().try_for_each(|path| OutputFile::check(path))?;
         let table =
             |path: &Option<PathBuf>, header| path.as_deref().map(|at| OutputFile::table(at, header)).transpose();
+        let motion = Motion::of(simulation);
         Ok(Self {
             flags,
-            trace: table(&flags.trace, "step,id,x,y,vx,vy")?,
+            motion,
+            trace: table(&flags.trace, motion.trace_header())?,
+            loads: table(&flags.loads, tables::LOADS_HEADER)?,
             events: table(&flags.events, "step,event,a,b,nx,ny,depth")?,
-            pictures: Pictures::open(flags, simulation, colouring)?,
+            pictures: Pictures::open(flags, simulation, colouring, motion)?,
             failures: Failures::default(),
         })
     }
@@ -56,18 +62,24 @@ impl<'a> Outputs<'a> {
 
     /// The most steps that can follow `step` before [`record`](Self::record) must see the world.
     pub fn steps_until_due(&self, step: u64) -> u64 {
-        let trace = self.trace.iter().map(|_| self.trace_interval());
-        let intervals = trace.chain(self.flags.checkpoint).chain(self.pictures.intervals());
+        let tables = self.trace.iter().chain(&self.loads).map(|_| self.table_interval());
+        let intervals = tables.chain(self.flags.checkpoint).chain(self.pictures.intervals());
         intervals.map(|every| every.get() - step % every).min().unwrap_or(u64::MAX)
     }
 
     /// Writes what the steps since the last call have produced.
     pub fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
         let step = simulation.world().steps();
-        if self.trace.is_some() && step % self.trace_interval() == 0 {
-            let motion = simulation.motion()?;
-            let rows = motion.iter().map(|row| (step, row.id, row.position, row.velocity));
-            self.failures.append_to(&mut self.trace, |trace| trace.append(|file| write_rows(file, rows)));
+        let is_due = step % self.table_interval() == 0;
+        if is_due && self.trace.is_some() {
+            let (motion, rows) = (self.motion, simulation.motion()?);
+            self.failures
+                .append_to(&mut self.trace, |trace| trace.append(|file| motion.write_trace(file, step, &rows)));
+        }
+        if is_due {
+            // This reads every contact, so it can run out of memory where the other outputs would not.
+            let write = |file: &mut OutputFile| tables::write_loads(file, step, &simulation.loads()?);
+            self.failures.append_to(&mut self.loads, |loads| loads.append(write));
         }
         self.pictures.record(simulation, &mut self.failures, |every| step % every == 0);
 
@@ -90,26 +102,27 @@ impl<'a> Outputs<'a> {
     pub fn finish(mut self, simulation: &mut Simulation) -> Result<Ending> {
         // First, since the rest can be made again from it.
         self.save_snapshot(simulation);
-        let Self { flags, trace, events, pictures, mut failures } = self;
-        [trace, events].into_iter().flatten().for_each(|table| failures.note(table.commit()));
+        let Self { flags, motion, trace, loads, events, pictures, mut failures } = self;
+        [trace, loads, events].into_iter().flatten().for_each(|table| failures.note(table.commit()));
 
         let ending =
             match simulation.bodies().and_then(|bodies| Ok(Ending { bodies, contacts: simulation.contacts()? })) {
                 Ok(ending) => ending,
                 Err(error) => {
                     let step = simulation.world().steps();
-                    failures.note(Err(anyhow!("{error}, so only a snapshot, a trace and events could be written")));
+                    failures
+                        .note(Err(anyhow!("{error}, so only a snapshot, a trace, loads and events could be written")));
                     return Err(failures.into_error(step));
                 }
             };
         if let Some(path) = &flags.out {
-            failures.note(OutputFile::save(path, |file| Ok(scene::write_bodies(file, &ending.bodies)?)));
+            failures.note(OutputFile::save(path, |file| Ok(motion.write_bodies(file, &ending.bodies)?)));
         }
         if let Some(path) = &flags.contacts {
-            failures.note(OutputFile::save(path, |file| {
-                writeln!(file, "a,b,nx,ny,depth,impulse")?;
-                write_rows(file, ending.contacts.iter().map(|row| (row.a, row.b, row.normal, row.depth, row.impulse)))
-            }));
+            failures.note(OutputFile::save(path, |file| tables::write_contacts(file, &ending.contacts)));
+        }
+        if let Some(path) = &flags.forces {
+            failures.note(OutputFile::save(path, |file| tables::write_forces(file, &simulation.forces()?)));
         }
         if let Some(path) = &flags.links {
             failures.note(OutputFile::save(path, |file| {
@@ -121,7 +134,7 @@ impl<'a> Outputs<'a> {
         if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(simulation.world().steps())) }
     }
 
-    fn trace_interval(&self) -> NonZeroU64 {
+    fn table_interval(&self) -> NonZeroU64 {
         self.flags.every.unwrap_or(NonZeroU64::MIN)
     }
 

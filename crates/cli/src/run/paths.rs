@@ -58,11 +58,13 @@ fn check_series(flags: &Flags, input: &Path) -> Result<()> {
 }
 
 fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
-    let Flags { out, trace, contacts, links, events, save, png, gif, vtk, .. } = flags;
+    let Flags { out, trace, contacts, forces, loads, links, events, save, png, gif, vtk, .. } = flags;
     let outputs = [
         ("--out", out),
         ("--trace", trace),
         ("--contacts", contacts),
+        ("--forces", forces),
+        ("--loads", loads),
         ("--links", links),
         ("--events", events),
         ("--save", save),

@@ -12,6 +12,7 @@ use super::flags::Flags;
 use super::outputs::Ending;
 use super::picture_flags::Look;
 use super::series::Series;
+use super::tables::Motion;
 use crate::output_file::{OutputFile, cannot_write};
 
 /// Steps between frames, unless `--every` says.
@@ -30,7 +31,7 @@ pub struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     /// Opens the files, and gives the film and the series their first frames.
-    pub fn open(flags: &'a Flags, simulation: &mut Simulation, suggested: Colouring) -> Result<Self> {
+    pub fn open(flags: &'a Flags, simulation: &mut Simulation, suggested: Colouring, motion: Motion) -> Result<Self> {
         let (look, settings) = (&flags.look, simulation.world().settings().clone());
         // A wrong size or region is refused before the run, and not after it.
         let _ = look.painter(&[], &settings)?;
@@ -45,7 +46,7 @@ impl<'a> Pictures<'a> {
             pictures.film = Some((Recording::start(path, painter, colouring, seconds, simulation)?, every));
         }
         if let Some(folder) = &flags.vtk {
-            let (mut series, bodies) = (Series::create(folder)?, simulation.bodies()?);
+            let (mut series, bodies) = (Series::create(folder, motion)?, simulation.bodies()?);
             series.add(simulation.world(), &bodies)?;
             pictures.series = Some((series, flags.every.unwrap_or(LONGEST_INTERVAL)));
         }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use shingle::{Body, WholeFile, World, picture};
 use tempfile::TempDir;
 
+use super::tables::Motion;
 use crate::drafts::{self, Listing};
 use crate::output_file::{OutputFile, cannot_write};
 
@@ -15,6 +16,7 @@ const INDEX: &str = "series.pvd";
 
 pub struct Series {
     folder: PathBuf,
+    motion: Motion,
     drafts: TempDir,
     _listing: Listing,
     /// Each file's time and name.
@@ -22,7 +24,7 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn create(folder: &Path) -> Result<Self> {
+    pub fn create(folder: &Path, motion: Motion) -> Result<Self> {
         if let Some(path) =
             files_in(folder).find(|path| path.metadata().is_ok_and(|found| found.permissions().readonly()))
         {
@@ -36,12 +38,12 @@ impl Series {
         }
         let make = || TempDir::with_prefix_in(".shingle", nearest).with_context(|| cannot_write(folder));
         let (drafts, _listing) = drafts::list(make, TempDir::path)?;
-        Ok(Self { folder: folder.to_owned(), drafts, _listing, moments: Vec::new() })
+        Ok(Self { folder: folder.to_owned(), motion, drafts, _listing, moments: Vec::new() })
     }
 
     pub fn add(&mut self, world: &World, bodies: &[(u64, Body)]) -> Result<()> {
         let name = format!("step-{:06}.vtu", world.steps());
-        self.draft(&name, |file| picture::write_vtu(file, bodies))?;
+        self.draft(&name, |file| self.motion.write_vtu(file, bodies))?;
         self.moments.push((world.steps() as f64 * f64::from(world.settings().get_dt()), name));
         Ok(())
     }

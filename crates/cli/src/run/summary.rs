@@ -33,7 +33,8 @@ impl Summary {
         let overlaps: Vec<f64> = overlapping.map(|row| row.depth.into()).collect();
 
         let speed_squared = |body: &Body| body.get_velocity().as_dvec2().length_squared();
-        let energy = |body: &Body| 0.5 * f64::from(body.get_mass()) * speed_squared(body);
+        let spin = |body: &Body| f64::from(body.get_inertia()) * f64::from(body.get_omega()).powi(2);
+        let energy = |body: &Body| 0.5 * (f64::from(body.get_mass()) * speed_squared(body) + spin(body));
         let usage = world.usage();
         Self {
             backend: if world.backend() == Backend::Gpu { "gpu" } else { "cpu" },

@@ -75,7 +75,6 @@ impl Folder {
     }
 
     /// Runs on a backend, and must succeed.
-    #[cfg(unix)]
     pub fn run_on(&self, backend: &str, arguments: &str) {
         let output = self.command(&format!("run {arguments} --backend {backend}")).output().unwrap();
         assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));

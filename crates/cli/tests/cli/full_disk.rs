@@ -31,9 +31,13 @@ fn table_that_does_not_fit_is_named_and_the_snapshot_is_written() {
 
 #[test]
 fn output_that_fills_the_disk_stops_the_run_and_the_others_are_kept() {
-    for (backend, growing) in
-        [("cpu", "--trace"), ("gpu", "--trace"), ("cpu", "--event-kinds active --events"), ("cpu", "--gif")]
-    {
+    for (backend, growing) in [
+        ("cpu", "--trace"),
+        ("gpu", "--trace"),
+        ("cpu", "--event-kinds active --events"),
+        ("cpu", "--gif"),
+        ("cpu", "--loads"),
+    ] {
         let folder = Folder::with(&[("grows", "earlier results")]);
         let scene = "mixer --bodies 100";
         let run = format!("{scene} --steps 1000000 --backend {backend} --out out.csv --save a.shingle {growing} grows");

@@ -18,6 +18,7 @@ mod outputs;
 mod paths;
 mod pictures;
 mod refusals;
+mod rotation;
 #[cfg(unix)]
 mod running;
 mod sources_and_sinks;

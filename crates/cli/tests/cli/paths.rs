@@ -7,7 +7,8 @@ use crate::folder::Folder;
 use crate::running::{ENDLESS, Running};
 
 const TABLE: &str = "radius\n1\n";
-const FLAGS: [&str; 8] = ["--out", "--trace", "--contacts", "--links", "--events", "--save", "--png", "--gif"];
+const FLAGS: [&str; 10] =
+    ["--out", "--trace", "--contacts", "--forces", "--loads", "--links", "--events", "--save", "--png", "--gif"];
 
 fn assert_refused(folder: &Folder, arguments: &str, status: i32, expected: &str) {
     let before = folder.names();

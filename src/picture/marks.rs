@@ -1,0 +1,40 @@
+//! What shows how a body has turned: a dark spoke on a disc, and a dark rim that tells a box from its neighbours.
+
+use super::BACKGROUND;
+use super::camera::Camera;
+use super::canvas::Canvas;
+use super::colour::mix;
+use crate::scene::outline;
+use crate::{Body, Shape};
+
+/// How far a mark's colour is toward the background. A film's palette has this fade of every colour.
+const DARKNESS: f32 = 0.6;
+/// A body of fewer pixels across has no room for a mark.
+const LEAST_PIXELS: f32 = 3.0;
+/// A spoke's length and width, in radii. It starts at the centre, and its corners stay inside the disc.
+const SPOKE: [f32; 2] = [0.95, 0.25];
+/// A rim's width, as a share of the box's shorter side, and the most pixels that it takes.
+const RIM: f32 = 0.08;
+const WIDEST_RIM: f32 = 1.5;
+
+/// Marks a body that has been painted in this colour.
+pub(super) fn mark(canvas: &mut Canvas, camera: &Camera, body: &Body, colour: [u8; 3]) {
+    let across = 2.0 * body.shape.half_extent().min_element();
+    if camera.pixels_in(across) < LEAST_PIXELS {
+        return;
+    }
+    let dark = mix(colour, BACKGROUND, DARKNESS);
+    let mut repaint = |part: &Body, from, to| camera.cover(part, |pixel, share| canvas.repaint(pixel, share, from, to));
+    match body.shape {
+        Shape::Circle { radius } => {
+            let [length, width] = SPOKE.map(|share| share * radius);
+            let position = body.position + 0.5 * length * outline::rotation(body.angle).as_vec2();
+            repaint(&Body { position, shape: Shape::rect(length, width), ..*body }, colour, dark);
+        }
+        Shape::Rect { width, height } => {
+            let rims = 2.0 * (RIM * across).min(WIDEST_RIM / camera.pixels_in(1.0));
+            repaint(body, colour, dark);
+            repaint(&body.shape(Shape::rect(width - rims, height - rims)), dark, colour);
+        }
+    }
+}
