@@ -150,29 +150,39 @@ fn note_hit(scene: &Scene, index: u32, contact: &mut HalfContact, impact: &Impac
 }
 
 impl BodySweep<'_> {
-    /// Adds a substep's acceleration and the last one's impulses to a state, and gathers the terms of a restart.
+    /// Adds a substep's acceleration and the last one's impulses to a state.
     #[inline]
-    pub fn warm_start(&mut self, pass: &Pass, state: State) -> (State, Excess) {
+    pub fn warm_start(&mut self, state: State) -> State {
         let (scene, own, params) = (self.scene, self.proxy, self.scene.params);
-        let (mut impulse, mut excess, mut loaded) = (Twist::ZERO, Excess::NONE, 0);
+        let (mut impulse, mut loaded) = (Twist::ZERO, 0);
         for (contact, measured) in with_rows(self.contacts, self.constraints).filter(|(contact, _)| contact.is_loaded())
         {
             (impulse, loaded) = (impulse + measured.rows.on_body(contact.impulse), LOADED);
-            if params.has(ISLANDS) {
-                let share = share_above_mean(contact.impulse, contact.mean_impulse);
-                let (driven, part) = measured.driven_and_part(scene, contact.partner);
-                excess =
-                    excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
-            }
         }
         for (end, measured) in with_rows(self.ends, self.joints) {
             impulse = impulse + measured.rows.begin(params, end, state.velocity - measured.twist(scene).linear);
-            let (driven, part) = measured.driven_and_part(scene, end.now.partner);
-            excess = excess + measured.rows.excess((params, pass), end, driven.linear, part);
         }
         let gained = Twist { linear: own.acceleration, angular: own.angular_acceleration } * params.h;
         let twist = (state.twist() + (gained + own.inv_masses().response(impulse))).bounded();
-        (State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }, excess)
+        State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }
+    }
+
+    /// Gathers the terms of a restart.
+    #[inline]
+    pub fn excess(&mut self, pass: &Pass) -> Excess {
+        let (scene, params, mut excess) = (self.scene, self.scene.params, Excess::NONE);
+        for (contact, measured) in with_rows(self.contacts, self.constraints).filter(|(contact, _)| contact.is_loaded())
+        {
+            let share = share_above_mean(contact.impulse, contact.mean_impulse);
+            let (driven, part) = measured.driven_and_part(scene, contact.partner);
+            excess =
+                excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
+        }
+        for (end, measured) in with_rows(self.ends, self.joints) {
+            let (driven, part) = measured.driven_and_part(scene, end.now.partner);
+            excess = excess + measured.rows.excess((params, pass), end, driven.linear, part);
+        }
+        excess
     }
 
     /// Takes the island's cut from the rows, as it has been taken from the velocities.
@@ -181,10 +191,8 @@ impl BodySweep<'_> {
         for (contact, _) in with_rows(self.contacts, self.constraints) {
             let kept = 1.0 - cut * share_above_mean(contact.impulse, contact.mean_impulse);
             contact.impulse = contact.impulse.map(|row| row * kept);
-            contact.mean_impulse =
-                followed(self.scene.params, contact.mean_impulse, contact.impulse.first + contact.impulse.second);
         }
-        with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(self.scene.params, end, cut));
+        with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(end, cut));
     }
 
     #[inline]
@@ -207,7 +215,9 @@ impl BodySweep<'_> {
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
             contact.flags &= !(CONTACT_HELD | CONTACT_STRIKES);
             let Some(impact) = impending(scene, (self.index, self.state), contact, measured) else {
-                contact.set_waited(0);
+                if measured.rows.manifold.gap() > 0.0 || contact.is_loaded() {
+                    contact.set_waited(0);
+                }
                 continue;
             };
             if impact.time >= params.h {
@@ -216,7 +226,9 @@ impl BodySweep<'_> {
                 continue;
             } else if is_agreed(contact.partner, impact.time) {
                 contact.flags |= CONTACT_HELD | CONTACT_STRIKES;
-                contact.set_waited(0);
+                // Dull impacts count as waits, or a stack would hand its fall back and forth and never bear a load.
+                let is_dull = !bounces(params, contact.surface.restitution, impact.speed);
+                contact.set_waited(if is_dull { contact.waited() + 1 } else { 0 });
                 continue;
             } else if contact.surface.restitution >= ELASTIC
                 || is_fast(params, contact.start.size, impact.speed)
@@ -292,7 +304,11 @@ impl BodySweep<'_> {
         let mut gathered = Gathered { has_passive, has_joints: !self.ends.is_empty(), ..Gathered::NOTHING };
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
             let constraint = &measured.rows;
-            contact.total_normal += contact.impulse.first + contact.impulse.second;
+            let load = contact.impulse.first + contact.impulse.second;
+            if params.has(ISLANDS) {
+                contact.mean_impulse = followed(params, contact.mean_impulse, load);
+            }
+            contact.total_normal += load;
             contact.total_friction += contact.impulse.friction;
             if contact.flags & CONTACT_STRIKES != 0 {
                 let sharing = sharing(contact.partner);

@@ -80,9 +80,8 @@ impl JointRows {
     }
 
     #[inline]
-    pub fn restart(params: &Params, end: &mut End, cut: f32) {
+    pub fn restart(end: &mut End, cut: f32) {
         end.now.impulse -= cut * Self::above_mean(end);
-        end.now.mean_impulse = followed(params, end.now.mean_impulse, end.now.impulse);
     }
 
     /// What a plain pass takes from the impulse of a damper of this strength.
@@ -124,6 +123,7 @@ impl JointRows {
     pub fn finish(&self, (params, pass): (&Params, &Pass), end: &mut End) -> Twist {
         let pull = self.pull(params, end);
         end.now.total_impulse += pull;
+        end.now.mean_impulse = followed(params, end.now.mean_impulse, end.now.impulse);
         end.now.snapped = u32::from(pull.abs() >= end.strength * params.h);
         if end.flags & JOINT_SPRING != 0 {
             return Twist::ZERO;

@@ -103,9 +103,10 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
     }
     if sweep.warm_starts() {
         state.status = state.status & !NO_NOMINEE | nomination.unwrap_or_else(|| body.nominate()).status;
-        let excess;
-        (state, excess) = body.warm_start(&pass, state);
-        yielded.add_excess((scene, islands), index, state.twist(), &excess);
+        state = body.warm_start(state);
+        if scene.params.has(ISLANDS) {
+            yielded.add_excess((scene, islands), index, state.twist(), &body.excess(&pass));
+        }
     }
     state
 }

@@ -122,12 +122,19 @@ impl Island {
         std::mem::swap(&mut self.states, &mut self.next_states);
     }
 
-    fn warm_start(&mut self, scene: &Scene, plan: &SmallIsland, Notes { undo, .. }: &mut Notes) -> f32 {
+    /// Gives every member a state, and cuts the velocities of those. Returns the cut, which the rows have yet to take.
+    fn restart(
+        &mut self,
+        scene: &Scene,
+        plan: &SmallIsland,
+        undo: &mut Vec<Twist>,
+        state_of: impl Fn(&mut BodySweep) -> State,
+    ) -> f32 {
         let (pass, mut sums) = (Pass::new(1, plan.passes), Sums::default());
         undo.clear();
         self.sweep(scene, |_, mut body| {
-            let (state, excess) = body.warm_start(&pass, *body.state);
-            undo.push(sums.add_body(plan.scale, body.proxy, state.twist(), &excess));
+            let state = state_of(&mut body);
+            undo.push(sums.add_body(plan.scale, body.proxy, state.twist(), &body.excess(&pass)));
             state
         });
         for (state, &undo) in self.states.iter_mut().zip(&*undo) {
@@ -163,7 +170,7 @@ impl Island {
     fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
         let params = scene.params;
         self.measure(scene);
-        let cut = self.warm_start(scene, plan, notes);
+        let cut = self.restart(scene, plan, &mut notes.undo, |body| body.warm_start(*body.state));
         notes.earliest.clear();
         self.sweep(scene, |_, mut body| {
             body.restart(cut);
@@ -192,8 +199,12 @@ impl Island {
             self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
         }
 
+        // What the passes have overshot would be a bounce.
+        let cut = if is_stirred { self.restart(scene, plan, &mut notes.undo, |body| *body.state) } else { 0.0 };
+
         self.share_masses(scene, notes);
         self.sweep(scene, |place, mut body| {
+            body.restart(cut);
             body.finish(&pass, body.state.twist(), |partner| sharing_with(scene, &notes.sharing, place, partner), hits)
         });
     }
