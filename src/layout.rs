@@ -226,6 +226,8 @@ shared_structs! {
         origin: Vec2,
         /// A ray's unit direction, or a region's half extent.
         vector: Vec2,
+        /// The cosine and sine of a region's angle.
+        rotation: Vec2,
         /// A ray's length, or a region's radius.
         reach: f32,
         mask: u32,

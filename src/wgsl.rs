@@ -46,7 +46,9 @@ pub(crate) trait Shared {
 /// WGSL for `PackedT`, the same bytes as vectors of four words, with `pack_t` and `unpack_t`. A driver that checks
 /// bounds moves a struct field by field, and a vector at once. `T` has only scalars and `vec2f`s.
 pub(crate) fn packed<T: Shared>() -> String {
-    let (name, lower, mut words, mut fields) = (T::NAME, T::NAME.to_lowercase(), Vec::new(), Vec::new());
+    let (name, mut words, mut fields) = (T::NAME, Vec::new(), Vec::new());
+    let parted = |letter: char| if letter.is_uppercase() { format!("_{letter}") } else { letter.to_string() };
+    let lower = name.chars().map(parted).collect::<String>().to_lowercase();
     for &(field, kind) in T::FIELDS {
         let (vector, first) = (words.len() / 4, words.len() % 4);
         let parts: &[&str] = if kind == Vec2::NAME { &[".x", ".y"] } else { &[""] };
@@ -57,8 +59,8 @@ pub(crate) fn packed<T: Shared>() -> String {
     let members: String = (0..vectors.len()).map(|vector| format!("words_{vector}: vec4u, ")).collect();
     format!(
         "struct Packed{name} {{ {members}}}\n\
-         fn pack_{lower}(value: {name}) -> Packed{name} {{ return Packed{name}({}); }}\n\
-         fn unpack_{lower}(stored: Packed{name}) -> {name} {{ return {name}({}); }}\n",
+         fn pack{lower}(value: {name}) -> Packed{name} {{ return Packed{name}({}); }}\n\
+         fn unpack{lower}(stored: Packed{name}) -> {name} {{ return {name}({}); }}\n",
         vectors.join(", "),
         fields.join(", ")
     )

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::geometry::{Hull, hull_of, hull_sum, nearest_image, ray_distance, separation, slabs};
+use super::geometry::{Hull, hull_of, nearest_image, ray_distance, separation, slabs};
 use super::region::Region;
 use super::{Arrays, grid, tree};
 use crate::layout::{CIRCLE, NONE, Params, Probe, REPORT_FOUND, Report};
@@ -36,6 +36,15 @@ fn admits(arrays: &Arrays, probe: &Probe, slot: u32) -> bool {
     body.layer & probe.mask != 0 && body.flags & probe.ignored == 0
 }
 
+fn unrotate(rotation: Vec2, vector: Vec2) -> Vec2 {
+    Vec2::new(rotation.dot(vector), rotation.perp_dot(vector))
+}
+
+/// The half extents of the upright box around a turned one.
+fn turned_extent(half: Vec2, rotation: Vec2) -> Vec2 {
+    half.x * rotation.abs() + half.y * rotation.perp().abs()
+}
+
 struct Nearest {
     distance: f32,
     slot: u32,
@@ -49,23 +58,24 @@ fn try_ray(arrays: &Arrays, ray: &Probe, slot: u32, nearest: &mut Nearest) {
     }
     let body = &arrays.properties[slot as usize];
     let (centre, hull) = (arrays.motions[slot as usize].position, hull_of(body.half, body.flags));
+    let rotation = if body.flags & CIRCLE != 0 { Vec2::X } else { arrays.motions[slot as usize].rotation };
     // A hair larger, so that a ray cannot slip through the rounding between two tiles.
-    let skin = ROUNDING * (centre.abs() + body.half);
-    let start = ray.origin - centre;
+    let skin = ROUNDING * (turned_extent(centre.abs(), rotation) + body.half);
+    let (start, direction) = (unrotate(rotation, ray.origin - centre), unrotate(rotation, ray.vector));
     let (distance, normal) = if body.flags & CIRCLE != 0 {
-        let distance = ray_distance(hull, start, ray.vector);
+        let distance = ray_distance(hull, start, direction);
         let inside = start.length() < hull.radius - skin.x;
-        (if inside { HUGE } else { distance }, separation(hull, start + distance.min(ray.reach) * ray.vector).normal)
+        (if inside { HUGE } else { distance }, separation(hull, start + distance.min(ray.reach) * direction).normal)
     } else {
-        let (entries, exit) = slabs(hull.core + skin, start, ray.vector);
+        let (entries, exit) = slabs(hull.core + skin, start, direction);
         let axis = if entries.x > entries.y { Vec2::X } else { Vec2::Y };
-        let normal = -axis * ray.vector.dot(axis).signum();
+        let normal = -axis * direction.dot(axis).signum();
         let height = start.dot(normal) - hull.core.dot(axis);
         let missed = entries.max_element() > exit || height < -skin.dot(axis);
-        (if missed { HUGE } else { height.max(0.0) / ray.vector.dot(axis).abs() }, normal)
+        (if missed { HUGE } else { height.max(0.0) / direction.dot(axis).abs() }, normal)
     };
-    if distance < HUGE && ray.vector.dot(normal) < 0.0 && (distance, slot) < (nearest.distance, nearest.slot) {
-        *nearest = Nearest { distance, slot, normal };
+    if distance < HUGE && direction.dot(normal) < 0.0 && (distance, slot) < (nearest.distance, nearest.slot) {
+        *nearest = Nearest { distance, slot, normal: rotation.rotate(normal) };
     }
 }
 
@@ -121,19 +131,29 @@ pub(crate) fn cast_rays(params: &Params, arrays: &Arrays, rays: &[Probe]) -> Vec
         .collect()
 }
 
+/// Whether a region touches a body whose centre is `delta` from its own.
+fn overlaps(arrays: &Arrays, region: &Probe, slot: u32, delta: Vec2) -> bool {
+    let (body, rotation) = (&arrays.properties[slot as usize], arrays.motions[slot as usize].rotation);
+    let touches = |core, radius, axes| separation(Hull { core, radius }, unrotate(axes, delta)).gap <= 0.0;
+    if body.flags & CIRCLE != 0 {
+        return touches(region.vector, region.reach + body.half.x, region.rotation);
+    }
+    let between = unrotate(rotation, region.rotation);
+    touches(body.half + turned_extent(region.vector, between), region.reach, rotation)
+        && touches(region.vector + turned_extent(body.half, between), region.reach, region.rotation)
+}
+
 pub(crate) fn look_up_regions(params: &Params, arrays: &Arrays, regions: &[Probe]) -> Vec<Report> {
     (regions.par_iter().enumerate())
         .flat_map_iter(|(query, region)| {
             let mut reports = Vec::new();
             let mut try_body = |slot: u32| {
-                let body = &arrays.properties[slot as usize];
-                let hull = hull_sum(Hull { core: region.vector, radius: region.reach }, hull_of(body.half, body.flags));
                 let delta = nearest_image(params, region.origin - arrays.motions[slot as usize].position);
-                if admits(arrays, region, slot) && separation(hull, delta).gap <= 0.0 {
+                if admits(arrays, region, slot) && overlaps(arrays, region, slot, delta) {
                     reports.push(found(params, arrays, slot, query));
                 }
             };
-            let half = region.vector + region.reach;
+            let half = turned_extent(region.vector, region.rotation) + region.reach;
             for (level, reach) in &arrays.levels {
                 movers_in(params, arrays, level, region.origin, half + *reach, &mut try_body);
             }

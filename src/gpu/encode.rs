@@ -7,7 +7,7 @@ use bytemuck::{bytes_of, cast_slice};
 use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
 use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, SHORT_LIST, StatusHeader, WORKGROUP};
-use super::passes::Pass;
+use super::passes::{Kernel, Pass};
 use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
 use super::readback::Readback;
 use super::{GpuStepper, Queued};
@@ -20,16 +20,13 @@ use crate::layout::{
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
 
-/// The features that the plain solve has no code for.
-const FULL_SOLVE: u32 = HAS_LINKS | HAS_SURFACES | HAS_HOOK | SLEEPS;
-
 /// A stretch of a buffer that a job reads back, in bytes.
 pub(super) type Stretch = (Role, usize, usize);
 
 /// One dispatch of a job.
 #[derive(Clone, Copy)]
 pub(super) struct Dispatch {
-    pub pass: Pass,
+    pub kernel: Kernel,
     pub parity: Parity,
     workgroups: u32,
     last_substep: bool,
@@ -66,8 +63,8 @@ impl GpuStepper {
     /// A job's dispatches, in order.
     pub(super) fn plan(&self, queued: &Queued) -> Vec<Dispatch> {
         let job = &queued.job;
-        let over = |pass, threads: u32| Dispatch {
-            pass,
+        let over = |pass: Pass, threads: u32| Dispatch {
+            kernel: pass.kernel_for(job.params.features),
             parity: Parity::Even,
             workgroups: threads.div_ceil(WORKGROUP).max(1),
             last_substep: false,
@@ -75,9 +72,9 @@ impl GpuStepper {
         let (movers, table, patches) =
             (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
         let optional = |pass, features, threads| job.params.has(features).then(|| over(pass, threads));
-        let edit_extras = optional(Pass::EditExtras, HAS_OPTIONAL_STATE, patches).filter(|_| patches > 0);
+        let edit_optional = optional(Pass::EditOptional, HAS_OPTIONAL_STATE, patches).filter(|_| patches > 0);
         if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
-            return [over(Pass::Edit, patches)].into_iter().chain(edit_extras).collect();
+            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
         let mut plan = vec![
@@ -87,13 +84,15 @@ impl GpuStepper {
             scan(Pass::ScanBlocks),
             over(Pass::Scatter, movers),
         ];
-        plan.extend(edit_extras);
+        plan.extend(edit_optional);
         let lanes = probes_of(job).len() as u32 * QUERY_LANES;
         match job.task {
             Task::Step { substeps, .. } => {
                 let (pairs, slots) = (self.buffers.pair_capacity as u32, job.params.slot_count);
-                plan.extend(optional(Pass::Stir, SLEEPS | HAS_LINKS, slots));
-                plan.extend([Pass::Rouse, Pass::Wake].into_iter().filter_map(|pass| optional(pass, SLEEPS, movers)));
+                plan.extend(optional(Pass::WakeOnEdit, SLEEPS | HAS_LINKS, slots));
+                plan.extend(
+                    [Pass::WakeOnApproach, Pass::Wake].into_iter().filter_map(|pass| optional(pass, SLEEPS, movers)),
+                );
                 plan.extend([over(Pass::FindPairs, movers), over(Pass::Allocate, movers), over(Pass::Fill, pairs)]);
                 if self.list_capacity > SHORT_LIST {
                     let most_long_lists = movers.min(2 * pairs / SHORT_LIST);
@@ -103,20 +102,19 @@ impl GpuStepper {
                 plan.extend(optional(Pass::Tie, HAS_LINKS, movers));
                 plan.extend(optional(Pass::Adjust, HAS_SURFACES | HAS_HOOK, movers));
                 plan.push(over(Pass::Prepare, movers));
-                let solve = if job.params.has(FULL_SOLVE) { Pass::FullSolve } else { Pass::Solve };
                 let mut parity = Parity::Odd;
                 for substep in 1..=substeps {
-                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(solve, movers) });
+                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(Pass::Solve, movers) });
                     parity = parity.flipped();
                 }
-                let slots_or_ties = slots.max(job.params.joint_count);
+                let slots_or_joints = slots.max(job.params.joint_count);
                 let ending = [
-                    Some(over(Pass::Confine, movers)),
+                    Some(over(Pass::SweepStatics, movers)),
                     optional(Pass::Join, SLEEPS, movers),
-                    optional(Pass::Announce, SLEEPS | HAS_LINKS, slots_or_ties),
+                    optional(Pass::Announce, SLEEPS | HAS_LINKS, slots_or_joints),
                     Some(over(Pass::Report, movers)),
                     Some(over(Pass::Commit, movers)),
-                    optional(Pass::Settle, SLEEPS | HAS_LINKS, slots_or_ties),
+                    optional(Pass::CommitSleep, SLEEPS | HAS_LINKS, slots_or_joints),
                 ];
                 plan.extend(ending.into_iter().flatten().map(|dispatch| Dispatch { parity, ..dispatch }));
             }
@@ -198,13 +196,13 @@ impl GpuStepper {
     pub(super) fn record(&mut self, encoder: &mut wgpu::CommandEncoder, place: usize, dispatches: &[Dispatch]) -> u32 {
         let mut recorded = 0;
         for together in dispatches.chunks(if self.timer.is_some() { 1 } else { usize::MAX }) {
-            let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.around(together[0].pass));
+            let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.around(together[0].kernel.pass));
             let mut recorder =
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shingle"), timestamp_writes });
             for dispatch in together {
                 let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
                 recorder.set_bind_group(0, &self.bindings.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
-                self.bindings.bind(&mut recorder, dispatch.pass, dispatch.parity, &self.buffers);
+                self.bindings.bind(&mut recorder, dispatch.kernel, dispatch.parity, &self.buffers);
                 let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
                 recorder.dispatch_workgroups(x, y, z);
                 recorded += 1;

@@ -9,13 +9,15 @@ mod budget;
 mod buffers;
 mod encode;
 mod faults;
-mod flight;
 mod frame;
+mod linker;
 mod passes;
 mod pipelines;
-mod pump;
 mod readback;
 mod recovery;
+mod sources;
+mod submission;
+mod submit_loop;
 mod timer;
 #[cfg(test)]
 mod translation;
@@ -35,13 +37,13 @@ use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
 use faults::{ERROR_KINDS, catching};
-use flight::Flight;
 pub(crate) use pipelines::Pipelines;
 use pipelines::{Bindings, JOBS_PER_SUBMIT};
 use readback::Staging;
+use submission::Submission;
 
 /// Submits in flight above which a further step waits, so that the host cannot run far ahead of the device.
-const MOST_FLIGHTS: usize = 8;
+const MOST_IN_FLIGHT: usize = 8;
 
 struct Queued {
     job: Job,
@@ -74,7 +76,7 @@ pub(crate) struct GpuStepper {
     staging: Staging,
     pub force_pass: Option<Box<dyn ForcePass>>,
     waiting: VecDeque<Queued>,
-    flights: VecDeque<Flight>,
+    in_flight: VecDeque<Submission>,
     /// The next submit has to clear the halt.
     resuming: bool,
     jobs_per_submit: usize,
@@ -117,7 +119,7 @@ impl GpuStepper {
             staging: Staging::default(),
             force_pass: None,
             waiting: VecDeque::new(),
-            flights: VecDeque::new(),
+            in_flight: VecDeque::new(),
             resuming: false,
             jobs_per_submit: JOBS_PER_SUBMIT,
             quiet_submits: 0,
@@ -176,7 +178,7 @@ impl Stepper for GpuStepper {
     fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {
         let steps = jobs.iter().any(|job| matches!(job.task, Task::Step { .. }));
         self.waiting.extend(jobs.into_iter().map(|job| Queued { job, dropped: false }));
-        self.run(if steps && CAN_BLOCK { MOST_FLIGHTS } else { usize::MAX }, outcomes)
+        self.run(if steps && CAN_BLOCK { MOST_IN_FLIGHT } else { usize::MAX }, outcomes)
     }
 
     fn collect(&mut self, patience: Patience, outcomes: &mut Vec<Outcome>) -> Result<()> {

@@ -1,154 +1,110 @@
-//! The compute passes: their sources and bindings.
+//! The compute passes: their entry points, and the buffers that each may write.
 
 use super::buffers::Role;
-use super::frame;
-use crate::{layout, tuning, wgsl};
+use super::sources::PACKAGE;
 
 /// Declares the passes together with their list, so that the list cannot miss one.
 macro_rules! passes {
-    ($($name:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+    ($($name:ident: $entry:ident writes [$($role:ident),*],)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Pass { $($name,)* }
 
         impl Pass {
             pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub fn entry(self) -> &'static str {
+                match self { $(Self::$name => stringify!($entry),)* }
+            }
+
+            /// A buffer with atomics counts as written, since WGSL cannot bind it otherwise.
+            fn writes(self) -> &'static [Role] {
+                match self { $(Self::$name => &[Role::Status, $(Role::$role),*],)* }
+            }
         }
     };
 }
 
 passes! {
-    Edit,
-    EditExtras,
-    Count,
-    SumBlocks,
-    ScanBlocks,
-    Scatter,
-    Stir,
-    Rouse,
-    Wake,
-    FindPairs,
-    Allocate,
-    Fill,
-    SortKeys,
-    Rank,
-    Tie,
-    Adjust,
-    Prepare,
-    Solve,
-    FullSolve,
-    Confine,
-    Join,
-    Announce,
-    Report,
-    Commit,
-    Settle,
-    CastRays,
-    LookUpRegions,
+    Edit: edit writes [Properties, Motions, Movers, Nodes, Extents, Starts],
+    EditOptional: edit_optional writes [OptionalStates, Joints],
+    Count: count writes [Starts, Counts, NextStates],
+    SumBlocks: sum_blocks writes [Starts],
+    ScanBlocks: scan_blocks writes [Starts],
+    Scatter: scatter writes [Starts, Proxies, States],
+    WakeOnEdit: wake_on_edit writes [OptionalStates],
+    WakeOnApproach: wake_on_approach writes [OptionalStates],
+    Wake: wake writes [OptionalStates, Proxies, States, Kept],
+    FindPairs: find_pairs writes [Counts, Entries],
+    Allocate: allocate writes [Proxies, Counts, NextStates],
+    Fill: fill writes [Counts, Entries],
+    SortKeys: sort_keys writes [Entries],
+    Rank: rank writes [Entries],
+    Tie: tie writes [OptionalStates, Joints, States],
+    Adjust: adjust writes [Entries, OptionalStates],
+    Prepare: prepare writes [Entries, NextStates],
+    Solve: solve writes [Entries, NextStates, Joints],
+    SweepStatics: sweep_statics writes [States],
+    Join: join writes [OptionalStates, Counts],
+    Announce: announce writes [OptionalStates, Counts],
+    Report: report writes [Extents, Records],
+    Commit: commit writes [Motions],
+    CommitSleep: commit_sleep writes [Properties, Motions, Extents, Records, OptionalStates, Joints],
+    CastRays: cast_rays writes [],
+    LookUpRegions: look_up_regions writes [],
 }
 
-/// An entry point, the files that it is made of, and the buffers that it reads and that it may write.
-pub(super) struct Recipe {
-    pub entry: &'static str,
-    files: &'static [&'static str],
-    reads: &'static [Role],
-    writes: &'static [Role],
+/// A pass, compiled for some features and without the code of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kernel {
+    pub pass: Pass,
+    features: u32,
 }
 
-macro_rules! files {
-    ($($name:ident)*) => { &[$(include_str!(concat!("../../shaders/", stringify!($name), ".wgsl"))),*] };
+/// A kernel's WGSL, and each buffer that it binds, with whether it is only read.
+pub(super) struct Shader {
+    pub source: String,
+    pub bindings: Vec<(Role, bool)>,
 }
 
 impl Pass {
-    pub const COUNT: usize = Self::ALL.len();
-
-    #[rustfmt::skip]
-    pub(super) fn recipe(self) -> Recipe {
-        use Role::*;
-        const BIN: &[&str] = files!(geometry region grid integrate bin);
-        const LISTS: &[&str] = files!(draft lists);
-        const WAKE: &[&str] = files!(roles extras wake);
-        const ISLANDS: &[&str] = files!(roles extras islands);
-        const QUERY: &[&str] = files!(geometry region grid tree query);
-        const QUERIED: &[Role] = &[Upload, Properties, Motions, Nodes, Starts, Proxies];
-        let recipe = |entry, files, reads, writes| Recipe { entry, files, reads, writes };
+    /// The sets of features that it is compiled for, the leanest first.
+    fn variants(self) -> &'static [u32] {
+        use crate::layout::{HAS_HOOK, HAS_LINKS, HAS_SURFACES, SLEEPS};
         match self {
-            Self::Edit => recipe("edit", files!(edit), &[Upload], &[Properties, Motions, Movers, Nodes, Extents, Starts]),
-            Self::Count => recipe("count", BIN, &[Movers, Properties, Motions, Forces], &[Starts, Counts, NextStates]),
-            Self::SumBlocks => recipe("sum_blocks", files!(scan), &[], &[Starts]),
-            Self::ScanBlocks => recipe("scan_blocks", files!(scan), &[], &[Starts]),
-            Self::Scatter => recipe("scatter", BIN, &[Movers, Properties, Motions], &[Starts, Proxies, States, NextStates]),
-            Self::FindPairs => recipe(
-                "find_pairs", files!(geometry region grid tree roles extras search draft pairs),
-                &[Properties, Nodes, Starts, Proxies], &[Joints, Counts, Entries],
-            ),
-            Self::EditExtras => recipe("edit_extras", files!(edit_extras), &[Upload], &[OptionalStates, Joints]),
-            Self::Stir => recipe("stir", WAKE, &[Properties, Extents, Records], &[OptionalStates, Joints, Proxies]),
-            Self::Rouse => recipe(
-                "rouse", files!(geometry region grid tree roles extras search rouse),
-                &[Properties, Nodes, Starts, Proxies], &[OptionalStates, Joints],
-            ),
-            Self::Wake => recipe("wake", WAKE, &[Properties, Extents, Records], &[OptionalStates, Proxies, States, Kept]),
-            Self::Tie => recipe("tie", files!(geometry roles extras links tie), &[Properties, Proxies], &[OptionalStates, Joints, States]),
-            Self::Adjust => recipe(
-                "adjust", files!(geometry roles extras meeting history surface),
-                &[Properties, Proxies, States, Extents, Records], &[Entries, OptionalStates],
-            ),
-            Self::FullSolve => recipe(
-                "solve", files!(geometry integrate roles extras links meeting contact impact leash guard lanes gather solve solve_full),
-                &[Properties, Proxies, States], &[Entries, NextStates, Joints],
-            ),
-            Self::Join => recipe("join", ISLANDS, &[Properties, Proxies, States, Entries], &[OptionalStates, Joints, Counts]),
-            Self::Announce => recipe("announce", ISLANDS, &[Properties, Proxies], &[OptionalStates, Joints, Counts]),
-            Self::Settle => recipe(
-                "settle", files!(roles extras settle),
-                &[Kept], &[Properties, Motions, Extents, Records, OptionalStates, Joints],
-            ),
-            Self::Allocate => recipe("allocate", LISTS, &[], &[Proxies, Counts, NextStates]),
-            Self::Fill => recipe("fill", LISTS, &[], &[Proxies, Counts, Entries]),
-            Self::SortKeys => recipe("sort_keys", files!(draft sort_keys), &[Proxies], &[Entries, NextStates]),
-            Self::Rank => recipe("rank", LISTS, &[], &[Proxies, Entries]),
-            Self::Prepare => recipe(
-                "prepare", files!(geometry roles meeting history contact impact prepare),
-                &[Properties, Proxies, States, Extents, Records], &[Entries, NextStates],
-            ),
-            Self::Solve => recipe(
-                "solve", files!(geometry integrate roles meeting contact impact leash guard lanes gather solve solve_plain),
-                &[Properties, Proxies, States], &[Entries, NextStates],
-            ),
-            Self::Confine => recipe(
-                "confine", files!(geometry region tree roles extras confine),
-                &[Properties, Nodes, Proxies, Entries], &[States, Joints],
-            ),
-            Self::Report => recipe(
-                "report", files!(geometry roles meeting report),
-                &[Properties, Motions, Proxies, States], &[Entries, Extents, Records],
-            ),
-            Self::Commit => recipe("commit", files!(integrate commit), &[Properties, Proxies, States], &[Motions]),
-            Self::CastRays => recipe("cast_rays", QUERY, QUERIED, &[]),
-            Self::LookUpRegions => recipe("look_up_regions", QUERY, QUERIED, &[]),
+            Self::Solve => &[!(HAS_LINKS | HAS_SURFACES | HAS_HOOK | SLEEPS), u32::MAX],
+            _ => &[u32::MAX],
         }
+    }
+
+    fn kernels(self) -> impl Iterator<Item = Kernel> {
+        self.variants().iter().map(move |&features| Kernel { pass: self, features })
+    }
+
+    /// The leanest kernel that has all of a job's features.
+    pub fn kernel_for(self, features: u32) -> Kernel {
+        self.kernels().find(|kernel| features & !kernel.features == 0).expect("the last variant has every feature")
     }
 }
 
-impl Recipe {
-    pub fn source(&self) -> String {
-        let bindings = Role::ALL.map(|(role, name)| format!("const {name}: u32 = {};\n", role as u32)).concat();
-        let declarations = [
-            layout::wgsl_structs(),
-            wgsl::packed::<layout::Proxy>(),
-            wgsl::packed::<layout::Entry>(),
-            layout::wgsl_constants(),
-            tuning::wgsl_constants(),
-            frame::wgsl_structs(),
-            frame::wgsl_constants(),
-            bindings,
-        ];
-        declarations.concat() + include_str!("../../shaders/frame.wgsl") + &self.files.concat()
+impl Kernel {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Pass::ALL.iter().flat_map(|pass| pass.kernels())
     }
 
-    /// Each buffer, and whether it is only read. Every pass has the status.
-    pub fn bindings(&self) -> impl Iterator<Item = (Role, bool)> {
-        let written = self.writes.iter().chain(&[Role::Status]);
-        self.reads.iter().map(|&role| (role, true)).chain(written.map(|&role| (role, false)))
+    /// `hook` declares `contact_hook`, which one pass calls.
+    pub(super) fn shader(self, hook: &str) -> Shader {
+        let (mut source, mut bindings) = (PACKAGE.link(self.pass.entry()), Vec::new());
+        for (role, name) in Role::ALL {
+            let writable = format!("@binding({name}) var<storage, read_write>");
+            if source.contains(&writable) {
+                let read_only = !self.pass.writes().contains(&role);
+                if read_only {
+                    source = source.replace(&writable, &format!("@binding({name}) var<storage>"));
+                }
+                bindings.push((role, read_only));
+            }
+        }
+        source += &format!("const COMPILED_FEATURES: u32 = {};\n", self.features);
+        Shader { source: source + if self.pass == Pass::Adjust { hook } else { "" }, bindings }
     }
 }

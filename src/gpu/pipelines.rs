@@ -1,12 +1,13 @@
 //! Compiles the passes for a device, and binds a world's buffers to them.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use wgpu::{BindGroupEntry, BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages};
 
 use super::buffers::{Buffers, Role};
 use super::frame::Frame;
-use super::passes::Pass;
+use super::passes::{Kernel, Pass, Shader};
 use crate::hook::{Hook, NO_HOOK};
 use crate::layout::Params;
 use crate::{Error, Result};
@@ -16,7 +17,7 @@ use crate::{Error, Result};
 pub(super) const CLEAR_WORKGROUP_MEMORY: bool = false;
 
 /// Which of the two arrays of states a pass takes as the current one.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Parity {
     Even,
     Odd,
@@ -32,13 +33,14 @@ impl Parity {
 struct Compiled {
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
+    roles: Vec<Role>,
 }
 
 /// What the worlds on one device share. Each pass is compiled on first use.
 #[derive(Debug, Default)]
 pub(crate) struct Pipelines {
     uniform_layout: OnceLock<wgpu::BindGroupLayout>,
-    compiled: [OnceLock<Compiled>; Pass::COUNT],
+    compiled: OnceLock<HashMap<Kernel, OnceLock<Compiled>>>,
     /// Why a pass was refused. Only the first attempt to compile it tells.
     refusal: OnceLock<String>,
 }
@@ -52,23 +54,24 @@ impl Pipelines {
         })
     }
 
-    fn compiled(&self, device: &wgpu::Device, pass: Pass) -> &Compiled {
-        self.compiled[pass as usize].get_or_init(|| compile(device, self.uniform_layout(device), pass, NO_HOOK))
+    fn compiled(&self, device: &wgpu::Device, kernel: Kernel) -> &Compiled {
+        let all = self.compiled.get_or_init(|| Kernel::all().map(|kernel| (kernel, OnceLock::new())).collect());
+        all[&kernel].get_or_init(|| compile(device, self.uniform_layout(device), kernel, NO_HOOK))
     }
 
     /// Compiles the passes that have not been used yet, and names the first that the device refuses.
     pub async fn compile_all(&self, device: &wgpu::Device) -> Result<()> {
         super::check_limits(&device.limits())?;
         let mut verdicts = Vec::new();
-        for &pass in Pass::ALL {
+        for kernel in Kernel::all() {
             let scopes = super::ERROR_KINDS.map(|filter| device.push_error_scope(filter));
             // A Vulkan driver's refusal raises no error, but asking the pipeline for something does.
-            self.compiled(device, pass).pipeline.get_bind_group_layout(0);
-            verdicts.extend(scopes.into_iter().rev().map(|scope| (pass, scope.pop())));
+            self.compiled(device, kernel).pipeline.get_bind_group_layout(0);
+            verdicts.extend(scopes.into_iter().rev().map(|scope| (kernel.pass, scope.pop())));
         }
         for (pass, verdict) in verdicts {
             if let Some(error) = verdict.await {
-                self.refusal.get_or_init(|| format!("it cannot compile the pass {}: {error}", pass.recipe().entry));
+                self.refusal.get_or_init(|| format!("it cannot compile the pass {}: {error}", pass.entry()));
             }
         }
         self.refusal.get().map_or(Ok(()), |why| Err(Error::Device(why.clone())))
@@ -89,7 +92,7 @@ pub(super) struct Bindings {
     /// The hook of the job being recorded, and `Pass::Adjust` with it.
     hooked: Option<(Arc<Hook>, Compiled)>,
     /// For each pass and parity, with the version of the buffers that it binds.
-    groups: [[Option<(u64, wgpu::BindGroup)>; 2]; Pass::COUNT],
+    groups: HashMap<(Kernel, Parity), (u64, wgpu::BindGroup)>,
 }
 
 fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {
@@ -117,39 +120,43 @@ impl Bindings {
 
     /// Lets go of the buffers that have been replaced.
     pub fn release(&mut self) {
-        self.groups = Default::default();
+        self.groups.clear();
     }
 
     pub fn set_hook(&mut self, hook: Option<&Arc<Hook>>) {
         if self.hooked.as_ref().map(|(known, _)| Arc::as_ptr(known)) != hook.map(Arc::as_ptr) {
-            self.groups[Pass::Adjust as usize] = Default::default();
+            self.groups.retain(|(kernel, _), _| kernel.pass != Pass::Adjust);
             self.hooked = hook.map(|hook| {
                 let source = if let Hook::Wgsl(source) = &**hook { source } else { NO_HOOK };
                 let layout = self.pipelines.uniform_layout(&self.device);
-                (Arc::clone(hook), compile(&self.device, layout, Pass::Adjust, source))
+                (Arc::clone(hook), compile(&self.device, layout, Pass::Adjust.kernel_for(u32::MAX), source))
             });
         }
     }
 
     /// Sets a pass's pipeline and buffers.
-    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, pass: Pass, parity: Parity, buffers: &Buffers) {
-        let (device, recipe) = (&self.device, pass.recipe());
+    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, kernel: Kernel, parity: Parity, buffers: &Buffers) {
+        let device = &self.device;
         let compiled = match &self.hooked {
-            Some((_, hooked)) if pass == Pass::Adjust => hooked,
-            _ => self.pipelines.compiled(device, pass),
+            Some((_, hooked)) if kernel.pass == Pass::Adjust => hooked,
+            _ => self.pipelines.compiled(device, kernel),
         };
-        let group = &mut self.groups[pass as usize][parity as usize];
-        group.take_if(|(version, _)| *version != buffers.version);
-        let (_, group) = group.get_or_insert_with(|| {
+        if self.groups.get(&(kernel, parity)).is_some_and(|(version, _)| *version != buffers.version) {
+            self.groups.remove(&(kernel, parity));
+        }
+        let (_, group) = self.groups.entry((kernel, parity)).or_insert_with(|| {
             let buffer = |role| match (role, parity) {
                 (Role::States, Parity::Odd) => buffers.get(Role::NextStates),
                 (Role::NextStates, Parity::Odd) => buffers.get(Role::States),
                 _ => buffers.get(role),
             };
-            let entry = |(role, _)| BindGroupEntry { binding: role as u32, resource: buffer(role).as_entire_binding() };
-            let entries: Vec<_> = recipe.bindings().map(entry).collect();
-            let descriptor =
-                wgpu::BindGroupDescriptor { label: Some(recipe.entry), layout: &compiled.layout, entries: &entries };
+            let entry = |&role| BindGroupEntry { binding: role as u32, resource: buffer(role).as_entire_binding() };
+            let entries: Vec<_> = compiled.roles.iter().map(entry).collect();
+            let descriptor = wgpu::BindGroupDescriptor {
+                label: Some(kernel.pass.entry()),
+                layout: &compiled.layout,
+                entries: &entries,
+            };
             (buffers.version, device.create_bind_group(&descriptor))
         });
         recorder.set_pipeline(&compiled.pipeline);
@@ -157,12 +164,11 @@ impl Bindings {
     }
 }
 
-fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, pass: Pass, hook: &str) -> Compiled {
-    let recipe = pass.recipe();
-    let source = recipe.source() + if pass == Pass::Adjust { hook } else { "" };
-    let label = Some(recipe.entry);
-    let entry = |(role, read_only)| layout_entry(role as u32, BufferBindingType::Storage { read_only });
-    let entries: Vec<_> = recipe.bindings().map(entry).collect();
+fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, kernel: Kernel, hook: &str) -> Compiled {
+    let Shader { source, bindings } = kernel.shader(hook);
+    let label = Some(kernel.pass.entry());
+    let entry = |&(role, read_only)| layout_entry(role as u32, BufferBindingType::Storage { read_only });
+    let entries: Vec<_> = bindings.iter().map(entry).collect();
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
     let bind_group_layouts = &[Some(uniform_layout), Some(&layout)];
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -183,5 +189,5 @@ fn compile(device: &wgpu::Device, uniform_layout: &wgpu::BindGroupLayout, pass: 
         },
         cache: None,
     });
-    Compiled { pipeline, layout }
+    Compiled { pipeline, layout, roles: bindings.into_iter().map(|(role, _)| role).collect() }
 }

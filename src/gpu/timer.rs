@@ -64,7 +64,7 @@ impl Timer {
         for (pass, stamps) in self.passes.iter().zip(view.chunks_exact(size_of::<[u64; 2]>())) {
             let [begin, end]: [u64; 2] = bytemuck::pod_read_unaligned(stamps);
             let nanoseconds = end.saturating_sub(begin) as f64 * f64::from(queue.get_timestamp_period());
-            add_time(&mut times, pass.recipe().entry, Duration::from_nanos(nanoseconds as u64));
+            add_time(&mut times, pass.entry(), Duration::from_nanos(nanoseconds as u64));
         }
         Ok(times)
     }

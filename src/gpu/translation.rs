@@ -7,7 +7,7 @@ use naga::back::{hlsl, msl};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::passes::Pass;
+use super::passes::Kernel;
 use super::pipelines::CLEAR_WORKGROUP_MEMORY;
 use crate::hook::NO_HOOK;
 
@@ -75,11 +75,9 @@ fn complaints_of_hlsl(source: &str, entry: &str) -> String {
 }
 
 fn assert_accepted(complaints_of: fn(&str, &str) -> String) {
-    for pass in Pass::ALL {
-        let recipe = pass.recipe();
-        let complaints =
-            complaints_of(&(recipe.source() + if *pass == Pass::Adjust { NO_HOOK } else { "" }), recipe.entry);
-        assert!(complaints.is_empty(), "{pass:?}: {complaints}");
+    for kernel in Kernel::all() {
+        let complaints = complaints_of(&kernel.shader(NO_HOOK).source, kernel.pass.entry());
+        assert!(complaints.is_empty(), "{kernel:?}: {complaints}");
     }
 }
 

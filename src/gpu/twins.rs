@@ -101,7 +101,7 @@ fn gpu_after(snapshot: &Snapshot, last: Pass) -> Staged {
     gpu.make_room(&mut encoder, &jobs).unwrap();
     gpu.upload(&jobs);
     let mut plan = gpu.plan(&jobs[0]);
-    plan.truncate(1 + plan.iter().position(|dispatch| dispatch.pass == last).unwrap());
+    plan.truncate(1 + plan.iter().position(|dispatch| dispatch.kernel.pass == last).unwrap());
     gpu.record(&mut encoder, 0, &plan);
     gpu.queue.submit([encoder.finish()]);
 
@@ -271,7 +271,9 @@ fn vector_instructions_give_the_plain_stages_numbers() {
 
 #[test]
 fn shared_structs_have_the_same_layout_in_wgsl() {
-    let module = wgpu::naga::front::wgsl::parse_str(&Pass::Solve.recipe().source()).unwrap();
+    let status = super::sources::PACKAGE.declaration("status", "Status");
+    let source = [layout::wgsl_structs(), layout::wgsl_constants(), super::frame::wgsl_structs()].concat() + status;
+    let module = wgpu::naga::front::wgsl::parse_str(&source).unwrap();
     let layout_of = |name: &str| {
         module.types.iter().find_map(|(_, found)| match &found.inner {
             wgpu::naga::TypeInner::Struct { members, span } if found.name.as_deref() == Some(name) => {

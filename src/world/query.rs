@@ -65,7 +65,7 @@ impl Ray {
             reach: self.length.min(0.5 * HUGE),
             mask: self.mask,
             ignored,
-            unused: 0,
+            ..Probe::default()
         })
     }
 }
@@ -93,7 +93,7 @@ pub struct Region(Probe);
 impl Region {
     /// The bodies that cover a point.
     pub fn point(point: Vec2) -> Self {
-        Self(Probe { origin: point, mask: u32::MAX, ignored: SENSOR, ..Probe::default() })
+        Self(Probe { origin: point, rotation: Vec2::X, mask: u32::MAX, ignored: SENSOR, ..Probe::default() })
     }
 
     /// The bodies that overlap a circle.
@@ -104,6 +104,11 @@ impl Region {
     /// The bodies that overlap a box of this full size.
     pub fn rect(centre: Vec2, size: Vec2) -> Self {
         Self(Probe { vector: 0.5 * size, ..Self::point(centre).0 })
+    }
+
+    /// Turns a box anticlockwise about its centre, by this many radians.
+    pub fn angle(self, angle: f32) -> Self {
+        Self(Probe { rotation: Vec2::new(libm::cosf(angle), libm::sinf(angle)), ..self.0 })
     }
 
     /// Finds only bodies on these layers.
@@ -121,6 +126,9 @@ impl Region {
         range::not_negative("the region's radius", self.0.reach)?;
         range::not_negative("the region's width", 2.0 * self.0.vector.x)?;
         range::not_negative("the region's height", 2.0 * self.0.vector.y)?;
+        if !self.0.rotation.is_finite() {
+            return Err(Error::invalid("the region's angle", "not finite", "a finite number of radians"));
+        }
         Ok(self.0)
     }
 }

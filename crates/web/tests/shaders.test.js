@@ -13,7 +13,7 @@ function shaderFiles(folder) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory()) return shaderFiles(path);
-    return path.endsWith(".wgsl") ? [{ path, code: readFileSync(path, "utf8") }] : [];
+    return /\.w(gs|es)l$/.test(path) ? [{ path, code: readFileSync(path, "utf8") }] : [];
   });
 }
 
@@ -53,7 +53,8 @@ test("every shader file compiles with no message, and every entry point becomes 
   const files = ["shaders", "crates/viewer/src"].map(inRepository).flatMap(shaderFiles);
   let entryPoints = 0;
   for (const { path, code } of files) {
-    const users = compiled.filter((shader) => shader.code.includes(code));
+    // The library's passes are linked from the declarations that they use.
+    const users = path.endsWith(".wesl") ? compiled : compiled.filter((shader) => shader.code.includes(code));
     assert.ok(users.length > 0, `${path} was not compiled`);
     const entries = users.flatMap((shader) => shader.entries);
     for (const [, stage, name] of code.matchAll(/@(compute|vertex|fragment)\b.*?\bfn (\w+)/gs)) {

@@ -1,0 +1,64 @@
+// Begins a job: applies its patches, and clears what the coming passes count in. One thread per patch and per bucket.
+
+import package::bindings::{BIND_EXTENTS, BIND_MOTIONS, BIND_NODES, BIND_PROPERTIES};
+import package::buffers::{movers, starts, upload};
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{LEVELS, Patch};
+import package::status::{halted, status};
+
+@group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;
+@group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<u32>;
+@group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<u32>;
+@group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<u32>;
+
+fn apply(change: Patch) {
+    for (var k = 0u; k < change.length; k++) {
+        let word = upload[frame.first_word + change.source + k];
+        let at = change.destination + k;
+        switch change.action {
+            case PATCH_PROPERTIES: { properties[at] = word; }
+            case PATCH_MOTIONS: { motions[at] = word; }
+            case PATCH_ADD_TO_MOTIONS: { motions[at] = bitcast<u32>(bitcast<f32>(motions[at]) + bitcast<f32>(word)); }
+            case PATCH_MOVERS: { movers[at] = word; }
+            case PATCH_NODES: { nodes[at] = word; }
+            case PATCH_EXTENTS: { extents[at] = word; }
+            default: {}
+        }
+    }
+}
+
+fn reset_status() {
+    status.last_job = params.job;
+    atomicStore(&status.occupied_levels, 0u);
+    atomicStore(&status.pair_count, 0u);
+    atomicStore(&status.kept_count, 0u);
+    atomicStore(&status.present, 0u);
+    atomicStore(&status.long_list_count, 0u);
+    atomicStore(&status.longest_list, 0u);
+    atomicStore(&status.entry_count, 0u);
+    atomicStore(&status.record_count, 0u);
+    atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn edit(thread: Thread) {
+    let index = thread_index(thread);
+    if halted() {
+        return;
+    }
+    if index == 0u {
+        reset_status();
+    }
+    if index < LEVELS {
+        atomicStore(&status.reaches[index], 0u);
+        atomicStore(&status.bounds[index % 4u], 0u);
+    }
+    if index < min(1u << params.table_bits, arrayLength(&starts)) {
+        starts[index] = 0u;
+    }
+    if index < frame.patch_count {
+        let at = frame.first_patch + 4u * index;
+        apply(Patch(upload[at], upload[at + 1u], upload[at + 2u], upload[at + 3u]));
+    }
+}

@@ -1,0 +1,66 @@
+// The status buffer: a job's counters, the flag that halts it, and its reports.
+
+import package::bindings::BIND_STATUS;
+import package::job::{frame, params};
+import package::layout::{LEVELS, Report};
+
+// The shaders' view of `StatusHeader`, with the reports after it.
+struct Status {
+    halted: atomic<u32>,
+    last_job: u32,
+    ran_out_of_loops: atomic<u32>,
+    pair_count: atomic<u32>,
+    entry_count: atomic<u32>,
+    record_count: atomic<u32>,
+    report_count: atomic<u32>,
+    reports_reserved: atomic<u32>,
+    occupied_levels: atomic<u32>,
+    kept_count: atomic<u32>,
+    present: atomic<u32>,
+    long_list_count: atomic<u32>,
+    longest_list: atomic<u32>,
+    unused: u32,
+    // Bits of each level's greatest reach. Positive floats order as their bits do.
+    reaches: array<atomic<u32>, LEVELS>,
+    // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.
+    bounds: array<atomic<u32>, 4>,
+    reports: array<Report>,
+}
+
+@group(1) @binding(BIND_STATUS) var<storage, read_write> status: Status;
+
+// Once a job runs out of room, no pass does anything until the host has grown the buffer and sent it again.
+fn halted() -> bool {
+    return atomicLoad(&status.halted) != 0u;
+}
+
+// For a pass that may itself halt, and has to finish counting what it needs.
+fn halted_earlier() -> bool {
+    let job = atomicLoad(&status.halted);
+    return job != 0u && job != params.job;
+}
+
+fn halt() {
+    atomicStore(&status.halted, params.job);
+}
+
+// Software Vulkan cuts every loop short once a thread has made 65,535 iterations. This turns that into an error.
+fn check_loops() {
+    var turns = frame.zero;
+    while turns < 2u {
+        turns += 1u;
+    }
+    if turns < 2u + frame.zero {
+        atomicStore(&status.ran_out_of_loops, 1u);
+        halt();
+    }
+}
+
+fn send(report: Report) {
+    let place = atomicAdd(&status.report_count, 1u);
+    if place < frame.report_capacity {
+        status.reports[place] = report;
+    } else {
+        halt();
+    }
+}
