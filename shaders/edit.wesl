@@ -1,12 +1,5 @@
 // Begins a job: applies its patches, and clears what the coming passes count in. One thread per patch and per bucket.
 
-import package::bindings::{BIND_EXTENTS, BIND_MOTIONS, BIND_NODES, BIND_PROPERTIES};
-import package::buffers::{movers, starts, upload};
-import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{LEVELS, Patch};
-import package::status::{halted, status};
-
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<u32>;
 @group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<u32>;
@@ -32,12 +25,15 @@ fn reset_status() {
     status.last_job = params.job;
     atomicStore(&status.occupied_levels, 0u);
     atomicStore(&status.pair_count, 0u);
-    atomicStore(&status.kept_count, 0u);
+    atomicStore(&status.sleeping_count, 0u);
     atomicStore(&status.present, 0u);
     atomicStore(&status.long_list_count, 0u);
     atomicStore(&status.longest_list, 0u);
-    atomicStore(&status.entry_count, 0u);
-    atomicStore(&status.record_count, 0u);
+    atomicStore(&status.half_contact_count, 0u);
+    atomicStore(&status.cached_count, 0u);
+    atomicStore(&status.seat_count, 0u);
+    atomicStore(&status.large_island_count, 0u);
+    atomicStore(&status.kept_row_count, 0u);
     atomicStore(&status.reports_reserved, atomicLoad(&status.report_count));
 }
 

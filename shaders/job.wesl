@@ -1,15 +1,19 @@
 // A job's constants, and a thread's place in its dispatch.
 
-import package::frame::{Frame, WORKGROUP};
-import package::layout::Params;
-import package::math::bits::has;
-
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<uniform> frame: Frame;
+// For the solver's dispatches: how many substeps are over, and the pass to take.
+@group(0) @binding(2) var<uniform> dispatch_substep: u32;
+@group(0) @binding(3) var<uniform> dispatch_pass: u32;
 
 // `COMPILED_FEATURES` is a constant of the pipeline, so a pass carries no code for the features that it leaves out.
 fn uses(features: u32) -> bool {
-    return has(COMPILED_FEATURES, features) && has(params.features & COMPILED_FEATURES, features);
+    return has(COMPILED_FEATURES, features) && has(frame.features & COMPILED_FEATURES, features);
+}
+
+// A constant 0 in a kernel without rotation, which lets the compiler drop every angular term.
+fn if_turning(value: f32) -> f32 {
+    return select(0.0, value, has(COMPILED_FEATURES, HAS_ROTATION));
 }
 
 struct Thread {

@@ -1,25 +1,23 @@
 // The status buffer: a job's counters, the flag that halts it, and its reports.
 
-import package::bindings::BIND_STATUS;
-import package::job::{frame, params};
-import package::layout::{LEVELS, Report};
-
 // The shaders' view of `StatusHeader`, with the reports after it.
 struct Status {
     halted: atomic<u32>,
     last_job: u32,
     ran_out_of_loops: atomic<u32>,
     pair_count: atomic<u32>,
-    entry_count: atomic<u32>,
-    record_count: atomic<u32>,
+    half_contact_count: atomic<u32>,
+    cached_count: atomic<u32>,
     report_count: atomic<u32>,
     reports_reserved: atomic<u32>,
     occupied_levels: atomic<u32>,
-    kept_count: atomic<u32>,
+    sleeping_count: atomic<u32>,
     present: atomic<u32>,
     long_list_count: atomic<u32>,
     longest_list: atomic<u32>,
-    unused: u32,
+    seat_count: atomic<u32>,
+    large_island_count: atomic<u32>,
+    kept_row_count: atomic<u32>,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.
@@ -38,6 +36,13 @@ fn halted() -> bool {
 fn halted_earlier() -> bool {
     let job = atomicLoad(&status.halted);
     return job != 0u && job != params.job;
+}
+
+// For such a pass that comes after the lists: whether it is not they that ran out of room.
+fn are_lists_built() -> bool {
+    return atomicLoad(&status.pair_count) + atomicLoad(&status.sleeping_count) <= frame.pair_capacity
+        && atomicLoad(&status.longest_list) <= frame.list_capacity
+        && atomicLoad(&status.ran_out_of_loops) == 0u;
 }
 
 fn halt() {

@@ -2,51 +2,49 @@
 // counts each end down to its start. One thread per mover. The order within a bucket is left to chance, and nothing
 // depends on it.
 
-import package::bindings::{BIND_COUNTS, BIND_NEXT_STATES, BIND_PROXIES, BIND_STARTS};
-import package::broad_phase::grid::{bucket_of, grid_level, level_for, reach_in, row_key, unwrapped_cell, wrapped_cell};
-import package::broad_phase::region::{centre_of, margin_for, reach_of, region_of};
-import package::buffers::{forces, motions, movers, properties, states};
-import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{
-    BODY_FLAGS, DYNAMIC, Motion, NO_NOMINEE, PackedProxy, Properties, Proxy, RESTLESS, State, pack_proxy,
-};
-import package::math::bits::{has, ordered};
-import package::math::vector::greatest;
-import package::solver::integrate::{acceleration_of, bounded, free_travel, under_top_speed};
-import package::status::{halted, status};
-import package::tuning::TINY;
+@group(1) @binding(BIND_STARTS) var<storage, read_write> bucket_ends: array<atomic<u32>>;
 
-// What `count` works out and `scatter` must agree with to the bit. It borrows the second array of states.
+// What `count` works out and `scatter` must agree with to the bit. It waits in the second half of the states.
 struct Place {
-    travel: vec2f,
-    acceleration: vec2f,
+    travel: Vector,
+    acceleration: Vector,
+    margin: f32,
     bucket: u32,
     key: u32,
 }
 
-@group(1) @binding(BIND_STARTS) var<storage, read_write> starts: array<atomic<u32>>;
-@group(1) @binding(BIND_COUNTS) var<storage, read_write> counts: array<u32>;
-@group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<PackedProxy>;
-@group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> places: array<Place>;
-
-fn starting_velocity(body: Properties, motion: Motion) -> vec2f {
-    return under_top_speed(body.max_speed, bounded(motion.velocity));
+fn set_place(index: u32, place: Place) {
+    state_words[state_place(1u, index)] = bitcast<vec4u>(vec4f(place.travel, place.acceleration));
+    state_words[state_place(1u, index) + 1u] = vec4u(bitcast<u32>(place.margin), place.bucket, place.key, 0u);
 }
 
-fn proxy_of(slot: u32, body: Properties, origin: vec2f, travel: vec2f, acceleration: vec2f) -> Proxy {
-    var proxy = Proxy(
-        origin, body.half, travel, acceleration, body.inv_mass, 0.0, body.friction_root, body.restitution, slot, body.flags & BODY_FLAGS, 0u, 0u,
+fn place_at(index: u32) -> Place {
+    let path = bitcast<vec4f>(state_words[state_place(1u, index)]);
+    let words = state_words[state_place(1u, index) + 1u];
+    return Place(path.xy, path.zw, bitcast<f32>(words.x), words.y, words.z);
+}
+
+fn placed_proxy(slot: u32, body: Properties, place: Place) -> Proxy {
+    let half = select(upright_half(body.half, motions[slot].rotation), body.half, has(body.flags, CIRCLE));
+    return Proxy(
+        motions[slot].position, half, place.travel, place.acceleration, body.inv_mass, place.margin, body.friction_root,
+        body.restitution, slot, (body.flags & BODY_FLAGS) | place.key, 0u, 0u, least(body.half), body.inv_unit_inertia,
+        body.rolling_friction, body.angular_acceleration,
     );
-    proxy.margin = margin_for(proxy);
-    return proxy;
+}
+
+// A box's corner goes no further than its arc, nor out of the circle around the box.
+fn margin_for_spin(body: Properties, proxy: Proxy, omega: AngVector) -> f32 {
+    let corner = length(body.half);
+    let turn = params.dt * (abs(omega) + params.dt * abs(body.angular_acceleration));
+    return select(max(min(turn * corner, corner - least(proxy.half)), 0.0), 0.0, has(body.flags, CIRCLE));
 }
 
 // The caller's force, or none if it is not a finite number. That is judged by its bits, which no compiler assumes away.
-fn force_on(slot: u32) -> vec2f {
+fn force_on(slot: u32) -> Vector {
     let force = forces[slot];
     let finite = (bitcast<vec2u>(force) & vec2u(0x7F800000u)) != vec2u(0x7F800000u);
-    return select(vec2f(), clamp(force, vec2f(-1.0 / TINY), vec2f(1.0 / TINY)), finite);
+    return select(Vector(), clamp(force, Vector(-1.0 / TINY), Vector(1.0 / TINY)), finite);
 }
 
 // Most threads find the greatest already there, and skip the contended write.
@@ -64,15 +62,18 @@ fn count(thread: Thread) {
     }
     let slot = movers[index];
     let body = properties[slot];
-    let motion = motions[slot];
-    var acceleration = acceleration_of(body);
+    let twist = starting_twist(slot);
+    var place = Place();
+    place.acceleration = acceleration_of(body, twist.linear);
     var forced = false;
     if frame.has_forces != 0u {
-        forced = any(force_on(slot) != vec2f()) & has(body.flags, DYNAMIC);
-        acceleration = bounded(acceleration + body.inv_mass * force_on(slot));
+        forced = any(force_on(slot) != Vector()) & has(body.flags, DYNAMIC);
+        place.acceleration = bounded(place.acceleration + body.inv_mass * force_on(slot));
     }
-    let travel = free_travel(starting_velocity(body, motion), acceleration);
-    let region = region_of(proxy_of(slot, body, motion.position, travel, acceleration));
+    place.travel = free_travel(twist.linear, place.acceleration);
+    var proxy = placed_proxy(slot, body, place);
+    proxy.margin = margin_for(proxy) + margin_for_spin(body, proxy, twist.angular);
+    let region = region_of(proxy);
 
     let level = grid_level(level_for(region));
     let reach = greatest(reach_of(region));
@@ -81,17 +82,19 @@ fn count(thread: Thread) {
         atomicOr(&status.occupied_levels, 1u << level.number);
     }
     if frame.probe_count > 0u {
-        raise_bound(0u, -motion.position.x);
-        raise_bound(1u, -motion.position.y);
-        raise_bound(2u, motion.position.x);
-        raise_bound(3u, motion.position.y);
+        raise_bound(0u, -proxy.origin.x);
+        raise_bound(1u, -proxy.origin.y);
+        raise_bound(2u, proxy.origin.x);
+        raise_bound(3u, proxy.origin.y);
     }
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
-    let bucket = bucket_of(level.number, cell.x, cell.y);
-    atomicAdd(&starts[bucket], 1u);
-    let restless = forced | (!has(body.flags, DYNAMIC) & any(travel != vec2f()));
-    places[index] = Place(travel, acceleration, bucket, row_key(level.number, cell.y) | select(0u, RESTLESS, restless));
-    counts[index] = 0u;
+    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector()) | (twist.angular != 0.0)));
+    place.margin = proxy.margin;
+    place.bucket = bucket_of(level.number, cell.x, cell.y);
+    place.key = row_key(level.number, cell.y) | select(0u, RESTLESS, restless);
+    atomicAdd(&bucket_ends[place.bucket], 1u);
+    set_place(index, place);
+    atomicStore(&counts[index], 0u);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -101,12 +104,10 @@ fn scatter(thread: Thread) {
         return;
     }
     let slot = movers[index];
-    let body = properties[slot];
-    let motion = motions[slot];
-    let place = places[index];
-    var proxy = proxy_of(slot, body, motion.position, place.travel, place.acceleration);
-    proxy.flags |= place.key;
-    let sorted = atomicSub(&starts[place.bucket], 1u) - 1u;
-    proxies[sorted] = pack_proxy(proxy);
-    states[sorted] = State(motion.remainder, starting_velocity(body, motion) + params.h * place.acceleration, NO_NOMINEE, 0.0);
+    let place = place_at(index);
+    let sorted = atomicSub(&bucket_ends[place.bucket], 1u) - 1u;
+    packed_proxies[sorted] = pack_proxy(placed_proxy(slot, properties[slot], place));
+    var state = with_twist(STILL, starting_twist(slot));
+    state.offset = motions[slot].remainder;
+    set_state(0u, sorted, state);
 }

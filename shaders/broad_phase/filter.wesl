@@ -1,19 +1,12 @@
 // Who senses, who keeps and who is told of a pair.
 
-import package::buffers::properties;
-import package::job::{params, uses};
-import package::layout::{
-    ASLEEP, DYNAMIC, ENTRY_FIXED, HAS_HOOK, LISTENS, RESTLESS, Report, SENSES_ALL, SENSOR, STATIC, SURFACED,
-};
-import package::math::bits::has;
-
 fn senses(sensor_flags: u32, other_flags: u32) -> bool {
     return has(sensor_flags, SENSOR) & (has(sensor_flags, SENSES_ALL) | !has(other_flags, SENSOR | STATIC));
 }
 
-// Of a pair's two entries, the owner's keeps its record and reports it.
+// Of a pair's two halves, the owner's keeps its contact and reports it.
 fn owns(own_slot: u32, other_slot: u32, partner: u32) -> bool {
-    return has(partner, ENTRY_FIXED) | (own_slot < other_slot);
+    return has(partner, PARTNER_FIXED) | (own_slot < other_slot);
 }
 
 fn is_watched(flags_of_both: u32) -> bool {
@@ -23,10 +16,6 @@ fn is_watched(flags_of_both: u32) -> bool {
 // Whether a body wakes the sleepers that it is near.
 fn wakes_others(flags: u32) -> bool {
     return has(flags, RESTLESS) | ((flags & (DYNAMIC | ASLEEP)) == DYNAMIC);
-}
-
-fn is_adjusted(flags_of_both: u32) -> bool {
-    return uses(HAS_HOOK) | has(flags_of_both, SURFACED);
 }
 
 fn report_of(kind: u32, a: u32, b: u32) -> Report {

@@ -2,16 +2,8 @@
 // timing. `allocate` runs per mover. `fill` and `rank` run per pair, with `sort_keys.wesl` between them if any list is
 // long.
 
-import package::broad_phase::pair_scratch::{long_lists, scratch};
-import package::buffers::{counts, proxies};
-import package::frame::{SHORT_LIST, WORKGROUP};
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{ENTRY_FIXED, ENTRY_STATIC, PARTNER_INDEX};
-import package::math::bits::has;
-import package::status::{halt, halted, halted_earlier, status};
-
 fn partner_slot(partner: u32) -> u32 {
-    if has(partner, ENTRY_STATIC) {
+    if has(partner, PARTNER_STATIC) {
         return partner & PARTNER_INDEX;
     }
     return proxies[partner & PARTNER_INDEX].slot;
@@ -25,14 +17,17 @@ fn allocate(thread: Thread) {
         return;
     }
     let count = atomicLoad(&counts[index]);
-    proxies[index].first = atomicAdd(&status.entry_count, count);
+    proxies[index].first = atomicAdd(&status.half_contact_count, count);
     proxies[index].count = count;
     if count > SHORT_LIST {
-        long_lists[atomicAdd(&status.long_list_count, 1u)] = index;
+        state_words[long_list_place(atomicAdd(&status.long_list_count, 1u))] = vec4u(index);
         atomicMax(&status.longest_list, count);
     }
     if count > frame.list_capacity {
         halt();
+    }
+    if uses(ISLANDS) {
+        clear_tally(index);
     }
 }
 
@@ -49,12 +44,12 @@ fn fill(thread: Thread) {
     let owner = scratch[pair].pair_owner;
     let partner = scratch[pair].pair_partner;
     add_key(owner, partner);
-    if !has(partner, ENTRY_FIXED) {
+    if !has(partner, PARTNER_FIXED) {
         add_key(partner, owner);
     }
 }
 
-// An entry's place in its list is the number of keys below its own.
+// A half contact's place in its list is the number of keys below its own.
 fn add_half_contact(index: u32, partner: u32) {
     let key = partner_slot(partner);
     let first = proxies[index].first;
@@ -83,7 +78,7 @@ fn rank(thread: Thread) {
     let owner = scratch[pair].pair_owner;
     let partner = scratch[pair].pair_partner;
     add_half_contact(owner, partner);
-    if !has(partner, ENTRY_FIXED) {
+    if !has(partner, PARTNER_FIXED) {
         add_half_contact(partner, owner);
     }
 }

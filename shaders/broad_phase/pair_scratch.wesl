@@ -1,17 +1,18 @@
-// The entries' buffer while lists are being built. Until `prepare` fills in the impulses, their three words are free
-// to hold the list of pairs and the keys to sort by, which so take no memory of their own.
-
-import package::bindings::{BIND_ENTRIES, BIND_NEXT_STATES};
+// The half contacts' first plane while lists are being built. Until `prepare` fills it in, three of its four words are
+// free to hold the list of pairs and the keys to sort by, which so take no memory of their own.
 
 struct PairScratch {
     partner: u32,
-    // Pair number k, in draft k.
+    // Pair number k, in place k.
     pair_owner: u32,
     pair_partner: u32,
     // The slot of one of the list's partners: in no order, until `sort_keys` has seen to a long list.
     key: u32,
 }
 
-@group(1) @binding(BIND_ENTRIES) var<storage, read_write> scratch: array<PairScratch>;
-// The movers whose lists are long, in the second array of states, which is free until `prepare`.
-@group(1) @binding(BIND_NEXT_STATES) var<storage, read_write> long_lists: array<u32>;
+@group(1) @binding(BIND_HALF_CONTACTS) var<storage, read_write> scratch: array<PairScratch>;
+
+// Where the movers with long lists are noted: in the second half of the states, which is free until then.
+fn long_list_place(number: u32) -> u32 {
+    return state_place(1u, 0u) + number;
+}

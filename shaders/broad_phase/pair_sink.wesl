@@ -1,14 +1,5 @@
 // What `find_pairs` does with the pairs that the search finds.
 
-import package::broad_phase::filter::senses;
-import package::broad_phase::pair_scratch::scratch;
-import package::broad_phase::party::{Party, hopeless};
-import package::buffers::{counts, properties};
-import package::job::frame;
-import package::layout::{ASLEEP, DYNAMIC, ENTRY_FIXED, ENTRY_PASSIVE, ENTRY_STATIC, SENSOR, STATIC};
-import package::math::bits::has;
-import package::status::{halt, status};
-
 // A thread hands its pairs in together. That takes one turn at the shared counter, and keeps neighbours' pairs close in
 // memory for the passes that follow.
 const HELD = 8u;
@@ -18,7 +9,7 @@ var<private> held_count = 0u;
 fn flush_pairs() {
     let first = atomicAdd(&status.pair_count, held_count);
     hopeless = first > frame.pair_limit;
-    if first + held_count + atomicLoad(&status.kept_count) > frame.pair_capacity {
+    if first + held_count + atomicLoad(&status.sleeping_count) > frame.pair_capacity {
         halt();
         held_count = 0u;
     }
@@ -28,7 +19,7 @@ fn flush_pairs() {
         scratch[first + k].pair_owner = owner;
         scratch[first + k].pair_partner = partner;
         atomicAdd(&counts[owner], 1u);
-        if !has(partner, ENTRY_FIXED) {
+        if !has(partner, PARTNER_FIXED) {
             atomicAdd(&counts[partner], 1u);
         }
     }
@@ -58,11 +49,11 @@ fn take(a: Party, b: Party) {
     }
     // A sensor's pair goes to the solid body, since only it knows its path through the substep.
     // A dynamic body keeps its passive contacts, so that they sleep with it.
-    let b_owns = select(!a_yields & has(b.flags, DYNAMIC), !has(b.flags, SENSOR) & !has(b.name, ENTRY_STATIC), sensing);
+    let b_owns = select(!a_yields & has(b.flags, DYNAMIC), !has(b.flags, SENSOR) & !has(b.name, PARTNER_STATIC), sensing);
     let owner = select(a.name, b.name, b_owns);
     let partner = select(b.name, a.name, b_owns)
-        | select(ENTRY_FIXED, 0u, a_yields & b_yields)
-        | select(ENTRY_PASSIVE, 0u, a_yields | b_yields);
+        | select(PARTNER_FIXED, 0u, a_yields & b_yields)
+        | select(PARTNER_PASSIVE, 0u, a_yields | b_yields);
 
     if held_count == HELD {
         flush_pairs();

@@ -1,11 +1,5 @@
 // The region that is searched for a body's partners: its shape, swept along its free path, with a margin.
 
-import package::job::params;
-import package::layout::Proxy;
-import package::math::geometry::{hull_of, hull_sum, nearest_image, separation};
-import package::math::vector::{greatest, least, perp, perp_dot};
-import package::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
-
 struct Region {
     origin: vec2f,
     travel: vec2f,
@@ -15,7 +9,7 @@ struct Region {
 }
 
 fn margin_for(proxy: Proxy) -> f32 {
-    let size = least(proxy.half);
+    let size = proxy.size;
     let deflection = min(MARGIN_PER_TRAVEL * greatest(abs(proxy.travel)), MARGIN_OF_TRAVEL_LIMIT * size);
     let curve = greatest(abs(proxy.acceleration)) * params.dt * params.dt;
     return MARGIN * size + deflection + curve + ROUNDING * greatest(abs(proxy.origin) + abs(proxy.travel));
@@ -41,15 +35,15 @@ fn reach_of(region: Region) -> vec2f {
 fn regions_meet(a: Region, b: Region) -> bool {
     let between = nearest_image((a.origin - b.origin) + 0.5 * (a.travel - b.travel));
     let reach = reach_of(a) + reach_of(b);
-    let hull = hull_sum(hull_of(a.half, a.flags), hull_of(b.half, b.flags));
+    let shape = minkowski_sum(rounded_box_of(a.half, a.flags), rounded_box_of(b.half, b.flags));
     let margins = a.margin + b.margin;
-    let start = separation(hull, between - 0.5 * (a.travel - b.travel));
+    let start = separation(shape, between - 0.5 * (a.travel - b.travel));
     let closing = max(-dot(a.travel, start.normal), 0.0) + max(dot(b.travel, start.normal), 0.0);
 
     // Across each path, which matters only when the path is long.
     let axes = mat2x2f(perp(a.travel), perp(b.travel));
-    let widths = hull.core * mat2x2f(abs(axes[0]), abs(axes[1]))
-        + (hull.radius + margins) * vec2f(length(a.travel), length(b.travel));
+    let widths = shape.core * mat2x2f(abs(axes[0]), abs(axes[1]))
+        + (shape.radius + margins) * vec2f(length(a.travel), length(b.travel));
     let apart_across = any(abs(between * axes) > widths + 0.5 * abs(perp_dot(a.travel, b.travel)));
     let apart = (start.gap - closing > margins) | ((start.gap > margins) & apart_across);
 

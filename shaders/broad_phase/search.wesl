@@ -2,18 +2,8 @@
 // A mover searches the movers after it in its own level, all coarser levels, and the tree of statics. So who finds a
 // pair follows from integers, on which two threads agree however a compiler regroups their sums.
 
-import package::broad_phase::grid::{
-    Buckets, buckets_of, grid_level, level_in, mover_at, occupied_levels, reach_in, run_end, span_of,
-};
-import package::broad_phase::party::{Party, hopeless};
-import package::broad_phase::region::{centre_of, reach_of, region_of, regions_meet, still_region};
-import package::broad_phase::tree::next_static;
-import package::buffers::{properties, proxies, starts};
-import package::layout::{ENTRY_STATIC, NONE, Proxy};
-import package::math::geometry::nearest_image;
-import package::solver::joint_list::interact;
 @if(find_pairs) import package::broad_phase::pair_sink::{is_sought, take};
-@if(wake_on_approach) import package::islands::wake_sink::{is_sought, take};
+@if(wake_on_approach) import package::islands::wake_on_approach::{is_sought, take};
 
 // Widens the first test of two boxes past any rounding, since either body of a pair may be the one to make it.
 const BOX_SLACK = 1.001;
@@ -79,14 +69,15 @@ fn search_movers(index: u32, own: Proxy) {
 fn search_statics(index: u32, own: Proxy) {
     var next = 0u;
     while !hopeless {
-        let slot = next_static(region_of(own), &next);
+        let leaf = next_static(region_of(own), &next);
+        let slot = leaf.slot;
         if slot == NONE {
             break;
         }
         let other = &properties[slot];
-        let region = still_region((*other).acceleration_or_anchor, (*other).half, (*other).flags);
+        let region = still_region(leaf.centre, leaf.half, (*other).flags);
         if is_sought(own.flags, (*other).flags) && regions_meet(region_of(own), region) && interact(own.slot, slot) {
-            take(Party(index, own.slot, own.flags), Party(slot | ENTRY_STATIC, slot, (*other).flags));
+            take(Party(index, own.slot, own.flags), Party(slot | PARTNER_STATIC, slot, (*other).flags));
         }
     }
 }

@@ -1,14 +1,6 @@
 // Sorts the keys of each long list, so that `rank` can bisect it: a radix sort, four bits a round, whose work is in
 // proportion to the list. Rewrites: scratch. One workgroup per long list.
 
-import package::broad_phase::pair_scratch::{long_lists, scratch};
-import package::buffers::proxies;
-import package::frame::WORKGROUP;
-import package::job::{Thread, group_index, params};
-import package::layout::Extent;
-import package::math::bits::has;
-import package::status::{halted, status};
-
 const DIGIT_BITS = 4u;
 const DIGITS = 1u << DIGIT_BITS;
 
@@ -21,7 +13,7 @@ fn list_of(workgroup_index: u32) -> Extent {
     if workgroup_index >= atomicLoad(&status.long_list_count) || halted() {
         return Extent();
     }
-    let index = long_lists[workgroup_index];
+    let index = state_words[long_list_place(workgroup_index)].x;
     return Extent(proxies[index].first, proxies[index].count);
 }
 

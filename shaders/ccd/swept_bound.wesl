@@ -1,31 +1,28 @@
-// Keeps a body near the path that was searched for it.
-
-import package::layout::Proxy;
-import package::math::vector::least;
-import package::tuning::{SINK, TINY};
+// Keeps a body near the path that was searched for it, so that it meets no body that its list lacks.
 
 // How far `offset` is from that path.
-fn stray(own: Proxy, offset: vec2f) -> f32 {
-    let along = clamp(dot(offset, own.travel) / max(dot(own.travel, own.travel), TINY), 0.0, 1.0);
+fn stray(own: Proxy, offset: Vector) -> f32 {
+    let along = saturate(dot(offset, own.travel) / max(dot(own.travel, own.travel), TINY));
     return length(offset - along * own.travel);
 }
 
-fn leash(own: Proxy) -> f32 {
-    return own.margin + SINK * least(own.half);
+// How far the body may stray.
+fn swept_bound(own: Proxy) -> f32 {
+    return own.margin + SINK * own.size;
 }
 
-fn is_off_leash(own: Proxy, offset: vec2f) -> bool {
-    return stray(own, offset) > 1.01 * leash(own);
+fn is_out_of_bound(own: Proxy, offset: Vector) -> bool {
+    return stray(own, offset) > 1.01 * swept_bound(own);
 }
 
-// The share of a move that keeps the body on its leash.
-fn share_within_leash(own: Proxy, offset: vec2f, stride: vec2f) -> f32 {
-    let sink = SINK * least(own.half);
+// The share of a move that keeps the body near its searched path.
+fn share_within_bound(own: Proxy, offset: Vector, displacement: Vector) -> f32 {
+    let sink = SINK * own.size;
     let before = stray(own, offset);
-    let after = stray(own, offset + stride);
-    if dot(offset + stride, offset + stride) <= sink * sink || after <= max(leash(own), before) {
+    let after = stray(own, offset + displacement);
+    if dot(offset + displacement, offset + displacement) <= sink * sink || after <= max(swept_bound(own), before) {
         return 1.0;
     }
     // The distance is convex along the move, so this share errs toward the inside.
-    return max((leash(own) - before) / (after - before), 0.0);
+    return max((swept_bound(own) - before) / (after - before), 0.0);
 }

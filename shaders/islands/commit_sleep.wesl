@@ -1,29 +1,19 @@
-// Commits what the step made of links and sleep, and puts the sleepers' records back. One thread per slot and per tie.
-
-import package::broad_phase::filter::{is_watched, report_of};
-import package::buffers::{extents, joints, kept, motions, optional_states, properties, records};
-import package::frame::{SLEPT_THROUGH, WORKGROUP};
-import package::job::{Thread, params, thread_index, uses};
-import package::layout::{ASLEEP, ENTRY_HIT, HAS_LISTENERS, JointEnd, NONE, PARTNER_INDEX, REPORT_CONTACT, SLEEPS};
-import package::math::bits::has;
-import package::solver::joint_list::leading_side;
-import package::status::{halted, send, status};
-import package::tuning::TINY;
+// Commits what the step made of links and sleep, and puts the sleepers' contacts back. One thread per slot and per joint.
 
 // No thread writes the flags of a sleeper or of its partners in this pass.
 fn keep_contacts(slot: u32) {
     let extent = extents[slot];
-    let first = atomicAdd(&status.record_count, extent.count);
+    let first = atomicAdd(&status.cached_count, extent.count);
     extents[slot].first = first;
     for (var k = 0u; k < extent.count; k++) {
-        let record = kept[extent.first + k];
-        records[first + k] = record;
-        let other = record.partner & PARTNER_INDEX;
+        let cached = sleeping_contacts[extent.first + k];
+        cached_contacts[first + k] = cached;
+        let other = cached.partner & PARTNER_INDEX;
         if uses(HAS_LISTENERS) && is_watched(properties[slot].flags | properties[other].flags) {
             var report = report_of(REPORT_CONTACT, slot, other);
-            report.normal = unpack2x16snorm(record.normal) / max(length(unpack2x16snorm(record.normal)), TINY);
-            report.depth = record.depth;
-            report.strength = record.total_impulse;
+            report.normal = cached_normal(cached);
+            report.depth = cached.depth;
+            report.strength = cached.total_impulse;
             send(report);
         }
     }
@@ -39,6 +29,8 @@ fn commit_body(slot: u32) {
         properties[slot].flags |= ASLEEP;
         motions[slot].velocity = vec2f();
         motions[slot].previous = motions[slot].position;
+        motions[slot].omega = 0.0;
+        motions[slot].previous_angle = motions[slot].angle;
     } else if optional.island != 0u {
         properties[slot].flags &= ~ASLEEP;
     }
@@ -47,10 +39,10 @@ fn commit_body(slot: u32) {
 }
 
 fn commit_joint(place: u32, now: JointEnd) {
-    let snapped = has(now.partner, ENTRY_HIT);
+    let snapped = now.snapped != 0u;
     joints[place].tension = select(now.impulse * params.inv_h, 0.0, snapped);
     joints[place].force = select(now.total_impulse / params.dt, 0.0, snapped);
-    joints[place].take_up = now.take_up;
+    joints[place].mean_tension = now.mean_impulse * params.inv_h;
     joints[place].broken = u32(snapped);
 }
 

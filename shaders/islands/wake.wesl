@@ -1,15 +1,11 @@
 // Decides who sleeps through this step. An island wakes whole, and before pairs are sought, so that a blow meets bodies
-// that yield. `wake_on_edit` runs per slot and per mover, then `wake_on_approach.wesl`, then `wake` per mover. They write only scratch, so
-// a halted step can run again.
+// that yield. `wake_on_edit` runs per slot and per mover, then `wake_on_approach.wesl`, then `wake` per mover. They
+// write only scratch, so a halted step can run again.
 
-import package::broad_phase::filter::{is_watched, wakes_others};
-import package::buffers::{extents, kept, optional_states, properties, proxies, records, states};
-import package::frame::WORKGROUP;
-import package::job::{Thread, params, thread_index, uses};
-import package::layout::{ASLEEP, DISTURBED, HAS_LISTENERS, NONE, PARTNER_INDEX, RESTLESS, STATIC, WAKE_ALL};
-import package::math::bits::has;
-import package::solver::joint_list::{far_body, first_end, holds, next_end, wake_island_of};
-import package::status::{halted, status};
+// Marks a sleeper's island to wake in this job.
+fn wake_island_of(slot: u32) {
+    atomicStore(&optional_states[optional_states[slot].island - 1u].roused, params.job);
+}
 
 // Whether a sleeper, or something that it touches or hangs on, has been edited.
 fn is_disturbed(slot: u32) -> bool {
@@ -18,7 +14,7 @@ fn is_disturbed(slot: u32) -> bool {
     }
     var flags = 0u;
     for (var k = extents[slot].first; k < extents[slot].first + extents[slot].count; k++) {
-        flags |= properties[records[k].partner & PARTNER_INDEX].flags;
+        flags |= properties[cached_contacts[k].partner & PARTNER_INDEX].flags;
     }
     for (var end = first_end(slot); end != 0u; end = next_end(end)) {
         if holds(end) && far_body(end) != NONE {
@@ -63,17 +59,18 @@ fn wake(thread: Thread) {
         return;
     }
     proxies[index].acceleration = vec2f();
-    states[index].velocity = vec2f();
+    proxies[index].angular_acceleration = 0.0;
+    set_state(0u, index, with_twist(state_at(index), Twist()));
     let extent = extents[slot];
     var watched = 0u;
     for (var k = extent.first; k < extent.first + extent.count; k++) {
-        kept[k] = records[k];
+        sleeping_contacts[k] = cached_contacts[k];
         if uses(HAS_LISTENERS) {
-            watched += u32(is_watched(proxies[index].flags | properties[records[k].partner & PARTNER_INDEX].flags));
+            watched += u32(is_watched(proxies[index].flags | properties[cached_contacts[k].partner & PARTNER_INDEX].flags));
         }
     }
-    atomicAdd(&status.kept_count, extent.count);
-    // `report` halts the step if this does not fit.
+    atomicAdd(&status.sleeping_count, extent.count);
+    // `cache_contacts` halts the step if this does not fit.
     if watched > 0u {
         atomicAdd(&status.reports_reserved, watched);
     }

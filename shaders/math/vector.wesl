@@ -1,4 +1,4 @@
-// Vectors and rotations in the plane. A rotation is its cosine and sine.
+// Reductions and products of vectors in the plane.
 
 fn least(v: vec2f) -> f32 {
     return min(v.x, v.y);
@@ -6,6 +6,10 @@ fn least(v: vec2f) -> f32 {
 
 fn greatest(v: vec2f) -> f32 {
     return max(v.x, v.y);
+}
+
+fn manhattan(v: vec2f) -> f32 {
+    return abs(v.x) + abs(v.y);
 }
 
 fn perp(v: vec2f) -> vec2f {
@@ -16,15 +20,6 @@ fn perp_dot(a: vec2f, b: vec2f) -> f32 {
     return a.x * b.y - a.y * b.x;
 }
 
-fn rotate(rotation: vec2f, v: vec2f) -> vec2f {
-    return v.x * rotation + v.y * perp(rotation);
-}
-
-fn unrotate(rotation: vec2f, v: vec2f) -> vec2f {
-    return vec2f(dot(rotation, v), perp_dot(rotation, v));
-}
-
-// The half extents of the upright box around a turned one.
-fn turned_extent(half: vec2f, rotation: vec2f) -> vec2f {
-    return half.x * abs(rotation) + half.y * abs(rotation.yx);
+fn clamped(value: f32, limit: f32) -> f32 {
+    return min(max(value, -limit), limit);
 }

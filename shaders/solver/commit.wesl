@@ -1,25 +1,9 @@
-// Ends the step: adds each mover's displacement to its position. Reads: proxies, states. Writes: motions.
+// Ends the step: adds each mover's displacement and turn to its pose. Reads: proxies, states. Writes: motions.
 // One thread per mover.
 
-import package::buffers::{motions, properties, proxies, states};
-import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{ASLEEP, LIMITED, Motion, STATIC};
-import package::math::bits::has;
-import package::solver::integrate::under_top_speed;
-import package::status::halted;
-import package::tuning::POSITION_BOUND;
-
-// A position taken into [0, period) on each periodic axis.
-fn wrapped(position: vec2f) -> vec2f {
-    let inside = position - params.period * floor(position * params.inv_period);
-    // Rounding can land on either side of the edge, which is the same place as 0.
-    return select(inside, vec2f(), (params.period > vec2f()) & ((inside >= params.period) | (inside < vec2f())));
-}
-
 // Hides a value from the compiler, which would otherwise cancel (a + b) − a and lose the remainder.
-fn opaque(value: vec2f) -> vec2f {
-    return bitcast<vec2f>(bitcast<vec2u>(value) ^ vec2u(frame.zero));
+fn opaque(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(frame.zero));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -28,21 +12,27 @@ fn commit(thread: Thread) {
     if index >= params.mover_count || halted() {
         return;
     }
-    let own = proxies[index];
+    let own = proxy_at(index);
     if has(own.flags, ASLEEP) {
         return;
     }
-    let offset = states[index].offset;
-    var velocity = states[index].velocity;
+    stop_clock();
+    let state = state_at(index);
+    var velocity = state.velocity;
     if has(own.flags, LIMITED) {
         velocity = under_top_speed(properties[own.slot].max_speed, velocity);
     }
-    let moved = opaque(own.origin + offset);
-    let in_bounds = clamp(moved, vec2f(-POSITION_BOUND), vec2f(POSITION_BOUND));
+    // Position and angle alike.
+    let before = motions[own.slot];
+    let start = vec3f(own.origin, before.angle);
+    let change = opaque(vec3f(state.offset, state.turn + before.angle_remainder));
+    let moved = opaque(start + change);
+    let remainder = change - opaque(moved - start);
+    let in_bounds = clamp(moved, vec3f(-POSITION_BOUND), vec3f(POSITION_BOUND));
     // A static among the movers stays where it was put, as one in the tree does.
-    let position = select(wrapped(in_bounds), in_bounds, has(own.flags, STATIC));
+    let position = select(wrapped(in_bounds.xy), in_bounds.xy, has(own.flags, STATIC));
     // The previous position wraps along, so that interpolation never sweeps across the world.
-    let previous = select(position - offset, own.origin, all(position == moved));
-    let old = motions[own.slot];
-    motions[own.slot] = Motion(position, previous, velocity, offset - opaque(moved - own.origin), old.rotation, old.angle, old.previous_angle, old.angle_remainder, old.omega);
+    let previous = select(position - state.offset, own.origin, all(position == moved.xy));
+    let rotation = select(normalize(turned(before.rotation, state.turn)), before.rotation, state.turn == 0.0);
+    motions[own.slot] = Motion(position, previous, velocity, remainder.xy, rotation, in_bounds.z, before.angle, remainder.z, state.omega);
 }

@@ -1,74 +1,155 @@
-// Impacts: bodies that meet at speed collide two at a time, with their true masses, at the moment they touch.
-// Each body nominates its earliest coming impact, and a pair collides when both agree. The others wait their turn.
-
-import package::job::params;
-import package::layout::{ENTRY_PARTNER, ENTRY_WAIT_SHIFT, Entry, MAY_STOP, Proxy};
-import package::math::geometry::{Separation, shrunk, sweep};
-import package::math::vector::perp;
-import package::narrow_phase::pair::{Meeting, separation_at};
-import package::tuning::{CORNER_SLOP, FAST, HUGE, MAX_BOUNCY_WAIT, MAX_WAIT, TINY};
+// Impacts: bodies that meet at speed collide with their true masses, at the moment they touch.
+//
+// Each body nominates its earliest coming impact, and a pair collides when both agree. The others keep their approach
+// speed and wait their turn, so no energy is made, however many bodies meet at once.
 
 struct Impact {
+    // From the start of the substep: negative if it is overdue, and `HUGE` if the bodies miss.
     time: f32,
-    normal: vec2f,
     speed: f32,
+    normal: Vector,
+    point: ManifoldPoint,
 }
 
+// A body's earliest coming impact so far.
 struct Nomination {
-    intent: u32,
+    // As `State.status` has it.
+    status: u32,
     time: f32,
 }
 
-fn is_fast(pair: Meeting, impact: Impact) -> bool {
-    return impact.speed * params.h > FAST * pair.size;
+const NOBODY = Nomination(NO_NOMINEE, HUGE);
+
+// How a body shares its mass among simultaneous impacts. Each gets its mass over `ways`.
+struct Sharing {
+    ways: f32,
+    impacts: f32,
+}
+
+const ALONE = Sharing(1.0, 1.0);
+
+fn is_fast(size: f32, speed: f32) -> bool {
+    return speed * params.h > size * FAST;
+}
+
+fn bounces(restitution: f32, speed: f32) -> bool {
+    return (restitution > 0.0) & (speed > params.bounce_speed);
+}
+
+fn approaches(size: f32, speed: f32) -> bool {
+    return speed > size * (CREEP * params.inv_h) + params.rest_speed;
 }
 
 // Lists are in slot order, so a tie falls the same way for both bodies.
-fn considered(nomination: Nomination, entry: Entry, pair: Meeting, impact: Impact) -> Nomination {
-    if impact.time < min(nomination.time, 2.0 * params.h) {
-        return Nomination((entry.partner & ENTRY_PARTNER) | select(0u, MAY_STOP, is_fast(pair, impact)), impact.time);
+fn considered(so_far: Nomination, contact: HalfContact, size: f32, impact: Impact) -> Nomination {
+    if impact.time < min(so_far.time, 2.0 * params.h) && waited(contact) < MAX_WAIT {
+        return Nomination((contact.partner & PARTNER_NAME) | select(0u, MAY_STOP, is_fast(size, impact.speed)), impact.time);
     }
-    return nomination;
+    return so_far;
 }
 
-fn may_wait(entry: Entry, pair: Meeting) -> bool {
-    return (entry.partner >> ENTRY_WAIT_SHIFT) < select(MAX_WAIT, MAX_BOUNCY_WAIT, pair.restitution > 0.0);
+fn point_approach(size: f32, gap: f32, speed: f32) -> f32 {
+    return select(0.0, speed, approaches(size, speed) & (gap < speed * (2.0 * params.h)));
 }
 
-// Whether the pair may collide within two substeps, judged by the plane between them.
-fn impends(entry: Entry, pair: Meeting, touch: Separation) -> bool {
-    let speed = -dot(pair.velocity, touch.normal);
-    let bounces = (pair.restitution > 0.0) & (speed > params.bounce_speed);
-    return (speed > params.rest_speed) & (touch.gap < 2.0 * params.h * speed) & (bounces | (entry.normal_impulse == 0.0));
+// The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
+fn approach(manifold: Manifold, size: f32, own: Twist, other: Twist) -> f32 {
+    return max(
+        point_approach(size, manifold.first.gap, -parting(manifold, manifold.first, own, other)),
+        point_approach(size, manifold.second.gap, -parting(manifold, manifold.second, own, other)),
+    );
 }
 
-// When and how an impending pair collides, judged by its true shapes.
-fn forecast(pair: Meeting, now: Separation) -> Impact {
-    var time = 0.0;
-    var touch = now;
-    if now.gap > 0.0 || !now.solid {
+// Two points that land together act as one between them. `swept` is the time at which the manifold was taken.
+fn earlier_landing(first: Impact, pair: ContactPair, manifold: Manifold, point: ManifoldPoint, swept: f32) -> Impact {
+    let speed = -parting(manifold, point, twist_of(pair.own.state), twist_of(pair.other.state));
+    if !approaches(pair.size, speed) {
+        return first;
+    }
+    let time = max((point.gap - swept * dot(relative_velocity(pair), manifold.normal)) / speed, -params.h);
+    if abs(time - first.time) < SIMULTANEOUS * params.h {
+        return Impact(min(time, first.time), 0.5 * (speed + first.speed), first.normal, halfway(first.point, point));
+    }
+    if time < first.time {
+        return Impact(time, speed, manifold.normal, point);
+    }
+    return first;
+}
+
+// When and how an approaching pair collides, judged by its true shapes.
+fn forecast(pair: ContactPair, now: Manifold) -> Impact {
+    let velocity = relative_velocity(pair);
+    var first = Impact(HUGE, 0.0, now.normal, now.first);
+    var swept = 0.0;
+    var manifold = now;
+    // The sweep leaves out the smaller box's spin, which is what lands a slow one.
+    let tips = now.has_second && !is_fast(pair.size, length(velocity));
+    if (least_gap(now) > 0.0 && !tips) || !now.solid {
         // Boxes have to meet by more than a graze of their corners.
-        let inset = select(0.0, 2.0 * CORNER_SLOP * pair.size, pair.hull.radius == 0.0);
-        time = sweep(shrunk(pair.hull, inset), pair.delta, pair.velocity);
-        touch = separation_at(pair, pair.delta + select(0.0, time, time < HUGE) * pair.velocity);
+        let outline = pair_outline(pair);
+        swept = time_of_impact(inset(outline, select(2.0 * CORNER_SLOP * pair.size, 0.0, outline.shape.radius > 0.0)), pair.delta, velocity);
+        if swept < 2.0 * params.h || (!now.has_second && swept < HUGE) {
+            manifold = manifold_at(pair, outline, pair.delta + swept * velocity);
+        } else if now.has_second && dot(velocity, now.normal) * -2.0 * params.h < least_gap(now) {
+            swept = 0.0;
+        } else {
+            return first;
+        }
     }
-    let speed = -dot(pair.velocity, touch.normal);
-    if time >= HUGE || !touch.solid || speed <= params.rest_speed {
-        return Impact(HUGE, now.normal, 0.0);
+    if manifold.solid {
+        first = earlier_landing(first, pair, manifold, manifold.first, swept);
+        if manifold.has_second {
+            first = earlier_landing(first, pair, manifold, manifold.second, swept);
+        }
     }
-    return Impact(max(time + min(touch.gap, 0.0) / max(speed, TINY), -params.h), touch.normal, speed);
+    return first;
 }
 
-// The impulse of a collision on this body.
-fn collide(own: Proxy, pair: Meeting, impact: Impact) -> vec2f {
-    var change = impact.speed;
-    if pair.restitution > 0.0 && impact.speed > params.bounce_speed {
+// The impulse that stops the approach.
+fn stopping(own: InvMass, other: InvMass, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) -> f32 {
+    let levers = impact.point.normal_levers;
+    return impact.speed / (compliance(own, levers.own) * own_sharing.ways + compliance(other, levers.other) * other_sharing.ways);
+}
+
+// What a unit of that impulse does to the body.
+fn impact_row(impact: Impact) -> Twist {
+    return Twist(impact.normal, impact.point.normal_levers.own);
+}
+
+// What a collision does to this body.
+struct Collision {
+    impulse: Twist,
+    normal: f32,
+    friction: f32,
+}
+
+fn collide(pair: ContactPair, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) -> Collision {
+    let own_mass = inv_masses(pair.own.proxy);
+    let other_mass = inv_masses(pair.other.proxy);
+    var normal = stopping(own_mass, other_mass, impact, own_sharing, other_sharing);
+    if bounces(pair.surface.restitution, impact.speed) {
         // The velocity is that of the substep's middle. Bouncing at the speed of the moment keeps a ball's height.
-        let falling = -dot(own.acceleration - pair.other.acceleration, impact.normal);
-        let at_impact = impact.speed + falling * (impact.time - 0.5 * params.h);
-        change = max(change, (1.0 + pair.restitution) * min(at_impact, 2.0 * impact.speed));
+        let falling = -dot(pair.own.proxy.acceleration - pair.other.proxy.acceleration, impact.normal);
+        let at_impact = 1.0 + falling * (impact.time - 0.5 * params.h) / impact.speed;
+        normal *= max((1.0 + pair.surface.restitution) * min(at_impact, 2.0), 1.0);
     }
-    let limit = pair.friction * change;
-    let tangent = perp(impact.normal);
-    return (impact.normal * change - tangent * clamp(dot(pair.velocity, tangent) + pair.surface_speed, -limit, limit)) / pair.inv_mass;
+
+    // Each kind of friction acts on what the impulses before it leave, so none can add energy.
+    let levers = impact.point.friction_levers;
+    let own_spin = own_mass.linear * own_mass.unit_inertia;
+    let other_spin = other_mass.linear * other_mass.unit_inertia;
+    var own = twist_of(pair.own.state);
+    var other = twist_of(pair.other.state);
+    own.angular += normal * impact.point.normal_levers.own * own_spin;
+    other.angular += normal * impact.point.normal_levers.other * other_spin;
+    let slip = row_speed(levers, perp(impact.normal), own, other) + pair.surface.speed;
+    let give = compliance(own_mass, levers.own) * own_sharing.impacts + compliance(other_mass, levers.other) * other_sharing.impacts;
+    let friction = clamped(-slip / give, pair.surface.friction * normal);
+    var impulse = plus(times(impact_row(impact), normal), times(Twist(perp(impact.normal), levers.own), friction));
+    if rolling_arm_of(pair) > 0.0 {
+        let rolling = (own.angular + friction * levers.own * own_spin) - (other.angular + friction * levers.other * other_spin);
+        let spin = own_spin * own_sharing.impacts + other_spin * other_sharing.impacts;
+        impulse.angular += clamped(-rolling / spin, rolling_arm_of(pair) * normal);
+    }
+    return Collision(impulse, normal, friction);
 }

@@ -1,28 +1,66 @@
-// A body's motion apart from its contacts.
+// Moves a body at the end of a substep, as far as continuous collision lets it.
 
-import package::job::params;
-import package::layout::{DYNAMIC, Properties, STATIC};
-import package::math::bits::has;
-import package::tuning::SPEED_BOUND;
-
-fn bounded(vector: vec2f) -> vec2f {
-    return clamp(vector, vec2f(-SPEED_BOUND), vec2f(SPEED_BOUND));
+// What a body gathers from its rows at the end of a substep.
+struct Gathered {
+    // The impulse of its impacts, and when the last of them took place.
+    impact: Twist,
+    struck_at: f32,
+    // The partner of a fast impact, which may be held by its swept bound, or `NONE`. Then that pair's normal and size.
+    chased: u32,
+    chase_normal: Vector,
+    chase_size: f32,
+    // Mass times the move that gives no velocity: out of overlap, and that of an impact for the rest of the substep.
+    push: Twist,
+    // How far its move may differ from its predicted one before the motion clamp is needed.
+    clearance: f32,
+    has_passive: bool,
+    has_joints: bool,
 }
 
-fn acceleration_of(body: Properties) -> vec2f {
-    let weight = select(vec2f(), params.gravity * body.gravity_scale, has(body.flags, DYNAMIC));
-    return select(bounded(body.acceleration_or_anchor + weight), vec2f(), has(body.flags, STATIC));
-}
-
-fn under_top_speed(max_speed: f32, velocity: vec2f) -> vec2f {
-    let speed = length(velocity);
-    if speed > max_speed {
-        return velocity * (max_speed / speed);
+// The state after the substep, given the velocity that the passes have left.
+fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State {
+    let body = own.proxy;
+    var twist = relaxed_twist;
+    if has(body.flags, LIMITED) && is_solved(body.flags) {
+        twist.linear = under_top_speed(properties[body.slot].max_speed, twist.linear * properties[body.slot].retained);
+        twist.angular *= if_turning(properties[body.slot].angular_retained);
     }
-    return velocity;
-}
+    let kick = response(inv_masses(body), gathered.impact);
+    let moved = bounded_twist(plus(times(twist, params.h), response(inv_masses(body), gathered.push)));
+    var displacement = moved.linear;
+    if !has(gathered.chased, PARTNER_FIXED) {
+        // The body follows its partner only a little way.
+        let after = (params.h - gathered.struck_at) * (twist.linear + kick.linear);
+        let chase = -dot(after, gathered.chase_normal);
+        let room = 0.5 * SINK * gathered.chase_size;
+        displacement -= select(0.0, 1.0 - room / max(chase, room), chase > room) * after;
+    }
+    twist = plus(twist, kick);
 
-// The displacement of a step's substeps of semi-implicit Euler: Σ h (v + k h a) for k from 1.
-fn free_travel(velocity: vec2f, acceleration: vec2f) -> vec2f {
-    return params.dt * (velocity + 0.5 * (params.dt + params.h) * acceleration);
+    let wanted = displacement;
+    var share = 1.0;
+    var flags = (own.state.status & (STRAYED | LOADED)) | NO_NOMINEE;
+    if is_solved(body.flags) && (gathered.has_joints || body.count > 0u) {
+        // A jointed body skips the swept bound, because clamping its move would stretch the joint.
+        var may_stray = gathered.has_joints;
+        if !may_stray {
+            share = share_within_bound(body, own.state.offset, displacement);
+        }
+        displacement *= share;
+        if manhattan(displacement - params.h * own.state.velocity) > gathered.clearance {
+            let allowed = clamp_motion(own, gathered.chased & PARTNER_NAME, displacement);
+            displacement = allowed.displacement;
+            share *= allowed.share;
+            may_stray = true;
+        }
+        flags |= select(0u, STRAYED, may_stray && is_out_of_bound(body, own.state.offset + displacement));
+        // Time stands still for a body that is held, or it would gain speed without falling.
+        twist.linear -= (1.0 - share) * params.h * body.acceleration;
+    }
+    if uses(HAS_SENSORS) && gathered.has_passive {
+        sense(own, share * max(gathered.struck_at, 0.0), displacement);
+    }
+    flags |= select(0u, MAY_STOP, (gathered.chased != NONE) | any(displacement != wanted));
+    twist = bounded_twist(twist);
+    return State(own.state.offset + displacement, twist.linear, own.state.turn + moved.angular, twist.angular, flags, own.state.inv_share);
 }

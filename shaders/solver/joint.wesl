@@ -1,49 +1,113 @@
-// Links in the solve. Each body pulls on its own ends, from the same bits as its partners do. `docs/solver.md` has the
-// derivation.
+// A joint's two rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
+// `docs/solver.md` has the derivation.
 
-import package::buffers::joints;
-import package::job::params;
-import package::layout::{JOINT_ROPE, JOINT_SPRING, JointEnd};
-import package::math::bits::has;
-import package::math::geometry::nearest_image;
-import package::tuning::{
-    HUGE, LEAK, LINK_PUSH, LINK_SLOP, RELAXATION, REST_STIFFNESS, SPRING_LIMIT, TAKE_UP, TAKE_UP_MARGIN, TINY,
-};
-
-struct Span {
-    distance: f32,
+// A joint's rows during a substep, with what the solve needs of the joint.
+struct JointRows {
     // From the partner to the body.
-    direction: vec2f,
+    direction: Vector,
+    span: f32,
+    // The impulse that a plain pass gives for a unit of speed.
+    mass: f32,
+    flags: u32,
+    rest_length: f32,
+    damping: f32,
+    // The impulse that breaks it.
+    limit: f32,
 }
 
-fn span_between(apart: vec2f, own_offset: vec2f, other_offset: vec2f) -> Span {
-    let delta = nearest_image(apart + (own_offset - other_offset));
-    return Span(length(delta), delta * (1.0 / max(length(delta), TINY)));
+fn joint_rows(place: u32, end: JointEnd, own: State, other: State) -> JointRows {
+    let delta = nearest_image(end.apart + (own.offset - other.offset));
+    let inv_shares = own.inv_share + select(other.inv_share, 0.0, has(end.partner, PARTNER_FIXED));
+    return JointRows(
+        delta * (1.0 / max(length(delta), TINY)),
+        length(delta),
+        RELAXATION / inv_shares,
+        joints[place].flags,
+        joints[place].length,
+        joints[place].damping,
+        joints[place].strength * params.h,
+    );
 }
 
-// Updates an end's pull, and returns its push: mass times displacement, which gives no velocity.
-fn tighten(place: u32, now: ptr<function, JointEnd>, inv_shares: f32, stretch: f32, parting: f32) -> f32 {
-    let tie = &joints[place];
-    let before = *now;
-    let inv_mass = max(inv_shares * (1.0 / RELAXATION), before.inv_mass);
-    let mass = 1.0 / inv_mass;
-    if has((*tie).flags, JOINT_SPRING) {
-        let stiffness = min((*tie).stiffness * params.h * params.h / before.inv_mass, SPRING_LIMIT * mass);
-        let damping = (*tie).damping * params.h / before.inv_mass;
-        let gain = 1.0 / (damping * inv_mass + 1.0);
-        (*now).impulse += (stiffness * stretch * params.inv_h - before.impulse) * gain + damping * gain * parting;
-        return 0.0;
+fn joint_on_body(rows: JointRows, pull: f32, sway: f32) -> Twist {
+    return Twist(rows.direction * -pull - perp(rows.direction) * sway, 0.0);
+}
+
+// How much a slack rope may lengthen in the substep.
+fn slack_of(rows: JointRows) -> f32 {
+    return select(0.0, max(rows.rest_length - rows.span, 0.0), has(rows.flags, JOINT_ROPE));
+}
+
+fn stretch_of(rows: JointRows) -> f32 {
+    return select(rows.span - rows.rest_length, 0.0, slack_of(rows) > 0.0);
+}
+
+// A spring's own impulse is explicit, so that it neither damps nor feeds a swing.
+fn pull_of(rows: JointRows, end: JointEnd) -> f32 {
+    return clamped(end.impulse + end.stiffness * (rows.span - rows.rest_length), rows.limit);
+}
+
+// Readies the end for a substep, and returns its warm start.
+fn begin_joint(rows: JointRows, end: ptr<function, JointEnd>, velocity: Vector) -> Twist {
+    // A sideways move lengthens it too. Without that term a pendulum would run down.
+    let sideways = min(abs(params.h * perp_dot(velocity, rows.direction)), rows.span);
+    let upright = sqrt(max((rows.span - sideways) * (rows.span + sideways), 0.0));
+    (*end).drift = sideways * sideways / max(rows.span + upright, TINY) * params.inv_h;
+    // Tension makes it a sideways spring, too stiff for light bodies. The sway row takes that implicitly.
+    let stiffness = params.h * abs((*end).impulse) / max(rows.rest_length, TINY) - SAFE_SWAY / (*end).inv_mass;
+    (*end).sway_stiffness = select(max(stiffness, 0.0), 0.0, has(rows.flags, JOINT_SPRING));
+    (*end).sway_impulse = 0.0;
+    return joint_on_body(rows, pull_of(rows, *end), 0.0);
+}
+
+fn pull_above_mean(rows: JointRows, end: JointEnd) -> f32 {
+    let above = end.impulse - end.mean_impulse;
+    return select(select(above, max(above, 0.0), has(rows.flags, JOINT_ROPE)), 0.0, has(rows.flags, JOINT_SPRING));
+}
+
+// As for a contact.
+fn joint_excess(rows: JointRows, now: Pass, end: JointEnd, driven: Vector, part: f32) -> Excess {
+    let cut = pull_above_mean(rows, end);
+    let allowed = slack_of(rows) * params.inv_h - end.drift;
+    let stored = part * cut / rows.mass * cut / now.gain;
+    return Excess(joint_on_body(rows, cut, 0.0), part * cut * (dot(driven, rows.direction) + allowed), stored);
+}
+
+// What a plain pass takes from the impulse of a damper of this strength.
+fn damper_error(rows: JointRows, strength: f32, impulse: f32, speed: f32) -> f32 {
+    let leak = rows.mass / (rows.mass + strength);
+    return leak * impulse - leak * strength * speed;
+}
+
+// One pass, given the body's velocity less its partner's. Returns the change of the impulse on the body.
+fn relax_joint(rows: JointRows, now: Pass, end: ptr<function, JointEnd>, velocity: Vector) -> Twist {
+    let before = *end;
+    let lengthening = dot(velocity, rows.direction) + before.drift;
+    // As in a contact, stretch that the load explains is a spring's.
+    let stiffness = rows.mass * (LEAK * REST_STIFFNESS * params.inv_h);
+    let sprung = clamped(stiffness * stretch_of(rows), now.leak * abs(before.impulse) + stiffness * JOINT_SLOP * rows.rest_length);
+    var error = now.leak * before.impulse - sprung - rows.mass * (lengthening - slack_of(rows) * params.inv_h);
+    if has(rows.flags, JOINT_SPRING) {
+        error = damper_error(rows, rows.damping * params.h / before.inv_mass, before.impulse, lengthening);
     }
-    // As in a contact, stretch that the load explains is a spring's, and the rest is pushed out.
-    let slop = LINK_SLOP * (*tie).length;
-    let most = abs(before.impulse) * inv_mass * params.h * (1.0 / REST_STIFFNESS) + abs(before.take_up) + slop;
-    let explained = clamp(stretch, -most, most);
-    let slack = has((*tie).flags, JOINT_ROPE) & (stretch + before.take_up < 0.0);
-    let drive = select(LEAK * REST_STIFFNESS * (explained + before.take_up), stretch + before.take_up, slack);
-    let weight = params.rest_speed / max(before.inv_mass * abs(before.impulse), params.rest_speed + TINY);
-    let least_value = select(-HUGE, 0.0, has((*tie).flags, JOINT_ROPE));
-    let taken = min(TAKE_UP_MARGIN * weight * weight, TAKE_UP) * (explained - clamp(explained, -slop, slop));
-    (*now).take_up = max(before.take_up + taken, least_value);
-    (*now).impulse = max(before.impulse * (1.0 - LEAK) + mass * (parting + drive * params.inv_h), least_value);
-    return mass * select(stretch - explained, 0.0, slack) * LINK_PUSH;
+    let impulse = clamped(advance(now, before.impulse, before.step, error), rows.limit);
+    (*end).impulse = select(impulse, max(impulse, 0.0), has(rows.flags, JOINT_ROPE));
+    if before.sway_stiffness > 0.0 {
+        error = damper_error(rows, before.sway_stiffness, before.sway_impulse, dot(velocity, perp(rows.direction)));
+        (*end).sway_impulse = clamped(advance(now, before.sway_impulse, before.sway_step, error), rows.limit);
+    }
+    (*end).step = (*end).impulse - before.impulse;
+    (*end).sway_step = (*end).sway_impulse - before.sway_impulse;
+    return joint_on_body(rows, pull_of(rows, *end) - pull_of(rows, before), (*end).sway_step);
+}
+
+// Ends the substep. Returns mass times the move that removes the stretch that its load does not explain.
+fn finish_joint(rows: JointRows, now: Pass, end: ptr<function, JointEnd>) -> Twist {
+    let pull = pull_of(rows, *end);
+    (*end).total_impulse += pull;
+    (*end).mean_impulse = followed((*end).mean_impulse, (*end).impulse);
+    (*end).snapped = u32(abs(pull) >= rows.limit);
+    let sprung = abs(pull) * params.h / (REST_STIFFNESS * now.gain) / rows.mass + JOINT_SLOP * rows.rest_length;
+    let beyond = select(stretch_of(rows) - clamped(stretch_of(rows), sprung), 0.0, has(rows.flags, JOINT_SPRING));
+    return joint_on_body(rows, rows.mass * JOINT_PUSH * beyond, 0.0);
 }

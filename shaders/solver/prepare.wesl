@@ -1,75 +1,74 @@
-// Readies each list for the solve: carries over last step's impulses, splits the body's mass among its contacts and
-// nominates its first impact. It also reserves room for the step's reports, so that no later pass can run out.
-// One thread per mover.
+// Readies each list for the solve: carries over last step's impulses, and splits the body's mass among its rows. It
+// also reserves room for the step's reports, so that no later pass can run out.
+// Reads: history, the first half of the states. Writes: half contacts, the second half. One thread per mover.
 
-import package::broad_phase::filter::{is_watched, owns};
-import package::buffers::{entries, next_states, records, states};
-import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{ENTRY_PASSIVE, ENTRY_TOUCHED, ENTRY_WAIT, Entry, NONE, NO_NOMINEE, SENSOR, State, pack_entry};
-import package::math::bits::has;
-import package::narrow_phase::cache::record_of;
-import package::narrow_phase::pair::{entry_at, meet, proxy_at, separation_at, with_surface};
-import package::solver::contact::impulse_of;
-import package::solver::impact::{Nomination, considered, forecast, impends, may_wait};
-import package::status::{check_loops, halt, halted_earlier, status};
-import package::tuning::{CONTACT_TOLERANCE, HUGE, MARGIN, TANGENT_STIFFNESS};
+fn point_nearest(manifold: Manifold, point: ManifoldPoint, pair: ContactPair) -> f32 {
+    return point.gap + min(parting(manifold, point, twist_of(pair.own.state), twist_of(pair.other.state)), 0.0) * params.dt;
+}
+
+// A pair counts by how near it comes in this step: smoothly, since a jump in stiffness would stir a pile.
+fn weight_of(pair: ContactPair, manifold: Manifold) -> u32 {
+    let nearest = min(point_nearest(manifold, manifold.first, pair), point_nearest(manifold, manifold.second, pair));
+    let weight = select(0.0, -nearest / (pair.size * MARGIN) + 2.0, manifold.solid);
+    return u32(clamp(weight, FAR_WEIGHT, 1.0) * f32(CONTACT_WEIGHT));
+}
+
+fn carry_over(pair: ContactPair, manifold: Manifold, cached: CachedContact, contact: ptr<function, HalfContact>) {
+    let side = select(-1.0, 1.0, owns(pair.own.proxy.slot, pair.other.proxy.slot, (*contact).partner));
+    if manifold.solid && side * dot(cached_normal(cached), manifold.normal) > SAME_NORMAL {
+        let second = select(0.0, cached.second_load, manifold.has_second);
+        let per_load = params.h / pair_inv_mass(pair);
+        (*contact).impulse = scaled_rows(Rows(cached.normal_load, second, cached.tangent_load, side * cached.rolling_load), per_load);
+        (*contact).mean_impulse = cached.mean_load * per_load;
+    }
+}
+
+// The number of its joints that have rows, from what `ready_joints` left.
+fn joints_with_rows(index: u32, own: Proxy) -> f32 {
+    if uses(HAS_LINKS) && is_solved(own.flags) {
+        return round(bitcast<f32>(state_words[state_place(1u, index) + 1u].w) / own.inv_mass);
+    }
+    return 0.0;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn prepare(thread: Thread) {
     let index = thread_index(thread);
-    let lists_built = atomicLoad(&status.pair_count) + atomicLoad(&status.kept_count) <= frame.pair_capacity
-        && atomicLoad(&status.longest_list) <= frame.list_capacity
-        && atomicLoad(&status.ran_out_of_loops) == 0u;
-    if index >= params.mover_count || halted_earlier() || !lists_built {
+    if index >= params.mover_count || halted_earlier() || !are_lists_built() {
         return;
     }
-    let own = proxy_at(index);
-    let state = states[index];
-    // The sum of n nᵀ + κ t tᵀ over the contacts: its trace, and its traceless part (xx − yy, 2 xy).
-    var trace = 0.0;
-    var lean = vec2f();
-    var impulse = vec2f();
-    var nomination = Nomination(NO_NOMINEE, HUGE);
+    let own = mover(index);
+    var state = own.state;
+    var stiffness = stiffness_of_joints(joints_with_rows(index, own.proxy), own.proxy.inv_unit_inertia);
     var passed = 0u;
     var watched = 0u;
-    for (var k = own.first; k < own.first + own.count; k++) {
-        var entry = Entry(entry_at(k).partner, 0.0, 0.0, 0.0);
-        let pair = with_surface(own, meet(own, state, entry.partner), k);
-        let touch = separation_at(pair, pair.delta);
-        let passive = has(entry.partner, ENTRY_PASSIVE);
-        if touch.gap < CONTACT_TOLERANCE * pair.size {
-            let found = record_of(own, pair, entry, &passed);
-            if found != NONE {
-                entry.partner |= ENTRY_TOUCHED | (records[found].partner & ENTRY_WAIT);
-                if !passive && touch.solid {
-                    let per_load = params.h / pair.inv_mass;
-                    entry.normal_impulse = records[found].normal_load * per_load;
-                    entry.tangent_impulse = records[found].tangent_load * per_load;
-                    impulse += impulse_of(entry, touch.normal);
-                }
+    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        var contact = HalfContact();
+        contact.partner = partner_at(k);
+        let pair = pair_at(own, k, contact.partner);
+        let manifold = manifold_of(pair);
+        let body_flags = own.proxy.flags | pair.other.proxy.flags;
+        if is_adjusted(body_flags) && !has(contact.partner, PARTNER_PASSIVE) {
+            contact.flags = flags_at(k);
+        }
+        let is_active = !is_passive(contact.partner, contact.flags);
+        let place = recalled(pair, contact.partner, least_gap(manifold), &passed);
+        if place != NONE {
+            contact.flags |= CONTACT_TOUCHED | (cached_contacts[place].partner & CONTACT_WAIT);
+            if is_active {
+                carry_over(pair, manifold, cached_contacts[place], &contact);
             }
         }
-        entries[k] = pack_entry(entry);
-        let reported = is_watched(own.flags | pair.other.flags) | has(own.flags | pair.other.flags, SENSOR);
-        watched += u32(reported & owns(own.slot, pair.other.slot, entry.partner));
-        if passive {
-            continue;
+        if is_active {
+            contact.flags |= weight_of(pair, manifold);
+            add_contact(&stiffness, manifold, weight_in(contact.flags), pair.surface.friction, rolling_arm_of(pair));
+            state.status |= select(0u, LOADED, is_loaded(contact));
         }
-        // A pair counts by how near it comes in this step. Smoothly, since a jump in stiffness would wake_on_edit a pile.
-        let nearest = touch.gap + params.dt * min(dot(pair.velocity, touch.normal), 0.0);
-        let weight = clamp(2.0 - nearest / (MARGIN * pair.size), 0.0, 1.0);
-        let tangent_stiffness = select(0.0, TANGENT_STIFFNESS, pair.friction > 0.0);
-        let n = touch.normal;
-        trace += weight * (1.0 + tangent_stiffness);
-        lean += weight * (1.0 - tangent_stiffness) * vec2f(n.x * n.x - n.y * n.y, 2.0 * n.x * n.y);
-        if may_wait(entry, pair) && impends(entry, pair, touch) {
-            nomination = considered(nomination, entry, pair, forecast(pair, touch));
-        }
+        set_contact(k, contact);
+        watched += u32((is_watched(body_flags) | has(body_flags, SENSOR)) & owns(own.proxy.slot, pair.other.proxy.slot, contact.partner));
     }
-    // The largest eigenvalue: the number of ways to split the mass that keeps Jacobi stable in every direction.
-    let inv_share = own.inv_mass * max(0.5 * (trace + length(lean)) + state.inv_share, 1.0);
-    next_states[index] = State(state.offset, state.velocity + own.inv_mass * impulse, nomination.intent, inv_share);
+    state.inv_share = own.proxy.inv_mass * ways_to_split(stiffness);
+    set_state(1u, index, state);
 
     // A pair gives two reports at most: a contact and a hit, or one for each of two sensors.
     if watched > 0u && atomicAdd(&status.reports_reserved, 2u * watched) + 2u * watched > frame.report_capacity {

@@ -1,17 +1,15 @@
-// What only worlds with links, surfaces or sleep have, and the walk along a mover's ends of links.
-
-import package::buffers::{joints, optional_states, properties};
-import package::job::params;
-import package::layout::{GROUP_SHIFT, JOINT_COLLIDES, LINKED, NONE};
-import package::math::bits::has;
-
-// Marks a sleeper's island to wake in this job.
-fn wake_island_of(slot: u32) {
-    atomicStore(&optional_states[optional_states[slot].island - 1u].roused, params.job);
-}
+// The walk along a mover's ends of joints, and the filter that joints are part of.
 
 fn first_end(slot: u32) -> u32 {
-    return select(0u, properties[slot].seams_or_ties, has(properties[slot].flags, LINKED));
+    return properties[slot].first_joint_end;
+}
+
+// The same, or 0 unless the solver moves the body.
+fn first_solved_end(own: Proxy) -> u32 {
+    if has(own.flags, LINKED) && is_solved(own.flags) {
+        return first_end(own.slot);
+    }
+    return 0u;
 }
 
 fn place_of(end: u32) -> u32 {
@@ -35,7 +33,7 @@ fn holds(end: u32) -> bool {
     return joints[place_of(end)].broken == 0u;
 }
 
-// The side of a tie whose result is kept, or `NONE` if neither was solved in this job.
+// The side of a joint whose result is kept, or `NONE` if neither was solved in this job.
 fn leading_side(place: u32) -> u32 {
     let solved = vec2(joints[place].ends[0].job, joints[place].ends[1].job) == vec2(params.job);
     return select(select(NONE, 1u, solved.y), 0u, solved.x);

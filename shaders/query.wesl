@@ -1,21 +1,6 @@
 // Casts rays and looks up regions, through a fresh grid and the tree of statics. Writes: reports.
 // `QUERY_LANES` threads share each query, so that a long ray or a large region does not fall to one.
 
-import package::broad_phase::grid::{
-    Span, buckets_of, grid_level, mover_at, occupied_levels, reach_in, run_end, span_of,
-};
-import package::broad_phase::region::still_region;
-import package::broad_phase::tree::reaches_node;
-import package::buffers::{motions, nodes, properties, proxies, starts, upload};
-import package::frame::{QUERY_LANES, WORKGROUP};
-import package::job::{Thread, frame, params, thread_index};
-import package::layout::{NONE, Probe, REPORT_FOUND, Report};
-import package::math::bits::{has, unordered};
-import package::math::geometry::{Hull, hull_of, hull_sum, nearest_image, ray_distance, separation, slabs};
-import package::math::vector::greatest;
-import package::status::{check_loops, halted_earlier, send, status};
-import package::tuning::{HUGE, ROUNDING, TINY};
-
 struct Nearest {
     normal: vec2f,
     reach: f32,
@@ -55,23 +40,26 @@ fn nearer(a: Nearest, b: Nearest) -> Nearest {
 // Where the ray enters a body. It does not hit one that it starts inside.
 fn hit_on(ray: Probe, slot: u32) -> Nearest {
     let centre = motions[slot].position;
-    let hull = hull_of(properties[slot].half, properties[slot].flags);
+    let shape = rounded_box_of(properties[slot].half, properties[slot].flags);
+    let rotation = select(motions[slot].rotation, UNTURNED, shape.radius > 0.0);
     // A hair larger, so that a ray cannot slip through the rounding between two tiles.
-    let skin = ROUNDING * (abs(centre) + properties[slot].half);
-    let start = ray.origin - centre;
+    let skin = ROUNDING * (upright_half(abs(centre), rotation) + properties[slot].half);
+    let start = unrotate(rotation, ray.origin - centre);
+    let direction = unrotate(rotation, ray.vector);
     var hit = Nearest(vec2f(), HUGE, slot);
-    if hull.radius > 0.0 {
-        hit.reach = select(ray_distance(hull, start, ray.vector), HUGE, length(start) < hull.radius - skin.x);
-        hit.normal = separation(hull, start + select(0.0, hit.reach, hit.reach < HUGE) * ray.vector).normal;
+    if shape.radius > 0.0 {
+        hit.reach = select(ray_distance(shape, start, direction), HUGE, length(start) < shape.radius - skin.x);
+        hit.normal = separation(shape, start + select(0.0, hit.reach, hit.reach < HUGE) * direction).normal;
     } else {
-        let crossing = slabs(hull.core + skin, start, ray.vector);
+        let crossing = slabs(shape.core + skin, start, direction);
         let axis = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), crossing.entries.x > crossing.entries.y);
-        hit.normal = -axis * sign(dot(ray.vector, axis));
-        let height = dot(start, hit.normal) - dot(hull.core, axis);
+        hit.normal = -axis * sign(dot(direction, axis));
+        let height = dot(start, hit.normal) - dot(shape.core, axis);
         let missed = (greatest(crossing.entries) > crossing.exit) | (height < -dot(skin, axis));
-        hit.reach = select(max(height, 0.0) / max(abs(dot(ray.vector, axis)), TINY), HUGE, missed);
+        hit.reach = select(max(height, 0.0) / max(abs(dot(direction, axis)), TINY), HUGE, missed);
     }
-    hit.reach = select(HUGE, hit.reach, admits(ray, slot) & (dot(ray.vector, hit.normal) < 0.0));
+    hit.reach = select(HUGE, hit.reach, admits(ray, slot) & (dot(direction, hit.normal) < 0.0));
+    hit.normal = rotate(rotation, hit.normal);
     return hit;
 }
 
@@ -160,9 +148,24 @@ fn cast_rays(thread: Thread) {
     }
 }
 
+fn touches(shape: RoundedBox, rotation: Rotation, delta: Vector) -> bool {
+    return separation(shape, unrotate(rotation, delta)).gap <= 0.0;
+}
+
+// Whether a region touches a body whose centre is `delta` from its own.
+fn overlaps(region: Probe, slot: u32, delta: Vector) -> bool {
+    let half = properties[slot].half;
+    if has(properties[slot].flags, CIRCLE) {
+        return touches(RoundedBox(region.vector, region.reach + half.x), region.rotation, delta);
+    }
+    let rotation = motions[slot].rotation;
+    let between = unrotate(rotation, region.rotation);
+    return touches(RoundedBox(half + upright_half(region.vector, between), region.reach), rotation, delta)
+        && touches(RoundedBox(region.vector + upright_half(half, between), region.reach), region.rotation, delta);
+}
+
 fn try_body(region: Probe, slot: u32, query: u32) {
-    let hull = hull_sum(Hull(region.vector, region.reach), hull_of(properties[slot].half, properties[slot].flags));
-    if admits(region, slot) && separation(hull, nearest_image(region.origin - motions[slot].position)).gap <= 0.0 {
+    if admits(region, slot) && overlaps(region, slot, nearest_image(region.origin - motions[slot].position)) {
         send(found(slot, query));
     }
 }
@@ -175,7 +178,7 @@ fn look_up_regions(thread: Thread) {
         return;
     }
     let region = probe_at(query);
-    let half = region.vector + region.reach;
+    let half = upright_half(region.vector, region.rotation) + region.reach;
     for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
         let span = span_around(level, region.origin, half + reach_in(level));

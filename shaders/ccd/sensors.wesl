@@ -1,0 +1,19 @@
+// Marks the sensors that a body overlaps at any time in a substep's move.
+
+// The move bends after the time `bend`, if the body had an impact.
+fn sense(own: Collider, bend: f32, displacement: Vector) {
+    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        let partner = partner_at(k);
+        if !has(partner, PARTNER_PASSIVE) || has(flags_at(k), CONTACT_SENSED) {
+            continue;
+        }
+        let pair = pair_of(own, partner_now(partner), partner);
+        let outline = inset(pair_outline(pair), TOUCH_SLOP * pair.size);
+        let before = bend * relative_velocity(pair);
+        let after = relative_move(pair, displacement) - before;
+        let time = min(time_of_impact(outline, pair.delta, before), time_of_impact(outline, pair.delta + before, after));
+        if time <= 1.0 && has(own.proxy.flags | pair.other.proxy.flags, SENSOR) {
+            set_flags(k, flags_at(k) | CONTACT_SENSED);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+// A body's motion apart from its contacts.
+
+fn under_top_speed(max_speed: f32, velocity: Vector) -> Vector {
+    let speed = length(velocity);
+    return select(velocity, velocity * (max_speed / max(speed, TINY)), speed > max_speed);
+}
+
+fn starting_twist(slot: u32) -> Twist {
+    let twist = bounded_twist(Twist(motions[slot].velocity, if_turning(motions[slot].omega)));
+    return Twist(under_top_speed(properties[slot].max_speed, twist.linear), twist.angular);
+}
+
+// A kinematic body's is cut to what its top speed leaves, so that its path is a parabola.
+fn acceleration_of(body: Properties, velocity: Vector) -> Vector {
+    if has(body.flags, DYNAMIC) {
+        return bounded(body.acceleration + params.gravity * body.gravity_scale);
+    }
+    let acceleration = select(bounded(body.acceleration), Vector(), has(body.flags, STATIC));
+    let reached = velocity + params.dt * acceleration;
+    if length(reached) > body.max_speed && params.dt > 0.0 {
+        return (under_top_speed(body.max_speed, reached) - velocity) / params.dt;
+    }
+    return acceleration;
+}
+
+// The displacement of a step's substeps of semi-implicit Euler: Σ h (v + k h a) for k from 1.
+fn free_travel(velocity: Vector, acceleration: Vector) -> Vector {
+    return params.dt * (velocity + 0.5 * (params.dt + params.h) * acceleration);
+}

@@ -1,0 +1,13 @@
+// Offsets and positions on periodic axes.
+
+// The offset to the nearest periodic image.
+fn nearest_image(delta: Vector) -> Vector {
+    return delta - params.period * round(delta * params.inv_period);
+}
+
+// A position taken into [0, period) on each periodic axis.
+fn wrapped(position: Vector) -> Vector {
+    let inside = position - params.period * floor(position * params.inv_period);
+    // Rounding can land on either side of the edge, which is the same place as 0.
+    return select(inside, Vector(), (params.period > Vector()) & ((inside >= params.period) | (inside < Vector())));
+}

@@ -1,0 +1,87 @@
+// A body as a pair sees it, at the start of a substep.
+
+// The state of every static.
+const STILL = State(Vector(0.0), Vector(0.0), 0.0, 0.0, NO_NOMINEE, 0.0);
+
+struct Collider {
+    proxy: Proxy,
+    state: State,
+    // Of the shape itself.
+    half: Vector,
+    rotation: Rotation,
+}
+
+fn is_circle(body: Collider) -> bool {
+    return has(body.proxy.flags, CIRCLE);
+}
+
+// The proxy of a partner, as a half contact names it. A static gets one as if it were a mover.
+fn proxy_of(partner: u32) -> Proxy {
+    let index = partner & PARTNER_INDEX;
+    if !has(partner, PARTNER_STATIC) {
+        return proxy_at(index);
+    }
+    var proxy = Proxy();
+    proxy.origin = motions[index].position;
+    proxy.half = properties[index].half;
+    proxy.size = least(proxy.half);
+    proxy.friction_root = properties[index].friction_root;
+    proxy.restitution = properties[index].restitution;
+    proxy.rolling_friction = if_turning(properties[index].rolling_friction);
+    proxy.flags = properties[index].flags;
+    proxy.slot = index;
+    return proxy;
+}
+
+// Whether a partner's state is in the array of states.
+fn is_swept(partner: u32, proxy: Proxy) -> bool {
+    return !has(partner, PARTNER_STATIC) & is_solved(proxy.flags);
+}
+
+// The state of a partner that nothing pushes. It is a closed form, so that islands need not keep in time with it.
+fn driven_state(partner: u32, proxy: Proxy) -> State {
+    if has(partner, PARTNER_STATIC) {
+        return STILL;
+    }
+    let time = f32(clock.substep) * params.h;
+    let started = starting_twist(proxy.slot);
+    return State(
+        motions[proxy.slot].remainder + time * (started.linear + 0.5 * (time + params.h) * proxy.acceleration),
+        started.linear + (time + params.h) * proxy.acceleration,
+        time * started.angular,
+        started.angular,
+        NO_NOMINEE,
+        0.0,
+    );
+}
+
+fn state_of(partner: u32, proxy: Proxy) -> State {
+    if is_swept(partner, proxy) {
+        return state_at(partner & PARTNER_INDEX);
+    }
+    return driven_state(partner, proxy);
+}
+
+fn collider(proxy: Proxy, state: State) -> Collider {
+    if has(proxy.flags, CIRCLE) || !uses(HAS_ROTATION) {
+        return Collider(proxy, state, proxy.half, UNTURNED);
+    }
+    return Collider(proxy, state, properties[proxy.slot].half, turned(motions[proxy.slot].rotation, state.turn));
+}
+
+fn mover(index: u32) -> Collider {
+    return collider(proxy_at(index), state_at(index));
+}
+
+fn partner_now(partner: u32) -> Collider {
+    let proxy = proxy_of(partner);
+    return collider(proxy, state_of(partner, proxy));
+}
+
+// Where it was when the step began, with no velocity.
+fn partner_at_start(partner: u32) -> Collider {
+    let proxy = proxy_of(partner);
+    var state = STILL;
+    state.offset = select(motions[proxy.slot].remainder, Vector(), has(partner, PARTNER_STATIC));
+    return collider(proxy, state);
+}

@@ -1,0 +1,248 @@
+// What one body does with each of its rows in a substep's sweeps. It reads its partners' states and writes only its own
+// rows, so the bodies of a sweep may go in any order. Large and small islands put these together in their own ways.
+
+// What a sweep does, in this order.
+const RESTARTS = 1u;
+const RELAXES = 2u;
+const FINISHES = 4u;
+const WARM_STARTS = 8u;
+const SUMS_EXCESS = 16u;
+
+// What a body has gathered so far in a sweep.
+struct Sweep {
+    duties: u32,
+    now: Pass,
+    // The cut that its rows have yet to take.
+    cut: f32,
+    // The impulses that the pass has added, and those of the warm start.
+    change: Twist,
+    warm: Twist,
+    // `LOADED`, if the warm start has a contact's impulse.
+    loaded: u32,
+    excess: Excess,
+    nomination: Nomination,
+    gathered: Gathered,
+}
+
+var<private> sweeping: Sweep;
+
+fn begin_sweep(duties: u32, now: Pass, cut: f32) {
+    sweeping = Sweep();
+    sweeping.duties = duties;
+    sweeping.now = now;
+    sweeping.cut = cut;
+    sweeping.nomination = NOBODY;
+    sweeping.gathered.chased = NONE;
+    sweeping.gathered.clearance = HUGE;
+}
+
+// A contact's rows as they were measured for a substep, and its partner as this sweep finds it.
+struct Measured {
+    rows: Constraint,
+    restitution: f32,
+    other: Twist,
+    other_status: u32,
+}
+
+fn measured_of(pair: ContactPair, manifold: Manifold, contact: ptr<function, HalfContact>) -> Measured {
+    if !manifold.solid {
+        // The normal that any warm start was given along is gone, so that impulse stands and no more follows.
+        (*contact).impulse = Rows();
+    }
+    let rows = constraint_of(pair, manifold, weight_in((*contact).flags));
+    return Measured(rows, pair.surface.restitution, twist_of(pair.other.state), pair.other.state.status);
+}
+
+// Takes the island's cut from the rows, as it has been taken from the velocities.
+fn restart_contact(contact: ptr<function, HalfContact>) {
+    if uses(ISLANDS) && has(sweeping.duties, RESTARTS) {
+        (*contact).impulse = scaled_rows((*contact).impulse, 1.0 - sweeping.cut * share_above_mean(*contact));
+    }
+}
+
+fn is_bedded(own: State, contact: HalfContact, measured: Measured) -> bool {
+    return has(own.status | select(measured.other_status, 0u, has(contact.partner, PARTNER_FIXED)), LOADED);
+}
+
+// Whether a pair's coming contact is to be an impact. One that bears a load never is. A slow, dull one is only where it
+// is alone in a large island, whose few passes would give it a bounce.
+fn impends(own: Proxy, state: State, contact: HalfContact, measured: Measured) -> bool {
+    let speed = approach(measured.rows.manifold, measured.rows.size, twist_of(state), measured.other);
+    let is_lone = !has(own.flags, IN_SMALL_ISLAND) & !is_bedded(state, contact, measured);
+    return !is_loaded(contact) & (speed > 0.0) & (bounces(measured.restitution, speed) | is_fast(measured.rows.size, speed) | is_lone);
+}
+
+// Marks a pair as soft for this substep.
+fn choose_no_impact(contact: ptr<function, HalfContact>, measured: Measured) {
+    let is_settled = (least_gap(measured.rows.manifold) > 0.0) | is_loaded(*contact);
+    (*contact).flags &= ~(CONTACT_HELD | CONTACT_STRIKES | select(0u, CONTACT_WAIT, is_settled));
+}
+
+// Marks a pair that collides in this substep, or waits. A waiting pair bears nothing, so a bed of them would be crushed:
+// beside a load, a pair that cannot collide at once is soft.
+fn choose_impact(own: State, contact: ptr<function, HalfContact>, measured: Measured, impact: Impact, is_agreed: bool) {
+    (*contact).flags &= ~(CONTACT_HELD | CONTACT_STRIKES);
+    let one_wait = 1u << CONTACT_WAIT_SHIFT;
+    if impact.time >= params.h {
+        (*contact).flags |= CONTACT_HELD;
+    } else if waited(*contact) >= MAX_WAIT {
+        return;
+    } else if is_agreed {
+        // Dull impacts count as waits, or a stack would hand its fall back and forth and never bear a load.
+        let flags = (*contact).flags | CONTACT_HELD | CONTACT_STRIKES;
+        (*contact).flags = select(flags + one_wait, flags & ~CONTACT_WAIT, bounces(measured.restitution, impact.speed));
+        return;
+    } else if measured.restitution >= ELASTIC || is_fast(measured.rows.size, impact.speed) || !is_bedded(own, *contact, measured) {
+        (*contact).flags = ((*contact).flags | CONTACT_HELD) + one_wait;
+    }
+    sweeping.nomination = considered(sweeping.nomination, *contact, measured.rows.size, impact);
+}
+
+// Tells of the first hit of a watched pair in a step.
+fn note_hit(own: Proxy, state: State, contact: ptr<function, HalfContact>, impact: Impact) {
+    if !uses(HAS_LISTENERS) || impact.speed <= params.hit_speed || has((*contact).flags, CONTACT_HIT) {
+        return;
+    }
+    let other = proxy_of((*contact).partner);
+    if owns(own.slot, other.slot, (*contact).partner) && is_watched(own.flags | other.flags) {
+        (*contact).flags |= CONTACT_HIT;
+        var about = report_of(REPORT_HIT, own.slot, other.slot);
+        about.normal = impact.normal;
+        about.point = own.origin + state.offset + impact.time * state.velocity + arm_of(impact.point, impact.normal);
+        about.strength = impact.speed;
+        send(about);
+    }
+}
+
+// The landing of a soft contact that is about to bear a load. Its speed is negative if there is none.
+fn soft_landing(own: State, contact: HalfContact, measured: Measured) -> Impact {
+    let manifold = measured.rows.manifold;
+    let speeds = -vec2f(
+        parting(manifold, manifold.first, twist_of(own), measured.other), parting(manifold, manifold.second, twist_of(own), measured.other),
+    );
+    let hits = (vec2f(manifold.first.gap, manifold.second.gap) < speeds * params.h) & (speeds > vec2f(params.hit_speed));
+    var landing = Impact(0.0, speeds.x, manifold.normal, manifold.first);
+    if !hits.x {
+        landing = Impact(0.0, speeds.y, manifold.normal, manifold.second);
+    }
+    if abs(manifold.second.gap - manifold.first.gap) < landing.speed * params.h {
+        landing.point = middle_of(manifold);
+    }
+    let lands = uses(HAS_LISTENERS) & any(hits) & manifold.solid & !has(contact.flags, CONTACT_HELD) & !is_loaded(contact);
+    landing.speed = select(-1.0, landing.speed, lands);
+    return landing;
+}
+
+// Takes the collision of a pair that has agreed on it, if the passes have left it approaching.
+fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) {
+    if impact.time >= 2.0 * params.h {
+        return;
+    }
+    let collision = collide(pair, impact, own_sharing, other_sharing);
+    let time = min(impact.time, params.h);
+    sweeping.gathered.impact = plus(sweeping.gathered.impact, collision.impulse);
+    sweeping.gathered.push = plus(sweeping.gathered.push, times(collision.impulse, params.h - time));
+    sweeping.gathered.struck_at = time;
+    (*contact).total_normal += collision.normal;
+    (*contact).total_friction += collision.friction;
+    if is_fast(pair.size, impact.speed) {
+        sweeping.gathered.chased = (*contact).partner;
+        sweeping.gathered.chase_normal = impact.normal;
+        sweeping.gathered.chase_size = pair.size;
+    }
+    note_hit(pair.own.proxy, pair.own.state, contact, impact);
+}
+
+// For a restart: the partner's motion if it does not yield, and this half's share of the pair's sums.
+fn driven_by(partner: u32, other: Twist) -> Twist {
+    return times(other, f32(has(partner, PARTNER_FIXED)));
+}
+
+fn part_of(partner: u32) -> f32 {
+    return select(0.5, 1.0, has(partner, PARTNER_FIXED));
+}
+
+// Does the sweep's duties from `RELAXES` on. `last` is what the last pass added to the impulses. Returns what this one has.
+fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Measured, last: Rows) -> Rows {
+    let rows = measured.rows;
+    let before = (*contact).impulse;
+    let is_soft = rows.manifold.solid && !has((*contact).flags, CONTACT_HELD);
+    if has(sweeping.duties, RELAXES) && is_soft {
+        (*contact).impulse = relaxed(rows, sweeping.now, twist_of(own), measured.other, before, last);
+    }
+    let impulse = (*contact).impulse;
+    let added = rows_of(vector_of(impulse) - vector_of(before));
+    sweeping.change = plus(sweeping.change, on_body(rows, added));
+    if has(sweeping.duties, FINISHES) {
+        if uses(ISLANDS) {
+            (*contact).mean_impulse = followed((*contact).mean_impulse, load_of(impulse));
+        }
+        (*contact).total_normal += load_of(impulse);
+        (*contact).total_friction += impulse.friction;
+        if is_soft {
+            sweeping.gathered.push = plus(sweeping.gathered.push, contact_push(rows, sweeping.now, impulse));
+        }
+        let clearance = select(clearance_of(rows, twist_of(own), measured.other), -HUGE, has(measured.other_status, MAY_STOP));
+        sweeping.gathered.clearance = min(sweeping.gathered.clearance, clearance);
+    }
+    if has(sweeping.duties, WARM_STARTS) && is_loaded(*contact) {
+        sweeping.warm = plus(sweeping.warm, on_body(rows, impulse));
+        sweeping.loaded = LOADED;
+    }
+    if uses(ISLANDS) && has(sweeping.duties, SUMS_EXCESS) && is_loaded(*contact) {
+        let partner = (*contact).partner;
+        let cut = scaled_rows(impulse, share_above_mean(*contact));
+        let part = contact_excess(rows, sweeping.now, cut, driven_by(partner, measured.other), part_of(partner));
+        sweeping.excess = joined_excess(sweeping.excess, part);
+    }
+    return added;
+}
+
+// Does all of the sweep's duties to a body's ends of joints.
+fn sweep_joints(own: Proxy, state: State) {
+    if !uses(HAS_LINKS) {
+        return;
+    }
+    for (var number = first_solved_end(own); number != 0u; number = next_end(number)) {
+        var end = joints[place_of(number)].ends[side_of(number)];
+        sweeping.gathered.has_joints |= holds(number);
+        if !holds(number) || end.snapped != 0u {
+            continue;
+        }
+        var other = STILL;
+        if !has(end.partner, PARTNER_STATIC) {
+            other = state_of(end.partner, proxy_at(end.partner & PARTNER_INDEX));
+        }
+        let rows = joint_rows(place_of(number), end, state, other);
+        if has(sweeping.duties, RESTARTS) {
+            end.impulse -= sweeping.cut * pull_above_mean(rows, end);
+        }
+        if has(sweeping.duties, RELAXES) {
+            sweeping.change = plus(sweeping.change, relax_joint(rows, sweeping.now, &end, state.velocity - other.velocity));
+        }
+        if has(sweeping.duties, FINISHES) {
+            sweeping.gathered.push = plus(sweeping.gathered.push, finish_joint(rows, sweeping.now, &end));
+        }
+        if has(sweeping.duties, WARM_STARTS) {
+            sweeping.warm = plus(sweeping.warm, begin_joint(rows, &end, state.velocity - other.velocity));
+        }
+        if has(sweeping.duties, SUMS_EXCESS) {
+            let driven = driven_by(end.partner, twist_of(other)).linear;
+            sweeping.excess = joined_excess(sweeping.excess, joint_excess(rows, sweeping.now, end, driven, part_of(end.partner)));
+        }
+        joints[place_of(number)].ends[side_of(number)] = end;
+    }
+}
+
+// The body's velocity after the pass.
+fn relaxed_twist_of(own: Proxy, state: State) -> Twist {
+    return plus(twist_of(state), response(inv_masses(own), sweeping.change));
+}
+
+// Adds a substep's acceleration and the last one's impulses to a state.
+fn warm_started(own: Proxy, state: State) -> State {
+    let gained = times(Twist(own.acceleration, own.angular_acceleration), params.h);
+    var started = with_twist(state, bounded_twist(plus(twist_of(state), plus(gained, response(inv_masses(own), sweeping.warm)))));
+    started.status = (state.status & ~LOADED) | sweeping.loaded;
+    return started;
+}

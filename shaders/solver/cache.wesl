@@ -1,0 +1,95 @@
+// Keeps the step's contacts for the next, and reports those that someone watches.
+// Reads: half contacts, states, and the motions that the step began with. Writes: history, reports. One thread per mover.
+
+fn owns_half(own: Proxy, partner: u32) -> bool {
+    return has(partner, PARTNER_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
+}
+
+fn report_sensor(contact: HalfContact, end: ContactPair) {
+    let is_near = separation_from(pair_outline(end), end.delta, end.size).gap < CONTACT_TOLERANCE * end.size;
+    let sensed = select(0u, SENSED_OVERLAP, has(contact.flags, CONTACT_SENSED)) | select(0u, SENSED_NEAR, is_near);
+    let own = end.own.proxy;
+    let other = end.other.proxy;
+    if sensed != 0u && senses(own.flags, other.flags) {
+        send(report_of(REPORT_SENSOR | sensed, own.slot, other.slot));
+    }
+    if sensed != 0u && senses(other.flags, own.flags) {
+        send(report_of(REPORT_SENSOR | sensed, other.slot, own.slot));
+    }
+}
+
+// Returns whether the pair was a contact.
+fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u32) -> bool {
+    let contact = contact_at(k);
+    let end = pair_at(own_at_end, k, contact.partner);
+    let body_flags = end.own.proxy.flags | end.other.proxy.flags;
+    if uses(HAS_SENSORS) && has(body_flags, SENSOR) {
+        report_sensor(contact, end);
+        return false;
+    }
+    var start = pair_of(own_at_start, partner_at_start(contact.partner), contact.partner);
+    start.surface = end.surface;
+    let manifold = manifold_of(start);
+    let gap = least_gap(manifold);
+    let touched = (contact.total_normal != 0.0) | (gap < -TOUCH_SLOP * start.size) | has(contact.flags, CONTACT_TOUCHED);
+    if !touched || has(contact.flags, CONTACT_REFUSED) {
+        return false;
+    }
+    var normal = manifold.normal;
+    if gap >= CONTACT_TOLERANCE * start.size {
+        // They met during the step: on their free paths if those meet, or else about where they ended it.
+        normal = normal_on_paths(end, start.delta, end.delta);
+    }
+    let per_impulse = pair_inv_mass(start);
+    let loads = scaled_rows(scaled_rows(contact.impulse, per_impulse), params.inv_h);
+    cached_contacts[place] = CachedContact(
+        end.other.proxy.slot | (contact.flags & CONTACT_WAIT),
+        loads.first,
+        loads.friction,
+        contact.total_normal,
+        max(-gap, 0.0),
+        pack2x16snorm(normal),
+        loads.second,
+        loads.rolling,
+        contact.mean_impulse * per_impulse * params.inv_h,
+        contact.total_friction,
+    );
+    if uses(HAS_LISTENERS) && is_watched(body_flags) {
+        var about = report_of(REPORT_CONTACT, end.own.proxy.slot, end.other.proxy.slot);
+        about.normal = normal;
+        about.depth = max(-gap, 0.0);
+        about.strength = contact.total_normal;
+        send(about);
+    }
+    return true;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cache_contacts(thread: Thread) {
+    let index = thread_index(thread);
+    // The last chance to halt: from here on the step writes what lasts.
+    let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity;
+    if is_short_of_room && index == 0u && !halted() {
+        halt();
+    }
+    if index >= params.mover_count || is_short_of_room || halted() {
+        return;
+    }
+    stop_clock();
+    let own = mover(index);
+    let at_start = partner_at_start(index);
+    // Room for every pair that the body owns, so that the pairs' capacity is the cache's too.
+    var owned = 0u;
+    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        owned += u32(owns_half(own.proxy, partner_at(k)));
+    }
+    var extent = Extent(atomicAdd(&status.cached_count, owned), 0u);
+    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        if owns_half(own.proxy, partner_at(k)) {
+            extent.count += u32(cache_contact(at_start, own, k, extent.first + extent.count));
+        }
+    }
+    if !has(own.proxy.flags, ASLEEP) {
+        extents[own.proxy.slot] = extent;
+    }
+}

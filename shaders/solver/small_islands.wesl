@@ -1,0 +1,370 @@
+// Several substeps of every small island, with as many passes as each needs. A workgroup takes the islands whose first
+// seats lie in its own stretch, and sweeps them in step between barriers. Sweeps cost so little here that an island can
+// also nominate from the very velocities that collide, and share masses among simultaneous impacts.
+// Rewrites: states, half contacts, joints' ends. Writes: reports of hits.
+
+const LANES = select(FEW_ISLAND_LANES, ISLAND_LANES, (COMPILED_FEATURES & WIDE_WORKGROUPS) != 0u);
+const SEATS = LANES + SMALL_ISLAND;
+// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
+const LEAST_WAYS = 1e-3;
+
+// The seats that this workgroup solves.
+var<workgroup> seats: Extent;
+// By island: the slope and curvature of its two restarts, and whether its first pass has changed anything.
+var<workgroup> restart_sums: array<array<atomic<u32>, 8>, LANES>;
+var<workgroup> stirred: array<atomic<u32>, LANES>;
+// By seat: its earliest impact, how many it takes, and two halves of the ways that it shares its mass among them.
+var<workgroup> earliest: array<f32, SEATS>;
+var<workgroup> impact_counts: array<f32, SEATS>;
+var<workgroup> impact_ways: array<array<f32, SEATS>, 2>;
+// The greatest that any of its lanes wants, and a copy for all to read.
+var<workgroup> wanted_rounds: atomic<u32>;
+var<workgroup> agreed_rounds: u32;
+
+var<private> first_seat: u32;
+
+// A body of a small island, as a sweep finds it.
+struct Member {
+    index: u32,
+    // Its own place and its island's in the workgroup's arrays.
+    seat: u32,
+    island: u32,
+    passes: u32,
+    first_kept: u32,
+    proxy: Proxy,
+}
+
+fn member_at(seat: u32) -> Member {
+    let taken = members[seat].seat;
+    return Member(taken.index, seat - first_seat, taken.first_seat - first_seat, taken.passes, taken.first_kept, proxy_at(taken.index));
+}
+
+fn place_kept(member: Member, k: u32) -> u32 {
+    return kept_place(member.first_kept + (k - member.proxy.first));
+}
+
+fn end_of_island(seat: u32) -> u32 {
+    return members[seat].seat.first_seat + members[seat].seat.bodies;
+}
+
+fn seats_of_workgroup() -> Extent {
+    let taken = atomicLoad(&status.seat_count);
+    if first_seat >= taken || halted() {
+        return Extent();
+    }
+    let first = select(end_of_island(first_seat), first_seat, members[first_seat].seat.first_seat == first_seat);
+    return Extent(first, end_of_island(min(first_seat + LANES, taken) - 1u) - first);
+}
+
+fn meet() {
+    storageBarrier();
+    workgroupBarrier();
+}
+
+// Ends a sweep that has written every member's state.
+fn flip() {
+    clock.side = 1u - clock.side;
+    meet();
+}
+
+// The greatest that any lane has put into `wanted_rounds` since the last call.
+fn agree_on_rounds(lane: u32) -> u32 {
+    if lane == 0u {
+        agreed_rounds = atomicExchange(&wanted_rounds, 0u);
+    }
+    return workgroupUniformLoad(&agreed_rounds);
+}
+
+// Does the sweep's duties to every row, and returns the state that it found.
+fn sweep_kept(member: Member) -> State {
+    let state = state_at(member.index);
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
+        var contact = contact_at(k);
+        if !is_passive(contact.partner, contact.flags) {
+            let place = place_kept(member, k);
+            let added = sweep_contact(state, &contact, kept_rows(place, contact.partner), rows_of(floats_at(place + KEPT_LAST_PASS)));
+            if has(sweeping.duties, RELAXES) {
+                set_contact(k, contact);
+                set_floats(place + KEPT_LAST_PASS, vector_of(added));
+            }
+        }
+    }
+    sweep_joints(member.proxy, state);
+    return state;
+}
+
+fn add_to_restart(island: u32, word: u32, value: Long) {
+    let before = atomicAdd(&restart_sums[island][word], value.x);
+    atomicAdd(&restart_sums[island][word + 1u], carried(value, before));
+}
+
+// `first_word` says which of the substep's two restarts. `side` is the half that will be current when it is taken.
+fn offer_restart(member: Member, twist: Twist, first_word: u32, side: u32) {
+    let taken = members[first_seat + member.seat].seat;
+    let sums = sums_of(member.proxy, twist, sweeping.excess, taken.bulk, taken.bodies);
+    add_to_restart(member.island, first_word, sums.slope);
+    add_to_restart(member.island, first_word + 2u, sums.curvature);
+    set_undo(side, member.index, Undo(undo_of(member.proxy, sweeping.excess), NONE));
+}
+
+fn restart_sum(island: u32, word: u32) -> Long {
+    return Long(atomicLoad(&restart_sums[island][word]), atomicLoad(&restart_sums[island][word + 1u]));
+}
+
+fn cut_of_small_island(member: Member, first_word: u32) -> f32 {
+    return cut_of(restart_sum(member.island, first_word), restart_sum(member.island, first_word + 2u));
+}
+
+fn measure_and_warm_start(member: Member) {
+    begin_sweep(WARM_STARTS | SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
+    let own = collider(member.proxy, state_at(member.index));
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
+        var contact = contact_at(k);
+        if is_passive(contact.partner, contact.flags) {
+            continue;
+        }
+        let pair = pair_at(own, k, contact.partner);
+        let measured = measured_of(pair, manifold_of(pair), &contact);
+        var seat = NONE;
+        if is_swept(contact.partner, pair.other.proxy) {
+            seat = first_seat + member.island + members[contact.partner & PARTNER_INDEX].place;
+        }
+        keep_rows(place_kept(member, k), measured, seat);
+        set_floats(place_kept(member, k) + KEPT_LAST_PASS, vec4f());
+        sweep_contact(own.state, &contact, measured, Rows());
+        set_contact(k, contact);
+    }
+    sweep_joints(member.proxy, own.state);
+    let state = warm_started(member.proxy, own.state);
+    set_state(1u - clock.side, member.index, state);
+    offer_restart(member, twist_of(state), 0u, 1u - clock.side);
+}
+
+// Takes a restart, and forecasts the impacts that are to come or, after the passes, those that were agreed.
+fn restart_and_forecast(member: Member, first_word: u32) {
+    clock.cut = cut_of_small_island(member, first_word);
+    begin_sweep(RESTARTS, Pass(), clock.cut);
+    let own = collider(member.proxy, state_at(member.index));
+    var strikes = 0.0;
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
+        var contact = contact_at(k);
+        if is_passive(contact.partner, contact.flags) {
+            continue;
+        }
+        restart_contact(&contact);
+        set_contact(k, contact);
+        let pair = pair_at(own, k, contact.partner);
+        var measured = kept_rows(place_kept(member, k), contact.partner);
+        measured.restitution = pair.surface.restitution;
+        if select(has(contact.flags, CONTACT_STRIKES), impends(member.proxy, own.state, contact, measured), first_word == 0u) {
+            let impact = forecast(pair, measured.rows.manifold);
+            keep_impact(place_kept(member, k), impact);
+            sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
+            strikes += 1.0;
+        }
+    }
+    sweep_joints(member.proxy, own.state);
+    var state = own.state;
+    if first_word == 0u {
+        earliest[member.seat] = sweeping.nomination.time;
+        state.status |= sweeping.nomination.status & MAY_STOP;
+    } else {
+        impact_counts[member.seat] = max(strikes, 1.0);
+        impact_ways[0][member.seat] = 1.0;
+        atomicMax(&wanted_rounds, select(0u, SHARING_ROUNDS, strikes > 1.0));
+    }
+    set_state(1u - clock.side, member.index, state);
+    clock.cut = 0.0;
+}
+
+fn is_due(seat: u32, time: f32) -> bool {
+    return time <= earliest[seat] + SIMULTANEOUS * params.h;
+}
+
+fn choose_impacts(member: Member) {
+    let state = state_at(member.index);
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
+        var contact = contact_at(k);
+        if is_passive(contact.partner, contact.flags) {
+            continue;
+        }
+        let place = place_kept(member, k);
+        var measured = kept_rows(place, contact.partner);
+        measured.restitution = restitution_at(member.proxy, k, contact.partner);
+        if impends(member.proxy, state, contact, measured) {
+            let impact = kept_impact(place);
+            let is_accepted = has(contact.partner, PARTNER_FIXED) || is_due(kept_seat(place) - first_seat, impact.time);
+            choose_impact(state, &contact, measured, impact, is_due(member.seat, impact.time) && is_accepted);
+        } else {
+            choose_no_impact(&contact, measured);
+        }
+        note_hit(member.proxy, state, &contact, soft_landing(state, contact, measured));
+        set_flags(k, contact.flags);
+    }
+}
+
+fn restitution_at(own: Proxy, k: u32, partner: u32) -> f32 {
+    let other = proxy_of(partner);
+    let bare = pair_of_movers(Collider(own, STILL, own.half, UNTURNED), Collider(other, STILL, other.half, UNTURNED));
+    return with_surface(bare, k, partner).surface.restitution;
+}
+
+fn is_stirred(member: Member) -> bool {
+    return atomicLoad(&stirred[member.island]) != 0u;
+}
+
+// An island stops after its first pass if all of them would change next to nothing.
+fn relax(member: Member, number: u32) {
+    var state = state_at(member.index);
+    if number == 1u || (is_stirred(member) && number <= member.passes + PLAIN_PASSES) {
+        begin_sweep(RELAXES, pass_of(number, member.passes), 0.0);
+        sweep_kept(member);
+        let change = response(inv_masses(member.proxy), sweeping.change);
+        let speed = manhattan(change.linear) + abs(change.angular) * member.proxy.size;
+        if number == 1u && speed * sweeping.now.gain * params.dt > CONVERGED * member.proxy.size {
+            atomicStore(&stirred[member.island], 1u);
+            atomicMax(&wanted_rounds, member.passes + PLAIN_PASSES);
+        }
+        state = with_twist(state, plus(twist_of(state), change));
+    }
+    set_state(1u - clock.side, member.index, state);
+}
+
+// What the passes have overshot would be a bounce.
+fn offer_second_restart(member: Member) {
+    if is_stirred(member) {
+        begin_sweep(SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
+        offer_restart(member, twist_of(sweep_kept(member)), 4u, clock.side);
+    }
+}
+
+fn sharing_at(seat: u32, round_number: u32) -> Sharing {
+    return Sharing(impact_ways[round_number % 2u][seat], impact_counts[seat]);
+}
+
+fn partner_sharing(place: u32, partner: u32, round_number: u32) -> Sharing {
+    if has(partner, PARTNER_FIXED) {
+        return ALONE;
+    }
+    return sharing_at(kept_seat(place) - first_seat, round_number);
+}
+
+// Simultaneous impacts keep energy if a body's mass is split |Σ Jᵀp|² / Σ |Jᵀp|² ways, in the norm of M⁻¹. The impulses p
+// depend on that in turn, so it is found in rounds.
+fn share_mass(member: Member, round_number: u32) {
+    let own = inv_masses(member.proxy);
+    var together = Twist();
+    var apart = 0.0;
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count && impact_counts[member.seat] > 1.0; k++) {
+        if has(flags_at(k), CONTACT_STRIKES) {
+            let partner = partner_at(k);
+            let place = place_kept(member, k);
+            var other = InvMass();
+            if !has(partner, PARTNER_FIXED) {
+                other = inv_masses(proxy_at(partner & PARTNER_INDEX));
+            }
+            let impact = kept_impact(place);
+            let size = stopping(own, other, impact, sharing_at(member.seat, round_number), partner_sharing(place, partner, round_number));
+            let impulse = times(impact_row(impact), size);
+            together = plus(together, impulse);
+            apart += power(response(own, impulse), impulse);
+        }
+    }
+    let ways = max(power(response(own, together), together) / max(apart, 1.0 / HUGE), LEAST_WAYS);
+    impact_ways[1u - round_number % 2u][member.seat] = select(1.0, ways, apart > 0.0);
+}
+
+fn finish(member: Member, rounds: u32) {
+    begin_sweep(FINISHES, pass_of(1u, member.passes), 0.0);
+    let own = collider(member.proxy, state_at(member.index));
+    for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
+        var contact = contact_at(k);
+        if is_passive(contact.partner, contact.flags) {
+            sweeping.gathered.has_passive = true;
+            continue;
+        }
+        let place = place_kept(member, k);
+        sweep_contact(own.state, &contact, kept_rows(place, contact.partner), Rows());
+        if has(contact.flags, CONTACT_STRIKES) {
+            let other_sharing = partner_sharing(place, contact.partner, rounds);
+            strike(pair_at(own, k, contact.partner), &contact, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
+        }
+        set_contact(k, contact);
+    }
+    sweep_joints(member.proxy, own.state);
+    set_state(1u - clock.side, member.index, integrated(own, twist_of(own.state), sweeping.gathered));
+}
+
+fn solve_substep(lane: u32, first: u32, end: u32) {
+    for (var word = 0u; word < 8u; word++) {
+        atomicStore(&restart_sums[lane][word], 0u);
+    }
+    atomicStore(&stirred[lane], 0u);
+    workgroupBarrier();
+    for (var seat = first; seat < end; seat += LANES) {
+        measure_and_warm_start(member_at(seat));
+    }
+    flip();
+    for (var seat = first; seat < end; seat += LANES) {
+        restart_and_forecast(member_at(seat), 0u);
+    }
+    flip();
+    for (var seat = first; seat < end; seat += LANES) {
+        choose_impacts(member_at(seat));
+    }
+    var passes = 1u;
+    for (var number = 1u; number <= passes; number++) {
+        for (var seat = first; seat < end; seat += LANES) {
+            relax(member_at(seat), number);
+        }
+        flip();
+        if number == 1u {
+            passes = agree_on_rounds(lane);
+        }
+    }
+    for (var seat = first; seat < end; seat += LANES) {
+        offer_second_restart(member_at(seat));
+    }
+    meet();
+    for (var seat = first; seat < end; seat += LANES) {
+        restart_and_forecast(member_at(seat), 4u);
+    }
+    flip();
+    let rounds = agree_on_rounds(lane);
+    for (var round_number = 0u; round_number < rounds; round_number++) {
+        for (var seat = first; seat < end; seat += LANES) {
+            share_mass(member_at(seat), round_number);
+        }
+        workgroupBarrier();
+    }
+    for (var seat = first; seat < end; seat += LANES) {
+        finish(member_at(seat), rounds);
+    }
+    flip();
+}
+
+@compute @workgroup_size(LANES)
+fn solve_small_islands(thread: Thread) {
+    first_seat = group_index(thread) * LANES;
+    if thread.lane == 0u {
+        seats = seats_of_workgroup();
+        atomicStore(&wanted_rounds, 0u);
+    }
+    let own = workgroupUniformLoad(&seats);
+    if own.count == 0u {
+        return;
+    }
+    let first = own.first + thread.lane;
+    let end = own.first + own.count;
+    clock.side = 1u;
+    for (var substep = dispatch_substep; substep < min(dispatch_substep + frame.island_substeps, params.substeps); substep++) {
+        clock.substep = substep;
+        solve_substep(thread.lane, first, end);
+    }
+    // Into both halves, since the large islands' sweeps decide which is the last.
+    for (var seat = first; seat < end; seat += LANES) {
+        let index = members[seat].seat.index;
+        set_state(1u - clock.side, index, state_at(index));
+    }
+    check_loops();
+}
