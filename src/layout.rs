@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::wgsl::{Atomic, shared_constants, shared_structs};
+use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
 shared_structs! {
     /// What a body is. Only edits write it, but for `ASLEEP`.
@@ -429,6 +429,10 @@ shared_constants! {
     const PATCH_EXTENTS: u32 = 5;
     const PATCH_OPTIONAL_STATES: u32 = 6;
     const PATCH_JOINTS: u32 = 7;
+}
+
+impl Wgsl for [JointEnd; 2] {
+    const NAME: &'static str = "array<JointEnd, 2>";
 }
 
 impl Params {

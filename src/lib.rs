@@ -10,6 +10,7 @@ mod error;
 mod events;
 mod geometry;
 mod gpu;
+mod handles;
 mod hook;
 pub mod interop;
 mod layers;
@@ -28,18 +29,19 @@ mod whole_file;
 mod world;
 
 pub use backend::{StageTime, Usage};
-pub use dynamics::{Anchor, Body, BodyId, Edit, Kind, Link, LinkId, LinkKind, LinkState, Oscillation};
+pub use dynamics::{Anchor, Body, Edit, Kind, Link, LinkKind, LinkState, Oscillation};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
 pub use geometry::Shape;
 pub use glam;
 pub use gpu::{Adapter, adapters};
+pub use handles::{BodyId, LinkId};
 pub use hook::{ContactHook, HookContact};
-pub use interop::wgpu;
 pub use layers::LayerNames;
 pub use range::MAX_BODIES;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
+pub use wgpu;
 pub use whole_file::WholeFile;
 pub use world::{
     Backend, Contact, ContactPoint, Load, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder,

@@ -32,10 +32,6 @@ impl Wgsl for [u32; 2] {
     const NAME: &'static str = "array<u32, 2>";
 }
 
-impl Wgsl for [crate::layout::JointEnd; 2] {
-    const NAME: &'static str = "array<JointEnd, 2>";
-}
-
 /// A struct that shaders have too.
 pub(crate) trait Shared {
     const NAME: &'static str;

@@ -4,6 +4,6 @@ mod body;
 mod edit;
 mod link;
 
-pub use body::{Body, BodyId, Kind, Oscillation};
+pub use body::{Body, Kind, Oscillation};
 pub use edit::Edit;
-pub use link::{Anchor, Link, LinkId, LinkKind, LinkState};
+pub use link::{Anchor, Link, LinkKind, LinkState};

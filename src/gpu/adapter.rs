@@ -1,6 +1,6 @@
 //! Finding adapters and opening a device.
 
-use crate::interop::SharedDevice;
+use super::sharing::SharedDevice;
 use crate::layout::Properties;
 use crate::{Error, MAX_BODIES, Result};
 

@@ -15,6 +15,7 @@ mod passes;
 mod pipelines;
 mod readback;
 mod recovery;
+pub(crate) mod sharing;
 mod sources;
 mod submission;
 mod submit_loop;
@@ -29,15 +30,14 @@ pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
-use crate::interop::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::layout::{CachedContact, Joint};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
 use faults::{ERROR_KINDS, catching};
-pub(crate) use pipelines::Pipelines;
 use pipelines::{Bindings, JOBS_PER_SUBMIT};
 use readback::Staging;
+use sharing::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use submission::Submission;
 
 /// Submits in flight above which a further step waits, so that the host cannot run far ahead of the device.

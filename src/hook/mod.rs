@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use self::wgsl::NO_HOOK;
-use crate::{Backend, Error, Result};
+use crate::{Error, Result};
 
 /// A pair that may touch in the coming step. A hook may change the last four fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,15 +71,16 @@ impl ContactHook {
         Self { wgsl: Some(source.into()), ..self }
     }
 
-    /// Checks the WGSL on either backend, so that a mistake shows on every machine.
-    pub(crate) fn ready_for(self, backend: Backend) -> Result<Hook> {
-        let wgsl = self.wgsl.as_deref().map(wgsl::isolate).transpose()?;
-        match (backend, self.closure, wgsl) {
-            (Backend::Gpu, _, Some(source)) => Ok(Hook::Wgsl(source)),
-            (Backend::Gpu, ..) => Err(Error::invalid("the hook's WGSL", "missing", "given, on the GPU backend")),
-            (_, Some(closure), _) => Ok(Hook::Closure(closure)),
-            _ => Err(Error::invalid("the hook's closure", "missing", "given, on the CPU backend")),
-        }
+    /// The WGSL is checked here too, so that a mistake in it shows on every machine.
+    pub(crate) fn for_cpu(self) -> Result<Hook> {
+        self.wgsl.as_deref().map(wgsl::isolate).transpose()?;
+        let missing = || Error::invalid("the hook's closure", "missing", "given, on the CPU backend");
+        self.closure.map(Hook::Closure).ok_or_else(missing)
+    }
+
+    pub(crate) fn for_gpu(self) -> Result<Hook> {
+        let missing = || Error::invalid("the hook's WGSL", "missing", "given, on the GPU backend");
+        wgsl::isolate(&self.wgsl.ok_or_else(missing)?).map(Hook::Wgsl)
     }
 }
 

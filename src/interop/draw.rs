@@ -2,38 +2,13 @@
 
 use wgpu::BufferUsages as Usages;
 
-use super::{BodyBuffers, SharedDevice};
-use crate::layout::CachedContact;
+use super::{BodyBuffers, DrawBuffers, SharedDevice};
 use crate::world::Engine;
 use crate::{Error, Result, World};
 
 /// Large enough for one element of any array, since a binding cannot be empty.
 const SMALLEST: u64 = 256;
 const USAGE: Usages = Usages::STORAGE.union(Usages::VERTEX).union(Usages::COPY_SRC).union(Usages::COPY_DST);
-
-/// The bodies and the last step's contacts. Bind them as read-only storage, with the types in
-/// [`declarations`](super::declarations). Any of the buffers may be another one after the next step or edit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DrawBuffers {
-    /// The bodies.
-    pub bodies: BodyBuffers,
-    /// An `array<ShingleContactRange>` by slot: the contacts that a live body owns. Each contact has one owner.
-    pub contact_ranges: wgpu::Buffer,
-    /// An `array<ShingleContact>`. Elements that no range covers mean nothing.
-    pub contacts: wgpu::Buffer,
-    /// An `array<ShingleLink>`, indexed by [`LinkId::slot`](crate::LinkId::slot).
-    pub links: wgpu::Buffer,
-    /// The number of its elements in use, removed and broken links among them.
-    pub link_count: u32,
-}
-
-impl DrawBuffers {
-    /// The length of the array in [`contacts`](Self::contacts).
-    pub fn contact_capacity(&self) -> u32 {
-        (self.contacts.size() / size_of::<CachedContact>() as u64) as u32
-    }
-}
 
 /// Gives a renderer the same buffers for both backends: a GPU world's own, or an upload of a CPU world's arrays.
 #[derive(Debug)]

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::{Engine, World};
 use crate::cpu::CpuStepper;
+use crate::gpu::sharing::SharedDevice;
 use crate::gpu::{self, GpuStepper};
-use crate::interop::SharedDevice;
 use crate::{Error, Result, Settings, Snapshot};
 
 const MAX_THREADS: usize = 1024;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::slots::live_ids;
-use super::{Pending, World};
+use super::{Backend, Pending, World};
 use crate::backend::Read;
 use crate::layout::{
     DISTURBED, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROTATION, HAS_SENSORS, HAS_SURFACES,
@@ -27,7 +27,8 @@ impl World {
     /// before it stays. A snapshot does not hold a hook, so setting one before a restored world's first step wakes
     /// nobody.
     pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
-        self.hook = hook.map(|hook| hook.ready_for(self.backend())).transpose()?.map(Arc::new);
+        let ready = if self.backend() == Backend::Gpu { ContactHook::for_gpu } else { ContactHook::for_cpu };
+        self.hook = hook.map(ready).transpose()?.map(Arc::new);
         if !self.sleep.just_restored {
             self.wake_all();
         }

@@ -1,14 +1,12 @@
 //! Bodies as the user describes them.
 
 mod getters;
-mod id;
 mod kind;
 mod rotation;
 mod validate;
 
 use glam::{Vec2, vec2};
 
-pub use id::BodyId;
 pub use kind::{Kind, Oscillation};
 
 use crate::Shape;
