@@ -69,7 +69,7 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// Length of the array of extras.
+    /// Length of the array of optional states.
     pub fn optional_count(&self) -> usize {
         if self.params.has(crate::layout::HAS_OPTIONAL_STATE) { self.slot_count } else { 0 }
     }

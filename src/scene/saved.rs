@@ -9,8 +9,8 @@ use super::rows::EventRow;
 use super::sink::Sink;
 use super::source::Source;
 use super::stored::{StoredRotation, StoredSink, StoredSource};
-use crate::snapshot::additions::BodyAdditions;
-use crate::snapshot::stored::{StoredEvent, name_breaks};
+use crate::snapshot::base::{StoredEvent, name_breaks};
+use crate::snapshot::options::BodyOptions;
 use crate::{BodyId, Error, Event, LinkId, Result, Snapshot};
 
 const NAME: &str = "simulation";
@@ -18,7 +18,7 @@ const LATEST_VERSION: u8 = 3;
 
 type FirstPart = (StoredIds, Vec<StoredSource>, Vec<StoredSink>, Vec<StoredEvent>);
 /// More of each source's body, and the link of each unread break.
-type SecondPart = (Vec<BodyAdditions>, Vec<u64>);
+type SecondPart = (Vec<BodyOptions>, Vec<u64>);
 /// One for each source.
 type ThirdPart = Vec<StoredRotation>;
 
@@ -63,16 +63,11 @@ impl Saved {
             unread_events.iter().map(store_event).collect(),
         );
         let second: SecondPart = (
-            sources.iter().map(|source| BodyAdditions::new(&source.template.body)).collect(),
+            sources.iter().map(|source| BodyOptions::new(&source.template.body)).collect(),
             unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
         );
         let third: ThirdPart = sources.iter().map(|source| StoredRotation::new(&source.template)).collect();
-        // A simulation that uses nothing new keeps the bytes that it had.
-        let bytes = if third.iter().all(|rotation| *rotation == StoredRotation::NONE) {
-            postcard::to_extend(&(first, second), vec![2])
-        } else {
-            postcard::to_extend(&(first, second, third), vec![LATEST_VERSION])
-        };
+        let bytes = postcard::to_extend(&(first, second, third), vec![LATEST_VERSION]);
         snapshot.attach(NAME, bytes.map_err(|error| Error::Snapshot(error.to_string()))?);
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::saved::Saved;
 use super::sink::{self, Sink};
 use super::source::Source;
 use super::{ContactRow, EventRow, Scene, StateRow};
-use crate::snapshot::stored::StoredEvent;
+use crate::snapshot::base::StoredEvent;
 use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, State, World, WorldBuilder};
 
 /// Blocked sources that get a warning each. The rest share one.
@@ -47,7 +47,7 @@ impl Attachment {
     /// Which removed bodies are saved follows from the snapshot alone, and not from when a GPU happened to finish.
     fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
         let Self(mut saved, mut removed) = self;
-        removed.retain_named(snapshot.stored.steps, snapshot.stored.unread.iter().map(StoredEvent::open));
+        removed.retain_named(snapshot.base.steps, snapshot.base.unread.iter().map(StoredEvent::open));
         saved.ids.set_removed(&removed);
         saved.attach_to(snapshot)
     }
@@ -72,7 +72,7 @@ impl Simulation {
     pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
         let world = builder.restore(snapshot)?;
         let mut ids = IdMap::default();
-        for (handle, stored) in world.ids().zip(&snapshot.stored.bodies) {
+        for (handle, stored) in world.ids().zip(&snapshot.base.bodies) {
             ids.step = stored.born;
             ids.insert(handle, world.description(handle)?);
         }

@@ -10,13 +10,13 @@ use super::lattice::{Area, Lattice};
 use super::sink::Sink;
 use super::source::Source;
 use super::template::{Sizes, Template};
-use crate::Body;
-use crate::snapshot::stored::StoredBody;
+use crate::snapshot::base::StoredBody;
+use crate::snapshot::rotation::AngularProperties;
 
 /// The low and the high corner.
 type StoredArea = [[f64; 2]; 2];
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 enum StoredDistribution {
     Fixed(f32),
     /// Low and high.
@@ -48,14 +48,11 @@ pub(super) struct StoredSource {
 }
 
 /// What a source's bodies have had since version 3 of the attachment.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct StoredRotation {
     angle: StoredDistribution,
     omega: StoredDistribution,
-    inertia: Option<f32>,
-    rotation_locked: bool,
-    angular_damping: f32,
-    rolling_friction: f32,
+    properties: AngularProperties,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,26 +118,14 @@ impl StoredSource {
 }
 
 impl StoredRotation {
-    /// What an earlier version's sources open with.
-    pub const NONE: Self = Self {
-        angle: StoredDistribution::Fixed(0.0),
-        omega: StoredDistribution::Fixed(0.0),
-        inertia: None,
-        rotation_locked: false,
-        angular_damping: 0.0,
-        rolling_friction: 0.0,
-    };
-
     pub fn new(template: &Template) -> Self {
         let [angle, omega] = [&template.angle, &template.omega].map(StoredDistribution::new);
-        let Body { inertia, rotation_locked, angular_damping, rolling_friction, .. } = template.body;
-        Self { angle, omega, inertia, rotation_locked, angular_damping, rolling_friction }
+        Self { angle, omega, properties: AngularProperties::new(&template.body) }
     }
 
     pub fn open_into(self, template: &mut Template) {
-        let Self { angle, omega, inertia, rotation_locked, angular_damping, rolling_friction } = self;
-        (template.angle, template.omega) = (angle.open(), omega.open());
-        template.body = Body { inertia, rotation_locked, angular_damping, rolling_friction, ..template.body };
+        (template.angle, template.omega) = (self.angle.open(), self.omega.open());
+        template.body = self.properties.over(template.body);
     }
 }
 

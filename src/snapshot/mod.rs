@@ -1,17 +1,28 @@
 //! Snapshots: a whole world as a value, and as a versioned, checksummed file.
 
-pub(crate) mod additions;
-pub(crate) mod stored;
+pub(crate) mod base;
+pub(crate) mod links;
+mod migration;
+pub(crate) mod options;
+pub(crate) mod rotation;
+pub(crate) mod sections;
+pub(crate) mod sleep;
+pub(crate) mod solver;
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::{Error, Result, Settings, WholeFile};
-use additions::Additions;
-use stored::Stored;
+use base::Base;
+use links::Links;
+use options::Options;
+use rotation::Rotation;
+use sections::{Section, Unopened, write};
+use sleep::Sleep;
+use solver::Solver;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// About how many times its stored size a snapshot takes in memory, with arrays that double as they are read.
 const GROWTH_ON_OPENING: usize = 5;
 
@@ -20,8 +31,12 @@ const GROWTH_ON_OPENING: usize = 5;
 /// A world [restored](crate::WorldBuilder::restore) on the same backend and device goes on bit for bit.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    pub(crate) stored: Stored,
-    pub(crate) additions: Additions,
+    pub(crate) base: Base,
+    pub(crate) options: Options,
+    pub(crate) sleep: Sleep,
+    pub(crate) links: Links,
+    pub(crate) rotation: Rotation,
+    pub(crate) solver: Solver,
 }
 
 impl Snapshot {
@@ -40,11 +55,15 @@ impl Snapshot {
         file.commit()
     }
 
-    /// The bytes of a snapshot file: a magic number, the version, the content, and a CRC-32 of all those.
+    /// The bytes of a snapshot file: a magic number, the version, the sections, and a CRC-32 of all those.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        let mut bytes = postcard::to_extend(&(&self.stored, &self.additions), header)
-            .expect("plain data of known lengths always serialises");
+        let Self { base, options, sleep, links, rotation, solver } = self;
+        let bytes = write([&MAGIC[..], &VERSION.to_le_bytes()].concat(), base);
+        let bytes = write(bytes, options);
+        let bytes = write(bytes, sleep);
+        let bytes = write(bytes, links);
+        let bytes = write(bytes, rotation);
+        let mut bytes = write(bytes, solver);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -60,27 +79,56 @@ impl Snapshot {
         }
         crate::memory::check("a snapshot", content.len(), GROWTH_ON_OPENING)?;
         let opened = match u32::from_le_bytes(*version) {
-            1 => postcard::from_bytes(content).map(|stored| (stored, Additions::default())),
-            VERSION => postcard::from_bytes(content),
-            version => return Err(refuse(&format!("it has format {version}, and this Shingle reads up to {VERSION}"))),
+            1 => migration::open_format_1(content).map_err(|error| error.to_string()),
+            2 => migration::open_format_2(content).map_err(|error| error.to_string()),
+            VERSION => Self::from_sections(content),
+            version => Err(format!("it has format {version}, and this Shingle reads up to {VERSION}")),
         };
-        let (stored, additions): (Stored, Additions) = opened.map_err(|error| refuse(&error.to_string()))?;
-        stored.validate().and_then(|()| additions.validate(&stored)).map_err(|why| refuse(&why))?;
-        Ok(Self { stored, additions })
+        opened.and_then(|snapshot| snapshot.validate().map(|()| snapshot)).map_err(Error::Snapshot)
+    }
+
+    fn from_sections(content: &[u8]) -> Result<Self, String> {
+        let mut sections = Unopened::split(content)?;
+        let snapshot = Self {
+            base: sections.open()?,
+            options: sections.open()?,
+            sleep: sections.open()?,
+            links: sections.open()?,
+            rotation: sections.open()?,
+            solver: sections.open()?,
+        };
+        sections.finish().map(|()| snapshot)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let Self { base, options, sleep, links, rotation, solver } = self;
+        base.validate(base)?;
+        options.validate(base)?;
+        sleep.validate(base)?;
+        links.validate(base)?;
+        rotation.validate(base)?;
+        solver.validate(base)
     }
 
     /// The world's settings.
     pub fn settings(&self) -> Settings {
-        self.stored.settings.open().sleep(self.additions.sleep)
+        let Solver { passes, islands, .. } = self.solver;
+        Settings {
+            passes,
+            islands,
+            sleep: self.sleep.enabled,
+            rotation: self.rotation.enabled,
+            ..self.base.settings.open()
+        }
     }
 
     /// Keeps some bytes of the caller's with the snapshot, in place of any under the same name.
     pub fn attach(&mut self, name: &str, bytes: Vec<u8>) {
-        self.stored.attachments.insert(name.to_owned(), bytes);
+        self.base.attachments.insert(name.to_owned(), bytes);
     }
 
     /// The bytes attached under this name.
     pub fn attachment(&self, name: &str) -> Option<&[u8]> {
-        self.stored.attachments.get(name).map(Vec::as_slice)
+        self.base.attachments.get(name).map(Vec::as_slice)
     }
 }

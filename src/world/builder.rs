@@ -109,7 +109,7 @@ impl WorldBuilder {
     /// Builds the world that a snapshot holds, with the snapshot's settings.
     pub fn restore(self, snapshot: &Snapshot) -> Result<World> {
         let mut world = Self { settings: snapshot.settings(), ..self }.build()?;
-        world.load(snapshot)?;
+        world.restore(snapshot)?;
         Ok(world)
     }
 }

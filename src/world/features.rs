@@ -62,7 +62,7 @@ impl World {
 
     /// `Params::features`.
     pub(super) fn features(&self) -> u32 {
-        let (seen, Sleep { used, wake_all, .. }) = (self.mirror.flags_seen, self.sleep);
+        let (seen, Sleep { used, wake_all, .. }) = (self.host_copy.flags_seen, self.sleep);
         let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
         let census = self.slots.census;
         let features = [
@@ -73,7 +73,7 @@ impl World {
             (HAS_LISTENERS, seen & LISTENS != 0 || self.listening_to_all),
             (HAS_OPTIONAL_STATE, links || surfaces || used),
             (SLEEPS, self.settings.sleep || wake_all),
-            (DISTURBED, !self.slots.disturbed.is_empty() || wake_all),
+            (DISTURBED, !self.slots.edited.is_empty() || wake_all),
             (WAKE_ALL, wake_all),
             (ISLANDS, self.settings.islands),
             (HAS_ROTATION, census.turned > 0 || (self.settings.rotation && census.free > 0)),

@@ -18,7 +18,7 @@ use crate::{Anchor, Error, Kind, Link, LinkId, LinkKind, LinkState, Result, memo
 /// About what a new link takes on its way to the backend: its ends, its change and its patch.
 const BYTES_TO_SEND: usize = 600;
 
-/// The words of a tie that an edit writes: all but its ends.
+/// The words of a joint that an edit writes: all but its ends.
 type Head = [u32; offset_of!(Joint, ends) / 4];
 
 #[derive(Default)]
@@ -39,13 +39,13 @@ pub(super) struct Links {
 #[derive(Default)]
 struct Change {
     /// The whole link, with what steps would have written there.
-    progress: Option<Joint>,
+    solved: Option<Joint>,
     relaxed: bool,
 }
 
 impl Change {
-    fn whole(progress: Joint) -> Self {
-        Self { progress: Some(progress), relaxed: false }
+    fn whole(solved: Joint) -> Self {
+        Self { solved: Some(solved), relaxed: false }
     }
 }
 
@@ -70,8 +70,8 @@ impl Links {
         }
         // A tile that something passes through covers no neighbour's face.
         let passes = !link.collides && matches!(link.b, Anchor::Body(_));
-        let changes_seams = passes && slots.all[body as usize].home == Home::Tree;
-        let found = slots.change(body, if changes_seams { PROPERTIES | HOME } else { PROPERTIES });
+        let changes_edges = passes && slots.all[body as usize].home == Home::Tree;
+        let found = slots.change(body, if changes_edges { PROPERTIES | HOME } else { PROPERTIES });
         let change = if self.ends.contains(&(body, end)) { 1 } else { -1 };
         found.first_end = self.end_after(body, 0);
         found.links = found.links.saturating_add_signed(change);
@@ -79,11 +79,11 @@ impl Links {
         self.longest_chain = self.longest_chain.max(found.links);
     }
 
-    /// `progress` has what steps have made of the link so far.
-    pub fn put(&mut self, place: u32, link: Link, progress: Joint, slots: &mut Slots) {
+    /// `solved` has what steps have made of the link so far.
+    pub fn put(&mut self, place: u32, link: Link, solved: Joint, slots: &mut Slots) {
         self.all[place as usize] = Some(link);
         self.live += 1;
-        self.changed.insert(place, Change::whole(progress));
+        self.changed.insert(place, Change::whole(solved));
         for (side, body) in link.bodies() {
             self.ends.insert((body.slot, 2 * place + side + 1));
             self.rechain(&link, body.slot, 2 * place + side + 1, slots);
@@ -131,7 +131,7 @@ impl Links {
         }
     }
 
-    fn tie(&self, place: u32, progress: Joint) -> Joint {
+    fn joint(&self, place: u32, solved: Joint) -> Joint {
         let Some(link) = self.all[place as usize] else { return Joint::default() };
         let (mut bodies, mut next) = ([NONE; 2], [0; 2]);
         for (side, body) in link.bodies() {
@@ -152,23 +152,23 @@ impl Links {
             stiffness: rate * rate,
             damping: 2.0 * damping_ratio * rate,
             strength: link.break_force.unwrap_or(HUGE),
-            ..progress
+            ..solved
         }
     }
 
     /// Writes the patch of one changed link, if there is one.
     pub fn flush_one(&mut self, patches: &mut Patches) -> bool {
-        let Some((place, Change { progress, relaxed })) = self.changed.pop_first() else { return false };
-        let (tie, offset) = (self.tie(place, progress.unwrap_or_default()), place as usize * size_of::<Joint>());
-        match progress {
+        let Some((place, Change { solved, relaxed })) = self.changed.pop_first() else { return false };
+        let (joint, offset) = (self.joint(place, solved.unwrap_or_default()), place as usize * size_of::<Joint>());
+        match solved {
             Some(_) => {
-                let head = &bytemuck::bytes_of(&tie)[..size_of::<Head>()];
+                let head = &bytemuck::bytes_of(&joint)[..size_of::<Head>()];
                 patches.push(PATCH_JOINTS, offset, bytemuck::pod_read_unaligned::<Head>(head));
             }
-            None => patches.push(PATCH_JOINTS, offset + offset_of!(Joint, next), tie.next),
+            None => patches.push(PATCH_JOINTS, offset + offset_of!(Joint, next), joint.next),
         }
         // A link that is sent whole is new, or restored as it was.
-        if relaxed && progress.is_none() {
+        if relaxed && solved.is_none() {
             patches.push(PATCH_JOINTS, offset + offset_of!(Joint, tension), [0.0f32; 3]);
         }
         true
@@ -233,8 +233,8 @@ impl World {
     /// Queues [`link_states`](Self::link_states).
     pub fn request_link_states(&mut self) -> Result<Pending<Vec<(LinkId, LinkState)>>> {
         self.request(Read::Joints, |answer, _| {
-            let live = (0..).zip(&answer.joints).filter(|(_, tie)| is_live(tie.generation));
-            live.map(|(slot, tie)| (LinkId { slot, generation: tie.generation }, state_of(tie))).collect()
+            let live = (0..).zip(&answer.joints).filter(|(_, joint)| is_live(joint.generation));
+            live.map(|(slot, joint)| (LinkId { slot, generation: joint.generation }, state_of(joint))).collect()
         })
     }
 
@@ -255,6 +255,6 @@ impl World {
     }
 }
 
-fn state_of(tie: &Joint) -> LinkState {
-    LinkState { force: tie.force, broken: tie.broken != 0 }
+fn state_of(joint: &Joint) -> LinkState {
+    LinkState { force: joint.force, broken: joint.broken != 0 }
 }

@@ -7,14 +7,15 @@ mod contacts;
 mod edit;
 mod features;
 mod force;
+mod host_copy;
+mod internal_edges;
 mod links;
-mod mirror;
 mod motion;
 mod oscillation;
 mod query;
 mod read;
+mod restore;
 mod save;
-mod seams;
 mod settings;
 mod sizes;
 mod slots;
@@ -40,8 +41,8 @@ use crate::layout::{LISTENS, Params};
 use crate::tuning::HUGE;
 use crate::{Adapter, Body, BodyId, Result, Settings};
 use features::Sleep;
+use host_copy::HostCopy;
 use links::Links;
-use mirror::Mirror;
 use oscillation::Oscillators;
 use slots::Slots;
 
@@ -81,7 +82,7 @@ pub struct World {
     fallback: Option<String>,
     settings: Settings,
     slots: Slots,
-    mirror: Mirror,
+    host_copy: HostCopy,
     links: Links,
     sleep: Sleep,
     hook: Option<Arc<Hook>>,
@@ -127,7 +128,7 @@ impl World {
             stepped_dt: settings.dt,
             settings,
             slots: Slots::default(),
-            mirror: Mirror::default(),
+            host_copy: HostCopy::default(),
             oscillators: Oscillators::default(),
             forced: Vec::new(),
             listening_to_all: false,
@@ -243,8 +244,8 @@ impl World {
     fn params(&self) -> Params {
         let settings = &self.settings;
         let (gravity, period, dt) = (settings.get_gravity(), settings.get_periodic(), settings.get_dt());
-        let (h, cell) = (settings.substep(), self.mirror.sizes.cell());
-        let mover_count = self.mirror.movers.len() as u32;
+        let (h, cell) = (settings.substep(), self.host_copy.sizes.cell());
+        let mover_count = self.host_copy.movers.len() as u32;
         Params {
             gravity,
             period,
@@ -259,7 +260,7 @@ impl World {
             inv_cell: 1.0 / cell,
             table_bits: (mover_count + mover_count / 4).next_power_of_two().ilog2().max(8),
             mover_count,
-            node_count: self.mirror.statics.nodes().len() as u32,
+            node_count: self.host_copy.statics.nodes().len() as u32,
             listen_all: if self.listening_to_all { LISTENS } else { 0 },
             job: 0,
             features: self.features(),
@@ -276,7 +277,7 @@ impl World {
     pub(crate) fn jobs_for(&mut self, task: Task) -> Vec<Job> {
         let mut batches = Vec::new();
         if self.has_edits() {
-            batches = self.mirror.flush(&self.params(), &self.settings, &mut self.slots, &mut self.links);
+            batches = self.host_copy.flush(&self.params(), &self.settings, &mut self.slots, &mut self.links);
         }
         let (mut params, slot_count) = (self.params(), self.slots.all.len());
         if matches!(task, Task::Read(_)) {
@@ -322,7 +323,7 @@ impl World {
                 Outcome::Stepped(reports) => self.tracker.step(&reports),
                 Outcome::StepDropped => {
                     self.steps -= 1;
-                    // The step would have woken what its edits disturbed.
+                    // The step would have woken the bodies that were edited.
                     self.wake_all();
                     self.tracker.dropped += 1;
                     self.oscillators.rewind(&self.settings, &mut self.slots);

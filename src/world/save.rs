@@ -1,27 +1,23 @@
-//! Takes a world's snapshot, and fills an empty world from one.
+//! Takes a world's snapshot. The host's part is copied when it is asked for, and the backend's when that arrives.
 
 use std::collections::HashMap;
-use std::mem::offset_of;
-use std::sync::Arc;
 
-use super::force::Force;
-use super::slots::{HOME, PROPERTIES, Slot, is_live, live_ids};
+use super::slots::{Slot, live_ids};
 use super::{Pending, World};
-use crate::backend::{History, Patches, Read, Task};
+use crate::backend::{Answer, Read};
 use crate::events::Tracker;
-use crate::layout::{
-    ASLEEP, Extent, Motion, OptionalState, PATCH_MOTIONS, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Properties,
-};
-use crate::snapshot::additions::{Additions, BodyAdditions, SlotAdditions, StoredLink};
-use crate::snapshot::stored::{Stored, StoredBody, StoredEvent, StoredSettings, name_breaks, open_pair, store_pair};
-use crate::{Body, Kind, LinkId, Result, Snapshot, memory};
+use crate::layout::OptionalState;
+use crate::snapshot::base::{Base, StoredBody, StoredEvent, StoredSettings, store_pair};
+use crate::snapshot::links::{Links, StoredLink};
+use crate::snapshot::options::{BodyOptions, Options};
+use crate::snapshot::rotation::{AngularProperties, BodyRotation, Rotation};
+use crate::snapshot::sections::{BySlot, by_slot};
+use crate::snapshot::sleep::{Sleep, SlotSleep};
+use crate::snapshot::solver::{ContactLoads, Solver};
+use crate::{LinkId, Result, Settings, Snapshot, memory};
 
-/// Motions to a job, so that its patches fit any device's binding.
-const MOTIONS_PER_JOB: usize = 1 << 18;
 /// About what saving a body or a link takes: its state as it is read, its stored form and its bytes.
-const BYTES_TO_SAVE: usize = 2 * size_of::<StoredBody>() + 128;
-/// About what loading one takes, or four contacts: its patches, and its state on the way to them.
-const BYTES_TO_LOAD: usize = 640;
+const BYTES_TO_SAVE: usize = 2 * (size_of::<StoredBody>() + size_of::<BodyRotation>()) + 128;
 
 impl World {
     /// The whole world as it is now.
@@ -31,163 +27,95 @@ impl World {
 
     /// Queues [`snapshot`](Self::snapshot).
     pub fn request_snapshot(&mut self) -> Result<Pending<Snapshot>> {
-        // Edits become disturbances as they are sent.
+        // Sending an edit is what marks its body for waking.
         self.flush()?;
         memory::check("a snapshot", self.slots.all.len() + self.links.all.len(), BYTES_TO_SAVE)?;
-        let bodies = self.ids().map(|id| {
-            let slot = &self.slots.all[id.slot()];
-            let mut stored = StoredBody::new(&slot.body);
-            (stored.born, stored.parked, stored.phase) =
-                (slot.born, slot.parked, self.oscillators.phases.get(&id.slot).copied());
-            stored.force = slot.force.store();
-            stored
-        });
-        let mut stored = Stored {
+        let (mut snapshot, links) = (self.hosts_part(), self.links.all.clone());
+        let (dropped, may_sleep) = (self.tracker.dropped, self.sleep.used);
+        self.request(Read::Everything, move |answer, tracker| {
+            add_motions_and_contacts(&mut snapshot, &answer);
+            add_events(&mut snapshot, tracker);
+            snapshot.sleep.wake_all |= may_sleep && tracker.dropped != dropped;
+            snapshot.sleep.slots = with_islands(snapshot.sleep.slots, &answer.optional_states);
+            let links = links.iter().zip(&answer.joints);
+            snapshot.links.all =
+                links.filter_map(|(link, joint)| Some(StoredLink::new(link.as_ref()?, joint))).collect();
+            snapshot
+        })
+    }
+
+    /// Its sections of sleep and rotation still have an entry for every slot and every body.
+    fn hosts_part(&self) -> Snapshot {
+        let living = || self.ids().map(|id| (id.slot, &self.slots.all[id.slot()]));
+        let base = Base {
             settings: StoredSettings::new(&self.settings),
-            steps: 0,
             backlog: self.backlog,
             listening_to_all: self.listening_to_all,
             generations: self.slots.generations.to_vec(),
             free: self.slots.free.clone(),
             cooling: self.slots.cooling.clone(),
-            bodies: bodies.collect(),
-            touching: Vec::new(),
-            inside: Vec::new(),
-            unread: Vec::new(),
-            attachments: Default::default(),
+            bodies: living().map(|(slot, found)| self.stored_body(slot, found)).collect(),
+            ..Base::default()
         };
-        let mut additions = Additions {
-            sleep: self.settings.sleep,
-            wake_all: self.sleep.wake_all,
-            link_generations: self.links.generations.clone(),
-            free_links: self.links.free.clone(),
-            ..Additions::default()
-        };
-        let (slots, links) = (self.slot_additions(), self.links.all.clone());
-        let (dropped, may_sleep) = (self.tracker.dropped, self.sleep.used);
-        self.request(Read::Everything, move |answer, tracker| {
-            additions.wake_all |= may_sleep && tracker.dropped != dropped;
-            additions.slots = with_sleep(slots, &answer.optional_states);
-            let links = links.iter().zip(&answer.joints);
-            additions.links = links.filter_map(|(link, tie)| Some(StoredLink::new(link.as_ref()?, tie))).collect();
-            additions.unread_breaks =
-                tracker.unread.iter().filter_map(|event| event.link).map(LinkId::to_bits).collect();
-            for (id, body) in live_ids(&stored.generations).zip(&mut stored.bodies) {
-                body.set_state(&answer.motions[id.slot()], answer.history.of(id.slot()));
-            }
-            stored.steps = tracker.step;
-            stored.touching = tracker.touching.iter().map(store_pair).collect();
-            stored.inside = tracker.inside.iter().map(store_pair).collect();
-            stored.unread = tracker.unread.iter().map(StoredEvent::new).collect();
-            Snapshot { stored, additions }
-        })
+        let Settings { sleep, rotation, passes, islands, .. } = self.settings;
+        let edits = self.slots.all.iter().map(|slot| SlotSleep { edited: slot.edited, ..SlotSleep::default() });
+        let rotations = living().map(|(slot, found)| (slot, self.stored_rotation(found)));
+        Snapshot {
+            base,
+            options: Options(by_slot(living().map(|(slot, found)| (slot, BodyOptions::new(&found.body))))),
+            sleep: Sleep { enabled: sleep, wake_all: self.sleep.wake_all, slots: (0..).zip(edits).collect() },
+            links: Links {
+                generations: self.links.generations.clone(),
+                free: self.links.free.clone(),
+                ..Links::default()
+            },
+            rotation: Rotation { enabled: rotation, bodies: rotations.collect() },
+            solver: Solver { passes, islands, stepped_dt: self.stepped_dt, contacts: Vec::new() },
+        }
     }
 
-    /// What the host knows of each slot's additions.
-    fn slot_additions(&self) -> Vec<SlotAdditions> {
-        let of = |(slot, &generation): (&Slot, _)| SlotAdditions {
-            body: if is_live(generation) { BodyAdditions::new(&slot.body) } else { BodyAdditions::default() },
-            disturbed: slot.disturbed,
-            ..SlotAdditions::default()
-        };
-        self.slots.all.iter().zip(self.slots.generations.iter()).map(of).collect()
+    fn stored_body(&self, slot: u32, found: &Slot) -> StoredBody {
+        let mut stored = StoredBody::new(&found.body);
+        (stored.born, stored.parked, stored.force) = (found.born, found.parked, found.force.store());
+        stored.phase = self.oscillators.phases.get(&slot).copied();
+        stored
     }
 
-    fn load_additions(&mut self, additions: &Additions) -> Result<()> {
-        for (slot, SlotAdditions { body, disturbed, .. }) in &additions.slots {
-            let found = self.slots.change(*slot, PROPERTIES);
-            (found.body, found.disturbed) = (body.over(found.body), *disturbed);
-            self.slots.disturbed.extend(disturbed.then_some(*slot));
+    fn stored_rotation(&self, found: &Slot) -> BodyRotation {
+        BodyRotation {
+            properties: AngularProperties::new(&found.body),
+            given_omega: found.body.omega,
+            torque: found.torque.store(),
+            drifted: found.has_drifted(&self.settings, self.slots.clock),
+            coasting: found.spin.coasting,
+            motion: None,
         }
-        let generations = &additions.link_generations;
-        self.make_room_for_links(generations.len())?;
-        (self.links.generations, self.links.free) = (generations.clone(), additions.free_links.clone());
-        self.links.all.resize(generations.len(), None);
-        for (place, link) in live_ids(generations).zip(&additions.links) {
-            self.links.put(place.slot, link.link(), link.progress(), &mut self.slots);
-        }
-        self.sleep.used |= additions.wake_all;
-        self.sleep.just_restored = true;
-        Ok(())
-    }
-
-    fn sleep_patches(&self, slots: &[(u32, SlotAdditions)]) -> Patches {
-        let mut patches = Patches::default();
-        for (slot, saved) in slots.iter().filter(|_| self.sleep.used).map(|(slot, saved)| (*slot as usize, saved)) {
-            let (found, generation) = (&self.slots.all[slot], self.slots.generations[slot]);
-            let place = slot * size_of::<OptionalState>() + offset_of!(OptionalState, island);
-            patches.push(PATCH_OPTIONAL_STATES, place, [saved.island, saved.quiet.to_bits()]);
-            if saved.island != 0 && !saved.disturbed && is_live(generation) && found.body.get_kind() == Kind::Dynamic {
-                let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
-                patches.push(PATCH_PROPERTIES, place, found.flags(generation) | ASLEEP);
-            }
-        }
-        patches
-    }
-
-    pub(super) fn load(&mut self, Snapshot { stored, additions }: &Snapshot) -> Result<()> {
-        let slot_count = stored.generations.len();
-        self.make_room(slot_count)?;
-        let records: usize = stored.bodies.iter().map(|body| body.records().count()).sum();
-        memory::check("a snapshot", slot_count + records / 4 + additions.links.len(), BYTES_TO_LOAD)?;
-        (self.steps, self.backlog, self.listening_to_all) = (stored.steps, stored.backlog, stored.listening_to_all);
-        self.tracker = Tracker {
-            step: stored.steps,
-            dropped: 0,
-            touching: stored.touching.iter().map(open_pair).collect(),
-            inside: stored.inside.iter().map(open_pair).collect(),
-            unread: stored.unread.iter().map(StoredEvent::open).collect(),
-        };
-        name_breaks(
-            self.tracker.unread.iter_mut().map(|event| (event.kind, &mut event.link)),
-            &additions.unread_breaks,
-        );
-        self.slots.all.resize(slot_count, Slot::new(Body::circle(1.0), 0));
-        self.slots.generations = Arc::new(stored.generations.clone());
-        (self.slots.free, self.slots.cooling, self.slots.live) =
-            (stored.free.clone(), stored.cooling.clone(), stored.bodies.len());
-
-        let mut history =
-            History { extents: vec![Extent::default(); slot_count], records: Vec::with_capacity(records) };
-        let mut motions = Vec::with_capacity(stored.bodies.len());
-        for (id, body) in live_ids(&stored.generations).zip(&stored.bodies) {
-            let force = Force::open(body.force);
-            self.slots.all[id.slot()] = Slot { parked: body.parked, force, ..Slot::new(body.body(), body.born) };
-            self.slots.change(id.slot, PROPERTIES | HOME);
-            self.forced.extend(body.force.map(|_| id.slot));
-            self.oscillators.phases.extend(body.phase.map(|phase| (id.slot, phase)));
-
-            let first = history.records.len() as u32;
-            history.records.extend(body.records());
-            history.extents[id.slot()] = Extent { first, count: history.records.len() as u32 - first };
-            motions.push((id.slot(), body.motion()));
-        }
-
-        self.load_additions(additions)?;
-        live_ids(&stored.generations).for_each(|id| self.slots.census.add(&self.slots.all[id.slot()]));
-
-        // With sleep off, filling the world disturbs nobody.
-        self.settings.sleep = false;
-        let mut jobs = self.jobs_for(Task::Nothing);
-        (self.settings.sleep, self.sleep.wake_all) = (additions.sleep, additions.wake_all);
-        for slots in additions.slots.chunks(MOTIONS_PER_JOB) {
-            jobs.push(self.job(self.params(), slot_count, self.sleep_patches(slots), Task::Nothing));
-        }
-        for motions in motions.chunks(MOTIONS_PER_JOB) {
-            let mut patches = Patches::default();
-            motions.iter().for_each(|&(slot, motion)| patches.push(PATCH_MOTIONS, slot * size_of::<Motion>(), motion));
-            jobs.push(self.job(self.params(), slot_count, patches, Task::Nothing));
-        }
-        self.submit(jobs)?;
-        self.engine.get_mut().restore(history)
     }
 }
 
-/// The slots that have anything to add. Islands are renamed, since the names that a backend gave depend on its grid.
-fn with_sleep(mut slots: Vec<SlotAdditions>, optional_states: &[OptionalState]) -> Vec<(u32, SlotAdditions)> {
-    let mut names = HashMap::from([(0, 0)]);
-    for ((name, slot), optional) in (1..).zip(&mut slots).zip(optional_states) {
-        (slot.island, slot.quiet) = (*names.entry(optional.island).or_insert(name), optional.quiet);
+fn add_motions_and_contacts(Snapshot { base, rotation, solver, .. }: &mut Snapshot, answer: &Answer) {
+    for ((id, body), (_, rotation)) in live_ids(&base.generations).zip(&mut base.bodies).zip(&mut rotation.bodies) {
+        let (motion, contacts) = (&answer.motions[id.slot()], answer.history.of(id.slot()));
+        body.set_state(motion, contacts);
+        rotation.set_motion(motion);
+        solver.contacts.extend(contacts.iter().map(ContactLoads::new));
     }
-    (0..).zip(slots).filter(|(_, slot)| *slot != SlotAdditions::default()).collect()
+    rotation.bodies = by_slot(std::mem::take(&mut rotation.bodies));
+}
+
+fn add_events(Snapshot { base, links, .. }: &mut Snapshot, tracker: &Tracker) {
+    base.steps = tracker.step;
+    base.touching = tracker.touching.iter().map(store_pair).collect();
+    base.inside = tracker.inside.iter().map(store_pair).collect();
+    base.unread = tracker.unread.iter().map(StoredEvent::new).collect();
+    links.unread_breaks = tracker.unread.iter().filter_map(|event| event.link).map(LinkId::to_bits).collect();
+}
+
+/// Islands are renamed, since the names that a backend gave depend on its grid.
+fn with_islands(mut slots: BySlot<SlotSleep>, optional_states: &[OptionalState]) -> BySlot<SlotSleep> {
+    let mut names = HashMap::from([(0, 0)]);
+    for ((slot, sleep), optional) in slots.iter_mut().zip(optional_states) {
+        (sleep.island, sleep.rest_time) = (*names.entry(optional.island).or_insert(*slot + 1), optional.quiet);
+    }
+    by_slot(slots)
 }

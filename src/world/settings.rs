@@ -1,10 +1,12 @@
 //! Changing a world's settings, and the defaults that follow from what is in it.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::World;
-use super::slots::{HOME, Home, PROPERTIES};
-use crate::{LayerNames, Result, Settings};
+use super::slots::{HOME, Home, PROPERTIES, live_ids};
+use crate::{BodyId, LayerNames, Result, Settings};
 
 /// The default passes a substep with links or turning boxes, whose chains and stacks need stiffer contacts than grains.
 const PASSES_FOR_STRUCTURES: u32 = 3;
@@ -39,7 +41,8 @@ impl World {
         }
         if (before.substep(), before.periodic) != (after.substep(), after.periodic) {
             // Damping is stored per substep, and a tile's neighbours may lie across a periodic edge.
-            for slot in 0..self.slots.all.len() as u32 {
+            let generations = Arc::clone(&self.slots.generations);
+            for BodyId { slot, .. } in live_ids(&generations) {
                 let found = &self.slots.all[slot as usize];
                 if found.home == Home::Tree && before.periodic != after.periodic {
                     self.slots.change(slot, PROPERTIES | HOME);

@@ -23,8 +23,8 @@ pub(super) const VELOCITY: u16 = VELOCITY_X | VELOCITY_Y;
 pub(super) const KICK: u16 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u16 = 1 << 4;
-/// It is no longer `Slot::disturbed`.
-pub(super) const CALMED: u16 = 1 << 6;
+/// It is no longer `Slot::edited`.
+pub(super) const EDIT_CLEARED: u16 = 1 << 6;
 pub(super) const ANGLE: u16 = 1 << 7;
 pub(super) const OMEGA: u16 = 1 << 8;
 pub(super) const SPIN_KICK: u16 = 1 << 9;
@@ -47,14 +47,14 @@ pub(super) struct Slot {
     pub home: Home,
     /// It became static where only the backend knows, so it stays among the movers until it is teleported.
     pub parked: bool,
-    pub seams: u16,
+    pub internal_edges: u16,
     /// The first of its ends of links, or 0.
     pub first_end: u32,
     /// How many links it has, and how many of those let their other body pass through it.
     pub links: u32,
     pub passing_links: u32,
     /// It has been edited since the last step, in a world that sleeps.
-    pub disturbed: bool,
+    pub edited: bool,
     /// Change of velocity from impulses.
     pub kick: Vec2,
     /// Acceleration for the coming step alone, from an oscillation.
@@ -74,11 +74,11 @@ impl Slot {
             changed: 0,
             home: Home::Nowhere,
             parked: false,
-            seams: 0,
+            internal_edges: 0,
             first_end: 0,
             links: 0,
             passing_links: 0,
-            disturbed: false,
+            edited: false,
             kick,
             swing,
             force: Force::None,
@@ -92,10 +92,14 @@ impl Slot {
         self.force != Force::None || self.torque != Force::None
     }
 
+    pub fn clear_forces(&mut self) {
+        (self.force, self.torque) = (Force::None, Force::None);
+    }
+
     /// The `flags` of its properties.
     pub fn flags(&self, generation: u32) -> u32 {
         if !is_live(generation) {
-            return RESTLESS * u32::from(self.disturbed);
+            return RESTLESS * u32::from(self.edited);
         }
         let (body, kind) = (&self.body, self.body.get_kind());
         let flags = [
@@ -111,7 +115,7 @@ impl Slot {
             (SURFACED, body.one_way != Vec2::ZERO || body.surface_speed != 0.0),
             (
                 RESTLESS,
-                self.disturbed
+                self.edited
                     || body.surface_speed != 0.0
                     || (kind == Kind::Dynamic && (body.stays_awake || body.sensor)),
             ),
@@ -146,7 +150,7 @@ impl Slot {
             layer: body.layer,
             mask: body.mask,
             static_for: body.static_for,
-            internal_edges: self.seams.into(),
+            internal_edges: self.internal_edges.into(),
             first_joint_end: self.first_end,
             inv_mass,
             friction_root: body.friction.sqrt(),
@@ -192,7 +196,7 @@ pub(super) struct Slots {
     /// Goes up with each step that is queued, and never back.
     pub clock: u64,
     pub changed: Vec<u32>,
-    pub disturbed: Vec<u32>,
+    pub edited: Vec<u32>,
 }
 
 impl Slots {
@@ -212,9 +216,9 @@ impl Slots {
     }
 
     /// After a step: its edits have woken whoever they would.
-    pub fn calm(&mut self) {
-        for slot in std::mem::take(&mut self.disturbed) {
-            self.change(slot, CALMED).disturbed = false;
+    pub fn clear_edits(&mut self) {
+        for slot in std::mem::take(&mut self.edited) {
+            self.change(slot, EDIT_CLEARED).edited = false;
         }
     }
 
@@ -232,20 +236,16 @@ impl Slots {
         let id = BodyId { slot, generation: generations[slot as usize] };
         let spin = Spin { checked: self.clock, ..Spin::default() };
         let found = self.change(slot, PROPERTIES | MOTION | HOME);
-        *found = Slot {
-            changed: found.changed,
-            home: found.home,
-            disturbed: found.disturbed,
-            spin,
-            ..Slot::new(body, step)
-        };
+        *found = Slot { changed: found.changed, home: found.home, edited: found.edited, spin, ..Slot::new(body, step) };
         self.census.add(&self.all[slot as usize]);
         self.live += 1;
         id
     }
 
     pub fn remove(&mut self, id: BodyId, step: u64) {
-        let never_stepped = self.change(id.slot, PROPERTIES | HOME).born == step;
+        let found = self.change(id.slot, PROPERTIES | HOME);
+        found.clear_forces();
+        let never_stepped = found.born == step;
         Arc::make_mut(&mut self.generations)[id.slot()] = id.generation.wrapping_add(1);
         self.census.remove(&self.all[id.slot()]);
         self.live -= 1;

@@ -26,7 +26,7 @@ impl Statics {
         &self.nodes
     }
 
-    /// Takes effect at the next `settle`.
+    /// Takes effect at the next `rebuild`.
     pub fn insert(&mut self, slot: u32, centre: Vec2, half: Vec2) {
         self.added.push(Node { centre, half, skip: 0, slot });
     }
@@ -42,7 +42,7 @@ impl Statics {
     }
 
     /// Builds what was inserted into the tree, and returns the nodes that have changed since the last call.
-    pub fn settle(&mut self) -> impl Iterator<Item = usize> + use<> {
+    pub fn rebuild(&mut self) -> impl Iterator<Item = usize> + use<> {
         let mut leaves = std::mem::take(&mut self.added);
         self.live += leaves.len();
         let mostly_empty = self.nodes.len() > 4 * self.live;
@@ -95,13 +95,13 @@ mod tests {
     fn moving_one_static_among_many_rewrites_a_few_nodes() {
         let mut statics = Statics::default();
         (0..10_000).for_each(|slot| statics.insert(slot, Vec2::splat(slot as f32), Vec2::ONE));
-        assert_eq!(statics.settle().count(), 19_999);
-        assert_eq!(statics.settle().count(), 0);
+        assert_eq!(statics.rebuild().count(), 19_999);
+        assert_eq!(statics.rebuild().count(), 0);
         let mut rewritten = 0;
         for slot in 0..100 {
             statics.remove(slot);
             statics.insert(slot, Vec2::ZERO, Vec2::ONE);
-            rewritten += statics.settle().count();
+            rewritten += statics.rebuild().count();
         }
         assert!(rewritten < 2_000, "{rewritten} nodes");
         assert_eq!(statics.nodes().iter().filter(|node| node.slot != NONE).count(), 10_000);

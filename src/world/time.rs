@@ -1,7 +1,6 @@
 //! Fixed steps, and an accumulator that fits them to a frame rate.
 
 use super::World;
-use super::force::Force;
 use super::slots::PROPERTIES;
 use crate::backend::Task;
 use crate::{Error, Result, StageTime};
@@ -38,8 +37,8 @@ impl World {
     /// Takes as many steps as fit in `elapsed` seconds and what earlier calls left over, and returns their number.
     /// Time beyond the settings' `max_catch_up` steps is dropped.
     ///
-    /// Forces and torques act on every one of these steps. If there is none they wait for the next call, and a new force on a body
-    /// replaces its waiting one, so a force applied once a frame moves a body alike at any frame rate.
+    /// Forces and torques act on every one of these steps. If there is none they wait for the next call, and a new
+    /// force on a body replaces its waiting one, so a force applied once a frame moves a body alike at any frame rate.
     pub fn advance(&mut self, elapsed: impl Into<f64>) -> Result<u32> {
         let elapsed = elapsed.into();
         if !(elapsed >= 0.0 && elapsed.is_finite()) {
@@ -86,12 +85,13 @@ impl World {
             self.slots.clock += 1;
             self.stepped_dt = self.settings.dt;
             (self.sleep.wake_all, self.sleep.just_restored) = (false, false);
-            self.slots.calm();
+            self.slots.clear_edits();
             self.slots.free.append(&mut self.slots.cooling);
             if taken == forced_steps {
                 for slot in self.forced.drain(..) {
-                    let found = self.slots.change(slot, PROPERTIES);
-                    (found.force, found.torque) = (Force::None, Force::None);
+                    if self.slots.all[slot as usize].is_forced() {
+                        self.slots.change(slot, PROPERTIES).clear_forces();
+                    }
                 }
             }
             if taken % STEPS_PER_BATCH == 0 || taken == steps {

@@ -6,11 +6,64 @@ use shingle::scene::{Scene, Simulation};
 use shingle::{Backend, Body, BodyId, Edit, Kind, Link, Oscillation, Result, Settings, Snapshot, World};
 
 use crate::events::changes;
-use crate::worlds::{builder, pile};
+use crate::soak::{any_body, any_edit};
+use crate::worlds::{Draw, builder, floor, pile};
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/format-1.shingle");
 /// Written by release 0.1.0, after 90 steps of `format-2-simulation.toml`.
 const RELEASED: &[u8] = include_bytes!("../fixtures/format-2-simulation.shingle");
+
+const FORMAT_3: &[u8] = include_bytes!("../fixtures/format-3.shingle");
+
+/// A simulation writes its part in the latest form, whatever the form that it read.
+fn without_attachment(mut snapshot: Snapshot) -> Vec<u8> {
+    snapshot.attach("simulation", Vec::new());
+    snapshot.to_bytes()
+}
+
+/// A file with a checksum that matches, as a faulty or a later writer would make it.
+fn sealed(content: &[&[u8]]) -> Vec<u8> {
+    let content = content.concat();
+    [&content[..], &crc32fast::hash(&content).to_le_bytes()].concat()
+}
+
+fn any_turning_edit(draw: &mut Draw, body: &Body) -> Edit {
+    match draw.below(14) {
+        0 => Edit::Angle(draw.between(-9.0, 9.0)),
+        1 => Edit::Angle(0.0),
+        2 => Edit::Omega(draw.between(-9.0, 9.0)),
+        3 => Edit::ForceAt(draw.vector(50.0), draw.vector(1.0)),
+        4 => Edit::Torque(draw.between(-9.0, 9.0)),
+        5 => Edit::AngularImpulse(draw.between(-1.0, 1.0)),
+        6 => Edit::Inertia([None, Some(0.5)][draw.below(2)]),
+        7 => Edit::LockRotation(draw.below(2) == 0),
+        8 => Edit::AngularDamping(draw.between(0.0, 3.0)),
+        9 => Edit::RollingFriction(draw.between(0.0, 0.3)),
+        _ => any_edit(draw, body),
+    }
+}
+
+/// Edits, removals, settings and time. Refusals are part of the play.
+fn play(world: &mut World, seed: u64) -> Result<()> {
+    let mut draw = Draw::new(seed);
+    world.advance([0.001, 0.02, 0.06][draw.below(3)])?;
+    for (id, body) in world.bodies()?.split_off(1) {
+        if draw.below(4) == 0 {
+            _ = world.edit(id, any_turning_edit(&mut draw, &body));
+        }
+        if draw.below(40) == 0 {
+            world.remove(id)?;
+        }
+    }
+    while world.len() < 20 {
+        world.add(any_body(&mut draw))?;
+    }
+    if draw.below(6) == 0 {
+        let settings = Settings::default().rotation(draw.below(4) > 0).islands(draw.below(2) == 0).sleep(true);
+        world.set_settings(settings.dt(draw.between(0.01, 0.02)).passes(1 + draw.below(3) as u32))?;
+    }
+    world.advance(0.001).map(drop)
+}
 
 fn sleepers(simulation: &mut Simulation) -> Result<Vec<u64>> {
     Ok(simulation.sleepers()?.into_iter().filter_map(|body| simulation.id_of(body)).collect())
@@ -52,6 +105,41 @@ on_both_backends!(
         Ok(())
     }
 
+    fn restored_world_that_turns_goes_on_bit_for_bit_through_any_edits(backend: Backend) -> Result<()> {
+        let mut world = builder(backend).settings(Settings::default().rotation(true)).build()?;
+        world.add(floor())?;
+        for seed in 0..if backend == Backend::Gpu { 15 } else { 500 } {
+            let mut twin = builder(backend).restore(&Snapshot::from_bytes(&world.snapshot()?.to_bytes())?)?;
+            assert_eq!((twin.contacts()?, twin.loads()?), (world.contacts()?, world.loads()?));
+            assert_eq!((twin.settings(), twin.has_rotation()), (world.settings(), world.has_rotation()));
+            play(&mut world, seed).and(play(&mut twin, seed))?;
+            assert_eq!(twin.bodies()?, world.bodies()?, "with the seed {seed}");
+            assert!(twin.snapshot()?.to_bytes() == world.snapshot()?.to_bytes(), "twins differ with the seed {seed}");
+        }
+        Ok(())
+    }
+
+    fn fixture_of_format_3_opens_whole_and_goes_on(backend: Backend) -> Result<()> {
+        let mut simulation = Simulation::restore(&Snapshot::from_bytes(FORMAT_3)?, builder(backend))?;
+        assert!(simulation.snapshot()?.to_bytes() == FORMAT_3, "something was lost, or the stored form has changed");
+        let settings = Settings::default().gravity(vec2(0.0, -10.0)).rotation(true).passes(2).sleep(true);
+        let bodies: Vec<Body> = simulation.bodies()?.into_iter().map(|(_, body)| body).collect();
+        let table = Scene::from_csv(include_str!("../fixtures/format-3.csv"), "the table")?;
+        assert_eq!(shingle::scene::write_columns(&bodies), shingle::scene::write_columns(table.bodies()));
+        assert_eq!((simulation.world().settings().clone(), sleepers(&mut simulation)?), (settings, vec![1, 6]));
+
+        simulation.step_by(30)?;
+        let (bodies, loads) = (simulation.bodies()?, simulation.loads()?);
+        // Rolling friction slows a disc by two thirds of μr g.
+        assert_near!(bodies[3].1.get_omega(), -8.0 + 4.0 / 3.0, 0.02);
+        assert_near!(bodies[4].1.get_omega(), 10.0 * (-0.5_f32).exp(), 1e-3);
+        assert_near!(bodies[5].1.get_angle(), -4.0, 1e-4);
+        assert_near!(loads[1].force, vec2(0.0, -10.0), 0.05);
+        let (id, poured) = bodies[bodies.len() - 1];
+        assert_eq!((id, poured.get_omega(), poured.get_rolling_friction()), (14, 3.0, 0.125));
+        Ok(())
+    }
+
     fn fixture_of_format_1_opens_and_goes_on(backend: Backend) -> Result<()> {
         let snapshot = Snapshot::from_bytes(FIXTURE)?;
         assert_eq!(snapshot.attachment("note"), Some(&b"format 1"[..]));
@@ -81,7 +169,8 @@ on_both_backends!(
 
     fn released_simulation_opens_whole(backend: Backend) -> Result<()> {
         let mut simulation = Simulation::restore(&Snapshot::from_bytes(RELEASED)?, builder(backend))?;
-        assert!(simulation.snapshot()?.to_bytes() == RELEASED, "something was lost, or the stored form has changed");
+        let migrated = Snapshot::from_bytes(RELEASED)?;
+        assert!(without_attachment(simulation.snapshot()?) == without_attachment(migrated), "something was lost");
 
         let (ids, bodies): (Vec<u64>, Vec<Body>) = simulation.bodies()?.into_iter().unzip();
         assert_eq!(ids, (0..=6).chain(21..=36).collect::<Vec<_>>());
@@ -181,6 +270,37 @@ fn every_cut_and_flipped_bit_is_refused() {
         flipped[place] ^= 1 << (place % 8);
         assert!(Snapshot::from_bytes(&good[..place]).is_err() && Snapshot::from_bytes(&flipped).is_err(), "{place}");
     }
+}
+
+#[test]
+fn later_formats_and_sections_are_refused_by_name() {
+    let (header, sections) = FORMAT_3[..FORMAT_3.len() - 4].split_at(12);
+    let empty_section = |tag: &[u8]| [tag, &[0; 8]].concat();
+    for (bytes, expected) in [
+        (sealed(&[header, sections, &empty_section(b"MESH")]), "its section MESH needs a later version"),
+        (sealed(&[header, sections, &empty_section(b"TURN")]), "its sections are inconsistent"),
+        (sealed(&[header, &empty_section(b"BASE")]), "its section BASE is damaged"),
+        (sealed(&[header, &sections[..50]]), "a section is cut off"),
+        (sealed(&[&header[..8], &[4, 0, 0, 0], sections]), "it has format 4"),
+    ] {
+        let message = Snapshot::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn wrong_byte_under_a_matching_checksum_is_refused_or_steps_without_a_panic() {
+    let content = &FORMAT_3[..FORMAT_3.len() - 4];
+    let mut refused = 0;
+    for (place, mask) in (0..content.len()).flat_map(|place| [1, 0x40, 0xff].map(|mask| (place, mask))) {
+        let bytes = sealed(&[&content[..place], &[content[place] ^ mask], &content[place + 1..]]);
+        let stepped = Snapshot::from_bytes(&bytes).and_then(|snapshot| {
+            let mut world = builder(Backend::Cpu).restore(&snapshot)?;
+            world.loads().and(world.step_by(2)).and(world.loads())
+        });
+        refused += usize::from(stepped.is_err());
+    }
+    assert!((content.len() / 2..2 * content.len()).contains(&refused), "{refused} of {}", 3 * content.len());
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::mem::offset_of;
 
 use glam::Vec2;
 
+use super::internal_edges::{affected, internal_edges_of, is_tile};
 use super::links::Links;
 use super::motion::patch_motion;
-use super::seams::{affected, is_tile, seams_of};
 use super::sizes::Sizes;
-use super::slots::{CALMED, HOME, Home, PROPERTIES, Slots, is_live};
+use super::slots::{EDIT_CLEARED, HOME, Home, PROPERTIES, Slots, is_live};
 use super::statics::Statics;
 use crate::backend::Patches;
 use crate::layout::{
@@ -22,7 +22,7 @@ const BATCH_BYTES: usize = 16 << 20;
 
 /// The host's copy of the broadphase's lasting arrays.
 #[derive(Default)]
-pub(super) struct Mirror {
+pub(super) struct HostCopy {
     pub movers: Vec<u32>,
     pub statics: Statics,
     pub sizes: Sizes,
@@ -45,14 +45,14 @@ impl Batches {
     }
 }
 
-impl Mirror {
+impl HostCopy {
     /// Moves a slot to where it now belongs, and notes the boxes in which statics came or went.
-    fn rehouse(&mut self, settings: &Settings, slots: &mut Slots, slot: u32, disturbed: &mut Vec<(Vec2, Vec2)>) {
+    fn rehouse(&mut self, settings: &Settings, slots: &mut Slots, slot: u32, changed_tiles: &mut Vec<(Vec2, Vec2)>) {
         match slots.all[slot as usize].home {
             Home::Nowhere => {}
             Home::Tree => {
                 let leaf = self.statics.remove(slot);
-                disturbed.push((leaf.centre, leaf.half));
+                changed_tiles.push((leaf.centre, leaf.half));
             }
             Home::Mover { index, size_bin } => {
                 self.sizes.remove(size_bin);
@@ -66,14 +66,14 @@ impl Mirror {
             }
         }
         let found = &mut slots.all[slot as usize];
-        found.seams = 0;
+        found.internal_edges = 0;
         found.home = if !is_live(slots.generations[slot as usize]) {
             Home::Nowhere
         } else if found.body.get_kind() == Kind::Static && !found.parked && !found.body.senses_all {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
             let half = found.bounds();
             self.statics.insert(slot, found.body.position, half);
-            disturbed.extend(is_tile(found).then_some((found.body.position, half)));
+            changed_tiles.extend(is_tile(found).then_some((found.body.position, half)));
             Home::Tree
         } else {
             let index = self.movers.len() as u32;
@@ -83,13 +83,14 @@ impl Mirror {
         };
     }
 
-    fn mend_seams(&self, params: &Params, slots: &mut Slots, disturbed: &[(Vec2, Vec2)]) {
+    fn update_internal_edges(&self, params: &Params, slots: &mut Slots, changed_tiles: &[(Vec2, Vec2)]) {
         let nodes = self.statics.nodes();
-        for slot in affected(params, nodes, disturbed) {
+        for slot in affected(params, nodes, changed_tiles) {
             let found = &slots.all[slot as usize];
-            let seams = if is_tile(found) { seams_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
-            if seams != slots.all[slot as usize].seams {
-                slots.change(slot, PROPERTIES).seams = seams;
+            let internal_edges =
+                if is_tile(found) { internal_edges_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
+            if internal_edges != slots.all[slot as usize].internal_edges {
+                slots.change(slot, PROPERTIES).internal_edges = internal_edges;
             }
         }
     }
@@ -102,12 +103,12 @@ impl Mirror {
         slots: &mut Slots,
         links: &mut Links,
     ) -> Vec<Patches> {
-        let (mut batches, mut disturbed) = (Batches::default(), Vec::new());
+        let (mut batches, mut changed_tiles) = (Batches::default(), Vec::new());
         for place in 0..slots.changed.len() {
             let slot = slots.changed[place];
             if slots.all[slot as usize].changed & HOME != 0 {
                 let before = slots.all[slot as usize].home;
-                self.rehouse(settings, slots, slot, &mut disturbed);
+                self.rehouse(settings, slots, slot, &mut changed_tiles);
                 // Only steps keep a mover's extent true, so it is emptied when the body stops being one.
                 if matches!(before, Home::Mover { .. }) && !matches!(slots.all[slot as usize].home, Home::Mover { .. })
                 {
@@ -115,10 +116,10 @@ impl Mirror {
                 }
             }
         }
-        for node in self.statics.settle() {
+        for node in self.statics.rebuild() {
             batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
         }
-        self.mend_seams(params, slots, &disturbed);
+        self.update_internal_edges(params, slots, &changed_tiles);
 
         self.shuffled.sort_unstable();
         self.shuffled.dedup();
@@ -128,10 +129,10 @@ impl Mirror {
         for slot in slots.changed.drain(..).map(|slot| slot as usize) {
             let (found, patches) = (&mut slots.all[slot], batches.open());
             let changed = std::mem::take(&mut found.changed);
-            let newly_disturbed =
-                params.has(SLEEPS) && changed != CALMED && !std::mem::replace(&mut found.disturbed, true);
-            if newly_disturbed {
-                slots.disturbed.push(slot as u32);
+            let newly_edited =
+                params.has(SLEEPS) && changed != EDIT_CLEARED && !std::mem::replace(&mut found.edited, true);
+            if newly_edited {
+                slots.edited.push(slot as u32);
             }
             if changed & PROPERTIES != 0 {
                 let properties = found.properties(slots.generations[slot], settings);
@@ -145,7 +146,7 @@ impl Mirror {
                         [side.x, side.y, found.body.surface_speed],
                     );
                 }
-            } else if newly_disturbed || changed & CALMED != 0 {
+            } else if newly_edited || changed & EDIT_CLEARED != 0 {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
                 patches.push(PATCH_PROPERTIES, place, found.flags(slots.generations[slot]));
             }

@@ -1,21 +1,19 @@
-//! Format 1 of a snapshot's content, in postcard's encoding.
-//!
-//! These types are frozen: users' files depend on the order and type of every field. They are apart from the library's
-//! own types so that those can change.
+//! The section that every world has: settings, handles, bodies, contacts and events. It is all of format 1.
 
 use std::collections::{BTreeMap, HashSet};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::sections::{BySlot, Section, require};
 use crate::events::Pair;
 use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
 use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape};
 
 type Vector = [f32; 2];
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Stored {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Base {
     pub settings: StoredSettings,
     pub steps: u64,
     pub backlog: f64,
@@ -32,7 +30,7 @@ pub(crate) struct Stored {
     pub attachments: BTreeMap<String, Vec<u8>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredSettings {
     gravity: Option<Vector>,
     dt: f32,
@@ -45,13 +43,13 @@ pub(crate) struct StoredSettings {
     layers: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum StoredShape {
     Circle(f32),
     Rect(f32, f32),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredBody {
     shape: StoredShape,
     /// An index into `KINDS`.
@@ -83,10 +81,10 @@ pub(crate) struct StoredBody {
     /// Position, previous position, velocity and remainder.
     motion: [Vector; 4],
     /// Partner, then normal and tangent load, total impulse and depth, then normal.
-    records: Vec<(u32, [f32; 4], u32)>,
+    contacts: Vec<(u32, [f32; 4], u32)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredEvent {
     step: u64,
     /// An index into `EVENT_KINDS`.
@@ -180,15 +178,15 @@ impl StoredBody {
             parked: false,
             force: None,
             motion: Default::default(),
-            records: Vec::new(),
+            contacts: Vec::new(),
         }
     }
 
-    pub fn set_state(&mut self, motion: &Motion, records: &[CachedContact]) {
+    pub fn set_state(&mut self, motion: &Motion, contacts: &[CachedContact]) {
         self.motion = [motion.position, motion.previous, motion.velocity, motion.remainder].map(Vec2::into);
         let store =
-            |r: &CachedContact| (r.partner, [r.normal_load, r.tangent_load, r.total_impulse, r.depth], r.normal);
-        self.records = records.iter().map(store).collect();
+            |c: &CachedContact| (c.partner, [c.normal_load, c.tangent_load, c.total_impulse, c.depth], c.normal);
+        self.contacts = contacts.iter().map(store).collect();
     }
 
     pub fn body(&self) -> Body {
@@ -228,15 +226,17 @@ impl StoredBody {
         Motion { position, previous, velocity, remainder, rotation: Vec2::X, ..Motion::default() }
     }
 
-    pub fn records(&self) -> impl Iterator<Item = CachedContact> {
-        self.records.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| CachedContact {
-            partner,
-            normal_load,
-            tangent_load,
-            total_impulse,
-            depth,
-            normal,
-            ..CachedContact::default()
+    pub fn contacts(&self) -> impl Iterator<Item = CachedContact> {
+        self.contacts.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| {
+            CachedContact {
+                partner,
+                normal_load,
+                tangent_load,
+                total_impulse,
+                depth,
+                normal,
+                ..CachedContact::default()
+            }
         })
     }
 }
@@ -261,37 +261,52 @@ pub(crate) fn name_breaks<'a>(events: impl Iterator<Item = (EventKind, &'a mut O
     unnamed.zip(breaks).for_each(|((_, link), &bits)| *link = Some(LinkId::from_bits(bits)));
 }
 
-impl Stored {
-    /// Checks what a checksum cannot: that a well-formed file describes a possible world.
-    pub fn validate(&self) -> Result<(), String> {
-        let require =
-            |holds: bool, what: &str| if holds { Ok(()) } else { Err(format!("its {what} are inconsistent")) };
+pub(super) fn live_slots(generations: &[u32]) -> impl Iterator<Item = u32> {
+    (0..).zip(generations).filter(|(_, generation)| *generation % 2 == 1).map(|(slot, _)| slot)
+}
+
+/// Whether this many generations are odd, and each vacant slot has an even one and comes once.
+pub(super) fn is_slot_table<'a>(generations: &[u32], live: usize, vacant: impl IntoIterator<Item = &'a u32>) -> bool {
+    let mut seen = HashSet::new();
+    let is_vacant =
+        |&slot: &u32| generations.get(slot as usize).is_some_and(|found| found % 2 == 0) && seen.insert(slot);
+    generations.len() <= MAX_BODIES && live_slots(generations).count() == live && vacant.into_iter().all(is_vacant)
+}
+
+impl Base {
+    /// In order of owner.
+    pub fn contacts(&self) -> impl Iterator<Item = CachedContact> {
+        self.bodies.iter().flat_map(StoredBody::contacts)
+    }
+
+    pub(super) fn has_slots<T>(&self, values: &BySlot<T>) -> bool {
+        values.is_sorted_by(|a, b| a.0 < b.0)
+            && values.iter().all(|(slot, _)| (*slot as usize) < self.generations.len())
+    }
+}
+
+impl Section for Base {
+    const TAG: [u8; 4] = *b"BASE";
+
+    fn validate(&self, _: &Base) -> Result<(), String> {
         self.settings.open().validate().map_err(|error| error.to_string())?;
         require(self.backlog >= 0.0 && self.backlog.is_finite() && self.steps < 1 << 62, "clocks")?;
 
         let slots = self.generations.len();
-        let live = self.generations.iter().filter(|&&generation| generation % 2 == 1).count();
-        let mut vacant = HashSet::new();
-        let is_vacant = |&slot: &u32| {
-            self.generations.get(slot as usize).is_some_and(|found| found % 2 == 0) && vacant.insert(slot)
-        };
-        require(
-            slots <= MAX_BODIES && live == self.bodies.len() && self.free.iter().chain(&self.cooling).all(is_vacant),
-            "handles",
-        )?;
+        require(is_slot_table(&self.generations, self.bodies.len(), self.free.iter().chain(&self.cooling)), "handles")?;
         require(self.unread.iter().all(|event| usize::from(event.kind) < EVENT_KINDS.len()), "events")?;
         require([&self.touching, &self.inside].iter().all(|pairs| pairs.iter().map(open_pair).is_sorted()), "events")?;
 
         for stored in &self.bodies {
             stored.body().validate().map_err(|error| error.to_string())?;
-            let loads = stored.records.iter().flat_map(|record| &record.1);
+            let loads = stored.contacts.iter().flat_map(|contact| &contact.1);
             let mut numbers =
                 stored.motion.iter().chain(stored.force.iter().map(|force| &force.0)).flatten().chain(loads);
             require(
                 numbers.all(|number| number.is_finite()) && stored.phase.is_some() == stored.oscillation.is_some(),
                 "bodies",
             )?;
-            require(stored.records.iter().all(|record| ((record.0 & PARTNER_INDEX) as usize) < slots), "contacts")?;
+            require(stored.contacts.iter().all(|contact| ((contact.0 & PARTNER_INDEX) as usize) < slots), "contacts")?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(super) fn is_tile(slot: &Slot) -> bool {
     matches!(slot.body.shape, Shape::Rect { .. }) && !slot.body.sensor && !slot.is_turned()
 }
 
-/// The statics whose seams may have changed, given the centres and half extents of the tiles that came or went.
+/// The statics whose internal edges may have changed, given the centres and half extents of the tiles that came or went.
 pub(super) fn affected(params: &Params, nodes: &[Node], changed: &[(Vec2, Vec2)]) -> Vec<u32> {
     let mut found = Vec::new();
     for &(centre, half) in changed {
@@ -50,10 +50,10 @@ fn stands_in(neighbour: &Slot, tile: &Body, normal: Vec2) -> bool {
 }
 
 /// The `EDGE_*` bits of a tile.
-pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &Body) -> u32 {
+pub(super) fn internal_edges_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &Body) -> u32 {
     let half = tile.shape.half_extent();
     let tolerance = flush_tolerance(tile.position, half);
-    let mut seams = 0;
+    let mut internal_edges = 0;
     for (right, top, across) in (0..8).map(|bits| (bits & 1, bits >> 1 & 1, bits >> 2)) {
         let (outward, along) = (vec2(2.0 * right as f32 - 1.0, 2.0 * top as f32 - 1.0), 1 - across);
         let (corner, normal) = (tile.position + outward * half, outward * Vec2::AXES[across]);
@@ -77,9 +77,9 @@ pub(super) fn seams_of(params: &Params, nodes: &[Node], slots: &[Slot], tile: &B
                 }
             }
         }
-        seams |= if over_point.next().is_none() { covered } else { 0 };
+        internal_edges |= if over_point.next().is_none() { covered } else { 0 };
     }
-    seams
+    internal_edges
 }
 
 #[cfg(test)]
@@ -94,7 +94,7 @@ mod tests {
             world.add_all([0.0, 1.0].map(|x| Body::rect(1.0, 1.0).at(x, 0.0).fixed())).unwrap();
             world.add_all(std::iter::repeat_n(neighbour.at(1.0, 0.0).fixed(), count)).unwrap();
             world.wait().unwrap();
-            world.slots.all[0].seams != 0
+            world.slots.all[0].internal_edges != 0
         };
         let tile = Body::rect(1.0, 1.0);
         assert!(covered_beside(tile, DEEPEST_TILING - 1) && !covered_beside(tile, DEEPEST_TILING));

@@ -1,0 +1,105 @@
+//! The section of links.
+
+use serde::{Deserialize, Serialize};
+
+use super::base::{Base, is_slot_table};
+use super::sections::{Section, require};
+use crate::layout::Joint;
+use crate::tuning::HUGE;
+use crate::{Anchor, BodyId, Link, LinkKind};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Links {
+    /// One for each slot: odd where there is a link.
+    pub generations: Vec<u32>,
+    pub free: Vec<u32>,
+    /// One for each odd generation.
+    pub all: Vec<StoredLink>,
+    /// The bits of a link's handle for each unread break, in order.
+    pub unread_breaks: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum StoredKind {
+    Rod,
+    Rope,
+    /// Frequency and damping ratio.
+    Spring(f32, f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum StoredAnchor {
+    Body(u64),
+    Point([f32; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredLink {
+    kind: StoredKind,
+    a: u64,
+    b: StoredAnchor,
+    length: f32,
+    break_force: Option<f32>,
+    collides: bool,
+    /// Its tension in the last substep, its mean pull over the step, and the running mean of its tension.
+    forces: [f32; 3],
+    broken: bool,
+}
+
+impl StoredLink {
+    pub fn new(&Link { kind, a, b, length, break_force, collides }: &Link, joint: &Joint) -> Self {
+        let kind = match kind {
+            LinkKind::Rod => StoredKind::Rod,
+            LinkKind::Rope => StoredKind::Rope,
+            LinkKind::Spring { frequency, damping_ratio } => StoredKind::Spring(frequency, damping_ratio),
+        };
+        let b = match b {
+            Anchor::Body(body) => StoredAnchor::Body(body.to_bits()),
+            Anchor::Point(point) => StoredAnchor::Point(point.into()),
+        };
+        let (forces, broken) = ([joint.tension, joint.force, joint.mean_tension], joint.broken != 0);
+        Self { kind, a: a.to_bits(), b, length, break_force, collides, forces, broken }
+    }
+
+    pub fn link(&self) -> Link {
+        let kind = match self.kind {
+            StoredKind::Rod => LinkKind::Rod,
+            StoredKind::Rope => LinkKind::Rope,
+            StoredKind::Spring(frequency, damping_ratio) => LinkKind::spring(frequency, damping_ratio),
+        };
+        let b = match self.b {
+            StoredAnchor::Body(bits) => Anchor::Body(BodyId::from_bits(bits)),
+            StoredAnchor::Point(point) => Anchor::Point(point.into()),
+        };
+        let Self { length, break_force, collides, .. } = *self;
+        Link { kind, a: BodyId::from_bits(self.a), b, length, break_force, collides }
+    }
+
+    pub fn solved(&self) -> Joint {
+        let [tension, force, mean_tension] = self.forces;
+        Joint { tension, force, mean_tension, broken: self.broken.into(), ..Joint::default() }
+    }
+
+    /// Format 2 has a length in place of the running mean, and a spring's whole pull where now only its damper's is kept.
+    pub(super) fn migrate_from_format_2(&mut self) {
+        let [tension, force, _] = self.forces;
+        let tension = if matches!(self.kind, StoredKind::Spring(..)) { 0.0 } else { tension };
+        self.forces = [tension, force, tension];
+    }
+}
+
+impl Section for Links {
+    const TAG: [u8; 4] = *b"LINK";
+
+    fn validate(&self, base: &Base) -> Result<(), String> {
+        require(is_slot_table(&self.generations, self.all.len(), &self.free), "links")?;
+        let exists =
+            |(_, id): (_, BodyId)| id.generation % 2 == 1 && base.generations.get(id.slot()) == Some(&id.generation);
+        for link in &self.all {
+            link.link().validate().map_err(|error| error.to_string())?;
+            let is_bounded = link.forces.iter().all(|force| force.abs() <= 2.0 * HUGE);
+            require(link.link().bodies().all(exists) && is_bounded, "links")?;
+        }
+        Ok(())
+    }
+}

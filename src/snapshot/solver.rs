@@ -1,0 +1,63 @@
+//! The section of the solver's settings, and of what it keeps of a contact besides the base's record.
+
+use serde::{Deserialize, Serialize};
+
+use super::base::Base;
+use super::sections::{Section, require};
+use crate::Settings;
+use crate::layout::CachedContact;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Solver {
+    pub passes: Option<u32>,
+    pub islands: bool,
+    /// The length of the last step, which turns its impulses into forces.
+    pub stepped_dt: f32,
+    /// One for each contact of the base, in its order.
+    pub contacts: Vec<ContactLoads>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ContactLoads {
+    pub second_load: f32,
+    pub rolling_load: f32,
+    pub mean_load: f32,
+    pub friction_impulse: f32,
+}
+
+impl ContactLoads {
+    pub fn new(contact: &CachedContact) -> Self {
+        // Every field is named, so that a new one cannot be left out of snapshots by mistake.
+        let CachedContact {
+            second_load,
+            rolling_load,
+            mean_load,
+            friction_impulse,
+            partner: _,
+            normal_load: _,
+            tangent_load: _,
+            total_impulse: _,
+            depth: _,
+            normal: _,
+        } = *contact;
+        Self { second_load, rolling_load, mean_load, friction_impulse }
+    }
+
+    pub fn over(&self, contact: CachedContact) -> CachedContact {
+        let Self { second_load, rolling_load, mean_load, friction_impulse } = *self;
+        CachedContact { second_load, rolling_load, mean_load, friction_impulse, ..contact }
+    }
+}
+
+impl Section for Solver {
+    const TAG: [u8; 4] = *b"SOLV";
+
+    fn validate(&self, base: &Base) -> Result<(), String> {
+        let settings = Settings { passes: self.passes, dt: self.stepped_dt, ..Settings::default() };
+        settings.validate().map_err(|error| error.to_string())?;
+        let is_finite = |&ContactLoads { second_load, rolling_load, mean_load, friction_impulse }: &_| {
+            [second_load, rolling_load, mean_load, friction_impulse].iter().all(|number| number.is_finite())
+        };
+        require(self.contacts.len() == base.contacts().count() && self.contacts.iter().all(is_finite), "contacts")
+    }
+}
