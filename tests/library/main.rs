@@ -34,18 +34,22 @@ macro_rules! assert_near {
 
 mod bounces;
 mod broadphase;
+mod contact_forces;
 mod crowds;
 mod determinism;
 mod edits;
 mod events;
 mod formulas;
+mod imports;
 mod interop;
 mod limits;
 mod links;
 mod oracle;
 mod passable_tiles;
 mod queries;
+mod released_shaders;
 mod resting;
+mod rotation_edits;
 mod scales;
 mod seams;
 mod sensors;

@@ -20,16 +20,39 @@ pub fn size(a: &Body, b: &Body) -> f64 {
 
 /// The distance between two outlines, negative where they overlap.
 pub fn gap(a: &Body, b: &Body, period: Vec2) -> f64 {
-    let mut apart = (a.get_position().as_dvec2() - b.get_position().as_dvec2()).abs();
+    let mut apart = a.get_position().as_dvec2() - b.get_position().as_dvec2();
     for axis in (0..2).filter(|&axis| period[axis] > 0.0) {
         let length = f64::from(period[axis]);
-        apart[axis] = (apart[axis] % length).min(length - apart[axis] % length);
+        apart[axis] -= length * (apart[axis] / length).round();
     }
     let ((box_a, radius_a), (box_b, radius_b)) = (outline(a), outline(b));
-    let beyond = apart - box_a - box_b;
-    let between_boxes =
-        if beyond.max_element() > 0.0 { beyond.max(DVec2::ZERO).length() } else { beyond.max_element() };
+    let between_boxes = if a.get_angle() == 0.0 && b.get_angle() == 0.0 {
+        distance_beyond(apart.abs() - box_a - box_b)
+    } else {
+        let [(faces_a, corner_b), (faces_b, corner_a)] = [seen_from(a, b, -apart), seen_from(b, a, apart)];
+        if faces_a.max(faces_b) > 0.0 { corner_a.min(corner_b) } else { faces_a.max(faces_b) }
+    };
     between_boxes - radius_a - radius_b
+}
+
+/// The distance from a box of a point that is this far beyond its faces.
+fn distance_beyond(beyond: DVec2) -> f64 {
+    if beyond.max_element() > 0.0 { beyond.max(DVec2::ZERO).length() } else { beyond.max_element() }
+}
+
+/// A vector of the world along a body's own axes.
+fn local(body: &Body, vector: DVec2) -> DVec2 {
+    DVec2::from_angle(-f64::from(body.get_angle())).rotate(vector)
+}
+
+/// How far the other's box lies beyond a face of this one's, and the distance of its nearest corner.
+fn seen_from(body: &Body, other: &Body, offset: DVec2) -> (f64, f64) {
+    let (half, turn) = (outline(body).0, DVec2::from_angle(other.get_angle().into()));
+    let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+        .map(|signs| local(body, offset + turn.rotate(DVec2::from(signs) * outline(other).0)));
+    let [low, high] = [DVec2::min, DVec2::max].map(|pick| corners.into_iter().reduce(pick).unwrap());
+    let nearest = corners.iter().map(|corner| distance_beyond(corner.abs() - half)).fold(f64::MAX, f64::min);
+    ((low.max(-high) - half).max_element(), nearest)
 }
 
 pub fn layers_meet(a: &Body, b: &Body) -> bool {
@@ -76,6 +99,7 @@ pub fn assert_contacts(start: &[(BodyId, Body)], period: Vec2, contacts: &[Conta
 /// How far a ray goes before it enters a body that is grown by `margin`.
 pub fn entry(origin: Vec2, direction: Vec2, body: &Body, margin: f64) -> Option<f64> {
     let (from, along) = (origin.as_dvec2() - body.get_position().as_dvec2(), direction.as_dvec2().normalize());
+    let (from, along) = (local(body, from), local(body, along));
     let (half, radius) = outline(body);
     let (enters, leaves) = if radius > 0.0 {
         let (middle, miss) = (-from.dot(along), from.perp_dot(along));
