@@ -1,11 +1,12 @@
 //! Keeps a body's move in a substep from taking it through a partner. It shortens or turns the move and leaves the
 //! velocity alone. Ordinary motion never reaches its limits.
 
+use super::swept_bound::share_within_bound;
 use crate::cpu::math::dimension::Vector;
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::layout::{MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
+use crate::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
 use crate::tuning::{CARRY_RATIO, FAST, GLANCE, HUGE, SINK, SINK_LIMIT};
 
 #[inline]
@@ -46,11 +47,22 @@ fn share_before(h: f32, pair: &ContactPair, step: Vector) -> f32 {
     share
 }
 
-/// A move turned along a partner that does not yield.
-fn slid_along(h: f32, pair: &ContactPair, step: Vector) -> Vector {
-    let relative = if pair.other.proxy.flags & STATIC != 0 { step } else { pair.relative(h, step) };
+/// A move turned along a partner that does not yield. `carry` gathers the part of it that the partner's own move forces.
+fn slid_along(h: f32, pair: &ContactPair, step: Vector, carry: &mut Vector) -> Vector {
+    let relative = pair.relative(h, step);
     let (time, normal) = sinks(pair, SINK, relative);
-    if time < 1.0 { step - normal * relative.dot(normal) * (1.0 - time) } else { step }
+    if time >= 1.0 {
+        return step;
+    }
+    let outward = pair.outline_turn(h).rotate(normal);
+    *carry += outward * (-pair.relative(h, *carry).dot(normal)).max(0.0);
+    step - outward * relative.dot(normal) * (1.0 - time)
+}
+
+/// A move that ends where it would sink too deep into a partner that does not yield.
+fn stopped_at(h: f32, pair: &ContactPair, step: Vector) -> Vector {
+    let relative = pair.relative(h, step);
+    step - pair.outline_turn(h).rotate(relative) * (1.0 - sinks(pair, SINK_LIMIT, relative).0).max(0.0)
 }
 
 /// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
@@ -68,6 +80,11 @@ pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struc
     }
     let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
     let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
-    let step = movers.chain(statics.clone()).fold(share * step, |step, pair| slid_along(h, pair, step));
-    (step * statics.fold(1.0f32, |share, pair| share.min(sinks(pair, SINK_LIMIT, step).0)), share)
+    let (in_order, mut carry) = (movers.chain(statics), Vector::<f32>::ZERO);
+    let mut step = in_order.clone().fold(share * step, |step, pair| slid_along(h, pair, step, &mut carry));
+    if own.proxy.flags & LINKED == 0 {
+        // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
+        step -= (step - carry) * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, step - carry));
+    }
+    (in_order.fold(step, |step, pair| stopped_at(h, pair, step)), share)
 }

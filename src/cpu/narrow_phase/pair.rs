@@ -11,7 +11,9 @@ use super::internal_edges::{across_internal_edges, is_exposed};
 use super::manifold::{Levers, Manifold, ManifoldPoint};
 use super::outline::Outline;
 use super::rounded_box::{RoundedBox, Separation};
-use crate::cpu::math::dimension::{Vector, moment, swing, upright_half};
+use crate::cpu::math::dimension::{
+    AngVector, Rotation, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half,
+};
 use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{PARTNER_FIXED, PARTNER_STATIC};
 use crate::tuning::{CORNER_SLOP, TOUCH_SLOP};
@@ -100,23 +102,30 @@ impl<'a> ContactPair<'a> {
         if self.leads() { Outline::of(&self.other, self.own) } else { Outline::of(self.own, &self.other) }
     }
 
-    /// The velocity, at the offset, of the outline, which turns with the larger box.
+    /// The outline turns with the larger box.
     #[inline]
-    fn swirl(&self) -> Vector {
+    fn outline_omega(&self) -> AngVector {
         let larger = if self.leads() { &self.other } else { self.own };
-        swing(if larger.is_circle() { 0.0 } else { larger.state.omega }, self.delta)
+        if larger.is_circle() { 0.0 } else { larger.state.omega }
+    }
+
+    /// How far the outline turns in a substep.
+    #[inline]
+    pub fn outline_turn(&self, h: f32) -> Rotation {
+        turned(UNTURNED, h * self.outline_omega())
     }
 
     /// The body's move in a substep, as it is against the outline.
     #[inline]
     pub fn relative(&self, h: f32, displacement: Vector) -> Vector {
-        displacement - h * (self.other.state.velocity + self.swirl())
+        let (turn, moved) = (self.outline_turn(h), displacement - h * self.other.state.velocity);
+        unrotate(turn, moved) + unrotate(turn - UNTURNED, self.delta)
     }
 
     /// How fast the offset moves against the outline.
     #[inline]
     pub fn velocity(&self) -> Vector {
-        (self.own.state.velocity - self.other.state.velocity) - self.swirl()
+        (self.own.state.velocity - self.other.state.velocity) - swing(self.outline_omega(), self.delta)
     }
 
     /// The pair's separation when its centres are `delta` apart.
