@@ -75,6 +75,7 @@ pub(crate) fn integrated(
         let (chase, room) = (-after.dot(normal), 0.5 * SINK * size);
         if partner & PARTNER_FIXED == 0 && chase > room {
             step -= (1.0 - room / chase) * after;
+            twist.linear -= (1.0 - room / chase) * (h - gathered.struck_at) * own.acceleration;
         }
         struck = partner & PARTNER_NAME;
     }
