@@ -224,10 +224,12 @@ impl BodySweep<'_> {
                 contact.flags |= CONTACT_HELD;
             } else if contact.waited() >= MAX_WAIT {
                 continue;
-            } else if is_agreed(contact.partner, impact.time) {
+            } else if is_agreed(contact.partner, impact.due(params, contact)) {
                 contact.flags |= CONTACT_HELD | CONTACT_STRIKES;
                 // Dull impacts count as waits, or a stack would hand its fall back and forth and never bear a load.
-                let is_dull = !bounces(params, contact.surface.restitution, impact.speed);
+                // So do overdue ones, or a light body would rattle for ever under a heavy one.
+                let is_dull = !bounces(params, contact.surface.restitution, impact.speed)
+                    || (impact.time < 0.0 && contact.surface.restitution < ELASTIC);
                 contact.set_waited(if is_dull { contact.waited() + 1 } else { 0 });
                 continue;
             } else if contact.surface.restitution >= ELASTIC
@@ -235,7 +237,10 @@ impl BodySweep<'_> {
                 || !is_bedded(scene, self.state, contact, measured)
             {
                 contact.flags |= CONTACT_HELD;
-                contact.set_waited(contact.waited() + 1);
+                let keeps_waiting = contact.surface.restitution >= ELASTIC
+                    && bounces(params, contact.surface.restitution, impact.speed)
+                    && !is_bedded(scene, self.state, contact, measured);
+                contact.set_waited((contact.waited() + 1).min(MAX_WAIT - u32::from(keeps_waiting)));
             }
             nomination.consider(params, contact, &impact);
         }

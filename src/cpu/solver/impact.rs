@@ -21,6 +21,14 @@ pub(crate) struct Impact {
     pub point: ManifoldPoint,
 }
 
+impl Impact {
+    /// Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
+    #[inline(always)]
+    pub fn due(&self, params: &Params, contact: &HalfContact) -> f32 {
+        if self.time < 0.0 { self.time - contact.waited() as f32 * params.h } else { self.time }
+    }
+}
+
 /// A body's earliest coming impact so far.
 #[derive(Clone, Copy)]
 pub(crate) struct Nomination {
@@ -35,9 +43,10 @@ impl Nomination {
     /// Lists are in slot order, so a tie falls the same way for both bodies.
     #[inline]
     pub fn consider(&mut self, params: &Params, contact: &HalfContact, impact: &Impact) {
-        if impact.time < self.time.min(2.0 * params.h) && contact.waited() < MAX_WAIT {
+        let time = impact.due(params, contact);
+        if time < self.time.min(2.0 * params.h) && contact.waited() < MAX_WAIT {
             let may_stop = if is_fast(params, contact.start.size, impact.speed) { MAY_STOP } else { 0 };
-            *self = Self { status: contact.partner & PARTNER_NAME | may_stop, time: impact.time };
+            *self = Self { status: contact.partner & PARTNER_NAME | may_stop, time };
         }
     }
 }
