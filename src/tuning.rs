@@ -56,7 +56,9 @@ shared_constants! {
     /// Impacts fewer substeps apart than this are simultaneous.
     const SIMULTANEOUS: f32 = 0.01;
     /// Rounds in which a body's mass is shared out among simultaneous impacts.
-    const SHARING_ROUNDS: u32 = 4;
+    const SHARING_ROUNDS: u32 = 8;
+    /// They have settled once no share changes by more than this part of itself, which bounds the error of the energy.
+    const SHARED: f32 = 1e-3;
     /// Speed of approach, in sizes per substep, that is rounding error and no impact.
     const CREEP: f32 = 1e-6;
 

@@ -16,8 +16,8 @@ use crate::cpu::islands::partition::{Islands, SmallIsland};
 use crate::cpu::math::dimension::Twist;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{CONTACT_STRIKES, MAY_STOP, PARTNER_FIXED, PARTNER_INDEX, Params, Report, State};
-use crate::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARING_ROUNDS, SIMULTANEOUS};
+use crate::layout::{CONTACT_STRIKES, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State};
+use crate::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS};
 
 /// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
 const LEAST_WAYS: f32 = 1e-3;
@@ -144,8 +144,8 @@ impl Island {
     }
 
     /// Simultaneous impacts keep energy if a body's mass is split |Σ Jᵀp|² / Σ |Jᵀp|² ways, in the norm of M⁻¹. The
-    /// impulses p depend on that in turn, so it is found in rounds.
-    fn share_masses(&mut self, scene: &Scene, Notes { sharing, next_sharing, .. }: &mut Notes) {
+    /// impulses p depend on that in turn, so it is found in rounds. Returns whether those have settled.
+    fn share_masses(&mut self, scene: &Scene, Notes { sharing, next_sharing, .. }: &mut Notes) -> bool {
         let strikes = |contact: &&HalfContact| contact.flags & CONTACT_STRIKES != 0;
         sharing.clear();
         sharing.extend(self.members.iter().map(|member| {
@@ -153,7 +153,7 @@ impl Island {
             Sharing { ways: 1.0, impacts: impacts.max(1) as f32 }
         }));
         if sharing.iter().all(|own| own.impacts == 1.0) {
-            return;
+            return true;
         }
         for _ in 0..SHARING_ROUNDS {
             next_sharing.clone_from(sharing);
@@ -163,8 +163,13 @@ impl Island {
                 }
                 *body.state
             });
+            if sharing.iter().zip(&*next_sharing).all(|(own, next)| (next.ways - own.ways).abs() <= SHARED * own.ways) {
+                return true;
+            }
             std::mem::swap(sharing, next_sharing);
         }
+        sharing.fill(Sharing::ALONE);
+        false
     }
 
     fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
@@ -176,7 +181,7 @@ impl Island {
             body.restart(cut);
             let nomination = body.nominate();
             notes.earliest.push(nomination.time);
-            State { status: body.state.status | nomination.status & MAY_STOP, ..*body.state }
+            State { status: body.state.status & !NO_NOMINEE | nomination.status, ..*body.state }
         });
 
         let (pass, mut is_stirred) = (Pass::new(1, plan.passes), false);
@@ -202,11 +207,25 @@ impl Island {
         // What the passes have overshot would be a bounce.
         let cut = if is_stirred { self.restart(scene, plan, &mut notes.undo, |body| *body.state) } else { 0.0 };
 
-        self.share_masses(scene, notes);
+        let is_shared = self.share_masses(scene, notes);
         self.sweep(scene, |place, mut body| {
             body.restart(cut);
+            if !is_shared {
+                take_turns(&mut body);
+            }
             body.finish(&pass, body.state.twist(), |partner| sharing_with(scene, &notes.sharing, place, partner), hits)
         });
+    }
+}
+
+/// Leaves only the impacts that both bodies have nominated, which keeps energy whatever the masses. The rest wait.
+fn take_turns(body: &mut BodySweep) {
+    let nominee = |index: u32| body.scene.states[body.scene.place_of(index)].status & PARTNER_NAME;
+    for contact in body.contacts.iter_mut().filter(|contact| contact.flags & CONTACT_STRIKES != 0) {
+        let accepts = contact.partner & PARTNER_FIXED != 0 || nominee(contact.partner & PARTNER_INDEX) == body.index;
+        if nominee(body.index) != contact.partner & PARTNER_NAME || !accepts {
+            contact.flags &= !CONTACT_STRIKES;
+        }
     }
 }
 
