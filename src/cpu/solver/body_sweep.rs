@@ -175,8 +175,7 @@ impl BodySweep<'_> {
         {
             let share = share_above_mean(contact.impulse, contact.mean_impulse);
             let (driven, part) = measured.driven_and_part(scene, contact.partner);
-            excess =
-                excess + measured.rows.excess((params, pass), contact.impulse.map(|row| row * share), driven, part);
+            excess = excess + measured.rows.excess((params, pass), (contact.impulse, share), driven, part);
         }
         for (end, measured) in with_rows(self.ends, self.joints) {
             let (driven, part) = measured.driven_and_part(scene, end.now.partner);

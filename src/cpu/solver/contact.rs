@@ -91,12 +91,18 @@ impl<R: Real> Constraint<R> {
 
     /// Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward a spring's, but
     /// overlap that the load does not explain is left to `push`, so that it never becomes speed.
+    /// Returns what a plain pass takes from the impulse.
     #[inline(always)]
-    fn pressed(&self, (params, pass): (&Params, &Pass), (gap, parting, mass): (R, R, R), impulse: R, step: R) -> R {
+    fn error(&self, (params, pass): (&Params, &Pass), (gap, parting, mass): (R, R, R), impulse: R) -> R {
         let (gap, stiffness) = (self.clear(gap), mass * (LEAK * REST_STIFFNESS * params.inv_h));
         let unsprung = impulse * pass.leak + stiffness * gap.at_most(0.0);
         let shed = unsprung.at_least(stiffness * self.terms.size * -PUSH_SLOP);
-        pass.advance(impulse, step, shed + mass * (parting + gap.at_least(0.0) * params.inv_h)).at_least(0.0)
+        shed + mass * (parting + gap.at_least(0.0) * params.inv_h)
+    }
+
+    #[inline(always)]
+    fn pressed(&self, at: (&Params, &Pass), row: (R, R, R), impulse: R, step: R) -> R {
+        at.1.advance(impulse, step, self.error(at, row, impulse)).at_least(0.0)
     }
 
     /// The impulses after a pass, given what the last one added to them.
@@ -157,24 +163,26 @@ impl<R: Real> Constraint<R> {
             - ((own.linear - other.linear).abs().element_sum() + swirl) * params.h
     }
 
-    /// Its part in a restart that would cut the impulses `cut`. `driven` is the motion of a partner that does not
+    /// Its part in a restart that would cut this share of the impulses. `driven` is the motion of a partner that does not
     /// yield, or else zero, and `part` is the share of the pair's own sums that falls to this half.
     #[inline(always)]
-    pub fn excess(&self, (params, pass): (&Params, &Pass), cut: Rows<R>, driven: Twist<R>, part: R) -> Excess<R> {
-        let (manifold, zero) = (&self.manifold, part.constant(0.0));
+    pub fn excess(&self, at: (&Params, &Pass), (impulse, share): (Rows<R>, R), driven: Twist<R>, part: R) -> Excess<R> {
+        let (manifold, zero, cut) = (&self.manifold, part.constant(0.0), impulse.map(|&row| row * share));
         let still = Twist { linear: R::vec2(zero, zero), angular: zero };
         let mut slope = cut.friction * self.sliding(still, driven) - cut.rolling * driven.angular;
         let mut stored = zero;
-        for (point, cut, mass) in
-            [(Some(manifold.first), cut.first, self.mass.first), (manifold.second, cut.second, self.mass.second)]
-        {
+        for (point, impulse, mass) in [
+            (Some(manifold.first), impulse.first, self.mass.first),
+            (manifold.second, impulse.second, self.mass.second),
+        ] {
             if let Some(point) = point {
-                let allowed = self.clear(point.gap).at_least(0.0) * params.inv_h;
-                slope = slope + cut * (manifold.parting(&point, still, driven) + allowed);
-                stored = stored + cut / mass * cut;
+                let speed = impulse * share / mass;
+                slope =
+                    slope + speed * self.error(at, (point.gap, manifold.parting(&point, still, driven), mass), impulse);
+                stored = stored + speed * impulse * share;
             }
         }
-        Excess { impulse: self.on_body(cut), slope: slope * part, stored: stored * part * (1.0 / pass.gain) }
+        Excess { impulse: self.on_body(cut), slope: slope * part, stored: stored * part * (1.0 / at.1.gain) }
     }
 }
 

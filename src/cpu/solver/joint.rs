@@ -74,14 +74,24 @@ impl JointRows {
     #[inline]
     pub fn excess(&self, (params, pass): (&Params, &Pass), end: &End, driven: Vector, part: f32) -> Excess {
         let cut = Self::above_mean(end);
-        let allowed = self.stretch_and_slack(end).1 * params.inv_h - end.now.drift;
-        let stored = if cut == 0.0 { 0.0 } else { part * cut / self.mass * cut / pass.gain };
-        Excess { impulse: self.on_body(cut, 0.0), slope: part * cut * (driven.dot(self.direction) + allowed), stored }
+        let speed = if cut == 0.0 { 0.0 } else { part * cut / self.mass };
+        let slope = speed * self.error((params, pass), end, end.now.drift - driven.dot(self.direction));
+        Excess { impulse: self.on_body(cut, 0.0), slope, stored: speed * cut / pass.gain }
     }
 
     #[inline]
     pub fn restart(end: &mut End, cut: f32) {
         end.now.impulse -= cut * Self::above_mean(end);
+    }
+
+    /// What a plain pass takes from the impulse of a rod or rope. As in a contact, stretch that the load explains is a
+    /// spring's.
+    #[inline(always)]
+    fn error(&self, (params, pass): (&Params, &Pass), end: &End, lengthening: f32) -> f32 {
+        let ((stretch, slack), leaked) = (self.stretch_and_slack(end), pass.leak * end.now.impulse);
+        let stiffness = self.mass * (LEAK * REST_STIFFNESS * params.inv_h);
+        let sprung = clamped(stiffness * stretch, leaked.abs() + stiffness * JOINT_SLOP * end.length);
+        leaked - sprung - self.mass * (lengthening - slack * params.inv_h)
     }
 
     /// What a plain pass takes from the impulse of a damper of this strength.
@@ -99,12 +109,7 @@ impl JointRows {
         let error = if end.flags & JOINT_SPRING != 0 {
             self.damper_error(end.damping * params.h / before.inv_mass, before.impulse, lengthening)
         } else {
-            // As in a contact, stretch that the load explains is a spring's.
-            let ((stretch, slack), stiffness) =
-                (self.stretch_and_slack(end), self.mass * (LEAK * REST_STIFFNESS * params.inv_h));
-            let sprung =
-                clamped(stiffness * stretch, pass.leak * before.impulse.abs() + stiffness * JOINT_SLOP * end.length);
-            pass.leak * before.impulse - sprung - self.mass * (lengthening - slack * params.inv_h)
+            self.error((params, pass), end, lengthening)
         };
         let impulse = clamped(pass.advance(before.impulse, before.step, error), limit);
         end.now.impulse = if end.flags & JOINT_ROPE != 0 { impulse.max(0.0) } else { impulse };
