@@ -32,6 +32,7 @@ macro_rules! assert_near {
     }};
 }
 
+mod bearing;
 mod bounces;
 mod broadphase;
 mod contact_forces;
@@ -46,9 +47,11 @@ mod limits;
 mod links;
 mod oracle;
 mod passable_tiles;
+mod passive;
 mod queries;
 mod released_shaders;
 mod resting;
+mod rotation;
 mod rotation_edits;
 mod scales;
 mod seams;

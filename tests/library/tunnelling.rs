@@ -1,9 +1,9 @@
 //! Nothing passes through anything, at up to 100 diameters a step.
 
 use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Body, Result};
+use shingle::{Backend, Body, BodyId, Result, World};
 
-use crate::worlds::{Draw, both_shapes, space};
+use crate::worlds::{Draw, both_shapes, no_gravity, space, world_with};
 
 const DIAMETER: f32 = 0.2;
 /// 100 diameters a step.
@@ -13,7 +13,72 @@ fn thin_wall(x: f32, y: f32) -> Body {
     Body::rect(0.02, 8.0).at(x, y).fixed()
 }
 
+/// The four thin walls of a square around the origin.
+fn cage(half: f32) -> [Body; 4] {
+    let [level, upright] = [Body::rect(2.0 * half + 0.02, 0.02), Body::rect(0.02, 2.0 * half + 0.02)];
+    [level.at(0.0, -half), level.at(0.0, half), upright.at(-half, 0.0), upright.at(half, 0.0)]
+}
+
+/// Steps, and asserts that the bodies stay in a cage of this half width, which drifts at this velocity.
+fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vec2), steps: u32) -> Result<()> {
+    for step in 1..=steps {
+        world.step()?;
+        let centre = drift * step as f32 * world.settings().get_dt();
+        for (id, state) in bodies.iter().zip(world.states_of(bodies)?) {
+            assert_near!(state.position, centre, half, "for {id} in step {step}");
+        }
+    }
+    Ok(())
+}
+
 on_both_backends!(
+    fn fast_elastic_discs_stay_in_a_cage_of_thin_kinematic_walls(backend: Backend) -> Result<()> {
+        for drift in [Vec2::ZERO, vec2(3.0, -1.0)] {
+            let (mut world, mut draw) = (space(backend)?, Draw::new(2));
+            world.add_all(cage(12.0).map(|wall| wall.kinematic().velocity(drift.x, drift.y)))?;
+            let discs = world.add_all((0..225).map(|k| {
+                let velocity = 3000.0 * Vec2::from_angle(draw.between(0.0, 6.3));
+                let disc = Body::circle(0.5).at(1.6 * (k % 15 - 7) as f32, 1.6 * (k / 15 - 7) as f32);
+                disc.velocity(velocity.x, velocity.y).restitution(1.0).friction(0.0)
+            }))?;
+            assert_caged(&mut world, &discs, (12.0, drift), 40)?;
+        }
+        Ok(())
+    }
+
+    fn spinning_planks_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
+        let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(3));
+        world.add_all(cage(3.0).map(Body::fixed))?;
+        let planks = world.add_all((0..100).map(|k| {
+            let velocity = draw.vector([10.0, 100.0, SPEED][k % 3]);
+            let plank = Body::rect(draw.between(0.1, 2.0), 0.1).velocity(velocity.x, velocity.y).layer(2).mask(1);
+            plank.angle(draw.between(0.0, 6.3)).omega(draw.between(-500.0, 500.0)).restitution((k % 2) as f32)
+        }))?;
+        assert_caged(&mut world, &planks, (3.0, Vec2::ZERO), 60)
+    }
+
+    fn thin_turning_paddle_sweeps_bodies_before_it(backend: Backend) -> Result<()> {
+        for omega in [3.0, 30.0, 120.0] {
+            let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(4));
+            let paddle = world.add(Body::rect(12.0, 0.02).kinematic().omega(omega))?;
+            let swept = world.add_all((0..60).map(|k| {
+                let place = draw.between(1.0, 5.0) * Vec2::from_angle(draw.between(0.3, 1.5));
+                both_shapes(DIAMETER)[k % 2].at(place.x, place.y).restitution((k / 2 % 2) as f32).layer(2).mask(1)
+            }))?;
+            // Ahead of one blade is within half a turn of it. Past its tip a body is free.
+            let mut within = swept;
+            for step in 1..=(180.0 / omega) as u32 + 2 {
+                world.step()?;
+                let (blade, states) = (Vec2::from_angle(world.angle(paddle)?), world.states()?);
+                within.retain(|&id| states.get(id).unwrap().position.length() < 5.9);
+                for state in world.states_of(&within)? {
+                    assert!(blade.perp_dot(state.position) > 0.0, "{state:?} in step {step} at {omega} rad/s");
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn heavier_bullet_stays_behind_the_body_that_it_pushes(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let mut shots = Vec::new();
