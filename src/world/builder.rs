@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::{Engine, World};
 use crate::cpu::CpuStepper;
+use crate::gpu::sharing::SharedDevice;
 use crate::gpu::{self, GpuStepper};
-use crate::interop::SharedDevice;
 use crate::{Error, Result, Settings, Snapshot};
 
 const MAX_THREADS: usize = 1024;
@@ -109,7 +109,7 @@ impl WorldBuilder {
     /// Builds the world that a snapshot holds, with the snapshot's settings.
     pub fn restore(self, snapshot: &Snapshot) -> Result<World> {
         let mut world = Self { settings: snapshot.settings(), ..self }.build()?;
-        world.load(snapshot)?;
+        world.restore(snapshot)?;
         Ok(world)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::slots::live_ids;
-use super::{Pending, World};
+use super::{Backend, Pending, World};
 use crate::backend::Read;
 use crate::layout::{
     DISTURBED, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROTATION, HAS_SENSORS, HAS_SURFACES,
@@ -27,7 +27,8 @@ impl World {
     /// before it stays. A snapshot does not hold a hook, so setting one before a restored world's first step wakes
     /// nobody.
     pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
-        self.hook = hook.map(|hook| hook.ready_for(self.backend())).transpose()?.map(Arc::new);
+        let ready = if self.backend() == Backend::Gpu { ContactHook::for_gpu } else { ContactHook::for_cpu };
+        self.hook = hook.map(ready).transpose()?.map(Arc::new);
         if !self.sleep.just_restored {
             self.wake_all();
         }
@@ -61,7 +62,7 @@ impl World {
 
     /// `Params::features`.
     pub(super) fn features(&self) -> u32 {
-        let (seen, Sleep { used, wake_all, .. }) = (self.mirror.flags_seen, self.sleep);
+        let (seen, Sleep { used, wake_all, .. }) = (self.host_copy.flags_seen, self.sleep);
         let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
         let census = self.slots.census;
         let features = [
@@ -72,7 +73,7 @@ impl World {
             (HAS_LISTENERS, seen & LISTENS != 0 || self.listening_to_all),
             (HAS_OPTIONAL_STATE, links || surfaces || used),
             (SLEEPS, self.settings.sleep || wake_all),
-            (DISTURBED, !self.slots.disturbed.is_empty() || wake_all),
+            (DISTURBED, !self.slots.edited.is_empty() || wake_all),
             (WAKE_ALL, wake_all),
             (ISLANDS, self.settings.islands),
             (HAS_ROTATION, census.turned > 0 || (self.settings.rotation && census.free > 0)),
