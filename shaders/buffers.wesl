@@ -1,6 +1,14 @@
 // The storage buffers, as most passes see them. A pass gets only those that it uses, and may write only those that
 // `gpu/passes.rs` lists for it. One that needs another view of a buffer declares its own.
 
+import package::bindings::{
+    BIND_CACHED_CONTACTS, BIND_COUNTS, BIND_EXTENTS, BIND_FORCES, BIND_JOINTS, BIND_LARGE_ISLANDS, BIND_MEMBERS,
+    BIND_MOTIONS, BIND_MOVERS, BIND_NODES, BIND_OPTIONAL_STATES, BIND_PROPERTIES, BIND_PROXIES, BIND_SLEEPING_CONTACTS,
+    BIND_STARTS, BIND_UPLOAD,
+};
+import package::frame::{IslandMember, LargeIsland};
+import package::layout::{CachedContact, Extent, Joint, Motion, Node, OptionalState, Properties, Proxy};
+
 @group(1) @binding(BIND_UPLOAD) var<storage, read_write> upload: array<u32>;
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<Properties>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<Motion>;

@@ -1,5 +1,12 @@
 // Begins a job: applies its patches, and clears what the coming passes count in. One thread per patch and per bucket.
 
+import package::bindings::{BIND_EXTENTS, BIND_MOTIONS, BIND_NODES, BIND_PROPERTIES};
+import package::buffers::{movers, starts, upload};
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{LEVELS, Patch};
+import package::status::{halted, status};
+
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<u32>;
 @group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<u32>;

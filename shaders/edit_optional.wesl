@@ -1,5 +1,12 @@
 // Applies the patches that `edit.wesl` has no bindings left for. One thread per patch.
 
+import package::bindings::{BIND_JOINTS, BIND_OPTIONAL_STATES};
+import package::buffers::upload;
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, thread_index};
+import package::layout::{PATCH_JOINTS, PATCH_OPTIONAL_STATES, Patch};
+import package::status::halted;
+
 @group(1) @binding(BIND_OPTIONAL_STATES) var<storage, read_write> optional_states: array<u32>;
 @group(1) @binding(BIND_JOINTS) var<storage, read_write> joints: array<u32>;
 

@@ -1,5 +1,9 @@
 // A job's constants, and a thread's place in its dispatch.
 
+import package::frame::{Frame, WORKGROUP};
+import package::layout::{HAS_ROTATION, Params};
+import package::math::bits::has;
+
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<uniform> frame: Frame;
 // For the solver's dispatches: how many substeps are over, and the pass to take.

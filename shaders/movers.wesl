@@ -3,6 +3,16 @@
 // The states have two halves. A sweep reads one and writes the other. After them, in a world with islands, come two
 // halves of `Undo`s.
 
+import package::bindings::{BIND_PROXIES, BIND_STATES};
+import package::job::{frame, if_turning, params, uses};
+import package::layout::{
+    ASLEEP, CIRCLE, DYNAMIC, HAS_BOXES, HAS_ROTATION, ISLANDS, PackedProxy, PackedState, Proxy, State, pack_state,
+    unpack_proxy, unpack_state,
+};
+import package::math::bits::has;
+import package::math::dimension::{InvMass, Twist, Vector, plus, times};
+import package::math::vector::least;
+
 @group(1) @binding(BIND_PROXIES) var<storage, read_write> packed_proxies: array<PackedProxy>;
 @group(1) @binding(BIND_STATES) var<storage, read_write> state_words: array<vec4u>;
 

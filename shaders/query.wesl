@@ -1,6 +1,23 @@
 // Casts rays and looks up regions, through a fresh grid and the tree of statics. Writes: reports.
 // `QUERY_LANES` threads share each query, so that a long ray or a large region does not fall to one.
 
+import package::broad_phase::grid::{
+    Span, buckets_of, grid_level, mover_at, occupied_levels, reach_in, run_end, span_of,
+};
+import package::broad_phase::region::still_region;
+import package::broad_phase::tree::reaches_node;
+import package::buffers::{motions, nodes, properties, proxies, starts, upload};
+import package::frame::{QUERY_LANES, WORKGROUP};
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{CIRCLE, NONE, Probe, REPORT_FOUND, Report};
+import package::math::bits::{has, unordered};
+import package::math::dimension::{Rotation, UNTURNED, Vector, rotate, unrotate, upright_half};
+import package::math::periodic::nearest_image;
+import package::math::vector::greatest;
+import package::narrow_phase::rounded_box::{RoundedBox, ray_distance, rounded_box_of, separation, slabs};
+import package::status::{check_loops, halted_earlier, send, status};
+import package::tuning::{HUGE, ROUNDING, TINY};
+
 struct Nearest {
     normal: vec2f,
     reach: f32,

@@ -1,5 +1,9 @@
 // The status buffer: a job's counters, the flag that halts it, and its reports.
 
+import package::bindings::BIND_STATUS;
+import package::job::{frame, params};
+import package::layout::{LEVELS, Report};
+
 // The shaders' view of `StatusHeader`, with the reports after it.
 struct Status {
     halted: atomic<u32>,
@@ -16,8 +20,8 @@ struct Status {
     long_list_count: atomic<u32>,
     longest_list: atomic<u32>,
     seat_count: atomic<u32>,
-    large_island_count: atomic<u32>,
     kept_row_count: atomic<u32>,
+    large_island_count: atomic<u32>,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.

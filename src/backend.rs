@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use crate::Result;
 use crate::hook::Hook;
 use crate::layout::{
-    CachedContact, Entry, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State,
+    CachedContact, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State,
 };
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
@@ -131,9 +131,10 @@ pub struct Usage {
     pub buffers_created: u64,
 }
 
-/// Each mover's proxy is read and its state read and written, and each entry is read and written.
-pub(crate) fn substep_bytes(movers: usize, entries: usize) -> u64 {
-    (movers * (size_of::<Proxy>() + 2 * size_of::<State>()) + entries * 2 * size_of::<Entry>()) as u64
+/// Each mover's proxy is read and its state read and written, and each half contact is read and written.
+pub(crate) fn substep_bytes(movers: usize, half_contacts: usize) -> u64 {
+    const HALF_CONTACT_BYTES: usize = 32;
+    (movers * (size_of::<Proxy>() + 2 * size_of::<State>()) + half_contacts * 2 * HALF_CONTACT_BYTES) as u64
 }
 
 /// The time that one stage took in a step, over all its passes.

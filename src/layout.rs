@@ -174,17 +174,6 @@ shared_structs! {
         inv_share: f32,
     }
 
-    /// One side of a pair that could touch within the step.
-    struct Entry {
-        /// The partner's index, or its slot with `ENTRY_STATIC`, under the other `ENTRY_*` bits.
-        partner: u32,
-        /// Impulses per substep.
-        normal_impulse: f32,
-        tangent_impulse: f32,
-        /// Normal impulse so far in this step. For a sensor, 1 once the pair has overlapped.
-        total_impulse: f32,
-    }
-
     /// A contact of the last step, kept by the pair's owner.
     struct CachedContact {
         /// The partner's slot, under the `CONTACT_WAIT` bits.
@@ -205,7 +194,7 @@ shared_structs! {
         friction_impulse: f32,
     }
 
-    /// The records that a slot owns, in order of partner.
+    /// The cached contacts that a slot owns, in order of partner.
     struct Extent {
         first: u32,
         count: u32,
@@ -344,8 +333,10 @@ shared_constants! {
     const ISLANDS: u32 = 1 << 9;
     /// Some body can turn, or has an angle or an angular velocity.
     const HAS_ROTATION: u32 = 1 << 10;
+    /// Some mover is no circle.
+    const HAS_BOXES: u32 = 1 << 11;
 
-    // Bits of `Joint::flags`. A live tie that is neither a rope nor a spring is a rod.
+    // Bits of `Joint::flags`. A live joint that is neither a rope nor a spring is a rod.
     const JOINT_ALIVE: u32 = 1;
     const JOINT_ROPE: u32 = 1 << 1;
     const JOINT_SPRING: u32 = 1 << 2;

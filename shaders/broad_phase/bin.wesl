@@ -2,6 +2,22 @@
 // counts each end down to its start. One thread per mover. The order within a bucket is left to chance, and nothing
 // depends on it.
 
+import package::bindings::BIND_STARTS;
+import package::broad_phase::grid::{bucket_of, grid_level, level_for, reach_in, row_key, unwrapped_cell, wrapped_cell};
+import package::broad_phase::region::{centre_of, margin_for, reach_of, region_of};
+import package::buffers::{counts, forces, motions, movers, properties};
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{BODY_FLAGS, CIRCLE, DYNAMIC, Properties, Proxy, RESTLESS, pack_proxy};
+import package::math::bits::{has, ordered};
+import package::math::dimension::{AngVector, Vector, bounded, upright_half};
+import package::math::motion::{acceleration_of, free_travel, starting_twist};
+import package::math::vector::{greatest, least};
+import package::movers::{packed_proxies, set_state, state_place, state_words, with_twist};
+import package::narrow_phase::collider::STILL;
+import package::status::{halted, status};
+import package::tuning::TINY;
+
 @group(1) @binding(BIND_STARTS) var<storage, read_write> bucket_ends: array<atomic<u32>>;
 
 // What `count` works out and `scatter` must agree with to the bit. It waits in the second half of the states.

@@ -1,5 +1,10 @@
 // Who senses, who keeps and who is told of a pair.
 
+import package::buffers::properties;
+import package::job::params;
+import package::layout::{ASLEEP, DYNAMIC, LISTENS, PARTNER_FIXED, RESTLESS, Report, SENSES_ALL, SENSOR, STATIC};
+import package::math::bits::has;
+
 fn senses(sensor_flags: u32, other_flags: u32) -> bool {
     return has(sensor_flags, SENSOR) & (has(sensor_flags, SENSES_ALL) | !has(other_flags, SENSOR | STATIC));
 }

@@ -1,5 +1,12 @@
 // The uniform grid: sixteen levels, each four times coarser than the last, in one table with no bounds.
 
+import package::broad_phase::region::{Region, reach_of};
+import package::job::params;
+import package::layout::{LEVELS, LEVEL_SHIFT, ROW_SHIFT};
+import package::math::vector::greatest;
+import package::status::status;
+import package::tuning::{CELL_FILL, MAX_ROWS};
+
 const ROW_TURN = 0x9E3779B9u;
 const LEVEL_TURN = 0x6A09E667u;
 const FURTHEST_CELL = 5e8;

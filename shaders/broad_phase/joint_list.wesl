@@ -1,5 +1,11 @@
 // The walk along a mover's ends of joints, and the filter that joints are part of.
 
+import package::buffers::{joints, properties};
+import package::job::params;
+import package::layout::{GROUP_SHIFT, JOINT_COLLIDES, LINKED, NONE, Proxy};
+import package::math::bits::has;
+import package::movers::is_solved;
+
 fn first_end(slot: u32) -> u32 {
     return properties[slot].first_joint_end;
 }

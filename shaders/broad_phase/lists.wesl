@@ -2,6 +2,16 @@
 // timing. `allocate` runs per mover. `fill` and `rank` run per pair, with `sort_keys.wesl` between them if any list is
 // long.
 
+import package::broad_phase::pair_scratch::{long_list_place, scratch};
+import package::buffers::{counts, proxies};
+import package::frame::{SHORT_LIST, WORKGROUP};
+import package::islands::partition::clear_tally;
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{ISLANDS, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC};
+import package::math::bits::has;
+import package::movers::state_words;
+import package::status::{halt, halted, halted_earlier, status};
+
 fn partner_slot(partner: u32) -> u32 {
     if has(partner, PARTNER_STATIC) {
         return partner & PARTNER_INDEX;

@@ -1,6 +1,9 @@
 // The half contacts' first plane while lists are being built. Until `prepare` fills it in, three of its four words are
 // free to hold the list of pairs and the keys to sort by, which so take no memory of their own.
 
+import package::bindings::BIND_HALF_CONTACTS;
+import package::movers::state_place;
+
 struct PairScratch {
     partner: u32,
     // Pair number k, in place k.

@@ -1,5 +1,14 @@
 // What `find_pairs` does with the pairs that the search finds.
 
+import package::broad_phase::filter::senses;
+import package::broad_phase::pair_scratch::scratch;
+import package::broad_phase::party::{Party, hopeless};
+import package::buffers::{counts, properties};
+import package::job::frame;
+import package::layout::{ASLEEP, DYNAMIC, PARTNER_FIXED, PARTNER_PASSIVE, PARTNER_STATIC, SENSOR, STATIC};
+import package::math::bits::has;
+import package::status::{halt, status};
+
 // A thread hands its pairs in together. That takes one turn at the shared counter, and keeps neighbours' pairs close in
 // memory for the passes that follow.
 const HELD = 8u;

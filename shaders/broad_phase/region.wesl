@@ -1,5 +1,12 @@
 // The region that is searched for a body's partners: its shape, swept along its free path, with a margin.
 
+import package::job::params;
+import package::layout::Proxy;
+import package::math::periodic::nearest_image;
+import package::math::vector::{greatest, perp, perp_dot};
+import package::narrow_phase::rounded_box::{minkowski_sum, rounded_box_of, separation};
+import package::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
+
 struct Region {
     origin: vec2f,
     travel: vec2f,

@@ -2,6 +2,10 @@
 // `sum_blocks` totals each block, and `scan_blocks` adds the earlier blocks' totals to a scan of its own.
 // The array holds the table, then the number of movers, then the blocks' totals. A halted job's scan is harmless.
 
+import package::buffers::starts;
+import package::frame::{SCAN_BLOCK, SCAN_WORKGROUP};
+import package::job::{Thread, group_index, params};
+
 const RUN = SCAN_BLOCK / SCAN_WORKGROUP;
 
 var<workgroup> partial: array<vec2u, SCAN_WORKGROUP>;

@@ -2,6 +2,16 @@
 // A mover searches the movers after it in its own level, all coarser levels, and the tree of statics. So who finds a
 // pair follows from integers, on which two threads agree however a compiler regroups their sums.
 
+import package::broad_phase::grid::{
+    Buckets, buckets_of, grid_level, level_in, mover_at, occupied_levels, reach_in, run_end, span_of,
+};
+import package::broad_phase::joint_list::interact;
+import package::broad_phase::party::{Party, hopeless};
+import package::broad_phase::region::{centre_of, reach_of, region_of, regions_meet, still_region};
+import package::broad_phase::tree::next_static;
+import package::buffers::{properties, proxies, starts};
+import package::layout::{NONE, PARTNER_STATIC, Proxy};
+import package::math::periodic::nearest_image;
 @if(find_pairs) import package::broad_phase::pair_sink::{is_sought, take};
 @if(wake_on_approach) import package::islands::wake_on_approach::{is_sought, take};
 

@@ -1,6 +1,15 @@
 // Sorts the keys of each long list, so that `rank` can bisect it: a radix sort, four bits a round, whose work is in
 // proportion to the list. Rewrites: scratch. One workgroup per long list.
 
+import package::broad_phase::pair_scratch::{long_list_place, scratch};
+import package::buffers::proxies;
+import package::frame::WORKGROUP;
+import package::job::{Thread, group_index, params};
+import package::layout::Extent;
+import package::math::bits::has;
+import package::movers::state_words;
+import package::status::{halted, status};
+
 const DIGIT_BITS = 4u;
 const DIGITS = 1u << DIGIT_BITS;
 

@@ -1,5 +1,13 @@
 // Walks the tree of statics.
 
+import package::broad_phase::region::{Region, reach_of};
+import package::buffers::nodes;
+import package::job::params;
+import package::layout::{NONE, Node};
+import package::math::dimension::Vector;
+import package::math::periodic::nearest_image;
+import package::math::vector::{greatest, perp, perp_dot};
+
 // Whether a region may meet a node's box: along the axes, then across the region's path.
 fn reaches_node(region: Region, node: Node) -> bool {
     let between = nearest_image((region.origin - node.centre) + 0.5 * region.travel);

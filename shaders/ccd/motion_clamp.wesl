@@ -1,12 +1,23 @@
 // Keeps a body's move in a substep from taking it through a partner. It shortens or turns the move and leaves the
 // velocity alone. Ordinary motion never reaches its limits.
 
+import package::ccd::swept_bound::share_within_bound;
+import package::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
+import package::math::bits::has;
+import package::math::dimension::{Vector, rotate};
+import package::narrow_phase::collider::Collider;
+import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at};
+import package::narrow_phase::outline::{inset, time_of_impact};
+import package::narrow_phase::pair::{ContactPair, outline_turn, pair_outline, relative_move, separation_at};
+import package::tuning::{CARRY_RATIO, FAST, GLANCE, SINK, SINK_LIMIT};
+
 // The rules, in order. Later ones overrule earlier ones.
 const STOP_FOR_EQUALS = 0u;
 const KEEP_DISTANCE = 1u;
 const GIVE_WAY = 2u;
 const SLIDE_ALONG_STATICS = 3u;
-const STOP_AT_STATICS = 4u;
+const STOP_AT_MOVERS = 4u;
+const STOP_AT_STATICS = 5u;
 
 // The move that the body makes, and the share of it that its equals left.
 struct Allowed {
@@ -33,11 +44,11 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
         case KEEP_DISTANCE: {
             return select(Vector(), 2.0 * displacement, equal & has(pair.other.state.status, MAY_STOP) & (length(displacement) > fast));
         }
-        case GIVE_WAY: {
+        case GIVE_WAY, STOP_AT_MOVERS: {
             return select(Vector(), relative, unyielding & !is_static);
         }
         default: {
-            return select(Vector(), displacement, is_static);
+            return select(Vector(), relative, is_static);
         }
     }
 }
@@ -47,9 +58,14 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
 fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
     var displacement = wanted;
     var share = 1.0;
-    var share_before_walls = 1.0;
+    // The part of the move that its partners' own moves force.
+    var carry = Vector();
     for (var rule = STOP_FOR_EQUALS; rule <= STOP_AT_STATICS; rule++) {
         displacement *= select(1.0, share, rule == GIVE_WAY);
+        if rule == STOP_AT_MOVERS && !has(own.proxy.flags, LINKED) {
+            // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
+            displacement -= (displacement - carry) * (1.0 - share_within_bound(own.proxy, own.state.offset + carry, displacement - carry));
+        }
         for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
             let partner = partner_at(k);
             let pair = pair_at(own, k, partner);
@@ -58,19 +74,21 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
                 continue;
             }
             let outline = pair_outline(pair);
-            let time = time_of_impact(inset(outline, select(SINK, SINK_LIMIT, rule == STOP_AT_STATICS) * pair.size), pair.delta, motion);
+            let time = time_of_impact(inset(outline, select(SINK, SINK_LIMIT, rule >= STOP_AT_MOVERS) * pair.size), pair.delta, motion);
             let touch = separation_at(pair, outline, pair.delta + min(time, 1.0) * motion);
             if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -GLANCE * length(motion) {
                 continue;
             }
             if rule <= KEEP_DISTANCE {
                 share = select(share, min(share, time), dot(displacement, touch.normal) < 0.0);
-            } else if rule < STOP_AT_STATICS {
-                displacement -= touch.normal * dot(motion, touch.normal) * (1.0 - time);
+            } else if rule < STOP_AT_MOVERS {
+                let outward = rotate(outline_turn(pair), touch.normal);
+                carry += outward * max(-dot(relative_move(pair, carry), touch.normal), 0.0);
+                displacement -= outward * dot(motion, touch.normal) * (1.0 - time);
             } else {
-                share_before_walls = min(share_before_walls, time);
+                displacement -= rotate(outline_turn(pair), motion) * (1.0 - time);
             }
         }
     }
-    return Allowed(displacement * share_before_walls, share);
+    return Allowed(displacement, share);
 }

@@ -1,5 +1,14 @@
 // Marks the sensors that a body overlaps at any time in a substep's move.
 
+import package::layout::{CONTACT_SENSED, PARTNER_PASSIVE, SENSOR};
+import package::math::bits::has;
+import package::math::dimension::Vector;
+import package::narrow_phase::collider::{Collider, partner_now};
+import package::narrow_phase::half_contact::{flags_at, partner_at, set_flags};
+import package::narrow_phase::outline::{inset, time_of_impact};
+import package::narrow_phase::pair::{pair_of, pair_outline, relative_move, relative_velocity};
+import package::tuning::TOUCH_SLOP;
+
 // The move bends after the time `bend`, if the body had an impact.
 fn sense(own: Collider, bend: f32, displacement: Vector) {
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {

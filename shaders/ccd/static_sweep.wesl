@@ -1,6 +1,24 @@
 // Stops a body that was carried or slid out of its swept bound at the first static on its way, which its list may not
 // hold. Rewrites: states. One thread per mover.
 
+import package::broad_phase::joint_list::interact;
+import package::broad_phase::region::region_of;
+import package::broad_phase::tree::next_static;
+import package::frame::WORKGROUP;
+import package::job::{Thread, params, thread_index, uses};
+import package::layout::{
+    ASLEEP, CONTACT_REFUSED, HAS_HOOK, HAS_SURFACES, NONE, PARTNER_NAME, PARTNER_STATIC, Proxy, SENSOR, STRAYED,
+};
+import package::math::bits::has;
+import package::math::periodic::nearest_image;
+import package::movers::{clock, proxy_at, set_state, state_at, stop_clock};
+import package::narrow_phase::collider::{Collider, STILL, collider, proxy_of};
+import package::narrow_phase::half_contact::{flags_at, partner_at};
+import package::narrow_phase::outline::{inset, separation_from, time_of_impact};
+import package::narrow_phase::pair::{pair_of_movers, pair_outline};
+import package::status::halted;
+import package::tuning::{GLANCE, SINK_LIMIT};
+
 // Whether a one-way body or the hook lets a mover through a static.
 fn is_refused(own: Proxy, name: u32) -> bool {
     var refused = false;

@@ -1,5 +1,9 @@
 // Keeps a body near the path that was searched for it, so that it meets no body that its list lacks.
 
+import package::layout::Proxy;
+import package::math::dimension::Vector;
+import package::tuning::{SINK, TINY};
+
 // How far `offset` is from that path.
 fn stray(own: Proxy, offset: Vector) -> f32 {
     let along = saturate(dot(offset, own.travel) / max(dot(own.travel, own.travel), TINY));

@@ -1,5 +1,14 @@
 // Commits what the step made of links and sleep, and puts the sleepers' contacts back. One thread per slot and per joint.
 
+import package::broad_phase::filter::{is_watched, report_of};
+import package::broad_phase::joint_list::leading_side;
+import package::buffers::{cached_contacts, extents, joints, motions, optional_states, properties, sleeping_contacts};
+import package::frame::{SLEPT_THROUGH, WORKGROUP};
+import package::job::{Thread, params, thread_index, uses};
+import package::layout::{ASLEEP, HAS_LISTENERS, JointEnd, NONE, PARTNER_INDEX, REPORT_CONTACT, SLEEPS};
+import package::narrow_phase::history::cached_normal;
+import package::status::{halted, send, status};
+
 // No thread writes the flags of a sleeper or of its partners in this pass.
 fn keep_contacts(slot: u32) {
     let extent = extents[slot];

@@ -3,6 +3,19 @@
 // each root seats or a number, and `take_seats` tells the members. Which they get is left to chance, and nothing depends
 // on it. Writes: members, large islands, undos. Rewrites: proxies' flags.
 
+import package::broad_phase::joint_list::{first_solved_end, holds, next_end, place_of, side_of};
+import package::buffers::{joints, large_islands, members, proxies};
+import package::frame::{SUM_WORDS, Seat, WORKGROUP};
+import package::islands::union_find::{parents, root, unite};
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{IN_SMALL_ISLAND, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC};
+import package::math::bits::has;
+import package::math::dimension::Twist;
+import package::movers::{Undo, is_solved, proxy_at, set_undo};
+import package::narrow_phase::half_contact::partner_at;
+import package::status::{are_lists_built, check_loops, halt, halted, halted_earlier, status};
+import package::tuning::{MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND};
+
 // Stands for the number of partners of a body that a mover outside every island reads, and so must keep in time with.
 const WATCHED_FROM_OUTSIDE = 1u << 30u;
 

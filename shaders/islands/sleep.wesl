@@ -3,6 +3,23 @@
 //
 // Node 0 stands for all that stays awake.
 
+import package::broad_phase::filter::{is_watched, report_of};
+import package::broad_phase::joint_list::{first_end, holds, leading_side, next_end, place_of, side_of};
+import package::buffers::{joints, optional_states, properties, proxies};
+import package::frame::{SLEPT_THROUGH, WORKGROUP};
+import package::islands::union_find::{root, unite};
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{
+    ALIVE, ASLEEP, DYNAMIC, LIMITED, LINKED, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_BROKE,
+    REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, SLEEPS, State, WAKE_ALL,
+};
+import package::math::bits::has;
+import package::math::vector::greatest;
+import package::movers::{state_at, stop_clock};
+import package::narrow_phase::half_contact::partner_at;
+import package::status::{check_loops, halted, send, status};
+import package::tuning::{LINKED_PATIENCE, ROUNDING, SLEEP_SPEED, SLEEP_TIME};
+
 // Something that is not dynamic joins nothing, but while it is restless it keeps its partners awake.
 fn node_of(flags: u32, index: u32) -> u32 {
     return select(select(NONE, 0u, has(flags, RESTLESS)), index + 1u, has(flags, DYNAMIC));

@@ -1,5 +1,8 @@
 // Disjoint sets, each named by its least node. A mover's node is its index plus 1, and node 0 is always a root.
 
+import package::bindings::BIND_COUNTS;
+import package::layout::NONE;
+
 // The complement of each mover's parent, or 0 for a root. Building the lists has counted all of these down to 0.
 @group(1) @binding(BIND_COUNTS) var<storage, read_write> parents: array<atomic<u32>>;
 

@@ -2,6 +2,17 @@
 // that yield. `wake_on_edit` runs per slot and per mover, then `wake_on_approach.wesl`, then `wake` per mover. They
 // write only scratch, so a halted step can run again.
 
+import package::broad_phase::filter::{is_watched, wakes_others};
+import package::broad_phase::joint_list::{far_body, first_end, holds, next_end};
+import package::buffers::{cached_contacts, extents, optional_states, properties, proxies, sleeping_contacts};
+import package::frame::WORKGROUP;
+import package::job::{Thread, params, thread_index, uses};
+import package::layout::{ASLEEP, DISTURBED, HAS_LISTENERS, NONE, PARTNER_INDEX, RESTLESS, STATIC, WAKE_ALL};
+import package::math::bits::has;
+import package::math::dimension::Twist;
+import package::movers::{set_state, state_at, with_twist};
+import package::status::{halted, status};
+
 // Marks a sleeper's island to wake in this job.
 fn wake_island_of(slot: u32) {
     atomicStore(&optional_states[optional_states[slot].island - 1u].roused, params.job);

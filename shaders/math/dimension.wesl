@@ -1,5 +1,8 @@
 // The types and products that differ between dimensions. The solver is written over these.
 
+import package::math::vector::{clamped, perp, perp_dot};
+import package::tuning::SPEED_BOUND;
+
 alias Vector = vec2f;
 // An angular velocity, a torque or a small turn.
 alias AngVector = f32;

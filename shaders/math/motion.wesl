@@ -1,5 +1,12 @@
 // A body's motion apart from its contacts.
 
+import package::buffers::{motions, properties};
+import package::job::{if_turning, params};
+import package::layout::{DYNAMIC, Properties, STATIC};
+import package::math::bits::has;
+import package::math::dimension::{Twist, Vector, bounded, bounded_twist};
+import package::tuning::TINY;
+
 fn under_top_speed(max_speed: f32, velocity: Vector) -> Vector {
     let speed = length(velocity);
     return select(velocity, velocity * (max_speed / max(speed, TINY)), speed > max_speed);

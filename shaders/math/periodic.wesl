@@ -1,5 +1,8 @@
 // Offsets and positions on periodic axes.
 
+import package::job::params;
+import package::math::dimension::Vector;
+
 // The offset to the nearest periodic image.
 fn nearest_image(delta: Vector) -> Vector {
     return delta - params.period * round(delta * params.inv_period);

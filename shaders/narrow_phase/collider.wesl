@@ -1,5 +1,14 @@
 // A body as a pair sees it, at the start of a substep.
 
+import package::buffers::{motions, properties};
+import package::job::{if_turning, params, uses};
+import package::layout::{CIRCLE, HAS_ROTATION, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Proxy, State};
+import package::math::bits::has;
+import package::math::dimension::{Rotation, UNTURNED, Vector, turned};
+import package::math::motion::starting_twist;
+import package::math::vector::least;
+import package::movers::{clock, is_solved, proxy_at, state_at};
+
 // The state of every static.
 const STILL = State(Vector(0.0), Vector(0.0), 0.0, 0.0, NO_NOMINEE, 0.0);
 

@@ -3,6 +3,16 @@
 // The buffer is a row of planes, each with a vector of four words for every half contact. Every world has the first
 // two, and `frame` says where the others lie, in the worlds that need them.
 
+import package::bindings::BIND_HALF_CONTACTS;
+import package::job::{frame, if_turning, uses};
+import package::layout::{
+    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_ROTATION, HAS_SURFACES,
+    PARTNER_PASSIVE, SURFACED,
+};
+import package::math::bits::has;
+import package::narrow_phase::collider::{Collider, partner_now};
+import package::narrow_phase::pair::{ContactPair, Surface, pair_of};
+
 @group(1) @binding(BIND_HALF_CONTACTS) var<storage, read_write> contact_words: array<vec4u>;
 
 // A number for each of a contact's rows. Both halves have the same, but for `rolling`, which is opposite.

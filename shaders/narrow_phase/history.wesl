@@ -1,5 +1,12 @@
 // Finds what the last step left of a pair.
 
+import package::broad_phase::filter::owns;
+import package::buffers::{cached_contacts, extents};
+import package::layout::{CachedContact, NONE, PARTNER_INDEX};
+import package::math::dimension::Vector;
+import package::narrow_phase::pair::ContactPair;
+import package::tuning::{CONTACT_TOLERANCE, TINY};
+
 // The first of a run of cached contacts whose partner is not below `partner`.
 fn bisect(first: u32, end: u32, partner: u32) -> u32 {
     var low = first;

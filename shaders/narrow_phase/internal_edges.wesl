@@ -1,5 +1,9 @@
 // The faces of a tile that its neighbours cover, with which nothing collides.
 
+import package::layout::{EDGE_CORNER_X, EDGE_CORNER_Y, EDGE_FACE_X, EDGE_FACE_Y};
+import package::math::bits::has;
+import package::narrow_phase::rounded_box::{RoundedBox, Separation, signs};
+
 // Whether a normal leans on no covered face at the corner that it points to.
 fn is_exposed(normal: vec2f, edges: u32) -> bool {
     let corner = u32(normal.x > 0.0) + 2u * u32(normal.y > 0.0);

@@ -1,5 +1,9 @@
 // The points at which a pair touches, as one of its bodies sees them.
 
+import package::math::dimension::{AngVector, Twist, Vector};
+import package::math::vector::perp;
+import package::tuning::TINY;
+
 // The moment that a unit impulse along a row has on each body.
 struct Levers {
     own: AngVector,

@@ -1,5 +1,15 @@
 // The Minkowski sum of two shapes: the offsets between their centres at which they overlap.
 
+import package::job::uses;
+import package::layout::{HAS_BOXES, HAS_ROTATION};
+import package::math::dimension::{Rotation, UNTURNED, Vector, extent_along, rotate, unrotate};
+import package::math::vector::{greatest, least, perp};
+import package::narrow_phase::collider::{Collider, is_circle};
+import package::narrow_phase::rounded_box::{
+    RoundedBox, Separation, minkowski_sum, rounded_box_of, separation, shrunk, slabs, sweep,
+};
+import package::tuning::{CORNER_SLOP, HUGE, TINY};
+
 // A rounded box, if one is a circle or the two are turned alike. Otherwise it is an octagon: the `shape` has the half
 // widths along the first box's axes, and `second_core` those along the second's.
 struct Outline {

@@ -1,6 +1,21 @@
 // Two bodies as one of them sees the pair, and its manifold.
 // Every quantity is even or odd under an exchange of the two, so both sides work out the same impulse on their own.
 
+import package::buffers::properties;
+import package::job::{params, uses};
+import package::layout::{HAS_BOXES, PARTNER_FIXED, PARTNER_STATIC};
+import package::math::bits::has;
+import package::math::dimension::{AngVector, Rotation, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half};
+import package::math::periodic::nearest_image;
+import package::math::vector::{greatest, least};
+import package::narrow_phase::boxes::clip_boxes;
+import package::narrow_phase::collider::{Collider, is_circle};
+import package::narrow_phase::internal_edges::{across_internal_edges, is_exposed};
+import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, manifold_of_circles, one_point};
+import package::narrow_phase::outline::{Outline, outline_of, separation_from, time_of_impact};
+import package::narrow_phase::rounded_box::Separation;
+import package::tuning::{CORNER_SLOP, TINY, TOUCH_SLOP};
+
 // What a pair's surfaces make of it. A hook may change these from what its bodies have.
 struct Surface {
     friction: f32,
@@ -90,20 +105,26 @@ fn pair_outline(pair: ContactPair) -> Outline {
     return outline_of(bodies.large, bodies.small);
 }
 
-// The velocity, at the offset, of the outline, which turns with the larger box.
-fn swirl(pair: ContactPair) -> Vector {
+// The outline turns with the larger box.
+fn outline_omega(pair: ContactPair) -> AngVector {
     let large = ranked(pair).large;
-    return swing(select(large.state.omega, 0.0, is_circle(large)), pair.delta);
+    return select(large.state.omega, 0.0, is_circle(large) | !has(COMPILED_FEATURES, HAS_BOXES));
+}
+
+// How far the outline turns in a substep.
+fn outline_turn(pair: ContactPair) -> Rotation {
+    return turned(UNTURNED, params.h * outline_omega(pair));
 }
 
 // The body's move in a substep, as it is against the outline.
 fn relative_move(pair: ContactPair, displacement: Vector) -> Vector {
-    return displacement - params.h * (pair.other.state.velocity + swirl(pair));
+    let turn = outline_turn(pair);
+    return unrotate(turn, displacement - params.h * pair.other.state.velocity) + unrotate(turn - UNTURNED, pair.delta);
 }
 
 // How fast the offset moves against the outline.
 fn relative_velocity(pair: ContactPair) -> Vector {
-    return (pair.own.state.velocity - pair.other.state.velocity) - swirl(pair);
+    return (pair.own.state.velocity - pair.other.state.velocity) - swing(outline_omega(pair), pair.delta);
 }
 
 // The pair's separation when its centres are `delta` apart.

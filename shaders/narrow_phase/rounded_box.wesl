@@ -1,6 +1,11 @@
 // Distance and time of impact against a box with rounded corners, which is the Minkowski sum of two circles, a circle
 // and a box, or two parallel boxes.
 
+import package::layout::CIRCLE;
+import package::math::bits::has;
+import package::math::vector::{greatest, least, perp_dot};
+import package::tuning::{HUGE, TINY};
+
 // A box of half extent `core`, grown by `radius`.
 struct RoundedBox {
     core: vec2f,

@@ -1,6 +1,24 @@
 // Decides, once in a step, what a pair with a one-way body, a conveyor or a hook makes of its contact. The user's
 // `contact_hook` is joined on after this file. Rewrites: half contacts. One thread per mover.
 
+import package::buffers::{motions, optional_states, properties};
+import package::frame::WORKGROUP;
+import package::job::{Thread, params, thread_index, uses};
+import package::layout::{
+    CONTACT_REFUSED, EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, NONE, PARTNER_PASSIVE, PARTNER_STATIC,
+    Proxy, SURFACED,
+};
+import package::math::bits::has;
+import package::math::dimension::{UNTURNED, Vector, rotate};
+import package::math::vector::least;
+import package::narrow_phase::collider::partner_at_start;
+import package::narrow_phase::half_contact::{is_adjusted, partner_at, set_flags, set_surface};
+import package::narrow_phase::history::recalled;
+import package::narrow_phase::manifold::least_gap;
+import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_on_paths, pair_of};
+import package::status::{check_loops, halted};
+import package::tuning::{FLUSH, HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, ROUNDING, SPEED_BOUND};
+
 // Finiteness is judged by the bits, which no compiler assumes away.
 fn within(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
     return select(otherwise, clamp(value, low, high), (bitcast<u32>(value) & 0x7F800000u) != 0x7F800000u);

@@ -1,6 +1,35 @@
 // What one body does with each of its rows in a substep's sweeps. It reads its partners' states and writes only its own
 // rows, so the bodies of a sweep may go in any order. Large and small islands put these together in their own ways.
 
+import package::broad_phase::filter::{is_watched, owns, report_of};
+import package::broad_phase::joint_list::{first_solved_end, holds, next_end, place_of, side_of};
+import package::buffers::joints;
+import package::job::{params, uses};
+import package::layout::{
+    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, CONTACT_WAIT, CONTACT_WAIT_SHIFT, HAS_LINKS, HAS_LISTENERS,
+    IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT,
+    State,
+};
+import package::math::bits::has;
+import package::math::dimension::{Twist, bounded_twist, plus, response, times};
+import package::movers::{inv_masses, proxy_at, twist_of, with_twist};
+import package::narrow_phase::collider::{STILL, proxy_of, state_of};
+import package::narrow_phase::half_contact::{
+    HalfContact, Rows, is_loaded, load_of, rows_of, scaled_rows, vector_of, waited, weight_in,
+};
+import package::narrow_phase::manifold::{Manifold, arm_of, least_gap, middle_of, parting};
+import package::narrow_phase::pair::ContactPair;
+import package::solver::chebyshev::Pass;
+import package::solver::contact::{
+    Constraint, clearance_of, constraint_of, contact_excess, contact_push, on_body, relaxed, share_above_mean,
+};
+import package::solver::impact::{Impact, NOBODY, Nomination, Sharing, approach, bounces, collide, considered, is_fast};
+import package::solver::integrate::Gathered;
+import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
+import package::solver::restart::{Excess, followed, joined_excess};
+import package::status::send;
+import package::tuning::{ELASTIC, HUGE, MAX_WAIT};
+
 // What a sweep does, in this order.
 const RESTARTS = 1u;
 const RELAXES = 2u;
@@ -89,11 +118,14 @@ fn choose_impact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         return;
     } else if is_agreed {
         // Dull impacts count as waits, or a stack would hand its fall back and forth and never bear a load.
+        // So do overdue ones, or a light body would rattle for ever under a heavy one.
+        let is_dull = !bounces(measured.restitution, impact.speed) | ((impact.time < 0.0) & (measured.restitution < ELASTIC));
         let flags = (*contact).flags | CONTACT_HELD | CONTACT_STRIKES;
-        (*contact).flags = select(flags + one_wait, flags & ~CONTACT_WAIT, bounces(measured.restitution, impact.speed));
+        (*contact).flags = select(flags & ~CONTACT_WAIT, flags + one_wait, is_dull);
         return;
     } else if measured.restitution >= ELASTIC || is_fast(measured.rows.size, impact.speed) || !is_bedded(own, *contact, measured) {
-        (*contact).flags = ((*contact).flags | CONTACT_HELD) + one_wait;
+        let keeps_waiting = (measured.restitution >= ELASTIC) & bounces(measured.restitution, impact.speed) & !is_bedded(own, *contact, measured);
+        (*contact).flags = ((*contact).flags | CONTACT_HELD) + select(one_wait, 0u, keeps_waiting & (waited(*contact) + 1u == MAX_WAIT));
     }
     sweeping.nomination = considered(sweeping.nomination, *contact, measured.rows.size, impact);
 }
@@ -114,13 +146,13 @@ fn note_hit(own: Proxy, state: State, contact: ptr<function, HalfContact>, impac
     }
 }
 
-// The landing of a soft contact that is about to bear a load. Its speed is negative if there is none.
-fn soft_landing(own: State, contact: HalfContact, measured: Measured) -> Impact {
+// The landing of a soft contact that is about to bear a load, if faster than `least_speed`. Otherwise its speed is negative.
+fn soft_landing(own: State, contact: HalfContact, measured: Measured, least_speed: f32) -> Impact {
     let manifold = measured.rows.manifold;
     let speeds = -vec2f(
         parting(manifold, manifold.first, twist_of(own), measured.other), parting(manifold, manifold.second, twist_of(own), measured.other),
     );
-    let hits = (vec2f(manifold.first.gap, manifold.second.gap) < speeds * params.h) & (speeds > vec2f(params.hit_speed));
+    let hits = (vec2f(manifold.first.gap, manifold.second.gap) < speeds * params.h) & (speeds > vec2f(least_speed));
     var landing = Impact(0.0, speeds.x, manifold.normal, manifold.first);
     if !hits.x {
         landing = Impact(0.0, speeds.y, manifold.normal, manifold.second);
@@ -128,7 +160,7 @@ fn soft_landing(own: State, contact: HalfContact, measured: Measured) -> Impact 
     if abs(manifold.second.gap - manifold.first.gap) < landing.speed * params.h {
         landing.point = middle_of(manifold);
     }
-    let lands = uses(HAS_LISTENERS) & any(hits) & manifold.solid & !has(contact.flags, CONTACT_HELD) & !is_loaded(contact);
+    let lands = any(hits) & manifold.solid & !has(contact.flags, CONTACT_HELD) & !is_loaded(contact);
     landing.speed = select(-1.0, landing.speed, lands);
     return landing;
 }
@@ -191,8 +223,7 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
     }
     if uses(ISLANDS) && has(sweeping.duties, SUMS_EXCESS) && is_loaded(*contact) {
         let partner = (*contact).partner;
-        let cut = scaled_rows(impulse, share_above_mean(*contact));
-        let part = contact_excess(rows, sweeping.now, cut, driven_by(partner, measured.other), part_of(partner));
+        let part = contact_excess(rows, sweeping.now, impulse, share_above_mean(*contact), driven_by(partner, measured.other), part_of(partner));
         sweeping.excess = joined_excess(sweeping.excess, part);
     }
     return added;

@@ -1,6 +1,25 @@
 // Keeps the step's contacts for the next, and reports those that someone watches.
 // Reads: half contacts, states, and the motions that the step began with. Writes: history, reports. One thread per mover.
 
+import package::broad_phase::filter::{is_watched, report_of, senses};
+import package::buffers::{cached_contacts, extents};
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{
+    ASLEEP, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent, HAS_LISTENERS,
+    HAS_SENSORS, PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR, SENSED_OVERLAP,
+    SENSOR,
+};
+import package::math::bits::has;
+import package::movers::{proxy_at, stop_clock};
+import package::narrow_phase::collider::{Collider, mover, partner_at_start};
+import package::narrow_phase::half_contact::{HalfContact, contact_at, pair_at, partner_at, scaled_rows};
+import package::narrow_phase::manifold::least_gap;
+import package::narrow_phase::outline::separation_from;
+import package::narrow_phase::pair::{ContactPair, manifold_of, normal_on_paths, pair_inv_mass, pair_of, pair_outline};
+import package::status::{halt, halted, send, status};
+import package::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
+
 fn owns_half(own: Proxy, partner: u32) -> bool {
     return has(partner, PARTNER_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
 }

@@ -1,5 +1,7 @@
 // Jacobi passes, accelerated by Chebyshev polynomials of the fourth kind.
 
+import package::tuning::LEAK;
+
 // One of a substep's passes.
 struct Pass {
     momentum: f32,

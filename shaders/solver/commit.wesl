@@ -1,6 +1,18 @@
 // Ends the step: adds each mover's displacement and turn to its pose. Reads: proxies, states. Writes: motions.
 // One thread per mover.
 
+import package::buffers::{motions, properties};
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index};
+import package::layout::{ASLEEP, LIMITED, Motion, STATIC};
+import package::math::bits::has;
+import package::math::dimension::turned;
+import package::math::motion::under_top_speed;
+import package::math::periodic::wrapped;
+import package::movers::{proxy_at, state_at, stop_clock};
+import package::status::halted;
+import package::tuning::POSITION_BOUND;
+
 // Hides a value from the compiler, which would otherwise cancel (a + b) − a and lose the remainder.
 fn opaque(value: vec3f) -> vec3f {
     return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(frame.zero));

@@ -1,5 +1,17 @@
 // A soft contact: its rows, and one pass over them. `docs/solver.md` has the derivation.
 
+import package::job::{if_turning, params};
+import package::math::dimension::{InvMass, Twist, compliance};
+import package::math::vector::{clamped, manhattan, perp};
+import package::narrow_phase::half_contact::{HalfContact, Rows, load_of, scaled_rows};
+import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, least_gap, middle_of, parting, row_speed};
+import package::narrow_phase::pair::{ContactPair, rolling_arm_of};
+import package::solver::chebyshev::{Pass, advance};
+import package::solver::restart::Excess;
+import package::tuning::{
+    FRICTION_WEIGHT, HUGE, LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK, TOUCH_SLOP,
+};
+
 // A contact's rows during a substep.
 struct Constraint {
     manifold: Manifold,
@@ -102,22 +114,22 @@ fn clearance_of(constraint: Constraint, own: Twist, other: Twist) -> f32 {
     return least_gap(constraint.manifold) + constraint.size * SINK - (manhattan(own.linear - other.linear) + turning) * params.h;
 }
 
-// How fast a point's gap may close, with what a partner that does not yield adds to it.
-fn allowance(constraint: Constraint, point: ManifoldPoint, driven: Twist) -> f32 {
-    return parting(constraint.manifold, point, Twist(), driven) + max(clear_gap(constraint, point), 0.0) * params.inv_h;
+// A point's slope and stored energy, in a restart that would cut this share of its impulse.
+fn point_excess(constraint: Constraint, now: Pass, point: ManifoldPoint, mass: f32, impulse: f32, share: f32, driven: Twist) -> vec2f {
+    let error = normal_error(constraint, now, point, mass, impulse, parting(constraint.manifold, point, Twist(), driven));
+    return impulse * share / mass * vec2f(error, impulse * share);
 }
 
-// Its part in a restart that would cut the impulses `cut`. `driven` is the motion of a partner that does not yield, or
-// else zero, and `part` is the share of the pair's own sums that falls to this half.
-fn contact_excess(constraint: Constraint, now: Pass, cut: Rows, driven: Twist, part: f32) -> Excess {
-    var slope = cut.friction * sliding(constraint, Twist(), driven) - cut.rolling * driven.angular;
-    slope += cut.first * allowance(constraint, constraint.manifold.first, driven);
-    var stored = cut.first / constraint.mass.first * cut.first;
+// Its part in a restart that would cut this share of the impulses. `driven` is the motion of a partner that does not
+// yield, or else zero, and `part` is the share of the pair's own sums that falls to this half.
+fn contact_excess(constraint: Constraint, now: Pass, impulse: Rows, share: f32, driven: Twist, part: f32) -> Excess {
+    let cut = scaled_rows(impulse, share);
+    var sums = vec2f(cut.friction * sliding(constraint, Twist(), driven) - cut.rolling * driven.angular, 0.0);
+    sums += point_excess(constraint, now, constraint.manifold.first, constraint.mass.first, impulse.first, share, driven);
     if constraint.manifold.has_second {
-        slope += cut.second * allowance(constraint, constraint.manifold.second, driven);
-        stored += cut.second / constraint.mass.second * cut.second;
+        sums += point_excess(constraint, now, constraint.manifold.second, constraint.mass.second, impulse.second, share, driven);
     }
-    return Excess(on_body(constraint, cut), slope * part, stored * part * (1.0 / now.gain));
+    return Excess(on_body(constraint, cut), sums.x * part, sums.y * part * (1.0 / now.gain));
 }
 
 // The share of a contact's impulses that is above their running mean.

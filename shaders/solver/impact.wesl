@@ -3,6 +3,18 @@
 // Each body nominates its earliest coming impact, and a pair collides when both agree. The others keep their approach
 // speed and wait their turn, so no energy is made, however many bodies meet at once.
 
+import package::job::params;
+import package::layout::{MAY_STOP, NO_NOMINEE, PARTNER_FIXED, PARTNER_NAME};
+import package::math::bits::has;
+import package::math::dimension::{InvMass, Twist, Vector, compliance, plus, times};
+import package::math::vector::{clamped, perp};
+import package::movers::{inv_masses, twist_of};
+import package::narrow_phase::half_contact::{HalfContact, waited};
+import package::narrow_phase::manifold::{Manifold, ManifoldPoint, halfway, least_gap, parting, row_speed};
+import package::narrow_phase::outline::{inset, time_of_impact};
+import package::narrow_phase::pair::{ContactPair, manifold_at, pair_outline, relative_velocity, rolling_arm_of};
+import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS};
+
 struct Impact {
     // From the start of the substep: negative if it is overdue, and `HUGE` if the bodies miss.
     time: f32,
@@ -40,12 +52,24 @@ fn approaches(size: f32, speed: f32) -> bool {
     return speed > size * (CREEP * params.inv_h) + params.rest_speed;
 }
 
+// Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
+fn due_time(impact: Impact, contact: HalfContact) -> f32 {
+    return select(impact.time, impact.time - f32(waited(contact)) * params.h, impact.time < 0.0);
+}
+
 // Lists are in slot order, so a tie falls the same way for both bodies.
 fn considered(so_far: Nomination, contact: HalfContact, size: f32, impact: Impact) -> Nomination {
-    if impact.time < min(so_far.time, 2.0 * params.h) && waited(contact) < MAX_WAIT {
-        return Nomination((contact.partner & PARTNER_NAME) | select(0u, MAY_STOP, is_fast(size, impact.speed)), impact.time);
+    let time = due_time(impact, contact);
+    if time < min(so_far.time, 2.0 * params.h) && waited(contact) < MAX_WAIT {
+        return Nomination((contact.partner & PARTNER_NAME) | select(0u, MAY_STOP, is_fast(size, impact.speed)), time);
     }
     return so_far;
+}
+
+// Whether the mover at `index` and a partner have nominated each other.
+fn are_nominees(index: u32, own_status: u32, partner: u32, other_status: u32) -> bool {
+    let is_accepted = has(partner, PARTNER_FIXED) | ((other_status & PARTNER_NAME) == index);
+    return is_accepted & ((own_status & PARTNER_NAME) == (partner & PARTNER_NAME));
 }
 
 fn point_approach(size: f32, gap: f32, speed: f32) -> f32 {

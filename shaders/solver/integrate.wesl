@@ -1,5 +1,21 @@
 // Moves a body at the end of a substep, as far as continuous collision lets it.
 
+import package::buffers::properties;
+import package::ccd::motion_clamp::clamp_motion;
+import package::ccd::sensors::sense;
+import package::ccd::swept_bound::{is_out_of_bound, share_within_bound};
+import package::job::{if_turning, params, uses};
+import package::layout::{
+    HAS_SENSORS, LIMITED, LOADED, MAY_STOP, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_NAME, STRAYED, State,
+};
+import package::math::bits::has;
+import package::math::dimension::{Twist, Vector, bounded_twist, plus, response, times};
+import package::math::motion::under_top_speed;
+import package::math::vector::manhattan;
+import package::movers::{inv_masses, is_solved};
+import package::narrow_phase::collider::Collider;
+import package::tuning::SINK;
+
 // What a body gathers from its rows at the end of a substep.
 struct Gathered {
     // The impulse of its impacts, and when the last of them took place.
@@ -33,7 +49,9 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         let after = (params.h - gathered.struck_at) * (twist.linear + kick.linear);
         let chase = -dot(after, gathered.chase_normal);
         let room = 0.5 * SINK * gathered.chase_size;
-        displacement -= select(0.0, 1.0 - room / max(chase, room), chase > room) * after;
+        let lost = select(0.0, 1.0 - room / max(chase, room), chase > room);
+        displacement -= lost * after;
+        twist.linear -= lost * (params.h - gathered.struck_at) * body.acceleration;
     }
     twist = plus(twist, kick);
 

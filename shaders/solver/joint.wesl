@@ -1,6 +1,17 @@
 // A joint's two rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
 // `docs/solver.md` has the derivation.
 
+import package::buffers::joints;
+import package::job::params;
+import package::layout::{JOINT_ROPE, JOINT_SPRING, JointEnd, PARTNER_FIXED, State};
+import package::math::bits::has;
+import package::math::dimension::{Twist, Vector};
+import package::math::periodic::nearest_image;
+import package::math::vector::{clamped, perp, perp_dot};
+import package::solver::chebyshev::{Pass, advance};
+import package::solver::restart::{Excess, followed};
+import package::tuning::{JOINT_PUSH, JOINT_SLOP, LEAK, RELAXATION, REST_STIFFNESS, SAFE_SWAY, TINY};
+
 // A joint's rows during a substep, with what the solve needs of the joint.
 struct JointRows {
     // From the partner to the body.
@@ -65,12 +76,19 @@ fn pull_above_mean(rows: JointRows, end: JointEnd) -> f32 {
     return select(select(above, max(above, 0.0), has(rows.flags, JOINT_ROPE)), 0.0, has(rows.flags, JOINT_SPRING));
 }
 
+// What a plain pass takes from the impulse of a rod or rope. As in a contact, stretch that the load explains is a spring's.
+fn joint_error(rows: JointRows, now: Pass, impulse: f32, lengthening: f32) -> f32 {
+    let stiffness = rows.mass * (LEAK * REST_STIFFNESS * params.inv_h);
+    let sprung = clamped(stiffness * stretch_of(rows), now.leak * abs(impulse) + stiffness * JOINT_SLOP * rows.rest_length);
+    return now.leak * impulse - sprung - rows.mass * (lengthening - slack_of(rows) * params.inv_h);
+}
+
 // As for a contact.
 fn joint_excess(rows: JointRows, now: Pass, end: JointEnd, driven: Vector, part: f32) -> Excess {
     let cut = pull_above_mean(rows, end);
-    let allowed = slack_of(rows) * params.inv_h - end.drift;
-    let stored = part * cut / rows.mass * cut / now.gain;
-    return Excess(joint_on_body(rows, cut, 0.0), part * cut * (dot(driven, rows.direction) + allowed), stored);
+    let speed = part * cut / rows.mass;
+    let slope = speed * joint_error(rows, now, end.impulse, end.drift - dot(driven, rows.direction));
+    return Excess(joint_on_body(rows, cut, 0.0), slope, speed * cut / now.gain);
 }
 
 // What a plain pass takes from the impulse of a damper of this strength.
@@ -83,10 +101,7 @@ fn damper_error(rows: JointRows, strength: f32, impulse: f32, speed: f32) -> f32
 fn relax_joint(rows: JointRows, now: Pass, end: ptr<function, JointEnd>, velocity: Vector) -> Twist {
     let before = *end;
     let lengthening = dot(velocity, rows.direction) + before.drift;
-    // As in a contact, stretch that the load explains is a spring's.
-    let stiffness = rows.mass * (LEAK * REST_STIFFNESS * params.inv_h);
-    let sprung = clamped(stiffness * stretch_of(rows), now.leak * abs(before.impulse) + stiffness * JOINT_SLOP * rows.rest_length);
-    var error = now.leak * before.impulse - sprung - rows.mass * (lengthening - slack_of(rows) * params.inv_h);
+    var error = joint_error(rows, now, before.impulse, lengthening);
     if has(rows.flags, JOINT_SPRING) {
         error = damper_error(rows, rows.damping * params.h / before.inv_mass, before.impulse, lengthening);
     }

@@ -1,6 +1,19 @@
 // Readies each body's ends of joints for the solve. Writes: joints' ends, and into the second half of the states the
 // share of its mass that its joints alone would give a row. One thread per mover.
 
+import package::broad_phase::joint_list::{far_body, first_solved_end, holds, next_end, place_of, side_of};
+import package::buffers::{joints, motions, optional_states, properties};
+import package::frame::WORKGROUP;
+import package::job::{Thread, params, thread_index};
+import package::layout::{JOINT_SPRING, JointEnd, NONE, PARTNER_FIXED, PARTNER_STATIC, Proxy};
+import package::math::bits::has;
+import package::math::dimension::Vector;
+import package::math::periodic::nearest_image;
+import package::movers::{is_solved, proxy_at, set_state};
+import package::narrow_phase::collider::STILL;
+import package::status::{check_loops, halted};
+import package::tuning::{JOINT_SLOP, SPRING_LIMIT};
+
 // The partner as a half contact would name it, or `NONE` for the anchor.
 fn name_of(slot: u32) -> u32 {
     if slot == NONE {

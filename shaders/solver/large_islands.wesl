@@ -2,6 +2,35 @@
 // warm start the next. Rewrites: half contacts, joints' ends, large islands' sums. Writes: the other half of the
 // states, reports of hits. One thread per mover.
 
+import package::buffers::large_islands;
+import package::frame::{LONG_LIST, SEVERAL_SWEEPS, SUM_WORDS, WORKGROUP};
+import package::job::{Thread, dispatch_pass, dispatch_substep, frame, params, thread_index, uses};
+import package::layout::{
+    ASLEEP, CIRCLE, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX,
+    PARTNER_PASSIVE, Proxy, SLEEPS, State,
+};
+import package::math::bits::has;
+import package::math::dimension::UNTURNED;
+import package::math::long::{Long, carried, float_of};
+import package::movers::{Clock, Undo, clock, proxy_at, set_state, set_undo, state_at, twist_of, undo_at, with_twist};
+import package::narrow_phase::collider::{Collider, mover};
+import package::narrow_phase::half_contact::{
+    HalfContact, Rows, contact_at, floats_at, is_adjusted, is_passive, pair_at, rows_of, set_contact, set_floats,
+    vector_of,
+};
+import package::narrow_phase::manifold::manifold_of_circles;
+import package::narrow_phase::pair::{manifold_of, pair_of_movers};
+import package::solver::body_sweep::{
+    FINISHES, Measured, RELAXES, RESTARTS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact,
+    impends, measured_of, note_hit, relaxed_twist_of, restart_contact, soft_landing, strike, sweep_contact,
+    sweep_joints, sweeping, warm_started,
+};
+import package::solver::chebyshev::pass_of;
+import package::solver::impact::{ALONE, Impact, are_nominees, considered, forecast};
+import package::solver::integrate::integrated;
+import package::solver::restart::{Sums, cut_of, sums_of, undo_of};
+import package::status::{check_loops, halted, status};
+
 // The island whose sums this workgroup adds up before it goes to the shared ones, plus 1, and those sums.
 var<workgroup> common_island: atomic<u32>;
 var<workgroup> common_sums: array<atomic<u32>, SUM_WORDS>;
@@ -50,8 +79,9 @@ fn sweep_fast_path(own: Collider, first: u32, end: u32) -> u32 {
         if chooses_impacts() {
             choose_no_impact(&contact, measured);
         }
+        // Any landing counts, so that the order of the sums does not depend on who listens.
         let has_impact = select(
-            impends(own.proxy, own.state, contact, measured) | (soft_landing(own.state, contact, measured).speed > 0.0),
+            impends(own.proxy, own.state, contact, measured) | (soft_landing(own.state, contact, measured, 0.0).speed > 0.0),
             has(contact.flags, CONTACT_STRIKES),
             has_several_sweeps() && dispatch_pass > 1u,
         );
@@ -83,13 +113,12 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
     }
     if chooses_impacts() {
         if is_impending {
-            let is_accepted = has(contact.partner, PARTNER_FIXED) | ((measured.other_status & PARTNER_NAME) == index);
-            let is_nominee = (own.state.status & PARTNER_NAME) == (contact.partner & PARTNER_NAME);
-            choose_impact(own.state, &contact, measured, impact, is_nominee & is_accepted);
+            let is_agreed = are_nominees(index, own.state.status, contact.partner, measured.other_status);
+            choose_impact(own.state, &contact, measured, impact, is_agreed);
         } else {
             choose_no_impact(&contact, measured);
         }
-        note_hit(own.proxy, own.state, &contact, soft_landing(own.state, contact, measured));
+        note_hit(own.proxy, own.state, &contact, soft_landing(own.state, contact, measured, params.hit_speed));
     } else if is_impending {
         sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
     }

@@ -1,5 +1,10 @@
 // How many ways a body's mass is split among its rows, so that no mode of a Jacobi pass has a gain above 1.
 
+import package::math::dimension::{AngVector, InvInertia, Vector};
+import package::math::vector::perp;
+import package::narrow_phase::manifold::{Manifold, middle_of};
+import package::tuning::FRICTION_WEIGHT;
+
 // The sum of c u uᵀ over a body's rows, where c is a row's weight and u the unit vector along M^-½ Jᵀ.
 struct Stiffness {
     inv_unit_inertia: InvInertia,

@@ -2,6 +2,28 @@
 // also reserves room for the step's reports, so that no later pass can run out.
 // Reads: history, the first half of the states. Writes: half contacts, the second half. One thread per mover.
 
+import package::broad_phase::filter::{is_watched, owns};
+import package::buffers::cached_contacts;
+import package::frame::WORKGROUP;
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{
+    CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE, PARTNER_PASSIVE, Proxy,
+    SENSOR,
+};
+import package::math::bits::has;
+import package::movers::{is_solved, set_state, state_place, state_words, twist_of};
+import package::narrow_phase::collider::mover;
+import package::narrow_phase::half_contact::{
+    HalfContact, Rows, flags_at, is_adjusted, is_loaded, is_passive, pair_at, partner_at, scaled_rows, set_contact,
+    weight_in,
+};
+import package::narrow_phase::history::{cached_normal, recalled};
+import package::narrow_phase::manifold::{Manifold, ManifoldPoint, least_gap, parting};
+import package::narrow_phase::pair::{ContactPair, manifold_of, pair_inv_mass, rolling_arm_of};
+import package::solver::mass_split::{add_contact, stiffness_of_joints, ways_to_split};
+import package::status::{are_lists_built, check_loops, halt, halted_earlier, status};
+import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL};
+
 fn point_nearest(manifold: Manifold, point: ManifoldPoint, pair: ContactPair) -> f32 {
     return point.gap + min(parting(manifold, point, twist_of(pair.own.state), twist_of(pair.other.state)), 0.0) * params.dt;
 }

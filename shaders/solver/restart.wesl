@@ -3,6 +3,13 @@
 //
 // The sums are integers, which add up alike in any order.
 
+import package::job::params;
+import package::layout::Proxy;
+import package::math::dimension::{Twist, bounded_twist, plus, power, response};
+import package::math::long::{Long, WORD, float_of, long_of};
+import package::movers::inv_masses;
+import package::tuning::{HUGE, MEMORY, SUM_SCALE};
+
 // What a body gathers of d.
 struct Excess {
     // Jᵀd.

@@ -3,6 +3,35 @@
 // also nominate from the very velocities that collide, and share masses among simultaneous impacts.
 // Rewrites: states, half contacts, joints' ends. Writes: reports of hits.
 
+import package::buffers::members;
+import package::frame::{FEW_ISLAND_LANES, ISLAND_LANES, WIDE_WORKGROUPS};
+import package::job::{Thread, dispatch_substep, frame, group_index, params};
+import package::layout::{CONTACT_STRIKES, Extent, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, Proxy, State};
+import package::math::bits::has;
+import package::math::dimension::{InvMass, Twist, UNTURNED, plus, power, response, times};
+import package::math::long::{Long, carried};
+import package::math::vector::manhattan;
+import package::movers::{Undo, clock, inv_masses, proxy_at, set_state, set_undo, state_at, twist_of, with_twist};
+import package::narrow_phase::collider::{Collider, STILL, collider, is_swept, proxy_of};
+import package::narrow_phase::half_contact::{
+    Rows, contact_at, flags_at, floats_at, is_passive, pair_at, partner_at, rows_of, set_contact, set_flags, set_floats,
+    vector_of, with_surface,
+};
+import package::narrow_phase::pair::{manifold_of, pair_of_movers};
+import package::solver::body_sweep::{
+    FINISHES, RELAXES, RESTARTS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact, impends,
+    measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping, warm_started,
+};
+import package::solver::chebyshev::{Pass, pass_of};
+import package::solver::impact::{ALONE, Sharing, are_nominees, considered, due_time, forecast, impact_row, stopping};
+import package::solver::integrate::integrated;
+import package::solver::kept_rows::{
+    KEPT_LAST_PASS, keep_impact, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
+};
+import package::solver::restart::{cut_of, sums_of, undo_of};
+import package::status::{check_loops, halted, status};
+import package::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS, SMALL_ISLAND};
+
 const LANES = select(FEW_ISLAND_LANES, ISLAND_LANES, (COMPILED_FEATURES & WIDE_WORKGROUPS) != 0u);
 const SEATS = LANES + SMALL_ISLAND;
 // Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
@@ -10,9 +39,11 @@ const LEAST_WAYS = 1e-3;
 
 // The seats that this workgroup solves.
 var<workgroup> seats: Extent;
-// By island: the slope and curvature of its two restarts, and whether its first pass has changed anything.
+// By island: the slope and curvature of its two restarts, whether its first pass has changed anything, and how many
+// rounds have changed its shares.
 var<workgroup> restart_sums: array<array<atomic<u32>, 8>, LANES>;
 var<workgroup> stirred: array<atomic<u32>, LANES>;
+var<workgroup> sharing_rounds: array<atomic<u32>, LANES>;
 // By seat: its earliest impact, how many it takes, and two halves of the ways that it shares its mass among them.
 var<workgroup> earliest: array<f32, SEATS>;
 var<workgroup> impact_counts: array<f32, SEATS>;
@@ -167,7 +198,7 @@ fn restart_and_forecast(member: Member, first_word: u32) {
     var state = own.state;
     if first_word == 0u {
         earliest[member.seat] = sweeping.nomination.time;
-        state.status |= sweeping.nomination.status & MAY_STOP;
+        state.status = (state.status & ~NO_NOMINEE) | sweeping.nomination.status;
     } else {
         impact_counts[member.seat] = max(strikes, 1.0);
         impact_ways[0][member.seat] = 1.0;
@@ -193,12 +224,13 @@ fn choose_impacts(member: Member) {
         measured.restitution = restitution_at(member.proxy, k, contact.partner);
         if impends(member.proxy, state, contact, measured) {
             let impact = kept_impact(place);
-            let is_accepted = has(contact.partner, PARTNER_FIXED) || is_due(kept_seat(place) - first_seat, impact.time);
-            choose_impact(state, &contact, measured, impact, is_due(member.seat, impact.time) && is_accepted);
+            let time = due_time(impact, contact);
+            let is_accepted = has(contact.partner, PARTNER_FIXED) || is_due(kept_seat(place) - first_seat, time);
+            choose_impact(state, &contact, measured, impact, is_due(member.seat, time) && is_accepted);
         } else {
             choose_no_impact(&contact, measured);
         }
-        note_hit(member.proxy, state, &contact, soft_landing(state, contact, measured));
+        note_hit(member.proxy, state, &contact, soft_landing(state, contact, measured, params.hit_speed));
         set_flags(k, contact.flags);
     }
 }
@@ -238,7 +270,11 @@ fn offer_second_restart(member: Member) {
     }
 }
 
+// Shares that never settle are not used.
 fn sharing_at(seat: u32, round_number: u32) -> Sharing {
+    if round_number == SHARING_ROUNDS {
+        return ALONE;
+    }
     return Sharing(impact_ways[round_number % 2u][seat], impact_counts[seat]);
 }
 
@@ -252,6 +288,9 @@ fn partner_sharing(place: u32, partner: u32, round_number: u32) -> Sharing {
 // Simultaneous impacts keep energy if a body's mass is split |Σ Jᵀp|² / Σ |Jᵀp|² ways, in the norm of M⁻¹. The impulses p
 // depend on that in turn, so it is found in rounds.
 fn share_mass(member: Member, round_number: u32) {
+    if atomicLoad(&sharing_rounds[member.island]) < round_number {
+        return;
+    }
     let own = inv_masses(member.proxy);
     var together = Twist();
     var apart = 0.0;
@@ -270,13 +309,18 @@ fn share_mass(member: Member, round_number: u32) {
             apart += power(response(own, impulse), impulse);
         }
     }
-    let ways = max(power(response(own, together), together) / max(apart, 1.0 / HUGE), LEAST_WAYS);
-    impact_ways[1u - round_number % 2u][member.seat] = select(1.0, ways, apart > 0.0);
+    let ways = select(1.0, max(power(response(own, together), together) / max(apart, 1.0 / HUGE), LEAST_WAYS), apart > 0.0);
+    let before = sharing_at(member.seat, round_number).ways;
+    impact_ways[1u - round_number % 2u][member.seat] = ways;
+    if abs(ways - before) > SHARED * before {
+        atomicStore(&sharing_rounds[member.island], round_number + 1u);
+    }
 }
 
-fn finish(member: Member, rounds: u32) {
+fn finish(member: Member) {
     begin_sweep(FINISHES, pass_of(1u, member.passes), 0.0);
     let own = collider(member.proxy, state_at(member.index));
+    let rounds = atomicLoad(&sharing_rounds[member.island]);
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
         var contact = contact_at(k);
         if is_passive(contact.partner, contact.flags) {
@@ -284,8 +328,11 @@ fn finish(member: Member, rounds: u32) {
             continue;
         }
         let place = place_kept(member, k);
-        sweep_contact(own.state, &contact, kept_rows(place, contact.partner), Rows());
-        if has(contact.flags, CONTACT_STRIKES) {
+        let measured = kept_rows(place, contact.partner);
+        sweep_contact(own.state, &contact, measured, Rows());
+        // Without shares, only pairs that have nominated each other collide, which keeps energy whatever the masses.
+        let has_turn = rounds < SHARING_ROUNDS || are_nominees(member.index, own.state.status, contact.partner, measured.other_status);
+        if has(contact.flags, CONTACT_STRIKES) && has_turn {
             let other_sharing = partner_sharing(place, contact.partner, rounds);
             strike(pair_at(own, k, contact.partner), &contact, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
         }
@@ -300,6 +347,7 @@ fn solve_substep(lane: u32, first: u32, end: u32) {
         atomicStore(&restart_sums[lane][word], 0u);
     }
     atomicStore(&stirred[lane], 0u);
+    atomicStore(&sharing_rounds[lane], 0u);
     workgroupBarrier();
     for (var seat = first; seat < end; seat += LANES) {
         measure_and_warm_start(member_at(seat));
@@ -338,7 +386,7 @@ fn solve_substep(lane: u32, first: u32, end: u32) {
         workgroupBarrier();
     }
     for (var seat = first; seat < end; seat += LANES) {
-        finish(member_at(seat), rounds);
+        finish(member_at(seat));
     }
     flip();
 }

@@ -3,65 +3,58 @@
 use wgpu::BufferUsages;
 
 use super::faults::allocate;
-use super::frame::{REPORTS_OFFSET, SCAN_BLOCK};
+use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK};
+use super::planes::{Planes, VECTOR};
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
-    CachedContact, Entry, Extent, HAS_HOOK, HAS_SURFACES, Joint, Motion, Node, OptionalState, Properties, Proxy,
-    Report, SLEEPS, State,
+    CachedContact, Extent, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report, SLEEPS, State,
 };
 
-/// A storage buffer. Its number is its binding in every shader.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
-    Status,
-    Upload,
-    Properties,
-    Motions,
-    Forces,
-    Movers,
-    Nodes,
-    Extents,
-    Records,
-    Starts,
-    Counts,
-    Proxies,
-    States,
-    NextStates,
-    Entries,
-    OptionalStates,
-    Joints,
-    /// The sleepers' records, while the step writes the others'.
-    Kept,
+macro_rules! roles {
+    ($($(#[$about:meta])* $name:ident: $binding:ident,)*) => {
+        /// A storage buffer. Its number is its binding in every shader.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) enum Role { $($(#[$about])* $name,)* }
+
+        impl Role {
+            /// Each with the name that shaders have for its binding.
+            pub const ALL: [(Self, &str); [$(Self::$name),*].len()] = [$((Self::$name, stringify!($binding))),*];
+        }
+    };
+}
+
+roles! {
+    Status: BIND_STATUS,
+    Upload: BIND_UPLOAD,
+    Properties: BIND_PROPERTIES,
+    Motions: BIND_MOTIONS,
+    Forces: BIND_FORCES,
+    Movers: BIND_MOVERS,
+    Nodes: BIND_NODES,
+    Extents: BIND_EXTENTS,
+    CachedContacts: BIND_CACHED_CONTACTS,
+    Starts: BIND_STARTS,
+    Counts: BIND_COUNTS,
+    Proxies: BIND_PROXIES,
+    States: BIND_STATES,
+    HalfContacts: BIND_HALF_CONTACTS,
+    OptionalStates: BIND_OPTIONAL_STATES,
+    Joints: BIND_JOINTS,
+    /// The sleepers' cached contacts, while the step writes the others'.
+    SleepingContacts: BIND_SLEEPING_CONTACTS,
+    Members: BIND_MEMBERS,
+    LargeIslands: BIND_LARGE_ISLANDS,
 }
 
 impl Role {
-    /// Each with the name that shaders have for its binding.
-    pub const ALL: [(Self, &str); 18] = [
-        (Self::Status, "BIND_STATUS"),
-        (Self::Upload, "BIND_UPLOAD"),
-        (Self::Properties, "BIND_PROPERTIES"),
-        (Self::Motions, "BIND_MOTIONS"),
-        (Self::Forces, "BIND_FORCES"),
-        (Self::Movers, "BIND_MOVERS"),
-        (Self::Nodes, "BIND_NODES"),
-        (Self::Extents, "BIND_EXTENTS"),
-        (Self::Records, "BIND_RECORDS"),
-        (Self::Starts, "BIND_STARTS"),
-        (Self::Counts, "BIND_COUNTS"),
-        (Self::Proxies, "BIND_PROXIES"),
-        (Self::States, "BIND_STATES"),
-        (Self::NextStates, "BIND_NEXT_STATES"),
-        (Self::Entries, "BIND_ENTRIES"),
-        (Self::OptionalStates, "BIND_OPTIONAL_STATES"),
-        (Self::Joints, "BIND_JOINTS"),
-        (Self::Kept, "BIND_KEPT"),
-    ];
-
     /// Whether its content must survive a change of size.
     fn lasts(self) -> bool {
         use Role::*;
-        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | Records | OptionalStates | Joints)
+        matches!(
+            self,
+            Status | Properties | Motions | Movers | Nodes | Extents | CachedContacts | OptionalStates | Joints
+        )
     }
 
     /// What it holds, in a user's words.
@@ -71,8 +64,8 @@ impl Role {
             Status => "reports of contacts or query results",
             Upload => "edits",
             Properties | Motions | Movers | Nodes | Extents | OptionalStates => "bodies",
-            Forces | Starts | Counts | Proxies | States | NextStates => "a step's bodies",
-            Records | Entries | Kept => "pairs of nearby bodies",
+            Forces | Starts | Counts | Proxies | States | Members | LargeIslands => "a step's bodies",
+            CachedContacts | HalfContacts | SleepingContacts => "pairs of nearby bodies",
             Joints => "links",
         }
     }
@@ -82,6 +75,8 @@ impl Role {
 const SMALLEST: usize = 256;
 const SCRATCH_KEPT: usize = 64 << 10;
 pub(super) const FEWEST_REPORTS: usize = 256;
+pub(super) const FEWEST_KEPT_ROWS: usize = 1024;
+const FEWEST_LARGE_ISLANDS: usize = 16;
 /// A settled pile has about 2.3.
 const PAIRS_PER_MOVER: f64 = 2.5;
 
@@ -100,8 +95,9 @@ pub(crate) struct Buffers {
     /// Whether the pairs' room follows the number of movers.
     pairs_follow_movers: bool,
     pub report_capacity: usize,
-    /// A pair has two entries, and as many again for their surfaces once the world has had any.
-    bytes_per_pair: usize,
+    /// Room for the half contacts of small islands, and for large islands.
+    pub kept_row_capacity: usize,
+    pub large_island_capacity: usize,
 }
 
 fn create(device: &wgpu::Device, role: Role, size: usize) -> Result<wgpu::Buffer> {
@@ -123,7 +119,8 @@ impl Buffers {
             pair_capacity: pair_capacity.unwrap_or(0),
             pairs_follow_movers: pair_capacity.is_none(),
             report_capacity: FEWEST_REPORTS,
-            bytes_per_pair: 2 * size_of::<Entry>(),
+            kept_row_capacity: FEWEST_KEPT_ROWS,
+            large_island_capacity: FEWEST_LARGE_ISLANDS,
         })
     }
 
@@ -139,8 +136,18 @@ impl Buffers {
         self.all.iter().map(wgpu::Buffer::size).sum()
     }
 
-    pub fn pair_limit(&self) -> usize {
-        MAX_PAIRS.min(self.largest / self.bytes_per_pair)
+    /// The most contacts that can be cached.
+    pub fn contact_limit(&self) -> usize {
+        MAX_PAIRS.min(self.largest / size_of::<CachedContact>())
+    }
+
+    /// The most pairs that a job could have, beside these rows of small islands.
+    pub fn pair_limit(&self, job: &Job, kept_rows: usize) -> usize {
+        self.contact_limit().min(Planes::pairs_in(self.largest, &job.params, kept_rows))
+    }
+
+    pub fn planes_for(&self, job: &Job) -> Planes {
+        Planes::new(&job.params, self.pairs_for(job), self.kept_row_capacity)
     }
 
     pub fn report_limit(&self) -> usize {
@@ -213,7 +220,7 @@ impl Buffers {
     /// The pairs that a step will have room for.
     pub fn pairs_for(&self, job: &Job) -> usize {
         let usual = (PAIRS_PER_MOVER * f64::from(job.params.mover_count)) as usize + 64;
-        self.pair_capacity.max(if self.pairs_follow_movers { usual } else { 0 }).min(self.pair_limit())
+        self.pair_capacity.max(if self.pairs_follow_movers { usual } else { 0 }).min(self.pair_limit(job, self.kept_row_capacity))
     }
 
     /// Makes room for a job's patches, and for what `task` needs besides.
@@ -233,8 +240,7 @@ impl Buffers {
             let sorting = [
                 (Role::Counts, 4 * movers),
                 (Role::Proxies, movers * size_of::<Proxy>()),
-                (Role::States, movers * size_of::<State>()),
-                (Role::NextStates, movers * size_of::<State>()),
+                (Role::States, 2 * movers * (size_of::<State>() + if job.params.has(ISLANDS) { VECTOR } else { 0 })),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
@@ -251,16 +257,16 @@ impl Buffers {
     }
 
     fn fit_pairs(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job) -> Result<()> {
-        if job.params.has(HAS_SURFACES | HAS_HOOK) {
-            self.bytes_per_pair = 4 * size_of::<Entry>();
+        let cached = self.pairs_for(job) * size_of::<CachedContact>();
+        self.reserve(encoder, Role::HalfContacts, self.planes_for(job).end * VECTOR)?;
+        if job.params.has(ISLANDS) {
+            self.reserve(encoder, Role::Members, job.params.mover_count as usize * size_of::<IslandMember>())?;
+            self.reserve(encoder, Role::LargeIslands, self.large_island_capacity * size_of::<LargeIsland>())?;
         }
-        self.pair_capacity = self.pairs_for(job);
-        let records = self.pair_capacity * size_of::<CachedContact>();
-        self.reserve(encoder, Role::Entries, self.pair_capacity * self.bytes_per_pair)?;
         if job.params.has(SLEEPS) {
-            self.reserve(encoder, Role::Kept, records.max(self.size(Role::Records)))?;
+            self.reserve(encoder, Role::SleepingContacts, cached.max(self.size(Role::CachedContacts)))?;
         }
         // Last, since this one cannot be given back.
-        self.reserve(encoder, Role::Records, records)
+        self.reserve(encoder, Role::CachedContacts, cached)
     }
 }

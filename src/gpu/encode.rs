@@ -6,31 +6,20 @@ use bytemuck::{bytes_of, cast_slice};
 
 use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
-use super::frame::{Frame, QUERY_LANES, SCAN_BLOCK, SHORT_LIST, StatusHeader, WORKGROUP};
-use super::passes::{Kernel, Pass};
-use super::pipelines::{JOB_STRIDE, Parity, UNIFORM_STRIDE};
+use super::frame::{Frame, StatusHeader};
+use super::pipelines::{JOB_STRIDE, UNIFORM_STRIDE};
+use super::plan::{Dispatch, sweeps_of};
 use super::readback::Readback;
 use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
-use crate::layout::{
-    Extent, HAS_HOOK, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_SURFACES, Joint, Motion, OptionalState, Probe, SLEEPS,
-};
+use crate::layout::{Extent, Joint, Motion, OptionalState, Probe};
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
 
 /// A stretch of a buffer that a job reads back, in bytes.
 pub(super) type Stretch = (Role, usize, usize);
-
-/// One dispatch of a job.
-#[derive(Clone, Copy)]
-pub(super) struct Dispatch {
-    pub kernel: Kernel,
-    pub parity: Parity,
-    workgroups: u32,
-    last_substep: bool,
-}
 
 pub(super) fn probes_of(job: &Job) -> &[Probe] {
     match &job.task {
@@ -60,76 +49,12 @@ impl GpuStepper {
         self.queue.submit([encoder.finish()])
     }
 
-    /// A job's dispatches, in order.
-    pub(super) fn plan(&self, queued: &Queued) -> Vec<Dispatch> {
-        let job = &queued.job;
-        let over = |pass: Pass, threads: u32| Dispatch {
-            kernel: pass.kernel_for(job.params.features),
-            parity: Parity::Even,
-            workgroups: threads.div_ceil(WORKGROUP).max(1),
-            last_substep: false,
-        };
-        let (movers, table, patches) =
-            (job.params.mover_count, 1 << job.params.table_bits, job.patches.list.len() as u32);
-        let optional = |pass, features, threads| job.params.has(features).then(|| over(pass, threads));
-        let edit_optional = optional(Pass::EditOptional, HAS_OPTIONAL_STATE, patches).filter(|_| patches > 0);
-        if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
-            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).collect();
-        }
-        let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
-        let mut plan = vec![
-            over(Pass::Edit, patches.max(table)),
-            over(Pass::Count, movers),
-            scan(Pass::SumBlocks),
-            scan(Pass::ScanBlocks),
-            over(Pass::Scatter, movers),
-        ];
-        plan.extend(edit_optional);
-        let lanes = probes_of(job).len() as u32 * QUERY_LANES;
-        match job.task {
-            Task::Step { substeps, .. } => {
-                let (pairs, slots) = (self.buffers.pair_capacity as u32, job.params.slot_count);
-                plan.extend(optional(Pass::WakeOnEdit, SLEEPS | HAS_LINKS, slots));
-                plan.extend(
-                    [Pass::WakeOnApproach, Pass::Wake].into_iter().filter_map(|pass| optional(pass, SLEEPS, movers)),
-                );
-                plan.extend([over(Pass::FindPairs, movers), over(Pass::Allocate, movers), over(Pass::Fill, pairs)]);
-                if self.list_capacity > SHORT_LIST {
-                    let most_long_lists = movers.min(2 * pairs / SHORT_LIST);
-                    plan.push(over(Pass::SortKeys, most_long_lists * WORKGROUP));
-                }
-                plan.push(over(Pass::Rank, pairs));
-                plan.extend(optional(Pass::Tie, HAS_LINKS, movers));
-                plan.extend(optional(Pass::Adjust, HAS_SURFACES | HAS_HOOK, movers));
-                plan.push(over(Pass::Prepare, movers));
-                let mut parity = Parity::Odd;
-                for substep in 1..=substeps {
-                    plan.push(Dispatch { parity, last_substep: substep == substeps, ..over(Pass::Solve, movers) });
-                    parity = parity.flipped();
-                }
-                let slots_or_joints = slots.max(job.params.joint_count);
-                let ending = [
-                    Some(over(Pass::SweepStatics, movers)),
-                    optional(Pass::Join, SLEEPS, movers),
-                    optional(Pass::Announce, SLEEPS | HAS_LINKS, slots_or_joints),
-                    Some(over(Pass::Report, movers)),
-                    Some(over(Pass::Commit, movers)),
-                    optional(Pass::CommitSleep, SLEEPS | HAS_LINKS, slots_or_joints),
-                ];
-                plan.extend(ending.into_iter().flatten().map(|dispatch| Dispatch { parity, ..dispatch }));
-            }
-            Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
-            _ => plan.push(over(Pass::LookUpRegions, lanes)),
-        }
-        plan
-    }
-
     /// What a job reads back, besides the status.
     pub(super) fn stretches(&self, queued: &Queued) -> Vec<Stretch> {
         let job = &queued.job;
         let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
         let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
-        let records = (Role::Records, 0, self.buffers.size(Role::Records));
+        let records = (Role::CachedContacts, 0, self.buffers.size(Role::CachedContacts));
         let optional_states = (Role::OptionalStates, 0, job.optional_count() * size_of::<OptionalState>());
         let joints = (Role::Joints, 0, job.params.joint_count as usize * size_of::<Joint>());
         match queued.task() {
@@ -147,6 +72,10 @@ impl GpuStepper {
     }
 
     pub(super) fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: &[Queued]) -> Result<()> {
+        // First, since every job of a submit lays its pairs out by the same capacity.
+        let steps = jobs.iter().filter(|queued| matches!(queued.task(), Task::Step { .. }));
+        let pairs = steps.map(|queued| self.buffers.pairs_for(&queued.job));
+        self.buffers.pair_capacity = pairs.fold(self.buffers.pair_capacity, usize::max);
         for queued in jobs {
             self.buffers.fit(encoder, &queued.job, queued.task())?;
             if self.force_pass.is_some() && !matches!(queued.task(), Task::Nothing) {
@@ -169,21 +98,30 @@ impl GpuStepper {
                 end += bytes.len();
                 ((end - bytes.len()) / 4) as u32
             });
+            let planes = self.buffers.planes_for(job);
             let frame = Frame {
                 first_patch,
                 patch_count: job.patches.list.len() as u32,
                 first_word,
                 first_probe,
                 probe_count: probes_of(job).len() as u32,
-                pair_capacity: self.buffers.pair_capacity as u32,
-                pair_limit: self.buffers.pair_limit() as u32,
+                pair_capacity: self.buffers.pairs_for(job) as u32,
+                pair_limit: self.buffers.pair_limit(job, 0) as u32,
                 report_capacity: self.buffers.report_capacity as u32,
-                list_capacity: self.list_capacity,
                 has_forces: self.force_pass.is_some().into(),
-                ..Frame::default()
+                zero: 0,
+                list_capacity: self.list_capacity,
+                features: self.features_of(&job.params),
+                second_points: planes.second_points as u32,
+                last_passes: planes.last_passes as u32,
+                surfaces: planes.surfaces as u32,
+                kept_rows: planes.kept_rows as u32,
+                kept_row_capacity: self.buffers.kept_row_capacity as u32,
+                large_island_capacity: self.buffers.large_island_capacity as u32,
+                island_substeps: self.island_pace.substeps(),
+                last_side: (sweeps_of(&job.params).count() as u32 + 1) % 2,
             };
-            let last_frame = Frame { last_substep: 1, ..frame };
-            let parts = [bytes_of(&job.params), bytes_of(&frame), bytes_of(&last_frame)];
+            let parts = [bytes_of(&job.params), bytes_of(&frame)];
             for (place, bytes) in uniforms.chunks_mut(UNIFORM_STRIDE).zip(parts) {
                 place[..bytes.len()].copy_from_slice(bytes);
             }
@@ -200,9 +138,10 @@ impl GpuStepper {
             let mut recorder =
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shingle"), timestamp_writes });
             for dispatch in together {
-                let frame = place * JOB_STRIDE + UNIFORM_STRIDE * (1 + usize::from(dispatch.last_substep));
-                recorder.set_bind_group(0, &self.bindings.uniform_group, &[(place * JOB_STRIDE) as u32, frame as u32]);
-                self.bindings.bind(&mut recorder, dispatch.kernel, dispatch.parity, &self.buffers);
+                let job = (place * JOB_STRIDE) as u32;
+                let [frame, substep, pass] = [1, dispatch.substep, dispatch.pass].map(|k| k * UNIFORM_STRIDE as u32);
+                recorder.set_bind_group(0, &self.bindings.uniform_group, &[job, job + frame, substep, pass]);
+                self.bindings.bind(&mut recorder, dispatch.kernel, &self.buffers);
                 let [x, y, z] = spread(dispatch.workgroups, self.workgroup_limit);
                 recorder.dispatch_workgroups(x, y, z);
                 recorded += 1;
@@ -241,8 +180,15 @@ impl GpuStepper {
                         self.record_force_pass(encoder, &queued.job, number);
                     }
                     // A step that is too much for one submit goes in several.
-                    let per_submit = (WORK_PER_SUBMIT / self.work_per_dispatch(queued).max(1)).max(1);
-                    for (number, part) in rest.chunks(per_submit as usize).enumerate() {
+                    let mut work = self.work_of(queued, &rest[0]);
+                    let parts: Vec<_> = (rest.chunk_by(|_, next| {
+                        let more = self.work_of(queued, next);
+                        let fits = work + more <= WORK_PER_SUBMIT;
+                        work = if fits { work + more } else { more };
+                        fits
+                    }))
+                    .collect();
+                    for (number, part) in parts.into_iter().enumerate() {
                         if number > 0 {
                             let recorded = std::mem::replace(encoder, self.new_encoder());
                             self.send(recorded);

@@ -1,7 +1,7 @@
 //! The data and constants that only the GPU backend has.
 
 use crate::layout::LEVELS;
-use crate::wgsl::{shared_constants, shared_structs};
+use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
 shared_structs! {
     /// Where a job's input lies and how much room its output has.
@@ -17,11 +17,60 @@ shared_structs! {
         pair_limit: u32,
         report_capacity: u32,
         has_forces: u32,
-        last_substep: u32,
         /// Always 0, which a shader's compiler cannot know.
         zero: u32,
         /// The longest list that the job was planned for.
         list_capacity: u32,
+        /// The job's features, with those that only this backend has.
+        features: u32,
+        /// Where the half contacts' optional planes start, in vectors, and then the small islands' rows.
+        second_points: u32,
+        last_passes: u32,
+        surfaces: u32,
+        kept_rows: u32,
+        kept_row_capacity: u32,
+        large_island_capacity: u32,
+        /// Substeps in a dispatch of the small islands.
+        island_substeps: u32,
+        /// The half of the states that the solver leaves current.
+        last_side: u32,
+    }
+
+    /// What the solver of small islands knows of a body.
+    struct Seat {
+        index: u32,
+        /// Its island's first seat, size and passes.
+        first_seat: u32,
+        bodies: u32,
+        passes: u32,
+        /// The first of its rows among those that are kept.
+        first_kept: u32,
+        /// Its island's greatest mass times size squared.
+        bulk: f32,
+    }
+
+    /// What finding islands needs for each mover.
+    struct IslandMember {
+        /// For a root, the figures of its island. The floats are as bits, and the least as their complement.
+        bodies: Atomic,
+        greatest_inv_mass: Atomic,
+        least_inv_mass: Atomic,
+        bulk: Atomic,
+        most_partners: Atomic,
+        /// For a root, its island's first seat or number among the large ones.
+        number: u32,
+        root: u32,
+        /// Its place in a small island.
+        place: u32,
+        /// Not this mover's, but the seat of the same number.
+        seat: Seat,
+    }
+
+    struct LargeIsland {
+        /// Its greatest mass times size squared.
+        bulk: f32,
+        /// Three sets of a restart's sums.
+        sums: [Atomic; 3 * SUM_WORDS as usize],
     }
 
     /// The start of the status buffer.
@@ -32,20 +81,31 @@ shared_structs! {
         last_job: u32,
         ran_out_of_loops: u32,
         pair_count: u32,
-        entry_count: u32,
-        record_count: u32,
+        half_contact_count: u32,
+        cached_count: u32,
         report_count: u32,
         reports_reserved: u32,
         occupied_levels: u32,
-        /// The records of the bodies that sleep through the step.
-        kept_count: u32,
+        /// The contacts of the bodies that sleep through the step.
+        sleeping_count: u32,
         /// `ASLEEP` if any mover is, and `RESTLESS` if any stirs.
         present: u32,
         /// How many lists are longer than `SHORT_LIST`, and the longest of those.
         long_list_count: u32,
         longest_list: u32,
-        unused: u32,
+        /// The bodies and half contacts of small islands, and the number of large ones.
+        seat_count: u32,
+        kept_row_count: u32,
+        large_island_count: u32,
     }
+}
+
+impl Wgsl for Seat {
+    const NAME: &'static str = "Seat";
+}
+
+impl Wgsl for [Atomic; 3 * SUM_WORDS as usize] {
+    const NAME: &'static str = "array<atomic<u32>, 3 * SUM_WORDS>";
 }
 
 /// Where the reports start in the status buffer: after the header, the levels' reaches and the bounds.
@@ -59,8 +119,21 @@ shared_constants! {
     /// `OptionalState::next_quiet` of a body that sleeps through the step.
     const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
-    /// Entries in a list above which its keys are sorted, and not each compared with all.
+    /// Half contacts in a list above which its keys are sorted, and not each compared with all.
     const SHORT_LIST: u32 = 256;
-    /// Entries in a list above which the solve checks that its loops ran to their ends.
-    const LONG_LIST: u32 = 1024;
+    /// Half contacts in a list above which the solve checks that its loops ran to their ends.
+    const LONG_LIST: u32 = 256;
+
+    /// A restart has three sums of two words.
+    const SUM_WORDS: u32 = 6;
+    /// Vectors of four words that a small island keeps for a half contact.
+    const KEPT_VECTORS: u32 = 9;
+    /// Threads in a workgroup of small islands. A software adapter pays for every idle one, so it starts with few.
+    const ISLAND_LANES: u32 = 128;
+    const FEW_ISLAND_LANES: u32 = 8;
+
+    // Bits of `Frame::features`, above those of `Params::features`.
+    /// A substep of the large islands has a sweep for its warm start and one for each pass, and not one for both.
+    const SEVERAL_SWEEPS: u32 = 1 << 30;
+    const WIDE_WORKGROUPS: u32 = 1 << 31;
 }

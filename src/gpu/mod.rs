@@ -13,6 +13,8 @@ mod frame;
 mod linker;
 mod passes;
 mod pipelines;
+mod plan;
+mod planes;
 mod readback;
 mod recovery;
 pub(crate) mod sharing;
@@ -81,6 +83,7 @@ pub(crate) struct GpuStepper {
     quiet_submits: u32,
     /// The longest list that steps are planned for.
     list_capacity: u32,
+    island_pace: plan::IslandPace,
     /// Memory has been refused, and all that can be spared has been given back since.
     lean: bool,
     /// Why the device is of no more use.
@@ -106,9 +109,11 @@ impl GpuStepper {
         let limits = device.limits();
         check_limits(&limits)?;
         let (buffers, bindings) =
-            catching(&device, || (Buffers::new(&device, pair_capacity), Bindings::new(&device, pipelines)))?;
+            catching(&device, || (Buffers::new(&device, pair_capacity), Bindings::new(&device, &queue, pipelines)))?;
+        let adapter = Adapter::new(&device.adapter_info(), &limits);
+        let island_pace = plan::IslandPace::usual(&adapter);
         Ok(Self {
-            adapter: Adapter::new(&device.adapter_info(), &limits),
+            adapter,
             workgroup_limit: limits.max_compute_workgroups_per_dimension,
             device,
             queue,
@@ -122,6 +127,7 @@ impl GpuStepper {
             jobs_per_submit: JOBS_PER_SUBMIT,
             quiet_submits: 0,
             list_capacity: frame::SHORT_LIST,
+            island_pace,
             lean: false,
             failure: None,
             timer: None,
@@ -156,7 +162,7 @@ impl GpuStepper {
         DrawBuffers {
             bodies: self.body_buffers(slot_count),
             contact_ranges: self.buffers.get(Role::Extents).clone(),
-            contacts: self.buffers.get(Role::Records).clone(),
+            contacts: self.buffers.get(Role::CachedContacts).clone(),
             links: self.buffers.get(Role::Joints).clone(),
             link_count,
         }
@@ -204,7 +210,7 @@ impl Stepper for GpuStepper {
     }
 
     fn restore(&mut self, History { extents, records }: History) -> Result<()> {
-        let limit = self.buffers.pair_limit();
+        let limit = self.buffers.contact_limit();
         if records.len() > limit {
             return Err(Error::Limit { what: "contacts", needed: records.len() as u64, limit: limit as u64 });
         }
@@ -212,10 +218,10 @@ impl Stepper for GpuStepper {
         self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.buffers.reserve(&mut encoder, Role::Records, records.len() * size_of::<CachedContact>())?;
+            self.buffers.reserve(&mut encoder, Role::CachedContacts, records.len() * size_of::<CachedContact>())?;
             self.queue.submit([encoder.finish()]);
             self.queue.write_buffer(self.buffers.get(Role::Extents), 0, bytemuck::cast_slice(&extents));
-            self.queue.write_buffer(self.buffers.get(Role::Records), 0, bytemuck::cast_slice(&records));
+            self.queue.write_buffer(self.buffers.get(Role::CachedContacts), 0, bytemuck::cast_slice(&records));
             // On their own, so that a later copy into a larger buffer has them.
             self.queue.submit([]);
             Ok(())

@@ -1,7 +1,9 @@
 //! The compute passes: their entry points, and the buffers that each may write.
 
 use super::buffers::Role;
+use super::frame::{SEVERAL_SWEEPS, WIDE_WORKGROUPS};
 use super::sources::PACKAGE;
+use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_LINKS, HAS_ROTATION, HAS_SURFACES, ISLANDS};
 
 /// Declares the passes together with their list, so that the list cannot miss one.
 macro_rules! passes {
@@ -27,28 +29,33 @@ macro_rules! passes {
 passes! {
     Edit: edit writes [Properties, Motions, Movers, Nodes, Extents, Starts],
     EditOptional: edit_optional writes [OptionalStates, Joints],
-    Count: count writes [Starts, Counts, NextStates],
+    Count: count writes [Starts, Counts, States],
     SumBlocks: sum_blocks writes [Starts],
     ScanBlocks: scan_blocks writes [Starts],
     Scatter: scatter writes [Starts, Proxies, States],
     WakeOnEdit: wake_on_edit writes [OptionalStates],
     WakeOnApproach: wake_on_approach writes [OptionalStates],
-    Wake: wake writes [OptionalStates, Proxies, States, Kept],
-    FindPairs: find_pairs writes [Counts, Entries],
-    Allocate: allocate writes [Proxies, Counts, NextStates],
-    Fill: fill writes [Counts, Entries],
-    SortKeys: sort_keys writes [Entries],
-    Rank: rank writes [Entries],
-    Tie: tie writes [OptionalStates, Joints, States],
-    Adjust: adjust writes [Entries, OptionalStates],
-    Prepare: prepare writes [Entries, NextStates],
-    Solve: solve writes [Entries, NextStates, Joints],
+    Wake: wake writes [OptionalStates, Proxies, States, SleepingContacts],
+    FindPairs: find_pairs writes [Counts, HalfContacts],
+    Allocate: allocate writes [Proxies, Counts, States, Members],
+    Fill: fill writes [Counts, HalfContacts],
+    SortKeys: sort_keys writes [HalfContacts],
+    Rank: rank writes [HalfContacts],
+    ReadyJoints: ready_joints writes [OptionalStates, Joints, States],
+    DecideSurfaces: decide_surfaces writes [HalfContacts, OptionalStates],
+    Connect: connect writes [Counts, Members],
+    Tally: tally writes [Counts, Members],
+    Enrol: enrol writes [Counts, Members, LargeIslands],
+    TakeSeats: take_seats writes [Members, Proxies, States],
+    Prepare: prepare writes [HalfContacts, States],
+    SolveSmallIslands: solve_small_islands writes [HalfContacts, States, Joints, Members],
+    Solve: solve writes [HalfContacts, States, Joints, LargeIslands],
     SweepStatics: sweep_statics writes [States],
     Join: join writes [OptionalStates, Counts],
     Announce: announce writes [OptionalStates, Counts],
-    Report: report writes [Extents, Records],
+    CacheContacts: cache_contacts writes [Extents, CachedContacts],
     Commit: commit writes [Motions],
-    CommitSleep: commit_sleep writes [Properties, Motions, Extents, Records, OptionalStates, Joints],
+    CommitSleep: commit_sleep writes [Properties, Motions, Extents, CachedContacts, OptionalStates, Joints],
     CastRays: cast_rays writes [],
     LookUpRegions: look_up_regions writes [],
 }
@@ -69,9 +76,12 @@ pub(super) struct Shader {
 impl Pass {
     /// The sets of features that it is compiled for, the leanest first.
     fn variants(self) -> &'static [u32] {
-        use crate::layout::{HAS_HOOK, HAS_LINKS, HAS_SURFACES, SLEEPS};
+        const TURNING_GRAINS: u32 = !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | SEVERAL_SWEEPS);
+        const GRAINS: u32 = TURNING_GRAINS & !HAS_ROTATION;
         match self {
-            Self::Solve => &[!(HAS_LINKS | HAS_SURFACES | HAS_HOOK | SLEEPS), u32::MAX],
+            Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, u32::MAX],
+            Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, u32::MAX],
+            Self::SolveSmallIslands => &[!WIDE_WORKGROUPS, u32::MAX],
             _ => &[u32::MAX],
         }
     }
@@ -105,6 +115,6 @@ impl Kernel {
             }
         }
         source += &format!("const COMPILED_FEATURES: u32 = {};\n", self.features);
-        Shader { source: source + if self.pass == Pass::Adjust { hook } else { "" }, bindings }
+        Shader { source: source + if self.pass == Pass::DecideSurfaces { hook } else { "" }, bindings }
     }
 }

@@ -16,19 +16,6 @@ use crate::{Error, Result};
 /// compile in Metal: it misnames a lane index that is a member of a struct.
 pub(super) const CLEAR_WORKGROUP_MEMORY: bool = false;
 
-/// Which of the two arrays of states a pass takes as the current one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Parity {
-    Even,
-    Odd,
-}
-
-impl Parity {
-    pub fn flipped(self) -> Self {
-        if self == Self::Even { Self::Odd } else { Self::Even }
-    }
-}
-
 #[derive(Debug)]
 struct Compiled {
     pipeline: wgpu::ComputePipeline,
@@ -48,7 +35,7 @@ pub(crate) struct Pipelines {
 impl Pipelines {
     fn uniform_layout(&self, device: &wgpu::Device) -> &wgpu::BindGroupLayout {
         self.uniform_layout.get_or_init(|| {
-            let entries = &[0, 1].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
+            let entries = &[0, 1, 2, 3].map(|binding| layout_entry(binding, BufferBindingType::Uniform));
             device
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("shingle uniforms"), entries })
         })
@@ -80,19 +67,21 @@ impl Pipelines {
 
 /// Uniform bindings start at multiples of this, which is the most that any device asks.
 pub(super) const UNIFORM_STRIDE: usize = 256;
-/// A job's `Params`, its `Frame`, and its `Frame` for the last substep.
-pub(super) const JOB_STRIDE: usize = 3 * UNIFORM_STRIDE;
+/// A job's `Params` and its `Frame`.
+pub(super) const JOB_STRIDE: usize = 2 * UNIFORM_STRIDE;
 pub(super) const JOBS_PER_SUBMIT: usize = 64;
+/// After the jobs, the uniforms count from 0, so that a dynamic offset can tell a dispatch its substep and pass.
+const NUMBERS: usize = crate::settings::MAX_SUBSTEPS as usize;
 
 pub(super) struct Bindings {
     device: wgpu::Device,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
     pub pipelines: Arc<Pipelines>,
-    /// The hook of the job being recorded, and `Pass::Adjust` with it.
+    /// The hook of the job being recorded, and `Pass::DecideSurfaces` with it.
     hooked: Option<(Arc<Hook>, Compiled)>,
-    /// For each pass and parity, with the version of the buffers that it binds.
-    groups: HashMap<(Kernel, Parity), (u64, wgpu::BindGroup)>,
+    /// For each kernel, with the version of the buffers that it binds.
+    groups: HashMap<Kernel, (u64, wgpu::BindGroup)>,
 }
 
 fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {
@@ -101,19 +90,23 @@ fn layout_entry(binding: u32, ty: BufferBindingType) -> BindGroupLayoutEntry {
 }
 
 impl Bindings {
-    pub fn new(device: &wgpu::Device, pipelines: Arc<Pipelines>) -> Self {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, pipelines: Arc<Pipelines>) -> Self {
         let label = Some("shingle uniforms");
         let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
             label,
-            size: (JOBS_PER_SUBMIT * JOB_STRIDE) as u64,
+            size: (JOBS_PER_SUBMIT * JOB_STRIDE + NUMBERS * UNIFORM_STRIDE) as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let layout = pipelines.uniform_layout(device);
-        let entries = [(0, size_of::<Params>()), (1, size_of::<Frame>())].map(|(binding, size)| {
-            let part = wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(size as u64) };
+        let (layout, first_number) = (pipelines.uniform_layout(device), (JOBS_PER_SUBMIT * JOB_STRIDE) as u64);
+        let numbers = (0..NUMBERS as u32).flat_map(|number| [number; UNIFORM_STRIDE / 4]);
+        queue.write_buffer(&uniforms, first_number, bytemuck::cast_slice(&numbers.collect::<Vec<_>>()));
+        let parts = [(0, size_of::<Params>()), (0, size_of::<Frame>()), (first_number, 16), (first_number, 16)];
+        let entry = |(binding, (offset, size)): (u32, (u64, usize))| {
+            let part = wgpu::BufferBinding { buffer: &uniforms, offset, size: wgpu::BufferSize::new(size as u64) };
             BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }
-        });
+        };
+        let entries: Vec<_> = (0..).zip(parts).map(entry).collect();
         let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
         Self { device: device.clone(), uniforms, uniform_group, pipelines, hooked: None, groups: Default::default() }
     }
@@ -125,32 +118,27 @@ impl Bindings {
 
     pub fn set_hook(&mut self, hook: Option<&Arc<Hook>>) {
         if self.hooked.as_ref().map(|(known, _)| Arc::as_ptr(known)) != hook.map(Arc::as_ptr) {
-            self.groups.retain(|(kernel, _), _| kernel.pass != Pass::Adjust);
+            self.groups.retain(|kernel, _| kernel.pass != Pass::DecideSurfaces);
             self.hooked = hook.map(|hook| {
                 let source = if let Hook::Wgsl(source) = &**hook { source } else { NO_HOOK };
                 let layout = self.pipelines.uniform_layout(&self.device);
-                (Arc::clone(hook), compile(&self.device, layout, Pass::Adjust.kernel_for(u32::MAX), source))
+                (Arc::clone(hook), compile(&self.device, layout, Pass::DecideSurfaces.kernel_for(u32::MAX), source))
             });
         }
     }
 
     /// Sets a pass's pipeline and buffers.
-    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, kernel: Kernel, parity: Parity, buffers: &Buffers) {
+    pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, kernel: Kernel, buffers: &Buffers) {
         let device = &self.device;
         let compiled = match &self.hooked {
-            Some((_, hooked)) if kernel.pass == Pass::Adjust => hooked,
+            Some((_, hooked)) if kernel.pass == Pass::DecideSurfaces => hooked,
             _ => self.pipelines.compiled(device, kernel),
         };
-        if self.groups.get(&(kernel, parity)).is_some_and(|(version, _)| *version != buffers.version) {
-            self.groups.remove(&(kernel, parity));
+        if self.groups.get(&kernel).is_some_and(|(version, _)| *version != buffers.version) {
+            self.groups.remove(&kernel);
         }
-        let (_, group) = self.groups.entry((kernel, parity)).or_insert_with(|| {
-            let buffer = |role| match (role, parity) {
-                (Role::States, Parity::Odd) => buffers.get(Role::NextStates),
-                (Role::NextStates, Parity::Odd) => buffers.get(Role::States),
-                _ => buffers.get(role),
-            };
-            let entry = |&role| BindGroupEntry { binding: role as u32, resource: buffer(role).as_entire_binding() };
+        let (_, group) = self.groups.entry(kernel).or_insert_with(|| {
+            let entry = |&role| BindGroupEntry { binding: role as u32, resource: buffers.get(role).as_entire_binding() };
             let entries: Vec<_> = compiled.roles.iter().map(entry).collect();
             let descriptor = wgpu::BindGroupDescriptor {
                 label: Some(kernel.pass.entry()),

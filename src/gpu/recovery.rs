@@ -2,12 +2,14 @@
 
 use super::GpuStepper;
 use super::budget::LONGEST_LIST;
-use super::buffers::FEWEST_REPORTS;
+use super::buffers::{FEWEST_KEPT_ROWS, FEWEST_REPORTS};
 use super::faults::{catching, poll};
 use super::frame::{SHORT_LIST, StatusHeader};
 use super::pipelines::JOBS_PER_SUBMIT;
+use super::plan::IslandPace;
 use super::timer::Timer;
 use crate::backend::{Outcome, Patches, Task};
+use crate::layout::ISLANDS;
 use crate::{Error, Result};
 
 /// Reports above which a full buffer is met with fewer steps to a submit, not with more room.
@@ -26,22 +28,40 @@ impl GpuStepper {
         self.timer.iter_mut().for_each(Timer::restart);
         self.waiting[0].job.patches = Patches::default();
         let (pairs, reports) = (
-            header.pair_count as usize + header.kept_count as usize,
+            header.pair_count as usize + header.sleeping_count as usize,
             header.reports_reserved.max(header.report_count) as usize,
         );
         let limit =
             |what, needed: usize, limit: usize| Err(Error::Limit { what, needed: needed as u64, limit: limit as u64 });
-        let result = if pairs > self.buffers.pair_limit() {
-            limit("pairs of nearby bodies", pairs, self.buffers.pair_limit())
+        let (job, kept_rows) = (&self.waiting[0].job, header.kept_row_count as usize);
+        let (pair_limit, pair_room) = (self.buffers.pair_limit(job, kept_rows), self.buffers.pairs_for(job));
+        let may_be_islands = self.waiting[0].is_step() && job.params.has(ISLANDS);
+        let result = if pairs > pair_limit {
+            limit("pairs of nearby bodies", pairs, pair_limit)
+        } else if header.ran_out_of_loops != 0 && may_be_islands && self.island_pace != IslandPace::Careful {
+            self.island_pace = if self.island_pace == IslandPace::Narrow { IslandPace::Wide } else { IslandPace::Careful };
+            Ok(())
         } else if header.ran_out_of_loops != 0 {
+            self.island_pace = IslandPace::usual(&self.adapter);
             limit("turns of one thread's loops, for one body or query on this software adapter,", 65_536, 65_535)
         } else if header.longest_list > LONGEST_LIST {
             limit("partners of one dynamic body on a GPU", header.longest_list as usize, LONGEST_LIST as usize)
-        } else if pairs > self.buffers.pair_capacity || header.longest_list > self.list_capacity {
-            if pairs > self.buffers.pair_capacity {
+        } else if pairs > pair_room || header.longest_list > self.list_capacity {
+            if pairs > pair_room {
                 self.buffers.pair_capacity = pairs + pairs / 8;
+                if pairs > self.buffers.pairs_for(job) {
+                    // The small islands' room is in the way, and a later halt will say how much they need.
+                    self.buffers.kept_row_capacity = 0;
+                }
             }
             self.list_capacity = self.list_capacity.max(room_for_list(header));
+            Ok(())
+        } else if kept_rows > self.buffers.kept_row_capacity {
+            let ample = kept_rows + kept_rows / 2;
+            self.buffers.kept_row_capacity = if pairs <= self.buffers.pair_limit(job, ample) { ample } else { kept_rows };
+            Ok(())
+        } else if header.large_island_count as usize > self.buffers.large_island_capacity {
+            self.buffers.large_island_capacity = (2 * header.large_island_count).min(job.params.mover_count) as usize;
             Ok(())
         } else if jobs_before > 0 && self.buffers.report_capacity >= AMPLE_REPORTS.min(self.buffers.report_limit()) {
             self.jobs_per_submit = jobs_before;
@@ -91,6 +111,7 @@ impl GpuStepper {
         }
         // Steps that halt will grow these back to what they need.
         (self.buffers.pair_capacity, self.buffers.report_capacity, self.lean) = (0, FEWEST_REPORTS, false);
+        self.buffers.kept_row_capacity = FEWEST_KEPT_ROWS;
         has_task
     }
 

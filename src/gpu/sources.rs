@@ -13,27 +13,31 @@ macro_rules! files {
 }
 
 pub(super) const FILES: &[(&str, &str)] = files! {
-    "broad_phase/bin" "broad_phase/filter" "broad_phase/grid" "broad_phase/lists" "broad_phase/pair_scratch"
-    "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region" "broad_phase/scan"
-    "broad_phase/search" "broad_phase/sort_keys" "broad_phase/tree"
-    "buffers" "edit" "edit_optional" "job" "status"
-    "ccd/motion_clamp" "ccd/static_sweep" "ccd/swept_bound"
-    "islands/commit_sleep" "islands/sleep" "islands/wake" "islands/wake_sink"
-    "math/bits" "math/geometry" "math/vector"
-    "narrow_phase/cache" "narrow_phase/pair" "narrow_phase/report" "narrow_phase/surface"
-    "query/ray"
-    "solver/commit" "solver/contact" "solver/fast_path" "solver/gather" "solver/impact" "solver/integrate"
-    "solver/joint" "solver/joint_list" "solver/prepare" "solver/prepare_joints" "solver/pull" "solver/solve"
+    "buffers" "edit" "edit_optional" "job" "movers" "query" "status"
+    "broad_phase/bin" "broad_phase/filter" "broad_phase/grid" "broad_phase/joint_list" "broad_phase/lists"
+    "broad_phase/pair_scratch" "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region"
+    "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/tree"
+    "ccd/motion_clamp" "ccd/sensors" "ccd/static_sweep" "ccd/swept_bound"
+    "islands/commit_sleep" "islands/partition" "islands/sleep" "islands/union_find" "islands/wake"
+    "islands/wake_on_approach"
+    "math/bits" "math/dimension" "math/long" "math/motion" "math/periodic" "math/vector"
+    "narrow_phase/boxes" "narrow_phase/collider" "narrow_phase/half_contact" "narrow_phase/history"
+    "narrow_phase/internal_edges" "narrow_phase/manifold" "narrow_phase/outline" "narrow_phase/pair"
+    "narrow_phase/rounded_box" "narrow_phase/surface"
+    "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/commit" "solver/contact" "solver/impact"
+    "solver/integrate" "solver/joint" "solver/joint_ends" "solver/kept_rows" "solver/large_islands" "solver/mass_split"
+    "solver/prepare" "solver/restart" "solver/small_islands"
 };
 
 pub(super) static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
     let layout =
-        [layout::wgsl_structs(), layout::wgsl_constants(), packed::<layout::Proxy>(), packed::<layout::Entry>()];
+        [layout::wgsl_structs(), layout::wgsl_constants(), packed::<layout::Proxy>(), packed::<layout::State>()];
     let declared_in_rust = [
         ("layout", layout.concat()),
         ("tuning", tuning::wgsl_constants()),
         ("frame", frame::wgsl_structs() + &frame::wgsl_constants()),
         ("bindings", Role::ALL.map(|(role, name)| format!("const {name}: u32 = {};\n", role as u32)).concat()),
     ];
-    Package::new(declared_in_rust.iter().map(|(path, source)| (*path, source.as_str())).chain(FILES.iter().copied()))
+    let disk: Vec<(&str, &str)> = FILES.iter().map(|&(p, s)| (p, std::env::var("SHADERS").map_or(s, |d| String::leak(std::fs::read_to_string(format!("{d}/{p}.wesl")).unwrap())))).collect(); // TEMP
+    Package::new(declared_in_rust.iter().map(|(path, source)| (*path, source.as_str())).chain(disk))
 });

@@ -109,7 +109,7 @@ impl GpuStepper {
             catching(&self.device, || self.staging.give_back(submission.readback, self.submits))?;
             if submission.jobs.is_empty() {
                 if let Some(params) = last_step {
-                    self.substep_bytes = substep_bytes(params.mover_count as usize, header.entry_count as usize);
+                    self.substep_bytes = substep_bytes(params.mover_count as usize, header.half_contact_count as usize);
                     self.note_lists(&header);
                 }
                 self.note_use(&header);

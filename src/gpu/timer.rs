@@ -8,8 +8,8 @@ use super::passes::Pass;
 use crate::backend::{StageTime, add_time};
 use crate::{Error, Result};
 
-/// Enough for a step of the most substeps.
-const MOST_PASSES: usize = 512;
+/// The most that wgpu lets one set of queries time.
+const MOST_PASSES: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
 
 pub(super) struct Timer {
     queries: wgpu::QuerySet,
@@ -35,9 +35,9 @@ impl Timer {
     }
 
     pub fn around(&mut self, pass: Pass) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
-        let first = (self.passes.len() < MOST_PASSES).then_some(2 * self.passes.len() as u32)?;
+        let first = 2 * self.passes.len() as u32;
         self.passes.push(pass);
-        Some(wgpu::ComputePassTimestampWrites {
+        (self.passes.len() <= MOST_PASSES).then_some(wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
             beginning_of_pass_write_index: Some(first),
             end_of_pass_write_index: Some(first + 1),
@@ -45,6 +45,10 @@ impl Timer {
     }
 
     pub fn read(self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<StageTime>> {
+        if self.passes.len() > MOST_PASSES {
+            let (needed, limit) = (self.passes.len() as u64, MOST_PASSES as u64);
+            return Err(Error::Limit { what: "dispatches in a timed step", needed, limit });
+        }
         let count = 2 * self.passes.len() as u32;
         let size = u64::from(count * wgpu::QUERY_SIZE);
         let buffer = |usage| {

@@ -14,7 +14,8 @@ use crate::hook::NO_HOOK;
 fn parsed(source: &str) -> (naga::Module, ModuleInfo) {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+    let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     (module, info)
 }
 
@@ -78,6 +79,15 @@ fn assert_accepted(complaints_of: fn(&str, &str) -> String) {
     for kernel in Kernel::all() {
         let complaints = complaints_of(&kernel.shader(NO_HOOK).source, kernel.pass.entry());
         assert!(complaints.is_empty(), "{kernel:?}: {complaints}");
+    }
+}
+
+#[test]
+fn every_pass_is_valid_and_binds_at_most_eight_buffers() {
+    for kernel in Kernel::all() {
+        let shader = kernel.shader(NO_HOOK);
+        parsed(&shader.source);
+        assert!(shader.bindings.len() <= 8, "{kernel:?}: {:?}", shader.bindings);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::layout::{
     Extent, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES,
     Params, Properties, SLEEPS, SURFACED,
 };
-use crate::{Kind, Settings};
+use crate::{Kind, Settings, Shape};
 
 /// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
 const BATCH_BYTES: usize = 16 << 20;
@@ -24,6 +24,8 @@ const BATCH_BYTES: usize = 16 << 20;
 #[derive(Default)]
 pub(super) struct HostCopy {
     pub movers: Vec<u32>,
+    /// How many of those are no circles.
+    pub moving_boxes: usize,
     pub statics: Statics,
     pub sizes: Sizes,
     /// Every flag that a body has ever had.
@@ -54,7 +56,8 @@ impl HostCopy {
                 let leaf = self.statics.remove(slot);
                 changed_tiles.push((leaf.centre, leaf.half));
             }
-            Home::Mover { index, size_bin } => {
+            Home::Mover { index, size_bin, is_box } => {
+                self.moving_boxes -= usize::from(is_box);
                 self.sizes.remove(size_bin);
                 self.movers.swap_remove(index as usize);
                 if let Some(&moved) = self.movers.get(index as usize)
@@ -79,7 +82,9 @@ impl HostCopy {
             let index = self.movers.len() as u32;
             self.shuffled.push(index);
             self.movers.push(slot);
-            Home::Mover { index, size_bin: self.sizes.add(found.reach(settings)) }
+            let is_box = !matches!(found.body.shape, Shape::Circle { .. });
+            self.moving_boxes += usize::from(is_box);
+            Home::Mover { index, size_bin: self.sizes.add(found.reach(settings)), is_box }
         };
     }
 

@@ -35,7 +35,7 @@ pub(super) const MOTION: u16 = POSITION | VELOCITY | ANGLE | OMEGA;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Home {
     Nowhere,
-    Mover { index: u32, size_bin: u16 },
+    Mover { index: u32, size_bin: u16, is_box: bool },
     Tree,
 }
 

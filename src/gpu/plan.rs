@@ -1,0 +1,137 @@
+//! The dispatches of a job, in order.
+
+use super::encode::probes_of;
+use super::frame::{
+    FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SHORT_LIST, WIDE_WORKGROUPS, WORKGROUP,
+};
+use super::passes::{Kernel, Pass};
+use super::{Adapter, GpuStepper, Queued};
+use crate::backend::{Job, Read, Task};
+use crate::layout::{HAS_HOOK, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_SURFACES, ISLANDS, Params, SLEEPS};
+
+#[derive(Clone, Copy)]
+pub(super) struct Dispatch {
+    pub kernel: Kernel,
+    pub workgroups: u32,
+    /// For the solver: how many substeps are over, and the pass to take, which is 0 for a warm start.
+    pub substep: u32,
+    pub pass: u32,
+}
+
+/// How small islands are shared out among threads and dispatches. No result depends on it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IslandPace {
+    /// For a software adapter, which pays for every idle thread.
+    Narrow,
+    Wide,
+    /// For a software adapter whose limit on a thread's loops a step has reached.
+    Careful,
+}
+
+impl IslandPace {
+    pub fn usual(adapter: &Adapter) -> Self {
+        if adapter.is_software() { Self::Narrow } else { Self::Wide }
+    }
+
+    /// Substeps in a dispatch. More could hold a GPU for too long.
+    pub fn substeps(self) -> u32 {
+        if self == Self::Careful { 1 } else { 8 }
+    }
+
+    fn lanes(self) -> u32 {
+        if self == Self::Narrow { FEW_ISLAND_LANES } else { ISLAND_LANES }
+    }
+}
+
+fn has_several_sweeps(params: &Params) -> bool {
+    params.passes > 1 || params.has(HAS_LINKS)
+}
+
+/// The substep and pass of each sweep of the large islands.
+pub(super) fn sweeps_of(params: &Params) -> impl Iterator<Item = (u32, u32)> {
+    (0..params.substeps).flat_map(|substep| {
+        (u32::from(substep > 0 && !has_several_sweeps(params))..=params.passes).map(move |pass| (substep, pass))
+    })
+}
+
+impl GpuStepper {
+    /// `Frame::features`.
+    pub(super) fn features_of(&self, params: &Params) -> u32 {
+        let sweeps = if has_several_sweeps(params) { SEVERAL_SWEEPS } else { 0 };
+        params.features | sweeps | if self.island_pace == IslandPace::Narrow { 0 } else { WIDE_WORKGROUPS }
+    }
+
+    fn over(&self, job: &Job, pass: Pass, threads: u32) -> Dispatch {
+        let threads_in_group = if pass == Pass::SolveSmallIslands { self.island_pace.lanes() } else { WORKGROUP };
+        let kernel = pass.kernel_for(self.features_of(&job.params));
+        Dispatch { kernel, workgroups: threads.div_ceil(threads_in_group).max(1), substep: 0, pass: 0 }
+    }
+
+    fn plan_step(&self, job: &Job, plan: &mut Vec<Dispatch>) {
+        let params = &job.params;
+        let (movers, slots, pairs) = (params.mover_count, params.slot_count, self.buffers.pairs_for(job) as u32);
+        let add = |plan: &mut Vec<Dispatch>, stages: &[(Pass, bool, u32)]| {
+            plan.extend(stages.iter().filter(|stage| stage.1).map(|&(pass, _, threads)| self.over(job, pass, threads)));
+        };
+        let (sleeps, links, islands) = (params.has(SLEEPS), params.has(HAS_LINKS), params.has(ISLANDS));
+        let most_long_lists = movers.min(2 * pairs / SHORT_LIST);
+        let before_solver = [
+            (Pass::WakeOnEdit, sleeps || links, slots),
+            (Pass::WakeOnApproach, sleeps, movers),
+            (Pass::Wake, sleeps, movers),
+            (Pass::FindPairs, true, movers),
+            (Pass::Allocate, true, movers),
+            (Pass::Fill, true, pairs),
+            (Pass::SortKeys, self.list_capacity > SHORT_LIST, most_long_lists * WORKGROUP),
+            (Pass::Rank, true, pairs),
+            (Pass::ReadyJoints, links, movers),
+            (Pass::DecideSurfaces, params.has(HAS_SURFACES | HAS_HOOK), movers),
+            (Pass::Connect, islands, movers),
+            (Pass::Tally, islands, movers),
+            (Pass::Enrol, islands, movers),
+            (Pass::TakeSeats, islands, movers),
+            (Pass::Prepare, true, movers),
+        ];
+        add(plan, &before_solver);
+        let (small, large) = (self.over(job, Pass::SolveSmallIslands, movers), self.over(job, Pass::Solve, movers));
+        let firsts = (0..params.substeps).step_by(self.island_pace.substeps() as usize).filter(|_| islands);
+        plan.extend(firsts.map(|substep| Dispatch { substep, ..small }));
+        plan.extend(sweeps_of(params).map(|(substep, pass)| Dispatch { substep, pass, ..large }));
+        let slots_or_joints = slots.max(params.joint_count);
+        let after_solver = [
+            (Pass::SweepStatics, true, movers),
+            (Pass::Join, sleeps, movers),
+            (Pass::Announce, sleeps || links, slots_or_joints),
+            (Pass::CacheContacts, true, movers),
+            (Pass::Commit, true, movers),
+            (Pass::CommitSleep, sleeps || links, slots_or_joints),
+        ];
+        add(plan, &after_solver);
+    }
+
+    pub(super) fn plan(&self, queued: &Queued) -> Vec<Dispatch> {
+        let (job, params) = (&queued.job, &queued.job.params);
+        let (movers, table, patches) = (params.mover_count, 1 << params.table_bits, job.patches.list.len() as u32);
+        let over = |pass, threads| self.over(job, pass, threads);
+        let edit_optional = (params.has(HAS_OPTIONAL_STATE) && patches > 0).then(|| over(Pass::EditOptional, patches));
+        if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
+            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).collect();
+        }
+        let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
+        let mut plan = vec![
+            over(Pass::Edit, patches.max(table)),
+            over(Pass::Count, movers),
+            scan(Pass::SumBlocks),
+            scan(Pass::ScanBlocks),
+            over(Pass::Scatter, movers),
+        ];
+        plan.extend(edit_optional);
+        let lanes = probes_of(job).len() as u32 * QUERY_LANES;
+        match job.task {
+            Task::Step { .. } => self.plan_step(job, &mut plan),
+            Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
+            _ => plan.push(over(Pass::LookUpRegions, lanes)),
+        }
+        plan
+    }
+}

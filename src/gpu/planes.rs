@@ -1,0 +1,34 @@
+//! How a step lays out the buffer of half contacts: as planes, each with a vector for every half contact, and then the
+//! rows that small islands keep. A world has only the planes of the features that it uses.
+
+use super::frame::KEPT_VECTORS;
+use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_ROTATION, HAS_SURFACES, ISLANDS, Params};
+
+/// Bytes in a vector of four words.
+pub(super) const VECTOR: usize = 16;
+
+/// Where each optional part starts, and where the last ends, in vectors.
+pub(super) struct Planes {
+    pub second_points: usize,
+    pub last_passes: usize,
+    pub surfaces: usize,
+    pub kept_rows: usize,
+    pub end: usize,
+}
+
+impl Planes {
+    pub fn new(params: &Params, pairs: usize, kept_rows: usize) -> Self {
+        let plane = |is_needed: bool| if is_needed { 2 * pairs } else { 0 };
+        let second_points = 2 * plane(true);
+        let last_passes = second_points + plane(params.has(HAS_BOXES) && params.has(HAS_ROTATION));
+        let surfaces = last_passes + plane(params.passes > 1);
+        let after_planes = surfaces + plane(params.has(HAS_SURFACES | HAS_HOOK));
+        let kept = if params.has(ISLANDS) { kept_rows * KEPT_VECTORS as usize } else { 0 };
+        Self { second_points, last_passes, surfaces, kept_rows: after_planes, end: after_planes + kept }
+    }
+
+    /// How many pairs fit in this many bytes, beside the kept rows.
+    pub fn pairs_in(bytes: usize, params: &Params, kept_rows: usize) -> usize {
+        (bytes / VECTOR).saturating_sub(Self::new(params, 0, kept_rows).end) / Self::new(params, 1, 0).end
+    }
+}
