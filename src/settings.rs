@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use crate::{Error, LayerNames, Result, range};
 
-const MAX_SUBSTEPS: u32 = 256;
+pub(crate) const MAX_SUBSTEPS: u32 = 256;
 const MAX_PASSES: u32 = 32;
 
 /// The settings of a world's physics. They are what a scene file's `[world]` table holds and a snapshot keeps.

@@ -187,9 +187,11 @@ impl Simulation {
         Ok(rows)
     }
 
-    /// The world's warnings, and some for sources that could not keep their rates.
+    /// The world's warnings, with bodies named by their ids, and some for sources that could not keep their rates.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.world.warnings();
+        let mut warnings = self
+            .world
+            .warnings_with_names(&|body| format!("body {}", self.ids.entry(body).map_or(0, |entry| entry.id)));
         let mut blocked = (1..).zip(&self.sources).filter(|(_, source)| source.held_back() > 0);
         warnings.extend(blocked.by_ref().take(MOST_SOURCE_WARNINGS).map(|(number, source)| {
             format!(

@@ -63,4 +63,5 @@ mod soak_linked;
 mod surfaces;
 mod time;
 mod tunnelling;
+mod warnings;
 mod worlds;

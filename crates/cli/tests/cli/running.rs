@@ -55,3 +55,15 @@ impl Running {
         (self.0.wait().unwrap().code(), printed, noted)
     }
 }
+
+#[test]
+fn what_is_past_the_solver_is_warned_of_once_by_id() {
+    let boxes = "body = [{ radius = 1, kind = 'static' }, { x = 5, width = 1, height = 1 }, \
+        { x = 5, y = 1, width = 1, height = 1, mass = 1e4 }]";
+    let spring = "link = [{ a = 1, b = 0, kind = 'spring', frequency = 100 }]";
+    let output = Folder::with(&[("a.toml", &format!("{boxes}\n{spring}"))]).try_run("a.toml --steps 2");
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let [weight, spring] = stderr.lines().collect::<Vec<_>>()[..] else { panic!("{stderr}") };
+    assert!(weight.contains("warning: body 2 has 10000 times the mass of body 1") && weight.contains("try substeps"));
+    assert!(spring.contains("warning: the spring from body 1 to body 0") && output.status.success());
+}

@@ -1,9 +1,14 @@
 //! Advice about settings that do not suit the bodies.
 
+mod crowd;
+mod springs;
+mod weights;
+
 use glam::Vec2;
 
 use super::World;
-use crate::{Body, Kind};
+use crate::settings::MAX_SUBSTEPS;
+use crate::{Body, BodyId, Kind, Settings};
 
 /// Free fall in a step, in sizes, above which piles overlap visibly at eight substeps.
 const FALL_PER_STEP: f32 = 0.1;
@@ -12,20 +17,38 @@ const ADVISED_FALL: f32 = 0.005;
 /// Height, in sizes, from which a dropped body should be able to bounce.
 const DEAD_DROP: f32 = 20.0;
 const STEPS_PER_SWING: f32 = 10.0;
-/// Bodies in one place that make as many pairs as a pile of 10,000 has.
-const CROWD: usize = 200;
-/// Bodies that are looked at to find a crowd, and the fewest of them in one cell that are no accident.
-const CROWD_SAMPLE: usize = 1 << 16;
-const FEWEST_SAMPLED: usize = 4;
+
+/// Gives the words by which the user knows a body.
+type Names<'a> = &'a dyn Fn(BodyId) -> String;
+
+fn is_loose(body: &Body) -> bool {
+    body.get_kind() == Kind::Dynamic && !body.sensor
+}
+
+/// The setting that makes a substep at least this many times shorter.
+fn shorter_substep(settings: &Settings, factor: f32) -> String {
+    let substeps = (settings.substeps as f32 * factor).floor() + 1.0;
+    if substeps <= MAX_SUBSTEPS as f32 {
+        format!("substeps = {substeps}")
+    } else {
+        // Rounding to two digits may add a twentieth.
+        format!("dt = {:.1e}", 0.95 * settings.dt / factor)
+    }
+}
 
 impl World {
-    /// Says where the step, the restitution threshold or a period does not suit the bodies, where a crowd of them starts
-    /// in one place, and why a GPU was passed over. It looks at every body, so call it after building a scene, not each
-    /// frame.
+    /// Says what is past the solver, and what to try: a step, a restitution threshold or a period that does not suit the
+    /// bodies, a body that is too heavy for those that may bear it, a spring that is too stiff, or a crowd that starts in
+    /// one place. It also says why a GPU was passed over. It looks at every body, so call it after building a scene, not
+    /// each frame.
     pub fn warnings(&self) -> Vec<String> {
+        self.warnings_with_names(&|body| body.to_string())
+    }
+
+    pub(crate) fn warnings_with_names(&self, name: Names<'_>) -> Vec<String> {
         let settings = &self.settings;
         let bodies = || self.ids().map(|id| &self.slots.all[id.slot()].body);
-        let movers = || bodies().filter(|body| body.get_kind() == Kind::Dynamic && !body.sensor);
+        let movers = || bodies().filter(|body| is_loose(body));
         let (dt, gravity) = (settings.get_dt(), settings.get_gravity().length());
         let mut warnings = Vec::from_iter(self.fallback.clone());
 
@@ -35,12 +58,15 @@ impl World {
             let size = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;
             let step_at_eight_substeps = 8.0 * dt / settings.get_substeps() as f32;
             if gravity * step_at_eight_substeps.powi(2) > FALL_PER_STEP * size {
-                let advised = (ADVISED_FALL * size / gravity).sqrt();
+                let advised = (ADVISED_FALL * size / gravity).sqrt() * (dt / step_at_eight_substeps).min(1.0);
                 warnings.push(format!(
                     "a step (dt) of {dt:.2e} s is too long for bodies {:.2e} across: they will sink into each other; \
                      try dt = {advised:.1e}",
                     2.0 * size
                 ));
+            } else {
+                // A step that is too long for every body would only be found again in these.
+                warnings.extend(self.weight_warnings(name).chain(self.spring_warning(name)));
             }
             let (threshold, pull) =
                 (settings.get_restitution_threshold(), gravity.max(9.8 * settings.get_units_per_metre()));
@@ -67,32 +93,7 @@ impl World {
                 "a body is over half a period across: it meets only the nearest image of each other body".to_owned(),
             );
         }
-        warnings.extend(self.crowd().map(|(count, place)| {
-            format!(
-                "about {count} bodies start on top of each other at {place}: each pair of them takes time and memory, \
-                 and they make {} pairs; spread them out",
-                count * (count - 1) / 2
-            )
-        }));
+        warnings.extend(self.crowd_warning());
         warnings
-    }
-
-    /// The size and place of the largest crowd of new bodies that all overlap, by a sample of them.
-    fn crowd(&self) -> Option<(u64, Vec2)> {
-        let stride = self.len().div_ceil(CROWD_SAMPLE).max(1);
-        let sample = self.ids().step_by(stride).map(|id| &self.slots.all[id.slot()]);
-        let new = sample.filter(|slot| slot.born == self.steps).map(|slot| &slot.body);
-        let mut cells: Vec<_> = new
-            .filter(|body| body.get_kind() == Kind::Dynamic && !body.sensor && body.layer & body.mask != 0)
-            .map(|body| {
-                // Bodies whose centres share a cell no wider than their size overlap.
-                let level = body.shape.half_extent().min_element().log2().floor();
-                ((level as i32, (body.position / level.exp2()).floor().as_i64vec2().to_array()), body.position)
-            })
-            .collect();
-        cells.sort_by_key(|&(cell, _)| cell);
-        let fullest = cells.chunk_by(|a, b| a.0 == b.0).max_by_key(|cell| cell.len())?;
-        let count = fullest.len() * stride;
-        (fullest.len() >= FEWEST_SAMPLED && count >= CROWD).then_some((count as u64, fullest[0].1))
     }
 }
