@@ -7,9 +7,7 @@ use bytemuck::Pod;
 
 use crate::Result;
 use crate::hook::Hook;
-use crate::layout::{
-    CachedContact, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State,
-};
+use crate::layout::{CachedContact, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -38,7 +36,7 @@ impl Patches {
 /// What a job does once its patches are in.
 pub(crate) enum Task {
     Nothing,
-    Step { substeps: u32, number: u64 },
+    Step { number: u64 },
     Read(Read),
 }
 

@@ -220,7 +220,9 @@ impl Buffers {
     /// The pairs that a step will have room for.
     pub fn pairs_for(&self, job: &Job) -> usize {
         let usual = (PAIRS_PER_MOVER * f64::from(job.params.mover_count)) as usize + 64;
-        self.pair_capacity.max(if self.pairs_follow_movers { usual } else { 0 }).min(self.pair_limit(job, self.kept_row_capacity))
+        self.pair_capacity
+            .max(if self.pairs_follow_movers { usual } else { 0 })
+            .min(self.pair_limit(job, self.kept_row_capacity))
     }
 
     /// Makes room for a job's patches, and for what `task` needs besides.

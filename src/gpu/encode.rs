@@ -171,7 +171,7 @@ impl GpuStepper {
             let plan = self.plan(queued);
             self.bindings.set_hook(queued.job.hook.as_ref());
             match *queued.task() {
-                Task::Step { number, .. } => {
+                Task::Step { number } => {
                     // The caller's pass sees the edits, and comes before anything that uses its forces.
                     let (edit, rest) = plan.split_at(usize::from(self.force_pass.is_some()));
                     self.dispatches_per_step = 0;

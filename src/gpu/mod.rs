@@ -24,6 +24,8 @@ mod submit_loop;
 mod timer;
 #[cfg(test)]
 mod translation;
+#[cfg(test)]
+mod twins;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -138,7 +138,8 @@ impl Bindings {
             self.groups.remove(&kernel);
         }
         let (_, group) = self.groups.entry(kernel).or_insert_with(|| {
-            let entry = |&role| BindGroupEntry { binding: role as u32, resource: buffers.get(role).as_entire_binding() };
+            let entry =
+                |&role| BindGroupEntry { binding: role as u32, resource: buffers.get(role).as_entire_binding() };
             let entries: Vec<_> = compiled.roles.iter().map(entry).collect();
             let descriptor = wgpu::BindGroupDescriptor {
                 label: Some(kernel.pass.entry()),

@@ -39,7 +39,8 @@ impl GpuStepper {
         let result = if pairs > pair_limit {
             limit("pairs of nearby bodies", pairs, pair_limit)
         } else if header.ran_out_of_loops != 0 && may_be_islands && self.island_pace != IslandPace::Careful {
-            self.island_pace = if self.island_pace == IslandPace::Narrow { IslandPace::Wide } else { IslandPace::Careful };
+            self.island_pace =
+                if self.island_pace == IslandPace::Narrow { IslandPace::Wide } else { IslandPace::Careful };
             Ok(())
         } else if header.ran_out_of_loops != 0 {
             self.island_pace = IslandPace::usual(&self.adapter);
@@ -58,7 +59,8 @@ impl GpuStepper {
             Ok(())
         } else if kept_rows > self.buffers.kept_row_capacity {
             let ample = kept_rows + kept_rows / 2;
-            self.buffers.kept_row_capacity = if pairs <= self.buffers.pair_limit(job, ample) { ample } else { kept_rows };
+            self.buffers.kept_row_capacity =
+                if pairs <= self.buffers.pair_limit(job, ample) { ample } else { kept_rows };
             Ok(())
         } else if header.large_island_count as usize > self.buffers.large_island_capacity {
             self.buffers.large_island_capacity = (2 * header.large_island_count).min(job.params.mover_count) as usize;

@@ -79,7 +79,7 @@ impl World {
         let mut jobs = Vec::new();
         for taken in 1..=steps {
             self.oscillators.drive(&self.settings, &mut self.slots);
-            jobs.extend(self.jobs_for(Task::Step { substeps: self.settings.get_substeps(), number: self.steps + 1 }));
+            jobs.extend(self.jobs_for(Task::Step { number: self.steps + 1 }));
             self.oscillators.follow(&self.settings, &mut self.slots);
             self.steps += 1;
             self.slots.clock += 1;

@@ -1,0 +1,198 @@
+//! Each GPU stage against its CPU twin, from the same state.
+
+mod staging;
+mod worlds;
+
+use std::collections::BTreeSet;
+
+use glam::{Vec2, vec2};
+
+use super::plan::IslandPace;
+use crate::layout::{self, ASLEEP, IN_SMALL_ISLAND, PARTNER_INDEX, Report};
+use crate::{Backend, Ray, Region, Snapshot};
+use staging::{Mover, Stage, Staged, on_cpu, on_gpu, restored};
+use worlds::{BUSY, EVENTFUL};
+
+const TOLERANCE: f32 = 1e-4;
+
+fn twins(snapshot: &Snapshot, stage: Stage) -> (Staged, Staged) {
+    (on_gpu(snapshot, stage, IslandPace::Narrow), on_cpu(snapshot, stage))
+}
+
+fn twins_after(stage: Stage) -> impl Iterator<Item = (Staged, Staged)> {
+    let eventful = EVENTFUL.iter().map(|(_, snapshot)| snapshot);
+    BUSY.iter().chain(eventful).map(move |snapshot| twins(snapshot, stage))
+}
+
+fn movers_after(stage: Stage) -> Vec<(Mover, Mover)> {
+    let paired = |(gpu, cpu): (Staged, Staged)| {
+        assert!(gpu.movers.keys().eq(cpu.movers.keys()));
+        gpu.movers.into_values().zip(cpu.movers.into_values())
+    };
+    twins_after(stage).flat_map(paired).collect()
+}
+
+#[track_caller]
+fn assert_near(gpu: impl Into<Vec2>, cpu: impl Into<Vec2>) {
+    let (gpu, cpu) = (gpu.into(), cpu.into());
+    assert!(gpu.distance(cpu) <= TOLERANCE * cpu.length().max(1.0), "{gpu} on the GPU, {cpu} on the CPU");
+}
+
+/// Compares what the solver has made of the movers that are picked, which have to include loaded contacts and joints.
+fn assert_same_solver_state(stage: Stage, is_picked: impl Fn(&Mover) -> bool) {
+    let (mut loaded, mut taut) = (0, 0);
+    for (gpu, cpu) in movers_after(stage).into_iter().filter(|(_, cpu)| cpu.proxy.is_solved() && is_picked(cpu)) {
+        assert_near(gpu.state.offset, cpu.state.offset);
+        // Velocities are differences of positions over a substep, so they are compared as the moves that they make.
+        assert_near(gpu.state.velocity / 60.0, cpu.state.velocity / 60.0);
+        let rim = |mover: &Mover| cpu.proxy.size * vec2(mover.state.turn, mover.state.omega / 60.0);
+        assert_near(rim(&gpu), rim(&cpu));
+        assert_near([gpu.state.inv_share, 0.0], [cpu.state.inv_share, 0.0]);
+        assert_eq!(gpu.state.status & !PARTNER_INDEX, cpu.state.status & !PARTNER_INDEX);
+        for (gpu, cpu) in gpu.list.iter().zip(&cpu.list) {
+            assert_eq!((gpu.partner, gpu.is_passive(), gpu.waited()), (cpu.partner, cpu.is_passive(), cpu.waited()));
+            assert_near([gpu.impulse.first, gpu.impulse.second], [cpu.impulse.first, cpu.impulse.second]);
+            assert_near([gpu.impulse.friction, gpu.impulse.rolling], [cpu.impulse.friction, cpu.impulse.rolling]);
+            loaded += usize::from(cpu.is_loaded());
+        }
+        assert_eq!(gpu.ends.len(), cpu.ends.len());
+        for (gpu, cpu) in gpu.ends.iter().zip(&cpu.ends) {
+            assert_eq!((gpu.partner, gpu.snapped), (cpu.partner, cpu.snapped));
+            assert_near(gpu.apart, cpu.apart);
+            assert_near([gpu.impulse, gpu.stiffness], [cpu.impulse, cpu.stiffness]);
+            taut += usize::from(cpu.impulse != 0.0);
+        }
+    }
+    assert!(loaded > 200 && taut > 10, "only {loaded} loaded half contacts and {taut} taut ends");
+}
+
+fn is_in_small_island(mover: &Mover) -> bool {
+    mover.proxy.flags & IN_SMALL_ISLAND != 0
+}
+
+#[test]
+fn bin_and_scan_give_the_same_cells() {
+    twins_after(Stage::Bin).for_each(|(gpu, cpu)| assert_eq!(gpu.starts, cpu.starts));
+    let mut levels = BTreeSet::new();
+    for (gpu, cpu) in movers_after(Stage::Bin) {
+        assert_eq!((gpu.proxy.flags, gpu.proxy.origin), (cpu.proxy.flags, cpu.proxy.origin));
+        assert_near(gpu.proxy.half, cpu.proxy.half);
+        assert_near(gpu.proxy.travel, cpu.proxy.travel);
+        assert_near([gpu.proxy.margin, gpu.state.omega], [cpu.proxy.margin, cpu.state.omega]);
+        assert_near(gpu.state.velocity, cpu.state.velocity);
+        levels.insert(cpu.proxy.flags >> layout::LEVEL_SHIFT & (layout::LEVELS - 1));
+    }
+    assert!(levels.len() >= 3, "{levels:?}");
+}
+
+#[test]
+fn sleepers_pairs_lists_and_islands_are_exactly_the_same() {
+    let partners = |mover: &Mover| mover.list.iter().map(|contact| contact.partner).collect::<Vec<_>>();
+    let summary = |mover: &Mover| (mover.proxy.slot, mover.proxy.flags, mover.island, partners(mover));
+    let movers = movers_after(Stage::Lists);
+    movers.iter().for_each(|(gpu, cpu)| assert_eq!(summary(gpu), summary(cpu)));
+    let count = |test: fn(&Mover) -> bool| movers.iter().filter(|(_, cpu)| test(cpu)).count();
+    assert!(count(|mover| mover.proxy.flags & ASLEEP != 0) > 0 && count(is_in_small_island) > 200);
+    assert!(count(|mover| mover.island.is_some() && !is_in_small_island(mover)) > 500);
+}
+
+#[test]
+fn prepare_gives_the_same_warm_start_and_joint_ends() {
+    assert_same_solver_state(Stage::Prepare, |_| true);
+}
+
+#[test]
+fn large_islands_take_the_same_first_pass() {
+    assert_same_solver_state(Stage::FirstPass, |mover| !is_in_small_island(mover));
+}
+
+#[test]
+fn islands_of_either_size_take_the_same_substeps() {
+    assert_same_solver_state(Stage::Solve, |_| true);
+}
+
+#[test]
+fn small_islands_have_the_same_bits_at_every_pace() {
+    let usual = on_gpu(&BUSY[0], Stage::Commit, IslandPace::Narrow).motions;
+    for pace in [IslandPace::Wide, IslandPace::Careful] {
+        assert!(on_gpu(&BUSY[0], Stage::Commit, pace).motions == usual);
+    }
+}
+
+#[test]
+fn cache_and_commit_give_the_same_contacts_poses_and_reports() {
+    let mut kinds = BTreeSet::new();
+    for (gpu, cpu) in twins_after(Stage::Commit) {
+        for (slot, (gpu_motion, cpu_motion)) in gpu.motions.iter().zip(&cpu.motions).enumerate() {
+            assert!(gpu_motion.position.distance(cpu_motion.position) <= TOLERANCE, "{gpu_motion:?}, {cpu_motion:?}");
+            assert!(gpu_motion.rotation.distance(cpu_motion.rotation) <= 10.0 * TOLERANCE);
+            let partners =
+                |side: &Staged| side.history.of(slot).iter().map(|cached| cached.partner).collect::<Vec<_>>();
+            assert_eq!(partners(&gpu), partners(&cpu), "slot {slot}");
+        }
+        let told =
+            |side: &Staged| side.reports.iter().map(|&Report { kind, a, b, .. }| (kind, a, b)).collect::<BTreeSet<_>>();
+        assert_eq!(told(&gpu), told(&cpu));
+        kinds.extend(cpu.reports.iter().map(|report| report.kind));
+    }
+    assert!(kinds.len() >= 6, "{kinds:?}");
+}
+
+#[test]
+fn sleep_and_links_commit_the_same() {
+    for (kind, snapshot) in EVENTFUL.iter() {
+        let (gpu, cpu) = twins(snapshot, Stage::Commit);
+        assert!(gpu.reports.iter().any(|report| report.kind == *kind));
+        for (gpu, cpu) in gpu.optional_states.iter().zip(&cpu.optional_states) {
+            assert_eq!((gpu.island != 0, gpu.quiet), (cpu.island != 0, cpu.quiet));
+        }
+        for (gpu, cpu) in gpu.joints.iter().zip(&cpu.joints) {
+            assert_eq!(gpu.broken, cpu.broken);
+            assert_near([gpu.tension, gpu.force], [cpu.tension, cpu.force]);
+        }
+    }
+}
+
+#[test]
+fn queries_find_the_same_bodies() {
+    let places = || (0..100).map(|k| (vec2(0.3 * k as f32, 0.07 * k as f32), k as f32));
+    let rays: Vec<_> = places().map(|(place, angle)| Ray::new(place, Vec2::from_angle(angle), 10.0)).collect();
+    let regions: Vec<_> = places().map(|(place, angle)| Region::rect(place, vec2(3.0, 0.5)).angle(angle)).collect();
+    for snapshot in &BUSY[..3] {
+        let [gpu, cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| {
+            let mut world = restored(snapshot, backend);
+            let hits = world.cast_rays(&rays).unwrap().into_iter().map(|hit| hit.map(|hit| hit.body));
+            (hits.collect::<Vec<_>>(), world.overlaps(&regions).unwrap())
+        });
+        assert_eq!(gpu, cpu);
+        assert!(cpu.0.iter().flatten().count() > 50 && cpu.1.concat().len() > 50);
+    }
+}
+
+#[test]
+fn shared_structs_have_the_same_layout_in_wgsl() {
+    let status = super::sources::PACKAGE.declaration("status", "Status");
+    let source = [
+        layout::wgsl_structs(),
+        layout::wgsl_constants(),
+        super::frame::wgsl_structs(),
+        super::frame::wgsl_constants(),
+    ]
+    .concat()
+        + status;
+    let module = wgpu::naga::front::wgsl::parse_str(&source).unwrap();
+    let layout_of = |name: &str| {
+        module.types.iter().find_map(|(_, found)| match &found.inner {
+            wgpu::naga::TypeInner::Struct { members, span } if found.name.as_deref() == Some(name) => {
+                Some((*span as usize, members.iter().map(|member| member.offset as usize).collect::<Vec<_>>()))
+            }
+            _ => None,
+        })
+    };
+    for (name, size, offsets) in layout::layouts().into_iter().chain(super::frame::layouts()) {
+        assert_eq!(layout_of(name), Some((size, offsets)), "{name}");
+    }
+    let ((_, status), (header_size, header)) = (layout_of("Status").unwrap(), layout_of("StatusHeader").unwrap());
+    assert_eq!((&status[..header.len()], status[header.len()]), (&header[..], header_size));
+    assert_eq!(status.last(), Some(&super::frame::REPORTS_OFFSET));
+}
