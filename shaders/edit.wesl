@@ -4,7 +4,9 @@ import package::bindings::{BIND_EXTENTS, BIND_MOTIONS, BIND_NODES, BIND_PROPERTI
 import package::buffers::{movers, starts, upload};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index};
-import package::layout::{LEVELS, Patch};
+import package::layout::{
+    LEVELS, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_PROPERTIES, Patch,
+};
 import package::status::{halted, status};
 
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;

@@ -14,7 +14,7 @@ import package::math::dimension::{AngVector, Vector, bounded, upright_half};
 import package::math::motion::{acceleration_of, free_travel, starting_twist};
 import package::math::vector::{greatest, least};
 import package::movers::{packed_proxies, set_state, state_place, state_words, with_twist};
-import package::narrow_phase::collider::STILL;
+import package::narrow_phase::collider::still;
 import package::status::{halted, status};
 import package::tuning::TINY;
 
@@ -60,7 +60,7 @@ fn margin_for_spin(body: Properties, proxy: Proxy, omega: AngVector) -> f32 {
 fn force_on(slot: u32) -> Vector {
     let force = forces[slot];
     let finite = (bitcast<vec2u>(force) & vec2u(0x7F800000u)) != vec2u(0x7F800000u);
-    return select(Vector(), clamp(force, Vector(-1.0 / TINY), Vector(1.0 / TINY)), finite);
+    return select(Vector(0.0), clamp(force, Vector(-1.0 / TINY), Vector(1.0 / TINY)), finite);
 }
 
 // Most threads find the greatest already there, and skip the contended write.
@@ -83,7 +83,7 @@ fn count(thread: Thread) {
     place.acceleration = acceleration_of(body, twist.linear);
     var forced = false;
     if frame.has_forces != 0u {
-        forced = any(force_on(slot) != Vector()) & has(body.flags, DYNAMIC);
+        forced = any(force_on(slot) != Vector(0.0)) & has(body.flags, DYNAMIC);
         place.acceleration = bounded(place.acceleration + body.inv_mass * force_on(slot));
     }
     place.travel = free_travel(twist.linear, place.acceleration);
@@ -104,7 +104,7 @@ fn count(thread: Thread) {
         raise_bound(3u, proxy.origin.y);
     }
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
-    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector()) | (twist.angular != 0.0)));
+    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector(0.0)) | (twist.angular != 0.0)));
     place.margin = proxy.margin;
     place.bucket = bucket_of(level.number, cell.x, cell.y);
     place.key = row_key(level.number, cell.y) | select(0u, RESTLESS, restless);
@@ -123,7 +123,7 @@ fn scatter(thread: Thread) {
     let place = place_at(index);
     let sorted = atomicSub(&bucket_ends[place.bucket], 1u) - 1u;
     packed_proxies[sorted] = pack_proxy(placed_proxy(slot, properties[slot], place));
-    var state = with_twist(STILL, starting_twist(slot));
+    var state = with_twist(still(), starting_twist(slot));
     state.offset = motions[slot].remainder;
     set_state(0u, sorted, state);
 }

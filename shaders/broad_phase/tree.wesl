@@ -19,7 +19,7 @@ fn reaches_node(region: Region, node: Node) -> bool {
 
 // The next leaf that a region may meet, whose slot is `NONE` at the end. A walk starts with `next` at 0.
 fn next_static(region: Region, next: ptr<function, u32>) -> Node {
-    var node = Node(Vector(), Vector(), 0u, NONE);
+    var node = Node(Vector(0.0), Vector(0.0), 0u, NONE);
     while node.slot == NONE && *next < params.node_count {
         node = nodes[*next];
         let reached = reaches_node(region, node);

@@ -38,17 +38,17 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
     let fast = FAST * pair.size;
     switch rule {
         case STOP_FOR_EQUALS: {
-            return select(Vector(), relative, equal & (length(relative) > fast));
+            return select(Vector(0.0), relative, equal & (length(relative) > fast));
         }
         // The partner may stop, or turn this way. Each takes half of the room, which also keeps a queue in order.
         case KEEP_DISTANCE: {
-            return select(Vector(), 2.0 * displacement, equal & has(pair.other.state.status, MAY_STOP) & (length(displacement) > fast));
+            return select(Vector(0.0), 2.0 * displacement, equal & has(pair.other.state.status, MAY_STOP) & (length(displacement) > fast));
         }
         case GIVE_WAY, STOP_AT_MOVERS: {
-            return select(Vector(), relative, unyielding & !is_static);
+            return select(Vector(0.0), relative, unyielding & !is_static);
         }
         default: {
-            return select(Vector(), relative, is_static);
+            return select(Vector(0.0), relative, is_static);
         }
     }
 }
@@ -59,7 +59,7 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
     var displacement = wanted;
     var share = 1.0;
     // The part of the move that its partners' own moves force.
-    var carry = Vector();
+    var carry = Vector(0.0);
     for (var rule = STOP_FOR_EQUALS; rule <= STOP_AT_STATICS; rule++) {
         displacement *= select(1.0, share, rule == GIVE_WAY);
         if rule == STOP_AT_MOVERS && !has(own.proxy.flags, LINKED) {
@@ -70,7 +70,7 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
             let partner = partner_at(k);
             let pair = pair_at(own, k, partner);
             let motion = motion_under(rule, pair, partner, struck, displacement);
-            if is_passive(partner, flags_at(k)) || all(motion == Vector()) {
+            if is_passive(partner, flags_at(k)) || all(motion == Vector(0.0)) {
                 continue;
             }
             let outline = pair_outline(pair);
@@ -81,7 +81,7 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
             }
             if rule <= KEEP_DISTANCE {
                 share = select(share, min(share, time), dot(displacement, touch.normal) < 0.0);
-            } else if rule < STOP_AT_MOVERS {
+            } else if rule <= SLIDE_ALONG_STATICS {
                 let outward = rotate(outline_turn(pair), touch.normal);
                 carry += outward * max(-dot(relative_move(pair, carry), touch.normal), 0.0);
                 displacement -= outward * dot(motion, touch.normal) * (1.0 - time);

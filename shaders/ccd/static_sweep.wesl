@@ -12,7 +12,7 @@ import package::layout::{
 import package::math::bits::has;
 import package::math::periodic::nearest_image;
 import package::movers::{clock, proxy_at, set_state, state_at, stop_clock};
-import package::narrow_phase::collider::{Collider, STILL, collider, proxy_of};
+import package::narrow_phase::collider::{Collider, collider, proxy_of, still};
 import package::narrow_phase::half_contact::{flags_at, partner_at};
 import package::narrow_phase::outline::{inset, separation_from, time_of_impact};
 import package::narrow_phase::pair::{pair_of_movers, pair_outline};
@@ -39,7 +39,7 @@ fn share_before_statics(own: Collider) -> f32 {
         if slot == NONE {
             break;
         }
-        let other = collider(proxy_of(slot | PARTNER_STATIC), STILL);
+        let other = collider(proxy_of(slot | PARTNER_STATIC), still());
         let meets = !has(other.proxy.flags, SENSOR) && interact(own.proxy.slot, slot) && !is_refused(own.proxy, slot | PARTNER_STATIC);
         let core = inset(pair_outline(pair_of_movers(own, other)), SINK_LIMIT * own.proxy.size);
         let start = nearest_image((own.proxy.origin - other.proxy.origin) + 0.5 * offset) - 0.5 * offset;

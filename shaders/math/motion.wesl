@@ -22,7 +22,7 @@ fn acceleration_of(body: Properties, velocity: Vector) -> Vector {
     if has(body.flags, DYNAMIC) {
         return bounded(body.acceleration + params.gravity * body.gravity_scale);
     }
-    let acceleration = select(bounded(body.acceleration), Vector(), has(body.flags, STATIC));
+    let acceleration = select(bounded(body.acceleration), Vector(0.0), has(body.flags, STATIC));
     let reached = velocity + params.dt * acceleration;
     if length(reached) > body.max_speed && params.dt > 0.0 {
         return (under_top_speed(body.max_speed, reached) - velocity) / params.dt;

@@ -12,5 +12,5 @@ fn nearest_image(delta: Vector) -> Vector {
 fn wrapped(position: Vector) -> Vector {
     let inside = position - params.period * floor(position * params.inv_period);
     // Rounding can land on either side of the edge, which is the same place as 0.
-    return select(inside, Vector(), (params.period > Vector()) & ((inside >= params.period) | (inside < Vector())));
+    return select(inside, Vector(0.0), (params.period > Vector(0.0)) & ((inside >= params.period) | (inside < Vector(0.0))));
 }

@@ -31,7 +31,7 @@ struct Clipped {
 
 // `delta` and `normal` point from the second box to the first.
 fn clip_boxes(a: Collider, b: Collider, delta: Vector, normal: Vector) -> Clipped {
-    let near = facing_edge(-1.0, Vector(), a.half, unrotate(normal, a.rotation));
+    let near = facing_edge(-1.0, Vector(0.0), a.half, unrotate(normal, a.rotation));
     let far = facing_edge(1.0, -unrotate(normal, delta), b.half, unrotate(normal, b.rotation));
     let ends = vec2f(
         max(near.middle.y - near.reach, far.middle.y - far.reach), min(near.middle.y + near.reach, far.middle.y + far.reach),

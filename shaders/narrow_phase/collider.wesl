@@ -10,7 +10,9 @@ import package::math::vector::least;
 import package::movers::{clock, is_solved, proxy_at, state_at};
 
 // The state of every static.
-const STILL = State(Vector(0.0), Vector(0.0), 0.0, 0.0, NO_NOMINEE, 0.0);
+fn still() -> State {
+    return State(Vector(0.0), Vector(0.0), 0.0, 0.0, NO_NOMINEE, 0.0);
+}
 
 struct Collider {
     proxy: Proxy,
@@ -50,7 +52,7 @@ fn is_swept(partner: u32, proxy: Proxy) -> bool {
 // The state of a partner that nothing pushes. It is a closed form, so that islands need not keep in time with it.
 fn driven_state(partner: u32, proxy: Proxy) -> State {
     if has(partner, PARTNER_STATIC) {
-        return STILL;
+        return still();
     }
     let time = f32(clock.substep) * params.h;
     let started = starting_twist(proxy.slot);
@@ -90,7 +92,7 @@ fn partner_now(partner: u32) -> Collider {
 // Where it was when the step began, with no velocity.
 fn partner_at_start(partner: u32) -> Collider {
     let proxy = proxy_of(partner);
-    var state = STILL;
-    state.offset = select(motions[proxy.slot].remainder, Vector(), has(partner, PARTNER_STATIC));
+    var state = still();
+    state.offset = select(motions[proxy.slot].remainder, Vector(0.0), has(partner, PARTNER_STATIC));
     return collider(proxy, state);
 }

@@ -31,7 +31,7 @@ fn outline_of(large: Collider, small: Collider) -> Outline {
         return Outline(large.rotation, shape, true, small.rotation, core_of_boxes(small, large));
     }
     let shape = minkowski_sum(rounded_box_of(large.half, large.proxy.flags), rounded_box_of(small.half, small.proxy.flags));
-    return Outline(large.rotation, shape, false, UNTURNED, Vector());
+    return Outline(large.rotation, shape, false, UNTURNED, Vector(0.0));
 }
 
 fn inset(outline: Outline, by: f32) -> Outline {

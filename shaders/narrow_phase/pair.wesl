@@ -61,7 +61,7 @@ fn pair_of(own: Collider, other: Collider, partner: u32) -> ContactPair {
         pair.surface.internal_edges = properties[other.proxy.slot].internal_edges;
     }
     let parted = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * pair.size);
-    pair.delta = select(pair.delta, parted, all(pair.delta == Vector()));
+    pair.delta = select(pair.delta, parted, all(pair.delta == Vector(0.0)));
     return pair;
 }
 
@@ -175,7 +175,7 @@ fn manifold_at(pair: ContactPair, outline: Outline, delta: Vector) -> Manifold {
         }
         let is_level = abs(ends.gaps.x - ends.gaps.y) <= TOUCH_SLOP * pair.size;
         let deeper = select(ends.high_arm, ends.low_arm, ends.gaps.x < ends.gaps.y);
-        arm = select(Vector(), select(deeper, 0.5 * (ends.low_arm + ends.high_arm), is_level), solid);
+        arm = select(Vector(0.0), select(deeper, 0.5 * (ends.low_arm + ends.high_arm), is_level), solid);
         gap = select(gap, least(ends.gaps), solid & !is_level);
     }
     return one_point(touch.normal, point_at(bodies, normal, side * delta, arm, gap), solid);

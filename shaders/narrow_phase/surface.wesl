@@ -57,7 +57,7 @@ fn exposed_by(opening: Opening, pair: ContactPair) -> u32 {
 }
 
 fn stops(side: Vector, outward: Vector, lands: bool) -> bool {
-    return all(side == Vector()) | (lands & (dot(side, outward) > ONE_WAY_COSINE));
+    return all(side == Vector(0.0)) | (lands & (dot(side, outward) > ONE_WAY_COSINE));
 }
 
 fn tag_of(slot: u32) -> vec2u {

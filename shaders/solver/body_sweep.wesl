@@ -7,13 +7,13 @@ import package::buffers::joints;
 import package::job::{params, uses};
 import package::layout::{
     CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, CONTACT_WAIT, CONTACT_WAIT_SHIFT, HAS_LINKS, HAS_LISTENERS,
-    IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT,
-    State,
+    IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy,
+    REPORT_HIT, State,
 };
 import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, response, times};
 import package::movers::{inv_masses, proxy_at, twist_of, with_twist};
-import package::narrow_phase::collider::{STILL, proxy_of, state_of};
+import package::narrow_phase::collider::{proxy_of, state_of, still};
 import package::narrow_phase::half_contact::{
     HalfContact, Rows, is_loaded, load_of, rows_of, scaled_rows, vector_of, waited, weight_in,
 };
@@ -23,7 +23,7 @@ import package::solver::chebyshev::Pass;
 import package::solver::contact::{
     Constraint, clearance_of, constraint_of, contact_excess, contact_push, on_body, relaxed, share_above_mean,
 };
-import package::solver::impact::{Impact, NOBODY, Nomination, Sharing, approach, bounces, collide, considered, is_fast};
+import package::solver::impact::{Impact, Nomination, Sharing, approach, bounces, collide, considered, is_fast};
 import package::solver::integrate::Gathered;
 import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
 import package::solver::restart::{Excess, followed, joined_excess};
@@ -60,7 +60,7 @@ fn begin_sweep(duties: u32, now: Pass, cut: f32) {
     sweeping.duties = duties;
     sweeping.now = now;
     sweeping.cut = cut;
-    sweeping.nomination = NOBODY;
+    sweeping.nomination = Nomination(NO_NOMINEE, HUGE);
     sweeping.gathered.chased = NONE;
     sweeping.gathered.clearance = HUGE;
 }
@@ -240,7 +240,7 @@ fn sweep_joints(own: Proxy, state: State) {
         if !holds(number) || end.snapped != 0u {
             continue;
         }
-        var other = STILL;
+        var other = still();
         if !has(end.partner, PARTNER_STATIC) {
             other = state_of(end.partner, proxy_at(end.partner & PARTNER_INDEX));
         }

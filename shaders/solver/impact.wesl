@@ -4,7 +4,7 @@
 // speed and wait their turn, so no energy is made, however many bodies meet at once.
 
 import package::job::params;
-import package::layout::{MAY_STOP, NO_NOMINEE, PARTNER_FIXED, PARTNER_NAME};
+import package::layout::{MAY_STOP, PARTNER_FIXED, PARTNER_NAME};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, Twist, Vector, compliance, plus, times};
 import package::math::vector::{clamped, perp};
@@ -30,15 +30,15 @@ struct Nomination {
     time: f32,
 }
 
-const NOBODY = Nomination(NO_NOMINEE, HUGE);
-
 // How a body shares its mass among simultaneous impacts. Each gets its mass over `ways`.
 struct Sharing {
     ways: f32,
     impacts: f32,
 }
 
-const ALONE = Sharing(1.0, 1.0);
+fn alone() -> Sharing {
+    return Sharing(1.0, 1.0);
+}
 
 fn is_fast(size: f32, speed: f32) -> bool {
     return speed * params.h > size * FAST;

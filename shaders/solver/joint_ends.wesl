@@ -10,7 +10,7 @@ import package::math::bits::has;
 import package::math::dimension::Vector;
 import package::math::periodic::nearest_image;
 import package::movers::{is_solved, proxy_at, set_state};
-import package::narrow_phase::collider::STILL;
+import package::narrow_phase::collider::still;
 import package::status::{check_loops, halted};
 import package::tuning::{JOINT_SLOP, SPRING_LIMIT};
 
@@ -44,13 +44,13 @@ fn ready_end(own: Proxy, end: u32) -> JointEnd {
         inv_share += properties[slot].inv_mass * f32(properties[slot].joint_count);
     }
     var origin = joints[place].anchor;
-    var offset = Vector();
+    var offset = Vector(0.0);
     if slot != NONE {
         origin = motions[slot].position;
-        offset = select(motions[slot].remainder, Vector(), has(ready.partner, PARTNER_STATIC));
+        offset = select(motions[slot].remainder, Vector(0.0), has(ready.partner, PARTNER_STATIC));
     }
     ready.apart = nearest_image(own.origin - origin);
-    if all(ready.apart + (motions[own.slot].remainder - offset) == Vector()) {
+    if all(ready.apart + (motions[own.slot].remainder - offset) == Vector(0.0)) {
         // Ends at the very same place part along x.
         ready.apart += Vector(select(JOINT_SLOP, -JOINT_SLOP, side_of(end) == 1u) * joints[place].length, 0.0);
     }
@@ -76,7 +76,7 @@ fn ready_joints(thread: Thread) {
             with_rows += f32(has_rows(place_of(end)));
         }
     }
-    var state = STILL;
+    var state = still();
     state.inv_share = own.inv_mass * with_rows;
     set_state(1u, index, state);
     check_loops();

@@ -26,7 +26,7 @@ import package::solver::body_sweep::{
     sweep_joints, sweeping, warm_started,
 };
 import package::solver::chebyshev::pass_of;
-import package::solver::impact::{ALONE, Impact, are_nominees, considered, forecast};
+import package::solver::impact::{Impact, alone, are_nominees, considered, forecast};
 import package::solver::integrate::integrated;
 import package::solver::restart::{Sums, cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
@@ -123,7 +123,7 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
         sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
     }
     if finishes && has(contact.flags, CONTACT_STRIKES) {
-        strike(pair, &contact, impact, ALONE, ALONE);
+        strike(pair, &contact, impact, alone(), alone());
     }
     sweep_and_store(own.state, k, &contact, measured);
 }

@@ -17,7 +17,7 @@ struct Stiffness {
 
 // A joint's two rows, along it and across, count alike in every direction.
 fn stiffness_of_joints(joint_count: f32, inv_unit_inertia: InvInertia) -> Stiffness {
-    return Stiffness(inv_unit_inertia, Vector(joint_count), 0.0, Vector(), 0.0);
+    return Stiffness(inv_unit_inertia, Vector(joint_count), 0.0, Vector(0.0), 0.0);
 }
 
 fn add_row(sum: ptr<function, Stiffness>, direction: Vector, lever: AngVector, row_weight: f32) {

@@ -12,7 +12,7 @@ import package::math::dimension::{InvMass, Twist, UNTURNED, plus, power, respons
 import package::math::long::{Long, carried};
 import package::math::vector::manhattan;
 import package::movers::{Undo, clock, inv_masses, proxy_at, set_state, set_undo, state_at, twist_of, with_twist};
-import package::narrow_phase::collider::{Collider, STILL, collider, is_swept, proxy_of};
+import package::narrow_phase::collider::{Collider, collider, is_swept, proxy_of, still};
 import package::narrow_phase::half_contact::{
     Rows, contact_at, flags_at, floats_at, is_passive, pair_at, partner_at, rows_of, set_contact, set_flags, set_floats,
     vector_of, with_surface,
@@ -23,7 +23,7 @@ import package::solver::body_sweep::{
     measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping, warm_started,
 };
 import package::solver::chebyshev::{Pass, pass_of};
-import package::solver::impact::{ALONE, Sharing, are_nominees, considered, due_time, forecast, impact_row, stopping};
+import package::solver::impact::{Sharing, alone, are_nominees, considered, due_time, forecast, impact_row, stopping};
 import package::solver::integrate::integrated;
 import package::solver::kept_rows::{
     KEPT_LAST_PASS, keep_impact, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
@@ -237,7 +237,7 @@ fn choose_impacts(member: Member) {
 
 fn restitution_at(own: Proxy, k: u32, partner: u32) -> f32 {
     let other = proxy_of(partner);
-    let bare = pair_of_movers(Collider(own, STILL, own.half, UNTURNED), Collider(other, STILL, other.half, UNTURNED));
+    let bare = pair_of_movers(Collider(own, still(), own.half, UNTURNED), Collider(other, still(), other.half, UNTURNED));
     return with_surface(bare, k, partner).surface.restitution;
 }
 
@@ -273,14 +273,14 @@ fn offer_second_restart(member: Member) {
 // Shares that never settle are not used.
 fn sharing_at(seat: u32, round_number: u32) -> Sharing {
     if round_number == SHARING_ROUNDS {
-        return ALONE;
+        return alone();
     }
     return Sharing(impact_ways[round_number % 2u][seat], impact_counts[seat]);
 }
 
 fn partner_sharing(place: u32, partner: u32, round_number: u32) -> Sharing {
     if has(partner, PARTNER_FIXED) {
-        return ALONE;
+        return alone();
     }
     return sharing_at(kept_seat(place) - first_seat, round_number);
 }

@@ -131,7 +131,8 @@ mod tests {
             let mut foreign = BTreeSet::new();
             for text in module.items.values() {
                 let declarations = |word| [format!("let {word} "), format!("var {word} "), format!("{word}: ")];
-                let starts_word = |(at, _): (usize, &str)| !text[..at].ends_with(is_in_word);
+                let starts_word =
+                    |(at, _): (usize, &str)| !text[..at].ends_with(is_in_word) && !text[..at].ends_with("case ");
                 let is_local = |word| declarations(word).iter().any(|form| text.match_indices(form).any(starts_word));
                 let is_foreign = |&word: &_| is_shared(word) && !module.items.contains_key(word) && !is_local(word);
                 foreign.extend(words(text).filter(is_foreign));

@@ -11,12 +11,12 @@ use super::plan::IslandPace;
 use crate::layout::{self, ASLEEP, IN_SMALL_ISLAND, PARTNER_INDEX, Report};
 use crate::{Backend, Ray, Region, Snapshot};
 use staging::{Mover, Stage, Staged, on_cpu, on_gpu, restored};
-use worlds::{BUSY, EVENTFUL};
+use worlds::{BUSY, EVENTFUL, scattered};
 
 const TOLERANCE: f32 = 1e-4;
 
 fn twins(snapshot: &Snapshot, stage: Stage) -> (Staged, Staged) {
-    (on_gpu(snapshot, stage, IslandPace::Narrow), on_cpu(snapshot, stage))
+    (on_gpu(snapshot, stage, IslandPace::Careful), on_cpu(snapshot, stage))
 }
 
 fn twins_after(stage: Stage) -> impl Iterator<Item = (Staged, Staged)> {
@@ -47,7 +47,8 @@ fn assert_same_solver_state(stage: Stage, is_picked: impl Fn(&Mover) -> bool) {
         assert_near(gpu.state.velocity / 60.0, cpu.state.velocity / 60.0);
         let rim = |mover: &Mover| cpu.proxy.size * vec2(mover.state.turn, mover.state.omega / 60.0);
         assert_near(rim(&gpu), rim(&cpu));
-        assert_near([gpu.state.inv_share, 0.0], [cpu.state.inv_share, 0.0]);
+        // A double eigenvalue has only half of its digits.
+        assert!((gpu.state.inv_share / cpu.state.inv_share - 1.0).abs() < 1e-3);
         assert_eq!(gpu.state.status & !PARTNER_INDEX, cpu.state.status & !PARTNER_INDEX);
         for (gpu, cpu) in gpu.list.iter().zip(&cpu.list) {
             assert_eq!((gpu.partner, gpu.is_passive(), gpu.waited()), (cpu.partner, cpu.is_passive(), cpu.waited()));
@@ -113,10 +114,10 @@ fn islands_of_either_size_take_the_same_substeps() {
 
 #[test]
 fn small_islands_have_the_same_bits_at_every_pace() {
-    let usual = on_gpu(&BUSY[0], Stage::Commit, IslandPace::Narrow).motions;
-    for pace in [IslandPace::Wide, IslandPace::Careful] {
-        assert!(on_gpu(&BUSY[0], Stage::Commit, pace).motions == usual);
-    }
+    let (snapshot, paces) = (scattered(), [IslandPace::Narrow, IslandPace::Wide, IslandPace::Careful]);
+    let [narrow, wide, careful] = paces.map(|pace| on_gpu(&snapshot, Stage::Commit, pace));
+    assert!(narrow.motions == wide.motions && narrow.motions == careful.motions);
+    assert!(narrow.movers.values().filter(|mover| is_in_small_island(mover)).count() > 128);
 }
 
 #[test]

@@ -64,6 +64,16 @@ fn grains(settings: Settings) -> Snapshot {
     world.snapshot().unwrap()
 }
 
+/// Sixty stacks of one to four boxes, as they land.
+pub(super) fn scattered() -> Snapshot {
+    let mut world = world(Settings::default().rotation(true));
+    world.add(Body::rect(400.0, 1.0).at(0.0, -0.5).fixed()).unwrap();
+    let stack = |k: u32| (0..=k % 4).map(move |row| Body::rect(1.0, 1.0).at(3.0 * k as f32, 0.55 + row as f32));
+    world.add_all((0..60).flat_map(stack)).unwrap();
+    world.step_by(5).unwrap();
+    world.snapshot().unwrap()
+}
+
 /// In mid-fall and mid-pile, for every variant of the solver's kernels.
 pub(super) static BUSY: LazyLock<Vec<Snapshot>> = LazyLock::new(|| {
     let (upright, turning) = (Settings::default(), Settings::default().rotation(true));
