@@ -21,7 +21,7 @@ pub(crate) struct Base {
     /// One for each slot: odd where there is a body.
     pub generations: Vec<u32>,
     pub free: Vec<u32>,
-    pub cooling: Vec<u32>,
+    pub pending_free: Vec<u32>,
     /// One for each odd generation.
     pub bodies: Vec<StoredBody>,
     pub touching: Vec<[u64; 2]>,
@@ -75,7 +75,7 @@ pub(crate) struct StoredBody {
     steady_velocity: Vector,
     pub phase: Option<f64>,
     pub born: u64,
-    pub parked: bool,
+    pub stays_in_grid: bool,
     /// A force for the next step, and whether it has waited through a frame.
     pub force: Option<(Vector, bool)>,
     /// Position, previous position, velocity and remainder.
@@ -175,7 +175,7 @@ impl StoredBody {
             steady_velocity: body.velocity.into(),
             phase: None,
             born: 0,
-            parked: false,
+            stays_in_grid: false,
             force: None,
             motion: Default::default(),
             contacts: Vec::new(),
@@ -293,7 +293,10 @@ impl Section for Base {
         require(self.backlog >= 0.0 && self.backlog.is_finite() && self.steps < 1 << 62, "clocks")?;
 
         let slots = self.generations.len();
-        require(is_slot_table(&self.generations, self.bodies.len(), self.free.iter().chain(&self.cooling)), "handles")?;
+        require(
+            is_slot_table(&self.generations, self.bodies.len(), self.free.iter().chain(&self.pending_free)),
+            "handles",
+        )?;
         require(self.unread.iter().all(|event| usize::from(event.kind) < EVENT_KINDS.len()), "events")?;
         require([&self.touching, &self.inside].iter().all(|pairs| pairs.iter().map(open_pair).is_sorted()), "events")?;
 

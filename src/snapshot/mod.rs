@@ -26,7 +26,8 @@ const VERSION: u32 = 3;
 /// About how many times its stored size a snapshot takes in memory, with arrays that double as they are read.
 const GROWTH_ON_OPENING: usize = 5;
 
-/// Everything about a world between two steps: settings, bodies, links, handles, contact history, sleep and unread events.
+/// Everything about a world between two steps: settings, bodies, links, handles, the contact cache, sleep and unread
+/// events.
 ///
 /// A world [restored](crate::WorldBuilder::restore) on the same backend and device goes on bit for bit.
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! The section of the solver's settings, and of what it keeps of a contact besides the base's record.
+//! The section of the solver's settings, and of what it keeps of a contact besides what the base has.
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::World;
 use super::slots::{
-    HOME, Home, KICK, POSITION, PROPERTIES, SPIN_KICK, Slot, VELOCITY, VELOCITY_X, VELOCITY_Y, is_current,
+    HOME, Home, OMEGA_CHANGE, POSITION, PROPERTIES, Slot, VELOCITY, VELOCITY_CHANGE, VELOCITY_X, VELOCITY_Y, is_current,
 };
 use crate::range::{self, bounded};
 use crate::{BodyId, Edit, Kind, Result};
@@ -47,7 +47,7 @@ impl World {
     pub fn set_velocity(&mut self, body: BodyId, velocity: Vec2) -> Result<()> {
         // Games steer every body in every step, so good input skips the general path, which words the errors.
         if velocity.abs().cmple(Vec2::splat(range::LARGEST)).all() && is_current(&self.slots.generations, body) {
-            self.steer(body.slot, velocity);
+            self.write_velocity(body.slot, velocity);
             return Ok(());
         }
         self.edit(body, Edit::Velocity(velocity))
@@ -94,10 +94,10 @@ impl World {
     }
 
     #[inline]
-    fn steer(&mut self, slot: u32, velocity: Vec2) {
+    fn write_velocity(&mut self, slot: u32, velocity: Vec2) {
         if self.slots.all[slot as usize].body.get_kind() != Kind::Static {
             let found = self.slots.change(slot, VELOCITY);
-            (found.body.velocity, found.kick) = (velocity, Vec2::ZERO);
+            (found.body.velocity, found.velocity_change) = (velocity, Vec2::ZERO);
         }
     }
 
@@ -108,24 +108,24 @@ impl World {
             Edit::Teleport(position) => {
                 let found =
                     self.slots.change(slot, if kind == Kind::Static { POSITION | PROPERTIES | HOME } else { POSITION });
-                (found.body.position, found.parked) = (position, false);
+                (found.body.position, found.stays_in_grid) = (position, false);
             }
-            Edit::Velocity(velocity) => self.steer(slot, velocity),
+            Edit::Velocity(velocity) => self.write_velocity(slot, velocity),
             Edit::VelocityX(vx) if kind != Kind::Static => {
                 let found = self.slots.change(slot, VELOCITY_X);
-                (found.body.velocity.x, found.kick.x) = (vx, 0.0);
+                (found.body.velocity.x, found.velocity_change.x) = (vx, 0.0);
             }
             Edit::VelocityY(vy) if kind != Kind::Static => {
                 let found = self.slots.change(slot, VELOCITY_Y);
-                (found.body.velocity.y, found.kick.y) = (vy, 0.0);
+                (found.body.velocity.y, found.velocity_change.y) = (vy, 0.0);
             }
             Edit::Impulse(impulse) if kind == Kind::Dynamic => {
-                let found = self.slots.change(slot, KICK);
-                found.kick = (found.kick + impulse / found.body.get_mass()).map(bounded);
+                let found = self.slots.change(slot, VELOCITY_CHANGE);
+                found.velocity_change = (found.velocity_change + impulse / found.body.get_mass()).map(bounded);
             }
             Edit::AngularImpulse(impulse) if can_turn => {
-                let found = self.slots.change(slot, SPIN_KICK);
-                found.spin.kick = bounded(found.spin.kick + impulse / found.body.get_inertia());
+                let found = self.slots.change(slot, OMEGA_CHANGE);
+                found.spin.omega_change = bounded(found.spin.omega_change + impulse / found.body.get_inertia());
             }
             Edit::Force(force) if kind == Kind::Dynamic => self.forced_slot(slot).force.add(force),
             Edit::Torque(torque) if can_turn => self.forced_slot(slot).torque.add(torque),
@@ -162,14 +162,14 @@ impl World {
         self.slots.redescribe(slot, edit, &self.settings);
         let found = self.slots.change(slot, if rehouses { PROPERTIES | HOME } else { PROPERTIES });
         if found.body.get_kind() != Kind::Static {
-            found.parked = false;
+            found.stays_in_grid = false;
         } else if before.get_kind() != Kind::Static {
-            found.parked = found.changed & POSITION == 0 && found.home != Home::Tree;
-            (found.body.velocity, found.kick) = (Vec2::ZERO, Vec2::ZERO);
+            found.stays_in_grid = found.changed & POSITION == 0 && found.home != Home::Tree;
+            (found.body.velocity, found.velocity_change) = (Vec2::ZERO, Vec2::ZERO);
             found.changed |= VELOCITY;
         }
         if matches!(edit, Edit::Oscillation(_)) || found.body.oscillation != before.oscillation {
-            found.swing = Vec2::ZERO;
+            found.oscillation_acceleration = Vec2::ZERO;
             found.changed |=
                 if before.oscillation.is_some() && matches!(edit, Edit::Oscillation(_)) { VELOCITY } else { 0 };
             self.oscillators.set(slot, &found.body);

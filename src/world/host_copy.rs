@@ -69,7 +69,7 @@ impl HostCopy {
         found.internal_edges = 0;
         found.home = if !is_live(slots.generations[slot as usize]) {
             Home::Nowhere
-        } else if found.body.get_kind() == Kind::Static && !found.parked && !found.body.senses_all {
+        } else if found.body.get_kind() == Kind::Static && !found.stays_in_grid && !found.body.senses_all {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
             let half = found.bounds();
             self.statics.insert(slot, found.body.position, half);

@@ -4,15 +4,18 @@ use std::mem::{offset_of, take};
 
 use glam::Vec2;
 
-use super::slots::{ANGLE, KICK, MOTION, OMEGA, POSITION, SPIN_KICK, Slot, VELOCITY, VELOCITY_X, VELOCITY_Y};
+use super::slots::{
+    ANGLE, MOTION, OMEGA, OMEGA_CHANGE, POSITION, Slot, VELOCITY, VELOCITY_CHANGE, VELOCITY_X, VELOCITY_Y,
+};
 use crate::backend::Patches;
 use crate::geometry::rotation_of;
 use crate::layout::{Motion, PATCH_ADD_TO_MOTIONS, PATCH_MOTIONS};
 
 pub(super) fn patch_motion(patches: &mut Patches, slot: usize, found: &mut Slot, changed: u16) {
-    let (kick, spin_kick) = (take(&mut found.kick), take(&mut found.spin.kick));
+    let (velocity_change, omega_change) = (take(&mut found.velocity_change), take(&mut found.spin.omega_change));
     let (body, start) = (&found.body, slot * size_of::<Motion>());
-    let (position, angle, velocity, omega) = (body.position, body.angle, body.velocity + kick, body.omega + spin_kick);
+    let (position, angle, velocity, omega) =
+        (body.position, body.angle, body.velocity + velocity_change, body.omega + omega_change);
     if changed & MOTION == MOTION {
         let motion = Motion {
             position,
@@ -35,19 +38,19 @@ pub(super) fn patch_motion(patches: &mut Patches, slot: usize, found: &mut Slot,
         // The previous angle and the remainder follow.
         patches.push(PATCH_MOTIONS, start + offset_of!(Motion, angle), [angle, angle, 0.0]);
     }
-    let rate = |patches: &mut Patches, offset: usize, (set, value): (u16, f32), (kicked, kick): (u16, f32)| {
+    let rate = |patches: &mut Patches, offset: usize, (set, value): (u16, f32), (added, change): (u16, f32)| {
         if changed & set != 0 {
             patches.push(PATCH_MOTIONS, start + offset, value);
-        } else if changed & kicked != 0 {
-            patches.push(PATCH_ADD_TO_MOTIONS, start + offset, kick);
+        } else if changed & added != 0 {
+            patches.push(PATCH_ADD_TO_MOTIONS, start + offset, change);
         }
     };
     let offset = offset_of!(Motion, velocity);
     if changed & VELOCITY == VELOCITY {
         patches.push(PATCH_MOTIONS, start + offset, velocity);
     } else {
-        rate(patches, offset, (VELOCITY_X, velocity.x), (KICK, kick.x));
-        rate(patches, offset + size_of::<f32>(), (VELOCITY_Y, velocity.y), (KICK, kick.y));
+        rate(patches, offset, (VELOCITY_X, velocity.x), (VELOCITY_CHANGE, velocity_change.x));
+        rate(patches, offset + size_of::<f32>(), (VELOCITY_Y, velocity.y), (VELOCITY_CHANGE, velocity_change.y));
     }
-    rate(patches, offset_of!(Motion, omega), (OMEGA, omega), (SPIN_KICK, spin_kick));
+    rate(patches, offset_of!(Motion, omega), (OMEGA, omega), (OMEGA_CHANGE, omega_change));
 }

@@ -32,8 +32,8 @@ impl Oscillators {
             let next = *phase + rate * dt;
             let acceleration = amplitude * rate * (next.cos() - phase.cos()) / dt;
             let mean_velocity = amplitude * (next.sin() - phase.sin()) / dt;
-            found.swing = acceleration.as_vec2();
-            found.kick = (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).as_vec2();
+            found.oscillation_acceleration = acceleration.as_vec2();
+            found.velocity_change = (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).as_vec2();
             *phase = next % TAU;
         }
     }

@@ -54,10 +54,12 @@ impl World {
         let slots = &mut self.slots;
         slots.all.resize(base.generations.len(), Slot::new(Body::circle(1.0), 0));
         slots.generations = Arc::new(base.generations.clone());
-        (slots.free, slots.cooling, slots.live) = (base.free.clone(), base.cooling.clone(), base.bodies.len());
+        (slots.free, slots.pending_free, slots.live) =
+            (base.free.clone(), base.pending_free.clone(), base.bodies.len());
         for (id, stored) in live_ids(&base.generations).zip(&base.bodies) {
             let force = Force::open(stored.force);
-            slots.all[id.slot()] = Slot { parked: stored.parked, force, ..Slot::new(stored.body(), stored.born) };
+            slots.all[id.slot()] =
+                Slot { stays_in_grid: stored.stays_in_grid, force, ..Slot::new(stored.body(), stored.born) };
             slots.change(id.slot, PROPERTIES | HOME);
             self.oscillators.phases.extend(stored.phase.map(|phase| (id.slot, phase)));
         }

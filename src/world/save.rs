@@ -53,7 +53,7 @@ impl World {
             listening_to_all: self.listening_to_all,
             generations: self.slots.generations.to_vec(),
             free: self.slots.free.clone(),
-            cooling: self.slots.cooling.clone(),
+            pending_free: self.slots.pending_free.clone(),
             bodies: living().map(|(slot, found)| self.stored_body(slot, found)).collect(),
             ..Base::default()
         };
@@ -76,7 +76,7 @@ impl World {
 
     fn stored_body(&self, slot: u32, found: &Slot) -> StoredBody {
         let mut stored = StoredBody::new(&found.body);
-        (stored.born, stored.parked, stored.force) = (found.born, found.parked, found.force.store());
+        (stored.born, stored.stays_in_grid, stored.force) = (found.born, found.stays_in_grid, found.force.store());
         stored.phase = self.oscillators.phases.get(&slot).copied();
         stored
     }

@@ -20,14 +20,14 @@ pub(super) const POSITION: u16 = 1 << 1;
 pub(super) const VELOCITY_X: u16 = 1 << 2;
 pub(super) const VELOCITY_Y: u16 = 1 << 5;
 pub(super) const VELOCITY: u16 = VELOCITY_X | VELOCITY_Y;
-pub(super) const KICK: u16 = 1 << 3;
+pub(super) const VELOCITY_CHANGE: u16 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u16 = 1 << 4;
 /// It is no longer `Slot::edited`.
 pub(super) const EDIT_CLEARED: u16 = 1 << 6;
 pub(super) const ANGLE: u16 = 1 << 7;
 pub(super) const OMEGA: u16 = 1 << 8;
-pub(super) const SPIN_KICK: u16 = 1 << 9;
+pub(super) const OMEGA_CHANGE: u16 = 1 << 9;
 /// All of its motion.
 pub(super) const MOTION: u16 = POSITION | VELOCITY | ANGLE | OMEGA;
 
@@ -46,7 +46,7 @@ pub(super) struct Slot {
     pub changed: u16,
     pub home: Home,
     /// It became static where only the backend knows, so it stays among the movers until it is teleported.
-    pub parked: bool,
+    pub stays_in_grid: bool,
     pub internal_edges: u16,
     /// The first of its ends of links, or 0.
     pub first_end: u32,
@@ -55,10 +55,10 @@ pub(super) struct Slot {
     pub passing_links: u32,
     /// It has been edited since the last step, in a world that sleeps.
     pub edited: bool,
-    /// Change of velocity from impulses.
-    pub kick: Vec2,
-    /// Acceleration for the coming step alone, from an oscillation.
-    pub swing: Vec2,
+    /// From impulses.
+    pub velocity_change: Vec2,
+    /// For the coming step alone.
+    pub oscillation_acceleration: Vec2,
     pub force: Force<Vec2>,
     pub torque: Force<f32>,
     pub spin: Spin,
@@ -68,19 +68,18 @@ pub(super) struct Slot {
 
 impl Slot {
     pub fn new(body: Body, born: u64) -> Self {
-        let (kick, swing) = (Vec2::ZERO, Vec2::ZERO);
         Self {
             body,
             changed: 0,
             home: Home::Nowhere,
-            parked: false,
+            stays_in_grid: false,
             internal_edges: 0,
             first_end: 0,
             links: 0,
             passing_links: 0,
             edited: false,
-            kick,
-            swing,
+            velocity_change: Vec2::ZERO,
+            oscillation_acceleration: Vec2::ZERO,
             force: Force::None,
             torque: Force::None,
             spin: Spin::default(),
@@ -131,7 +130,8 @@ impl Slot {
         let (body, kind) = (&self.body, self.body.get_kind());
         let dynamic = kind == Kind::Dynamic;
         let inv_mass = if dynamic { 1.0 / body.get_mass() } else { 0.0 };
-        let acceleration = body.acceleration + self.swing + (self.force.sum() * inv_mass).map(bounded);
+        let acceleration =
+            body.acceleration + self.oscillation_acceleration + (self.force.sum() * inv_mass).map(bounded);
         let retained =
             |damping: f32| if dynamic && damping > 0.0 { (-damping * settings.substep()).exp() } else { 1.0 };
         let (inv_unit_inertia, angular_acceleration) = if body.can_turn(settings) {
@@ -189,8 +189,8 @@ pub(super) struct Slots {
     /// Shared with reads in flight, which name bodies as they were when asked.
     pub generations: Arc<Vec<u32>>,
     pub free: Vec<u32>,
-    /// Emptied since the last step. Contact records may still name them, so they are not reused until the next.
-    pub cooling: Vec<u32>,
+    /// Emptied since the last step. Cached contacts may still name them, so they are not reused until the next.
+    pub pending_free: Vec<u32>,
     pub live: usize,
     pub census: SpinCensus,
     /// Goes up with each step that is queued, and never back.
@@ -251,7 +251,7 @@ impl Slots {
         self.live -= 1;
         // A slot that has used every generation is retired.
         if id.generation < u32::MAX {
-            if never_stepped { &mut self.free } else { &mut self.cooling }.push(id.slot);
+            if never_stepped { &mut self.free } else { &mut self.pending_free }.push(id.slot);
         }
     }
 }

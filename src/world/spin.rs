@@ -11,8 +11,8 @@ use crate::{Edit, Kind, Settings, Shape};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Spin {
-    /// Change of omega from impulses.
-    pub kick: f32,
+    /// From angular impulses.
+    pub omega_change: f32,
     /// Steps had changed its angle by `checked`, so the description's is out of date.
     pub drifted: bool,
     /// It is kinematic, with the omega that it had as a dynamic body.
@@ -87,7 +87,7 @@ impl Slot {
     }
 
     fn set_omega(&mut self, omega: f32) {
-        (self.body.omega, self.spin.kick, self.spin.coasting) = (omega, 0.0, false);
+        (self.body.omega, self.spin.omega_change, self.spin.coasting) = (omega, 0.0, false);
         self.changed |= OMEGA;
     }
 }

@@ -1,4 +1,4 @@
-//! The tree of statics, kept on the host and mirrored by the backend.
+//! The tree of statics, kept on the host and copied to the backend.
 //!
 //! It is a stack of balanced trees in one array, each more than twice the size of the next. New statics form a tree
 //! at the end, which swallows the small trees before it; removed ones leave an empty leaf. So an edit costs a

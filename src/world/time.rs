@@ -86,7 +86,7 @@ impl World {
             self.stepped_dt = self.settings.dt;
             (self.sleep.wake_all, self.sleep.just_restored) = (false, false);
             self.slots.clear_edits();
-            self.slots.free.append(&mut self.slots.cooling);
+            self.slots.free.append(&mut self.slots.pending_free);
             if taken == forced_steps {
                 for slot in self.forced.drain(..) {
                     if self.slots.all[slot as usize].is_forced() {
