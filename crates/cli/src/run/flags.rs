@@ -154,8 +154,11 @@ pub struct Overrides {
     /// Solver passes in a substep, in large islands
     #[arg(long, value_name = "N")]
     passes: Option<u32>,
-    /// Do not look for islands: quicker and smaller, for plain grains
+    /// Solve small groups of bodies exactly, and damp rebounds in large ones [default, but not in pile, bed and gas]
     #[arg(long)]
+    islands: bool,
+    /// Do not look for islands: quicker and smaller, for plain grains
+    #[arg(long, conflicts_with = "islands")]
     no_islands: bool,
 }
 
@@ -169,7 +172,7 @@ impl Overrides {
         let settings = self.periodic.into_iter().fold(settings, Settings::periodic);
         let settings = if self.sleep { settings.sleep(true) } else { settings };
         let settings = if self.rotation { settings.rotation(true) } else { settings };
-        let settings = if self.no_islands { settings.islands(false) } else { settings };
+        let settings = if self.islands || self.no_islands { settings.islands(self.islands) } else { settings };
         let settings = self.passes.into_iter().fold(settings, Settings::passes);
         self.hit_speed.into_iter().fold(settings, Settings::hit_speed)
     }

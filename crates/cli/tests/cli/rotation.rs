@@ -22,6 +22,21 @@ fn flags_set_rotation_passes_and_islands() {
     folder.run("a.csv --steps 1 --rotation --passes 5 --no-islands --save a.shingle");
     let settings = Snapshot::load(folder.path("a.shingle")).unwrap().settings();
     assert_eq!(settings, Settings::default().rotation(true).passes(5).islands(false));
+
+    folder.run("a.shingle --steps 1 --islands --save a.shingle");
+    assert_eq!(Snapshot::load(folder.path("a.shingle")).unwrap().settings(), settings.islands(true));
+    assert_eq!(folder.try_run("a.csv --islands --no-islands").status.code(), Some(2));
+}
+
+#[test]
+fn warning_names_bodies_by_their_ids_once_and_its_advice_ends_it() {
+    let table = "y,width,height,mass,kind\n-0.5,9,1,,static\n0.5,1,1,1,\n1.5,1,1,10000,";
+    let folder = Folder::with(&[("a.csv", table)]);
+    let warned = |flags| String::from_utf8(folder.try_run(&format!("a.csv --steps 5 {flags}")).stderr).unwrap();
+    let warning = warned(String::new());
+    assert_eq!(warning.matches("body 2 has 10000 times the mass of body 1").count(), 1, "{warning}");
+    let advised = warning.split_once("substeps = ").and_then(|(_, rest)| rest.split(',').next()).unwrap();
+    assert!(!warned(format!("--substeps {advised}")).contains("warning"));
 }
 
 #[test]
