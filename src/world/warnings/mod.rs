@@ -45,7 +45,8 @@ impl World {
         self.warnings_with_names(&|body| body.to_string())
     }
 
-    pub(crate) fn warnings_with_names(&self, name: Names<'_>) -> Vec<String> {
+    /// The [`warnings`](Self::warnings), with each body called by a name of your own.
+    pub fn warnings_with_names(&self, name: &dyn Fn(BodyId) -> String) -> Vec<String> {
         let settings = &self.settings;
         let bodies = || self.ids().map(|id| &self.slots.all[id.slot()].body);
         let movers = || bodies().filter(|body| is_loose(body));
