@@ -8,7 +8,8 @@ use crate::{Body, Error, Kind, Result};
 /// The values of one field.
 ///
 /// An array has no empty cells. So the other shape's sizes are 0, a body with no top speed has an infinite `max_speed`,
-/// and one that does not oscillate has a `frequency` of 0. A body that was given no `inertia` has its shape's.
+/// and one that does not oscillate has a `frequency` of 0. A body that was given no `inertia` has its shape's, which 0
+/// also asks for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Column {
@@ -46,6 +47,7 @@ pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Resul
     }
     let finish = |mut draft: Draft| {
         draft.body.max_speed.take_if(|speed| *speed == f32::INFINITY);
+        draft.body.inertia.take_if(|inertia| *inertia == 0.0);
         draft.finish()
     };
     drafts

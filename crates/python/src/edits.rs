@@ -27,7 +27,7 @@ pub fn apply(simulation: &mut Simulation, ids: &[u64], handles: &[BodyId], field
 
 type Numbers<'a> = Option<&'a [f32]>;
 
-/// The fields that share an edit are held apart from those that have one each.
+/// The fields that share an edit, or whose order matters, are held apart from the rest.
 struct Changes<'a> {
     fields: &'a Fields,
     position: [Numbers<'a>; 2],
@@ -36,6 +36,8 @@ struct Changes<'a> {
     shape: [Numbers<'a>; 3],
     mass: [Numbers<'a>; 2],
     oscillation: [Numbers<'a>; 4],
+    inertia: Numbers<'a>,
+    omega: Numbers<'a>,
     kind: Option<&'a [Kind]>,
 }
 
@@ -55,6 +57,8 @@ impl<'a> Changes<'a> {
             shape: ["radius", "width", "height"].map(numbers),
             mass: ["mass", "density"].map(numbers),
             oscillation: OSCILLATION.map(numbers),
+            inertia: numbers("inertia"),
+            omega: numbers("omega"),
             kind: fields.0.iter().find_map(|(_, column)| match column {
                 Column::Kinds(kinds) => Some(kinds.as_slice()),
                 _ => None,
@@ -82,18 +86,23 @@ impl<'a> Changes<'a> {
         }
         // Only a dynamic body needs a mass, so a body gets its mass while it is not one.
         let kind = self.kind.map(|kinds| at(kinds, row));
+        let inertia = value(self.inertia).map(|inertia| Some(inertia).filter(|&inertia| inertia != 0.0));
         let ordered = [
+            // The old inertia need not suit the new mass and shape.
+            inertia.map(|_| Edit::Inertia(None)),
             kind.filter(|kind| *kind != Kind::Dynamic).map(Edit::Kind),
             shape(self.shape.map(value), body.get_shape())?.map(Edit::Shape),
             mass.map(Edit::Mass).or(density.map(Edit::Density)),
             kind.filter(|kind| *kind == Kind::Dynamic).map(Edit::Kind),
+            inertia.map(Edit::Inertia),
             vector(self.position.map(value), body.get_position()).map(Edit::Teleport),
             vector(self.acceleration.map(value), body.get_acceleration()).map(Edit::Acceleration),
             vector(self.one_way.map(value), body.get_one_way()).map(Edit::OneWay),
             oscillation(swing, body.get_oscillation()),
         ];
         let single = self.fields.0.iter().filter_map(move |(name, column)| single_edit(name, column, row));
-        Ok(ordered.into_iter().flatten().chain(single))
+        // Omega comes last, since the kind and the lock say whether a body may have one.
+        Ok(ordered.into_iter().flatten().chain(single).chain(value(self.omega).map(Edit::Omega)))
     }
 }
 
@@ -116,6 +125,10 @@ fn single_edit(name: &str, column: &Column, row: usize) -> Option<Edit> {
         ("surface_speed", Column::Numbers(values)) => Edit::SurfaceSpeed(at(values, row)),
         ("group", Column::Wholes(values)) => Edit::Group(at(values, row).try_into().unwrap_or(u32::MAX)),
         ("stay_awake", Column::Flags(values)) => Edit::StayAwake(at(values, row)),
+        ("angle", Column::Numbers(values)) => Edit::Angle(at(values, row)),
+        ("lock_rotation", Column::Flags(values)) => Edit::LockRotation(at(values, row)),
+        ("angular_damping", Column::Numbers(values)) => Edit::AngularDamping(at(values, row)),
+        ("rolling_friction", Column::Numbers(values)) => Edit::RollingFriction(at(values, row)),
         _ => return None,
     })
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
 use shingle::scene::{self, Scene};
-use shingle::{Edit, Snapshot};
+use shingle::{Edit, Snapshot, WholeFile};
 
 use crate::columns::{Fields, Values};
 use crate::failure::{Failure, Result};
@@ -109,8 +109,11 @@ impl Engine {
     }
 
     fn save_table(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        let bodies = self.with(py, |run| Ok(run.simulation.bodies()?))?;
-        py.detach(|| files::write_whole(&path, |file| scene::write_bodies(file, &bodies)))
+        let (bodies, turns) = self.with(py, |run| Ok((run.simulation.bodies()?, run.simulation.has_rotation())))?;
+        let write = |file: &mut WholeFile| {
+            if turns { scene::write_bodies_with_angles(file, &bodies) } else { scene::write_bodies(file, &bodies) }
+        };
+        py.detach(|| files::write_whole(&path, write))
     }
 
     fn imports(&self, py: Python<'_>) -> Result<Vec<PathBuf>> {
@@ -127,6 +130,10 @@ impl Engine {
 
     fn steps(&self, py: Python<'_>) -> Result<u64> {
         self.with(py, |run| Ok(run.simulation.world().steps()))
+    }
+
+    fn passes(&self, py: Python<'_>) -> Result<u32> {
+        self.with(py, |run| Ok(run.simulation.world().passes()))
     }
 
     fn warnings(&self, py: Python<'_>) -> Result<Vec<String>> {
@@ -198,12 +205,40 @@ impl Engine {
         })
     }
 
-    fn apply_force(&self, py: Python<'_>, ids: Values<u64>, force: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, &force, Edit::Force))
+    fn apply_force(
+        &self,
+        py: Python<'_>,
+        ids: Values<u64>,
+        force: Values<f32>,
+        offset: Option<Values<f32>>,
+    ) -> Result<()> {
+        let edit = |row| match &offset {
+            Some(offset) => Edit::ForceAt(force.vector_at(row), offset.vector_at(row)),
+            None => Edit::Force(force.vector_at(row)),
+        };
+        self.with(py, |run| run.push(&ids.0, edit))
     }
 
-    fn apply_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, &impulse, Edit::Impulse))
+    fn apply_impulse(
+        &self,
+        py: Python<'_>,
+        ids: Values<u64>,
+        impulse: Values<f32>,
+        offset: Option<Values<f32>>,
+    ) -> Result<()> {
+        let edit = |row| match &offset {
+            Some(offset) => Edit::ImpulseAt(impulse.vector_at(row), offset.vector_at(row)),
+            None => Edit::Impulse(impulse.vector_at(row)),
+        };
+        self.with(py, |run| run.push(&ids.0, edit))
+    }
+
+    fn apply_torque(&self, py: Python<'_>, ids: Values<u64>, torque: Values<f32>) -> Result<()> {
+        self.with(py, |run| run.push(&ids.0, |row| Edit::Torque(torque.at(row))))
+    }
+
+    fn apply_angular_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
+        self.with(py, |run| run.push(&ids.0, |row| Edit::AngularImpulse(impulse.at(row))))
     }
 
     fn add_links<'py>(&self, py: Python<'py>, links: NewLinks) -> Result<Array<'py, u64>> {
@@ -236,11 +271,19 @@ impl Engine {
     }
 
     fn positions<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.vectors(ids, |state| state.position))?.into_pyarray(py))
+        Ok(self.with(py, |run| run.read(ids, |state| state.position.to_array()))?.into_pyarray(py))
     }
 
     fn velocities<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.vectors(ids, |state| state.velocity))?.into_pyarray(py))
+        Ok(self.with(py, |run| run.read(ids, |state| state.velocity.to_array()))?.into_pyarray(py))
+    }
+
+    fn angles<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
+        Ok(self.with(py, |run| run.read(ids, |state| [state.angle]))?.into_pyarray(py))
+    }
+
+    fn omegas<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
+        Ok(self.with(py, |run| run.read(ids, |state| [state.omega]))?.into_pyarray(py))
     }
 
     fn bodies<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
@@ -253,6 +296,14 @@ impl Engine {
 
     fn contacts<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
         Ok(reports::contacts(py, &self.with(py, |run| Ok(run.simulation.contacts()?))?)?.0)
+    }
+
+    fn forces<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(reports::forces(py, &self.with(py, |run| Ok(run.simulation.forces()?))?)?.0)
+    }
+
+    fn loads<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(reports::loads(py, &self.with(py, |run| Ok(run.simulation.loads()?))?)?.0)
     }
 
     fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {

@@ -49,6 +49,7 @@ pub struct Regions {
     centre: Values<f32>,
     radius: Values<f32>,
     size: Option<Values<f32>>,
+    angle: Values<f32>,
     mask: Values<u32>,
     sensors: Values<bool>,
 }
@@ -58,7 +59,7 @@ impl Regions {
     pub fn search(&self, simulation: &mut Simulation) -> Result<Vec<Vec<u64>>> {
         let region = |row| {
             let region = match &self.size {
-                Some(size) => Region::rect(self.centre.vector_at(row), size.vector_at(row)),
+                Some(size) => Region::rect(self.centre.vector_at(row), size.vector_at(row)).angle(self.angle.at(row)),
                 None => Region::circle(self.centre.vector_at(row), self.radius.at(row)),
             };
             if self.sensors.at(row) { region.with_sensors() } else { region }.mask(self.mask.at(row))

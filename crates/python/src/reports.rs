@@ -1,7 +1,7 @@
-//! Bodies, contacts and events as tables, with the columns that files have.
+//! Bodies, contacts, forces and events as tables, with the columns that files have.
 
 use pyo3::prelude::*;
-use shingle::scene::{Column, ContactRow, EventRow};
+use shingle::scene::{Column, ContactRow, EventRow, ForceRow, LoadRow};
 use shingle::{EventKind, LinkId};
 
 use crate::columns::Table;
@@ -33,6 +33,23 @@ pub fn contacts<'py>(py: Python<'py>, rows: &[ContactRow]) -> PyResult<Table<'py
     table.put_vectors(["nx", "ny"], rows.iter().map(|row| row.normal))?;
     table.put("depth", rows.iter().map(|row| row.depth))?;
     table.put("impulse", rows.iter().map(|row| row.impulse))?;
+    Ok(table)
+}
+
+pub fn forces<'py>(py: Python<'py>, rows: &[ForceRow]) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put_ids("a", rows.iter().map(|row| row.a))?;
+    table.put_ids("b", rows.iter().map(|row| row.b))?;
+    table.put_vectors(["px", "py"], rows.iter().map(|row| row.position))?;
+    table.put_vectors(["fx", "fy"], rows.iter().map(|row| row.force))?;
+    Ok(table)
+}
+
+pub fn loads<'py>(py: Python<'py>, rows: &[LoadRow]) -> PyResult<Table<'py>> {
+    let table = Table::new(py);
+    table.put_ids("id", rows.iter().map(|row| row.id))?;
+    table.put_vectors(["fx", "fy"], rows.iter().map(|row| row.force))?;
+    table.put("torque", rows.iter().map(|row| row.torque))?;
     Ok(table)
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use shingle::glam::Vec2;
 use shingle::picture::Colouring;
 use shingle::scene::Simulation;
 use shingle::{BodyId, Edit, State};
@@ -29,13 +28,17 @@ impl Run {
         self.directory.handles(&self.simulation, "ids", ids)
     }
 
-    /// One vector of each of these bodies, or of all, with x and y by turns.
-    pub fn vectors(&mut self, ids: Option<Values<u64>>, vector: fn(&State) -> Vec2) -> Result<Vec<f32>> {
+    /// Some numbers of each of these bodies, or of all, one body after another.
+    pub fn read<const N: usize>(
+        &mut self,
+        ids: Option<Values<u64>>,
+        numbers: fn(&State) -> [f32; N],
+    ) -> Result<Vec<f32>> {
         let handles = match ids {
             Some(Values(ids)) => self.handles(&ids)?,
             None => self.directory.all(&self.simulation).iter().map(|&(_, handle)| handle).collect(),
         };
-        Ok(self.simulation.states_of(&handles)?.iter().flat_map(|state| vector(state).to_array()).collect())
+        Ok(self.simulation.states_of(&handles)?.iter().flat_map(numbers).collect())
     }
 
     pub fn sleepers(&mut self) -> Result<Vec<u64>> {
@@ -43,9 +46,10 @@ impl Run {
         Ok(queries::sorted_ids(&self.simulation, &handles))
     }
 
-    pub fn push(&mut self, ids: &[u64], vectors: &Values<f32>, edit: fn(Vec2) -> Edit) -> Result<()> {
+    /// Gives each body the edit of its row.
+    pub fn push(&mut self, ids: &[u64], edit: impl Fn(usize) -> Edit) -> Result<()> {
         let handles = self.handles(ids)?.into_iter().enumerate();
-        let edits: Vec<_> = handles.map(|(row, handle)| (handle, edit(vectors.vector_at(row)))).collect();
+        let edits: Vec<_> = handles.map(|(row, handle)| (handle, edit(row))).collect();
         Ok(self.simulation.edit_all(&edits)?)
     }
 }

@@ -16,6 +16,9 @@ pub struct Overrides {
     periodic: Option<[f32; 2]>,
     hit_speed: Option<f32>,
     sleep: Option<bool>,
+    rotation: Option<bool>,
+    passes: Option<u32>,
+    islands: Option<bool>,
 }
 
 impl Overrides {
@@ -30,6 +33,9 @@ impl Overrides {
         let settings = set(settings, self.units_per_metre, Settings::units_per_metre);
         let settings = set(settings, self.periodic.map(Into::into), Settings::periodic);
         let settings = set(settings, self.sleep, Settings::sleep);
+        let settings = set(settings, self.rotation, Settings::rotation);
+        let settings = set(settings, self.passes, Settings::passes);
+        let settings = set(settings, self.islands, Settings::islands);
         set(settings, self.hit_speed, Settings::hit_speed)
     }
 }
@@ -44,5 +50,8 @@ pub fn describe<'py>(py: Python<'py>, settings: &Settings) -> PyResult<Bound<'py
     described.set_item("periodic", <(f32, f32)>::from(settings.get_periodic()))?;
     described.set_item("hit_speed", settings.get_hit_speed())?;
     described.set_item("sleep", settings.get_sleep())?;
+    described.set_item("rotation", settings.get_rotation())?;
+    described.set_item("passes", settings.get_passes())?;
+    described.set_item("islands", settings.get_islands())?;
     Ok(described)
 }

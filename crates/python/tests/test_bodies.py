@@ -14,6 +14,7 @@ EVERY_FIELD = {
     **{"tag": 2**64 - 1, "ax": 11, "ay": 12, "gravity_scale": 13, "damping": 14, "max_speed": 15},
     **{"amplitude_x": 0.125, "amplitude_y": 0.375, "frequency": 1.5, "phase": 0.75},
     **{"one_way_x": 16, "one_way_y": 17, "surface_speed": 18, "group": 19, "stay_awake": True},
+    **{"angle": 20, "omega": 21, "inertia": 22, "lock_rotation": True, "angular_damping": 23, "rolling_friction": 24},
 }
 
 
@@ -138,6 +139,7 @@ def test_settings_change_one_at_a_time():
     assert world.settings() == {
         **{"gravity": (0, -980), "dt": 0.25, "substeps": 4, "restitution_threshold": 100},
         **{"units_per_metre": 100, "periodic": (10, 0), "hit_speed": 3, "sleep": False},
+        **{"rotation": False, "passes": None, "islands": True},
     }
     world.add(radius=0.01)
     assert world.warnings()

@@ -79,6 +79,10 @@ BAD_FIELDS = [
     ({"tag": [1, 1.5, NAN]}, "tag, row 1,"),
     ({"tag": np.array([1, 2.0**60, 1])}, "tag, row 1,"),
     ({"listen": [0, 1, 2]}, "listen, row 2,"),
+    ({"omega": [0, 1, 0]}, "row 1: omega is 1; it must be 0 for a dynamic body, unless rotation is turned on"),
+    ({"inertia": [1, 1, -1]}, "row 2: inertia is -1"),
+    ({"inertia": [1, 1e-60, 1]}, "inertia, row 1,"),
+    ({"rolling_friction": [0, -1, 0]}, "row 1: rolling_friction is -1"),
 ]
 
 
@@ -105,6 +109,12 @@ BAD_CALLS = [
     (lambda w: w.cast_rays((0, 0), [[1, 0], [0, 0]]), "row 1: the ray's direction"),
     (lambda w: w.cast_rays((0, 0), (1, 0), [1, NAN]), "length, row 1,"),
     (lambda w: w.overlaps((0, 0), radius=[1, -1]), "row 1: the region's radius"),
+    (lambda w: w.overlaps((0, 0), size=(1, 1), angle=[0, NAN]), "angle, row 1,"),
+    (lambda w: w.apply_force([0, 1], (1, 0), offset=[[0, 0]] * 3), "offset has 3 rows"),
+    (lambda w: w.apply_impulse([0, 1], (1, 0), offset=[[0, 0], [NAN, 0]]), "offset, row 1,"),
+    (lambda w: w.apply_torque([0, 1], [0, NAN]), "torque, row 1,"),
+    (lambda w: w.apply_angular_impulse(0, [1, 2]), "impulse has 2 rows, but ids is a single id"),
+    (lambda w: w.configure(rotation=True, passes=0), "passes is 0"),
     (lambda w: w.occupants(0), "not a sensor"),
     (lambda w: w.step(-1), "steps is -1"),
     (lambda w: w.step(1.5), "steps is 1.5"),

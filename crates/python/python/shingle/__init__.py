@@ -1,4 +1,4 @@
-"""A 2D physics stepper for circles and axis-aligned boxes that runs on the GPU, with a CPU twin.
+"""A 2D physics stepper for circles and boxes that runs on the GPU, with a CPU twin.
 
 Make a `World`, add bodies from arrays, step it, and read arrays back:
 

@@ -1,6 +1,6 @@
 """A body's fields, which are the columns of scene files."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -13,7 +13,9 @@ ALL_LAYERS = 2**32 - 1
 LAST_GROUP = 2**20 - 1
 PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
 # What an array holds where a file's cell is empty.
-EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0}
+EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0, "inertia": 0.0}
+# The fields from which the inertia of a uniform shape follows.
+BULK = {"mass", "density", "radius", "width", "height"}
 
 
 class Changes(TypedDict, total=False):
@@ -52,6 +54,12 @@ class Changes(TypedDict, total=False):
     surface_speed: ArrayLike
     group: ArrayLike
     stay_awake: ArrayLike
+    angle: ArrayLike
+    omega: ArrayLike
+    inertia: ArrayLike
+    lock_rotation: ArrayLike
+    angular_damping: ArrayLike
+    rolling_friction: ArrayLike
 
 
 class Fields(Changes, total=False):
@@ -83,6 +91,12 @@ def of_table(table: Any) -> dict[str, object]:
         swings = sum(amplitude.array != 0 for amplitude in amplitudes)
         found["frequency"] = _filled(frequency, np.where(swings, np.nan, 0))
     return found
+
+
+def overridden(fields: Collection[str]) -> set[str]:
+    """The other columns of a table that these keywords replace. Its inertia was for its own masses and sizes."""
+    parts = {part for name in fields for part in PAIRS.get(name, ())}
+    return parts if BULK.isdisjoint(fields) else parts | {"inertia"}
 
 
 def _filled(column: Argument, empty: ArrayLike) -> object:
@@ -119,7 +133,7 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.codes(_kind_code, f"one of {', '.join(KINDS)}").astype(np.uint8)
         case "layer" | "mask" | "static_for":
             return layer_sets(engine, field)
-        case "sensor" | "senses_all" | "listen" | "stay_awake":
+        case "sensor" | "senses_all" | "listen" | "stay_awake" | "lock_rotation":
             return field.flags()
         case "tag":
             return field.wholes(0, 2**64 - 1)
@@ -127,8 +141,8 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.wholes(0, LAST_GROUP)
         case "max_speed":
             return field.limits()
-        case "mass" | "density":
-            # Rounded to 0, it would make the body static.
+        case "mass" | "density" | "inertia":
+            # Rounded to 0, it would make the body static, or give it its shape's inertia.
             values = field.floats()
             field.require((values != 0) | (field.array.reshape(-1) == 0), "0, or large enough for a 32-bit float")
             return values

@@ -16,7 +16,7 @@ class Settings(TypedDict, total=False):
     dt: float | None
     """Seconds in a step, by default 1/60."""
     substeps: int | None
-    """Solver passes in a step, by default 8."""
+    """The parts that a step is solved in, by default 8."""
     restitution_threshold: float | None
     """The approach speed below which nothing bounces, by default 1."""
     units_per_metre: float | None
@@ -27,6 +27,12 @@ class Settings(TypedDict, total=False):
     """The approach speed above which a contact is a `hit` event. By default there are none."""
     sleep: bool | None
     """Lets bodies that are near or linked sleep together, after half a second at rest. It is off by default."""
+    rotation: bool | None
+    """Lets dynamic bodies turn. It is off by default. Turning it off stops their spin, and keeps their angles."""
+    passes: int | None
+    """The solver's passes a substep in large islands, from 1 to 32. `World.passes` has the number in force."""
+    islands: bool | None
+    """Solves small groups of bodies exactly. It is on by default, and a world of plain grains is faster without."""
 
 
 class Options(Settings, total=False):
@@ -54,9 +60,9 @@ def native_options(options: Options) -> tuple[str, int | None, dict[str, object]
 def _value(name: str, given: object) -> object:
     if given is None:
         return None
-    if name == "substeps":
+    if name in ("substeps", "passes"):
         return whole(name, given)
-    if name == "sleep":
+    if name in ("sleep", "rotation", "islands"):
         return Argument(name, given).single().flags().item()
     if name in ("gravity", "periodic"):
         return pairs(name, given).single().floats().tolist()

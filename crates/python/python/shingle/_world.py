@@ -29,7 +29,7 @@ MOST_STEPS = 2**63 - 1
 
 
 class World(Linking, Hooking):
-    """Circles and axis-aligned boxes, and the backend that steps them.
+    """Circles and boxes, and the backend that steps them.
 
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
     or one value that they share. A call that refuses its input raises `ValueError` and leaves the world as it was.
@@ -52,7 +52,7 @@ class World(Linking, Hooking):
 
     @classmethod
     def builtin(cls, name: str, bodies: int | None = None, **options: Unpack[Options]) -> Self:
-        """One of the `SCENES`, with this many discs (10,000 by default) followed by its walls."""
+        """One of the `SCENES`, with this many discs or boxes (10,000 in most, by default) followed by its walls."""
         count = None if bodies is None else whole("bodies", bodies, _native.MAX_BODIES)
         return cls._around(Engine.builtin(name, count, native_options(options)))
 
@@ -114,6 +114,11 @@ class World(Linking, Hooking):
         """The number of steps taken."""
         return self._engine.steps()
 
+    @property
+    def passes(self) -> int:
+        """The solver's passes a substep in large islands: the setting, or the default for what is in the world."""
+        return self._engine.passes()
+
     def settings(self) -> dict[str, Any]:
         """The `Settings` in force. Change them with `configure`."""
         return self._engine.settings()
@@ -137,10 +142,11 @@ class World(Linking, Hooking):
 
         The `Fields` are the columns of scene files. Give `radius`, or `width` and `height`; the rest have defaults.
         `table` is a structured array, data frame or mapping of more fields, and the keywords override it. In a table,
-        NaN is an empty cell in the other shape's sizes, in `max_speed` and in an oscillation that a body lacks.
+        NaN is an empty cell in the other shape's sizes, in `max_speed`, in `inertia` and in an oscillation that a body
+        lacks. An `inertia` of 0 is that of the uniform shape, and a keyword for a mass or a size overrides the table's.
         """
         given = {} if table is None else _fields.of_table(table)
-        replaced = {part for name in fields for part in _fields.PAIRS.get(name, ())}
+        replaced = _fields.overridden(fields)
         arguments = _fields.arguments({name: given[name] for name in given if name not in replaced} | dict(fields))
         rows = common_rows(arguments)
         ids = self._engine.add(1 if rows is None else rows, _fields.columns(self._engine, arguments))
@@ -157,15 +163,26 @@ class World(Linking, Hooking):
         """Removes bodies and their links. Their contacts stop in the next step."""
         self._engine.remove(Argument("ids", ids).ids())
 
-    def apply_force(self, ids: ArrayLike, force: ArrayLike) -> None:
-        """Adds forces (x, y) to dynamic bodies, for the next step alone. For a lasting push, edit `ax` and `ay`."""
-        forces = pairs("force", force)
-        self._engine.apply_force(_ids_for(ids, [forces]), forces.floats())
+    def apply_force(self, ids: ArrayLike, force: ArrayLike, *, offset: ArrayLike | None = None) -> None:
+        """Adds forces (x, y) to dynamic bodies, for the next step alone. For a lasting push, edit `ax` and `ay`.
 
-    def apply_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
-        """Adds impulses (x, y) to dynamic bodies, at once."""
-        impulses = pairs("impulse", impulse)
-        self._engine.apply_impulse(_ids_for(ids, [impulses]), impulses.floats())
+        Each acts at its body's centre, or at an `offset` (x, y) from it along the world's axes.
+        """
+        self._engine.apply_force(*_pushes(ids, pairs("force", force), offset))
+
+    def apply_impulse(self, ids: ArrayLike, impulse: ArrayLike, *, offset: ArrayLike | None = None) -> None:
+        """Adds impulses (x, y) to dynamic bodies, at once. `offset` is as in `apply_force`."""
+        self._engine.apply_impulse(*_pushes(ids, pairs("impulse", impulse), offset))
+
+    def apply_torque(self, ids: ArrayLike, torque: ArrayLike) -> None:
+        """Adds anticlockwise torques to bodies that can turn, for the next step alone."""
+        torques = Argument("torque", torque)
+        self._engine.apply_torque(_ids_for(ids, [torques]), torques.floats())
+
+    def apply_angular_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
+        """Adds anticlockwise angular impulses to bodies that can turn, at once."""
+        impulses = Argument("impulse", impulse)
+        self._engine.apply_angular_impulse(_ids_for(ids, [impulses]), impulses.floats())
 
     def step(self, steps: int = 1) -> None:
         """Takes steps, with the scene's sources and sinks at work.
@@ -186,16 +203,25 @@ class World(Linking, Hooking):
 
     def positions(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
         """Centres, of shape (rows, 2), or (2,) for a single id. By default every body's, in the order of `ids()`."""
-        return _vectors(self._engine.positions, ids)
+        return _read(self._engine.positions, ids, (2,))
 
     def velocities(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
         """Velocities, shaped as `positions` are."""
-        return _vectors(self._engine.velocities, ids)
+        return _read(self._engine.velocities, ids, (2,))
+
+    def angles(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Angles in radians anticlockwise, not wrapped: an array of shape (rows,), or a number for a single id."""
+        return _read(self._engine.angles, ids, ())
+
+    def omegas(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Angular velocities in radians per second, shaped as `angles` are."""
+        return _read(self._engine.omegas, ids, ())
 
     def bodies(self) -> NDArray[np.void]:
         """A structured array of every body's `id` and fields, in order of id. It is a valid table for `add`.
 
         The other shape's sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
+        `inertia` is the one in force, given or not.
         """
         return structured(self._engine.bodies())
 
@@ -209,6 +235,21 @@ class World(Linking, Hooking):
         `a` is less than `b`, and the normal points from `b` toward `a`.
         """
         return structured(self._engine.contacts())
+
+    def forces(self) -> NDArray[np.void]:
+        """A structured array with a row for each point of the `contacts`: `a`, `b`, `px`, `py`, `fx` and `fy`.
+
+        The force is the whole of that on `a`, friction included, as a mean over the step. Boxes that lie face to face
+        have two points. Read it before moving or reshaping a body.
+        """
+        return structured(self._engine.forces())
+
+    def loads(self) -> NDArray[np.void]:
+        """A structured array of the static and kinematic bodies touched in the last step: `id`, `fx`, `fy`, `torque`.
+
+        These are the sum of a body's contact forces, as a mean over the step, and their torque about its centre.
+        """
+        return structured(self._engine.loads())
 
     def listen_to_all(self, listening: bool = True) -> None:
         """Makes every body report contact events, or leaves it to each body's `listen` again."""
@@ -256,21 +297,22 @@ class World(Linking, Hooking):
         *,
         radius: ArrayLike | None = None,
         size: ArrayLike | None = None,
+        angle: ArrayLike = 0,
         mask: ArrayLike = ALL_LAYERS,
         sensors: ArrayLike = False,
     ) -> NDArray[np.void]:
         """A structured array with a row for each body in each region: `region`, its row in the input, and `id`.
 
-        Regions are circles of a `radius`, boxes of a full `size` (width, height), or else points. `mask` and `sensors`
-        are as in `cast_rays`.
+        Regions are circles of a `radius`, boxes of a full `size` (width, height) at an `angle`, or else points.
+        `mask` and `sensors` are as in `cast_rays`.
         """
         if radius is not None and size is not None:
             raise TypeError("give radius or size, but not both")
         centres, radii = pairs("centre", centre), Argument("radius", 0 if radius is None else radius)
-        sizes = pairs("size", (0, 0) if size is None else size)
-        _, regions = self._queries([centres, radii, sizes], mask, sensors)
+        sizes, angles = pairs("size", (0, 0) if size is None else size), Argument("angle", angle)
+        _, regions = self._queries([centres, radii, sizes, angles], mask, sensors)
         regions.update(centre=centres.floats(LARGEST_COORDINATE), radius=radii.floats())
-        regions.update(size=None if size is None else sizes.floats())
+        regions.update(size=None if size is None else sizes.floats(), angle=angles.floats())
         return structured(self._engine.overlaps(regions))
 
     def _queries(
@@ -333,10 +375,21 @@ def _ids_for(ids: ArrayLike, values: list[Argument]) -> NDArray[np.uint64]:
     return bodies.ids()
 
 
-def _vectors(
-    read: Callable[[NDArray[np.uint64] | None], NDArray[np.float32]], ids: ArrayLike | None
+def _pushes(
+    ids: ArrayLike, vectors: Argument, offset: ArrayLike | None
+) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32] | None]:
+    if offset is None:
+        return _ids_for(ids, [vectors]), vectors.floats(), None
+    offsets = pairs("offset", offset)
+    return _ids_for(ids, [vectors, offsets]), vectors.floats(), offsets.floats(LARGEST_COORDINATE)
+
+
+def _read(
+    read: Callable[[NDArray[np.uint64] | None], NDArray[np.float32]], ids: ArrayLike | None, shape: tuple[int, ...]
 ) -> NDArray[np.float32]:
+    """A value of this shape for each of the bodies, or for all."""
     if ids is None:
-        return read(None).reshape(-1, 2)
+        return read(None).reshape(-1, *shape)
     bodies = Argument("ids", ids)
-    return read(bodies.ids()).reshape(*bodies.array.shape, 2)
+    values: NDArray[np.float32] = shaped(read(bodies.ids()).reshape(-1, *shape), bodies.rows)
+    return values
