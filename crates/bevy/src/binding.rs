@@ -8,6 +8,7 @@ use bevy_transform::components::Transform;
 use shingle::BodyId;
 use shingle::glam::{BVec2, Vec2};
 
+use crate::orientation::Orientation;
 use crate::{Collider, Simulation, Velocity};
 
 /// Which side decides where an entity is.
@@ -19,7 +20,7 @@ pub(crate) enum Lead {
 }
 
 /// An entity's body, and the values that the two last agreed on. The game's writes are whatever differs from those,
-/// so the plugin's own writes never count, and neither does a new rotation or scale.
+/// so the plugin's own writes never count, and neither does a new z or scale.
 ///
 /// It is not `Clone`, so a cloned entity gets a body of its own.
 #[derive(Component, Default)]
@@ -35,6 +36,7 @@ pub(crate) struct Binding {
     /// What the game wrote for the step under way. An earlier step's results must not replace it.
     pub teleported: bool,
     pub steered: BVec2,
+    pub orientation: Option<Orientation>,
 }
 
 /// Compares bits, so that a NaN is a change only once.
@@ -48,6 +50,19 @@ impl Binding {
     #[inline(always)]
     pub fn is_displaced(&self, transform: &Transform, parent: Option<Entity>) -> bool {
         differs(transform.translation.truncate(), self.shown).any() || parent != self.parent
+    }
+
+    /// Whether the physics says where the entity is.
+    #[inline(always)]
+    pub fn leads_position(&self, transform: &Transform, parent: Option<Entity>) -> bool {
+        self.lead == Lead::Physics && !self.is_displaced(transform, parent)
+    }
+
+    /// The orientation, if the physics says what the entity's angle is.
+    #[inline(always)]
+    pub fn led_orientation(&self, transform: &Transform, parent: Option<Entity>) -> Option<&Orientation> {
+        let leads = self.lead == Lead::Physics && parent == self.parent;
+        self.orientation.as_ref().filter(|orientation| leads && !orientation.is_rotated(transform))
     }
 
     /// The axes that the game has written since the last upload. Comparing catches a copy of another's component.

@@ -30,6 +30,12 @@ pub struct RigidBody {
     pub static_for: u32,
     /// Whether it never sleeps.
     pub stay_awake: bool,
+    /// The moment of inertia about its centre, in place of that of the uniform shape.
+    pub inertia: Option<f32>,
+    /// Whether a dynamic body keeps its angle with [rotation](shingle::Settings::rotation) on.
+    pub lock_rotation: bool,
+    /// Alone, a dynamic body's spin falls as `exp(−angular_damping × t)`.
+    pub angular_damping: f32,
 }
 
 /// How heavy a [`RigidBody`] is.
@@ -60,10 +66,14 @@ impl RigidBody {
             acceleration: Vec2::ZERO,
             static_for: 0,
             stay_awake: false,
+            inertia: None,
+            lock_rotation: false,
+            angular_damping: 0.0,
         }
     }
 
-    /// A body that follows its [`Velocity`], pushes dynamic ones, and is never pushed.
+    /// A body that follows its [`Velocity`] and [`AngularVelocity`](crate::AngularVelocity), pushes dynamic ones, and is
+    /// never pushed.
     pub const fn kinematic() -> Self {
         Self { kind: Kind::Kinematic, ..Self::dynamic() }
     }
@@ -113,17 +123,35 @@ impl RigidBody {
         Self { stay_awake: true, ..self }
     }
 
+    /// Sets the moment of inertia.
+    pub const fn inertia(self, inertia: f32) -> Self {
+        Self { inertia: Some(inertia), ..self }
+    }
+
+    /// Keeps contacts and torques from turning a dynamic body, as a player needs.
+    pub const fn lock_rotation(self) -> Self {
+        Self { lock_rotation: true, ..self }
+    }
+
+    /// Slows a dynamic body's spin, at this rate per second.
+    pub const fn angular_damping(self, angular_damping: f32) -> Self {
+        Self { angular_damping, ..self }
+    }
+
     pub(crate) fn describe(&self, body: Body) -> Body {
         let body = match self.mass {
             Mass::Total(mass) => body.mass(mass),
             Mass::Density(density) => body.density(density),
         };
         let body = if self.stay_awake { body.stay_awake() } else { body };
+        let body = if self.lock_rotation { body.lock_rotation() } else { body };
+        let body = self.inertia.map_or(body, |inertia| body.inertia(inertia));
         self.max_speed
             .map_or(body, |speed| body.max_speed(speed))
             .kind(self.kind)
             .gravity_scale(self.gravity_scale)
             .damping(self.damping)
+            .angular_damping(self.angular_damping)
             .acceleration(self.acceleration.x, self.acceleration.y)
             .static_for(self.static_for)
     }

@@ -7,17 +7,17 @@ use bevy_transform::components::Transform;
 use shingle::glam::Vec2;
 use shingle::{Body, Shape};
 
-use crate::Position;
 use crate::binding::{Binding, describe_again, remove_body};
+use crate::{Angle, Position};
 
-/// An outline and its surface, centred on the entity. It is in world units, and neither turns nor scales with the
-/// `Transform`.
+/// An outline and its surface, centred on the entity. It is in world units, and does not scale with the
+/// `Transform`. It turns with it only if it is [`Oriented`](crate::Oriented), or rotation is on.
 ///
 /// Without a [`RigidBody`](crate::RigidBody) it follows its `Transform`, pushes nothing, and reports every collider
 /// that overlaps it, as a [`Sensor`] does.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_remove = remove_body)]
-#[require(Transform, Position, Binding)]
+#[require(Transform, Position, Angle, Binding)]
 #[non_exhaustive]
 #[must_use]
 pub struct Collider {
@@ -27,7 +27,9 @@ pub struct Collider {
     pub friction: f32,
     /// The share of the approach speed that a bounce returns, 0 by default. A pair uses the greater of its two.
     pub restitution: f32,
-    /// Points to the only side on which it is solid. Zero, the default, is solid all round.
+    /// Resists rolling, 0 by default: see [`Body::rolling_friction`]. A pair uses the greater of its two.
+    pub rolling_friction: f32,
+    /// Points to the only side on which it is solid, and turns with it. Zero, the default, is solid all round.
     pub one_way: Vec2,
     /// How fast its surface runs clockwise.
     pub surface_speed: f32,
@@ -40,7 +42,16 @@ pub struct Collider {
 impl Collider {
     /// A collider of this shape.
     pub const fn new(shape: Shape) -> Self {
-        Self { shape, friction: 0.1, restitution: 0.0, one_way: Vec2::ZERO, surface_speed: 0.0, group: 0, tag: 0 }
+        Self {
+            shape,
+            friction: 0.1,
+            restitution: 0.0,
+            rolling_friction: 0.0,
+            one_way: Vec2::ZERO,
+            surface_speed: 0.0,
+            group: 0,
+            tag: 0,
+        }
     }
 
     /// A disc.
@@ -48,7 +59,7 @@ impl Collider {
         Self::new(Shape::circle(radius))
     }
 
-    /// An axis-aligned box of this full width and height.
+    /// A box of this full width and height.
     pub fn rect(width: f32, height: f32) -> Self {
         Self::new(Shape::rect(width, height))
     }
@@ -61,6 +72,11 @@ impl Collider {
     /// Sets the restitution, from 0 to 1.
     pub const fn restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
+    }
+
+    /// Sets the rolling friction.
+    pub const fn rolling_friction(self, rolling_friction: f32) -> Self {
+        Self { rolling_friction, ..self }
     }
 
     /// Makes it solid only on the side that this points to: `Vec2::Y` for a platform to jump up through.
@@ -87,6 +103,7 @@ impl Collider {
         Body::new(self.shape)
             .friction(self.friction)
             .restitution(self.restitution)
+            .rolling_friction(self.rolling_friction)
             .one_way(self.one_way.x, self.one_way.y)
             .surface_speed(self.surface_speed)
             .group(self.group)

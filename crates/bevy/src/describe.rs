@@ -9,7 +9,11 @@ use shingle::{Body, BodyId, Edit, Kind};
 
 use crate::binding::{Binding, Lead};
 use crate::hierarchy::{Ancestors, Frames};
-use crate::{Collider, ContactEvents, Layers, Occupants, PhysicsError, Position, RigidBody, Sensor, Simulation};
+use crate::orientation::Orientation;
+use crate::{
+    Angle, AngularVelocity, Collider, ContactEvents, Layers, Occupants, Oriented, PhysicsError, Position, RigidBody,
+    Sensor, Simulation,
+};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -20,14 +24,18 @@ pub(crate) struct Parts {
     layers: Option<&'static Layers>,
     sensor: Has<Sensor>,
     listens: Has<ContactEvents>,
+    oriented: Has<Oriented>,
     has_occupants: Has<Occupants>,
+    has_spin: Has<AngularVelocity>,
     transform: &'static Transform,
     child_of: Option<&'static ChildOf>,
     position: &'static mut Position,
+    angle: &'static mut Angle,
     binding: &'static mut Binding,
 }
 
-type Redescribed = Or<(Changed<Collider>, Changed<RigidBody>, Changed<Layers>, Added<Sensor>, Added<ContactEvents>)>;
+type Redescribed =
+    Or<(Changed<Collider>, Changed<RigidBody>, Changed<Layers>, Added<Sensor>, Added<ContactEvents>, Added<Oriented>)>;
 
 impl PartsItem<'_, '_> {
     fn parent(&self) -> Option<Entity> {
@@ -51,35 +59,42 @@ impl PartsItem<'_, '_> {
         }
     }
 
-    /// Brings the entity's body up to date, or leaves it as it was. `located` is where its `Transform` is.
-    fn upload(&mut self, simulation: &mut Simulation, located: Vec2) -> shingle::Result<()> {
-        let new = self.description();
+    /// Brings the entity's body up to date, or leaves it as it was. `located` is where its `Transform` is, and `facing`
+    /// is that one's angle if the collider turns with it.
+    fn upload(&mut self, simulation: &mut Simulation, located: Vec2, facing: Option<f32>) -> shingle::Result<()> {
+        let (new, position) = (self.description(), self.start(located));
+        let angle = facing.map(|facing| self.start_angle(facing));
         new.validate()?;
         if let Some(id) = self.binding.body {
             let old = *simulation.world.description(id)?;
             // No edit makes or unmakes a sensor, so that takes a new body.
             if (old.is_sensor(), old.is_sensing_all()) == (new.is_sensor(), new.is_sensing_all()) {
                 if self.lead() != self.binding.lead {
-                    let position = self.start(located);
-                    simulation.world.teleport(id, position)?;
-                    self.rebind(id, position);
+                    simulation.world.edit_all(&[&[(id, Edit::Teleport(position))], &turn(id, angle)[..]].concat())?;
+                    self.rebind(id, position, angle);
+                } else if angle.is_some() != self.binding.orientation.is_some() {
+                    simulation.world.edit_all(&turn(id, angle))?;
+                    self.reorient(angle);
                 }
                 return edits(&old, &new).try_for_each(|edit| simulation.world.edit(id, edit));
             }
         }
-        let (position, replaced) = (self.start(located), self.binding.body);
-        self.rebind(simulation.add(self.entity, new.at(position.x, position.y))?, position);
+        let (placed, replaced) = (new.at(position.x, position.y).angle(angle.unwrap_or(0.0)), self.binding.body);
+        self.rebind(simulation.add(self.entity, placed)?, position, angle);
         replaced.map_or(Ok(()), |id| simulation.world.remove(id))
     }
 
     /// Where the entity is, by whichever side spoke last.
     fn start(&self, located: Vec2) -> Vec2 {
-        let simulated = self.binding.lead == Lead::Physics && !self.binding.is_displaced(self.transform, self.parent());
-        if simulated { self.position.0 } else { located }
+        if self.binding.leads_position(self.transform, self.parent()) { self.position.0 } else { located }
+    }
+
+    fn start_angle(&self, facing: f32) -> f32 {
+        self.binding.led_orientation(self.transform, self.parent()).map_or(facing, |_| self.angle.0)
     }
 
     /// Notes that the body is at rest at `position`. Its velocity follows with the other changes of motion.
-    fn rebind(&mut self, body: BodyId, position: Vec2) {
+    fn rebind(&mut self, body: BodyId, position: Vec2, angle: Option<f32>) {
         self.position.0 = position;
         *self.binding = Binding {
             body: Some(body),
@@ -90,8 +105,20 @@ impl PartsItem<'_, '_> {
             previous: position,
             teleported: true,
             steered: BVec2::TRUE,
+            orientation: None,
         };
+        self.reorient(angle);
     }
+
+    fn reorient(&mut self, angle: Option<f32>) {
+        self.angle.set_if_neq(Angle(angle.unwrap_or(0.0)));
+        self.binding.orientation = angle.map(|angle| Orientation::new(self.transform, angle));
+    }
+}
+
+/// Puts a body at an angle, or upright, with no spin.
+fn turn(body: BodyId, angle: Option<f32>) -> [(BodyId, Edit); 2] {
+    [Edit::Angle(angle.unwrap_or(0.0)), Edit::Omega(0.0)].map(|edit| (body, edit))
 }
 
 /// The edits from one valid description to another, with a valid one after each. Equal ones need none, so a sleeper
@@ -122,12 +149,17 @@ fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
             Edit::SurfaceSpeed(body.get_surface_speed()),
             Edit::Tag(body.get_tag()),
             Edit::StayAwake(body.is_staying_awake()),
+            Edit::Inertia(body.get_given_inertia()),
+            Edit::LockRotation(body.is_rotation_locked()),
+            Edit::AngularDamping(body.get_angular_damping()),
+            Edit::RollingFriction(body.get_rolling_friction()),
         ]
     };
     let differ = costly(old) != costly(new) || cheap(old) != cheap(new);
     let changed = costly(old).into_iter().zip(costly(new)).filter_map(|(old, new)| (old != new).then_some(new));
-    // A mass of 1 suits every shape and kind, which the old and the new mass need not.
-    differ.then(|| [Edit::Mass(1.0)].into_iter().chain(changed).chain(cheap(new))).into_iter().flatten()
+    // A uniform mass of 1 suits every shape and kind, which the old and the new mass and inertia need not.
+    let neutral = [Edit::Inertia(None), Edit::Mass(1.0)];
+    differ.then(|| neutral.into_iter().chain(changed).chain(cheap(new))).into_iter().flatten()
 }
 
 /// `refused` has the entities that failed last time, and why. They are tried again, since the cure may lie in an
@@ -141,6 +173,7 @@ pub(crate) fn upload_descriptions(
     mut commands: Commands,
 ) {
     let (known, mut frames) = (std::mem::take(&mut *refused), Frames::default());
+    let rotation = simulation.world.settings().get_rotation();
     let mut retried: Vec<Entity> = known.keys().copied().collect();
     retried.sort_unstable();
     for entity in changed.iter().filter(|entity| !known.contains_key(entity)).chain(retried) {
@@ -148,8 +181,12 @@ pub(crate) fn upload_descriptions(
         if parts.body.is_none() && !parts.has_occupants {
             commands.entity(entity).try_insert(Occupants::default());
         }
+        if rotation && parts.body.is_some() && !parts.has_spin {
+            commands.entity(entity).try_insert_if_new(AngularVelocity::default());
+        }
+        let facing = (rotation || parts.oriented).then(|| frames.orient(parts.transform, parts.parent(), &ancestors));
         let located = frames.locate(parts.transform, parts.parent(), &ancestors);
-        if let Err(cause) = parts.upload(&mut simulation, located) {
+        if let Err(cause) = parts.upload(&mut simulation, located, facing) {
             let text = cause.to_string();
             if known.get(&entity) != Some(&text) {
                 simulation.errors.push(PhysicsError::of_entity(entity, cause));

@@ -1,11 +1,13 @@
-//! A Bevy plugin for [Shingle](shingle), a 2D physics stepper for circles and axis-aligned boxes.
+//! A Bevy plugin for [Shingle](shingle), a 2D physics stepper for circles and boxes.
 //!
 //! Add [`ShinglePlugin`], and spawn entities with a [`Collider`] and a [`RigidBody`]. Order your own systems around
 //! [`PhysicsSystems`].
 
+mod advice;
 mod binding;
 mod body;
 mod collider;
+mod contacts;
 mod describe;
 mod error;
 mod events;
@@ -13,9 +15,11 @@ mod hierarchy;
 mod hook;
 mod link;
 mod motion;
+mod orientation;
 mod plugin;
 mod pose;
 mod query;
+mod rotation;
 mod simulation;
 mod tether;
 mod upload;
@@ -23,6 +27,7 @@ mod write_back;
 
 pub use body::{Mass, RigidBody};
 pub use collider::{Collider, ContactEvents, Layers, Occupants, Sensor};
+pub use contacts::{Contact, ContactPoint, Contacts, Load};
 pub use error::PhysicsError;
 pub use events::{
     ContactActive, ContactHit, ContactStarted, ContactStopped, LinkBroke, SensorEntered, SensorLeft, Slept, Woke,
@@ -33,6 +38,7 @@ pub use motion::{Force, Impulse, Position, Velocity};
 pub use plugin::{PhysicsDevice, PhysicsSystems, ShinglePlugin};
 pub use pose::{Interpolation, NoInterpolation};
 pub use query::{RayHit, SpatialQuery};
+pub use rotation::{Angle, AngularImpulse, AngularVelocity, Oriented, Torque};
 pub use shingle;
 pub use simulation::{Gravity, Latency, Simulation};
 
@@ -41,10 +47,10 @@ pub mod prelude {
     pub use shingle::{ContactHook, Ray, Region};
 
     pub use crate::{
-        Collider, ContactActive, ContactEvents, ContactHit, ContactStarted, ContactStopped, Force, Gravity, Impulse,
-        Interpolation, Layers, Link, LinkBroke, LinkState, NoInterpolation, Occupants, PhysicsError, PhysicsHook,
-        PhysicsSystems, Position, RigidBody, Sensor, SensorEntered, SensorLeft, ShinglePlugin, Slept, SpatialQuery,
-        Velocity, Woke,
+        Angle, AngularImpulse, AngularVelocity, Collider, ContactActive, ContactEvents, ContactHit, ContactStarted,
+        ContactStopped, Contacts, Force, Gravity, Impulse, Interpolation, Layers, Link, LinkBroke, LinkState, Load,
+        NoInterpolation, Occupants, Oriented, PhysicsError, PhysicsHook, PhysicsSystems, Position, RigidBody, Sensor,
+        SensorEntered, SensorLeft, ShinglePlugin, Slept, SpatialQuery, Torque, Velocity, Woke,
     };
 }
 

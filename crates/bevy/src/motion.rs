@@ -5,6 +5,8 @@ use std::ops::Deref;
 use bevy_ecs::prelude::*;
 use shingle::glam::{BVec2, Vec2};
 
+use crate::{AngularImpulse, Torque};
+
 /// A collider's centre in the world, never interpolated. It is set from the entity's first step on. To move the
 /// entity, write its `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
@@ -86,6 +88,20 @@ impl Deref for Velocity {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Force(pub Vec2);
 
+impl Force {
+    /// The components of a force that acts at an offset from the centre, along the world's axes.
+    pub fn at(force: Vec2, offset: Vec2) -> (Self, Torque) {
+        (Self(force), Torque(offset.perp_dot(force)))
+    }
+}
+
 /// An impulse that the next step gives to a dynamic body, on top of any new [`Velocity`], and then sets to zero.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Impulse(pub Vec2);
+
+impl Impulse {
+    /// The components of an impulse that acts at an offset from the centre, along the world's axes.
+    pub fn at(impulse: Vec2, offset: Vec2) -> (Self, AngularImpulse) {
+        (Self(impulse), AngularImpulse(offset.perp_dot(impulse)))
+    }
+}

@@ -6,8 +6,8 @@ use bevy_time::{Fixed, Time, Virtual};
 use shingle::interop::SharedDevice;
 use shingle::{Backend, Settings, wgpu};
 
-use crate::{Gravity, Interpolation, Latency, PhysicsError, Simulation};
-use crate::{binding, describe, error, events, hook, pose, simulation, tether, upload, write_back};
+use crate::{AngularImpulse, Force, Gravity, Impulse, Interpolation, Latency, PhysicsError, Simulation, Torque};
+use crate::{advice, binding, contacts, describe, error, events, hook, pose, simulation, tether, upload, write_back};
 
 /// The plugin's systems, in the order in which they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ use crate::{binding, describe, error, events, hook, pose, simulation, tether, up
 pub enum PhysicsSystems {
     /// In `PreStartup`: builds the [`Simulation`]. Insert a [`PhysicsDevice`] before this.
     Start,
-    /// In `FixedFirst`: puts interpolated `Transform`s back at the true positions.
+    /// In `FixedFirst`: puts interpolated `Transform`s back at the true poses.
     Restore,
     /// In `FixedUpdate`: sends what the game changed to the engine. Steer bodies before this.
     Upload,
@@ -124,15 +124,20 @@ impl Plugin for ShinglePlugin {
             pose::hold_branches,
             describe::upload_descriptions,
             upload::upload_motion,
-            upload::upload_forces,
-            upload::upload_impulses,
+            upload::upload_forces::<Force>,
+            upload::upload_forces::<Torque>,
+            upload::upload_impulses::<Impulse>,
+            upload::upload_impulses::<AngularImpulse>,
             tether::upload_links,
+            advice::log_warnings,
         );
         let write_backs = (
             simulation::request_results,
             write_back::write_motion,
             pose::show_nested,
             write_back::write_occupants,
+            contacts::write_contacts,
+            contacts::write_loads,
             tether::write_links,
             events::send_events,
             error::report,

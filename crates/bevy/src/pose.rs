@@ -1,14 +1,15 @@
-//! Puts the `Transform`s of moving bodies at their true positions for a step, and between two steps for a frame.
+//! Puts the `Transform`s of moving bodies at their true poses for a step, and between two steps for a frame.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 use shingle::glam::Vec2;
 
-use crate::Position;
-use crate::binding::{Binding, Lead};
+use crate::binding::Binding;
 use crate::hierarchy::{Ancestors, Frames, MAX_DEPTH};
+use crate::{Angle, Position};
 
 /// Whether, outside the fixed schedules, `Transform`s are blended between the last two steps.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,18 +33,59 @@ pub(crate) struct Blended(bool);
 /// How far through the last step to show bodies. `None` is exactly at its end.
 type Alpha = Option<f32>;
 
-type Pose = (&'static mut Transform, &'static mut Binding, &'static Position, Has<NoInterpolation>);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Pose {
+    transform: &'static mut Transform,
+    binding: &'static mut Binding,
+    position: &'static Position,
+    angle: &'static Angle,
+    exact: Has<NoInterpolation>,
+}
+
 type Leaves<'w, 's> = Query<'w, 's, (Pose, &'static ChildOf), Without<Children>>;
 type Branches<'w, 's> = Query<'w, 's, (Entity, Pose, &'static ChildOf), With<Children>>;
 
-#[inline]
-fn blend(binding: &Binding, position: &Position, alpha: Alpha) -> Vec2 {
-    alpha.map_or(position.0, |alpha| binding.previous + alpha * (position.0 - binding.previous))
+/// Where to show a body. It lacks what the game decides, or has written since the last upload.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Target {
+    position: Option<Vec2>,
+    angle: Option<f32>,
 }
 
-#[inline]
-fn is_ours(binding: &Binding, transform: &Transform, parent: Option<Entity>) -> bool {
-    binding.lead == Lead::Physics && !binding.is_displaced(transform, parent)
+impl Target {
+    /// From the world to the parent's space, for a child with this z.
+    fn localise(self, z: f32, parent: Entity, frames: &mut Frames, ancestors: &Ancestors) -> Self {
+        Self {
+            position: self.position.and_then(|position| frames.localise(position, z, parent, ancestors)),
+            angle: self.angle.and_then(|angle| frames.localise_angle(angle, parent, ancestors)),
+        }
+    }
+}
+
+impl PoseItem<'_, '_> {
+    /// In the world.
+    #[inline]
+    fn target(&self, parent: Option<Entity>, alpha: Alpha) -> Target {
+        let (Self { transform, binding, position, angle, .. }, alpha) = (self, alpha.filter(|_| !self.exact));
+        let place = || alpha.map_or(position.0, |alpha| binding.previous + alpha * (position.0 - binding.previous));
+        let turn = |previous: f32| alpha.map_or(angle.0, |alpha| previous + alpha * (angle.0 - previous));
+        Target {
+            position: binding.leads_position(transform, parent).then(place),
+            angle: binding.led_orientation(transform, parent).map(|orientation| turn(orientation.previous)),
+        }
+    }
+
+    #[inline]
+    fn show(&mut self, local: Target) {
+        let binding = self.binding.bypass_change_detection();
+        if let Some(position) = local.position {
+            binding.show(&mut self.transform, position);
+        }
+        if let (Some(angle), Some(orientation)) = (local.angle, &mut binding.orientation) {
+            orientation.show(&mut self.transform, angle);
+        }
+    }
 }
 
 /// The bodies that have a parent. They move in the world, so their `Transform`s undo what their ancestors do.
@@ -58,20 +100,19 @@ impl Nested<'_, '_> {
     /// Places the bodies that have children too, from the top down.
     fn show_branches(&mut self, alpha: Alpha) {
         let mut branches = Vec::new();
-        for (entity, (transform, binding, position, exact), child_of) in &self.inner.p1() {
-            if is_ours(binding, transform, Some(child_of.parent())) {
+        for (entity, pose, child_of) in &mut self.inner.p1() {
+            let target = pose.target(Some(child_of.parent()), alpha);
+            if target != Target::default() {
                 let depth = self.parents.iter_ancestors(entity).take(MAX_DEPTH).count();
-                let position = blend(binding, position, alpha.filter(|_| !exact));
-                branches.push((depth, entity, child_of.parent(), position, transform.translation.z));
+                branches.push((depth, entity, child_of.parent(), target, pose.transform.translation.z));
             }
         }
         branches.sort_unstable_by_key(|&(depth, ..)| depth);
         let mut frames = Frames::default();
-        for (_, entity, parent, position, z) in branches {
-            if let Some(local) = frames.localise(position, z, parent, &self.inner.p0())
-                && let Ok((_, (mut transform, mut binding, ..), _)) = self.inner.p1().get_mut(entity)
-            {
-                binding.bypass_change_detection().show(&mut transform, local);
+        for (_, entity, parent, target, z) in branches {
+            let local = target.localise(z, parent, &mut frames, &self.inner.p0());
+            if let Ok((_, mut pose, _)) = self.inner.p1().get_mut(entity) {
+                pose.show(local);
             }
         }
     }
@@ -79,13 +120,9 @@ impl Nested<'_, '_> {
     fn show(&mut self, alpha: Alpha) {
         self.show_branches(alpha);
         let (mut frames, ancestors) = (Frames::default(), self.inner.p0());
-        for ((mut transform, mut binding, position, exact), child_of) in &mut self.leaves {
-            if is_ours(&binding, &transform, Some(child_of.parent())) {
-                let position = blend(&binding, position, alpha.filter(|_| !exact));
-                if let Some(local) = frames.localise(position, transform.translation.z, child_of.parent(), &ancestors) {
-                    binding.bypass_change_detection().show(&mut transform, local);
-                }
-            }
+        for (mut pose, child_of) in &mut self.leaves {
+            let (parent, z) = (child_of.parent(), pose.transform.translation.z);
+            pose.show(pose.target(Some(parent), alpha).localise(z, parent, &mut frames, &ancestors));
         }
     }
 }
@@ -100,12 +137,7 @@ type Roots<'w, 's> = Query<'w, 's, Pose, Without<ChildOf>>;
 
 impl Poses<'_, '_> {
     fn show(&mut self, alpha: Alpha) {
-        self.sets.p0().par_iter_mut().for_each(|(mut transform, mut binding, position, exact)| {
-            if is_ours(&binding, &transform, None) {
-                let position = blend(&binding, position, alpha.filter(|_| !exact));
-                binding.bypass_change_detection().show(&mut transform, position);
-            }
-        });
+        self.sets.p0().par_iter_mut().for_each(|mut pose| pose.show(pose.target(None, alpha)));
         self.sets.p1().show(alpha);
     }
 }

@@ -1,12 +1,13 @@
 //! The resource that owns the Shingle world, steps it, and collects its results.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use shingle::glam::Vec2;
 use shingle::{Body, BodyId, Event, EventKind, LinkId, LinkState, Pending, States};
 
-use crate::PhysicsError;
 use crate::tether::{LinkOwners, LinkResults};
+use crate::{Contacts, Load, PhysicsError};
 
 /// The acceleration of every dynamic body. It starts as the plugin's settings have it: 9.8 toward −y by default.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -30,12 +31,24 @@ pub(crate) struct Results {
     /// The sensors that something entered or left, and who is in them now.
     pub occupants: Vec<(Entity, Vec<Entity>)>,
     pub links: LinkResults,
+    /// These two are there if an entity asked for them.
+    pub contacts: Option<Vec<shingle::Contact>>,
+    pub loads: Option<Vec<shingle::Load>>,
 }
 
 /// The reads of one step.
 struct Reads {
     states: Pending<States>,
     links: Option<Pending<Vec<(LinkId, LinkState)>>>,
+    contacts: Option<Pending<Vec<shingle::Contact>>>,
+    loads: Option<Pending<Vec<shingle::Load>>>,
+}
+
+/// The reads that are made only for entities that ask.
+#[derive(Clone, Copy, Default)]
+struct Wanted {
+    contacts: bool,
+    loads: bool,
 }
 
 /// The entities of a slot's latest body and of the one before. A slot is reused a step after it is emptied, when the
@@ -70,9 +83,14 @@ impl Simulation {
         }
     }
 
-    /// The Shingle world, for its backend, adapter, settings, number of bodies and warnings.
+    /// The Shingle world, for its backend, adapter, settings and number of bodies.
     pub fn world(&self) -> &shingle::World {
         &self.world
+    }
+
+    /// The world's [warnings](shingle::World::warnings), which name entities. It looks at every body.
+    pub fn warnings(&self) -> Vec<String> {
+        self.world.warnings_with_names(&|body| format!("entity {}", self.entity(body)))
     }
 
     /// The latency in use.
@@ -116,10 +134,12 @@ impl Simulation {
         self.world.step()
     }
 
-    fn request(&mut self) -> shingle::Result<()> {
+    fn request(&mut self, wanted: Wanted) -> shingle::Result<()> {
         let has_links = self.world.links().next().is_some();
         let links = has_links.then(|| self.world.request_link_states()).transpose()?;
-        self.in_flight = Some(Reads { states: self.world.request_states()?, links });
+        let contacts = wanted.contacts.then(|| self.world.request_contacts()).transpose()?;
+        let loads = wanted.loads.then(|| self.world.request_loads()).transpose()?;
+        self.in_flight = Some(Reads { states: self.world.request_states()?, links, contacts, loads });
         if self.latency == Latency::Zero { self.receive() } else { Ok(()) }
     }
 
@@ -128,9 +148,12 @@ impl Simulation {
         let Some(reads) = self.in_flight.take() else { return Ok(()) };
         let states = self.redeem(reads.states)?;
         let links = reads.links.map(|links| self.redeem(links)).transpose()?.unwrap_or_default();
+        let contacts = reads.contacts.map(|contacts| self.redeem(contacts)).transpose()?;
+        let loads = reads.loads.map(|loads| self.redeem(loads)).transpose()?;
         let events = self.world.events_so_far()?;
         let links = self.link_owners.name(&links, &events);
-        self.arrived = Some(Results { states, occupants: self.occupants_after(&events), events, links });
+        self.arrived =
+            Some(Results { states, occupants: self.occupants_after(&events), events, links, contacts, loads });
         Ok(())
     }
 
@@ -173,9 +196,12 @@ pub(crate) fn step(mut simulation: ResMut<Simulation>, time: Res<Time<Fixed>>) {
     }
 }
 
-pub(crate) fn request_results(mut simulation: ResMut<Simulation>) {
+type Holders<'w, 's, C> = Query<'w, 's, (), (With<C>, Allow<Disabled>)>;
+
+pub(crate) fn request_results(mut simulation: ResMut<Simulation>, contacts: Holders<Contacts>, loads: Holders<Load>) {
+    let wanted = Wanted { contacts: !contacts.is_empty(), loads: !loads.is_empty() };
     if simulation.failure.is_none()
-        && let Err(cause) = simulation.request()
+        && let Err(cause) = simulation.request(wanted)
     {
         simulation.fail(cause);
     }
@@ -190,7 +216,7 @@ mod tests {
         let world = shingle::World::builder().backend(shingle::Backend::Cpu).build()?;
         let mut simulation = Simulation::new(world, Latency::OneStep);
         let reads_links = |simulation: &mut Simulation| {
-            simulation.request().unwrap();
+            simulation.request(Wanted::default()).unwrap();
             simulation.in_flight.take().unwrap().links.is_some()
         };
         let body = simulation.world.add(Body::new(shingle::Shape::circle(0.5)))?;

@@ -1,14 +1,16 @@
 //! Sends the game's changes of motion to the engine.
 
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
-use shingle::Edit;
 use shingle::glam::{BVec2, Vec2};
+use shingle::{BodyId, Edit};
 
 use crate::binding::{Binding, Lead, differs};
 use crate::hierarchy::{Ancestors, Frames};
-use crate::{Force, Impulse, Position, Simulation, Velocity};
+use crate::orientation::Orientation;
+use crate::{Angle, AngularImpulse, AngularVelocity, Force, Impulse, Position, Simulation, Torque, Velocity};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -17,7 +19,9 @@ pub(crate) struct Motion {
     transform: Ref<'static, Transform>,
     child_of: Option<&'static ChildOf>,
     velocity: Option<&'static mut Velocity>,
+    spin: Option<&'static mut AngularVelocity>,
     position: &'static mut Position,
+    angle: &'static mut Angle,
     binding: &'static mut Binding,
 }
 
@@ -40,11 +44,61 @@ fn new_place(
         .then_some(place)
 }
 
+/// The angle to turn the body to, if the game has given it a new one. Call it before `new_place` takes in a new parent.
+#[inline]
+fn new_angle(
+    binding: &mut Binding,
+    transform: &Transform,
+    parent: Option<Entity>,
+    orient: impl FnOnce() -> f32,
+) -> Option<f32> {
+    let orientation = binding.orientation.as_mut()?;
+    let follows_parent = binding.lead == Lead::Transform && parent.is_some();
+    if !(follows_parent || parent != binding.parent || orientation.is_rotated(transform)) {
+        return None;
+    }
+    orientation.accept(transform);
+    let angle = orient();
+    (binding.lead == Lead::Physics || std::mem::replace(&mut orientation.previous, angle).to_bits() != angle.to_bits())
+        .then_some(angle)
+}
+
+/// Sends the spin, if the game has written it. Removing the component stops the body.
+fn upload_spin(
+    world: &mut shingle::World,
+    body: BodyId,
+    orientation: &mut Orientation,
+    mut spin: Option<Mut<AngularVelocity>>,
+) -> shingle::Result<()> {
+    let mut none = AngularVelocity { value: 0.0, written: false };
+    let spin = spin.as_mut().map_or(&mut none, |spin| spin.bypass_change_detection());
+    if orientation.is_written(spin) {
+        (orientation.omega, spin.written) = (spin.value, false);
+        world.set_omega(body, spin.value)?;
+        orientation.spun = true;
+    }
+    Ok(())
+}
+
 pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Motion>, ancestors: Ancestors) {
     let (simulation, mut frames) = (simulation.into_inner(), Frames::default());
-    for MotionItem { entity, transform, child_of, velocity, mut position, mut binding } in &mut bodies {
+    for MotionItem { entity, transform, child_of, velocity, spin, mut position, mut angle, mut binding } in &mut bodies
+    {
         let (binding, parent) = (binding.bypass_change_detection(), child_of.map(ChildOf::parent));
         let Some(body) = binding.body else { continue };
+        let new_angle = new_angle(binding, &transform, parent, || frames.orient(&transform, parent, &ancestors));
+        if let Some(orientation) = &mut binding.orientation {
+            if let Some(new) = new_angle {
+                let result = simulation.world.set_angle(body, new);
+                if simulation.check(entity, result) {
+                    (angle.0, orientation.previous, orientation.turned) = (new, new, true);
+                }
+            }
+            if binding.lead == Lead::Physics {
+                let result = upload_spin(&mut simulation.world, body, orientation, spin);
+                simulation.check(entity, result);
+            }
+        }
         if let Some(place) = new_place(binding, &transform, parent, || frames.locate(&transform, parent, &ancestors)) {
             let result = simulation.world.teleport(body, place);
             if simulation.check(entity, result) {
@@ -66,10 +120,42 @@ pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Mo
     }
 }
 
-pub(crate) fn upload_forces(mut simulation: ResMut<Simulation>, forces: Query<(Entity, Ref<Binding>, Ref<Force>)>) {
+/// A component that pushes or twists a body. Its default does nothing.
+pub(crate) trait Push: Component<Mutability = Mutable> + Copy + Default + PartialEq {
+    fn edit(self) -> Edit;
+}
+
+impl Push for Force {
+    fn edit(self) -> Edit {
+        Edit::Force(self.0)
+    }
+}
+
+impl Push for Torque {
+    fn edit(self) -> Edit {
+        Edit::Torque(self.0)
+    }
+}
+
+impl Push for Impulse {
+    fn edit(self) -> Edit {
+        Edit::Impulse(self.0)
+    }
+}
+
+impl Push for AngularImpulse {
+    fn edit(self) -> Edit {
+        Edit::AngularImpulse(self.0)
+    }
+}
+
+pub(crate) fn upload_forces<F: Push>(
+    mut simulation: ResMut<Simulation>,
+    forces: Query<(Entity, Ref<Binding>, Ref<F>)>,
+) {
     for (entity, binding, force) in &forces {
-        if let Some(body) = binding.body.filter(|_| force.0 != Vec2::ZERO) {
-            let result = simulation.world.apply_force(body, force.0);
+        if let Some(body) = binding.body.filter(|_| *force != F::default()) {
+            let result = simulation.world.edit(body, force.edit());
             // A bad force stays bad, and is reported once for each body that it meets.
             if force.is_changed() || binding.is_changed() {
                 simulation.check(entity, result);
@@ -78,13 +164,13 @@ pub(crate) fn upload_forces(mut simulation: ResMut<Simulation>, forces: Query<(E
     }
 }
 
-pub(crate) fn upload_impulses(
+pub(crate) fn upload_impulses<I: Push>(
     mut simulation: ResMut<Simulation>,
-    mut impulses: Query<(Entity, &Binding, &mut Impulse)>,
+    mut impulses: Query<(Entity, &Binding, &mut I)>,
 ) {
     for (entity, binding, mut impulse) in &mut impulses {
-        if let Some(body) = binding.body.filter(|_| impulse.0 != Vec2::ZERO) {
-            let result = simulation.world.apply_impulse(body, std::mem::take(&mut impulse.0));
+        if let Some(body) = binding.body.filter(|_| *impulse != I::default()) {
+            let result = simulation.world.edit(body, std::mem::take(&mut *impulse).edit());
             simulation.check(entity, result);
         }
     }

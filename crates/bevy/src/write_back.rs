@@ -4,10 +4,11 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
+use shingle::State;
 use shingle::glam::{BVec2, Vec2};
 
 use crate::binding::{Binding, Lead, differs};
-use crate::{Latency, Occupants, Position, Simulation, Velocity};
+use crate::{Angle, AngularVelocity, Latency, Occupants, Position, Simulation, Velocity};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -15,38 +16,73 @@ pub(crate) struct Motion {
     transform: &'static mut Transform,
     is_child: Has<ChildOf>,
     velocity: Option<&'static mut Velocity>,
+    spin: Option<&'static mut AngularVelocity>,
     position: &'static mut Position,
+    angle: &'static mut Angle,
     binding: &'static mut Binding,
 }
 
-pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
-    let states = simulation.arrived.as_ref().map(|results| &results.states);
-    let late = simulation.latency() != Latency::Zero;
-    bodies.par_iter_mut().for_each(|MotionItem { mut transform, is_child, velocity, mut position, mut binding }| {
-        let binding = binding.bypass_change_detection();
-        let Some(body) = binding.body.filter(|_| binding.lead == Lead::Physics) else { return };
+impl MotionItem<'_, '_> {
+    #[inline]
+    fn write_linear(&mut self, state: Option<State>, latency: Latency) {
+        let (binding, late) = (self.binding.bypass_change_detection(), latency != Latency::Zero);
         let teleported = std::mem::take(&mut binding.teleported) && late;
         let steered = std::mem::replace(&mut binding.steered, BVec2::FALSE) & BVec2::splat(late);
-        let Some(state) = states.and_then(|states| states.get(body)) else {
+        let Some(state) = state else {
             // With no news the body stands still, and does not play its last step again.
-            binding.previous = position.0;
+            binding.previous = self.position.0;
             return;
         };
         if !teleported {
             binding.previous = state.previous;
-            position.set_if_neq(Position(state.position));
-            if !is_child && !binding.is_displaced(&transform, None) {
-                binding.show(&mut transform, state.position);
+            self.position.set_if_neq(Position(state.position));
+            if !self.is_child && !binding.is_displaced(&self.transform, None) {
+                binding.show(&mut self.transform, state.position);
             }
         }
-        if let Some(mut velocity) = velocity {
-            let kept = steered | binding.written_axes(&velocity);
+        if let Some(velocity) = &mut self.velocity {
+            let kept = steered | binding.written_axes(velocity);
             let value = Vec2::select(kept, velocity.value, state.velocity);
             binding.velocity = Vec2::select(kept, binding.velocity, state.velocity);
             if differs(value, velocity.value).any() {
                 velocity.value = value;
             }
         }
+    }
+
+    #[inline]
+    fn write_angular(&mut self, state: Option<State>, latency: Latency) {
+        let (binding, late) = (self.binding.bypass_change_detection(), latency != Latency::Zero);
+        let Some(orientation) = &mut binding.orientation else { return };
+        let turned = std::mem::take(&mut orientation.turned) && late;
+        let spun = std::mem::take(&mut orientation.spun) && late;
+        let Some(state) = state else {
+            orientation.previous = self.angle.0;
+            return;
+        };
+        if !turned {
+            orientation.previous = state.previous_angle;
+            self.angle.set_if_neq(Angle(state.angle));
+            if !self.is_child && binding.parent.is_none() && !orientation.is_rotated(&self.transform) {
+                orientation.show(&mut self.transform, state.angle);
+            }
+        }
+        if let Some(spin) = self.spin.as_mut().filter(|spin| !spun && !orientation.is_written(spin)) {
+            orientation.omega = state.omega;
+            if spin.value.to_bits() != state.omega.to_bits() {
+                spin.value = state.omega;
+            }
+        }
+    }
+}
+
+pub(crate) fn write_motion(simulation: Res<Simulation>, mut bodies: Query<Motion>) {
+    let (states, latency) = (simulation.arrived.as_ref().map(|results| &results.states), simulation.latency());
+    bodies.par_iter_mut().for_each(|mut motion| {
+        let Some(body) = motion.binding.body.filter(|_| motion.binding.lead == Lead::Physics) else { return };
+        let state = states.and_then(|states| states.get(body));
+        motion.write_linear(state, latency);
+        motion.write_angular(state, latency);
     });
 }
 

@@ -118,6 +118,14 @@ impl Game {
         **self.get::<Velocity>(entity)
     }
 
+    pub fn angle(&self, entity: Entity) -> f32 {
+        **self.get::<Angle>(entity)
+    }
+
+    pub fn omega(&self, entity: Entity) -> f32 {
+        **self.get::<AngularVelocity>(entity)
+    }
+
     pub fn translation(&self, entity: Entity) -> Vec2 {
         self.get::<Transform>(entity).translation.truncate()
     }

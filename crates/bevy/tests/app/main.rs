@@ -40,12 +40,14 @@ macro_rules! assert_near {
 }
 
 mod components;
+mod contacts;
 mod events;
 mod game;
 mod hierarchy;
 mod links;
 mod motion;
 mod refusals;
+mod rotation;
 mod sleep;
 mod soak;
 mod surfaces;

@@ -6,7 +6,7 @@ use bevy_time::{Fixed, Time, TimeUpdateStrategy};
 
 use crate::game::*;
 
-fn take_four_frames_a_step(game: &mut Game) {
+pub fn take_four_frames_a_step(game: &mut Game) {
     let frame = TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 256);
     game.app.insert_resource(frame).insert_resource(Interpolation::Linear);
 }
