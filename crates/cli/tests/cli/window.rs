@@ -141,6 +141,32 @@ fn links_are_drawn_and_sleepers_dimmed_on_both_backends() {
 }
 
 #[test]
+fn boxes_are_drawn_turned_and_a_disc_has_a_spoke_while_rotation_is_on() {
+    // The disc's spoke points up, and the plank rises to the right.
+    let scene = "world = { rotation = true }
+        body = [{ x = -4, radius = 2, angle = 1.5708 }, { x = 4, width = 4, height = 1, angle = 0.7854 }]";
+    let folder = Folder::with(&[("turned.toml", scene)]);
+    for backend in ["cpu", "gpu"] {
+        let desktop = &mut Desktop::showing(folder.command(&format!("view turned.toml --backend {backend} --paused")));
+        let (disc, plank): (Vec<Pixel>, Vec<Pixel>) = still_discs(desktop).iter().partition(|&&(x, _)| x < 780);
+        let (top, bottom) = (plank[0], plank[plank.len() - 1]);
+        let (across, down) = (top.0 - bottom.0, bottom.1 - top.1);
+        assert!((0.55..0.65).contains(&(across as f32 / down as f32)), "its corners are {top:?} and {bottom:?}");
+
+        let (top, bottom) = (disc[0].1, disc[disc.len() - 1].1);
+        let middle = disc.iter().map(|&(x, _)| x).sum::<usize>() / disc.len();
+        let [above, below] = [1, 3].map(|quarters| (middle, top + quarters * (bottom - top) / 4));
+        let plain = desktop.screenshot().pixel(below);
+        let is_dark = |colour: [u8; 3]| colour[2] < plain[2] - plain[2] / 3;
+        wait_for_pixel(desktop, "the spoke points up", above, is_dark);
+        desktop.send("key t");
+        wait_for_pixel(desktop, "the spoke goes with rotation", above, |colour| colour == plain);
+        desktop.send("key t");
+        wait_for_pixel(desktop, "the spoke comes back", above, is_dark);
+    }
+}
+
+#[test]
 fn window_is_resized_while_scenes_load_on_the_gpu() {
     let folder = Folder::with(&[]);
     let desktop = &mut Desktop::showing(folder.command("view pile --bodies 20000 --backend gpu --paused"));

@@ -134,6 +134,8 @@ impl Painter {
             slot_count: self.world.bodies.slot_count,
             held: status.held.map_or(u32::MAX, |held| held.slot() as u32),
             brightness: if controls.shows_contacts { DIMMED } else { 1.0 },
+            rotation: status.settings.get_rotation().into(),
+            padding: 0,
         };
         self.shared.queue().write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
     }

@@ -14,6 +14,17 @@
 const THINNEST = 0.6;
 // How much of its colour a sleeping body keeps.
 const ASLEEP_BRIGHTNESS = 0.5;
+// The marks of a body that turns are those of Shingle's pictures: a spoke on a disc, and a rim on a box.
+// This is how far they darken it, and its widths in pixels between which they fade in.
+const MARK_DARKNESS = 0.6;
+const MARKED_FROM = vec2f(2.5, 4.0);
+// A spoke's length and width, in radii.
+const SPOKE = vec2f(0.95, 0.25);
+// A rim's width, as a share of the box's shorter side, and the most points that it takes.
+const RIM = 0.08;
+const WIDEST_RIM = 1.5;
+// The sine of the largest angle at which a box is taken to touch with a face, and not a corner.
+const FLAT = 0.03;
 
 // A box with rounded corners, in pixels, which is a disc or a stroke at the extremes.
 struct Shape {
@@ -25,7 +36,9 @@ struct Shape {
     @location(3) @interpolate(flat) radius: f32,
     @location(4) @interpolate(flat) colour: vec4f,
     // The opacity of an outline, if greater than the colour's.
-    @location(5) @interpolate(flat) rim: f32,
+    @location(5) @interpolate(flat) frame: f32,
+    // How far its mark darkens it.
+    @location(6) @interpolate(flat) mark: f32,
 }
 
 fn to_pixels(position: vec2f) -> vec2f {
@@ -42,6 +55,18 @@ fn corner_of(vertex: u32) -> vec2f {
 
 fn position_of(slot: u32) -> vec2f {
     return motions[slot].previous + view.alpha * (motions[slot].position - motions[slot].previous);
+}
+
+fn perp(vector: vec2f) -> vec2f {
+    return vec2f(-vector.y, vector.x);
+}
+
+// A body's own x axis. It is turned back from the last step's, since a large angle has few digits left.
+fn axis_of(slot: u32) -> vec2f {
+    let rotation = motions[slot].rotation;
+    let back = (view.alpha - 1.0) * (motions[slot].angle - motions[slot].previous_angle);
+    // A GPU's sine may be coarse enough to tilt a long wall that is still.
+    return select(cos(back) * rotation + sin(back) * perp(rotation), rotation, back == 0.0);
 }
 
 fn perimeter(body: ShingleBody) -> f32 {
@@ -70,15 +95,25 @@ fn colour_of(slot: u32, body: ShingleBody) -> vec3f {
     return mix(BACKGROUND, colour, view.brightness * select(1.0, ASLEEP_BRIGHTNESS, shingle_is_asleep(body)));
 }
 
-fn outline(vertex: u32, slot: u32, body: ShingleBody, colour: vec4f, rim: f32) -> Shape {
+// A body that can turn is marked, and so is one that is driven round.
+fn mark_of(slot: u32, body: ShingleBody) -> f32 {
+    let turns = select(motions[slot].omega != 0.0, view.rotation != 0u, shingle_is_dynamic(body));
+    let across = 2.0 * min(body.half.x, body.half.y) * view.scale;
+    return f32(turns) * MARK_DARKNESS * smoothstep(MARKED_FROM.x, MARKED_FROM.y, across);
+}
+
+fn outline(vertex: u32, slot: u32, body: ShingleBody, colour: vec4f, frame: f32, mark: f32) -> Shape {
     let centre = to_pixels(position_of(slot));
     let half = max(body.half * view.scale, vec2f(THINNEST));
-    // Cut to the window, so that a wall far larger than it keeps its precision.
-    let pixel = clamp(centre + corner_of(vertex) * (half + 0.5), vec2f(), view.resolution);
+    let axis = axis_of(slot) * vec2f(1.0, -1.0);
+    let margin = half + 0.5;
+    let reach = select(margin.x * abs(axis) + margin.y * abs(axis.yx), margin, shingle_is_circle(body));
+    // The quad is upright and cut to the window, so that a wall far larger than it keeps its precision.
+    let pixel = clamp(centre + corner_of(vertex) * reach, vec2f(), view.resolution);
     let radius = select(0.0, half.x, shingle_is_circle(body));
     // Boxes grow by half a pixel, so that no seam shows between two that abut.
     let core = select(half + 0.5 * f32(shingle_is_static(body)), vec2f(), shingle_is_circle(body));
-    return Shape(to_clip(pixel), centre, vec2f(1.0, 0.0), core, radius, colour, rim);
+    return Shape(to_clip(pixel), centre, axis, core, radius, colour, frame, mark);
 }
 
 @vertex
@@ -87,7 +122,7 @@ fn solid(@builtin(vertex_index) vertex: u32, @builtin(instance_index) slot: u32)
     if !shingle_is_alive(body) || shingle_is_sensor(body) {
         return Shape();
     }
-    return outline(vertex, slot, body, vec4f(colour_of(slot, body), 1.0), 0.0);
+    return outline(vertex, slot, body, vec4f(colour_of(slot, body), 1.0), 0.0, mark_of(slot, body));
 }
 
 @vertex
@@ -96,7 +131,7 @@ fn sensor(@builtin(vertex_index) vertex: u32, @builtin(instance_index) slot: u32
     if !shingle_is_alive(body) || !shingle_is_sensor(body) {
         return Shape();
     }
-    return outline(vertex, slot, body, vec4f(SENSOR, SENSOR_OPACITY), 0.9);
+    return outline(vertex, slot, body, vec4f(SENSOR, SENSOR_OPACITY), 0.9, 0.0);
 }
 
 // Each link has an instance from either end. The second shows only if a periodic edge lies between them.
@@ -123,8 +158,46 @@ fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32)
     let axis = span / max(length(span), 1e-6);
     let radius = THINNEST * view.point;
     let corner = corner_of(vertex) * (core + radius + 0.5);
-    let pixel = centre + corner.x * axis + corner.y * vec2f(-axis.y, axis.x);
-    return Shape(to_clip(pixel), centre, axis, core, radius, vec4f(LINK, 1.0), 0.0);
+    let pixel = centre + corner.x * axis + corner.y * perp(axis);
+    return Shape(to_clip(pixel), centre, axis, core, radius, vec4f(LINK, 1.0), 0.0, 0.0);
+}
+
+// A face of a box, or a corner, which has no length.
+struct Feature {
+    middle: vec2f,
+    half_length: f32,
+}
+
+fn feature_toward(slot: u32, direction: vec2f) -> Feature {
+    let axis = axis_of(slot);
+    let facing = vec2f(dot(direction, axis), dot(direction, perp(axis)));
+    let is_flat = abs(facing) < vec2f(FLAT);
+    let half = bodies[slot].half;
+    let offset = select(sign(facing) * half, vec2f(), is_flat);
+    return Feature(position_of(slot) + offset.x * axis + offset.y * perp(axis), dot(half, vec2f(is_flat)));
+}
+
+// The middle of the part of one feature that lies against a longer one.
+fn middle_of_overlap(shorter: Feature, longer: Feature, tangent: vec2f) -> vec2f {
+    let ends = dot(longer.middle - shorter.middle, tangent) + vec2f(-longer.half_length, longer.half_length);
+    let shared_ends = clamp(ends, vec2f(-shorter.half_length), vec2f(shorter.half_length));
+    return shorter.middle + 0.5 * (shared_ends.x + shared_ends.y) * tangent;
+}
+
+// Where two bodies touch. The normal points toward the first.
+fn touch_of(slots: vec2u, normal: vec2f) -> vec2f {
+    if shingle_is_circle(bodies[slots.x]) {
+        return position_of(slots.x) - normal * bodies[slots.x].half.x;
+    }
+    if shingle_is_circle(bodies[slots.y]) {
+        return position_of(slots.y) + normal * bodies[slots.y].half.x;
+    }
+    let own = feature_toward(slots.x, -normal);
+    let other = feature_toward(slots.y, normal);
+    if own.half_length < other.half_length {
+        return middle_of_overlap(own, other, perp(normal));
+    }
+    return middle_of_overlap(other, own, perp(normal));
 }
 
 // A stroke along the normal through the point of contact, as wide as the root of its force.
@@ -137,14 +210,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let own = bodies[slots.x];
     let other = bodies[slots.y];
     let normal = shingle_normal(contacts[index]);
-    let here = position_of(slots.x);
-    let there = position_of(slots.y);
-    var touch = 0.5 * (max(here - own.half, there - other.half) + min(here + own.half, there + other.half));
-    if shingle_is_circle(own) {
-        touch = here - normal * own.half.x;
-    } else if shingle_is_circle(other) {
-        touch = there + normal * other.half.x;
-    }
+    let touch = touch_of(slots, normal);
 
     // It joins the centres of like bodies, and goes only a little way into a large one, and stops at a wall.
     let sizes = vec2f(min(own.half.x, own.half.y), min(other.half.x, other.half.y));
@@ -158,18 +224,35 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let core = vec2f(0.5 * (reach.x + reach.y) * view.scale, 0.0);
     let radius = max(width, THINNEST);
     let corner = corner_of(vertex) * (core + radius + 0.5);
-    let pixel = centre + corner.x * axis + corner.y * vec2f(-axis.y, axis.x);
+    let pixel = centre + corner.x * axis + corner.y * perp(axis);
     let colour = vec4f(vec3f(1.0), clamp(pow(width / THINNEST, 2.0), 0.15, 1.0));
-    return Shape(to_clip(pixel), centre, axis, core, radius, colour, 0.0);
+    return Shape(to_clip(pixel), centre, axis, core, radius, colour, 0.0, 0.0);
+}
+
+// From a box at the origin, and negative inside it.
+fn distance_to_box(point: vec2f, half: vec2f) -> f32 {
+    let beyond = abs(point) - half;
+    return length(max(beyond, vec2f())) + min(max(beyond.x, beyond.y), 0.0);
+}
+
+// The share of a pixel that a body's mark covers, from its place in the body's frame and its distance from the edge.
+fn marked_share(shape: Shape, local: vec2f, distance: f32) -> f32 {
+    if shape.radius > 0.0 {
+        let half = 0.5 * SPOKE * shape.radius;
+        return min(saturate(0.5 - distance_to_box(local - vec2f(half.x, 0.0), half)), 2.0 * half.y);
+    }
+    let width = min(2.0 * RIM * min(shape.core.x, shape.core.y), WIDEST_RIM * view.point);
+    return saturate(0.5 + distance + width);
 }
 
 @fragment
 fn fill(shape: Shape) -> @location(0) vec4f {
     let offset = shape.place.xy - shape.centre;
-    let beyond = abs(vec2f(dot(offset, shape.axis), dot(offset, vec2f(-shape.axis.y, shape.axis.x)))) - shape.core;
-    let distance = length(max(beyond, vec2f())) + min(max(beyond.x, beyond.y), 0.0) - shape.radius;
-    let opacity = max(shape.colour.a, shape.rim * saturate(0.5 + distance + 1.5 * view.point));
-    return vec4f(to_target(shape.colour.rgb), 1.0) * opacity * saturate(0.5 - distance);
+    let local = vec2f(dot(offset, shape.axis), dot(offset, perp(shape.axis)));
+    let distance = distance_to_box(local, shape.core) - shape.radius;
+    let colour = mix(shape.colour.rgb, BACKGROUND, shape.mark * marked_share(shape, local, distance));
+    let opacity = max(shape.colour.a, shape.frame * saturate(0.5 + distance + 1.5 * view.point));
+    return vec4f(to_target(colour), 1.0) * opacity * saturate(0.5 - distance);
 }
 
 fn to_target(colour: vec3f) -> vec3f {

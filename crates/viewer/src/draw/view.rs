@@ -26,6 +26,8 @@ pub struct View {
     pub slot_count: u32,
     pub held: u32,
     pub brightness: f32,
+    pub rotation: u32,
+    pub padding: u32,
 }
 
 fn unit(colour: [u8; 3]) -> Vec3 {

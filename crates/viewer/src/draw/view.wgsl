@@ -20,4 +20,6 @@ struct View {
     held: u32,
     // How much of its colour a dynamic body keeps.
     brightness: f32,
+    // 1 if dynamic bodies turn.
+    rotation: u32,
 }

@@ -139,7 +139,7 @@ impl Hand {
         Ok(())
     }
 
-    /// The body stays dynamic, so walls stop it, and it flies on when it is let go.
+    /// The body stays dynamic, so walls stop it, and it flies on when it is let go. The hand stops its spin.
     fn pull(&self, simulation: &mut Simulation, from: Vec2, duration: f32) -> Result<()> {
         let held = self.held.filter(|&held| simulation.world().contains(held));
         let (Some(held), Some((gesture, _))) = (held, &self.gesture) else { return Ok(()) };
@@ -148,7 +148,7 @@ impl Hand {
         } else {
             Edit::Teleport(gesture.position)
         };
-        simulation.edit_all(&[(held, edit)])
+        simulation.edit_all(&[(held, edit), (held, Edit::Omega(0.0))])
     }
 }
 
@@ -236,6 +236,43 @@ mod tests {
         let poured = apply(&mut hand, &mut simulation, gesture(Tool::Pour, Vec2::ZERO));
         assert!(poured.len() > 10);
         assert!(poured.iter().all(|body| (body.get_shape(), body.get_friction()) == (Shape::rect(0.3, 0.2), 0.9)));
+    }
+
+    /// A spinning plank along the diagonal.
+    fn plank() -> Simulation {
+        weightless("x,y,width,height,angle,omega\n0,0,2,0.1,0.8,3", Settings::default().rotation(true))
+    }
+
+    #[test]
+    fn turned_plank_is_grabbed_and_erased_only_where_it_is() {
+        for (place, is_on_it) in [(vec2(0.6, 0.6), true), (vec2(0.9, 0.0), false), (vec2(0.6, -0.6), false)] {
+            let (mut simulation, mut hand) = (plank(), Hand::default());
+            let at_place = |tool| Gesture { start: place, radius: 0.1, ..gesture(tool, place) };
+            apply(&mut hand, &mut simulation, at_place(Tool::Drag));
+            assert_eq!(hand.held().is_some(), is_on_it, "{place}");
+            assert_eq!(apply(&mut hand, &mut simulation, at_place(Tool::Erase)).is_empty(), is_on_it, "{place}");
+        }
+    }
+
+    #[test]
+    fn held_body_keeps_its_angle_and_stops_spinning() {
+        let (mut simulation, mut hand) = (plank(), Hand::default());
+        let [_, held] = [0; 2].map(|_| apply(&mut hand, &mut simulation, gesture(Tool::Drag, Vec2::X))[0]);
+        assert_eq!((held.get_position(), held.get_angle(), held.get_omega()), (Vec2::X, 0.8, 0.0));
+    }
+
+    #[test]
+    fn turned_bodies_are_poured_clear_of_each_other_also_after_rotation_is_switched_off() {
+        let mut simulation =
+            weightless("x,y,width,height,angle,omega\n0,0,1,1,0.8,3", Settings::default().rotation(true));
+        let mut hand = Hand::new(simulation.world());
+        simulation.set_settings(simulation.world().settings().clone().rotation(false)).unwrap();
+        let bodies =
+            (0..30).map(|_| apply(&mut hand, &mut simulation, gesture(Tool::Pour, Vec2::ZERO))).last().unwrap();
+        assert!(bodies.len() > 10 && bodies.iter().all(|body| body.get_angle() == 0.8));
+        let outline = |body: &Body| Region::rect(body.get_position(), Vec2::ONE).angle(0.8);
+        let found = simulation.overlaps(&bodies.iter().map(outline).collect::<Vec<_>>()).unwrap();
+        assert!(found.iter().all(|inside| inside.len() == 1));
     }
 
     #[test]

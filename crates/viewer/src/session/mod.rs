@@ -77,9 +77,11 @@ pub enum Report {
 pub struct Status {
     pub backend: Backend,
     pub settings: Settings,
+    /// The solver's passes in force, given or not.
+    pub passes: u32,
     pub bodies: usize,
     pub steps: u64,
-    /// The weight of the last step's positions against those before it.
+    /// The weight of the last step's poses against those before it.
     pub alpha: f32,
     /// Seconds of work in a step.
     pub step_time: Option<f64>,
@@ -146,6 +148,7 @@ impl Session {
         Status {
             backend: world.backend(),
             settings: world.settings().clone(),
+            passes: world.passes(),
             bodies: world.len(),
             steps: world.steps(),
             alpha: self.pace.alpha(),

@@ -1,8 +1,8 @@
 //! Chooses the bodies that the pouring tool offers to the world: copies of some that the scene has.
 
 use oorandom::Rand32;
-use shingle::glam::{Vec2, vec2};
-use shingle::{Body, Region, World};
+use shingle::glam::{Vec2, Vec2Swizzles, vec2};
+use shingle::{Body, Region, Shape, World};
 
 use super::{Gesture, described, is_loose};
 
@@ -32,8 +32,14 @@ impl Default for Spout {
     }
 }
 
+/// Half the width and height of the upright box around a body.
+fn half_extent(body: &Body) -> Vec2 {
+    let (half, axis) = (body.get_shape().half_extent(), Vec2::from_angle(body.get_angle()).abs());
+    if matches!(body.get_shape(), Shape::Circle { .. }) { half } else { half.x * axis + half.y * axis.yx() }
+}
+
 fn size(body: &Body) -> f32 {
-    body.get_shape().half_extent().max_element()
+    half_extent(body).max_element()
 }
 
 impl Spout {
@@ -55,14 +61,15 @@ impl Spout {
                 continue;
             }
             let model = models[self.random.rand_range(0..models.len() as u32) as usize];
-            let extent = 2.0 * model.get_shape().half_extent();
+            let extent = 2.0 * half_extent(&model);
             let scatter = (cell - extent) * (vec2(self.random.rand_float(), self.random.rand_float()) - 0.5);
             let centre = gesture.position + cell * place + scatter;
             // The world would wrap it to the far side, away from the brush.
             if (period.cmpgt(Vec2::ZERO) & (centre.cmplt(Vec2::ZERO) | centre.cmpge(period))).any() {
                 continue;
             }
-            bodies.push(model.at(centre.x, centre.y).velocity(velocity.x, velocity.y));
+            // A model's spin would be refused once rotation is switched off.
+            bodies.push(model.at(centre.x, centre.y).velocity(velocity.x, velocity.y).omega(0.0));
             outlines.push(Region::rect(centre, extent).mask(model.get_mask()));
         }
         (bodies, outlines)

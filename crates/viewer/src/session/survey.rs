@@ -22,8 +22,8 @@ impl Survey {
     /// The low and high corner, once the positions have arrived.
     pub fn frame(&mut self, simulation: &mut Simulation) -> Result<Option<(Vec2, Vec2)>> {
         let Some(states) = simulation.try_take(&mut self.states)? else { return Ok(None) };
-        for (body, State { position, .. }) in self.bodies.iter_mut().zip(states) {
-            *body = body.at(position.x, position.y);
+        for (body, State { position, angle, .. }) in self.bodies.iter_mut().zip(states) {
+            *body = body.at(position.x, position.y).angle(angle);
         }
         Ok(Some(picture::frame(&self.bodies, simulation.world().settings())))
     }

@@ -10,16 +10,25 @@ use super::described;
 pub struct Tuning {
     pub gravity: Option<Vec2>,
     pub substeps: Option<u32>,
+    pub passes: Option<u32>,
+    pub rotation: Option<bool>,
     pub sleep: Option<bool>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
 }
 
 impl Tuning {
+    /// Whether dynamic bodies turn: as the user has chosen, or else as the scene says.
+    pub fn turns(&self, settings: &Settings) -> bool {
+        self.rotation.unwrap_or(settings.get_rotation())
+    }
+
     /// Changes whatever differs, which includes the bodies that have been poured since the last turn.
     pub(super) fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         let settings = self.gravity.into_iter().fold(simulation.world().settings().clone(), Settings::gravity);
         let settings = self.sleep.into_iter().fold(settings, Settings::sleep);
+        let settings = self.rotation.into_iter().fold(settings, Settings::rotation);
+        let settings = self.passes.into_iter().fold(settings, Settings::passes);
         simulation.set_settings(self.substeps.into_iter().fold(settings, Settings::substeps))?;
         if self.friction.is_none() && self.restitution.is_none() {
             return Ok(());

@@ -57,6 +57,7 @@ fn press(key: Key, controls: &mut Controls, readings: &Readings) -> Option<()> {
             let current = COLOURINGS.iter().position(|(colouring, _)| *colouring == controls.colouring)?;
             controls.colouring = COLOURINGS[(current + 1) % COLOURINGS.len()].0;
         }
+        Key::T => controls.tuning.rotation = Some(!controls.tuning.turns(&readings.status.settings)),
         Key::K => controls.shows_contacts ^= true,
         Key::O => controls.shows_sensors ^= true,
         Key::H => controls.shows_panel ^= true,

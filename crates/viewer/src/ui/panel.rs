@@ -43,12 +43,12 @@ pub fn show(ui: &mut Ui, layout: Layout, controls: &mut Controls, readings: &Rea
             transport(ui, controls, &readings.outlook.origin);
             heading(ui, "PHYSICS");
             physics(ui, controls, readings);
+            switches(ui, controls, readings);
             warnings(ui, readings);
             heading(ui, "TOOL");
             tool(ui, controls);
             heading(ui, "VIEW");
             view(ui, controls);
-            sleep(ui, controls, readings);
             heading(ui, "READINGS");
             measurements(ui, readings);
             focus::reveal(ui);
@@ -147,10 +147,25 @@ fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     tuning.gravity = across.or(down).or(tuning.gravity);
     let substeps = tuning.substeps.unwrap_or(settings.get_substeps());
     tuning.substeps = setting(ui, "Substeps", substeps, 1..=64).or(tuning.substeps);
+    tuning.passes = setting(ui, "Passes", tuning.passes.unwrap_or(readings.status.passes), 1..=32).or(tuning.passes);
     let friction = tuning.friction.unwrap_or(sample.get_friction());
     tuning.friction = setting(ui, "Friction", friction, 0.0..=1.5).or(tuning.friction);
     let restitution = tuning.restitution.unwrap_or(sample.get_restitution());
     tuning.restitution = setting(ui, "Restitution", restitution, 0.0..=1.0).or(tuning.restitution);
+}
+
+/// A checkbox. Returns its value if the user changed it.
+fn switch(ui: &mut Ui, label: &str, mut is_on: bool, hint: &str) -> Option<bool> {
+    ui.checkbox(&mut is_on, label).on_hover_text(hint).changed().then_some(is_on)
+}
+
+fn switches(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
+    let (tuning, settings) = (&mut controls.tuning, &readings.status.settings);
+    let (turns, sleeps) = (tuning.turns(settings), tuning.sleep.unwrap_or(settings.get_sleep()));
+    row(ui, "Allow", |ui| {
+        tuning.rotation = switch(ui, "Rotation", turns, "Bodies roll and topple. Key: T").or(tuning.rotation);
+        tuning.sleep = switch(ui, "Sleep", sleeps, "Bodies at rest stop costing time, and are dimmed").or(tuning.sleep);
+    });
 }
 
 fn warnings(ui: &mut Ui, readings: &Readings) {
@@ -186,14 +201,6 @@ fn view(ui: &mut Ui, controls: &mut Controls) {
         ui.checkbox(&mut controls.shows_contacts, "Contacts").on_hover_text("Key: K");
         ui.checkbox(&mut controls.shows_sensors, "Sensors").on_hover_text("Key: O");
     });
-}
-
-fn sleep(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
-    let mut sleeps = controls.tuning.sleep.unwrap_or(readings.status.settings.get_sleep());
-    let checkbox = row(ui, "At rest", |ui| ui.checkbox(&mut sleeps, "Sleep"));
-    if checkbox.on_hover_text("Bodies at rest stop costing time, and are dimmed").changed() {
-        controls.tuning.sleep = Some(sleeps);
-    }
 }
 
 fn measurements(ui: &mut Ui, readings: &Readings) {
