@@ -6,7 +6,7 @@ use shingle::Backend;
 use shingle_viewer::{Options, Origin};
 
 const KEYS: [&str; 4] = ["scene", "bodies", "backend", "paused"];
-const DEFAULT_SCENE: &str = "mixer";
+const DEFAULT_SCENE: &str = "avalanche";
 /// As in the panel. A module has at most 4 GiB, and running out of that cannot be caught.
 const MOST_BODIES: usize = 1_000_000;
 

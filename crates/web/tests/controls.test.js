@@ -55,9 +55,9 @@ test("bodies move by themselves on the GPU, and the eraser's queries find them",
   await tab.stillDiscs("the eraser leaves a hole", (discs) => discs.area < before.area - 1500);
 });
 
-test("with no query the mixer plays, and the picture follows the size of the tab", async (t) => {
+test("with no query the avalanche plays, and the picture follows the size of the tab", async (t) => {
   const tab = await site.visit(t, "");
-  await tab.titled(/mixer on the CPU$/);
+  await tab.titled(/avalanche on the CPU$/);
   await tab.page.setViewportSize({ width: 700, height: 500 });
   const size = () => tab.page.locator("canvas").evaluate((canvas) => `${canvas.width} by ${canvas.height}`);
   await tab.until("the canvas has a pixel for each of the tab's", async () => (await size()) === "700 by 500");

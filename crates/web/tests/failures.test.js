@@ -26,7 +26,7 @@ test("an unknown scene leads to the default one", async (t) => {
   assert.match((await tab.refusal()).text, /^This address has a mistake\s+In the address, scene is sand/);
   await tab.page.screenshot({ path: output("unknown-scene.png") });
   await tab.follow("Open the default scene");
-  await tab.titled(/mixer on the CPU/);
+  await tab.titled(/avalanche on the CPU/);
 });
 
 test("a refused device is explained, and can be asked for again", async (t) => {

@@ -12,7 +12,8 @@ const PANEL = { x: 0, y: 0, width: 284, height: 720 };
 const SCENE_MENU = { x: 170, y: 50 };
 const HOPPER = { x: 170, y: 178 };
 const SUBSTEPS = { x: 235, y: 251 };
-const FRICTION = { x: 235, y: 276 };
+const FRICTION = { x: 235, y: 301 };
+const ROTATION = { x: 130, y: 351 };
 const FOCUS = [125, 211, 252];
 const PERIOD_EDGE = [148, 158, 178];
 
@@ -62,9 +63,18 @@ test("in one visit", async (t) => {
     assert.deepEqual(snapshots.map((snapshot) => snapshot.equals(snapshots[0])), [true, false, true]);
   });
 
+  await t.test("the switch and the key T both turn rotation on and off", async () => {
+    const plain = await tab.snapshot();
+    await tab.click(ROTATION);
+    assert.ok(!plain.equals(await tab.snapshot()), "the switch has done nothing");
+    const { area } = await tab.stillDiscs("the discs have spokes");
+    await tab.press("t");
+    await tab.stillDiscs("the spokes go", (discs) => discs.area > area);
+  });
+
   await t.test("one substep gets advice, under its slider", async () => {
     await type(tab, SUBSTEPS, "1");
-    await tab.shows("there is advice", { ...PANEL, y: 310, height: 60 }, WARNING);
+    await tab.shows("there is advice", { ...PANEL, y: 360, height: 60 }, WARNING);
     await tab.page.screenshot({ path: output("advice.png") });
   });
 

@@ -82,7 +82,7 @@ test("a refused pass stops a page that asks for the GPU, with a link to the CPU"
   const tab = await site.visit(t, "bodies=100&backend=gpu&paused", spoilAPass);
   assert.match((await tab.refusal()).text, /cannot compile the pass cast_rays.*uniform control flow/s);
   await tab.follow("Try it on the CPU");
-  await tab.titled(/mixer on the CPU/);
+  await tab.titled(/avalanche on the CPU/);
 });
 
 test("with the backend on auto, a GPU that refuses a pass is named, and the CPU steps", async (t) => {

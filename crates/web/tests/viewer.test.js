@@ -18,6 +18,15 @@ for (const backend of ["GPU", "CPU"]) {
     assert.ok(Math.abs(fallen.area / first.area - 1) < 0.1, `${first.area} pixels became ${fallen.area}`);
     await tab.page.screenshot({ path: output(`pile-${backend}.png`) });
   });
+
+  test(`dominoes topple on the ${backend}`, async (t) => {
+    const tab = await site.visit(t, `scene=dominoes&bodies=4&backend=${backend}&paused`);
+    await tab.titled(RegExp(`dominoes on the ${backend}, paused at step 0$`));
+    const standing = await tab.stillDiscs("dominoes are drawn");
+    await tab.press("Space");
+    await tab.until("the last lies flat", async () => (await tab.discs()).right > standing.right + 60);
+    await tab.page.screenshot({ path: output(`dominoes-${backend}.png`) });
+  });
 }
 
 test("a CPU step that is slower than real time gives slow motion, at one step a frame", async (t) => {
