@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use shingle::interop::{self, DrawSource, SharedDevice};
-use shingle::{Body, World, wgpu};
+use shingle::{Body, Settings, World, wgpu};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -15,7 +15,7 @@ use winit::window::{Window, WindowId};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Goes after `interop::declarations()`. It draws one quad a body, and rounds the circles' corners off.
+/// Goes after `interop::declarations()`. It draws one quad a body, and makes a circle's a disc with a spoke.
 const SHADER: &str = "
 struct Camera { scale: vec2f, alpha: f32 }
 @group(0) @binding(0) var<uniform> camera: Camera;
@@ -29,7 +29,9 @@ struct Corner { @builtin(position) clip: vec4f, @location(0) on_disc: vec2f, @lo
     let motion = motions[slot];
     if !shingle_is_alive(body) { return Corner(); }
     let corner = 2.0 * vec2f(vec2u(index & 1u, index >> 1u)) - 1.0;
-    let place = mix(motion.previous, motion.position, camera.alpha) + corner * body.half;
+    let angle = mix(motion.previous_angle, motion.angle, camera.alpha);
+    let turn = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle));
+    let place = mix(motion.previous, motion.position, camera.alpha) + turn * (corner * body.half);
     let by_speed = mix(vec3f(0.05, 0.2, 0.8), vec3f(1.0, 0.6, 0.1), saturate(length(motion.velocity) / 20.0));
     let colour = select(vec3f(0.1), by_speed, shingle_is_dynamic(body));
     return Corner(vec4f(place * camera.scale, 0.0, 1.0), corner * f32(shingle_is_circle(body)), colour);
@@ -37,7 +39,8 @@ struct Corner { @builtin(position) clip: vec4f, @location(0) on_disc: vec2f, @lo
 
 @fragment fn fragment(corner: Corner) -> @location(0) vec4f {
     let distance = length(corner.on_disc);
-    return vec4f(corner.colour, saturate((1.0 - distance) / max(fwidth(distance), 1e-6)));
+    let on_spoke = corner.on_disc.x > 0.0 && abs(corner.on_disc.y) < 0.15;
+    return vec4f(corner.colour * select(1.0, 0.3, on_spoke), saturate((1.0 - distance) / max(fwidth(distance), 1e-6)));
 }";
 
 /// The height of the world that the window shows.
@@ -46,10 +49,11 @@ const VIEW_HEIGHT: f32 = 80.0;
 fn fill(world: &mut World) -> shingle::Result<()> {
     world.add(Body::rect(102.0, 2.0).at(0.0, -37.0).fixed())?;
     world.add_all([-50.0, 50.0].map(|x| Body::rect(2.0, 76.0).at(x, 0.0).fixed()))?;
-    world.add(Body::circle(8.0).at(3.0, -14.0).fixed())?;
+    world.add(Body::rect(30.0, 2.0).at(3.0, -18.0).kinematic().omega(0.5))?;
     let grain = |index: u16| {
         let (column, row) = (f32::from(index % 50), f32::from(index / 50));
-        Body::circle(0.4).at(column + 0.3 * row.sin() - 25.0, row)
+        let body = if index.is_multiple_of(7) { Body::rect(0.8, 0.5) } else { Body::circle(0.4) };
+        body.at(column + 0.3 * row.sin() - 25.0, row).friction(0.4)
     };
     world.add_all((0..3000).map(grain)).map(drop)
 }
@@ -98,7 +102,7 @@ impl Demo {
 
         // The world steps on the device that draws it.
         let gpu = SharedDevice::new(device, queue);
-        let mut world = World::builder().device(gpu.clone()).build()?;
+        let mut world = World::builder().device(gpu.clone()).settings(Settings::default().rotation(true)).build()?;
         fill(&mut world)?;
         let source = DrawSource::new(&gpu);
         Ok(Self { window, surface, configuration, gpu, pipeline, camera, world, source, last_frame: Instant::now() })
