@@ -60,8 +60,10 @@ pub fn study(backend: Backend) -> Result<Finding> {
     }
     let times = (0..=100).map(|percent| f64::from(percent) / 100.0 * (COOLING_FACTOR.sqrt() - 1.0));
     Ok(Finding {
-        within_tolerance: series.iter().flat_map(|run| &run.points).all(|point| point.deviation().abs() <= TOLERANCE),
-        plot: Plot {
+        within_tolerance: Some(
+            series.iter().flat_map(|run| &run.points).all(|point| point.deviation().abs() <= TOLERANCE),
+        ),
+        plot: Some(Plot {
             title: "Free cooling of a granular gas",
             x_label: "(1 − e²) ω₀ t / 4",
             y_label: "T / T₀",
@@ -69,7 +71,7 @@ pub fn study(backend: Backend) -> Result<Finding> {
             curve: times.map(|time| (time, haff(time))).collect(),
             series,
             tolerance: Some(TOLERANCE),
-        },
+        }),
     })
 }
 

@@ -5,7 +5,7 @@
 
 use oorandom::Rand32;
 use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Body, Edit, Result, World};
+use shingle::{Backend, Body, Edit, Result, Settings, World};
 
 use crate::Finding;
 use crate::beverloo::{Discharge, Law};
@@ -13,7 +13,7 @@ use crate::plot::{Plot, Point, Series};
 
 const PUBLISHED_EXPONENT: f64 = 1.5;
 const TOLERANCE: f64 = 0.1;
-const OPENINGS: [f32; 6] = [8.0, 10.0, 13.0, 16.0, 20.0, 25.0];
+const OPENINGS: [f32; 7] = [8.0, 10.0, 13.0, 17.0, 23.0, 30.0, 40.0];
 /// The count lasts longer at a narrow opening, where it is cheap and the flow is fitful.
 const GRAINS_COUNTED: usize = 4_000;
 
@@ -46,7 +46,8 @@ struct Hopper {
 impl Hopper {
     fn new(backend: Backend, opening: f32) -> Result<Self> {
         let (width, height) = (WIDTH * opening, FILL_HEIGHT * opening);
-        let mut hopper = Self { world: World::builder().backend(backend).build()?, width, height, laid: 0 };
+        let world = World::builder().backend(backend).settings(Settings::default().rotation(true)).build()?;
+        let mut hopper = Self { world, width, height, laid: 0 };
         let ledge = 0.5 * (width - opening);
         for side in [-1.0, 1.0] {
             let wall = Body::rect(2.0, 4.0 * height).at(side * (0.5 * width + 1.0), 2.0 * height);
@@ -131,8 +132,10 @@ pub fn study(backend: Backend) -> Result<Finding> {
     let widest = f64::from(OPENINGS[OPENINGS.len() - 1]);
     let openings = (0..=100).map(|percent| law.dead_width + f64::from(percent) / 100.0 * (widest - law.dead_width));
     Ok(Finding {
-        within_tolerance: discharges.len() == OPENINGS.len() && (law.exponent - PUBLISHED_EXPONENT).abs() <= TOLERANCE,
-        plot: Plot {
+        within_tolerance: Some(
+            discharges.len() == OPENINGS.len() && (law.exponent - PUBLISHED_EXPONENT).abs() <= TOLERANCE,
+        ),
+        plot: Some(Plot {
             title: "Flow from a hopper",
             x_label: "opening in grain diameters, D / d",
             y_label: "grains a second",
@@ -140,7 +143,7 @@ pub fn study(backend: Backend) -> Result<Finding> {
             curve: openings.map(|opening| (opening, law.flow(opening))).collect(),
             series: vec![Series { label: "measured".to_owned(), points: discharges.iter().map(point).collect() }],
             tolerance: None,
-        },
+        }),
     })
 }
 

@@ -1,15 +1,18 @@
 //! Measures Shingle against published results, and draws the comparison.
 //!
-//!     cargo run --release --example validate -- pressure|cooling|hopper [--cpu] [--plots FOLDER]
+//!     cargo run --release --example validate -- pressure|cooling|hopper|heap|pyramid|islands [--cpu] [--plots FOLDER]
 //!
 //! The exit status is 1 when a result is out of tolerance, and 2 after wrong usage.
 
 mod beverloo;
 mod cooling;
 mod gas;
+mod heap;
 mod hopper;
+mod islands;
 mod plot;
 mod pressure;
+mod pyramid;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -17,18 +20,25 @@ use std::process::ExitCode;
 
 use shingle::{Backend, World};
 
-const USAGE: &str = "usage: validate pressure|cooling|hopper [--cpu] [--plots FOLDER]";
+const USAGE: &str = "usage: validate pressure|cooling|hopper|heap|pyramid|islands [--cpu] [--plots FOLDER]";
 
 /// What a study found.
 struct Finding {
-    within_tolerance: bool,
-    plot: plot::Plot,
+    /// `None` for a study that only measures.
+    within_tolerance: Option<bool>,
+    plot: Option<plot::Plot>,
 }
 
 type Study = fn(Backend) -> shingle::Result<Finding>;
 
-const STUDIES: [(&str, Study); 3] =
-    [("pressure", pressure::study), ("cooling", cooling::study), ("hopper", hopper::study)];
+const STUDIES: [(&str, Study); 6] = [
+    ("pressure", pressure::study),
+    ("cooling", cooling::study),
+    ("hopper", hopper::study),
+    ("heap", heap::study),
+    ("pyramid", pyramid::study),
+    ("islands", islands::study),
+];
 
 struct Request {
     name: &'static str,
@@ -61,13 +71,14 @@ fn run(request: &Request) -> Result<ExitCode, Box<dyn Error>> {
         std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     }
     let finding = (request.study)(request.backend)?;
-    if let Some(folder) = &request.plots {
+    if let (Some(folder), Some(plot)) = (&request.plots, &finding.plot) {
         let path = folder.join(request.name).with_extension("svg");
-        finding.plot.draw(&stepper, &path).map_err(|error| format!("{}: {error}", path.display()))?;
+        plot.draw(&stepper, &path).map_err(|error| format!("{}: {error}", path.display()))?;
         println!("wrote {}", path.display());
     }
+    let Some(within_tolerance) = finding.within_tolerance else { return Ok(ExitCode::SUCCESS) };
     let (verdict, status) =
-        if finding.within_tolerance { ("within", ExitCode::SUCCESS) } else { ("OUT OF", ExitCode::FAILURE) };
+        if within_tolerance { ("within", ExitCode::SUCCESS) } else { ("OUT OF", ExitCode::FAILURE) };
     println!("{verdict} tolerance");
     Ok(status)
 }

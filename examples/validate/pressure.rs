@@ -54,8 +54,8 @@ pub fn study(backend: Backend) -> Result<Finding> {
         points.push(point);
     }
     Ok(Finding {
-        within_tolerance: points.iter().all(|point| point.deviation().abs() <= TOLERANCE),
-        plot: Plot {
+        within_tolerance: Some(points.iter().all(|point| point.deviation().abs() <= TOLERANCE)),
+        plot: Some(Plot {
             title: "Pressure of the hard-disc gas",
             x_label: "area fraction",
             y_label: "PA / NkT",
@@ -63,7 +63,7 @@ pub fn study(backend: Backend) -> Result<Finding> {
             curve: points.iter().map(|point| (point.x, point.expected)).collect(),
             series: vec![Series { label: format!("{} discs", SIDE * SIDE), points }],
             tolerance: Some(TOLERANCE),
-        },
+        }),
     })
 }
 
