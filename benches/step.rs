@@ -1,5 +1,6 @@
 //! The time of a step on each backend: by scene and size, by stage, and with each costly feature added.
 //! GPU times include waiting for the work to finish. Name a group to run it alone: `cargo bench -- features/cpu`.
+//! Each scene is timed with rotation off, and as `turning_<scene>` with it on.
 
 use std::cell::LazyCell;
 use std::time::Duration;
@@ -7,15 +8,21 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use shingle::glam::{Vec2, vec2};
 use shingle::scene::Scene;
-use shingle::{Backend, Body, BodyId, Edit, Ray, Snapshot, World};
+use shingle::{Backend, Body, BodyId, Edit, Ray, Settings, Snapshot, World};
 
 const BACKENDS: [(&str, Backend); 2] = [("cpu", Backend::Cpu), ("gpu", Backend::Gpu)];
 /// Each scene, with the steps after which it is as it will stay.
 const SCENES: [(&str, u32); 3] = [("bed", 600), ("gas", 60), ("heap", 300)];
 
-fn warmed_up(name: &str, bodies: usize, steps: u32) -> Snapshot {
+/// A change to a scene's settings.
+type Variant = fn(Settings) -> Settings;
+
+const UPRIGHT: Variant = |settings| settings.rotation(false);
+const TURNING: Variant = |settings| settings.rotation(true);
+
+fn warmed_up(name: &str, variant: Variant, bodies: usize, steps: u32) -> Snapshot {
     let scene = Scene::builtin(name, Some(bodies)).unwrap();
-    let mut world = World::builder().settings(scene.settings().clone()).build().unwrap();
+    let mut world = World::builder().settings(variant(scene.settings().clone())).build().unwrap();
     world.add_all(scene.bodies().iter().copied()).unwrap();
     world.step_by(steps).unwrap();
     world.snapshot().unwrap()
@@ -31,11 +38,12 @@ fn step(world: &mut World) {
 }
 
 fn scenes(criterion: &mut Criterion) {
-    for (name, steps) in SCENES {
-        let mut group = criterion.benchmark_group(name);
+    let cases = SCENES.into_iter().flat_map(|scene| [(scene, "", UPRIGHT), (scene, "turning_", TURNING)]);
+    for ((name, steps), prefix, variant) in cases {
+        let mut group = criterion.benchmark_group(format!("{prefix}{name}"));
         for bodies in [1_000, 10_000, 100_000, 1_000_000] {
             // Lazy, so that the benchmarks that a filter leaves out cost nothing.
-            let snapshot = LazyCell::new(|| warmed_up(name, bodies, steps));
+            let snapshot = LazyCell::new(|| warmed_up(name, variant, bodies, steps));
             for (label, backend) in BACKENDS {
                 let mut world = LazyCell::new(|| restored(&snapshot, backend));
                 group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(bodies as u64));
@@ -49,7 +57,7 @@ fn scenes(criterion: &mut Criterion) {
 }
 
 fn stages(criterion: &mut Criterion) {
-    let snapshot = LazyCell::new(|| warmed_up("bed", 10_000, 600));
+    let snapshot = LazyCell::new(|| warmed_up("bed", UPRIGHT, 10_000, 600));
     let mut group = criterion.benchmark_group("stages");
     group.sampling_mode(SamplingMode::Flat);
     for (label, backend) in BACKENDS {
@@ -130,7 +138,7 @@ fn features(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("features");
     group.sampling_mode(SamplingMode::Flat);
     for (bodies, features) in cases {
-        let snapshot = LazyCell::new(|| warmed_up("bed", bodies, 600));
+        let snapshot = LazyCell::new(|| warmed_up("bed", UPRIGHT, bodies, 600));
         for (label, backend) in BACKENDS {
             for (name, feature) in features {
                 let mut set_up = LazyCell::new(|| {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::broad_phase::grid::Level;
+use glam::{IVec2, Vec2};
+
 use super::narrow_phase::collider::Scene;
 use crate::backend::History;
 use crate::hook::Hook;
@@ -11,11 +12,19 @@ use crate::layout::{ASLEEP, Joint, Motion, Node, OptionalState, Params, Properti
 /// Movers to a unit of threaded work. Results do not depend on it.
 pub(crate) const CHUNK: usize = 256;
 
+/// The cells of one level of the grid.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Level {
+    pub number: u32,
+    pub inv_width: Vec2,
+    /// Cells in a period, or 0 on an open axis.
+    pub around: IVec2,
+    /// How far round the table, in 2³²nds, each row starts after the last.
+    pub row_turn: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Arrays {
-    /// The vector instructions to use. Without any, every stage is the plain reference.
-    pub vectors: Option<fearless_simd::Level>,
-
     // What lasts between steps.
     pub properties: Vec<Properties>,
     pub motions: Vec<Motion>,
@@ -32,7 +41,7 @@ pub(crate) struct Arrays {
     /// The grid's levels that have movers, with the greatest reach in each.
     pub levels: Vec<(Level, f32)>,
     /// The box around the movers' centres.
-    pub bounds: (glam::Vec2, glam::Vec2),
+    pub bounds: (Vec2, Vec2),
     pub starts: Vec<u32>,
     /// Each sorted mover's slot, and the key of its row of cells.
     pub order: Vec<(u32, u32)>,
@@ -107,6 +116,10 @@ pub(crate) fn resize_with_slack<T: Clone + Default>(array: &mut Vec<T>, length: 
     if array.capacity() > 4 * length + CHUNK {
         array.shrink_to(2 * length);
     }
+}
+
+pub(crate) fn bytes_of<T>(array: &Vec<T>) -> usize {
+    array.capacity() * size_of::<T>()
 }
 
 /// Does two things, on two threads unless the world is too small to be worth waking one.

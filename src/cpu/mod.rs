@@ -1,4 +1,6 @@
 //! The CPU backend: the reference for the shaders. Each stage has a twin of the same name in `shaders/`.
+//!
+//! Imports run one way: `math`, `narrow_phase`, `arrays`, `broad_phase`, `ccd` and `islands`, `solver`, `pipeline`, `wide`.
 
 pub(crate) mod arrays;
 pub(crate) mod broad_phase;
@@ -10,7 +12,7 @@ pub(crate) mod narrow_phase;
 pub(crate) mod pipeline;
 mod query;
 pub(crate) mod solver;
-mod wide;
+pub(crate) mod wide;
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage, substep_bytes};
 use crate::{Error, MAX_BODIES, Result, memory};
@@ -27,7 +29,7 @@ impl CpuStepper {
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let mut pipeline = Pipeline::default();
-        pipeline.arrays.vectors = Some(fearless_simd::Level::new());
+        pipeline.kernels = wide::KERNELS;
         Ok(Self { pipeline, pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))? })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::arrays::{Arrays, resize_with_slack};
+use super::arrays::{Arrays, bytes_of as of, resize_with_slack};
 use super::broad_phase::{bin, lists, pairs};
 use super::ccd::static_sweep::sweep_statics;
 use super::islands::partition::Islands;
@@ -20,8 +20,29 @@ const BYTES_PER_MOVER: usize = 400;
 /// What a read may take in all, as a multiple of its answer, while that is made into what was asked for.
 const COPIES_OF_AN_ANSWER: usize = 3;
 
+/// The hot loops, each over one chunk. The default ones are the plain reference, and `wide` has faster ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Kernels {
+    pub search: pairs::Search,
+    pub sort: lists::Sort,
+    pub prepare: prepare::Prepare,
+    pub sweep: large_islands::SweepChunk,
+}
+
+impl Default for Kernels {
+    fn default() -> Self {
+        Self {
+            search: pairs::search_chunk,
+            sort: lists::sort_each,
+            prepare: prepare::prepare_chunk,
+            sweep: large_islands::sweep_chunk,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Pipeline {
+    pub kernels: Kernels,
     pub arrays: Arrays,
     pub times: Option<Vec<StageTime>>,
     pub found: Vec<pairs::Found>,
@@ -69,32 +90,34 @@ impl Pipeline {
 
     /// Wakes sleepers, and finds pairs, islands and lists.
     pub fn pair_up(&mut self, params: &Params) -> Result<()> {
-        let Self { arrays, found, islands, chunks, times, .. } = self;
+        let Self { kernels, arrays, found, islands, chunks, times, .. } = self;
         arrays.census.clear();
         if params.has(SLEEPS) {
-            timed(times, "sleep", || wake::wake(params, arrays, found));
+            timed(times, "sleep", || wake::wake(params, arrays, found, kernels.search));
         }
-        timed(times, "pairs", || pairs::find_pairs(params, arrays, found))?;
+        timed(times, "pairs", || pairs::find_pairs(params, arrays, found, kernels.search))?;
         if params.has(HAS_LINKS) {
             timed(times, "links", || arrays.note_indices());
         }
         timed(times, "islands", || islands.find(params, arrays, found));
-        timed(times, "lists", || lists::build_lists(arrays, found, chunks));
+        timed(times, "lists", || lists::build_lists(params, arrays, found, chunks, kernels.sort));
         Ok(())
     }
 
     pub fn prepare(&mut self, params: &Params) {
-        let Self { arrays, chunks, times, .. } = self;
+        let Self { kernels, arrays, chunks, times, .. } = self;
         if params.has(HAS_LINKS) {
             timed(times, "links", || joint_ends::ready_ends(params, arrays, chunks));
         }
-        timed(times, "prepare", || prepare::prepare(params, arrays, chunks));
+        timed(times, "prepare", || prepare::prepare(params, arrays, chunks, kernels.prepare));
     }
 
     /// One sweep of the large islands.
     pub fn sweep(&mut self, params: &Params, substep: u32, sweep: Sweep) {
-        let Self { arrays, chunks, islands, yields, times, .. } = self;
-        timed(times, "solve", || large_islands::sweep(params, (substep, sweep), arrays, (chunks, islands), yields));
+        let Self { kernels, arrays, chunks, islands, yields, times, .. } = self;
+        timed(times, "solve", || {
+            large_islands::sweep(params, (substep, sweep), arrays, (chunks, islands), yields, kernels.sweep)
+        });
     }
 
     /// Every substep of every island.
@@ -166,9 +189,6 @@ impl Pipeline {
     }
 
     pub fn bytes(&self) -> usize {
-        fn of<T>(array: &Vec<T>) -> usize {
-            array.capacity() * size_of::<T>()
-        }
         let arrays = &self.arrays;
         let lasting = of(&arrays.properties) + of(&arrays.motions) + of(&arrays.movers) + of(&arrays.nodes);
         let optional = of(&arrays.optional_states) + of(&arrays.joints);
@@ -176,8 +196,7 @@ impl Pipeline {
         let movers = of(&arrays.starts) + of(&arrays.proxies) + of(&arrays.states) + of(&arrays.next_states);
         let sorting = of(&self.places) + of(&arrays.order) + of(&self.moved) + self.islands.bytes();
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
-        let lists =
-            self.chunks.iter().map(|chunk| of(&chunk.packs) + of(&chunk.names) + of(&chunk.rows) + of(&chunk.ends.all));
+        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + chunk.table.bytes() + of(&chunk.ends.all));
         let collected = self.collected.iter().map(|all| of(&all.contacts) + of(&all.owners) + of(&all.reports));
         let chunks = found.chain(lists).chain(collected).chain(self.batches.iter().map(small_islands::Batch::bytes));
         lasting + optional + history + movers + sorting + chunks.sum::<usize>()

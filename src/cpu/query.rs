@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::arrays::Arrays;
+use super::arrays::{Arrays, Level};
 use super::broad_phase::region::Region;
 use super::broad_phase::{grid, tree};
 use super::math::dimension::{unrotate, upright_half};
@@ -16,7 +16,7 @@ use crate::tuning::{HUGE, ROUNDING};
 fn movers_in(
     params: &Params,
     arrays: &Arrays,
-    level: &grid::Level,
+    level: &Level,
     centre: Vec2,
     half: Vec2,
     mut visit: impl FnMut(u32),

@@ -3,9 +3,9 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::grid::{self, Level};
+use super::grid;
 use super::region::{margin_for, region_of};
-use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
+use crate::cpu::arrays::{Arrays, CHUNK, Level, resize_with_slack};
 use crate::cpu::math::dimension::upright_half;
 use crate::cpu::math::motion::{acceleration_of, free_travel, starting_twist};
 use crate::cpu::math::real::Order;

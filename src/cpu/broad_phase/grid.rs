@@ -6,6 +6,7 @@
 use glam::{IVec2, Vec2};
 
 use super::region::Region;
+use crate::cpu::arrays::Level;
 use crate::layout::{LEVEL_SHIFT, LEVELS, Params, ROW_SHIFT};
 use crate::tuning::{CELL_FILL, MAX_ROWS};
 
@@ -13,17 +14,6 @@ use crate::tuning::{CELL_FILL, MAX_ROWS};
 const ROW_TURN: u32 = 0x9E37_79B9;
 const LEVEL_TURN: u32 = 0x6A09_E667;
 const FURTHEST_CELL: f32 = 5e8;
-
-/// One level's cells.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Level {
-    pub number: u32,
-    pub inv_width: Vec2,
-    /// Cells in a period, or 0 on an open axis.
-    pub around: IVec2,
-    /// How far round the table, in 2³²nds, each row starts after the last.
-    row_turn: u32,
-}
 
 /// A block of one level's cells.
 pub(crate) struct Span {

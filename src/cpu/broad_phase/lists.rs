@@ -9,18 +9,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::pairs::{Found, Side};
-use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
+use super::table::{Column, LANES, Names, Table};
+use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{IN_SMALL_ISLAND, JointEnd, NONE};
+use crate::layout::{IN_SMALL_ISLAND, JointEnd, Params};
 
-pub(crate) const LANES: usize = 8;
-/// Longer lists are not told apart in making packs, and are sorted one by one.
+/// Longer lists are not told apart in making packs.
 const SHORT_LIST: usize = 15;
-
-pub(crate) type Column<T = f32> = [T; LANES];
-
-/// The k-th half contacts of a pack's lists.
-pub(crate) type Row = Column<HalfContact>;
 
 #[derive(Clone, Default)]
 #[repr(align(32))]
@@ -31,12 +26,34 @@ pub(crate) struct Pack {
     pub movers: u32,
     pub first_row: u32,
     pub rows: u32,
+
+    /// The rest is what the vector `prepare` leaves for its sweeps. This has a bit for each lane that they leave to
+    /// the plain code, and for each with damping or a top speed.
+    pub plain: u8,
+    pub limited: u8,
+    /// Some partner is a mover that does not yield.
+    pub is_driven: bool,
+    pub slot: Column<u32>,
+    pub size: Column,
+    pub inv_mass: Column,
+    pub inv_unit_inertia: Column,
+    pub acceleration: [Column; 3],
 }
 
 impl Pack {
     #[inline(always)]
     pub fn rows(&self) -> Range<usize> {
         self.first_row as usize..(self.first_row + self.rows) as usize
+    }
+
+    #[inline(always)]
+    pub fn rows_of(&self, lane: usize) -> Range<usize> {
+        self.first_row as usize..(self.first_row + self.count[lane]) as usize
+    }
+
+    #[inline(always)]
+    pub fn movers(&self) -> &[u32] {
+        &self.index[..self.movers as usize]
     }
 }
 
@@ -80,8 +97,7 @@ pub(crate) struct Chunk {
     /// The first `swept_packs` have the movers that are in no small island.
     pub packs: Vec<Pack>,
     pub swept_packs: usize,
-    pub names: Vec<Names>,
-    pub rows: Vec<Row>,
+    pub table: Table,
     pub ends: Ends,
     pub half_contacts: usize,
     /// Each mover's pack, times `LANES`, plus its lane.
@@ -94,33 +110,33 @@ impl Chunk {
     /// Its movers, but for sleepers with no list.
     #[inline(always)]
     pub fn movers(&self) -> impl Iterator<Item = u32> {
-        self.packs.iter().flat_map(|pack| pack.index[..pack.movers as usize].iter().copied())
+        self.packs.iter().flat_map(|pack| pack.movers().iter().copied())
     }
 
     /// A mover's rows, and its lane in them.
     #[inline(always)]
-    fn seat_of(&self, index: u32) -> (Range<usize>, usize) {
+    pub fn seat_of(&self, index: u32) -> (Range<usize>, usize) {
         let seat = usize::from(self.seats[index as usize % CHUNK]);
-        let (pack, lane) = (&self.packs[seat / LANES], seat % LANES);
-        (pack.first_row as usize..(pack.first_row + pack.count[lane]) as usize, lane)
+        (self.packs[seat / LANES].rows_of(seat % LANES), seat % LANES)
     }
 
     #[inline(always)]
     pub fn partners_of(&self, index: u32) -> impl Iterator<Item = u32> {
         let (rows, lane) = self.seat_of(index);
-        self.names[rows].iter().map(move |row| row.partner[lane])
+        self.table.names[rows].iter().map(move |row| row.partner[lane])
     }
 
     #[inline(always)]
     pub fn list_of(&self, index: u32) -> impl Iterator<Item = HalfContact> {
         let (rows, lane) = self.seat_of(index);
-        self.rows[rows].iter().map(move |row| row[lane])
+        rows.map(move |row| self.table.get(row, lane))
     }
 
+    /// Keeps what the solve has changed in a list.
     #[inline(always)]
     pub fn set_list(&mut self, index: u32, list: &[HalfContact]) {
         let (rows, lane) = self.seat_of(index);
-        self.rows[rows].iter_mut().zip(list).for_each(|(row, contact)| row[lane] = *contact);
+        rows.zip(list).for_each(|(row, contact)| self.table.update(row, lane, contact));
     }
 
     /// Deals some of the movers into packs, shortest lists first. `cursors` gets each one's first row, times `LANES`,
@@ -150,12 +166,8 @@ impl Chunk {
     }
 }
 
-/// The partners of a row, and their slots.
-#[derive(Clone)]
-pub(crate) struct Names {
-    pub slot: Column<u32>,
-    pub partner: Column<u32>,
-}
+/// Puts each of a pack's lists in order of slot.
+pub(crate) type Sort = fn(&mut [Names]);
 
 pub(crate) fn sort_each(rows: &mut [Names]) {
     for lane in 0..LANES {
@@ -165,7 +177,12 @@ pub(crate) fn sort_each(rows: &mut [Names]) {
     }
 }
 
-fn build((arrays, found): (&Arrays, &[Found]), number: usize, chunk: &mut Chunk, arrived: &mut Vec<Side>) {
+fn build(
+    (params, arrays, found): (&Params, &Arrays, &[Found]),
+    number: usize,
+    chunk: &mut Chunk,
+    arrived: &mut Vec<Side>,
+) {
     let start = number * CHUNK;
     let mut length = 0;
     for Found { theirs, .. } in chunk.sources.iter().map(|&source| &found[source as usize]) {
@@ -189,35 +206,27 @@ fn build((arrays, found): (&Arrays, &[Found]), number: usize, chunk: &mut Chunk,
     chunk.deal(start, counts, is_swept, &mut cursors);
     chunk.swept_packs = chunk.packs.len();
     chunk.deal(start, counts, is_small, &mut cursors);
-    resize_with_slack(&mut chunk.rows, chunk.packs.last().map_or(0, |last| last.rows().end));
+    chunk.table.reset(params, chunk.packs.last().map_or(0, |last| last.rows().end));
 
-    let names = &mut chunk.names;
-    names.clear();
-    names.shrink_to(chunk.rows.capacity());
-    names.reserve_exact(chunk.rows.capacity());
-    names.resize(chunk.rows.len(), Names { slot: [NONE; LANES], partner: [NONE; LANES] });
+    let names = &mut chunk.table.names;
     sides().for_each(|side| {
         let cursor = &mut cursors[side.index as usize % CHUNK];
         let (row, lane) = (&mut names[*cursor as usize / LANES], *cursor as usize % LANES);
         (row.slot[lane], row.partner[lane]) = (side.partner_slot, side.partner);
         *cursor += LANES as u32;
     });
-    for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
-        match arrays.vectors {
-            Some(level) if pack.rows as usize <= 8 * SHORT_LIST => {
-                crate::cpu::wide::sort(level, &mut names[pack.rows()])
-            }
-            _ => sort_each(&mut names[pack.rows()]),
-        }
-    }
 }
 
-pub(crate) fn build_lists(arrays: &Arrays, found: &[Found], chunks: &mut Vec<Chunk>) {
+pub(crate) fn build_lists(params: &Params, arrays: &Arrays, found: &[Found], chunks: &mut Vec<Chunk>, sort: Sort) {
     chunks.resize_with(found.len(), Chunk::default);
     chunks.iter_mut().for_each(|chunk| chunk.sources.clear());
     for (source, found) in (0..).zip(found) {
         found.chunks.iter().for_each(|&number| chunks[number as usize].sources.push(source));
     }
-    (chunks.par_iter_mut().enumerate())
-        .for_each_init(Vec::new, |arrived, (number, chunk)| build((arrays, found), number, chunk, arrived));
+    chunks.par_iter_mut().enumerate().for_each_init(Vec::new, |arrived, (number, chunk)| {
+        build((params, arrays, found), number, chunk, arrived);
+        for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
+            sort(&mut chunk.table.names[pack.rows()]);
+        }
+    });
 }

@@ -6,4 +6,5 @@ pub(crate) mod grid;
 pub(crate) mod lists;
 pub(crate) mod pairs;
 pub(crate) mod region;
+pub(crate) mod table;
 pub(crate) mod tree;

@@ -2,6 +2,7 @@
 //!
 //! A mover searches the movers after it in its own level, all coarser levels, and the tree of statics.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -12,7 +13,6 @@ use super::{grid, tree};
 use crate::backend::MAX_PAIRS;
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::math::real::{Real, VectorOps};
-use crate::cpu::wide;
 use crate::layout::{
     ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_NAME, PARTNER_PASSIVE,
     PARTNER_STATIC, Params, Properties, SENSOR, SLEEPS, STATIC,
@@ -210,7 +210,7 @@ pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, fou
     }
 }
 
-fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
+fn search_from(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     let Arrays { starts, proxies, levels, .. } = arrays;
     let own = &proxies[index];
     let (region, own_level) = (region_of(own), grid::level_in(own.flags));
@@ -233,12 +233,23 @@ fn search(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
     search_statics(params, arrays, index, found);
 }
 
+/// Finds the pairs of one chunk's movers.
+pub(crate) type Search = fn(&Params, &Arrays, Range<usize>, &Quota, &mut Found);
+
+pub(crate) fn search_chunk(params: &Params, arrays: &Arrays, movers: Range<usize>, quota: &Quota, found: &mut Found) {
+    for index in movers {
+        if !found.is_past_limit(quota) {
+            search_from(params, arrays, index, found);
+        }
+    }
+}
+
 /// Returns whether it got to the end, with no more pairs than allowed.
 pub(crate) fn search_all(
     params: &Params,
     arrays: &Arrays,
     all: &mut Vec<Found>,
-    purpose: Purpose,
+    (search, purpose): (Search, Purpose),
     allowed: usize,
 ) -> bool {
     let movers = arrays.proxies.len();
@@ -249,17 +260,7 @@ pub(crate) fn search_all(
         found.roused.clear();
         found.ours.clear();
         found.theirs.clear();
-        let end = movers.min((chunk + 1) * CHUNK);
-        match arrays.vectors {
-            Some(level) => wide::search(level, params, arrays, chunk * CHUNK..end, &quota, found),
-            None => {
-                for index in chunk * CHUNK..end {
-                    if !found.is_past_limit(&quota) {
-                        search(params, arrays, index, found);
-                    }
-                }
-            }
-        }
+        search(params, arrays, chunk * CHUNK..movers.min((chunk + 1) * CHUNK), &quota, found);
         found.note_chunks();
     });
     quota.pairs.into_inner() <= allowed
@@ -275,11 +276,11 @@ fn check_room(params: &Params, held: usize, pairs: usize) -> Result<()> {
 }
 
 /// Memory is checked between searches, since a trial allocation beside one could starve its threads.
-pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>) -> Result<()> {
+pub(crate) fn find_pairs(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>, search: Search) -> Result<()> {
     let purpose = if params.has(SLEEPS) { Purpose::PairingAmongSleepers } else { Purpose::Pairing };
     let mut allowed = arrays.pair_count + arrays.pair_count / 4 + UNCHECKED_PAIRS;
     loop {
-        let finished = search_all(params, arrays, found, purpose, allowed.min(MAX_PAIRS));
+        let finished = search_all(params, arrays, found, (search, purpose), allowed.min(MAX_PAIRS));
         let pairs = found.iter().map(|found| found.pairs).sum();
         check_room(params, arrays.pair_count, pairs).inspect_err(|_| *found = Vec::new())?;
         if finished {

@@ -7,21 +7,21 @@ use crate::layout::Proxy;
 use crate::tuning::{SINK, TINY};
 
 /// How far `offset` is from the path that was searched.
-#[inline]
-fn stray(own: &Proxy, offset: Vec2) -> f32 {
-    let along = (offset.dot(own.travel) / own.travel.length_squared().max(TINY)).clamp(0.0, 1.0);
-    (offset - along * own.travel).length()
+#[inline(always)]
+pub(crate) fn stray<R: Real<Vec2 = V>, V: VectorOps<Real = R>>(travel: V, offset: V) -> R {
+    let along = (offset.dot(travel) / travel.dot(travel).at_least(TINY)).at_least(0.0).at_most(1.0);
+    (offset - travel * along).length()
 }
 
 /// How far the body may stray.
-#[inline]
-fn bound(own: &Proxy) -> f32 {
-    own.margin + SINK * own.size
+#[inline(always)]
+pub(crate) fn bound<R: Real>(margin: R, size: R) -> R {
+    margin + size * SINK
 }
 
 #[inline]
 pub(crate) fn is_out_of_bound(own: &Proxy, offset: Vec2) -> bool {
-    stray(own, offset) > 1.01 * bound(own)
+    stray(own.travel, offset) > 1.01 * bound(own.margin, own.size)
 }
 
 /// Whether a body is within its bound whatever its path.
@@ -37,7 +37,8 @@ pub(crate) fn share_within_bound(own: &Proxy, offset: Vec2, step: Vec2) -> f32 {
     if is_near_origin::<f32>(own.size, offset + step) {
         return 1.0;
     }
-    let (before, after, bound) = (stray(own, offset), stray(own, offset + step), bound(own));
+    let (before, after, bound) =
+        (stray(own.travel, offset), stray(own.travel, offset + step), bound(own.margin, own.size));
     // The distance is convex along the move, so this share errs toward the inside.
     if after <= bound.max(before) { 1.0 } else { ((bound - before) / (after - before)).max(0.0) }
 }

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
+use super::scale::Scale;
 use super::union_find::UnionFind;
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::pairs::Found;
-use crate::cpu::solver::restart::Scale;
 use crate::layout::{IN_SMALL_ISLAND, ISLANDS, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Params};
 use crate::tuning::{HUGE, MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND};
 
@@ -40,6 +40,8 @@ const WATCHED_FROM_OUTSIDE: u32 = 1 << 30;
 pub(crate) struct Islands {
     pub small: Vec<SmallIsland>,
     pub large: Vec<LargeIsland>,
+    /// Whether any of those has a cut in this substep.
+    pub is_cut: bool,
     /// The small islands' movers, and each mover's place among those of its own.
     pub members: Vec<u32>,
     pub places: Vec<u32>,
@@ -122,6 +124,7 @@ impl Islands {
     pub fn find(&mut self, params: &Params, arrays: &mut Arrays, found: &[Found]) {
         self.small.clear();
         self.large.clear();
+        self.is_cut = false;
         self.numbers.clear();
         self.tallies.clear();
         if !params.has(ISLANDS) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::filter::{ends_of, stirs};
-use crate::cpu::broad_phase::pairs::{self, Found, Purpose};
+use crate::cpu::broad_phase::pairs::{self, Found, Purpose, Search};
 use crate::layout::{ASLEEP, DISTURBED, NONE, PARTNER_INDEX, Params, RESTLESS, STATIC, WAKE_ALL};
 
 /// Whether a sleeper, or something that it touches or hangs on, has been edited.
@@ -30,7 +30,7 @@ fn slots_where(arrays: &Arrays, test: impl Fn(usize, u32) -> bool + Sync) -> Vec
     sleepers.filter(|(slot, optional)| test(*slot, optional.island)).map(|(slot, _)| slot as u32).collect()
 }
 
-pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>) {
+pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>, search: Search) {
     arrays.census.take(&arrays.proxies);
     let (movers, awake) = (arrays.proxies.len(), arrays.census.awake_in(0, arrays.proxies.len()));
     let mut roused = Vec::new();
@@ -39,7 +39,7 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>)
     }
     if awake < movers && (params.has(DISTURBED) || (awake > 0 && arrays.proxies.iter().any(|proxy| stirs(proxy.flags))))
     {
-        pairs::search_all(params, arrays, found, Purpose::Rousing, usize::MAX);
+        pairs::search_all(params, arrays, found, (search, Purpose::Rousing), usize::MAX);
         roused.extend(found.iter().flat_map(|found| &found.roused));
     }
     for &slot in &roused {

@@ -3,8 +3,6 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
-use glam::vec2;
-
 use super::real::{Real, VectorOps};
 use crate::tuning::SPEED_BOUND;
 
@@ -14,9 +12,9 @@ pub(crate) type AngVector<R = f32> = R;
 /// A body's mass over its inertia. Products of that and the inverse mass would overflow for tiny bodies.
 pub(crate) type InvInertia<R = f32> = R;
 /// A cosine and a sine.
-pub(crate) type Rotation = glam::Vec2;
+pub(crate) type Rotation<R = f32> = <R as Real>::Vec2;
 
-pub(crate) const UNTURNED: Rotation = Rotation::X;
+pub(crate) const UNTURNED: Rotation = glam::Vec2::X;
 
 /// A velocity, an impulse or a small move.
 #[derive(Clone, Copy)]
@@ -100,7 +98,7 @@ pub(crate) fn bounded<R: Real<Vec2 = V>, V: VectorOps<Real = R>>(vector: V) -> V
 
 /// The moment of a vector at the end of an arm.
 #[inline(always)]
-pub(crate) fn moment(arm: Vector, vector: Vector) -> AngVector {
+pub(crate) fn moment<V: VectorOps>(arm: V, vector: V) -> AngVector<V::Real> {
     arm.perp_dot(vector)
 }
 
@@ -111,27 +109,37 @@ pub(crate) fn swing(omega: AngVector, arm: Vector) -> Vector {
 }
 
 #[inline(always)]
-pub(crate) fn unrotate(rotation: Rotation, vector: Vector) -> Vector {
-    vec2(rotation.dot(vector), rotation.perp_dot(vector))
+pub(crate) fn unrotate<V: VectorOps>(rotation: V, vector: V) -> V {
+    V::Real::vec2(rotation.dot(vector), rotation.perp_dot(vector))
+}
+
+#[inline(always)]
+fn series<R: Real>(x: R, divisors: [f32; 5]) -> R {
+    let (one, mut sum) = (x.constant(1.0), x.constant(1.0));
+    for divisor in divisors {
+        sum = one - x * x * (1.0 / divisor) * sum;
+    }
+    sum
 }
 
 /// A rotation after a further turn. The series is our own, since a GPU's sine may be off by 2⁻¹¹.
-#[inline]
-pub(crate) fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
-    if turn == 0.0 {
+#[inline(always)]
+pub(crate) fn turned<R: Real>(rotation: Rotation<R>, turn: AngVector<R>) -> Rotation<R> {
+    let (turns, is_far, mut rest) = (!turn.equals(0.0), !turn.abs().below(3.0), turn);
+    if !R::any(turns) {
         return rotation;
     }
-    let whole = if turn.abs() < 3.0 { 0.0 } else { TAU * (turn / TAU).round() };
-    let x = 0.5 * (turn - whole).clamp(-4.0, 4.0);
-    let series =
-        |divisors: [f32; 5]| divisors.into_iter().fold(1.0, |sum, divisor| 1.0 - x * x * (1.0 / divisor) * sum);
-    let half = vec2(series([90.0, 56.0, 30.0, 12.0, 2.0]), x * series([110.0, 72.0, 42.0, 20.0, 6.0]));
-    rotation.rotate(half.rotate(half))
+    if R::any(is_far) {
+        rest = R::pick(is_far, turn - (turn / turn.constant(TAU)).round() * TAU, turn);
+    }
+    let x = rest.at_least(-4.0).at_most(4.0) * 0.5;
+    let half = R::vec2(series(x, [90.0, 56.0, 30.0, 12.0, 2.0]), x * series(x, [110.0, 72.0, 42.0, 20.0, 6.0]));
+    R::pick_vec2(turns, rotation.rotate(half.rotate(half)), rotation)
 }
 
 /// Half the extent, along a unit axis, of a turned box.
 #[inline(always)]
-pub(crate) fn extent_along(half: Vector, rotation: Rotation, axis: Vector) -> f32 {
+pub(crate) fn extent_along<V: VectorOps>(half: V, rotation: V, axis: V) -> V::Real {
     unrotate(rotation, axis).abs().dot(half)
 }
 
@@ -144,6 +152,6 @@ pub(crate) fn upright_half(half: Vector, rotation: Rotation) -> Vector {
 #[test]
 fn turning_agrees_with_the_library_sine() {
     for turn in (-700..700).map(|k| 0.01 * k as f32) {
-        assert!(turned(UNTURNED, turn).distance(Rotation::from_angle(turn)) < 2e-6, "{turn}");
+        assert!(turned(UNTURNED, turn).distance(glam::Vec2::from_angle(turn)) < 2e-6, "{turn}");
     }
 }

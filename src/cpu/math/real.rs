@@ -35,9 +35,17 @@ pub(crate) trait Real:
     fn constant(self, value: f32) -> Self;
     fn vec2(x: Self, y: Self) -> Self::Vec2;
     fn pick(mask: Self::Mask, if_set: Self, otherwise: Self) -> Self;
+    /// Whether it holds for any of the bodies. This is for skipping work that none of them needs.
+    fn any(mask: Self::Mask) -> bool;
     fn abs(self) -> Self;
+    fn round(self) -> Self;
     fn sqrt(self) -> Self;
     fn copysign(self, sign: Self) -> Self;
+
+    #[inline(always)]
+    fn pick_vec2(mask: Self::Mask, if_set: Self::Vec2, otherwise: Self::Vec2) -> Self::Vec2 {
+        Self::vec2(Self::pick(mask, if_set.x(), otherwise.x()), Self::pick(mask, if_set.y(), otherwise.y()))
+    }
 }
 
 /// The part of glam's `Vec2` that the hot physics uses.
@@ -52,6 +60,16 @@ pub(crate) trait VectorOps:
     #[inline(always)]
     fn dot(self, other: Self) -> Self::Real {
         self.x() * other.x() + self.y() * other.y()
+    }
+
+    #[inline(always)]
+    fn perp_dot(self, other: Self) -> Self::Real {
+        self.x() * other.y() - self.y() * other.x()
+    }
+
+    #[inline(always)]
+    fn rotate(self, other: Self) -> Self {
+        Self::Real::vec2(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
     }
 
     #[inline(always)]
@@ -134,6 +152,16 @@ impl Real for f32 {
     #[inline(always)]
     fn pick(mask: bool, if_set: f32, otherwise: f32) -> f32 {
         if mask { if_set } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn any(mask: bool) -> bool {
+        mask
+    }
+
+    #[inline(always)]
+    fn round(self) -> f32 {
+        f32::round(self)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, turned};
 use crate::cpu::math::motion::starting_twist;
+use crate::cpu::math::real::Real;
 use crate::layout::{
     ASLEEP, CIRCLE, DYNAMIC, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties, Proxy, Report,
     State,
@@ -65,7 +66,20 @@ pub(crate) struct Collider {
     pub rotation: Rotation,
 }
 
+/// A shape as it is turned.
+#[derive(Clone, Copy)]
+pub(crate) struct TurnedShape<R: Real = f32> {
+    pub half: Vector<R>,
+    pub rotation: Rotation<R>,
+    pub is_circle: R::Mask,
+}
+
 impl Collider {
+    #[inline(always)]
+    pub fn shape(&self) -> TurnedShape {
+        TurnedShape { half: self.half, rotation: self.rotation, is_circle: self.is_circle() }
+    }
+
     #[inline(always)]
     pub fn is_circle(&self) -> bool {
         self.proxy.flags & CIRCLE != 0

@@ -1,6 +1,6 @@
 //! One body's half of a pair that could touch within the step.
 
-use std::ops::Sub;
+use std::ops::{Mul, Sub};
 
 use super::collider::{Collider, Scene};
 use super::pair::{ContactPair, Surface};
@@ -38,6 +38,20 @@ impl<R: Sub<Output = R>> Sub for Rows<R> {
             second: self.second - other.second,
             friction: self.friction - other.friction,
             rolling: self.rolling - other.rolling,
+        }
+    }
+}
+
+impl<R: Copy + Mul<Output = R>> Mul<R> for Rows<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        Self {
+            first: self.first * factor,
+            second: self.second * factor,
+            friction: self.friction * factor,
+            rolling: self.rolling * factor,
         }
     }
 }

@@ -4,6 +4,9 @@ use super::rounded_box::{Separation, separation_of_circles};
 use crate::cpu::math::dimension::{AngVector, Twist, Vector};
 use crate::cpu::math::real::{Real, VectorOps};
 
+/// Where only some of eight pairs have a second point, the others repeat their first with this gap.
+pub(crate) const OUT_OF_REACH: f32 = 1e20;
+
 /// The moment that a unit impulse along a row has on each body.
 #[derive(Clone, Copy)]
 pub(crate) struct Levers<R: Real = f32> {
@@ -82,6 +85,15 @@ impl<R: Real> Manifold<R> {
         match self.second {
             Some(second) => second.gap.at_most(self.first.gap),
             None => self.first.gap,
+        }
+    }
+
+    /// This number for a pair that has a second point, and else 0.
+    #[inline(always)]
+    pub fn if_second(&self, number: R) -> R {
+        match self.second {
+            Some(second) => R::pick(second.gap.below(OUT_OF_REACH), number, number.constant(0.0)),
+            None => number.constant(0.0),
         }
     }
 

@@ -8,4 +8,5 @@ pub(crate) mod manifold;
 pub(crate) mod outline;
 pub(crate) mod pair;
 pub(crate) mod rounded_box;
+pub(crate) mod shape_pair;
 pub(crate) mod surface;

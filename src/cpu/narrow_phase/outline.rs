@@ -1,38 +1,72 @@
 //! The Minkowski sum of two shapes: the offsets between their centres at which they overlap.
 
-use super::collider::Collider;
-use super::rounded_box::{self, RoundedBox, Separation, minkowski_sum, rounded_box_of, shrunk, signs, slab};
+use super::collider::{Collider, TurnedShape};
+use super::rounded_box::{self, RoundedBox, Separation, minkowski_sum, rounded_box_with, shrunk, signs, slab};
 use crate::cpu::math::dimension::{Rotation, Vector, extent_along, unrotate};
+use crate::cpu::math::real::{Real, VectorOps};
 use crate::tuning::{CORNER_SLOP, HUGE, TINY};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Outline {
+pub(crate) enum Outline<R: Real = f32> {
     /// With a circle, or of two boxes that are turned alike.
-    Rounded { rotation: Rotation, shape: RoundedBox },
+    Rounded { rotation: Rotation<R>, shape: RoundedBox<R> },
     /// Each box's two axes, with the half width along each. The first box's win a near tie.
-    Octagon([(Vector, f32); 4]),
+    Octagon([(Vector<R>, R); 4]),
+}
+
+impl<R: Real> Outline<R> {
+    #[inline(always)]
+    pub fn is_rounded(a: &TurnedShape<R>, b: &TurnedShape<R>) -> R::Mask {
+        a.is_circle | b.is_circle | (a.rotation.x().equals(b.rotation.x()) & a.rotation.y().equals(b.rotation.y()))
+    }
+
+    #[inline(always)]
+    pub fn rounded(a: &TurnedShape<R>, b: &TurnedShape<R>) -> Self {
+        let shape = minkowski_sum(rounded_box_with(a.half, a.is_circle), rounded_box_with(b.half, b.is_circle));
+        Self::Rounded { rotation: R::pick_vec2(a.is_circle, b.rotation, a.rotation), shape }
+    }
+
+    #[inline(always)]
+    pub fn octagon(a: &TurnedShape<R>, b: &TurnedShape<R>) -> Self {
+        Self::Octagon([
+            (a.rotation, a.half.x() + extent_along(b.half, b.rotation, a.rotation)),
+            (a.rotation.perp(), a.half.y() + extent_along(b.half, b.rotation, a.rotation.perp())),
+            (b.rotation, b.half.x() + extent_along(a.half, a.rotation, b.rotation)),
+            (b.rotation.perp(), b.half.y() + extent_along(a.half, a.rotation, b.rotation.perp())),
+        ])
+    }
+
+    /// Where an offset lies against it. `size` is the length that tolerances are measured in.
+    #[inline(always)]
+    pub fn separation(&self, delta: Vector<R>, size: R) -> Separation<R> {
+        match *self {
+            Self::Rounded { rotation, shape } => {
+                let local = unrotate(rotation, delta);
+                let Separation { normal, gap, .. } = rounded_box::separation(shape, local);
+                let grazes = (local.abs() - shape.core).min_element().above(size * -CORNER_SLOP);
+                Separation { normal: rotation.rotate(normal), gap, solid: shape.radius.above(0.0) | !grazes }
+            }
+            Self::Octagon(sides) => {
+                let (mut normal, mut best, mut to_beat) = (sides[0].0, size.constant(-HUGE), size.constant(-HUGE));
+                for (side, &(axis, width)) in sides.iter().enumerate() {
+                    let local = unrotate(axis, delta);
+                    let gap = local.x().abs() - width;
+                    let score = if side < 2 { gap } else { gap - size * (0.1 * CORNER_SLOP) };
+                    let wins = score.above(to_beat);
+                    normal = R::pick_vec2(wins, axis * signs(local.x(), local.y()).x(), normal);
+                    (best, to_beat) = (R::pick(wins, gap, best), score.at_least(to_beat));
+                }
+                Separation { normal, gap: best, solid: size.constant(1.0).above(0.0) }
+            }
+        }
+    }
 }
 
 impl Outline {
     #[inline(always)]
     pub fn of(a: &Collider, b: &Collider) -> Self {
-        if a.is_circle() || b.is_circle() || a.rotation == b.rotation {
-            let shape = minkowski_sum(rounded_box_of(a.half, a.proxy.flags), rounded_box_of(b.half, b.proxy.flags));
-            return Self::Rounded { rotation: if a.is_circle() { b.rotation } else { a.rotation }, shape };
-        }
-        Self::of_boxes((a.half, a.rotation), (b.half, b.rotation))
-    }
-
-    /// Each box is given as its half extents and its rotation.
-    #[inline]
-    pub fn of_boxes(a: (Vector, Rotation), b: (Vector, Rotation)) -> Self {
-        let across = |axis, own: f32, (half, rotation)| (axis, own + extent_along(half, rotation, axis));
-        Self::Octagon([
-            across(a.1, a.0.x, b),
-            across(a.1.perp(), a.0.y, b),
-            across(b.1, b.0.x, a),
-            across(b.1.perp(), b.0.y, a),
-        ])
+        let (a, b) = (&a.shape(), &b.shape());
+        if Self::is_rounded(a, b) { Self::rounded(a, b) } else { Self::octagon(a, b) }
     }
 
     /// Whether it has corners, which have to meet by more than a graze.
@@ -46,31 +80,6 @@ impl Outline {
         match self {
             Self::Rounded { rotation, shape } => Self::Rounded { rotation, shape: shrunk(shape, by) },
             Self::Octagon(sides) => Self::Octagon(sides.map(|(axis, width)| (axis, width - by))),
-        }
-    }
-
-    /// Where an offset lies against it. `size` is the length that tolerances are measured in.
-    #[inline(always)]
-    pub fn separation(&self, delta: Vector, size: f32) -> Separation {
-        match *self {
-            Self::Rounded { rotation, shape } => {
-                let local = unrotate(rotation, delta);
-                let Separation { normal, gap, .. } = rounded_box::separation(shape, local);
-                let solid = shape.radius > 0.0 || (local.abs() - shape.core).min_element() <= -CORNER_SLOP * size;
-                Separation { normal: rotation.rotate(normal), gap, solid }
-            }
-            Self::Octagon(sides) => {
-                let (mut best, mut to_beat) = (Separation { normal: sides[0].0, gap: -HUGE, solid: true }, -HUGE);
-                for (side, (axis, width)) in sides.into_iter().enumerate() {
-                    let local = unrotate(axis, delta);
-                    let gap = local.x.abs() - width;
-                    let score = gap - if side < 2 { 0.0 } else { 0.1 * CORNER_SLOP * size };
-                    if score > to_beat {
-                        (best.normal, best.gap, to_beat) = (signs(local.x, local.y).x * axis, gap, score);
-                    }
-                }
-                best
-            }
         }
     }
 

@@ -5,18 +5,17 @@
 
 use glam::vec2;
 
-use super::boxes::clip;
 use super::collider::{Collider, Scene};
 use super::internal_edges::{across_internal_edges, is_exposed};
-use super::manifold::{Levers, Manifold, ManifoldPoint};
+use super::manifold::Manifold;
 use super::outline::Outline;
 use super::rounded_box::{RoundedBox, Separation};
-use crate::cpu::math::dimension::{
-    AngVector, Rotation, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half,
-};
+use super::shape_pair::{ShapePair, leads};
+use crate::cpu::math::dimension::{AngVector, Rotation, UNTURNED, Vector, swing, turned, unrotate, upright_half};
 use crate::cpu::math::periodic::nearest_image;
-use crate::layout::{PARTNER_FIXED, PARTNER_STATIC};
-use crate::tuning::{CORNER_SLOP, TOUCH_SLOP};
+use crate::cpu::math::real::Real;
+use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_STATIC, Proxy};
+use crate::tuning::CORNER_SLOP;
 
 /// What a pair's surfaces make of it. A hook may change these from what its bodies have.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +26,44 @@ pub(crate) struct Surface {
     pub speed: f32,
     /// The partner's internal edges that hide something from this body.
     pub internal_edges: u32,
+}
+
+/// What a body brings to a pair's surface.
+pub(crate) struct Material<R: Real = f32> {
+    pub friction_root: R,
+    pub restitution: R,
+    pub rolling_friction: R,
+    pub inv_unit_inertia: R,
+    pub size: R,
+    pub is_circle: R::Mask,
+}
+
+impl Material {
+    #[inline(always)]
+    fn of(proxy: &Proxy) -> Self {
+        let Proxy { friction_root, restitution, rolling_friction, inv_unit_inertia, size, flags, .. } = *proxy;
+        Self { friction_root, restitution, rolling_friction, inv_unit_inertia, size, is_circle: flags & CIRCLE != 0 }
+    }
+}
+
+impl<R: Real> Material<R> {
+    #[inline(always)]
+    pub fn friction_and_restitution(&self, other: &Self) -> (R, R) {
+        (self.friction_root * other.friction_root, self.restitution.at_least(other.restitution))
+    }
+
+    /// The arm of rolling friction: its greatest torque over the normal force.
+    #[inline(always)]
+    pub fn rolling_arm(&self, other: &Self) -> R {
+        let (zero, friction) = (self.size.constant(0.0), self.rolling_friction.at_least(other.rolling_friction));
+        let rolls = friction.above(0.0) & (self.inv_unit_inertia + other.inv_unit_inertia).above(0.0);
+        if !R::any(rolls) {
+            return zero;
+        }
+        let of_both = self.size * other.size / (self.size + other.size);
+        let of_one = R::pick(self.is_circle, self.size, R::pick(other.is_circle, other.size, zero));
+        R::pick(rolls, friction * R::pick(self.is_circle & other.is_circle, of_both, of_one), zero)
+    }
 }
 
 pub(crate) struct ContactPair<'a> {
@@ -62,9 +99,10 @@ impl<'a> ContactPair<'a> {
             delta = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * size);
         }
         let is_in_tree = partner & PARTNER_STATIC != 0;
+        let (friction, restitution) = Material::of(&own.proxy).friction_and_restitution(&Material::of(&other.proxy));
         let surface = Surface {
-            friction: own.proxy.friction_root * other.proxy.friction_root,
-            restitution: own.proxy.restitution.max(other.proxy.restitution),
+            friction,
+            restitution,
             speed: 0.0,
             internal_edges: if is_in_tree { scene.properties[other.proxy.slot as usize].internal_edges } else { 0 },
         };
@@ -76,25 +114,14 @@ impl<'a> ContactPair<'a> {
         self.own.proxy.inv_mass + self.other.proxy.inv_mass
     }
 
-    /// The arm of rolling friction: its greatest torque over the normal force.
     #[inline(always)]
     pub fn rolling_arm(&self) -> f32 {
-        let (own, other) = (&self.own.proxy, &self.other.proxy);
-        let radius = match (self.own.is_circle(), self.other.is_circle()) {
-            _ if own.inv_unit_inertia + other.inv_unit_inertia == 0.0 => 0.0,
-            (true, true) => own.size * other.size / (own.size + other.size),
-            (true, false) => own.size,
-            (false, true) => other.size,
-            (false, false) => 0.0,
-        };
-        own.rolling_friction.max(other.rolling_friction) * radius
+        Material::of(&self.own.proxy).rolling_arm(&Material::of(&self.other.proxy))
     }
 
-    /// Whether the body is the one that is measured against the other: a circle against a box, or else the smaller.
     #[inline(always)]
     fn leads(&self) -> bool {
-        let rank = |body: &Collider| (!body.is_circle(), body.half.max_element(), body.proxy.slot);
-        rank(self.own) < rank(&self.other)
+        leads(&self.own.shape(), &self.other.shape(), self.own.proxy.slot < self.other.proxy.slot)
     }
 
     #[inline(always)]
@@ -162,44 +189,11 @@ impl<'a> ContactPair<'a> {
 
     #[inline(never)]
     fn manifold_by_outline(&self, delta: Vector) -> Manifold {
-        let (outline, leads) = (self.outline(), self.leads());
-        let Separation { normal, gap, mut solid } = self.separation_at(&outline, delta);
-        let (small, large, side) = if leads { (self.own, &self.other, 1.0) } else { (&self.other, self.own, -1.0) };
-        let point = |arm: Vector, gap| {
-            // The arm from the smaller body, and each body's own normal.
-            let (normal, far_arm) = (side * normal, arm + side * delta);
-            let ordered = |small, large| {
-                if leads { Levers { own: small, other: large } } else { Levers { own: large, other: small } }
-            };
-            let lever = |body: &Collider, arm, normal| if body.is_circle() { 0.0 } else { moment(arm, normal) };
-            ManifoldPoint {
-                gap,
-                normal_levers: ordered(lever(small, arm, normal), lever(large, far_arm, -normal)),
-                friction_levers: ordered(arm.dot(normal), -far_arm.dot(normal)),
-            }
-        };
-        let single = |arm, gap, solid| Manifold { normal, first: point(arm, gap), second: None, solid };
-        if small.is_circle() {
-            return single(-side * small.half.x * normal, gap, solid);
-        }
-        let clipped = clip((small.half, small.rotation), (large.half, large.rotation), side * delta, side * normal);
-        if let Outline::Octagon(_) = outline {
-            solid &= clipped.width >= if self.surface.internal_edges == 0 { CORNER_SLOP * self.size } else { 0.0 };
-        }
-        let ([low, high], [low_gap, high_gap]) = (clipped.arms, clipped.gaps);
-        if !solid {
-            single(Vector::<f32>::ZERO, gap, solid)
-        } else if small.proxy.inv_unit_inertia + large.proxy.inv_unit_inertia > 0.0 {
-            let (low, high) = (point(low, low_gap), point(high, high_gap));
-            let (first, second) = if small.proxy.slot < large.proxy.slot { (low, high) } else { (high, low) };
-            Manifold { normal, first, second: Some(second), solid }
-        } else if (low_gap - high_gap).abs() <= TOUCH_SLOP * self.size {
-            single(0.5 * (low + high), gap, solid)
-        } else if low_gap < high_gap {
-            single(low, low_gap, solid)
-        } else {
-            single(high, high_gap, solid)
-        }
+        let (own, other) = (&self.own.proxy, &self.other.proxy);
+        let shapes = ShapePair::new(&self.own.shape(), &self.other.shape(), own.slot < other.slot, delta);
+        let turns = own.inv_unit_inertia + other.inv_unit_inertia > 0.0;
+        let least_width = if self.surface.internal_edges == 0 { CORNER_SLOP * self.size } else { 0.0 };
+        shapes.manifold(self.separation_at(&self.outline(), delta), turns, self.size, least_width)
     }
 
     /// The normal where the pair's free paths meet, from `start`, or else at `otherwise`.

@@ -1,10 +1,11 @@
 //! What one body does in each of a substep's sweeps. It reads its partners' states and writes only its own rows, so the
 //! bodies of a sweep may go in any order. Large and small islands put these together in their own ways.
+//! `wide/sweep.rs` takes the same steps for eight bodies that have no impact, so change the two together.
 
 use super::chebyshev::Pass;
-use super::contact::{Constraint, Terms, share_above_mean};
-use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, forecast, is_fast};
-use super::integrate::{Chase, Gathered, integrated};
+use super::contact::{Constraint, Terms, restarted, share_above_mean};
+use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast};
+use super::integrate::{Chase, Gathered, accelerated, integrated};
 use super::joint::JointRows;
 use super::restart::{Excess, followed};
 use crate::cpu::broad_phase::filter::{is_watched, owns};
@@ -124,12 +125,10 @@ fn impending(
     } else {
         approach(params, manifold, terms.size, own.twist(), measured.twist(scene))
     };
-    let collides = speed > 0.0
-        && (bounces(params, contact.surface.restitution, speed)
-            || is_fast(params, terms.size, speed)
-            || (scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0
-                && !is_bedded(scene, own, contact, measured)));
-    collides.then(|| forecast(params, &contact.pair(scene, &scene.mover(index)), manifold))
+    let is_alone =
+        || scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0 && !is_bedded(scene, own, contact, measured);
+    (speed > 0.0 && collides(params, terms.size, contact.surface.restitution, speed, is_alone()))
+        .then(|| forecast(params, &contact.pair(scene, &scene.mover(index)), manifold))
 }
 
 /// Tells of the first hit of a watched pair in a step.
@@ -162,8 +161,8 @@ impl BodySweep<'_> {
         for (end, measured) in with_rows(self.ends, self.joints) {
             impulse = impulse + measured.rows.begin(params, end, state.velocity - measured.twist(scene).linear);
         }
-        let gained = Twist { linear: own.acceleration, angular: own.angular_acceleration } * params.h;
-        let twist = (state.twist() + (gained + own.inv_masses().response(impulse))).bounded();
+        let acceleration = Twist { linear: own.acceleration, angular: own.angular_acceleration };
+        let twist = accelerated(params, state.twist(), acceleration, own.inv_masses().response(impulse));
         State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }
     }
 
@@ -188,8 +187,7 @@ impl BodySweep<'_> {
     #[inline]
     pub fn restart(&mut self, cut: f32) {
         for (contact, _) in with_rows(self.contacts, self.constraints) {
-            let kept = 1.0 - cut * share_above_mean(contact.impulse, contact.mean_impulse);
-            contact.impulse = contact.impulse.map(|row| row * kept);
+            contact.impulse = restarted(contact.impulse, contact.mean_impulse, cut);
         }
         with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(end, cut));
     }

@@ -167,20 +167,18 @@ impl<R: Real> Constraint<R> {
     /// yield, or else zero, and `part` is the share of the pair's own sums that falls to this half.
     #[inline(always)]
     pub fn excess(&self, at: (&Params, &Pass), (impulse, share): (Rows<R>, R), driven: Twist<R>, part: R) -> Excess<R> {
-        let (manifold, zero, cut) = (&self.manifold, part.constant(0.0), impulse.map(|&row| row * share));
+        let (manifold, zero, cut) = (&self.manifold, part.constant(0.0), impulse * share);
         let still = Twist { linear: R::vec2(zero, zero), angular: zero };
         let mut slope = cut.friction * self.sliding(still, driven) - cut.rolling * driven.angular;
-        let mut stored = zero;
-        for (point, impulse, mass) in [
-            (Some(manifold.first), impulse.first, self.mass.first),
-            (manifold.second, impulse.second, self.mass.second),
-        ] {
-            if let Some(point) = point {
-                let speed = impulse * share / mass;
-                slope =
-                    slope + speed * self.error(at, (point.gap, manifold.parting(&point, still, driven), mass), impulse);
-                stored = stored + speed * impulse * share;
-            }
+        let speed = cut.first / self.mass.first;
+        let row = (manifold.first.gap, manifold.parting(&manifold.first, still, driven), self.mass.first);
+        slope = slope + speed * self.error(at, row, impulse.first);
+        let mut stored = speed * impulse.first * share;
+        if let Some(point) = &manifold.second {
+            let speed = cut.second / self.mass.second;
+            let row = (point.gap, manifold.parting(point, still, driven), self.mass.second);
+            slope = slope + manifold.if_second(speed * self.error(at, row, impulse.second));
+            stored = stored + speed * impulse.second * share;
         }
         Excess { impulse: self.on_body(cut), slope: slope * part, stored: stored * part * (1.0 / at.1.gain) }
     }
@@ -191,4 +189,10 @@ impl<R: Real> Constraint<R> {
 pub(crate) fn share_above_mean<R: Real>(impulse: Rows<R>, mean: R) -> R {
     let load = impulse.first + impulse.second;
     R::pick(load.above(mean), (load - mean) / load.at_least(1.0 / HUGE), load.constant(0.0))
+}
+
+/// The impulses after a restart has cut this much of that share.
+#[inline(always)]
+pub(crate) fn restarted<R: Real>(impulse: Rows<R>, mean: R, cut: R) -> Rows<R> {
+    impulse * (cut.constant(1.0) - cut * share_above_mean(impulse, mean))
 }

@@ -73,6 +73,12 @@ pub(crate) fn bounces<R: Real>(params: &Params, restitution: R, speed: R) -> R::
     restitution.above(0.0) & speed.above(params.bounce_speed)
 }
 
+/// Whether a pair that approaches, and bears no load, is to collide. A slow, dull one does only if it `is_alone`.
+#[inline(always)]
+pub(crate) fn collides<R: Real>(params: &Params, size: R, restitution: R, speed: R, is_alone: R::Mask) -> R::Mask {
+    bounces(params, restitution, speed) | is_fast(params, size, speed) | is_alone
+}
+
 #[inline(always)]
 fn approaches<R: Real>(params: &Params, size: R, speed: R) -> R::Mask {
     speed.above(size * (CREEP * params.inv_h) + params.rest_speed)

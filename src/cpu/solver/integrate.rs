@@ -4,11 +4,12 @@ use super::impact::{Blow, Impact};
 use crate::cpu::ccd::motion_clamp::clamped;
 use crate::cpu::ccd::sensors::sense;
 use crate::cpu::ccd::swept_bound::{is_out_of_bound, share_within_bound};
-use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::dimension::{InvMass, Twist, Vector};
 use crate::cpu::math::motion::under_top_speed;
+use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, STRAYED, State};
+use crate::layout::{LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, STRAYED, State};
 use crate::tuning::{HUGE, SINK};
 
 /// A fast impact, after which the partner may be held by its swept bound.
@@ -52,6 +53,29 @@ impl Gathered {
     }
 }
 
+/// A velocity after a substep's acceleration, and the change that the warm start makes.
+#[inline(always)]
+pub(crate) fn accelerated<R: Real>(
+    params: &Params,
+    twist: Twist<R>,
+    acceleration: Twist<R>,
+    change: Twist<R>,
+) -> Twist<R> {
+    (twist + (acceleration * twist.angular.constant(params.h) + change)).bounded()
+}
+
+/// The move of a substep, if nothing is in its way.
+#[inline(always)]
+pub(crate) fn free_move<R: Real>(params: &Params, twist: Twist<R>, masses: InvMass<R>, push: Twist<R>) -> Twist<R> {
+    (twist * twist.angular.constant(params.h) + masses.response(push)).bounded()
+}
+
+/// Whether a move is so far from the one that was predicted that it needs the motion clamp.
+#[inline(always)]
+pub(crate) fn swerves<R: Real>(params: &Params, step: Vector<R>, predicted: Vector<R>, clearance: R) -> R::Mask {
+    (step - predicted.times(params.h)).abs().element_sum().above(clearance)
+}
+
 /// The state after the substep, given the velocity that the passes have left.
 #[inline(never)]
 pub(crate) fn integrated(
@@ -68,7 +92,7 @@ pub(crate) fn integrated(
         twist.angular *= limits.angular_retained;
     }
     let (blow, mut struck) = (own.inv_masses().response(gathered.blow), NONE);
-    let Twist { linear: mut step, angular: turn } = (twist * h + own.inv_masses().response(gathered.push)).bounded();
+    let Twist { linear: mut step, angular: turn } = free_move(scene.params, twist, own.inv_masses(), gathered.push);
     if let Some(Chase { partner, normal, size }) = gathered.chase {
         // The body follows its partner only a little way.
         let after = (h - gathered.struck_at) * (twist.linear + blow.linear);
@@ -89,7 +113,7 @@ pub(crate) fn integrated(
             share = share_within_bound(own, state.offset, step);
         }
         step *= share;
-        if (step - h * state.velocity).abs().element_sum() > gathered.clearance {
+        if swerves(scene.params, step, state.velocity, gathered.clearance) {
             let left;
             (step, left) = clamped(scene, &scene.mover(index), list, struck, step);
             (share, may_stray) = (share * left, true);

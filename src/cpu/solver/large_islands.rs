@@ -74,7 +74,7 @@ impl Yield {
 /// One body's rows, while it is swept.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    contacts: Vec<HalfContact>,
+    pub contacts: Vec<HalfContact>,
     constraints: Vec<MeasuredContact>,
     joints: Vec<MeasuredJoint>,
 }
@@ -112,6 +112,7 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
 }
 
 /// Sweeps one mover of a chunk.
+#[inline(never)]
 pub(crate) fn sweep_mover(
     (scene, islands, sweep): (&Scene, &Islands, Sweep),
     (chunk, index): (&mut Chunk, u32),
@@ -132,6 +133,24 @@ pub(crate) fn sweep_mover(
     state
 }
 
+/// Sweeps those of a chunk's movers that are in no small island, and writes their next states.
+pub(crate) type SweepChunk = fn((&Scene, &Islands, Sweep), &mut Chunk, &mut [State], &mut Scratch, &mut Yield);
+
+pub(crate) fn sweep_chunk(
+    at: (&Scene, &Islands, Sweep),
+    chunk: &mut Chunk,
+    next_states: &mut [State],
+    scratch: &mut Scratch,
+    yielded: &mut Yield,
+) {
+    for pack in 0..chunk.swept_packs {
+        for lane in 0..chunk.packs[pack].movers as usize {
+            let index = chunk.packs[pack].index[lane];
+            next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, yielded);
+        }
+    }
+}
+
 /// Works out each island's cut, and takes it from the velocities.
 fn restart(states: &mut [State], islands: &mut Islands, yields: &mut [Yield]) {
     let mut sums = vec![Sums::default(); islands.large.len()];
@@ -140,7 +159,8 @@ fn restart(states: &mut [State], islands: &mut Islands, yields: &mut [Yield]) {
         .flat_map(|chunk| chunk.sums.drain(..))
         .for_each(|(island, part)| sums[island as usize].add(&part));
     islands.large.iter_mut().zip(sums).for_each(|(island, sums)| island.cut = sums.cut_of_large_island());
-    if islands.large.iter().all(|island| island.cut == 0.0) {
+    islands.is_cut = islands.large.iter().any(|island| island.cut != 0.0);
+    if !islands.is_cut {
         return;
     }
     states.par_chunks_mut(CHUNK).zip(yields).enumerate().for_each(|(number, (states, yielded))| {
@@ -158,6 +178,7 @@ pub(crate) fn sweep(
     arrays: &mut Arrays,
     (chunks, islands): (&mut [Chunk], &mut Islands),
     yields: &mut Vec<Yield>,
+    kernel: SweepChunk,
 ) {
     yields.resize_with(chunks.len(), Yield::default);
     let mut next_states = std::mem::take(&mut arrays.next_states);
@@ -165,13 +186,7 @@ pub(crate) fn sweep(
     let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *yields).into_par_iter();
     work.for_each_init(Scratch::default, |scratch, (chunk, next_states, yielded)| {
         yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
-        for pack in 0..chunk.swept_packs {
-            for lane in 0..chunk.packs[pack].movers as usize {
-                let index = chunk.packs[pack].index[lane];
-                next_states[index as usize % CHUNK] =
-                    sweep_mover((&scene, shared, sweep), (chunk, index), scratch, yielded);
-            }
-        }
+        kernel((&scene, shared, sweep), chunk, next_states, scratch, yielded);
     });
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
     if sweep.warm_starts() && !islands.large.is_empty() {

@@ -35,7 +35,7 @@ impl<R: Real> Stiffness<R> {
     pub fn add_contact(&mut self, manifold: &Manifold<R>, weight: R, friction: R, rolling_arm: R) {
         self.add_row(manifold.normal, manifold.first.normal_levers.own, weight);
         if let Some(second) = manifold.second {
-            self.add_row(manifold.normal, second.normal_levers.own, weight);
+            self.add_row(manifold.normal, second.normal_levers.own, manifold.if_second(weight));
         }
         let (weight, zero) = (weight * FRICTION_WEIGHT, weight.constant(0.0));
         let lever = manifold.middle().friction_levers.own;

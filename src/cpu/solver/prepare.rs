@@ -9,8 +9,8 @@ use crate::backend::History;
 use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
 use crate::cpu::broad_phase::filter::owns;
 use crate::cpu::broad_phase::lists::{Chunk, End};
-use crate::cpu::math::dimension::Twist;
-use crate::cpu::math::real::Real;
+use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
 use crate::cpu::narrow_phase::manifold::Manifold;
@@ -77,6 +77,32 @@ fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> O
     opening
 }
 
+/// What the contact cache has of a pair, as its owner saw it.
+pub(crate) struct Recalled<R: Real> {
+    pub normal: Vector<R>,
+    pub loads: Rows<R>,
+    pub mean_load: R,
+}
+
+impl<R: Real> Recalled<R> {
+    /// Whether it carries over, and as what impulses and mean.
+    #[inline(always)]
+    pub fn carried(
+        &self,
+        params: &Params,
+        manifold: &Manifold<R>,
+        owns: R::Mask,
+        inv_mass: R,
+    ) -> (R::Mask, Rows<R>, R) {
+        let side = R::pick(owns, inv_mass.constant(1.0), inv_mass.constant(-1.0));
+        let loads =
+            Rows { second: manifold.if_second(self.loads.second), rolling: side * self.loads.rolling, ..self.loads };
+        let per_load = inv_mass.constant(params.h) / inv_mass;
+        let carries = manifold.solid & (side * self.normal.dot(manifold.normal)).above(SAME_NORMAL);
+        (carries, loads * per_load, self.mean_load * per_load)
+    }
+}
+
 fn carry_over(
     params: &Params,
     pair: &ContactPair,
@@ -84,22 +110,17 @@ fn carry_over(
     cached: &CachedContact,
     contact: &mut HalfContact,
 ) {
-    let side = if owns(pair.own.proxy.slot, pair.other.proxy.slot, contact.partner) { 1.0 } else { -1.0 };
-    if manifold.solid && side * unpack_normal(cached.normal).dot(manifold.normal) > SAME_NORMAL {
-        let loads = Rows {
-            first: cached.normal_load,
-            second: if manifold.second.is_some() { cached.second_load } else { 0.0 },
-            friction: cached.tangent_load,
-            rolling: side * cached.rolling_load,
-        };
-        let per_load = params.h / pair.inv_mass();
-        (contact.impulse, contact.mean_impulse) = (loads.map(|load| load * per_load), cached.mean_load * per_load);
+    let CachedContact { normal_load: first, second_load: second, tangent_load: friction, mean_load, .. } = *cached;
+    let loads = Rows { first, second, friction, rolling: cached.rolling_load };
+    let recalled = Recalled { normal: unpack_normal(cached.normal), loads, mean_load };
+    let owns = owns(pair.own.proxy.slot, pair.other.proxy.slot, contact.partner);
+    if let (true, impulse, mean) = recalled.carried(params, manifold, owns, pair.inv_mass()) {
+        (contact.impulse, contact.mean_impulse) = (impulse, mean);
     }
 }
 
 /// Fills in a list that has only its partners, and returns the body's first state.
-#[inline(never)]
-pub(crate) fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
+fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
     let (params, own) = (scene.params, scene.mover(index));
     let (mut stiffness, mut status) =
         (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
@@ -130,26 +151,38 @@ pub(crate) fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [Ha
     State { status, inv_share: own.proxy.inv_mass * stiffness.ways(), ..own.state }
 }
 
-pub(crate) fn prepare(params: &Params, arrays: &mut Arrays, chunks: &mut [Chunk]) {
+/// Prepares one mover of a chunk, and leaves a copy of its list in `list`.
+#[inline(never)]
+pub(crate) fn prepare_mover(
+    scene: &Scene,
+    past: Past,
+    chunk: &mut Chunk,
+    index: u32,
+    list: &mut Vec<HalfContact>,
+) -> State {
+    list.clear();
+    list.extend(chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }));
+    let (state, (rows, lane)) = (prepare_body(scene, past, index, list, chunk.ends.of(index)), chunk.seat_of(index));
+    rows.zip(list).for_each(|(row, contact)| chunk.table.set(row, lane, contact));
+    state
+}
+
+/// Prepares a chunk's movers, and writes their first states.
+pub(crate) type Prepare = fn(&Scene, Past, &mut Chunk, &mut [State]);
+
+pub(crate) fn prepare_chunk(scene: &Scene, past: Past, chunk: &mut Chunk, next_states: &mut [State]) {
+    let (movers, list): (Vec<_>, _) = (chunk.movers().collect(), &mut Vec::new());
+    for index in movers {
+        next_states[index as usize % CHUNK] = prepare_mover(scene, past, chunk, index, list);
+    }
+}
+
+pub(crate) fn prepare(params: &Params, arrays: &mut Arrays, chunks: &mut [Chunk], kernel: Prepare) {
     let mut next_states = std::mem::take(&mut arrays.next_states);
     resize_with_slack(&mut next_states, arrays.states.len());
     let surfaces = Surfaces { optional_states: &arrays.optional_states, hook: arrays.hook.as_deref() };
     let (scene, past) = (arrays.scene(params, 0), Past { history: &arrays.history, surfaces });
-    (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter().for_each_init(
-        Vec::new,
-        |list, (chunk, next_states)| {
-            for pack in 0..chunk.packs.len() {
-                for lane in 0..chunk.packs[pack].movers as usize {
-                    let index = chunk.packs[pack].index[lane];
-                    list.clear();
-                    list.extend(
-                        chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }),
-                    );
-                    next_states[index as usize % CHUNK] = prepare_body(&scene, past, index, list, chunk.ends.of(index));
-                    chunk.set_list(index, list);
-                }
-            }
-        },
-    );
+    let work = (chunks, next_states.par_chunks_mut(CHUNK)).into_par_iter();
+    work.for_each(|(chunk, next_states)| kernel(&scene, past, chunk, next_states));
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
 }

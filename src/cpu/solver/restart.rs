@@ -5,10 +5,11 @@
 
 use std::ops::Add;
 
+use crate::cpu::islands::scale::Scale;
 use crate::cpu::math::dimension::Twist;
 use crate::cpu::math::real::Real;
 use crate::layout::{Params, Proxy};
-use crate::tuning::{HUGE, MEMORY, SUM_SCALE};
+use crate::tuning::MEMORY;
 
 /// What a body gathers of d.
 #[derive(Clone, Copy)]
@@ -35,28 +36,6 @@ impl<R: Real> Add for Excess<R> {
             slope: self.slope + other.slope,
             stored: self.stored + other.stored,
         }
-    }
-}
-
-/// How an island's energies are made into integers.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Scale {
-    per_energy: f32,
-    bound: f32,
-}
-
-impl Scale {
-    /// `bulk` is the island's greatest mass times size squared.
-    pub fn new(params: &Params, bulk: f32, bodies: u32) -> Self {
-        Self {
-            per_energy: (SUM_SCALE * params.h * params.h / bulk).min(HUGE),
-            bound: (1u64 << 62) as f32 / bodies as f32,
-        }
-    }
-
-    #[inline(always)]
-    fn of(self, energy: f32) -> i64 {
-        (energy * self.per_energy).clamp(-self.bound, self.bound) as i64
     }
 }
 

@@ -3,22 +3,34 @@
 //! These files hold no physics. They feed the functions that the plain stages call, and hand whatever is unusual to the
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
+mod bodies;
+mod manifold;
 mod number;
 mod pairs;
+mod prepare;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-pub(super) use pairs::search;
-
-use super::broad_phase::lists::Names;
+use super::broad_phase::lists::sort_each;
+use super::broad_phase::table::Names;
+use super::pipeline::Kernels;
 use number::load_words;
 
-/// An insertion sort of eight lists.
-pub(super) fn sort(level: Level, rows: &mut [Names]) {
-    dispatch!(level, simd => {
+pub(crate) const KERNELS: Kernels =
+    Kernels { search: pairs::search, sort, prepare: prepare::prepare_chunk, sweep: sweep::sweep_chunk };
+
+/// An insertion sort is quadratic, so longer lists are sorted one by one.
+const MOST_INSERTIONS: usize = 120;
+
+fn sort(rows: &mut [Names]) {
+    if rows.len() > MOST_INSERTIONS {
+        return sort_each(rows);
+    }
+    dispatch!(Level::new(), simd => {
         for last in 1..rows.len() {
             let (mut slot, mut partner) = (load_words(simd, &rows[last].slot), load_words(simd, &rows[last].partner));
             for row in &mut rows[..last] {

@@ -4,13 +4,14 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, mask32x8, u32x8};
+use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
 
-use crate::cpu::broad_phase::lists::{Column, LANES};
+use crate::cpu::broad_phase::table::{Column, LANES};
 use crate::cpu::math::real::{self, Order};
 
 pub(super) type Wide<S> = f32x8<S>;
 pub(super) type Words<S> = u32x8<S>;
+pub(super) type Ints<S> = i32x8<S>;
 pub(super) type Mask<S> = mask32x8<S>;
 
 #[derive(Clone, Copy)]
@@ -63,6 +64,16 @@ impl<S: Simd> real::Real for Wide<S> {
     #[inline(always)]
     fn pick(mask: Mask<S>, if_set: Self, otherwise: Self) -> Self {
         mask.select(if_set, otherwise)
+    }
+
+    #[inline(always)]
+    fn any(mask: Mask<S>) -> bool {
+        mask.any_true()
+    }
+
+    #[inline(always)]
+    fn round(self) -> Self {
+        SimdFloat::round(self)
     }
 
     #[inline(always)]

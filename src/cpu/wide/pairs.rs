@@ -9,9 +9,9 @@ use glam::{Vec2, vec2};
 
 use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
 use crate::cpu::arrays::Arrays;
-use crate::cpu::broad_phase::lists::{Column, LANES};
 use crate::cpu::broad_phase::pairs::{Found, Purpose, Quota, search_box, search_statics};
 use crate::cpu::broad_phase::region::{Region, boxes_meet, region_of, regions_meet};
+use crate::cpu::broad_phase::table::{Column, LANES};
 use crate::cpu::broad_phase::{grid, tree};
 use crate::layout::{CIRCLE, HAS_SENSORS, LEVEL_SHIFT, Params, Proxy};
 use crate::tuning::ROUNDING;
@@ -150,20 +150,13 @@ fn confirm<S: Simd>(simd: S, params: &Params, arrays: &Arrays, candidates: &mut 
     }
 }
 
-pub(crate) fn search(
-    level: Level,
-    params: &Params,
-    arrays: &Arrays,
-    movers: Range<usize>,
-    quota: &Quota,
-    found: &mut Found,
-) {
+pub(crate) fn search(params: &Params, arrays: &Arrays, movers: Range<usize>, quota: &Quota, found: &mut Found) {
     let is_asleep = arrays.census.awake_in(movers.start, movers.end) == 0;
     if is_asleep && found.purpose != Purpose::Rousing && !params.has(HAS_SENSORS) {
         return;
     }
     let candidates = &mut Candidates { own: [0; ROOM], other: [0; ROOM], count: 0 };
-    dispatch!(level, simd => {
+    dispatch!(Level::new(), simd => {
         let (params, mut first) = (&{ *params }, movers.start);
         while first < movers.end && !found.is_past_limit(quota) {
             let end = first + group_length(params, &arrays.proxies[first..movers.end]);

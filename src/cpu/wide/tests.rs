@@ -3,19 +3,20 @@
 use glam::{Vec2, vec2};
 use proptest::prelude::*;
 
+use crate::cpu::pipeline::Kernels;
 use crate::scene::Scene;
 use crate::world::Engine;
 use crate::{Backend, Body, Link, LinkKind, Settings, World};
 
-fn assert_alike(settings: &Settings, bodies: &[Body], steps: u32) {
+fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) {
     let settings = settings.clone().sleep(bodies.len() % 2 == 1);
-    let [plain, wide] = [None, Some(fearless_simd::Level::new())].map(|vectors| {
+    let [plain, wide] = [Kernels::default(), super::KERNELS].map(|kernels| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
         let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
-        stepper.pipeline.arrays.vectors = vectors;
+        stepper.pipeline.kernels = kernels;
         let ids = world.add_all(bodies.iter().copied()).unwrap();
         let linked =
-            ids.windows(2).step_by(7).zip([LinkKind::Rod, LinkKind::Rope, LinkKind::spring(4.0, 0.2)].repeat(4));
+            ids.windows(2).step_by(7).zip([LinkKind::Rod, LinkKind::Rope, LinkKind::spring(4.0, 0.2)].repeat(links));
         world
             .add_links(&linked.map(|(pair, kind)| Link::new(kind, pair[0], pair[1], 1.5)).collect::<Vec<_>>())
             .unwrap();
@@ -27,9 +28,10 @@ fn assert_alike(settings: &Settings, bodies: &[Body], steps: u32) {
 
 #[test]
 fn built_in_scenes_come_out_the_same() {
-    for name in ["pile", "gas", "boulder", "mixer", "galton"] {
+    for name in ["pile", "gas", "boulder", "mixer", "galton", "pyramid", "avalanche"] {
         let scene = Scene::builtin(name, Some(600)).unwrap();
-        assert_alike(scene.settings(), scene.bodies(), 150);
+        assert_alike(scene.settings(), scene.bodies(), 0, 100);
+        assert_alike(&scene.settings().clone().rotation(true).islands(true), scene.bodies(), 1, 30);
     }
 }
 
@@ -48,6 +50,8 @@ fn body() -> impl Strategy<Value = Body> {
             5..=8 => body.velocity(vx, vy).restitution(0.8).friction(0.0),
             9 => body.one_way(vx, vy).group(1),
             10 => body.surface_speed(vx).group(1),
+            11 => body.velocity(vx, vy).angle(vx).rolling_friction(0.1),
+            12 => body.angle(vy).omega(vx).kinematic(),
             _ => body.velocity(vx, vy),
         }
     })
@@ -62,7 +66,12 @@ proptest! {
     })]
 
     #[test]
-    fn random_worlds_come_out_the_same(bodies in prop::collection::vec(body(), 1..300), periodic: bool) {
-        assert_alike(&Settings::default().periodic(if periodic { vec2(12.0, 12.0) } else { Vec2::ZERO }), &bodies, 20);
+    fn random_worlds_come_out_the_same(
+        bodies in prop::collection::vec(body(), 1..400),
+        (periodic, rotation, islands) in any::<(bool, bool, bool)>(),
+        (passes, links) in (1..4u32, prop_oneof![Just(0), Just(4)]),
+    ) {
+        let settings = Settings::default().periodic(if periodic { vec2(12.0, 12.0) } else { Vec2::ZERO });
+        assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, 12);
     }
 }

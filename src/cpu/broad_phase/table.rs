@@ -1,0 +1,156 @@
+//! A chunk's half contacts, eight to a row and field by field. What only some worlds need lies apart, and is empty in
+//! the others.
+
+use glam::vec2;
+
+use crate::cpu::arrays::{bytes_of, resize_with_slack};
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
+use crate::cpu::narrow_phase::pair::Surface;
+use crate::layout::{HAS_ROTATION, NONE, Params};
+
+pub(crate) const LANES: usize = 8;
+
+pub(crate) type Column<T = f32> = [T; LANES];
+
+/// The partners of a row, and their slots. Both are `NONE` past the end of a list.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Names {
+    pub slot: Column<u32>,
+    pub partner: Column<u32>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self { slot: [NONE; LANES], partner: [NONE; LANES] }
+    }
+}
+
+/// What every sweep reads.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Row {
+    pub flags: Column<u32>,
+    pub first_impulse: Column,
+    pub friction_impulse: Column,
+    pub mean_impulse: Column,
+    pub total_normal: Column,
+    pub total_friction: Column,
+    pub friction: Column,
+    pub restitution: Column,
+    pub size: Column,
+    /// The rest saves the vector sweeps a look at the partner. This is from its origin to the body's.
+    pub apart: [Column; 2],
+    /// The partner's radius if both are circles, and else 0.
+    pub radius: Column,
+}
+
+/// What the vector sweeps do without.
+#[derive(Clone, Default)]
+#[repr(align(32))]
+pub(crate) struct Notes {
+    pub body_flags: Column<u32>,
+    pub inv_mass: Column,
+    pub normal: [Column; 2],
+    pub gap: Column,
+    pub surface_speed: Column,
+    pub internal_edges: Column<u32>,
+}
+
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Turning {
+    pub second_impulse: Column,
+    pub rolling_impulse: Column,
+    /// The last two are for the vector sweeps. This is 0 for a partner that does not yield.
+    pub inv_unit_inertia: Column,
+    pub rolling_arm: Column,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub names: Vec<Names>,
+    pub rows: Vec<Row>,
+    pub notes: Vec<Notes>,
+    /// In a world with rotation.
+    pub turning: Vec<Turning>,
+    /// With several passes a substep, since a first pass has no use for the step before it.
+    pub steps: Vec<Rows<Column>>,
+}
+
+impl Table {
+    /// Makes room for this many rows, with no names.
+    pub fn reset(&mut self, params: &Params, rows: usize) {
+        self.names.clear();
+        self.steps.clear();
+        resize_with_slack(&mut self.names, rows);
+        resize_with_slack(&mut self.rows, rows);
+        resize_with_slack(&mut self.notes, rows);
+        resize_with_slack(&mut self.turning, if params.has(HAS_ROTATION) { rows } else { 0 });
+        resize_with_slack(&mut self.steps, if params.passes > 1 { rows } else { 0 });
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Self { names, rows, notes, turning, steps } = self;
+        bytes_of(names) + bytes_of(rows) + bytes_of(notes) + bytes_of(turning) + bytes_of(steps)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: usize, lane: usize) -> HalfContact {
+        let (names, row, notes) = (&self.names[place], &self.rows[place], &self.notes[place]);
+        let (second, rolling) =
+            self.turning.get(place).map_or((0.0, 0.0), |row| (row.second_impulse[lane], row.rolling_impulse[lane]));
+        HalfContact {
+            partner: names.partner[lane],
+            flags: row.flags[lane],
+            impulse: Rows { first: row.first_impulse[lane], second, friction: row.friction_impulse[lane], rolling },
+            step: self.steps.get(place).map_or(Rows::default(), |steps| steps.map(|column| column[lane])),
+            mean_impulse: row.mean_impulse[lane],
+            total_normal: row.total_normal[lane],
+            total_friction: row.total_friction[lane],
+            surface: Surface {
+                friction: row.friction[lane],
+                restitution: row.restitution[lane],
+                speed: notes.surface_speed[lane],
+                internal_edges: notes.internal_edges[lane],
+            },
+            start: Start {
+                partner_slot: names.slot[lane],
+                body_flags: notes.body_flags[lane],
+                size: row.size[lane],
+                inv_mass: notes.inv_mass[lane],
+                normal: vec2(notes.normal[0][lane], notes.normal[1][lane]),
+                gap: notes.gap[lane],
+            },
+        }
+    }
+
+    /// Writes what the solve changes.
+    #[inline(always)]
+    pub fn update(&mut self, place: usize, lane: usize, contact: &HalfContact) {
+        let (row, &HalfContact { impulse, step, .. }) = (&mut self.rows[place], contact);
+        (row.flags[lane], row.mean_impulse[lane]) = (contact.flags, contact.mean_impulse);
+        (row.first_impulse[lane], row.friction_impulse[lane]) = (impulse.first, impulse.friction);
+        (row.total_normal[lane], row.total_friction[lane]) = (contact.total_normal, contact.total_friction);
+        if let Some(row) = self.turning.get_mut(place) {
+            (row.second_impulse[lane], row.rolling_impulse[lane]) = (impulse.second, impulse.rolling);
+        }
+        if let Some(steps) = self.steps.get_mut(place) {
+            (steps.first[lane], steps.second[lane]) = (step.first, step.second);
+            (steps.friction[lane], steps.rolling[lane]) = (step.friction, step.rolling);
+        }
+    }
+
+    /// Writes all but its names.
+    #[inline]
+    pub fn set(&mut self, place: usize, lane: usize, contact: &HalfContact) {
+        self.update(place, lane, contact);
+        let (row, notes) = (&mut self.rows[place], &mut self.notes[place]);
+        let Surface { friction, restitution, speed, internal_edges } = contact.surface;
+        let Start { partner_slot: _, body_flags, size, inv_mass, normal, gap } = contact.start;
+        (row.friction[lane], row.restitution[lane], row.size[lane]) = (friction, restitution, size);
+        (notes.surface_speed[lane], notes.internal_edges[lane]) = (speed, internal_edges);
+        (notes.body_flags[lane], notes.inv_mass[lane], notes.gap[lane]) = (body_flags, inv_mass, gap);
+        (notes.normal[0][lane], notes.normal[1][lane]) = (normal.x, normal.y);
+    }
+}

@@ -1,0 +1,214 @@
+//! Readies a pack's lists. A body with internal edges near it, a passive pair, a surface to decide or a partner at its
+//! very centre is then done again plainly.
+
+use std::mem::offset_of;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::bodies::{States, weights};
+use super::manifold::{Pairs, measure};
+use super::number::{
+    Ints, Mask, Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load_words, only, prefetch_ahead,
+};
+use crate::backend::History;
+use crate::cpu::arrays::CHUNK;
+use crate::cpu::broad_phase::lists::{Chunk, Ends, Pack};
+use crate::cpu::broad_phase::table::{Column, LANES, Names, Notes, Table, Turning};
+use crate::cpu::math::periodic::nearest_image;
+use crate::cpu::math::real::{Order, VectorOps};
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
+use crate::cpu::narrow_phase::pair::Material;
+use crate::cpu::solver::cache::cached;
+use crate::cpu::solver::mass_split::Stiffness;
+use crate::cpu::solver::prepare::{Past, Recalled, joints_with_rows, prepare_mover, weight_of};
+use crate::layout::{
+    ALIVE, CIRCLE, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED, PARTNER_FIXED,
+    PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
+};
+use crate::tuning::CONTACT_TOLERANCE;
+
+struct Proxies<S: Simd> {
+    origin: Wide2<S>,
+    inv_mass: Wide<S>,
+    slot: Words<S>,
+    flags: Words<S>,
+    material: Material<Wide<S>>,
+    angular_acceleration: Wide<S>,
+}
+
+impl<S: Simd> Proxies<S> {
+    #[inline(always)]
+    fn gather(simd: S, proxies: &Column<&Proxy>) -> Self {
+        let [x, y, ..] = fields(simd, proxies, offset_of!(Proxy, origin));
+        let [inv_mass, _, friction_root, restitution] = fields(simd, proxies, offset_of!(Proxy, inv_mass));
+        let [slot, flags, ..] = fields(simd, proxies, offset_of!(Proxy, slot));
+        let [size, inv_unit_inertia, rolling_friction, angular_acceleration] =
+            fields(simd, proxies, offset_of!(Proxy, size));
+        let (slot, flags, is_circle) = (slot.to_bits(), flags.to_bits(), !lacks(flags.to_bits(), CIRCLE));
+        let material = Material { friction_root, restitution, rolling_friction, inv_unit_inertia, size, is_circle };
+        Self { origin: Wide2 { x, y }, inv_mass, slot, flags, material, angular_acceleration }
+    }
+}
+
+/// Most bodies own no more cached contacts than this.
+const FEW: usize = 4;
+
+/// What the cache has of the wanted pairs: whether it has them, their waits, and their loads.
+#[inline(always)]
+fn recall<S: Simd>(
+    simd: S,
+    (history, nothing): (&History, &[CachedContact; FEW]),
+    (pack, names): (&Pack, &Names),
+    (wanted, owns): (Mask<S>, Mask<S>),
+) -> (Mask<S>, Words<S>, Recalled<Wide<S>>) {
+    let slots = load_words(simd, &pack.slot);
+    let others = wanted.select(load_words(simd, &names.slot), slots);
+    let (owners, sought): (Column<u32>, _) = (owns.select(slots, others).into(), owns.select(others, slots));
+    let extents = each_lane!(lane => history.extents[owners[lane] as usize]);
+    let counts = Words::load_array(simd, each_lane!(lane => extents[lane].count));
+    let ends = Words::load_array(simd, each_lane!(lane => extents[lane].first)) + FEW as u32;
+    let in_reach = counts.simd_le(FEW as u32) & ends.simd_le(history.records.len() as u32);
+
+    // Counting the contacts before the one sought takes no branch, so the lanes' reads overlap.
+    let few = each_lane!(lane => {
+        history.records.get(extents[lane].first as usize..).and_then(<[_]>::first_chunk).unwrap_or(nothing)
+    });
+    let mut places = Words::splat(simd, 0);
+    for place in 0..FEW as u32 - 1 {
+        let partners = Words::load_array(simd, each_lane!(lane => few[lane][place as usize].partner)) & PARTNER_INDEX;
+        places = (partners.simd_lt(sought) & counts.simd_gt(place + 1)).select(places + 1, places);
+    }
+    let places: Column<u32> = places.into();
+    let mut contacts = each_lane!(lane => &few[lane][places[lane] as usize % FEW]);
+    let mut exist = (counts.simd_gt(0) & in_reach).to_bitmask();
+    for lane in lanes_of((wanted & !in_reach).to_bitmask()) {
+        if let Some(contact) = cached(history, pack.slot[lane], names.slot[lane], names.partner[lane]) {
+            (contacts[lane], exist) = (contact, exist | 1 << lane);
+        }
+    }
+    let [partner, first, friction, _] = fields(simd, &contacts, offset_of!(CachedContact, partner));
+    let [normal, second, rolling, mean_load] = fields(simd, &contacts, offset_of!(CachedContact, normal));
+    let found = wanted & Mask::from_bitmask(simd, exist) & (partner.to_bits() & PARTNER_INDEX).simd_eq(sought);
+    let packed = normal.to_bits().cast_signed();
+    let normal = Wide2::<S> { x: ((packed << 16) >> 16).to_float(), y: (packed >> 16).to_float() };
+    let normal = normal * (Wide::splat(simd, 1.0) / normal.length());
+    let loads = Rows { first, second, friction, rolling };
+    (found, partner.to_bits() & CONTACT_WAIT, Recalled { normal, loads, mean_load })
+}
+
+/// Returns a bit for each lane that is to be done again.
+#[inline(always)]
+fn prepare_pack<S: Simd>(
+    simd: S,
+    (scene, history): (&Scene, (&History, &[CachedContact; FEW])),
+    (pack, table, ends): (&mut Pack, &mut Table, &mut Ends),
+    statics: &mut Column<Proxy>,
+    next_states: &mut [State],
+) -> u64 {
+    let (params, zero) = (scene.params, Wide::splat(simd, 0.0));
+    let proxies = each_lane!(lane => &scene.proxies[pack.index[lane] as usize]);
+    let (own, mut state) = (Proxies::gather(simd, &proxies), States::of_pack(simd, scene, pack));
+    let [_, _, x, y] = fields(simd, &proxies, offset_of!(Proxy, travel));
+    (pack.acceleration, pack.slot) = ([x.into(), y.into(), own.angular_acceleration.into()], own.slot.into());
+    (pack.inv_mass, pack.inv_unit_inertia) = (own.inv_mass.into(), own.material.inv_unit_inertia.into());
+    (pack.size, pack.limited) = (own.material.size.into(), (!lacks(own.flags, LIMITED)).to_bitmask() as u8);
+
+    let mut joints = [0.0; LANES];
+    for lane in 0..if ends.all.is_empty() { 0 } else { LANES } {
+        joints[lane] = joints_with_rows(ends.of(pack.index[lane]));
+        pack.plain |= u8::from(!ends.range(pack.index[lane]).is_empty()) << lane;
+    }
+    let mut stiffness = Stiffness::of_joints(Wide::load_array(simd, joints), own.material.inv_unit_inertia);
+    let mut unusual = 0;
+    for (number, place) in (0u32..).zip(pack.rows()) {
+        let (names, row) = (&table.names[place], &mut table.rows[place]);
+        prefetch_ahead(simd, row, 6);
+        prefetch_ahead(simd, &table.notes[place], 6);
+        let (partners, present) = (load_words(simd, &names.partner), load_words(simd, &pack.count).simd_gt(number));
+        let (yields, is_mover) = (lacks(partners, PARTNER_FIXED), lacks(partners, PARTNER_STATIC));
+        for lane in lanes_of((present & !is_mover).to_bitmask()) {
+            statics[lane] = scene.static_proxy(names.slot[lane]);
+            unusual |= u64::from(scene.properties[names.slot[lane] as usize].internal_edges != 0) << lane;
+        }
+        pack.is_driven |= (is_mover & !yields).any_true();
+        let mut other = Proxies::gather(
+            simd,
+            &each_lane!(lane => {
+                scene.proxies.get((names.partner[lane] & PARTNER_NAME) as usize).unwrap_or(&statics[lane])
+            }),
+        );
+        other.material.inv_unit_inertia = only(other.material.inv_unit_inertia, yields);
+        let (mine, theirs, flags) = (&own.material, &other.material, own.flags | other.flags);
+        let (size, inv_mass) =
+            (yields.select(mine.size.at_most(theirs.size), mine.size), own.inv_mass + only(other.inv_mass, yields));
+        let ((friction, restitution), rolling_arm) = (mine.friction_and_restitution(theirs), mine.rolling_arm(theirs));
+        (row.friction, row.restitution, row.size) = (friction.into(), restitution.into(), size.into());
+        row.apart = nearest_image(params, own.origin - other.origin).columns();
+        row.radius = only(theirs.size, mine.is_circle & theirs.is_circle).into();
+
+        let partner = States::of_partners(simd, scene, pack, &names.partner);
+        let turns = (mine.inv_unit_inertia + theirs.inv_unit_inertia).above(0.0);
+        let (manifold, coincide) =
+            measure(simd, scene, &Pairs { pack, names, row, own: &state, other: &partner, present, turns });
+        let is_adjusted = !lacks(flags, if params.has(HAS_HOOK) { ALIVE } else { SURFACED });
+        let usual = present & !is_adjusted & !coincide & lacks(partners, PARTNER_PASSIVE);
+        unusual |= (present & !usual).to_bitmask();
+
+        let weight = weight_of(params, &manifold, size, state.twist, partner.twist);
+        let mut bits = usual.select(weight.to_int::<Ints<S>>().bitcast(), zero.to_bits());
+        let (mut impulse, mut mean) = (Rows { first: zero, second: zero, friction: zero, rolling: zero }, zero);
+        let (near, owns) =
+            (usual & manifold.gap().below(size * CONTACT_TOLERANCE), !yields | own.slot.simd_lt(other.slot));
+        if near.any_true() {
+            let (found, waited, recalled) = recall(simd, history, (pack, names), (near, owns));
+            let (carries, carried, carried_mean) = recalled.carried(params, &manifold, owns, inv_mass);
+            bits = found.select(bits | waited | CONTACT_TOUCHED, bits);
+            (impulse, mean) = (carried.only(found & carries), only(carried_mean, found & carries));
+            state.status = impulse.is_loaded().select(state.status | LOADED, state.status);
+        }
+        stiffness.add_contact(&manifold, weights(bits), friction, rolling_arm);
+
+        (row.flags, row.mean_impulse) = (bits.into(), mean.into());
+        (row.first_impulse, row.friction_impulse) = (impulse.first.into(), impulse.friction.into());
+        (row.total_normal, row.total_friction) = ([0.0; LANES], [0.0; LANES]);
+        table.notes[place] = Notes {
+            body_flags: flags.into(),
+            inv_mass: inv_mass.into(),
+            normal: manifold.normal.columns(),
+            gap: manifold.gap().into(),
+            ..Notes::default()
+        };
+        if let Some(turning) = table.turning.get_mut(place) {
+            *turning = Turning {
+                second_impulse: impulse.second.into(),
+                rolling_impulse: impulse.rolling.into(),
+                inv_unit_inertia: theirs.inv_unit_inertia.into(),
+                rolling_arm: rolling_arm.into(),
+            };
+        }
+    }
+    States { inv_share: own.inv_mass * stiffness.ways(), ..state }.scatter(pack, next_states);
+    unusual
+}
+
+fn needs_plain_sweeps(contact: &HalfContact) -> bool {
+    contact.is_passive() || contact.surface.internal_edges != 0 || contact.surface.speed != 0.0
+}
+
+pub(super) fn prepare_chunk(scene: &Scene, past: Past, chunk: &mut Chunk, next_states: &mut [State]) {
+    let (mut statics, nothing, list) = (Column::default(), Default::default(), &mut Vec::new());
+    dispatch!(Level::new(), simd => {
+        // A copy, so that the compiler sees that no write changes it.
+        let copy = Scene { params: &{ *scene.params }, ..*scene };
+        for number in 0..chunk.packs.len() {
+            let lists = (&mut chunk.packs[number], &mut chunk.table, &mut chunk.ends);
+            for lane in lanes_of(prepare_pack(simd, (&copy, (past.history, &nothing)), lists, &mut statics, next_states)) {
+                let index = chunk.packs[number].index[lane];
+                next_states[index as usize % CHUNK] = prepare_mover(scene, past, chunk, index, list);
+                chunk.packs[number].plain |= u8::from(list.iter().any(needs_plain_sweeps)) << lane;
+            }
+        }
+    });
+}

@@ -1,0 +1,357 @@
+//! One sweep of a chunk's packs, for the bodies that have only soft contacts: `body_sweep.rs` with no impact, hit or joint.
+//! A first loop measures a pack's rows and finds the other bodies, which the plain code then sweeps.
+//!
+//! With `TURNS` false every angular number is a constant 0, which the compiler folds away.
+
+use std::mem::offset_of;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::bodies::{States, weights};
+use super::manifold::{Pairs, measure};
+use super::number::{Mask, Wide, Wide2, each_lane, fields, lacks, lanes_of, load, load_words, only, prefetch_ahead};
+use crate::cpu::arrays::CHUNK;
+use crate::cpu::broad_phase::lists::{Chunk, Pack};
+use crate::cpu::broad_phase::table::{Column, Table};
+use crate::cpu::ccd::swept_bound::{bound, is_near_origin, stray};
+use crate::cpu::islands::partition::Islands;
+use crate::cpu::math::dimension::{InvMass, Twist};
+use crate::cpu::math::real::Order;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
+use crate::cpu::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
+use crate::cpu::solver::chebyshev::Pass;
+use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean};
+use crate::cpu::solver::impact::{approach, collides};
+use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
+use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, sweep_mover};
+use crate::cpu::solver::restart::{Excess, followed};
+use crate::layout::{
+    CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
+    Proxy, STRAYED, State,
+};
+use crate::tuning::HUGE;
+
+/// What the first loop hands on of a row.
+struct Measured<S: Simd> {
+    manifold: Manifold<Wide<S>>,
+    impulse: Rows<Wide<S>>,
+    /// Of the partners.
+    twist: Twist<Wide<S>>,
+    inv_share: Wide<S>,
+    may_stop: Mask<S>,
+}
+
+/// What a pack's bodies gather from their rows.
+struct Sums<S: Simd> {
+    change: Twist<Wide<S>>,
+    push: Twist<Wide<S>>,
+    clearance: Wide<S>,
+    warm_start: Twist<Wide<S>>,
+    loaded: Mask<S>,
+    excess: Excess<Wide<S>>,
+}
+
+struct Sweeper<'a, S: Simd, const TURNS: bool> {
+    simd: S,
+    scene: &'a Scene<'a>,
+    islands: &'a Islands,
+    sweep: Sweep,
+    pass: Pass,
+}
+
+#[inline(always)]
+fn keep<S: Simd>(column: &mut Column, mask: Mask<S>, number: Wide<S>) {
+    *column = mask.select(number, load(number.simd, column)).into();
+}
+
+impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
+    #[inline(always)]
+    fn angular(&self, number: Wide<S>) -> Wide<S> {
+        if TURNS { number } else { Wide::splat(self.simd, 0.0) }
+    }
+
+    #[inline(always)]
+    fn twist(&self, twist: Twist<Wide<S>>) -> Twist<Wide<S>> {
+        Twist { angular: self.angular(twist.angular), ..twist }
+    }
+
+    #[inline(always)]
+    fn rows(&self, rows: Rows<Wide<S>>) -> Rows<Wide<S>> {
+        Rows { second: self.angular(rows.second), rolling: self.angular(rows.rolling), ..rows }
+    }
+
+    #[inline(always)]
+    fn manifold(&self, manifold: &Manifold<Wide<S>>) -> Manifold<Wide<S>> {
+        let none = Levers { own: Wide::splat(self.simd, 0.0), other: Wide::splat(self.simd, 0.0) };
+        let first = ManifoldPoint { gap: manifold.first.gap, normal_levers: none, friction_levers: none };
+        if TURNS { *manifold } else { Manifold { first, second: None, ..*manifold } }
+    }
+
+    /// A row's second and rolling impulses, its partners' inverse unit inertia, and its arm of rolling friction.
+    #[inline(always)]
+    fn turning(&self, table: &Table, place: usize) -> [Wide<S>; 4] {
+        if !TURNS {
+            return [Wide::splat(self.simd, 0.0); 4];
+        }
+        let (simd, row) = (self.simd, &table.turning[place]);
+        let (second, rolling) = (load(simd, &row.second_impulse), load(simd, &row.rolling_impulse));
+        [second, rolling, load(simd, &row.inv_unit_inertia), load(simd, &row.rolling_arm)]
+    }
+
+    #[inline(always)]
+    fn masses(&self, pack: &Pack) -> InvMass<Wide<S>> {
+        let unit_inertia = self.angular(load(self.simd, &pack.inv_unit_inertia));
+        InvMass { linear: load(self.simd, &pack.inv_mass), unit_inertia }
+    }
+
+    /// Returns the bodies that are for the plain code.
+    #[inline(always)]
+    fn measure(&self, (pack, table): (&Pack, &Table), own: &States<S>, all: &mut Vec<Measured<S>>) -> Mask<S> {
+        let Self { simd, scene, islands, sweep, .. } = *self;
+        let (params, mut plain, mut cut) = (scene.params, Mask::from_bitmask(simd, pack.plain.into()), None);
+        if sweep.number() == 1 && islands.is_cut {
+            let cuts = each_lane!(lane => islands.large_of(pack.index[lane]).map_or(0.0, |(_, island)| island.cut));
+            cut = Some(Wide::load_array(simd, cuts));
+        }
+        all.clear();
+        for (number, place) in (0u32..).zip(pack.rows()) {
+            let (names, row) = (&table.names[place], &table.rows[place]);
+            prefetch_ahead(simd, row, 8);
+            let (present, other) =
+                (load_words(simd, &pack.count).simd_gt(number), States::of_partners(simd, scene, pack, &names.partner));
+            let [second, rolling, inv_unit_inertia, _] = self.turning(table, place);
+            let turns = (self.masses(pack).unit_inertia + inv_unit_inertia).above(0.0);
+            let (manifold, mut is_eventful) =
+                measure(simd, scene, &Pairs { pack, names, row, own, other: &other, present, turns });
+            let (manifold, twist) = (self.manifold(&manifold), self.twist(other.twist));
+            let (first, friction) = (load(simd, &row.first_impulse), load(simd, &row.friction_impulse));
+            let mut impulse = Rows { first, second, friction, rolling }.only(manifold.solid);
+            if let Some(cut) = cut {
+                impulse = self.rows(restarted(impulse, load(simd, &row.mean_impulse), cut));
+            }
+            let yields = lacks(load_words(simd, &names.partner), PARTNER_FIXED);
+            if sweep.number() > 1 {
+                is_eventful |= !lacks(load_words(simd, &row.flags), CONTACT_HELD);
+            } else {
+                let (size, restitution) = (load(simd, &row.size), load(simd, &row.restitution));
+                let speed = approach(params, &manifold, size, own.twist, twist);
+                let is_alone = lacks(own.status, LOADED) & (!yields | lacks(other.status, LOADED));
+                let mut lands = speed.above(0.0) & collides(params, size, restitution, speed, is_alone);
+                if params.hit_speed < HUGE {
+                    lands |= manifold.parting(&manifold.first, own.twist, twist).below(-params.hit_speed);
+                    if let Some(point) = &manifold.second {
+                        lands |= manifold.parting(point, own.twist, twist).below(-params.hit_speed);
+                    }
+                }
+                is_eventful |= lands & !impulse.is_loaded();
+            }
+            plain |= present & is_eventful;
+            let (inv_share, may_stop) = (only(other.inv_share, yields), !lacks(other.status, MAY_STOP));
+            all.push(Measured { manifold, impulse, twist, inv_share, may_stop });
+        }
+        plain
+    }
+
+    /// Takes the sweep's steps over the rows of the bodies that are not `plain`.
+    #[inline(always)]
+    fn solve(
+        &self,
+        (pack, table): (&Pack, &mut Table),
+        own: &States<S>,
+        all: &[Measured<S>],
+        plain: Mask<S>,
+    ) -> Sums<S> {
+        let Self { simd, scene: &Scene { params, .. }, sweep, ref pass, .. } = *self;
+        let (still, zero, far) = (Twist::zero(simd), Wide::splat(simd, 0.0), Wide::splat(simd, HUGE));
+        let (loaded, excess) = (Mask::splat(simd, false), Excess { impulse: still, slope: zero, stored: zero });
+        let mut sums = Sums { change: still, push: still, clearance: far, warm_start: still, loaded, excess };
+        for ((number, place), measured) in (0u32..).zip(pack.rows()).zip(all) {
+            let (active, other) = (load_words(simd, &pack.count).simd_gt(number) & !plain, self.twist(measured.twist));
+            let ([_, _, unit_inertia, rolling_arm], row) = (self.turning(table, place), &mut table.rows[place]);
+            let (flags, manifold) = (load_words(simd, &row.flags), self.manifold(&measured.manifold));
+            let terms = Terms {
+                own: InvMass { linear: own.inv_share, ..self.masses(pack) },
+                other: InvMass { linear: measured.inv_share, unit_inertia },
+                size: load(simd, &row.size),
+                weight: weights(flags),
+                friction: load(simd, &row.friction),
+                rolling_arm,
+                surface_speed: zero,
+            };
+            let (constraint, acts) = (Constraint::new(manifold, terms), active & manifold.solid);
+            let (mut impulse, mut mean) = (self.rows(measured.impulse), load(simd, &row.mean_impulse));
+            if sweep.number() == 1 {
+                let is_over = manifold.gap().above(0.0) | impulse.is_loaded();
+                let cleared = flags & !(CONTACT_HELD | CONTACT_STRIKES);
+                row.flags = active.select(is_over.select(cleared & !CONTACT_WAIT, cleared), flags).into();
+            }
+            if sweep != Sweep::WarmStart {
+                let (before, mut step) = (impulse, Rows { first: zero, second: zero, friction: zero, rolling: zero });
+                if let Some(steps) = table.steps.get(place) {
+                    (step.first, step.second) = (load(simd, &steps.first), load(simd, &steps.second));
+                    (step.friction, step.rolling) = (load(simd, &steps.friction), load(simd, &steps.rolling));
+                }
+                impulse = self.rows(constraint.relaxed((params, pass), own.twist, other, before, step).only(acts));
+                step = impulse - before;
+                sums.change = sums.change + constraint.on_body(step).only(acts);
+                if let Some(steps) = table.steps.get_mut(place) {
+                    keep(&mut steps.first, acts, step.first);
+                    keep(&mut steps.second, acts, step.second);
+                    keep(&mut steps.friction, acts, step.friction);
+                    keep(&mut steps.rolling, acts, step.rolling);
+                }
+            }
+            keep(&mut row.first_impulse, active, impulse.first);
+            keep(&mut row.friction_impulse, active, impulse.friction);
+            if TURNS {
+                keep(&mut table.turning[place].second_impulse, active, impulse.second);
+                keep(&mut table.turning[place].rolling_impulse, active, impulse.rolling);
+            }
+            if sweep.number() == params.passes {
+                let pressed = impulse.first + impulse.second;
+                if params.has(ISLANDS) {
+                    mean = followed(params, mean, pressed);
+                    keep(&mut row.mean_impulse, active, mean);
+                }
+                // The impulses are 0 in the other lanes.
+                row.total_normal = (load(simd, &row.total_normal) + pressed).into();
+                row.total_friction = (load(simd, &row.total_friction) + impulse.friction).into();
+                sums.push = sums.push + constraint.push((params, pass), impulse).only(acts);
+                let clearance = measured.may_stop.select(-far, constraint.clearance(params, own.twist, other));
+                sums.clearance = sums.clearance.at_most(active.select(clearance, far));
+            }
+            if sweep.warm_starts() {
+                let loaded = active & impulse.is_loaded();
+                (sums.warm_start, sums.loaded) =
+                    (sums.warm_start + constraint.on_body(impulse).only(loaded), sums.loaded | loaded);
+                if !self.islands.large.is_empty() {
+                    let yields = lacks(load_words(simd, &table.names[place].partner), PARTNER_FIXED);
+                    let part = yields.select(Wide::splat(simd, 0.5), Wide::splat(simd, 1.0));
+                    let cut = (impulse, share_above_mean(impulse, mean));
+                    let Excess { impulse, slope, stored } =
+                        constraint.excess((params, pass), cut, other.only(!yields), part);
+                    let (slope, stored) = (only(slope, loaded), only(stored, loaded));
+                    sums.excess = sums.excess + Excess { impulse: impulse.only(loaded), slope, stored };
+                }
+            }
+        }
+        (sums.change, sums.push) = (self.twist(sums.change), self.twist(sums.push));
+        (sums.warm_start, sums.excess.impulse) = (self.twist(sums.warm_start), self.twist(sums.excess.impulse));
+        sums
+    }
+
+    /// What `integrated` comes to for bodies with nothing in their way, and a bit for each of the others.
+    #[inline(always)]
+    fn moved(&self, pack: &Pack, own: &States<S>, twist: Twist<Wide<S>>, sums: &Sums<S>) -> (States<S>, u64) {
+        let Self { simd, scene, .. } = *self;
+        let (step, size) = (free_move(scene.params, twist, self.masses(pack), sums.push), load(simd, &pack.size));
+        let (offset, listed) = (own.offset + step.linear, load_words(simd, &pack.count).simd_gt(0));
+        let mut strays = listed & !is_near_origin(size, offset);
+        if strays.any_true() {
+            let proxies = each_lane!(lane => &scene.proxies[pack.index[lane] as usize]);
+            let [x, y, ..] = fields(simd, &proxies, offset_of!(Proxy, travel));
+            let [margin, ..] = fields(simd, &proxies, offset_of!(Proxy, margin));
+            strays &= stray(Wide2 { x, y }, offset).above(bound(margin, size));
+        }
+        let hindered = strays | (listed & swerves(scene.params, step.linear, own.twist.linear, sums.clearance));
+        let (turn, status) = (own.turn + step.angular, own.status & (STRAYED | LOADED) | NO_NOMINEE);
+        (
+            States { offset, turn, status, twist: twist.bounded(), ..*own },
+            hindered.to_bitmask() | u64::from(pack.limited),
+        )
+    }
+
+    /// Returns a bit for each body that it has left to the plain code.
+    #[inline(always)]
+    fn sweep_pack(
+        &self,
+        (pack, table): (&Pack, &mut Table),
+        (measured, list): (&mut Vec<Measured<S>>, &mut Vec<HalfContact>),
+        next_states: &mut [State],
+        yielded: &mut Yield,
+    ) -> u64 {
+        let Self { simd, scene, islands, sweep, .. } = *self;
+        let (params, masses, movers) = (scene.params, self.masses(pack), (1 << pack.movers) - 1);
+        if u64::from(pack.plain) & movers == movers {
+            return movers;
+        }
+        let mut own = States::of_pack(simd, scene, pack);
+        own.twist = self.twist(own.twist);
+        let plain = self.measure((pack, table), &own, measured);
+        let sums = self.solve((pack, table), &own, measured, plain);
+        let (quiet, mut next) = (movers & !plain.to_bitmask(), own);
+        if sweep != Sweep::WarmStart {
+            next.twist = own.twist + masses.response(sums.change);
+        }
+        if sweep.number() == params.passes {
+            let (twist, (moved, hindered)) = (next.twist, self.moved(pack, &own, next.twist, &sums));
+            next = moved;
+            if hindered & quiet != 0 {
+                next.scatter(pack, next_states);
+                let (twists, pushes, clearances): (_, _, Column) =
+                    (twist.lanes(), sums.push.lanes(), sums.clearance.into());
+                for lane in lanes_of(hindered & quiet) {
+                    let gathered =
+                        Gathered { push: pushes.get(lane), clearance: clearances[lane], ..Gathered::NOTHING };
+                    list.clear();
+                    list.extend(pack.rows_of(lane).map(|place| table.get(place, lane)));
+                    let index = pack.index[lane];
+                    next_states[index as usize % CHUNK] = integrated(scene, index, list, twists.get(lane), &gathered);
+                }
+                next = States::gather(simd, &each_lane!(lane => &next_states[pack.index[lane] as usize % CHUNK]));
+            }
+        }
+        if sweep.warm_starts() {
+            let [x, y, angular] = &pack.acceleration;
+            let acceleration =
+                Twist { linear: Wide2 { x: load(simd, x), y: load(simd, y) }, angular: load(simd, angular) };
+            next.twist = accelerated(params, next.twist, acceleration, masses.response(sums.warm_start));
+            next.status = sums.loaded.select(next.status | LOADED, next.status & !LOADED) | NO_NOMINEE;
+            if !islands.large.is_empty() {
+                let (twists, impulses) = (next.twist.lanes(), sums.excess.impulse.lanes());
+                let (slopes, stored): (Column, Column) = (sums.excess.slope.into(), sums.excess.stored.into());
+                for lane in lanes_of(quiet) {
+                    let excess = Excess { impulse: impulses.get(lane), slope: slopes[lane], stored: stored[lane] };
+                    yielded.add_excess((scene, islands), pack.index[lane], twists.get(lane), &excess);
+                }
+            }
+        }
+        next.scatter(pack, next_states);
+        movers & !quiet
+    }
+}
+
+fn sweep_packs<const TURNS: bool>(
+    at @ (scene, islands, sweep): (&Scene, &Islands, Sweep),
+    chunk: &mut Chunk,
+    next_states: &mut [State],
+    scratch: &mut Scratch,
+    yielded: &mut Yield,
+) {
+    dispatch!(Level::new(), simd => {
+        // A copy, so that the compiler sees that no write changes it.
+        let scene = &Scene { params: &{ *scene.params }, ..*scene };
+        let sweeper = Sweeper::<_, TURNS> { simd, scene, islands, sweep, pass: Pass::new(sweep.number(), scene.params.passes) };
+        let measured = &mut Vec::with_capacity(8);
+        for number in 0..chunk.swept_packs {
+            let lists = (&chunk.packs[number], &mut chunk.table);
+            for lane in lanes_of(sweeper.sweep_pack(lists, (measured, &mut scratch.contacts), next_states, yielded)) {
+                let index = chunk.packs[number].index[lane];
+                next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, yielded);
+            }
+        }
+    });
+}
+
+pub(super) fn sweep_chunk(
+    at: (&Scene, &Islands, Sweep),
+    chunk: &mut Chunk,
+    next_states: &mut [State],
+    scratch: &mut Scratch,
+    yielded: &mut Yield,
+) {
+    let sweep = if at.0.params.has(HAS_ROTATION) { sweep_packs::<true> } else { sweep_packs::<false> };
+    sweep(at, chunk, next_states, scratch, yielded);
+}
