@@ -117,7 +117,7 @@ impl Tracker {
     pub fn step(&mut self, reports: &[Report]) {
         self.step += 1;
         let (step, first) = (self.step, self.unread.len());
-        let (mut touching, mut inside) = (Vec::new(), Vec::new());
+        let (mut touching, mut inside, mut hits) = (Vec::new(), Vec::new(), Vec::new());
         for report in reports {
             let a = BodyId { slot: report.a, generation: report.a_generation };
             let b = BodyId { slot: report.b, generation: report.b_generation };
@@ -125,7 +125,7 @@ impl Tracker {
             match report.kind {
                 REPORT_HIT => {
                     let (point, speed) = (report.point, report.strength);
-                    self.unread.push(Event { normal, point, speed, ..Event::bare(step, EventKind::Hit, pair) });
+                    hits.push(Event { normal, point, speed, ..Event::bare(step, EventKind::Hit, pair) });
                 }
                 REPORT_CONTACT => {
                     let kind =
@@ -135,7 +135,7 @@ impl Tracker {
                     touching.push(pair);
                 }
                 REPORT_BROKE => {
-                    let link = Some(LinkId { slot: report.tie, generation: report.joint_generation });
+                    let link = Some(LinkId { slot: report.joint, generation: report.joint_generation });
                     self.unread.push(Event { link, ..Event::bare(step, EventKind::Broke, pair) });
                 }
                 REPORT_WOKE => self.unread.push(Event::bare(step, EventKind::Woke, pair)),
@@ -163,6 +163,8 @@ impl Tracker {
             self.unread.extend(ended.map(|&pair| Event::bare(step, kind, pair)));
             *before = now;
         }
+        // A soft landing is reported before the passes, which may yet keep the pair apart.
+        self.unread.extend(hits.into_iter().filter(|hit| self.touching.binary_search(&(hit.a, hit.b)).is_ok()));
         self.unread[first..].sort_unstable_by_key(|event| (event.a, event.b, event.kind, event.link));
     }
 }

@@ -70,7 +70,7 @@ shared_structs! {
         /// Seconds for which it has been at rest.
         quiet: f32,
         /// The rest is scratch. This is the job that woke the island that is named after this slot.
-        roused: Atomic,
+        woken_in: Atomic,
         /// Its index, if it is a mover.
         index: u32,
         /// What `island` and `quiet` become if the step is committed.
@@ -226,7 +226,7 @@ shared_structs! {
         /// A contact's impulse, or a hit's speed.
         strength: f32,
         /// For a break, the link.
-        tie: u32,
+        joint: u32,
         joint_generation: u32,
     }
 

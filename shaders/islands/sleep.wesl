@@ -136,7 +136,7 @@ fn announce(thread: Thread) {
         if side != NONE && joints[index].ends[side].snapped != 0u {
             let bodies = joints[index].bodies;
             var report = report_of(REPORT_BROKE, bodies[0], select(bodies[1], bodies[0], bodies[1] == NONE));
-            report.tie = index;
+            report.joint = index;
             report.joint_generation = joints[index].generation;
             tell(report);
         }

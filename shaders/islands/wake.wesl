@@ -15,7 +15,7 @@ import package::status::{halted, status};
 
 // Marks a sleeper's island to wake in this job.
 fn wake_island_of(slot: u32) {
-    atomicStore(&optional_states[optional_states[slot].island - 1u].roused, params.job);
+    atomicStore(&optional_states[optional_states[slot].island - 1u].woken_in, params.job);
 }
 
 // Whether a sleeper, or something that it touches or hangs on, has been edited.
@@ -65,7 +65,7 @@ fn wake(thread: Thread) {
         return;
     }
     let slot = proxies[index].slot;
-    if atomicLoad(&optional_states[optional_states[slot].island - 1u].roused) == params.job {
+    if atomicLoad(&optional_states[optional_states[slot].island - 1u].woken_in) == params.job {
         proxies[index].flags &= ~ASLEEP;
         return;
     }

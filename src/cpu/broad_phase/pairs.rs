@@ -55,20 +55,20 @@ pub(crate) enum Purpose {
     /// The same, but a sleeper pairs only with sensors.
     PairingAmongSleepers,
     /// To find the sleepers that something stirs near.
-    Rousing,
+    Waking,
 }
 
 impl Purpose {
     /// Whether two sets of movers need not be searched against each other. Each is given as (awake, all).
     #[inline(always)]
     pub fn skips(self, ours: (usize, usize), theirs: (usize, usize)) -> bool {
-        ours.0 + theirs.0 == 0 || (self == Self::Rousing && ours.0 + theirs.0 == ours.1 + theirs.1)
+        ours.0 + theirs.0 == 0 || (self == Self::Waking && ours.0 + theirs.0 == ours.1 + theirs.1)
     }
 
     /// Whether movers, of which this many are awake, search the tree.
     #[inline(always)]
     pub fn wants_statics(self, params: &Params, awake: usize) -> bool {
-        if self == Self::Rousing { params.has(DISTURBED) } else { awake > 0 || params.has(HAS_SENSORS) }
+        if self == Self::Waking { params.has(DISTURBED) } else { awake > 0 || params.has(HAS_SENSORS) }
     }
 }
 
@@ -81,7 +81,7 @@ pub(crate) struct Found {
     /// The chunks of those partners.
     pub chunks: Vec<u32>,
     /// The slots of sleepers to wake.
-    pub roused: Vec<u32>,
+    pub disturbed: Vec<u32>,
     pub purpose: Purpose,
     pairs: usize,
     /// How many of those the count of all chunks has.
@@ -139,10 +139,10 @@ impl Found {
             let flags = arrays.proxies[own as usize].flags;
             let other_flags = arrays.proxies.get(other as usize).map_or(other_body.flags, |other| other.flags);
             let has_sleeper = (flags | other_flags) & (ASLEEP | SENSOR) == ASLEEP;
-            if self.purpose == Purpose::Rousing && has_sleeper && (stirs(flags) || stirs(other_flags)) {
-                self.roused.push(if flags & ASLEEP != 0 { own_slot } else { other_slot });
+            if self.purpose == Purpose::Waking && has_sleeper && (stirs(flags) || stirs(other_flags)) {
+                self.disturbed.push(if flags & ASLEEP != 0 { own_slot } else { other_slot });
             }
-            if self.purpose == Purpose::Rousing || has_sleeper {
+            if self.purpose == Purpose::Waking || has_sleeper {
                 return;
             }
         }
@@ -257,7 +257,7 @@ pub(crate) fn search_all(
     let quota = Quota { pairs: AtomicUsize::new(0), allowed };
     all.par_iter_mut().enumerate().for_each(|(chunk, found)| {
         (found.pairs, found.counted, found.purpose) = (0, 0, purpose);
-        found.roused.clear();
+        found.disturbed.clear();
         found.ours.clear();
         found.theirs.clear();
         search(params, arrays, chunk * CHUNK..movers.min((chunk + 1) * CHUNK), &quota, found);

@@ -33,21 +33,21 @@ fn slots_where(arrays: &Arrays, test: impl Fn(usize, u32) -> bool + Sync) -> Vec
 pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>, search: Search) {
     arrays.census.take(&arrays.proxies);
     let (movers, awake) = (arrays.proxies.len(), arrays.census.awake_in(0, arrays.proxies.len()));
-    let mut roused = Vec::new();
+    let mut disturbed = Vec::new();
     if params.has(DISTURBED) {
-        roused = slots_where(arrays, |slot, _| is_disturbed(params, arrays, slot));
+        disturbed = slots_where(arrays, |slot, _| is_disturbed(params, arrays, slot));
     }
     if awake < movers && (params.has(DISTURBED) || (awake > 0 && arrays.proxies.iter().any(|proxy| stirs(proxy.flags))))
     {
-        pairs::search_all(params, arrays, found, (search, Purpose::Rousing), usize::MAX);
-        roused.extend(found.iter().flat_map(|found| &found.roused));
+        pairs::search_all(params, arrays, found, (search, Purpose::Waking), usize::MAX);
+        disturbed.extend(found.iter().flat_map(|found| &found.disturbed));
     }
-    for &slot in &roused {
+    for &slot in &disturbed {
         let island = arrays.optional_states[slot as usize].island;
-        arrays.optional_states[island as usize - 1].roused.0 = params.job;
+        arrays.optional_states[island as usize - 1].woken_in.0 = params.job;
     }
-    let is_roused = |island: u32| arrays.optional_states[island as usize - 1].roused.0 == params.job;
-    arrays.woken = if roused.is_empty() { Vec::new() } else { slots_where(arrays, |_, island| is_roused(island)) };
+    let is_woken = |island: u32| arrays.optional_states[island as usize - 1].woken_in.0 == params.job;
+    arrays.woken = if disturbed.is_empty() { Vec::new() } else { slots_where(arrays, |_, island| is_woken(island)) };
 
     let Arrays { proxies, states, optional_states, woken, census, .. } = arrays;
     (&mut *proxies, states)
@@ -56,7 +56,7 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>,
         .filter(|(own, _)| own.flags & ASLEEP != 0)
         .for_each(|(own, state)| {
             if !woken.is_empty()
-                && optional_states[optional_states[own.slot as usize].island as usize - 1].roused.0 == params.job
+                && optional_states[optional_states[own.slot as usize].island as usize - 1].woken_in.0 == params.job
             {
                 own.flags &= !ASLEEP;
             } else {

@@ -79,7 +79,7 @@ pub(crate) fn commit_joints(params: &Params, arrays: &mut Arrays, chunks: &[Chun
             (joint.tension, joint.force, joint.broken) = (0.0, 0.0, 1);
             let ([a, b], joint_generation) = (joint.bodies, joint.generation);
             let about = arrays.scene(params, 0).report_of(REPORT_BROKE, a, if b == NONE { a } else { b });
-            reports.push(Report { tie: place, joint_generation, ..about });
+            reports.push(Report { joint: place, joint_generation, ..about });
         }
     }
 }

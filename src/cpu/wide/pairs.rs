@@ -152,7 +152,7 @@ fn confirm<S: Simd>(simd: S, params: &Params, arrays: &Arrays, candidates: &mut 
 
 pub(crate) fn search(params: &Params, arrays: &Arrays, movers: Range<usize>, quota: &Quota, found: &mut Found) {
     let is_asleep = arrays.census.awake_in(movers.start, movers.end) == 0;
-    if is_asleep && found.purpose != Purpose::Rousing && !params.has(HAS_SENSORS) {
+    if is_asleep && found.purpose != Purpose::Waking && !params.has(HAS_SENSORS) {
         return;
     }
     let candidates = &mut Candidates { own: [0; ROOM], other: [0; ROOM], count: 0 };

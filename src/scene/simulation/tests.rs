@@ -116,8 +116,11 @@ fn source_keeps_its_rotation_through_a_snapshot() -> Result<()> {
         original.step_by(5)?;
         let mut restored = Simulation::restore(&Snapshot::from_bytes(&original.snapshot()?.to_bytes())?, builder())?;
         original.step_by(30).and(restored.step_by(30))?;
-        let bodies = restored.bodies()?;
-        assert_eq!(bodies, original.bodies()?);
+        // A snapshot spells out a kind that was implied.
+        let spelled_out = |(id, body): (u64, Body)| (id, body.kind(body.get_kind()));
+        let [bodies, expected] =
+            [restored.bodies()?, original.bodies()?].map(|all| all.into_iter().map(spelled_out).collect::<Vec<_>>());
+        assert_eq!(bodies, expected);
         assert!(bodies.iter().any(|(_, body)| body.is_rotation_locked()));
     }
     Ok(())

@@ -137,14 +137,14 @@ fn sensor(@builtin(vertex_index) vertex: u32, @builtin(instance_index) slot: u32
 // Each link has an instance from either end. The second shows only if a periodic edge lies between them.
 @vertex
 fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Shape {
-    let tie = links[index / 2u];
-    if !shingle_holds(tie) {
+    let link = links[index / 2u];
+    if !shingle_holds(link) {
         return Shape();
     }
-    let first = position_of(tie.bodies[0]);
-    var second = tie.anchor;
-    if !shingle_is_anchored(tie) {
-        second = position_of(tie.bodies[1]);
+    let first = position_of(link.bodies[0]);
+    var second = link.anchor;
+    if !shingle_is_anchored(link) {
+        second = position_of(link.bodies[1]);
     }
     let wraps = view.period > vec2f();
     let jump = view.period * round((second - first) / select(vec2f(1.0), view.period, wraps));
