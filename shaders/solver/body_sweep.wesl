@@ -23,9 +23,13 @@ import package::solver::chebyshev::Pass;
 import package::solver::contact::{
     Constraint, clearance_of, constraint_of, contact_excess, contact_push, on_body, relaxed, share_above_mean,
 };
-import package::solver::impact::{Impact, Nomination, Sharing, approach, bounces, collide, considered, is_fast};
+import package::solver::impact::{
+    Impact, Nomination, Sharing, approach, bounces, collide, considered, is_fast, time_taken,
+};
 import package::solver::integrate::Gathered;
 import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
+import package::solver::joint_ends::has_rows;
+import package::solver::mass_split::{Stiffness, ways_to_split, with_contact};
 import package::solver::restart::{Excess, followed, joined_excess};
 import package::status::send;
 import package::tuning::{ELASTIC, HUGE, MAX_WAIT};
@@ -36,6 +40,9 @@ const RELAXES = 2u;
 const FINISHES = 4u;
 const WARM_STARTS = 8u;
 const SUMS_EXCESS = 16u;
+// Splits the body's mass among its rows as they lie now. Several passes would soon diverge with a split that the rows
+// have turned away from.
+const SPLITS = 32u;
 
 // What a body has gathered so far in a sweep.
 struct Sweep {
@@ -49,14 +56,16 @@ struct Sweep {
     // `LOADED`, if the warm start has a contact's impulse.
     loaded: u32,
     excess: Excess,
+    stiffness: Stiffness,
     nomination: Nomination,
     gathered: Gathered,
 }
 
 var<private> sweeping: Sweep;
 
-fn begin_sweep(duties: u32, now: Pass, cut: f32) {
+fn begin_sweep(own: Proxy, duties: u32, now: Pass, cut: f32) {
     sweeping = Sweep();
+    sweeping.stiffness.inv_unit_inertia = own.inv_unit_inertia;
     sweeping.duties = duties;
     sweeping.now = now;
     sweeping.cut = cut;
@@ -170,8 +179,10 @@ fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, impact: Impact
     if impact.time >= 2.0 * params.h {
         return;
     }
-    let collision = collide(pair, impact, own_sharing, other_sharing);
-    let time = min(impact.time, params.h);
+    var taken = impact;
+    taken.time = time_taken(pair, impact);
+    let collision = collide(pair, taken, own_sharing, other_sharing);
+    let time = min(taken.time, params.h);
     sweeping.gathered.impact = plus(sweeping.gathered.impact, collision.impulse);
     sweeping.gathered.push = plus(sweeping.gathered.push, times(collision.impulse, params.h - time));
     sweeping.gathered.struck_at = time;
@@ -226,6 +237,9 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         let part = contact_excess(rows, sweeping.now, impulse, share_above_mean(*contact), driven_by(partner, measured.other), part_of(partner));
         sweeping.excess = joined_excess(sweeping.excess, part);
     }
+    if has(sweeping.duties, SPLITS) {
+        sweeping.stiffness = with_contact(sweeping.stiffness, rows.manifold, weight_in((*contact).flags), rows.friction, rows.rolling_arm);
+    }
     return added;
 }
 
@@ -237,6 +251,9 @@ fn sweep_joints(own: Proxy, state: State) {
     for (var number = first_solved_end(own); number != 0u; number = next_end(number)) {
         var end = joints[place_of(number)].ends[side_of(number)];
         sweeping.gathered.has_joints |= holds(number);
+        if has(sweeping.duties, SPLITS) && holds(number) && has_rows(place_of(number)) {
+            sweeping.stiffness.linear += 1.0;
+        }
         if !holds(number) || end.snapped != 0u {
             continue;
         }
@@ -275,5 +292,8 @@ fn warm_started(own: Proxy, state: State) -> State {
     let gained = times(Twist(own.acceleration, own.angular_acceleration), params.h);
     var started = with_twist(state, bounded_twist(plus(twist_of(state), plus(gained, response(inv_masses(own), sweeping.warm)))));
     started.status = (state.status & ~LOADED) | sweeping.loaded;
+    if has(sweeping.duties, SPLITS) {
+        started.inv_share = own.inv_mass * ways_to_split(sweeping.stiffness);
+    }
     return started;
 }

@@ -3,8 +3,8 @@
 // Each body nominates its earliest coming impact, and a pair collides when both agree. The others keep their approach
 // speed and wait their turn, so no energy is made, however many bodies meet at once.
 
-import package::job::params;
-import package::layout::{MAY_STOP, PARTNER_FIXED, PARTNER_NAME};
+import package::job::{params, uses};
+import package::layout::{HAS_LINKS, LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, Twist, Vector, compliance, plus, times};
 import package::math::vector::{clamped, perp};
@@ -13,7 +13,7 @@ import package::narrow_phase::half_contact::{HalfContact, waited};
 import package::narrow_phase::manifold::{Manifold, ManifoldPoint, halfway, least_gap, parting, row_speed};
 import package::narrow_phase::outline::{inset, time_of_impact};
 import package::narrow_phase::pair::{ContactPair, manifold_at, pair_outline, relative_velocity, rolling_arm_of};
-import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS};
+import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 struct Impact {
     // From the start of the substep: negative if it is overdue, and `HUGE` if the bodies miss.
@@ -127,6 +127,16 @@ fn forecast(pair: ContactPair, now: Manifold) -> Impact {
         }
     }
     return first;
+}
+
+// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against its
+// springs with no work done, so a linked one collides as near the middle as its size allows.
+fn time_taken(pair: ContactPair, impact: Impact) -> f32 {
+    if !uses(HAS_LINKS) || !has(pair.own.proxy.flags | pair.other.proxy.flags, LINKED) {
+        return impact.time;
+    }
+    let time = max(impact.time, 0.0);
+    return time + clamped(0.5 * params.h - time, SINK * pair.size / impact.speed);
 }
 
 // The impulse that stops the approach.

@@ -43,10 +43,13 @@ fn keep_rows(place: u32, measured: Measured, seat: u32) {
     set_floats(place, vec4f(manifold.normal, manifold.first.gap, manifold.second.gap));
     set_floats(place + 1u, levers_vector(manifold.first));
     set_floats(place + 2u, levers_vector(manifold.second));
-    set_floats(place + 3u, vector_of(rows.mass));
     set_floats(place + 4u, vec4f(rows.size, rows.friction, rows.rolling_arm, rows.surface_speed));
     let flags = select(seat, KEPT_DRIVEN, seat == NONE) | select(0u, KEPT_SOLID, manifold.solid) | select(0u, KEPT_SECOND_POINT, manifold.has_second);
     contact_words[place + 5u] = vec4u(bitcast<vec3u>(vec3f(measured.other.linear, measured.other.angular)), flags);
+}
+
+fn keep_masses(place: u32, rows: Constraint) {
+    set_floats(place + 3u, vector_of(rows.mass));
 }
 
 // Without the restitution, which only impacts need.

@@ -21,9 +21,9 @@ import package::narrow_phase::half_contact::{
 import package::narrow_phase::manifold::manifold_of_circles;
 import package::narrow_phase::pair::{manifold_of, pair_of_movers};
 import package::solver::body_sweep::{
-    FINISHES, Measured, RELAXES, RESTARTS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact,
-    impends, measured_of, note_hit, relaxed_twist_of, restart_contact, soft_landing, strike, sweep_contact,
-    sweep_joints, sweeping, warm_started,
+    FINISHES, Measured, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact,
+    choose_no_impact, impends, measured_of, note_hit, relaxed_twist_of, restart_contact, soft_landing, strike,
+    sweep_contact, sweep_joints, sweeping, warm_started,
 };
 import package::solver::chebyshev::pass_of;
 import package::solver::impact::{Impact, alone, are_nominees, considered, forecast};
@@ -133,7 +133,8 @@ fn duties_of_sweep() -> u32 {
     return select(0u, RESTARTS, chooses_impacts())
         | select(0u, RELAXES, dispatch_pass > 0u)
         | select(0u, FINISHES, dispatch_pass == passes_in_substep())
-        | select(0u, WARM_STARTS | SUMS_EXCESS, dispatch_pass == 0u || goes_on);
+        | select(0u, WARM_STARTS | SUMS_EXCESS, dispatch_pass == 0u || goes_on)
+        | select(0u, SPLITS, has_several_sweeps() && dispatch_pass == 0u);
 }
 
 fn sweep_body(index: u32, own: Collider) -> State {
@@ -235,8 +236,8 @@ fn solve(thread: Thread) {
                 clock.cut = cut_of_large_island(island);
             }
         }
-        begin_sweep(duties, pass_of(dispatch_pass, passes_in_substep()), clock.cut);
         let own = mover(index);
+        begin_sweep(own.proxy, duties, pass_of(dispatch_pass, passes_in_substep()), clock.cut);
         let state = sweep_body(index, own);
         set_state(1u - clock.side, index, state);
         if island != NONE && has(duties, SUMS_EXCESS) {

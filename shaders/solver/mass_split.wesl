@@ -20,22 +20,25 @@ fn stiffness_of_joints(joint_count: f32, inv_unit_inertia: InvInertia) -> Stiffn
     return Stiffness(inv_unit_inertia, Vector(joint_count), 0.0, Vector(0.0), 0.0);
 }
 
-fn add_row(sum: ptr<function, Stiffness>, direction: Vector, lever: AngVector, row_weight: f32) {
-    let spin = lever * (*sum).inv_unit_inertia * lever;
+fn with_row(before: Stiffness, direction: Vector, lever: AngVector, row_weight: f32) -> Stiffness {
+    var sum = before;
+    let spin = lever * sum.inv_unit_inertia * lever;
     let weight = row_weight / (spin + 1.0);
-    (*sum).linear += direction * direction * weight;
-    (*sum).shear += direction.x * direction.y * weight;
-    (*sum).mixed += direction * (lever * weight);
-    (*sum).angular += spin * weight;
+    sum.linear += direction * direction * weight;
+    sum.shear += direction.x * direction.y * weight;
+    sum.mixed += direction * (lever * weight);
+    sum.angular += spin * weight;
+    return sum;
 }
 
-fn add_contact(sum: ptr<function, Stiffness>, manifold: Manifold, weight: f32, friction: f32, rolling_arm: f32) {
-    add_row(sum, manifold.normal, manifold.first.normal_levers.own, weight);
+fn with_contact(before: Stiffness, manifold: Manifold, weight: f32, friction: f32, rolling_arm: f32) -> Stiffness {
+    var sum = with_row(before, manifold.normal, manifold.first.normal_levers.own, weight);
     if manifold.has_second {
-        add_row(sum, manifold.normal, manifold.second.normal_levers.own, weight);
+        sum = with_row(sum, manifold.normal, manifold.second.normal_levers.own, weight);
     }
-    add_row(sum, perp(manifold.normal), middle_of(manifold).friction_levers.own, select(0.0, weight * FRICTION_WEIGHT, friction > 0.0));
-    (*sum).angular += select(0.0, weight * FRICTION_WEIGHT, (rolling_arm > 0.0) & ((*sum).inv_unit_inertia > 0.0));
+    sum = with_row(sum, perp(manifold.normal), middle_of(manifold).friction_levers.own, select(0.0, weight * FRICTION_WEIGHT, friction > 0.0));
+    sum.angular += select(0.0, weight * FRICTION_WEIGHT, (rolling_arm > 0.0) & (sum.inv_unit_inertia > 0.0));
+    return sum;
 }
 
 // The largest eigenvalue, and 1 at least. This is Smith's formula (1961), with a parabola that lies just above its cosine.

@@ -20,7 +20,7 @@ import package::narrow_phase::half_contact::{
 import package::narrow_phase::history::{cached_normal, recalled};
 import package::narrow_phase::manifold::{Manifold, ManifoldPoint, least_gap, parting};
 import package::narrow_phase::pair::{ContactPair, manifold_of, pair_inv_mass, rolling_arm_of};
-import package::solver::mass_split::{add_contact, stiffness_of_joints, ways_to_split};
+import package::solver::mass_split::{stiffness_of_joints, ways_to_split, with_contact};
 import package::status::{are_lists_built, check_loops, halt, halted_earlier, status};
 import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL};
 
@@ -83,7 +83,7 @@ fn prepare(thread: Thread) {
         }
         if is_active {
             contact.flags |= weight_of(pair, manifold);
-            add_contact(&stiffness, manifold, weight_in(contact.flags), pair.surface.friction, rolling_arm_of(pair));
+            stiffness = with_contact(stiffness, manifold, weight_in(contact.flags), pair.surface.friction, rolling_arm_of(pair));
             state.status |= select(0u, LOADED, is_loaded(contact));
         }
         set_contact(k, contact);

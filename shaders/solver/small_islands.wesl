@@ -15,18 +15,20 @@ import package::movers::{Undo, clock, inv_masses, proxy_at, set_state, set_undo,
 import package::narrow_phase::collider::{Collider, collider, is_swept, proxy_of, still};
 import package::narrow_phase::half_contact::{
     Rows, contact_at, flags_at, floats_at, is_passive, pair_at, partner_at, rows_of, set_contact, set_flags, set_floats,
-    vector_of, with_surface,
+    vector_of, weight_in, with_surface,
 };
 import package::narrow_phase::pair::{manifold_of, pair_of_movers};
 import package::solver::body_sweep::{
-    FINISHES, RELAXES, RESTARTS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact, impends,
-    measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping, warm_started,
+    FINISHES, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact,
+    impends, measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping,
+    warm_started,
 };
 import package::solver::chebyshev::{Pass, pass_of};
+import package::solver::contact::constraint_of;
 import package::solver::impact::{Sharing, alone, are_nominees, considered, due_time, forecast, impact_row, stopping};
 import package::solver::integrate::integrated;
 import package::solver::kept_rows::{
-    KEPT_LAST_PASS, keep_impact, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
+    KEPT_LAST_PASS, keep_impact, keep_masses, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
 };
 import package::solver::restart::{cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
@@ -147,7 +149,7 @@ fn cut_of_small_island(member: Member, first_word: u32) -> f32 {
 }
 
 fn measure_and_warm_start(member: Member) {
-    begin_sweep(WARM_STARTS | SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
+    begin_sweep(member.proxy, WARM_STARTS | SUMS_EXCESS | SPLITS, pass_of(1u, member.passes), 0.0);
     let own = collider(member.proxy, state_at(member.index));
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
         var contact = contact_at(k);
@@ -171,10 +173,11 @@ fn measure_and_warm_start(member: Member) {
     offer_restart(member, twist_of(state), 0u, 1u - clock.side);
 }
 
-// Takes a restart, and forecasts the impacts that are to come or, after the passes, those that were agreed.
+// Takes a restart and the new shares of mass, and forecasts the impacts that are to come or, after the passes, those
+// that were agreed.
 fn restart_and_forecast(member: Member, first_word: u32) {
     clock.cut = cut_of_small_island(member, first_word);
-    begin_sweep(RESTARTS, Pass(), clock.cut);
+    begin_sweep(member.proxy, RESTARTS, Pass(), clock.cut);
     let own = collider(member.proxy, state_at(member.index));
     var strikes = 0.0;
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
@@ -187,6 +190,7 @@ fn restart_and_forecast(member: Member, first_word: u32) {
         let pair = pair_at(own, k, contact.partner);
         var measured = kept_rows(place_kept(member, k), contact.partner);
         measured.restitution = pair.surface.restitution;
+        keep_masses(place_kept(member, k), constraint_of(pair, measured.rows.manifold, weight_in(contact.flags)));
         if select(has(contact.flags, CONTACT_STRIKES), impends(member.proxy, own.state, contact, measured), first_word == 0u) {
             let impact = forecast(pair, measured.rows.manifold);
             keep_impact(place_kept(member, k), impact);
@@ -249,7 +253,7 @@ fn is_stirred(member: Member) -> bool {
 fn relax(member: Member, number: u32) {
     var state = state_at(member.index);
     if number == 1u || (is_stirred(member) && number <= member.passes + PLAIN_PASSES) {
-        begin_sweep(RELAXES, pass_of(number, member.passes), 0.0);
+        begin_sweep(member.proxy, RELAXES, pass_of(number, member.passes), 0.0);
         sweep_kept(member);
         let change = response(inv_masses(member.proxy), sweeping.change);
         let speed = manhattan(change.linear) + abs(change.angular) * member.proxy.size;
@@ -265,7 +269,7 @@ fn relax(member: Member, number: u32) {
 // What the passes have overshot would be a bounce.
 fn offer_second_restart(member: Member) {
     if is_stirred(member) {
-        begin_sweep(SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
+        begin_sweep(member.proxy, SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
         offer_restart(member, twist_of(sweep_kept(member)), 4u, clock.side);
     }
 }
@@ -318,7 +322,7 @@ fn share_mass(member: Member, round_number: u32) {
 }
 
 fn finish(member: Member) {
-    begin_sweep(FINISHES, pass_of(1u, member.passes), 0.0);
+    begin_sweep(member.proxy, FINISHES, pass_of(1u, member.passes), 0.0);
     let own = collider(member.proxy, state_at(member.index));
     let rounds = atomicLoad(&sharing_rounds[member.island]);
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {

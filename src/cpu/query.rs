@@ -13,14 +13,7 @@ use crate::layout::{CIRCLE, NONE, Params, Probe, REPORT_FOUND, Report};
 use crate::tuning::{HUGE, ROUNDING};
 
 /// Calls `visit` with the slot of every mover of a level whose centre may be in a box.
-fn movers_in(
-    params: &Params,
-    arrays: &Arrays,
-    level: &Level,
-    centre: Vec2,
-    half: Vec2,
-    mut visit: impl FnMut(u32),
-) {
+fn movers_in(params: &Params, arrays: &Arrays, level: &Level, centre: Vec2, half: Vec2, mut visit: impl FnMut(u32)) {
     let half = half + ROUNDING * (centre.abs() + half);
     let span = grid::span(params, level, centre - half, centre + half);
     for run in (0..span.runs).map(|number| grid::run(params, &arrays.starts, &span, number)) {

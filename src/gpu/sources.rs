@@ -38,15 +38,6 @@ pub(super) static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
         ("frame", frame::wgsl_structs() + &frame::wgsl_constants()),
         ("bindings", Role::ALL.map(|(role, name)| format!("const {name}: u32 = {};\n", role as u32)).concat()),
     ];
-    let disk: Vec<(&str, &str)> = FILES
-        .iter()
-        .map(|&(p, s)| {
-            (
-                p,
-                std::env::var("SHADERS")
-                    .map_or(s, |d| String::leak(std::fs::read_to_string(format!("{d}/{p}.wesl")).unwrap())),
-            )
-        })
-        .collect(); // TEMP
-    Package::new(declared_in_rust.iter().map(|(path, source)| (*path, source.as_str())).chain(disk))
+    let spelled_out = declared_in_rust.iter().map(|(path, source)| (*path, source.as_str()));
+    Package::new(spelled_out.chain(FILES.iter().copied()))
 });

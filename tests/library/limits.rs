@@ -126,14 +126,14 @@ fn gpu_moves_the_last_body_like_the_first_beyond_the_workgroup_limit() -> Result
 #[test]
 fn gpu_takes_a_snapshot_larger_than_its_largest_buffer() -> Result<()> {
     let mut world = builder(Backend::Gpu).settings(Settings::default().substeps(1)).build()?;
-    let beads = world.add_all((0..1_000_000).map(|k| Body::circle(0.2).at((k / 10) as f32, -(k % 10) as f32)))?;
-    let rods = beads.chunks(10).flat_map(|chain| chain.windows(2).map(|pair| Link::rod(pair[0], pair[1], 1.0)));
+    let beads = world.add_all((0..999_999).map(|k| Body::circle(0.2).at((k / 3) as f32, -(k % 3) as f32)))?;
+    let rods = beads.chunks(3).flat_map(|chain| chain.windows(2).map(|pair| Link::rod(pair[0], pair[1], 1.0)));
     world.add_links(&rods.collect::<Vec<_>>())?;
-    world.set_velocity(beads[999_999], -Vec2::Y)?;
+    world.set_velocity(beads[999_998], -Vec2::Y)?;
     world.step()?;
     let mut copy = builder(Backend::Cpu).restore(&world.snapshot()?)?;
     let links = world.link_states()?;
-    assert!(links.len() == 900_000 && links[899_999].1.force > 0.0 && links == copy.link_states()?);
+    assert!(links.len() == 666_666 && links[666_665].1.force > 0.0 && links == copy.link_states()?);
     assert!(world.states()?.iter().eq(copy.states()?.iter()));
     Ok(())
 }

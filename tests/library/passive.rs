@@ -194,6 +194,15 @@ on_both_backends!(
         Ok(())
     }
 
+    // A box spins between two heavy discs, which turns its rows within a step; and stiff springs meet elastic impacts.
+    fn hard_cases_gain_no_energy(backend: Backend) -> Result<()> {
+        for seed in [2703, 805, 1713, 3168] {
+            let peak = free(backend, seed, no_gravity())?.peak_energy(60)?;
+            assert!(peak <= 1.01, "the energy reached {peak} times its first value with seed {seed}");
+        }
+        Ok(())
+    }
+
     fn free_systems_keep_their_momentum(backend: Backend) -> Result<()> {
         for seed in seeds(backend) {
             let mut scene = free(backend, seed, no_gravity())?;
@@ -213,7 +222,7 @@ on_both_backends!(
             while still < 4 {
                 assert!(scene.world.steps() < 3600, "still moving after a minute with seed {seed}");
                 scene.world.step_by(20)?;
-                still = if scene.top_speed()? < 0.01 { still + 1 } else { 0 };
+                still = if scene.top_speed()? < 0.002 { still + 1 } else { 0 };
             }
             let weight: f32 = scene.bodies.iter().map(|(_, body)| G * body.get_mass()).sum();
             let load: Vec2 = scene.world.loads()?.iter().map(|load| load.force).sum();

@@ -4,9 +4,10 @@
 
 use super::chebyshev::Pass;
 use super::contact::{Constraint, Terms, restarted, share_above_mean};
-use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast};
+use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast, time_taken};
 use super::integrate::{Chase, Gathered, accelerated, integrated};
 use super::joint::JointRows;
+use super::mass_split::{Stiffness, joints_with_rows};
 use super::restart::{Excess, followed};
 use crate::cpu::broad_phase::filter::{is_watched, owns};
 use crate::cpu::broad_phase::lists::End;
@@ -81,6 +82,17 @@ pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfC
     };
     let partner = (Some(&pair.other.proxy), &pair.other.state);
     Some(Measured::new(scene, Constraint::new(manifold, terms), contact.partner, partner))
+}
+
+/// Gives a contact's rows the masses that its bodies' present shares come to.
+#[inline]
+pub(crate) fn reweigh_contact(scene: &Scene, own: &State, partner: u32, measured: &mut Measured<Constraint>) {
+    let mut terms = measured.rows.terms;
+    terms.own.linear = own.inv_share;
+    if partner & PARTNER_FIXED == 0 {
+        terms.other.linear = scene.states[measured.place as usize].inv_share;
+    }
+    measured.rows = Constraint::new(measured.rows.manifold, terms);
 }
 
 #[inline]
@@ -164,6 +176,18 @@ impl BodySweep<'_> {
         let acceleration = Twist { linear: own.acceleration, angular: own.angular_acceleration };
         let twist = accelerated(params, state.twist(), acceleration, own.inv_masses().response(impulse));
         State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }
+    }
+
+    /// A state with the body's mass split among its rows as they lie now. Several passes would soon diverge with a
+    /// split that the rows have turned away from.
+    #[inline]
+    pub fn split(&mut self, state: State) -> State {
+        let mut stiffness = Stiffness::of_joints(joints_with_rows(self.ends), self.proxy.inv_unit_inertia);
+        for (_, measured) in with_rows(self.contacts, self.constraints) {
+            let Constraint { manifold, terms, .. } = &measured.rows;
+            stiffness.add_contact(manifold, terms.weight, terms.friction, terms.rolling_arm);
+        }
+        State { inv_share: self.proxy.inv_mass * stiffness.ways(), ..state }
     }
 
     /// Gathers the terms of a restart.
@@ -344,8 +368,9 @@ pub(crate) fn strike(
     let pair = contact.pair(scene, &own);
     let impact = forecast(params, &pair, &constraint.manifold);
     if impact.time < 2.0 * params.h {
-        let blow = collide(params, &pair, &impact, sharing);
-        gathered.add_blow(params.h, &impact, &blow);
+        let taken = Impact { time: time_taken(params, &pair, &impact), ..impact };
+        let blow = collide(params, &pair, &taken, sharing);
+        gathered.add_blow(params.h, &taken, &blow);
         (contact.total_normal, contact.total_friction) =
             (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
         if is_fast(params, pair.size, impact.speed) {

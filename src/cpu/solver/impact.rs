@@ -9,8 +9,8 @@ use crate::cpu::math::real::Real;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::manifold::{Manifold, ManifoldPoint};
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::layout::{MAY_STOP, NO_NOMINEE, PARTNER_NAME, Params};
-use crate::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS};
+use crate::layout::{LINKED, MAY_STOP, NO_NOMINEE, PARTNER_NAME, Params};
+use crate::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Impact {
@@ -133,6 +133,17 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
         }
     }
     first
+}
+
+/// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against
+/// its springs with no work done, so a linked one collides as near the middle as its size allows.
+#[inline]
+pub(crate) fn time_taken(params: &Params, pair: &ContactPair, impact: &Impact) -> f32 {
+    if (pair.own.proxy.flags | pair.other.proxy.flags) & LINKED == 0 {
+        return impact.time;
+    }
+    let (time, leeway) = (impact.time.max(0.0), SINK * pair.size / impact.speed);
+    time + clamped(0.5 * params.h - time, leeway)
 }
 
 /// The impulse that stops the approach, and what a unit of it does to the body.

@@ -27,10 +27,14 @@ pub(crate) enum Sweep {
     PassAndWarmStart,
 }
 
+fn is_fused(params: &Params) -> bool {
+    params.passes == 1 && !params.has(HAS_LINKS)
+}
+
 impl Sweep {
     /// The sweeps of a substep. With several passes or a joint, the warm start measures afresh.
     pub fn all(params: &Params, substep: u32) -> impl Iterator<Item = Self> + use<> {
-        let is_fused = params.passes == 1 && !params.has(HAS_LINKS);
+        let is_fused = is_fused(params);
         let pass = if is_fused && substep + 1 < params.substeps { |_| Self::PassAndWarmStart } else { Self::Pass };
         (substep == 0 || !is_fused).then_some(Self::WarmStart).into_iter().chain((1..=params.passes).map(pass))
     }
@@ -42,6 +46,11 @@ impl Sweep {
             Self::Pass(number) => number,
             Self::PassAndWarmStart => 1,
         }
+    }
+
+    /// Whether it splits the bodies' masses afresh.
+    pub fn splits(self, params: &Params) -> bool {
+        self == Self::WarmStart && !is_fused(params)
     }
 
     pub fn warm_starts(self) -> bool {
@@ -104,6 +113,9 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
     if sweep.warm_starts() {
         state.status = state.status & !NO_NOMINEE | nomination.unwrap_or_else(|| body.nominate()).status;
         state = body.warm_start(state);
+        if sweep.splits(scene.params) {
+            state = body.split(state);
+        }
         if scene.params.has(ISLANDS) {
             yielded.add_excess((scene, islands), index, state.twist(), &body.excess(&pass));
         }

@@ -1,9 +1,16 @@
 //! How many ways a body's mass is split among its rows, so that no mode of a Jacobi pass has a gain above 1.
 
+use crate::cpu::broad_phase::lists::End;
 use crate::cpu::math::dimension::{AngVector, InvInertia, Vector};
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::manifold::Manifold;
+use crate::layout::JOINT_SPRING;
 use crate::tuning::FRICTION_WEIGHT;
+
+/// The number of a body's joints that have rows. An undamped spring has none.
+pub(crate) fn joints_with_rows(ends: &[End]) -> f32 {
+    ends.iter().filter(|end| end.flags & JOINT_SPRING == 0 || end.damping > 0.0).count() as f32
+}
 
 /// The sum of c u uᵀ over a body's rows, where c is a row's weight and u the unit vector along M^-½ Jᵀ.
 pub(crate) struct Stiffness<R: Real = f32> {

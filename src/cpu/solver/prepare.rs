@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::cache::{cached, unpack_normal};
-use super::mass_split::Stiffness;
+use super::mass_split::{Stiffness, joints_with_rows};
 use crate::backend::History;
 use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
 use crate::cpu::broad_phase::filter::owns;
@@ -17,8 +17,8 @@ use crate::cpu::narrow_phase::manifold::Manifold;
 use crate::cpu::narrow_phase::pair::ContactPair;
 use crate::cpu::narrow_phase::surface::{Opening, Surfaces, is_adjusted};
 use crate::layout::{
-    CONTACT_REFUSED, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_HOOK, JOINT_SPRING, LOADED,
-    PARTNER_PASSIVE, PARTNER_STATIC, Params, State,
+    CONTACT_REFUSED, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_HOOK, LOADED, PARTNER_PASSIVE,
+    PARTNER_STATIC, Params, State,
 };
 use crate::tuning::{CONTACT_TOLERANCE, FAR_WEIGHT, MARGIN, SAME_NORMAL};
 
@@ -45,11 +45,6 @@ pub(crate) fn weight_of<R: Real>(
     }
     let weight = R::pick(manifold.solid, -nearest / (size * MARGIN) + 2.0, size.constant(0.0));
     weight.at_least(FAR_WEIGHT).at_most(1.0) * CONTACT_WEIGHT as f32
-}
-
-/// The number of a body's joints that have rows. An undamped spring has none.
-pub(crate) fn joints_with_rows(ends: &[End]) -> f32 {
-    ends.iter().filter(|end| end.flags & JOINT_SPRING == 0 || end.damping > 0.0).count() as f32
 }
 
 fn recalled<'a>(history: &'a History, pair: &ContactPair, partner: u32, gap: f32) -> Option<&'a CachedContact> {

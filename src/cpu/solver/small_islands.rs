@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint};
+use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint, reweigh_contact};
 use super::chebyshev::Pass;
 use super::impact::{Sharing, forecast, stopping};
 use super::restart::Sums;
@@ -101,6 +101,18 @@ impl Island {
         }
     }
 
+    fn reweigh(&mut self, scene: &Scene) {
+        let scene = &Scene { states: &self.states, ..*scene };
+        for (Member { contacts, ends, .. }, own) in self.members.iter().zip(&self.states) {
+            for (contact, measured) in
+                self.contacts[contacts.clone()].iter().zip(&mut self.constraints[contacts.clone()])
+            {
+                measured.iter_mut().for_each(|measured| reweigh_contact(scene, own, contact.partner, measured));
+            }
+            ends.clone().for_each(|end| self.joints[end] = measure_joint(scene, own, &self.ends[end]));
+        }
+    }
+
     /// Gives every member its next state, from those that all had before.
     #[inline(always)]
     fn sweep(&mut self, scene: &Scene, mut next: impl FnMut(usize, BodySweep) -> State) {
@@ -175,7 +187,11 @@ impl Island {
     fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
         let params = scene.params;
         self.measure(scene);
-        let cut = self.restart(scene, plan, &mut notes.undo, |body| body.warm_start(*body.state));
+        let cut = self.restart(scene, plan, &mut notes.undo, |body| {
+            let state = body.warm_start(*body.state);
+            body.split(state)
+        });
+        self.reweigh(scene);
         notes.earliest.clear();
         self.sweep(scene, |_, mut body| {
             body.restart(cut);

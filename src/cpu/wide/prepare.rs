@@ -21,8 +21,8 @@ use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::narrow_phase::pair::Material;
 use crate::cpu::solver::cache::cached;
-use crate::cpu::solver::mass_split::Stiffness;
-use crate::cpu::solver::prepare::{Past, Recalled, joints_with_rows, prepare_mover, weight_of};
+use crate::cpu::solver::mass_split::{Stiffness, joints_with_rows};
+use crate::cpu::solver::prepare::{Past, Recalled, prepare_mover, weight_of};
 use crate::layout::{
     ALIVE, CIRCLE, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED, PARTNER_FIXED,
     PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,

@@ -26,6 +26,7 @@ use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean
 use crate::cpu::solver::impact::{approach, collides};
 use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
 use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, sweep_mover};
+use crate::cpu::solver::mass_split::Stiffness;
 use crate::cpu::solver::restart::{Excess, followed};
 use crate::layout::{
     CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
@@ -51,6 +52,7 @@ struct Sums<S: Simd> {
     warm_start: Twist<Wide<S>>,
     loaded: Mask<S>,
     excess: Excess<Wide<S>>,
+    stiffness: Stiffness<Wide<S>>,
 }
 
 struct Sweeper<'a, S: Simd, const TURNS: bool> {
@@ -166,7 +168,9 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         let Self { simd, scene: &Scene { params, .. }, sweep, ref pass, .. } = *self;
         let (still, zero, far) = (Twist::zero(simd), Wide::splat(simd, 0.0), Wide::splat(simd, HUGE));
         let (loaded, excess) = (Mask::splat(simd, false), Excess { impulse: still, slope: zero, stored: zero });
-        let mut sums = Sums { change: still, push: still, clearance: far, warm_start: still, loaded, excess };
+        let stiffness = Stiffness::of_joints(zero, self.masses(pack).unit_inertia);
+        let mut sums =
+            Sums { change: still, push: still, clearance: far, warm_start: still, loaded, excess, stiffness };
         for ((number, place), measured) in (0u32..).zip(pack.rows()).zip(all) {
             let (active, other) = (load_words(simd, &pack.count).simd_gt(number) & !plain, self.twist(measured.twist));
             let ([_, _, unit_inertia, rolling_arm], row) = (self.turning(table, place), &mut table.rows[place]);
@@ -221,6 +225,9 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 sums.push = sums.push + constraint.push((params, pass), impulse).only(acts);
                 let clearance = measured.may_stop.select(-far, constraint.clearance(params, own.twist, other));
                 sums.clearance = sums.clearance.at_most(active.select(clearance, far));
+            }
+            if sweep.splits(params) {
+                sums.stiffness.add_contact(&manifold, only(terms.weight, active), terms.friction, rolling_arm);
             }
             if sweep.warm_starts() {
                 let loaded = active & impulse.is_loaded();
@@ -302,6 +309,9 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 }
                 next = States::gather(simd, &each_lane!(lane => &next_states[pack.index[lane] as usize % CHUNK]));
             }
+        }
+        if sweep.splits(params) {
+            next.inv_share = masses.linear * sums.stiffness.ways();
         }
         if sweep.warm_starts() {
             let [x, y, angular] = &pack.acceleration;
