@@ -41,6 +41,9 @@ shared_constants! {
     const FLUSH: f32 = 2e-3;
     /// Overlap, in sizes, beyond what its load explains, that a pair keeps without being pushed apart.
     const PUSH_SLOP: f32 = 0.02;
+    /// A contact's spring presses on that much of it too, which is what frees a light body from between heavy ones.
+    /// With fewer substeps than this it presses on more, so as to take no longer.
+    const PRESSING_SUBSTEPS: f32 = 8.0;
     /// Speed at which the rest is removed, in sizes per step. Faster reads as an explosion.
     const PUSH_SPEED: f32 = 0.1;
     /// Share of a very deep overlap that is removed per step, so that a buried grain surfaces soon.

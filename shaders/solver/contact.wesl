@@ -9,7 +9,8 @@ import package::narrow_phase::pair::{ContactPair, rolling_arm_of};
 import package::solver::chebyshev::{Pass, advance};
 import package::solver::restart::Excess;
 import package::tuning::{
-    FRICTION_WEIGHT, HUGE, LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK, TOUCH_SLOP,
+    FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK,
+    TOUCH_SLOP,
 };
 
 // A contact's rows during a substep.
@@ -67,7 +68,8 @@ fn clear_gap(constraint: Constraint, point: ManifoldPoint) -> f32 {
 fn normal_error(constraint: Constraint, now: Pass, point: ManifoldPoint, mass: f32, impulse: f32, speed: f32) -> f32 {
     let gap = clear_gap(constraint, point);
     let stiffness = mass * (LEAK * REST_STIFFNESS * params.inv_h);
-    let shed = max(impulse * now.leak + stiffness * min(gap, 0.0), stiffness * constraint.size * -PUSH_SLOP);
+    let slop = PUSH_SLOP * max(PRESSING_SUBSTEPS * params.h / params.dt, 1.0);
+    let shed = max(impulse * now.leak + stiffness * min(gap, 0.0), stiffness * constraint.size * -slop);
     return shed + mass * (speed + max(gap, 0.0) * params.inv_h);
 }
 

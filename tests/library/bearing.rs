@@ -29,7 +29,8 @@ fn settle_bed(world: &mut World, diameter: f32, restitution: f32, steps: u32) ->
         let place =
             diameter * vec2(1.3 * (k % 16) as f32 + 0.3 * (k / 16 % 2) as f32 - 9.9, 0.7 + 1.3 * (k / 16) as f32);
         let disc = Body::circle(diameter * draw.between(0.4, 0.6)).at(place.x, place.y);
-        disc.friction(0.5).rolling_friction(0.05).restitution(restitution)
+        // Rougher discs that cannot turn would stand in loose columns, unless bounces shake them down.
+        disc.friction(0.1).rolling_friction(0.05).restitution(restitution)
     }))?;
     world.step_by(steps)?;
     let depths: Vec<_> = world.contacts()?.iter().map(|contact| contact.depth).filter(|&depth| depth > 0.0).collect();
@@ -81,7 +82,7 @@ on_both_backends!(
             let [dull, bouncy] =
                 [0.0, 0.8].map(|e| settle_bed(&mut world_with(backend, settings.clone())?, 1.0, e, 600));
             let (dull, (overlap, load)) = (dull?.0, bouncy?);
-            assert!(overlap < 1.5 * dull, "an overlap of {overlap}, and of {dull} in the dull bed");
+            assert!(overlap < 1.25 * dull, "an overlap of {overlap}, and of {dull} in the dull bed");
             assert_near!(load, 1.0, 0.03);
         }
         Ok(())

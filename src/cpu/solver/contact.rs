@@ -8,7 +8,8 @@ use crate::cpu::narrow_phase::half_contact::Rows;
 use crate::cpu::narrow_phase::manifold::{Levers, Manifold};
 use crate::layout::Params;
 use crate::tuning::{
-    FRICTION_WEIGHT, HUGE, LEAK, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK, TOUCH_SLOP,
+    FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS,
+    SINK, TOUCH_SLOP,
 };
 
 /// What stays the same for a pair through a step.
@@ -96,7 +97,8 @@ impl<R: Real> Constraint<R> {
     fn error(&self, (params, pass): (&Params, &Pass), (gap, parting, mass): (R, R, R), impulse: R) -> R {
         let (gap, stiffness) = (self.clear(gap), mass * (LEAK * REST_STIFFNESS * params.inv_h));
         let unsprung = impulse * pass.leak + stiffness * gap.at_most(0.0);
-        let shed = unsprung.at_least(stiffness * self.terms.size * -PUSH_SLOP);
+        let slop = PUSH_SLOP * (PRESSING_SUBSTEPS * params.h / params.dt).max(1.0);
+        let shed = unsprung.at_least(stiffness * self.terms.size * -slop);
         shed + mass * (parting + gap.at_least(0.0) * params.inv_h)
     }
 
