@@ -1,5 +1,6 @@
 //! The backend's storage buffers, and how they grow.
 
+use glam::Vec2;
 use wgpu::BufferUsages;
 
 use super::faults::allocate;
@@ -77,8 +78,9 @@ const SCRATCH_KEPT: usize = 64 << 10;
 pub(super) const FEWEST_REPORTS: usize = 256;
 pub(super) const FEWEST_KEPT_ROWS: usize = 1024;
 const FEWEST_LARGE_ISLANDS: usize = 16;
-/// A settled pile has about 2.3.
+/// The room for pairs that a world starts with. A settled pile has about 2.3, and without gravity few worlds pile up.
 const PAIRS_PER_MOVER: f64 = 2.5;
+const PAIRS_PER_WEIGHTLESS_MOVER: f64 = 1.0;
 
 pub(crate) struct Buffers {
     device: wgpu::Device,
@@ -219,7 +221,8 @@ impl Buffers {
 
     /// The pairs that a step will have room for.
     pub fn pairs_for(&self, job: &Job) -> usize {
-        let usual = (PAIRS_PER_MOVER * f64::from(job.params.mover_count)) as usize + 64;
+        let per_mover = if job.params.gravity == Vec2::ZERO { PAIRS_PER_WEIGHTLESS_MOVER } else { PAIRS_PER_MOVER };
+        let usual = (per_mover * f64::from(job.params.mover_count)) as usize + 64;
         self.pair_capacity
             .max(if self.pairs_follow_movers { usual } else { 0 })
             .min(self.pair_limit(job, self.kept_row_capacity))
