@@ -6,8 +6,8 @@ import package::buffers::large_islands;
 import package::frame::{LONG_LIST, SEVERAL_SWEEPS, SUM_WORDS, WORKGROUP};
 import package::job::{Thread, dispatch_pass, dispatch_substep, frame, params, thread_index, uses};
 import package::layout::{
-    ASLEEP, CIRCLE, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX,
-    PARTNER_PASSIVE, Proxy, SLEEPS, State,
+    ASLEEP, CIRCLE, CONTACT_STRIKES, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE, NO_NOMINEE, PARTNER_FIXED,
+    PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
 };
 import package::math::bits::has;
 import package::math::dimension::UNTURNED;
@@ -43,13 +43,18 @@ fn passes_in_substep() -> u32 {
     return select(1u, params.passes, has_several_sweeps());
 }
 
+// With joints it follows the last pass, so that impacts are worked out from what their pulls leave.
+fn last_sweep() -> u32 {
+    return passes_in_substep() + u32(uses(HAS_LINKS));
+}
+
 // Whether this sweep decides which pairs collide.
 fn chooses_impacts() -> bool {
     return dispatch_pass == 1u;
 }
 
 fn last_added(k: u32) -> Rows {
-    if has_several_sweeps() && dispatch_pass > 1u {
+    if dispatch_pass > 1u && dispatch_pass <= passes_in_substep() {
         return rows_of(floats_at(frame.last_passes + k));
     }
     return Rows();
@@ -131,8 +136,8 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
 fn duties_of_sweep() -> u32 {
     let goes_on = !has_several_sweeps() && dispatch_substep + 1u < params.substeps;
     return select(0u, RESTARTS, chooses_impacts())
-        | select(0u, RELAXES, dispatch_pass > 0u)
-        | select(0u, FINISHES, dispatch_pass == passes_in_substep())
+        | select(0u, RELAXES, dispatch_pass > 0u && dispatch_pass <= passes_in_substep())
+        | select(0u, FINISHES, dispatch_pass == last_sweep())
         | select(0u, WARM_STARTS | SUMS_EXCESS, dispatch_pass == 0u || goes_on)
         | select(0u, SPLITS, has_several_sweeps() && dispatch_pass == 0u);
 }
@@ -225,7 +230,7 @@ fn is_in_sweep(own: Proxy) -> bool {
 fn solve(thread: Thread) {
     let index = thread_index(thread);
     let duties = duties_of_sweep();
-    let sweeps_before = dispatch_substep * select(1u, params.passes + 1u, has_several_sweeps()) + dispatch_pass;
+    let sweeps_before = dispatch_substep * select(1u, last_sweep() + 1u, has_several_sweeps()) + dispatch_pass;
     clock = Clock(dispatch_substep, (sweeps_before + 1u) % 2u, 0.0);
     var island = NONE;
     var sums = Sums();

@@ -7,6 +7,7 @@ use super::frame::{
 use super::passes::{Kernel, Pass};
 use super::{Adapter, GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
+use crate::cpu::solver::large_islands::last_sweep;
 use crate::layout::{HAS_HOOK, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_SURFACES, ISLANDS, Params, SLEEPS};
 
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ fn has_several_sweeps(params: &Params) -> bool {
 /// The substep and pass of each sweep of the large islands.
 pub(super) fn sweeps_of(params: &Params) -> impl Iterator<Item = (u32, u32)> {
     (0..params.substeps).flat_map(|substep| {
-        (u32::from(substep > 0 && !has_several_sweeps(params))..=params.passes).map(move |pass| (substep, pass))
+        (u32::from(substep > 0 && !has_several_sweeps(params))..=last_sweep(params)).map(move |pass| (substep, pass))
     })
 }
 

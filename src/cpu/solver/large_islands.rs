@@ -21,7 +21,7 @@ use crate::tuning::HUGE;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sweep {
     WarmStart,
-    /// Passes count from 1. The last moves the bodies.
+    /// Passes count from 1, up to `last_sweep`.
     Pass(u32),
     /// A substep's only pass, which goes on to warm start the next along the same normals.
     PassAndWarmStart,
@@ -31,21 +31,35 @@ fn is_fused(params: &Params) -> bool {
     params.passes == 1 && !params.has(HAS_LINKS)
 }
 
+/// The number of the sweep that takes a substep's impacts and moves the bodies. With joints it follows the last pass,
+/// since an impact that is worked out beside a joint's pull, and not from what that leaves, can add energy.
+pub(crate) fn last_sweep(params: &Params) -> u32 {
+    params.passes + u32::from(params.has(HAS_LINKS))
+}
+
 impl Sweep {
     /// The sweeps of a substep. With several passes or a joint, the warm start measures afresh.
     pub fn all(params: &Params, substep: u32) -> impl Iterator<Item = Self> + use<> {
         let is_fused = is_fused(params);
         let pass = if is_fused && substep + 1 < params.substeps { |_| Self::PassAndWarmStart } else { Self::Pass };
-        (substep == 0 || !is_fused).then_some(Self::WarmStart).into_iter().chain((1..=params.passes).map(pass))
+        (substep == 0 || !is_fused).then_some(Self::WarmStart).into_iter().chain((1..=last_sweep(params)).map(pass))
     }
 
-    /// The pass that it takes, or 0.
+    /// A warm start alone is 0.
     pub fn number(self) -> u32 {
         match self {
             Self::WarmStart => 0,
             Self::Pass(number) => number,
             Self::PassAndWarmStart => 1,
         }
+    }
+
+    pub fn relaxes(self, params: &Params) -> bool {
+        (1..=params.passes).contains(&self.number())
+    }
+
+    pub fn finishes(self, params: &Params) -> bool {
+        self.number() == last_sweep(params)
     }
 
     /// Whether it splits the bodies' masses afresh.
@@ -104,10 +118,10 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
             body.note_soft_hits(&mut yielded.hits);
         }
     }
-    if sweep != Sweep::WarmStart {
+    if sweep.relaxes(scene.params) {
         state = state.with_twist(state.twist() + body.relax(&pass));
     }
-    if sweep.number() == scene.params.passes {
+    if sweep.finishes(scene.params) {
         state = body.finish(&pass, state.twist(), |_| (Sharing::ALONE, Sharing::ALONE), &mut yielded.hits);
     }
     if sweep.warm_starts() {

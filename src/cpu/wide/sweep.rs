@@ -191,7 +191,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 let cleared = flags & !(CONTACT_HELD | CONTACT_STRIKES);
                 row.flags = active.select(is_over.select(cleared & !CONTACT_WAIT, cleared), flags).into();
             }
-            if sweep != Sweep::WarmStart {
+            if sweep.relaxes(params) {
                 let (before, mut step) = (impulse, Rows { first: zero, second: zero, friction: zero, rolling: zero });
                 if let Some(steps) = table.steps.get(place) {
                     (step.first, step.second) = (load(simd, &steps.first), load(simd, &steps.second));
@@ -213,7 +213,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 keep(&mut table.turning[place].second_impulse, active, impulse.second);
                 keep(&mut table.turning[place].rolling_impulse, active, impulse.rolling);
             }
-            if sweep.number() == params.passes {
+            if sweep.finishes(params) {
                 let pressed = impulse.first + impulse.second;
                 if params.has(ISLANDS) {
                     mean = followed(params, mean, pressed);
@@ -289,10 +289,10 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         let plain = self.measure((pack, table), &own, measured);
         let sums = self.solve((pack, table), &own, measured, plain);
         let (quiet, mut next) = (movers & !plain.to_bitmask(), own);
-        if sweep != Sweep::WarmStart {
+        if sweep.relaxes(params) {
             next.twist = own.twist + masses.response(sums.change);
         }
-        if sweep.number() == params.passes {
+        if sweep.finishes(params) {
             let (twist, (moved, hindered)) = (next.twist, self.moved(pack, &own, next.twist, &sums));
             next = moved;
             if hindered & quiet != 0 {
