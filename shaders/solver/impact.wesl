@@ -130,13 +130,14 @@ fn forecast(pair: ContactPair, now: Manifold) -> Impact {
 }
 
 // The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against its
-// springs with no work done, so a linked one collides as near the middle as its size allows.
+// springs with no work done, so a linked one bounces as near the middle as its size allows. The duller the collision,
+// the nearer it keeps to its true time, or the bodies would stop short of each other.
 fn time_taken(pair: ContactPair, impact: Impact) -> f32 {
-    if !uses(HAS_LINKS) || !has(pair.own.proxy.flags | pair.other.proxy.flags, LINKED) {
+    if !uses(HAS_LINKS) || !has(pair.own.proxy.flags | pair.other.proxy.flags, LINKED) || !bounces(pair.surface.restitution, impact.speed) {
         return impact.time;
     }
     let time = max(impact.time, 0.0);
-    return time + clamped(0.5 * params.h - time, SINK * pair.size / impact.speed);
+    return time + pair.surface.restitution * clamped(0.5 * params.h - time, SINK * pair.size / impact.speed);
 }
 
 // The impulse that stops the approach.

@@ -136,14 +136,16 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
 }
 
 /// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against
-/// its springs with no work done, so a linked one collides as near the middle as its size allows.
+/// its springs with no work done, so a linked one bounces as near the middle as its size allows. The duller the
+/// collision, the nearer it keeps to its true time, or the bodies would stop short of each other.
 #[inline]
 pub(crate) fn time_taken(params: &Params, pair: &ContactPair, impact: &Impact) -> f32 {
-    if (pair.own.proxy.flags | pair.other.proxy.flags) & LINKED == 0 {
+    let restitution = pair.surface.restitution;
+    if (pair.own.proxy.flags | pair.other.proxy.flags) & LINKED == 0 || !bounces(params, restitution, impact.speed) {
         return impact.time;
     }
     let (time, leeway) = (impact.time.max(0.0), SINK * pair.size / impact.speed);
-    time + clamped(0.5 * params.h - time, leeway)
+    time + restitution * clamped(0.5 * params.h - time, leeway)
 }
 
 /// The impulse that stops the approach, and what a unit of it does to the body.

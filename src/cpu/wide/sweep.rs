@@ -206,6 +206,8 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                     keep(&mut steps.friction, acts, step.friction);
                     keep(&mut steps.rolling, acts, step.rolling);
                 }
+            } else {
+                impulse = impulse.only(acts);
             }
             keep(&mut row.first_impulse, active, impulse.first);
             keep(&mut row.friction_impulse, active, impulse.friction);

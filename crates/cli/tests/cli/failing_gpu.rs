@@ -44,7 +44,7 @@ fn run_takes_the_cpu_and_says_so_when_the_gpu_refuses_a_pass() {
 #[test]
 fn run_that_runs_out_of_memory_writes_its_outputs_as_of_the_last_step() {
     // Two crowds that ignore themselves, and meet after about fifty steps.
-    let crowds = ["0,0,0,1,2\n".repeat(1900), "-6,0,1,2,1\n".repeat(1900)].concat().replace('\n', ",0.5\n");
+    let crowds = ["0,0,0,1,2\n".repeat(1400), "-6,0,1,2,1\n".repeat(1400)].concat().replace('\n', ",0.5\n");
     let folder = Folder::with(&[("crowds.csv", &format!("x,y,vx,layer,mask,radius\n{crowds}"))]);
     let arguments =
         "run crowds.csv --gravity 0,0 --dt 0.1 --substeps 1 --steps 90 --save a.shingle --checkpoint 2 --out out.csv";
@@ -57,5 +57,5 @@ fn run_that_runs_out_of_memory_writes_its_outputs_as_of_the_last_step() {
         status == Some(1) && noted.contains("out of GPU memory") && noted.contains(&format!("step {step},")),
         "{noted}"
     );
-    assert!((folder.column("out.csv", "x")[3799] - (0.1 * step as f64 - 6.0)).abs() < 1e-3 && step > 40, "{step}");
+    assert!((folder.column("out.csv", "x")[2799] - (0.1 * step as f64 - 6.0)).abs() < 1e-3 && step > 40, "{step}");
 }
