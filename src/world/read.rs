@@ -207,6 +207,7 @@ impl World {
     }
 
     /// The events that have arrived and have not been taken.
+    #[cfg(feature = "scene")]
     pub(crate) fn unread_events(&self) -> &[Event] {
         &self.tracker.unread
     }
