@@ -78,7 +78,7 @@ pub(super) fn avalanche(stones: usize) -> Result<Scene> {
         let (row, x) = (index / columns, PITCH * ((index % columns) as f32 + 0.5));
         let position = vec2(x, (side - x / SLOPE.x) * SLOPE.y + PITCH * (row as f32 + 0.6));
         let (size, stone) = (scatter(index) as f32, Body { position, ..grain().density(1.0) });
-        if index % 5 == 0 {
+        if index.is_multiple_of(5) {
             stone.shape(Shape::rect(0.7 + 0.3 * size, 0.6)).angle(scatter(index / 5) as f32 * std::f32::consts::PI)
         } else {
             stone.shape(Shape::circle(0.4 + 0.2 * size)).rolling_friction(0.02)

@@ -163,7 +163,6 @@ impl Slot {
             angular_acceleration,
             angular_retained: retained(body.angular_damping),
             joint_count: self.links,
-            ..Properties::default()
         }
     }
 }

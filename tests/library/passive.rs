@@ -154,7 +154,7 @@ pub fn any_material(seed: u64) -> impl Fn(Body, &mut Draw) -> Body {
     move |body, draw| {
         let body = body.restitution([1.0, draw.between(0.0, 1.0), 0.0][(seed / 2 % 3) as usize]);
         let rough = body.friction(draw.between(0.0, 1.0)).rolling_friction(draw.between(-0.3, 0.3).max(0.0));
-        if seed / 6 % 2 == 0 { body.friction(0.0) } else { rough }
+        if (seed / 6).is_multiple_of(2) { body.friction(0.0) } else { rough }
     }
 }
 

@@ -52,7 +52,7 @@ def test_a_gpu_that_refuses_a_pass_is_passed_over_with_a_warning(run):
 def test_a_step_that_the_gpu_has_no_memory_for_raises_memory_error(run):
     run("""
         world = shingle.World()
-        crowd = world.add(x=numpy.zeros(2700), radius=0.5)
+        crowd = world.add(x=numpy.zeros(2000), radius=0.5)
         world.positions()
         fault("no-memory")
         with pytest.raises(MemoryError, match="pairs of nearby bodies"):

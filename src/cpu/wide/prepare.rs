@@ -116,9 +116,11 @@ fn prepare_pack<S: Simd>(
     (pack.size, pack.limited) = (own.material.size.into(), (!lacks(own.flags, LIMITED)).to_bitmask() as u8);
 
     let mut joints = [0.0; LANES];
-    for lane in 0..if ends.all.is_empty() { 0 } else { LANES } {
-        joints[lane] = joints_with_rows(ends.of(pack.index[lane]));
-        pack.plain |= u8::from(!ends.range(pack.index[lane]).is_empty()) << lane;
+    if !ends.all.is_empty() {
+        for (lane, &index) in pack.index.iter().enumerate() {
+            joints[lane] = joints_with_rows(ends.of(index));
+            pack.plain |= u8::from(!ends.range(index).is_empty()) << lane;
+        }
     }
     let mut stiffness = Stiffness::of_joints(Wide::load_array(simd, joints), own.material.inv_unit_inertia);
     let mut unusual = 0;
