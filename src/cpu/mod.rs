@@ -29,7 +29,10 @@ impl CpuStepper {
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let mut pipeline = Pipeline::default();
-        pipeline.kernels = wide::KERNELS;
+        // Unoptimised, the vector stages take a megabyte of stack, which is all that a browser or Windows gives.
+        if !cfg!(unoptimised) {
+            pipeline.kernels = wide::KERNELS;
+        }
         Ok(Self { pipeline, pool: pool.transpose().map_err(|error| Error::Threads(error.to_string()))? })
     }
 }
