@@ -192,6 +192,8 @@ shared_structs! {
         mean_load: f32,
         /// Friction's impulse on the owner over the step, along the normal turned anticlockwise.
         friction_impulse: f32,
+        /// The moment of its normal and rolling impulses over the step: about the centre of the pair's circle, or else its own.
+        moment: f32,
     }
 
     /// The cached contacts that a slot owns, in order of partner.
@@ -335,6 +337,7 @@ shared_constants! {
     const HAS_ROTATION: u32 = 1 << 10;
     /// Some mover is no circle.
     const HAS_BOXES: u32 = 1 << 11;
+    const HAS_ROLLING_FRICTION: u32 = 1 << 12;
 
     // Bits of `Joint::flags`. A live joint that is neither a rope nor a spring is a rod.
     const JOINT_ALIVE: u32 = 1;

@@ -30,6 +30,12 @@ shared_constants! {
     const PLAIN_PASSES: u32 = 3;
     /// A small island stops after one pass if all of them would change no speed by this many sizes a step.
     const CONVERGED: f32 = 2e-5;
+    /// It takes another cycle of twice the passes while a contact's speed is wrong by this many sizes a step.
+    const UNSETTLED: f32 = 4e-4;
+    /// The longest cycle is 2 √(ratio of masses) times as long as the first, up to this many times,
+    const LONGEST_CYCLE: u32 = 32;
+    /// and takes no thread through more contacts than this.
+    const VISITS_PER_CYCLE: u32 = 8192;
 
     /// Overlap, in sizes, that is rounding error and no contact.
     const TOUCH_SLOP: f32 = 1e-4;

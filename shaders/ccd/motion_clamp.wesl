@@ -4,7 +4,7 @@
 import package::ccd::swept_bound::share_within_bound;
 import package::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
 import package::math::bits::has;
-import package::math::dimension::{Vector, rotate};
+import package::math::dimension::{AngVector, Twist, Vector, rotate, swing, unrotate};
 import package::narrow_phase::collider::Collider;
 import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at};
 import package::narrow_phase::outline::{inset, time_of_impact};
@@ -29,8 +29,14 @@ fn carries(carrier: Proxy, load: Proxy) -> bool {
     return (carrier.size >= CARRY_RATIO * load.size) & (CARRY_RATIO * CARRY_RATIO * carrier.inv_mass <= load.inv_mass);
 }
 
+// The move of the body's point that is nearest to the partner's centre.
+fn nearest_move(pair: ContactPair, displacement: Vector, turn: AngVector) -> Vector {
+    let own = pair.own;
+    return displacement + swing(turn, rotate(own.rotation, clamp(unrotate(own.rotation, -pair.delta), -own.half, own.half)));
+}
+
 // The move, against the pair's outline, that a rule tests. Zero where the rule does not apply.
-fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displacement: Vector) -> Vector {
+fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displacement: Vector, nearest: Vector) -> Vector {
     let relative = relative_move(pair, displacement);
     let unyielding = has(partner, PARTNER_FIXED) | carries(pair.other.proxy, pair.own.proxy);
     let equal = !unyielding & !carries(pair.own.proxy, pair.other.proxy) & ((partner & PARTNER_NAME) != struck);
@@ -42,7 +48,7 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
         }
         // The partner may stop, or turn this way. Each takes half of the room, which also keeps a queue in order.
         case KEEP_DISTANCE: {
-            return select(Vector(0.0), 2.0 * displacement, equal & has(pair.other.state.status, MAY_STOP) & (length(displacement) > fast));
+            return select(Vector(0.0), 2.0 * nearest, equal & has(pair.other.state.status, MAY_STOP) & (length(nearest) > fast));
         }
         case GIVE_WAY, STOP_AT_MOVERS: {
             return select(Vector(0.0), relative, unyielding & !is_static);
@@ -55,8 +61,8 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
 
 // One loop serves every rule, which keeps the solver's code, and so its registers, small.
 // `struck` names the partner of a fast impact, which has kept the body behind it already.
-fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
-    var displacement = wanted;
+fn clamp_motion(own: Collider, struck: u32, wanted: Twist) -> Allowed {
+    var displacement = wanted.linear;
     var share = 1.0;
     // The part of the move that its partners' own moves force.
     var carry = Vector(0.0);
@@ -69,7 +75,8 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
         for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
             let partner = partner_at(k);
             let pair = pair_at(own, k, partner);
-            let motion = motion_under(rule, pair, partner, struck, displacement);
+            let nearest = nearest_move(pair, displacement, wanted.angular);
+            let motion = motion_under(rule, pair, partner, struck, displacement, nearest);
             if is_passive(partner, flags_at(k)) || all(motion == Vector(0.0)) {
                 continue;
             }
@@ -80,7 +87,7 @@ fn clamp_motion(own: Collider, struck: u32, wanted: Vector) -> Allowed {
                 continue;
             }
             if rule <= KEEP_DISTANCE {
-                share = select(share, min(share, time), dot(displacement, touch.normal) < 0.0);
+                share = select(share, min(share, time), dot(nearest, touch.normal) < 0.0);
             } else if rule <= SLIDE_ALONG_STATICS {
                 let outward = rotate(outline_turn(pair), touch.normal);
                 carry += outward * max(-dot(relative_move(pair, carry), touch.normal), 0.0);

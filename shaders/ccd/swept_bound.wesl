@@ -1,7 +1,7 @@
 // Keeps a body near the path that was searched for it, so that it meets no body that its list lacks.
 
 import package::layout::Proxy;
-import package::math::dimension::Vector;
+import package::math::dimension::{AngVector, Vector};
 import package::tuning::{SINK, TINY};
 
 // How far `offset` is from that path.
@@ -29,4 +29,14 @@ fn share_within_bound(own: Proxy, offset: Vector, displacement: Vector) -> f32 {
     }
     // The distance is convex along the move, so this share errs toward the inside.
     return max((swept_bound(own) - before) / (after - before), 0.0);
+}
+
+// The share of a box's turn that keeps its corners within its bound. `so_far` is its turn so far in the step.
+fn share_of_turn(own: Proxy, half: Vector, so_far: AngVector, turn: AngVector) -> f32 {
+    let corner = length(half);
+    let most = swept_bound(own) / corner;
+    if corner - min(own.half.x, own.half.y) <= swept_bound(own) || abs(so_far + turn) <= max(most, abs(so_far)) {
+        return 1.0;
+    }
+    return max((sign(turn) * most - so_far) / turn, 0.0);
 }

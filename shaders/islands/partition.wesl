@@ -14,7 +14,7 @@ import package::math::dimension::Twist;
 import package::movers::{Undo, is_solved, proxy_at, set_undo};
 import package::narrow_phase::half_contact::partner_at;
 import package::status::{are_lists_built, check_loops, halt, halted, halted_earlier, status};
-import package::tuning::{MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND};
+import package::tuning::{LONGEST_CYCLE, MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND, VISITS_PER_CYCLE};
 
 // Stands for the number of partners of a body that a mover outside every island reads, and so must keep in time with.
 const WATCHED_FROM_OUTSIDE = 1u << 30u;
@@ -126,9 +126,13 @@ fn enrol(thread: Thread) {
     }
 }
 
-fn passes_for(first: u32) -> u32 {
-    let ratio = bitcast<f32>(atomicLoad(&members[first].greatest_inv_mass)) / bitcast<f32>(~atomicLoad(&members[first].least_inv_mass));
-    return u32(min(PASSES_PER_BODY * f32(atomicLoad(&members[first].bodies)) * sqrt(ratio) + 0.5, f32(MOST_PASSES)));
+// In an island's first cycle, and in the longest that it may take.
+fn passes_for(first: u32) -> vec2u {
+    let island = &members[first];
+    let spread = sqrt(bitcast<f32>(atomicLoad(&island.greatest_inv_mass)) / bitcast<f32>(~atomicLoad(&island.least_inv_mass)));
+    let passes = u32(min(PASSES_PER_BODY * f32(atomicLoad(&island.bodies)) * spread + 0.5, f32(MOST_PASSES)));
+    let longest = u32(min(2.0 * spread + 0.5, f32(LONGEST_CYCLE)));
+    return vec2u(passes, min(passes * longest, VISITS_PER_CYCLE / atomicLoad(&island.most_partners)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -151,6 +155,7 @@ fn take_seats(thread: Thread) {
         halt();
     }
     let bulk = bitcast<f32>(atomicLoad(&members[first].bulk));
-    members[number + members[index].place].seat = Seat(index, number, atomicLoad(&members[first].bodies), passes_for(first), first_kept, bulk);
+    let passes = passes_for(first);
+    members[number + members[index].place].seat = Seat(index, number, atomicLoad(&members[first].bodies), passes.x, passes.y, first_kept, bulk);
     proxies[index].flags |= IN_SMALL_ISLAND;
 }

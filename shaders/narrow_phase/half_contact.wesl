@@ -6,8 +6,8 @@
 import package::bindings::BIND_HALF_CONTACTS;
 import package::job::{frame, if_turning, uses};
 import package::layout::{
-    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_ROTATION, HAS_SURFACES,
-    PARTNER_PASSIVE, SURFACED,
+    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_ROLLING_FRICTION, HAS_ROTATION,
+    HAS_SURFACES, PARTNER_PASSIVE, SURFACED,
 };
 import package::math::bits::has;
 import package::narrow_phase::collider::{Collider, partner_now};
@@ -35,6 +35,8 @@ struct HalfContact {
     // Sums over the step so far.
     total_normal: f32,
     total_friction: f32,
+    // As `CachedContact.moment`.
+    total_moment: f32,
 }
 
 fn vector_of(rows: Rows) -> vec4f {
@@ -61,8 +63,8 @@ fn set_floats(place: u32, floats: vec4f) {
     contact_words[place] = bitcast<vec4u>(floats);
 }
 
-fn has_second_points() -> bool {
-    return uses(HAS_BOXES) && uses(HAS_ROTATION);
+fn has_moments() -> bool {
+    return uses(HAS_BOXES | HAS_ROLLING_FRICTION) && uses(HAS_ROTATION);
 }
 
 fn partner_at(k: u32) -> u32 {
@@ -76,18 +78,19 @@ fn flags_at(k: u32) -> u32 {
 fn contact_at(k: u32) -> HalfContact {
     let head = contact_words[k];
     let sums = floats_at(2u * frame.pair_capacity + k);
-    var impulse = Rows(bitcast<f32>(head.z), 0.0, bitcast<f32>(head.w), if_turning(sums.w));
-    if has_second_points() {
-        impulse.second = floats_at(frame.second_points + k).x;
+    var moments = vec4f();
+    if has_moments() {
+        moments = floats_at(frame.moments + k);
     }
-    return HalfContact(head.x, head.y, impulse, sums.z, sums.x, sums.y);
+    let impulse = Rows(bitcast<f32>(head.z), select(0.0, moments.x, uses(HAS_BOXES)), bitcast<f32>(head.w), if_turning(sums.w));
+    return HalfContact(head.x, head.y, impulse, sums.z, sums.x, sums.y, moments.y);
 }
 
 fn set_contact(k: u32, contact: HalfContact) {
     contact_words[k] = vec4u(contact.partner, contact.flags, bitcast<vec2u>(vec2f(contact.impulse.first, contact.impulse.friction)));
     set_floats(2u * frame.pair_capacity + k, vec4f(contact.total_normal, contact.total_friction, contact.mean_impulse, contact.impulse.rolling));
-    if has_second_points() {
-        set_floats(frame.second_points + k, vec4f(contact.impulse.second));
+    if has_moments() {
+        set_floats(frame.moments + k, vec4f(contact.impulse.second, contact.total_moment, 0.0, 0.0));
     }
 }
 

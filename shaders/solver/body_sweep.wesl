@@ -21,10 +21,11 @@ import package::narrow_phase::manifold::{Manifold, arm_of, least_gap, middle_of,
 import package::narrow_phase::pair::ContactPair;
 import package::solver::chebyshev::Pass;
 import package::solver::contact::{
-    Constraint, clearance_of, constraint_of, contact_excess, contact_push, on_body, relaxed, share_above_mean,
+    Constraint, clearance_of, constraint_of, contact_excess, contact_push, moment_of, on_body, relaxed,
+    share_above_mean,
 };
 import package::solver::impact::{
-    Impact, Nomination, Sharing, approach, bounces, collide, considered, is_fast, time_taken,
+    Impact, Nomination, Sharing, approach, bounces, collide, considered, impact_row, is_fast, time_taken,
 };
 import package::solver::integrate::Gathered;
 import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
@@ -175,7 +176,7 @@ fn soft_landing(own: State, contact: HalfContact, measured: Measured, least_spee
 }
 
 // Takes the collision of a pair that has agreed on it, if the passes have left it approaching.
-fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) {
+fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, has_second: bool, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) {
     if impact.time >= 2.0 * params.h {
         return;
     }
@@ -188,9 +189,10 @@ fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, impact: Impact
     sweeping.gathered.struck_at = time;
     (*contact).total_normal += collision.normal;
     (*contact).total_friction += collision.friction;
+    (*contact).total_moment += collision.rolling + select(0.0, collision.normal * impact_row(impact).angular, has_second);
     if is_fast(pair.size, impact.speed) {
         sweeping.gathered.chased = (*contact).partner;
-        sweeping.gathered.chase_normal = impact.normal;
+        sweeping.gathered.chase_row = impact_row(impact);
         sweeping.gathered.chase_size = pair.size;
     }
     note_hit(pair.own.proxy, pair.own.state, contact, impact);
@@ -222,6 +224,7 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         }
         (*contact).total_normal += load_of(impulse);
         (*contact).total_friction += impulse.friction;
+        (*contact).total_moment += moment_of(rows, impulse);
         if is_soft {
             sweeping.gathered.push = plus(sweeping.gathered.push, contact_push(rows, sweeping.now, impulse));
         }

@@ -72,6 +72,7 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
         loads.rolling,
         contact.mean_impulse * per_impulse * params.inv_h,
         contact.total_friction,
+        contact.total_moment,
     );
     if uses(HAS_LISTENERS) && is_watched(body_flags) {
         var about = report_of(REPORT_CONTACT, end.own.proxy.slot, end.other.proxy.slot);

@@ -12,14 +12,16 @@ struct Pass {
     leak: f32,
 }
 
-// Passes count from 1. Those past `passes` are plain, and damp the fast modes.
+// Passes count from 1. A cycle may be longer than the `passes` that set the stiffness.
 fn pass_of(number: u32, passes: u32) -> Pass {
     let k = f32(number);
     let gain = f32(passes * (passes + 1u)) / 1.5;
-    if number > passes {
-        return Pass(0.0, 1.0, gain, LEAK / gain);
-    }
     return Pass(max((2.0 * k - 3.0) / (2.0 * k + 1.0), 0.0), (8.0 * k - 4.0) / (2.0 * k + 1.0), gain, LEAK / gain);
+}
+
+// A pass with no acceleration, which damps the fast modes.
+fn plain(now: Pass) -> Pass {
+    return Pass(0.0, 1.0, now.gain, now.leak);
 }
 
 // An impulse after the pass, before it is bounded. `last` is what the last pass added to it, and `error` what a plain

@@ -3,14 +3,14 @@
 import package::job::{if_turning, params};
 import package::math::dimension::{InvMass, Twist, compliance};
 import package::math::vector::{clamped, manhattan, perp};
-import package::narrow_phase::half_contact::{HalfContact, Rows, load_of, scaled_rows};
+import package::narrow_phase::half_contact::{HalfContact, Rows, load_of, scaled_rows, vector_of};
 import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, least_gap, middle_of, parting, row_speed};
 import package::narrow_phase::pair::{ContactPair, rolling_arm_of};
 import package::solver::chebyshev::{Pass, advance};
 import package::solver::restart::Excess;
 import package::tuning::{
     FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK,
-    TOUCH_SLOP,
+    TOUCH_SLOP, UNSETTLED,
 };
 
 // A contact's rows during a substep.
@@ -51,6 +51,13 @@ fn on_body(constraint: Constraint, rows: Rows) -> Twist {
         manifold.normal * (rows.first + second) + perp(manifold.normal) * rows.friction,
         pressing + rows.friction * middle_of(manifold).friction_levers.own + rows.rolling,
     );
+}
+
+// What these impulses add to `CachedContact.moment`.
+fn moment_of(constraint: Constraint, rows: Rows) -> f32 {
+    let manifold = constraint.manifold;
+    let pressing = rows.first * manifold.first.normal_levers.own + rows.second * manifold.second.normal_levers.own;
+    return rows.rolling + select(0.0, pressing, manifold.has_second);
 }
 
 fn sliding(constraint: Constraint, own: Twist, other: Twist) -> f32 {
@@ -132,6 +139,11 @@ fn contact_excess(constraint: Constraint, now: Pass, impulse: Rows, share: f32, 
         sums += point_excess(constraint, now, constraint.manifold.second, constraint.mass.second, impulse.second, share, driven);
     }
     return Excess(on_body(constraint, cut), sums.x * part, sums.y * part * (1.0 / now.gain));
+}
+
+// Whether a plain pass that added this much found a row's speed far from right.
+fn is_unsettled(constraint: Constraint, added: Rows) -> bool {
+    return any(abs(vector_of(added).xyz) * params.dt > UNSETTLED * constraint.size * vector_of(constraint.mass).xyz);
 }
 
 // The share of a contact's impulses that is above their running mean.

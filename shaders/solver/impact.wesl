@@ -156,6 +156,7 @@ struct Collision {
     impulse: Twist,
     normal: f32,
     friction: f32,
+    rolling: f32,
 }
 
 fn collide(pair: ContactPair, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) -> Collision {
@@ -181,10 +182,11 @@ fn collide(pair: ContactPair, impact: Impact, own_sharing: Sharing, other_sharin
     let give = compliance(own_mass, levers.own) * own_sharing.impacts + compliance(other_mass, levers.other) * other_sharing.impacts;
     let friction = clamped(-slip / give, pair.surface.friction * normal);
     var impulse = plus(times(impact_row(impact), normal), times(Twist(perp(impact.normal), levers.own), friction));
+    var rolling = 0.0;
     if rolling_arm_of(pair) > 0.0 {
-        let rolling = (own.angular + friction * levers.own * own_spin) - (other.angular + friction * levers.other * other_spin);
-        let spin = own_spin * own_sharing.impacts + other_spin * other_sharing.impacts;
-        impulse.angular += clamped(-rolling / spin, rolling_arm_of(pair) * normal);
+        let spin = (own.angular + friction * levers.own * own_spin) - (other.angular + friction * levers.other * other_spin);
+        rolling = clamped(-spin / (own_spin * own_sharing.impacts + other_spin * other_sharing.impacts), rolling_arm_of(pair) * normal);
+        impulse.angular += rolling;
     }
-    return Collision(impulse, normal, friction);
+    return Collision(impulse, normal, friction, rolling);
 }

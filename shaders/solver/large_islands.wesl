@@ -128,7 +128,7 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
         sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
     }
     if finishes && has(contact.flags, CONTACT_STRIKES) {
-        strike(pair, &contact, impact, alone(), alone());
+        strike(pair, &contact, measured.rows.manifold.has_second, impact, alone(), alone());
     }
     sweep_and_store(own.state, k, &contact, measured);
 }

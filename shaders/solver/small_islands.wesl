@@ -23,8 +23,8 @@ import package::solver::body_sweep::{
     impends, measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping,
     warm_started,
 };
-import package::solver::chebyshev::{Pass, pass_of};
-import package::solver::contact::constraint_of;
+import package::solver::chebyshev::{Pass, pass_of, plain};
+import package::solver::contact::{constraint_of, is_unsettled};
 import package::solver::impact::{Sharing, alone, are_nominees, considered, due_time, forecast, impact_row, stopping};
 import package::solver::integrate::integrated;
 import package::solver::kept_rows::{
@@ -41,10 +41,10 @@ const LEAST_WAYS = 1e-3;
 
 // The seats that this workgroup solves.
 var<workgroup> seats: Extent;
-// By island: the slope and curvature of its two restarts, whether its first pass has changed anything, and how many
-// rounds have changed its shares.
+// By island: the slope and curvature of its two restarts, how many cycles of passes it has wanted, and how many rounds
+// have changed its shares.
 var<workgroup> restart_sums: array<array<atomic<u32>, 8>, LANES>;
-var<workgroup> stirred: array<atomic<u32>, LANES>;
+var<workgroup> cycles: array<atomic<u32>, LANES>;
 var<workgroup> sharing_rounds: array<atomic<u32>, LANES>;
 // By seat: its earliest impact, how many it takes, and two halves of the ways that it shares its mass among them.
 var<workgroup> earliest: array<f32, SEATS>;
@@ -55,6 +55,8 @@ var<workgroup> wanted_rounds: atomic<u32>;
 var<workgroup> agreed_rounds: u32;
 
 var<private> first_seat: u32;
+// Whether the last pass found one of the body's contacts far from right.
+var<private> has_unsettled: bool;
 
 // A body of a small island, as a sweep finds it.
 struct Member {
@@ -115,10 +117,12 @@ fn sweep_kept(member: Member) -> State {
         var contact = contact_at(k);
         if !is_passive(contact.partner, contact.flags) {
             let place = place_kept(member, k);
-            let added = sweep_contact(state, &contact, kept_rows(place, contact.partner), rows_of(floats_at(place + KEPT_LAST_PASS)));
+            let measured = kept_rows(place, contact.partner);
+            let added = sweep_contact(state, &contact, measured, rows_of(floats_at(place + KEPT_LAST_PASS)));
             if has(sweeping.duties, RELAXES) {
                 set_contact(k, contact);
                 set_floats(place + KEPT_LAST_PASS, vector_of(added));
+                has_unsettled |= is_unsettled(measured.rows, added);
             }
         }
     }
@@ -246,20 +250,33 @@ fn restitution_at(own: Proxy, k: u32, partner: u32) -> f32 {
 }
 
 fn is_stirred(member: Member) -> bool {
-    return atomicLoad(&stirred[member.island]) != 0u;
+    return atomicLoad(&cycles[member.island]) != 0u;
 }
 
-// An island stops after its first pass if all of them would change next to nothing.
-fn relax(member: Member, number: u32) {
+// An island stops after its first pass if all of them would change next to nothing. A heavy body on light ones has several
+// slow modes, of which a restart stops only one, so the passes begin again, twice as many each time, while contacts are
+// unsettled.
+fn relax(member: Member, cycle: u32, number: u32) {
     var state = state_at(member.index);
-    if number == 1u || (is_stirred(member) && number <= member.passes + PLAIN_PASSES) {
-        begin_sweep(member.proxy, RELAXES, pass_of(number, member.passes), 0.0);
+    let is_first = cycle == 0u && number == 1u;
+    let accelerated = member.passes << cycle;
+    if is_first || (atomicLoad(&cycles[member.island]) > cycle && number <= accelerated + PLAIN_PASSES) {
+        var now = pass_of(number, member.passes);
+        if number > accelerated {
+            now = plain(now);
+        }
+        begin_sweep(member.proxy, RELAXES, now, 0.0);
+        has_unsettled = false;
         sweep_kept(member);
         let change = response(inv_masses(member.proxy), sweeping.change);
         let speed = manhattan(change.linear) + abs(change.angular) * member.proxy.size;
-        if number == 1u && speed * sweeping.now.gain * params.dt > CONVERGED * member.proxy.size {
-            atomicStore(&stirred[member.island], 1u);
+        if is_first && speed * sweeping.now.gain * params.dt > CONVERGED * member.proxy.size {
+            atomicStore(&cycles[member.island], 1u);
             atomicMax(&wanted_rounds, member.passes + PLAIN_PASSES);
+        }
+        if number == accelerated + PLAIN_PASSES && has_unsettled && 2u * accelerated <= members[first_seat + member.seat].seat.most_passes {
+            atomicStore(&cycles[member.island], cycle + 2u);
+            atomicMax(&wanted_rounds, 2u * accelerated + PLAIN_PASSES);
         }
         state = with_twist(state, plus(twist_of(state), change));
     }
@@ -338,7 +355,7 @@ fn finish(member: Member) {
         let has_turn = rounds < SHARING_ROUNDS || are_nominees(member.index, own.state.status, contact.partner, measured.other_status);
         if has(contact.flags, CONTACT_STRIKES) && has_turn {
             let other_sharing = partner_sharing(place, contact.partner, rounds);
-            strike(pair_at(own, k, contact.partner), &contact, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
+            strike(pair_at(own, k, contact.partner), &contact, measured.rows.manifold.has_second, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
         }
         set_contact(k, contact);
     }
@@ -350,7 +367,7 @@ fn solve_substep(lane: u32, first: u32, end: u32) {
     for (var word = 0u; word < 8u; word++) {
         atomicStore(&restart_sums[lane][word], 0u);
     }
-    atomicStore(&stirred[lane], 0u);
+    atomicStore(&cycles[lane], 0u);
     atomicStore(&sharing_rounds[lane], 0u);
     workgroupBarrier();
     for (var seat = first; seat < end; seat += LANES) {
@@ -365,14 +382,17 @@ fn solve_substep(lane: u32, first: u32, end: u32) {
         choose_impacts(member_at(seat));
     }
     var passes = 1u;
-    for (var number = 1u; number <= passes; number++) {
-        for (var seat = first; seat < end; seat += LANES) {
-            relax(member_at(seat), number);
+    for (var cycle = 0u; passes > 0u; cycle++) {
+        for (var number = 1u; number <= passes; number++) {
+            for (var seat = first; seat < end; seat += LANES) {
+                relax(member_at(seat), cycle, number);
+            }
+            flip();
+            if cycle == 0u && number == 1u {
+                passes = agree_on_rounds(lane);
+            }
         }
-        flip();
-        if number == 1u {
-            passes = agree_on_rounds(lane);
-        }
+        passes = agree_on_rounds(lane);
     }
     for (var seat = first; seat < end; seat += LANES) {
         offer_second_restart(member_at(seat));

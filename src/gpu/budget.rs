@@ -6,7 +6,7 @@ use super::plan::{Dispatch, sweeps_of};
 use super::{GpuStepper, Queued};
 use crate::backend::Task;
 use crate::layout::ISLANDS;
-use crate::tuning::{MOST_PASSES, PLAIN_PASSES, SHARING_ROUNDS};
+use crate::tuning::{LONGEST_CYCLE, MOST_PASSES, SHARING_ROUNDS};
 
 /// Visits to a mover or a row in one submit: under half a second at the 20 GB/s of a slow integrated GPU.
 pub(super) const WORK_PER_SUBMIT: u64 = 1 << 28;
@@ -19,7 +19,7 @@ pub(super) const LONGEST_LIST: u32 = 1 << 18;
 /// A step's dispatches besides its sweeps, about.
 const OTHER_DISPATCHES: u64 = 17;
 /// The most sweeps in a substep of a small island.
-const SMALL_SWEEPS: u64 = (MOST_PASSES + PLAIN_PASSES + SHARING_ROUNDS + 6) as u64;
+const SMALL_SWEEPS: u64 = (2 * LONGEST_CYCLE * MOST_PASSES + SHARING_ROUNDS + 6) as u64;
 
 impl GpuStepper {
     /// The most work in one of a job's dispatches. It goes by capacities, since a step that passes one is halted.

@@ -112,7 +112,7 @@ impl GpuStepper {
                 zero: 0,
                 list_capacity: self.list_capacity,
                 features: self.features_of(&job.params),
-                second_points: planes.second_points as u32,
+                moments: planes.moments as u32,
                 last_passes: planes.last_passes as u32,
                 surfaces: planes.surfaces as u32,
                 kept_rows: planes.kept_rows as u32,

@@ -24,7 +24,7 @@ shared_structs! {
         /// The job's features, with those that only this backend has.
         features: u32,
         /// Where the half contacts' optional planes start, in vectors, and then the small islands' rows.
-        second_points: u32,
+        moments: u32,
         last_passes: u32,
         surfaces: u32,
         kept_rows: u32,
@@ -39,10 +39,11 @@ shared_structs! {
     /// What the solver of small islands knows of a body.
     struct Seat {
         index: u32,
-        /// Its island's first seat, size and passes.
+        /// Its island's first seat and size, and the passes in its first cycle and in the longest that it may take.
         first_seat: u32,
         bodies: u32,
         passes: u32,
+        most_passes: u32,
         /// The first of its rows among those that are kept.
         first_kept: u32,
         /// Its island's greatest mass times size squared.

@@ -2,14 +2,15 @@
 //! rows that small islands keep. A world has only the planes of the features that it uses.
 
 use super::frame::KEPT_VECTORS;
-use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_ROTATION, HAS_SURFACES, ISLANDS, Params};
+use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, ISLANDS, Params};
 
 /// Bytes in a vector of four words.
 pub(super) const VECTOR: usize = 16;
 
 /// Where each optional part starts, and where the last ends, in vectors.
 pub(super) struct Planes {
-    pub second_points: usize,
+    /// A second point's impulse, and the moment so far.
+    pub moments: usize,
     pub last_passes: usize,
     pub surfaces: usize,
     pub kept_rows: usize,
@@ -19,12 +20,12 @@ pub(super) struct Planes {
 impl Planes {
     pub fn new(params: &Params, pairs: usize, kept_rows: usize) -> Self {
         let plane = |is_needed: bool| if is_needed { 2 * pairs } else { 0 };
-        let second_points = 2 * plane(true);
-        let last_passes = second_points + plane(params.has(HAS_BOXES) && params.has(HAS_ROTATION));
+        let moments = 2 * plane(true);
+        let last_passes = moments + plane(params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION));
         let surfaces = last_passes + plane(params.passes > 1);
         let after_planes = surfaces + plane(params.has(HAS_SURFACES | HAS_HOOK));
         let kept = if params.has(ISLANDS) { kept_rows * KEPT_VECTORS as usize } else { 0 };
-        Self { second_points, last_passes, surfaces, kept_rows: after_planes, end: after_planes + kept }
+        Self { moments, last_passes, surfaces, kept_rows: after_planes, end: after_planes + kept }
     }
 
     /// How many pairs fit in this many bytes, beside the kept rows.

@@ -23,6 +23,7 @@ pub(crate) struct ContactLoads {
     pub rolling_load: f32,
     pub mean_load: f32,
     pub friction_impulse: f32,
+    pub moment: f32,
 }
 
 impl ContactLoads {
@@ -33,6 +34,7 @@ impl ContactLoads {
             rolling_load,
             mean_load,
             friction_impulse,
+            moment,
             partner: _,
             normal_load: _,
             tangent_load: _,
@@ -40,12 +42,12 @@ impl ContactLoads {
             depth: _,
             normal: _,
         } = *contact;
-        Self { second_load, rolling_load, mean_load, friction_impulse }
+        Self { second_load, rolling_load, mean_load, friction_impulse, moment }
     }
 
     pub fn over(&self, contact: CachedContact) -> CachedContact {
-        let Self { second_load, rolling_load, mean_load, friction_impulse } = *self;
-        CachedContact { second_load, rolling_load, mean_load, friction_impulse, ..contact }
+        let Self { second_load, rolling_load, mean_load, friction_impulse, moment } = *self;
+        CachedContact { second_load, rolling_load, mean_load, friction_impulse, moment, ..contact }
     }
 }
 
@@ -55,8 +57,8 @@ impl Section for Solver {
     fn validate(&self, base: &Base) -> Result<(), String> {
         let settings = Settings { passes: self.passes, dt: self.stepped_dt, ..Settings::default() };
         settings.validate().map_err(|error| error.to_string())?;
-        let is_finite = |&ContactLoads { second_load, rolling_load, mean_load, friction_impulse }: &_| {
-            [second_load, rolling_load, mean_load, friction_impulse].iter().all(|number| number.is_finite())
+        let is_finite = |&ContactLoads { second_load, rolling_load, mean_load, friction_impulse, moment }: &_| {
+            [second_load, rolling_load, mean_load, friction_impulse, moment].iter().all(|number| number.is_finite())
         };
         require(self.contacts.len() == base.contacts().count() && self.contacts.iter().all(is_finite), "contacts")
     }

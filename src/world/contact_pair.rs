@@ -13,12 +13,14 @@ use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
 use crate::tuning::CONTACT_TOLERANCE;
 use crate::{BodyId, Kind, Result, Settings, Shape, memory};
 
+/// A point that is clearly apart is reported only with more than this share of the force. The poses are those of the
+/// step's middle, so a box that turns on one corner seems to put a little on the other.
+const LEAST_SHARE: f32 = 0.05;
+
 /// What a contact needs of a body's description.
 struct Collider {
     shape: Shape,
     kind: Kind,
-    /// 0 unless dynamic.
-    inv_mass: f32,
     can_turn: bool,
     layer: u32,
     static_for: u32,
@@ -54,6 +56,7 @@ pub(super) struct ContactPair<'a> {
     pub cached: &'a CachedContact,
     /// 1 if `a` owns the contact, and otherwise −1.
     sign: f32,
+    dt: f32,
 }
 
 impl LastStep {
@@ -63,7 +66,6 @@ impl LastStep {
         colliders.extend(slots.all.iter().map(|slot| &slot.body).map(|body| Collider {
             shape: body.shape,
             kind: body.get_kind(),
-            inv_mass: if body.get_kind() == Kind::Dynamic { 1.0 / body.get_mass() } else { 0.0 },
             can_turn: body.can_turn(settings),
             layer: body.layer,
             static_for: body.static_for,
@@ -99,7 +101,7 @@ impl LastStep {
         let apart = Vec2::select(self.period.cmpgt(Vec2::ZERO), nearest, direct);
         // Seen from the other body, both the tangent and the impulse along it change sign.
         let force = (cached.total_impulse * normal + cached.friction_impulse * normal.perp()) / self.dt + Vec2::ZERO;
-        Some(ContactPair { a, b, apart, normal, force, cached, sign })
+        Some(ContactPair { a, b, apart, normal, force, cached, sign, dt: self.dt })
     }
 }
 
@@ -108,14 +110,9 @@ impl Side<'_> {
         self.collider.kind == Kind::Dynamic
     }
 
-    /// 0 if the other cannot move it.
-    fn inv_mass_for(&self, other: &Self) -> f32 {
-        let yields = self.collider.static_for & other.collider.layer == 0 || other.collider.kind == Kind::Static;
-        if yields { self.collider.inv_mass } else { 0.0 }
-    }
-
     fn is_turned_by(&self, other: &Self) -> bool {
-        self.collider.can_turn && self.inv_mass_for(other) > 0.0
+        let yields = self.collider.static_for & other.collider.layer == 0 || other.collider.kind == Kind::Static;
+        self.is_dynamic() && self.collider.can_turn && yields
     }
 
     /// Its box in the middle of the step, with its centre put here.
@@ -147,20 +144,30 @@ impl ContactPair<'_> {
         if points[0].position == points[1].position {
             return [Some((points[0].position, self.force)), None];
         }
-        // Where nothing turns, the solver has one load for the whole face.
-        let turns = self.a.is_turned_by(&self.b) || self.b.is_turned_by(&self.a);
-        let loads = if turns { [self.cached.normal_load, self.cached.second_load] } else { [0.0; 2] };
         let nearest = points[0].separation.min(points[1].separation).max(0.0);
         let clearly_apart = nearest + CONTACT_TOLERANCE * a.half.min(b.half).min_element();
-        let kept = [0, 1].map(|point| loads[point] > 0.0 || points[point].separation <= clearly_apart);
-        let weights = if loads[0] + loads[1] > 0.0 { loads } else { kept.map(f32::from) };
+        let near = points.map(|point| point.separation <= clearly_apart);
+        // Where nothing turns, the solver has one load for the whole face.
+        let turns = self.a.is_turned_by(&self.b) || self.b.is_turned_by(&self.a);
+        let shares =
+            self.shares_of(points.map(|point| point.position)).filter(|_| turns).unwrap_or(near.map(f32::from));
+        let kept = [0, 1].map(|point| near[point] || shares[point] > LEAST_SHARE);
+        let weights = [0, 1].map(|point| f32::from(kept[point]) * shares[point]);
         let share = |point: usize| weights[point] / (weights[0] + weights[1]);
         [0, 1].map(|point| kept[point].then(|| (points[point].position, share(point) * self.force + Vec2::ZERO)))
     }
 
-    /// The torque of rolling friction on `a`, in the last substep.
+    /// How two points share the normal impulse, so as to have its moment.
+    fn shares_of(&self, offsets: [Vec2; 2]) -> Option<[f32; 2]> {
+        let owner = if self.sign > 0.0 { Vec2::ZERO } else { self.apart };
+        let [first, second] = offsets.map(|offset| self.sign * (offset - owner).perp_dot(self.normal));
+        let share = (self.cached.moment / self.cached.total_impulse - second) / (first - second);
+        share.is_finite().then(|| share.clamp(0.0, 1.0)).map(|share| [share, 1.0 - share])
+    }
+
+    /// The torque of rolling friction on `a`.
     pub fn rolling_torque(&self) -> f32 {
-        let inv_mass = self.a.inv_mass_for(&self.b) + self.b.inv_mass_for(&self.a);
-        if inv_mass > 0.0 { self.sign * self.cached.rolling_load / inv_mass } else { 0.0 }
+        let has_circle = [&self.a, &self.b].iter().any(|side| matches!(side.collider.shape, Shape::Circle { .. }));
+        if has_circle { self.sign * self.cached.moment / self.dt } else { 0.0 }
     }
 }

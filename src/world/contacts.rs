@@ -67,7 +67,7 @@ pub struct Load {
     pub body: BodyId,
     /// The force on it, as a mean over the step.
     pub force: Vec2,
-    /// The torque about its centre, rolling friction included.
+    /// The torque about its centre, likewise, rolling friction included.
     pub torque: f32,
 }
 

@@ -6,8 +6,8 @@ use super::slots::live_ids;
 use super::{Backend, Pending, World};
 use crate::backend::Read;
 use crate::layout::{
-    DISTURBED, HAS_BOXES, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROTATION, HAS_SENSORS,
-    HAS_SURFACES, ISLANDS, LISTENS, SENSOR, SLEEPS, SURFACED, WAKE_ALL,
+    DISTURBED, HAS_BOXES, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROLLING_FRICTION, HAS_ROTATION,
+    HAS_SENSORS, HAS_SURFACES, ISLANDS, LISTENS, SENSOR, SLEEPS, SURFACED, WAKE_ALL,
 };
 use crate::{BodyId, ContactHook, Result};
 
@@ -76,6 +76,7 @@ impl World {
             (DISTURBED, !self.slots.edited.is_empty() || wake_all),
             (WAKE_ALL, wake_all),
             (HAS_BOXES, self.host_copy.moving_boxes > 0),
+            (HAS_ROLLING_FRICTION, census.rolling > 0),
             (ISLANDS, self.settings.islands),
             (HAS_ROTATION, census.turned > 0 || (self.settings.rotation && census.free > 0)),
         ];

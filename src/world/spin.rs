@@ -29,14 +29,19 @@ pub(super) struct SpinCensus {
     pub free_boxes: usize,
     /// Those that have, or may have, an angle or an omega.
     pub turned: usize,
+    /// Those with rolling friction.
+    pub rolling: usize,
 }
 
 impl SpinCensus {
     fn count(&mut self, slot: &Slot, change: isize) {
         let (free, is_box) = (slot.body.is_free_to_turn(), matches!(slot.body.shape, Shape::Rect { .. }));
-        for (count, holds) in
-            [(&mut self.free, free), (&mut self.free_boxes, free && is_box), (&mut self.turned, slot.is_turned())]
-        {
+        for (count, holds) in [
+            (&mut self.free, free),
+            (&mut self.free_boxes, free && is_box),
+            (&mut self.turned, slot.is_turned()),
+            (&mut self.rolling, slot.body.get_rolling_friction() > 0.0),
+        ] {
             *count = count.wrapping_add_signed(change * isize::from(holds));
         }
     }

@@ -62,6 +62,24 @@ on_both_backends!(
         Ok(())
     }
 
+    fn landings_off_centre_topple_nothing(backend: Backend) -> Result<()> {
+        // Crates beneath, and the mass and offset of the one that falls.
+        let cases = [(1, 30.0, 0.45), (1, 100.0, 0.4), (1, 1000.0, 0.3), (3, 1.0, 0.45), (3, 30.0, 0.4)];
+        let mut world = world_with(backend, Settings::default().rotation(true))?;
+        let (block, mut tops) = (Body::rect(1.0, 1.0).friction(0.6), Vec::new());
+        world.add(floor().friction(0.6))?;
+        for (number, (crates, mass, offset)) in cases.into_iter().enumerate() {
+            let rest = vec2(4.0 * number as f32 + offset, crates as f32 + 0.5);
+            world.add_all((0..crates).map(|k| block.at(rest.x - offset, k as f32 + 0.5)))?;
+            tops.push((world.add(block.at(rest.x, rest.y + 1.0).mass(mass))?, rest));
+        }
+        world.step_by(90)?;
+        for (top, rest) in tops {
+            assert_near!(world.position(top)?, rest, 0.02);
+        }
+        Ok(())
+    }
+
     fn box_bears_one_a_thousand_times_as_heavy(backend: Backend) -> Result<()> {
         for settings in off_and_on(Settings::default()) {
             let mut world = world_with(backend, settings)?;

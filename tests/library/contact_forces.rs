@@ -120,6 +120,25 @@ on_both_backends!(
         Ok(())
     }
 
+    fn torques_over_a_bounce_add_up_to_the_angular_momentum_that_it_took(backend: Backend) -> Result<()> {
+        let plank = Body::rect(2.0, 1.0).angle(0.01).restitution(0.5);
+        for body in [plank, plank.angle(0.6), Body::circle(0.5).omega(30.0).rolling_friction(0.3)] {
+            for (first, second) in [(0, 1), (1, 0)] {
+                let bodies = [body.at(0.0, 3.0).velocity(0.0, -10.0).friction(0.0), floor()];
+                let mut world = world_under(backend, Vec2::ZERO, turning())?;
+                let (id, mut turned) = (world.add_all([bodies[first], bodies[second]])?[first], 0.0);
+                for _ in 0..24 {
+                    world.step()?;
+                    turned += world.loads()?.iter().map(|load| load.torque / 60.0).sum::<f32>();
+                }
+                let lost = body.get_inertia() * (body.get_omega() - world.state(id)?.omega);
+                assert!(lost.abs() > 0.3);
+                assert_near!(turned, lost, 0.05 * lost.abs());
+            }
+        }
+        Ok(())
+    }
+
     fn forces_are_those_of_the_last_step_after_a_new_dt_a_removal_and_sleep(backend: Backend) -> Result<()> {
         let settings = turning().gravity(vec2(0.0, -10.0)).sleep(true);
         let mut world = world_with(backend, settings.clone())?;

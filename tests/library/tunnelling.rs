@@ -79,6 +79,29 @@ on_both_backends!(
         Ok(())
     }
 
+    fn spinning_bat_drives_a_ball_before_it(backend: Backend) -> Result<()> {
+        for (omega, angle) in [(8.0, 0.0), (8.0, 0.14), (20.0, 0.07), (40.0, 0.28)] {
+            let mut world = world_with(backend, no_gravity().rotation(true))?;
+            world.add(Body::rect(6.0, 0.1).mass(1000.0).angle(angle).omega(omega).friction(0.0))?;
+            let ball = world.add(Body::circle(0.1).at(0.0, 2.0).restitution(1.0).friction(0.0))?;
+            world.step_by((96.0 / omega) as u32 + 4)?;
+            assert_near!(world.state(ball)?.velocity.length() / omega, 4.0, 0.06, "at {omega}");
+        }
+        Ok(())
+    }
+
+    fn plank_that_is_set_spinning_within_a_step_strikes_what_lies_beside_it(backend: Backend) -> Result<()> {
+        for speed in [30.0, 100.0] {
+            let mut world = world_with(backend, no_gravity().rotation(true))?;
+            let hammer = Body::circle(0.3).at(2.8, 1.0).velocity(0.0, -speed).mass(1000.0).restitution(1.0);
+            let bodies = [Body::circle(0.05).at(-2.8, 0.3).mass(0.01), Body::rect(6.0, 0.1).mass(100.0), hammer];
+            let bead = world.add_all(bodies.map(|body| body.friction(0.0)))?[0];
+            world.step_by((102.0 / speed) as u32 + 3)?;
+            assert!(world.state(bead)?.velocity.y > 0.8 * speed, "{:?}", world.state(bead)?);
+        }
+        Ok(())
+    }
+
     fn heavier_bullet_stays_behind_the_body_that_it_pushes(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let mut shots = Vec::new();

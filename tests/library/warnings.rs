@@ -66,6 +66,16 @@ on_both_backends!(
         Ok(())
     }
 
+    fn paddle_that_turns_too_fast_is_named_and_throws_right_after_the_advice(backend: Backend) -> Result<()> {
+        let mut world = world_with(backend, no_gravity().rotation(true))?;
+        let paddle = world.add(Body::rect(6.0, 0.1).kinematic().omega(150.0).friction(0.0))?;
+        let ball = world.add(Body::circle(0.1).at(0.0, 2.0).restitution(1.0).friction(0.0))?;
+        follow_advice(&mut world, &format!("{paddle} turns 2.5 radians"))?;
+        world.step_by(10)?;
+        assert_near!(world.state(ball)?.velocity.length(), 600.0, 10.0);
+        Ok(())
+    }
+
     fn rope_that_is_overloaded_is_named_and_holds_after_the_advice(backend: Backend) -> Result<()> {
         for (beads, mass, words, stretch) in
             [(10, 1e4, "body 9v1, which has 10000 times", 0.05), (300, 1.0, "so long a chain", 1.0)]

@@ -35,6 +35,8 @@ pub(crate) struct Pack {
     pub is_driven: bool,
     pub slot: Column<u32>,
     pub size: Column,
+    /// No corner of a box is further from its centre. It is 0 for a circle.
+    pub corner: Column,
     pub inv_mass: Column,
     pub inv_unit_inertia: Column,
     pub acceleration: [Column; 3],

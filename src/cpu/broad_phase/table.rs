@@ -58,10 +58,11 @@ pub(crate) struct Notes {
 }
 
 #[derive(Clone, Default)]
-#[repr(align(64))]
+#[repr(align(32))]
 pub(crate) struct Turning {
     pub second_impulse: Column,
     pub rolling_impulse: Column,
+    pub total_moment: Column,
     /// The last two are for the vector sweeps. This is 0 for a partner that does not yield.
     pub inv_unit_inertia: Column,
     pub rolling_arm: Column,
@@ -98,8 +99,8 @@ impl Table {
     #[inline(always)]
     pub fn get(&self, place: usize, lane: usize) -> HalfContact {
         let (names, row, notes) = (&self.names[place], &self.rows[place], &self.notes[place]);
-        let (second, rolling) =
-            self.turning.get(place).map_or((0.0, 0.0), |row| (row.second_impulse[lane], row.rolling_impulse[lane]));
+        let turning = |row: &Turning| [row.second_impulse[lane], row.rolling_impulse[lane], row.total_moment[lane]];
+        let [second, rolling, total_moment] = self.turning.get(place).map_or([0.0; 3], turning);
         HalfContact {
             partner: names.partner[lane],
             flags: row.flags[lane],
@@ -108,6 +109,7 @@ impl Table {
             mean_impulse: row.mean_impulse[lane],
             total_normal: row.total_normal[lane],
             total_friction: row.total_friction[lane],
+            total_moment,
             surface: Surface {
                 friction: row.friction[lane],
                 restitution: row.restitution[lane],
@@ -134,6 +136,7 @@ impl Table {
         (row.total_normal[lane], row.total_friction[lane]) = (contact.total_normal, contact.total_friction);
         if let Some(row) = self.turning.get_mut(place) {
             (row.second_impulse[lane], row.rolling_impulse[lane]) = (impulse.second, impulse.rolling);
+            row.total_moment[lane] = contact.total_moment;
         }
         if let Some(steps) = self.steps.get_mut(place) {
             (steps.first[lane], steps.second[lane]) = (step.first, step.second);

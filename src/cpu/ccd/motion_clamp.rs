@@ -2,7 +2,7 @@
 //! velocity alone. Ordinary motion never reaches its limits.
 
 use super::swept_bound::share_within_bound;
-use crate::cpu::math::dimension::Vector;
+use crate::cpu::math::dimension::{Twist, Vector, swing, unrotate};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::pair::ContactPair;
@@ -31,8 +31,11 @@ fn sinks(pair: &ContactPair, sink: f32, motion: Vector) -> (f32, Vector) {
 }
 
 /// The share of a move that keeps the body on its side of a partner that yields.
-fn share_before(h: f32, pair: &ContactPair, step: Vector) -> f32 {
-    let (relative, fast) = (pair.relative(h, step), FAST * pair.size);
+fn share_before(h: f32, pair: &ContactPair, Twist { linear, angular }: Twist) -> f32 {
+    let (relative, fast, own) = (pair.relative(h, linear), FAST * pair.size, pair.own);
+    // The move of the body's point that is nearest to the partner's centre.
+    let step =
+        linear + swing(angular, own.rotation.rotate(unrotate(own.rotation, -pair.delta).clamp(-own.half, own.half)));
     let mut share = 1.0f32;
     if relative.length() > fast {
         let (time, normal) = sinks(pair, SINK, relative);
@@ -68,7 +71,7 @@ fn stopped_at(h: f32, pair: &ContactPair, step: Vector) -> Vector {
 /// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
 /// a body stops for its equals, is carried by what it cannot move, and is never taken through a static.
 /// `struck` names the partner of a fast impact, which has kept the body behind it already.
-pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struck: u32, step: Vector) -> (Vector, f32) {
+pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struck: u32, step: Twist) -> (Vector, f32) {
     let (h, mut share, mut unyielding) = (scene.params.h, 1.0f32, Vec::new());
     for contact in list.iter().filter(|contact| !contact.is_passive()) {
         let pair = contact.pair(scene, own);
@@ -81,7 +84,7 @@ pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struc
     let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
     let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
     let (in_order, mut carry) = (movers.chain(statics), Vector::<f32>::ZERO);
-    let mut step = in_order.clone().fold(share * step, |step, pair| slid_along(h, pair, step, &mut carry));
+    let mut step = in_order.clone().fold(share * step.linear, |step, pair| slid_along(h, pair, step, &mut carry));
     if own.proxy.flags & LINKED == 0 {
         // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
         step -= (step - carry) * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, step - carry));

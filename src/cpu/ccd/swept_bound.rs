@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::cpu::math::dimension::AngVector;
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::layout::Proxy;
 use crate::tuning::{SINK, TINY};
@@ -41,4 +42,14 @@ pub(crate) fn share_within_bound(own: &Proxy, offset: Vec2, step: Vec2) -> f32 {
         (stray(own.travel, offset), stray(own.travel, offset + step), bound(own.margin, own.size));
     // The distance is convex along the move, so this share errs toward the inside.
     if after <= bound.max(before) { 1.0 } else { ((bound - before) / (after - before)).max(0.0) }
+}
+
+/// The share of a box's turn that keeps its corners within its bound. `turned` is its turn so far in the step.
+#[inline]
+pub(crate) fn share_of_turn(own: &Proxy, half: Vec2, turned: AngVector, turn: AngVector) -> f32 {
+    let (corner, bound) = (half.length(), bound(own.margin, own.size));
+    if corner - own.half.min_element() <= bound || (turned + turn).abs() <= (bound / corner).max(turned.abs()) {
+        return 1.0;
+    }
+    (((bound / corner).copysign(turn) - turned) / turn).max(0.0)
 }

@@ -8,12 +8,14 @@ use super::union_find::UnionFind;
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::pairs::Found;
 use crate::layout::{IN_SMALL_ISLAND, ISLANDS, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Params};
-use crate::tuning::{HUGE, MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND};
+use crate::tuning::{HUGE, LONGEST_CYCLE, MOST_PASSES, PASSES_PER_BODY, SMALL_ISLAND, VISITS_PER_CYCLE};
 
 pub(crate) struct SmallIsland {
     /// Its stretch of `Islands::members`.
     pub members: Range<usize>,
+    /// In its first cycle, and in the longest that it may take.
     pub passes: u32,
+    pub most_passes: u32,
     pub scale: Scale,
 }
 
@@ -140,13 +142,11 @@ impl Islands {
             if tally.most_partners == 0 {
                 (NONE, NONE)
             } else if tally.bodies.max(tally.most_partners) <= SMALL_ISLAND {
-                let wanted =
-                    PASSES_PER_BODY * tally.bodies as f32 * (tally.greatest_inv_mass / tally.least_inv_mass).sqrt();
-                self.small.push(SmallIsland {
-                    members: end..end,
-                    passes: ((wanted + 0.5) as u32).min(MOST_PASSES),
-                    scale,
-                });
+                let spread = (tally.greatest_inv_mass / tally.least_inv_mass).sqrt();
+                let passes = ((PASSES_PER_BODY * tally.bodies as f32 * spread + 0.5) as u32).min(MOST_PASSES);
+                let longest = ((2.0 * spread + 0.5) as u32).min(LONGEST_CYCLE);
+                let most_passes = (passes * longest).min(VISITS_PER_CYCLE / tally.most_partners);
+                self.small.push(SmallIsland { members: end..end, passes, most_passes, scale });
                 end += tally.bodies as usize;
                 (self.small.len() as u32 - 1, NONE)
             } else {

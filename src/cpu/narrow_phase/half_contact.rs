@@ -83,6 +83,8 @@ pub(crate) struct HalfContact {
     /// Sums over the step so far.
     pub total_normal: f32,
     pub total_friction: f32,
+    /// As `CachedContact::moment`.
+    pub total_moment: f32,
     pub surface: Surface,
     pub start: Start,
 }

@@ -118,6 +118,12 @@ fn with_rows<'a, A, B>(all: &'a mut [A], rows: &'a [Option<B>]) -> impl Iterator
     all.iter_mut().zip(rows).filter_map(|(one, rows)| Some((one, rows.as_ref()?)))
 }
 
+/// Whether the passes act on it in this substep.
+#[inline(always)]
+pub(crate) fn is_soft(contact: &HalfContact, rows: &Constraint) -> bool {
+    rows.manifold.solid && contact.flags & CONTACT_HELD == 0
+}
+
 fn is_bedded(scene: &Scene, own: &State, contact: &HalfContact, measured: &Measured<Constraint>) -> bool {
     (own.status | if contact.partner & PARTNER_FIXED == 0 { measured.status(scene) } else { 0 }) & LOADED != 0
 }
@@ -301,7 +307,7 @@ impl BodySweep<'_> {
     pub fn relax(&mut self, pass: &Pass) -> Twist {
         let (scene, own, mut change) = (self.scene, self.state.twist(), Twist::ZERO);
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
-            if measured.rows.manifold.solid && contact.flags & CONTACT_HELD == 0 {
+            if is_soft(contact, &measured.rows) {
                 let before = contact.impulse;
                 contact.impulse =
                     measured.rows.relaxed((scene.params, pass), own, measured.twist(scene), before, contact.step);
@@ -336,10 +342,11 @@ impl BodySweep<'_> {
             }
             contact.total_normal += load;
             contact.total_friction += contact.impulse.friction;
+            contact.total_moment += constraint.moment(contact.impulse);
             if contact.flags & CONTACT_STRIKES != 0 {
                 let sharing = sharing(contact.partner);
                 strike(scene, self.index, (contact, constraint), sharing, &mut gathered, hits);
-            } else if constraint.manifold.solid && contact.flags & CONTACT_HELD == 0 {
+            } else if is_soft(contact, constraint) {
                 gathered.push = gathered.push + constraint.push((params, pass), contact.impulse);
             }
             let may_stop = measured.status(scene) & MAY_STOP != 0;
@@ -373,8 +380,9 @@ pub(crate) fn strike(
         gathered.add_blow(params.h, &taken, &blow);
         (contact.total_normal, contact.total_friction) =
             (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
+        contact.total_moment += blow.rolling + constraint.manifold.if_second(blow.normal * impact.row().angular);
         if is_fast(params, pair.size, impact.speed) {
-            gathered.chase = Some(Chase { partner: contact.partner, normal: impact.normal, size: pair.size });
+            gathered.chase = Some(Chase { partner: contact.partner, row: impact.row(), size: pair.size });
         }
         note_hit(scene, index, contact, &impact, hits);
     }

@@ -99,6 +99,7 @@ fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, coll
         rolling_load: loads.rolling,
         mean_load: load_of(&contact.mean_impulse),
         friction_impulse: contact.total_friction,
+        moment: contact.total_moment,
     });
     if is_watched(scene.params, body_flags) {
         let about = scene.report_of(REPORT_CONTACT, slot, partner_slot);

@@ -9,7 +9,7 @@ use crate::cpu::narrow_phase::manifold::{Levers, Manifold};
 use crate::layout::Params;
 use crate::tuning::{
     FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS,
-    SINK, TOUCH_SLOP,
+    SINK, TOUCH_SLOP, UNSETTLED,
 };
 
 /// What stays the same for a pair through a step.
@@ -77,6 +77,14 @@ impl<R: Real> Constraint<R> {
             linear: normal * pressed + normal.perp() * rows.friction,
             angular: angular + rows.friction * self.friction_levers.own + rows.rolling,
         }
+    }
+
+    /// What these impulses add to `CachedContact::moment`.
+    #[inline(always)]
+    pub fn moment(&self, rows: Rows<R>) -> R {
+        let Manifold { first, second: Some(second), .. } = &self.manifold else { return rows.rolling };
+        rows.rolling
+            + self.manifold.if_second(rows.first * first.normal_levers.own + rows.second * second.normal_levers.own)
     }
 
     #[inline(always)]
@@ -183,6 +191,15 @@ impl<R: Real> Constraint<R> {
             stored = stored + speed * impulse.second * share;
         }
         Excess { impulse: self.on_body(cut), slope: slope * part, stored: stored * part * (1.0 / at.1.gain) }
+    }
+}
+
+impl Constraint {
+    /// Whether a plain pass that added this much found a row's speed far from right.
+    pub fn is_unsettled(&self, params: &Params, step: Rows) -> bool {
+        let rows =
+            [(step.first, self.mass.first), (step.second, self.mass.second), (step.friction, self.mass.friction)];
+        rows.iter().any(|(step, mass)| step.abs() * params.dt > UNSETTLED * self.terms.size * mass)
     }
 }
 

@@ -22,6 +22,12 @@ pub(crate) struct Impact {
 }
 
 impl Impact {
+    /// What a unit of its impulse does to the body.
+    #[inline(always)]
+    pub fn row(&self) -> Twist {
+        Twist { linear: self.normal, angular: self.point.normal_levers.own }
+    }
+
     /// Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
     #[inline(always)]
     pub fn due(&self, params: &Params, contact: &HalfContact) -> f32 {
@@ -153,7 +159,7 @@ pub(crate) fn stopping(pair: &ContactPair, impact: &Impact, (own, other): (Shari
     let levers = impact.point.normal_levers;
     let compliance = pair.own.proxy.inv_masses().compliance(levers.own) * own.ways
         + pair.other.proxy.inv_masses().compliance(levers.other) * other.ways;
-    (impact.speed / compliance, Twist { linear: impact.normal, angular: levers.own })
+    (impact.speed / compliance, impact.row())
 }
 
 /// What a collision does to this body.
@@ -161,6 +167,7 @@ pub(crate) struct Blow {
     pub on_body: Twist,
     pub normal: f32,
     pub friction: f32,
+    pub rolling: f32,
 }
 
 pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, sharing: (Sharing, Sharing)) -> Blow {
@@ -184,11 +191,13 @@ pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, shar
         masses[0].compliance(levers.own) * sharing.0.impacts + masses[1].compliance(levers.other) * sharing.1.impacts;
     let friction = clamped(-sliding / compliance, pair.surface.friction * normal);
     let mut on_body = row * normal + Twist { linear: impact.normal.perp(), angular: levers.own } * friction;
+    let mut rolling = 0.0;
     if pair.rolling_arm() > 0.0 {
-        let rolling =
+        let spin =
             (own.angular + friction * levers.own * spins[0]) - (other.angular + friction * levers.other * spins[1]);
         let compliance = spins[0] * sharing.0.impacts + spins[1] * sharing.1.impacts;
-        on_body.angular += clamped(-rolling / compliance, pair.rolling_arm() * normal);
+        rolling = clamped(-spin / compliance, pair.rolling_arm() * normal);
+        on_body.angular += rolling;
     }
-    Blow { on_body, normal, friction }
+    Blow { on_body, normal, friction, rolling }
 }

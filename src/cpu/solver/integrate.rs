@@ -3,20 +3,23 @@
 use super::impact::{Blow, Impact};
 use crate::cpu::ccd::motion_clamp::clamped;
 use crate::cpu::ccd::sensors::sense;
-use crate::cpu::ccd::swept_bound::{is_out_of_bound, share_within_bound};
+use crate::cpu::ccd::swept_bound::{is_out_of_bound, share_of_turn, share_within_bound};
 use crate::cpu::math::dimension::{InvMass, Twist, Vector};
 use crate::cpu::math::motion::under_top_speed;
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, STRAYED, State};
+use crate::layout::{
+    CIRCLE, LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, STRAYED, State,
+};
 use crate::tuning::{HUGE, SINK};
 
 /// A fast impact, after which the partner may be held by its swept bound.
 #[derive(Clone, Copy)]
 pub(crate) struct Chase {
     pub partner: u32,
-    pub normal: Vector,
+    /// What a unit of its impulse does to the body.
+    pub row: Twist,
     pub size: f32,
 }
 
@@ -92,14 +95,18 @@ pub(crate) fn integrated(
         twist.angular *= limits.angular_retained;
     }
     let (blow, mut struck) = (own.inv_masses().response(gathered.blow), NONE);
-    let Twist { linear: mut step, angular: turn } = free_move(scene.params, twist, own.inv_masses(), gathered.push);
-    if let Some(Chase { partner, normal, size }) = gathered.chase {
+    let mut step = free_move(scene.params, twist, own.inv_masses(), gathered.push);
+    // Time stands still for a body that is held, or it would gain speed without falling. A circle's spin takes it nowhere.
+    let is_box = own.flags & CIRCLE == 0;
+    let held = |part: Twist| Twist { angular: if is_box { part.angular } else { 0.0 }, ..part };
+    let acceleration = held(Twist { linear: own.acceleration, angular: own.angular_acceleration });
+    if let Some(Chase { partner, row, size }) = gathered.chase {
         // The body follows its partner only a little way.
-        let after = (h - gathered.struck_at) * (twist.linear + blow.linear);
-        let (chase, room) = (-after.dot(normal), 0.5 * SINK * size);
+        let after = held(twist + blow) * (h - gathered.struck_at);
+        let (chase, room) = (-after.dot(row), 0.5 * SINK * size);
         if partner & PARTNER_FIXED == 0 && chase > room {
-            step -= (1.0 - room / chase) * after;
-            twist.linear -= (1.0 - room / chase) * (h - gathered.struck_at) * own.acceleration;
+            step = step - after * (1.0 - room / chase);
+            twist = twist - acceleration * ((1.0 - room / chase) * (h - gathered.struck_at));
         }
         struck = partner & PARTNER_NAME;
     }
@@ -110,21 +117,36 @@ pub(crate) fn integrated(
         // A jointed body skips the swept bound, because clamping its move would stretch the joint.
         let mut may_stray = gathered.has_joints;
         if !may_stray {
-            share = share_within_bound(own, state.offset, step);
+            share = share_within_bound(own, state.offset, step.linear);
+            if is_box {
+                share =
+                    share.min(share_of_turn(own, scene.properties[own.slot as usize].half, state.turn, step.angular));
+            }
         }
-        step *= share;
-        if swerves(scene.params, step, state.velocity, gathered.clearance) {
+        step.linear *= share;
+        if swerves(scene.params, step.linear, state.velocity, gathered.clearance) {
             let left;
-            (step, left) = clamped(scene, &scene.mover(index), list, struck, step);
+            (step.linear, left) = clamped(
+                scene,
+                &scene.mover(index),
+                list,
+                struck,
+                held(Twist { angular: share * step.angular, ..step }),
+            );
             (share, may_stray) = (share * left, true);
         }
-        status |= if may_stray && is_out_of_bound(own, state.offset + step) { STRAYED } else { 0 };
-        // Time stands still for a body that is held, or it would gain speed without falling.
-        twist.linear -= (1.0 - share) * h * own.acceleration;
+        step.angular -= (1.0 - share) * held(step).angular;
+        status |= if may_stray && is_out_of_bound(own, state.offset + step.linear) { STRAYED } else { 0 };
+        twist = twist - acceleration * ((1.0 - share) * h);
     }
     if gathered.has_passive {
-        sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step);
+        sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step.linear);
     }
-    status |= if gathered.chase.is_some() || step != wanted { MAY_STOP } else { 0 };
-    State { offset: state.offset + step, turn: state.turn + turn, status, ..state.with_twist(twist.bounded()) }
+    status |= if gathered.chase.is_some() || step.linear != wanted.linear || share < 1.0 { MAY_STOP } else { 0 };
+    State {
+        offset: state.offset + step.linear,
+        turn: state.turn + step.angular,
+        status,
+        ..state.with_twist(twist.bounded())
+    }
 }

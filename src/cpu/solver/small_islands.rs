@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint, reweigh_contact};
+use super::body_sweep::{
+    BodySweep, MeasuredContact, MeasuredJoint, is_soft, measure_contact, measure_joint, reweigh_contact,
+};
 use super::chebyshev::Pass;
 use super::impact::{Sharing, forecast, stopping};
 use super::restart::Sums;
@@ -184,6 +186,26 @@ impl Island {
         false
     }
 
+    /// The passes after the first. A heavy body on light ones has several slow modes, of which a restart stops only one,
+    /// so the passes begin again, twice as many each time, while contacts are unsettled.
+    fn settle(&mut self, scene: &Scene, plan: &SmallIsland) {
+        let (mut first, mut length) = (2, plan.passes);
+        loop {
+            let accelerated = (first..=length).map(|number| Pass::new(number, plan.passes));
+            for pass in accelerated.chain([Pass::new(1, plan.passes).plain(); PLAIN_PASSES as usize]) {
+                self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
+            }
+            (first, length) = (1, 2 * length);
+            let is_unsettled = |(contact, measured): (&HalfContact, &MeasuredContact)| {
+                let rows = measured.as_ref().map(|measured| &measured.rows);
+                rows.is_some_and(|rows| is_soft(contact, rows) && rows.is_unsettled(scene.params, contact.step))
+            };
+            if length > plan.most_passes || !self.contacts.iter().zip(&self.constraints).any(is_unsettled) {
+                return;
+            }
+        }
+    }
+
     fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
         let params = scene.params;
         self.measure(scene);
@@ -215,9 +237,8 @@ impl Island {
             is_stirred |= speed * pass.gain * params.dt > CONVERGED * body.proxy.size;
             body.state.with_twist(body.state.twist() + change)
         });
-        let accelerated = (2..=plan.passes).map(|number| Pass::new(number, plan.passes));
-        for pass in accelerated.chain([pass.plain(); PLAIN_PASSES as usize]).take_while(|_| is_stirred) {
-            self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
+        if is_stirred {
+            self.settle(scene, plan);
         }
 
         // What the passes have overshot would be a bounce.

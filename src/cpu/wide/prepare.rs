@@ -112,6 +112,8 @@ fn prepare_pack<S: Simd>(
     let (own, mut state) = (Proxies::gather(simd, &proxies), States::of_pack(simd, scene, pack));
     let [_, _, x, y] = fields(simd, &proxies, offset_of!(Proxy, travel));
     (pack.acceleration, pack.slot) = ([x.into(), y.into(), own.angular_acceleration.into()], own.slot.into());
+    let [_, _, x, y] = fields(simd, &proxies, offset_of!(Proxy, origin));
+    pack.corner = only(x + y, !own.material.is_circle).into();
     (pack.inv_mass, pack.inv_unit_inertia) = (own.inv_mass.into(), own.material.inv_unit_inertia.into());
     (pack.size, pack.limited) = (own.material.size.into(), (!lacks(own.flags, LIMITED)).to_bitmask() as u8);
 
@@ -186,6 +188,7 @@ fn prepare_pack<S: Simd>(
             *turning = Turning {
                 second_impulse: impulse.second.into(),
                 rolling_impulse: impulse.rolling.into(),
+                total_moment: [0.0; LANES],
                 inv_unit_inertia: theirs.inv_unit_inertia.into(),
                 rolling_arm: rolling_arm.into(),
             };

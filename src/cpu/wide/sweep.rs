@@ -17,7 +17,7 @@ use crate::cpu::broad_phase::table::{Column, Table};
 use crate::cpu::ccd::swept_bound::{bound, is_near_origin, stray};
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Twist};
-use crate::cpu::math::real::Order;
+use crate::cpu::math::real::{Order, Real};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
@@ -224,6 +224,10 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 // The impulses are 0 in the other lanes.
                 row.total_normal = (load(simd, &row.total_normal) + pressed).into();
                 row.total_friction = (load(simd, &row.total_friction) + impulse.friction).into();
+                if TURNS {
+                    let total = &mut table.turning[place].total_moment;
+                    *total = (load(simd, total) + constraint.moment(impulse)).into();
+                }
                 sums.push = sums.push + constraint.push((params, pass), impulse).only(acts);
                 let clearance = measured.may_stop.select(-far, constraint.clearance(params, own.twist, other));
                 sums.clearance = sums.clearance.at_most(active.select(clearance, far));
@@ -264,8 +268,11 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             let [margin, ..] = fields(simd, &proxies, offset_of!(Proxy, margin));
             strays &= stray(Wide2 { x, y }, offset).above(bound(margin, size));
         }
-        let hindered = strays | (listed & swerves(scene.params, step.linear, own.twist.linear, sums.clearance));
         let (turn, status) = (own.turn + step.angular, own.status & (STRAYED | LOADED) | NO_NOMINEE);
+        if TURNS {
+            strays |= listed & (Real::abs(turn) * load(simd, &pack.corner)).above(bound(size.constant(0.0), size));
+        }
+        let hindered = strays | (listed & swerves(scene.params, step.linear, own.twist.linear, sums.clearance));
         (
             States { offset, turn, status, twist: twist.bounded(), ..*own },
             hindered.to_bitmask() | u64::from(pack.limited),

@@ -173,9 +173,19 @@ fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
     let contact = |k: usize| {
         let [partner, flags, first, friction] = vectors[k];
         let [total_normal, total_friction, mean_impulse, rolling] = cast(vectors[count + k]);
-        let second = if planes.last_passes > planes.second_points { vectors[planes.second_points + k][0] } else { 0 };
-        let impulse = Rows { first: cast(first), second: cast(second), friction: cast(friction), rolling };
-        HalfContact { partner, flags, impulse, mean_impulse, total_normal, total_friction, ..HalfContact::default() }
+        let [second, total_moment, ..]: [f32; 4] =
+            if planes.last_passes > planes.moments { cast(vectors[planes.moments + k]) } else { [0.0; 4] };
+        let impulse = Rows { first: cast(first), second, friction: cast(friction), rolling };
+        HalfContact {
+            partner,
+            flags,
+            impulse,
+            mean_impulse,
+            total_normal,
+            total_friction,
+            total_moment,
+            ..HalfContact::default()
+        }
     };
     (0..count).map(contact).collect()
 }

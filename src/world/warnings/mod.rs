@@ -1,6 +1,7 @@
 //! Advice about settings that do not suit the bodies.
 
 mod crowd;
+mod paddles;
 mod springs;
 mod weights;
 
@@ -38,9 +39,9 @@ fn shorter_substep(settings: &Settings, factor: f32) -> String {
 
 impl World {
     /// Says what is past the solver, and what to try: a step, a restitution threshold or a period that does not suit the
-    /// bodies, a body that is too heavy for those that may bear it, a spring that is too stiff, or a crowd that starts in
-    /// one place. It also says why a GPU was passed over. It looks at every body, so call it after building a scene, not
-    /// each frame.
+    /// bodies, a body that is too heavy for those that may bear it, a spring that is too stiff, a paddle that turns too
+    /// fast, or a crowd that starts in one place. It also says why a GPU was passed over. It looks at every body, so call
+    /// it after building a scene, not each frame.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings_with_names(&|body| body.to_string())
     }
@@ -94,7 +95,7 @@ impl World {
                 "a body is over half a period across: it meets only the nearest image of each other body".to_owned(),
             );
         }
-        warnings.extend(self.crowd_warning());
+        warnings.extend(self.paddle_warning(name).into_iter().chain(self.crowd_warning()));
         warnings
     }
 }
