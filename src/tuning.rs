@@ -33,7 +33,7 @@ shared_constants! {
     /// It takes another cycle of twice the passes while a contact's speed is wrong by this many sizes a step.
     const UNSETTLED: f32 = 4e-4;
     /// The longest cycle is 2 √(ratio of masses) times as long as the first, up to this many times,
-    const LONGEST_CYCLE: u32 = 32;
+    const LONGEST_CYCLE: u32 = 16;
     /// and takes no thread through more contacts than this.
     const VISITS_PER_CYCLE: u32 = 8192;
 
