@@ -6,7 +6,7 @@ use super::plan::{Dispatch, sweeps_of};
 use super::{GpuStepper, Queued};
 use crate::backend::Task;
 use crate::layout::ISLANDS;
-use crate::tuning::{LONGEST_CYCLE, MOST_PASSES, SHARING_ROUNDS};
+use crate::tuning::{LONGEST_CYCLE, MOST_PASSES, PLAIN_PASSES, SHARING_ROUNDS};
 
 /// Visits to a mover or a row in one submit: under half a second at the 20 GB/s of a slow integrated GPU.
 pub(super) const WORK_PER_SUBMIT: u64 = 1 << 28;
@@ -18,8 +18,10 @@ const WORK_PER_NODE: u64 = 1024;
 pub(super) const LONGEST_LIST: u32 = 1 << 18;
 /// A step's dispatches besides its sweeps, about.
 const OTHER_DISPATCHES: u64 = 17;
-/// The most sweeps in a substep of a small island.
-const SMALL_SWEEPS: u64 = (2 * LONGEST_CYCLE * MOST_PASSES + SHARING_ROUNDS + 6) as u64;
+/// The most sweeps in a substep of a small island, with one cycle of passes.
+const SMALL_SWEEPS: u64 = (MOST_PASSES + PLAIN_PASSES + SHARING_ROUNDS + 6) as u64;
+/// The most in its further cycles. Those end a landing, so they are counted once a step.
+const LANDING_SWEEPS: u64 = (2 * LONGEST_CYCLE * MOST_PASSES) as u64;
 
 impl GpuStepper {
     /// The most work in one of a job's dispatches. It goes by capacities, since a step that passes one is halted.
@@ -30,15 +32,18 @@ impl GpuStepper {
         u64::from(params.mover_count) + rows + u64::from(serial) * WORK_PER_SERIAL_VISIT
     }
 
-    /// The most work in one substep of the small islands.
-    fn work_in_small_islands(&self, queued: &Queued) -> u64 {
+    /// The most work in this many substeps of the small islands, from `first` on.
+    fn work_in_small_islands(&self, queued: &Queued, first: u32, substeps: u32) -> u64 {
         let rows = self.buffers.kept_row_capacity as u64 + 2 * u64::from(queued.job.params.joint_count);
-        if queued.job.params.has(ISLANDS) { SMALL_SWEEPS * rows } else { 0 }
+        let sweeps = SMALL_SWEEPS * u64::from(substeps) + if first == 0 { LANDING_SWEEPS } else { 0 };
+        if queued.job.params.has(ISLANDS) { sweeps * rows } else { 0 }
     }
 
     pub(super) fn work_of(&self, queued: &Queued, dispatch: &Dispatch) -> u64 {
         match dispatch.kernel.pass {
-            Pass::SolveSmallIslands => self.work_in_small_islands(queued) * u64::from(self.island_pace.substeps()),
+            Pass::SolveSmallIslands => {
+                self.work_in_small_islands(queued, dispatch.substep, self.island_pace.substeps())
+            }
             _ => self.work_per_dispatch(queued),
         }
     }
@@ -47,7 +52,7 @@ impl GpuStepper {
         let (params, Task::Step { .. }) = (&queued.job.params, &queued.job.task) else { return 0 };
         // A body as large as the level walks the whole tree of statics, even if it pairs with none.
         let walk = u64::from(params.node_count) * WORK_PER_NODE;
-        let small = self.work_in_small_islands(queued) * u64::from(params.substeps);
+        let small = self.work_in_small_islands(queued, 0, params.substeps);
         self.work_per_dispatch(queued) * (sweeps_of(params).count() as u64 + OTHER_DISPATCHES) + small + walk
     }
 }

@@ -148,26 +148,44 @@ impl ContactPair<'_> {
         let clearly_apart = nearest + CONTACT_TOLERANCE * a.half.min(b.half).min_element();
         let near = points.map(|point| point.separation <= clearly_apart);
         // Where nothing turns, the solver has one load for the whole face.
-        let turns = self.a.is_turned_by(&self.b) || self.b.is_turned_by(&self.a);
-        let shares =
-            self.shares_of(points.map(|point| point.position)).filter(|_| turns).unwrap_or(near.map(f32::from));
+        let shares = self
+            .shares_of(points.map(|point| point.position))
+            .filter(|_| self.can_turn())
+            .unwrap_or(near.map(f32::from));
         let kept = [0, 1].map(|point| near[point] || shares[point] > LEAST_SHARE);
         let weights = [0, 1].map(|point| f32::from(kept[point]) * shares[point]);
         let share = |point: usize| weights[point] / (weights[0] + weights[1]);
         [0, 1].map(|point| kept[point].then(|| (points[point].position, share(point) * self.force + Vec2::ZERO)))
     }
 
+    fn can_turn(&self) -> bool {
+        self.a.is_turned_by(&self.b) || self.b.is_turned_by(&self.a)
+    }
+
+    /// The moment on the owner of a unit of normal impulse, at this offset from the centre of `a`.
+    fn lever(&self, offset: Vec2) -> f32 {
+        let owner = if self.sign > 0.0 { Vec2::ZERO } else { self.apart };
+        self.sign * (offset - owner).perp_dot(self.normal)
+    }
+
     /// How two points share the normal impulse, so as to have its moment.
     fn shares_of(&self, offsets: [Vec2; 2]) -> Option<[f32; 2]> {
-        let owner = if self.sign > 0.0 { Vec2::ZERO } else { self.apart };
-        let [first, second] = offsets.map(|offset| self.sign * (offset - owner).perp_dot(self.normal));
+        let [first, second] = offsets.map(|offset| self.lever(offset));
         let share = (self.cached.moment / self.cached.total_impulse - second) / (first - second);
         share.is_finite().then(|| share.clamp(0.0, 1.0)).map(|share| [share, 1.0 - share])
     }
 
-    /// The torque of rolling friction on `a`.
-    pub fn rolling_torque(&self) -> f32 {
-        let has_circle = [&self.a, &self.b].iter().any(|side| matches!(side.collider.shape, Shape::Circle { .. }));
-        if has_circle { self.sign * self.cached.moment / self.dt } else { 0.0 }
+    /// The torque on `a` that the forces at the points leave out: that of rolling friction, or of a corner that was
+    /// elsewhere when it struck.
+    pub fn couple(&self) -> f32 {
+        let torque = self.cached.moment / self.dt;
+        self.sign
+            * match (self.a.collider.shape, self.b.collider.shape) {
+                (Shape::Rect { .. }, Shape::Rect { .. }) if self.can_turn() => {
+                    torque
+                        - self.points().map(|(offset, force)| self.lever(offset) * force.dot(self.normal)).sum::<f32>()
+                }
+                _ => torque,
+            }
     }
 }

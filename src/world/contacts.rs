@@ -81,7 +81,7 @@ fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
             let moments = pair.points().map(|(offset, force)| (offset - centre).as_dvec2().perp_dot(force.as_dvec2()));
             let (force, torque) = sums.entry(wall.id).or_default();
             *force += sign * pair.force.as_dvec2();
-            *torque += sign * (moments.sum::<f64>() + f64::from(pair.rolling_torque()));
+            *torque += sign * (moments.sum::<f64>() + f64::from(pair.couple()));
         }
     }
     sums.into_iter()

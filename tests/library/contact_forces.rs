@@ -122,7 +122,7 @@ on_both_backends!(
 
     fn torques_over_a_bounce_add_up_to_the_angular_momentum_that_it_took(backend: Backend) -> Result<()> {
         let plank = Body::rect(2.0, 1.0).angle(0.01).restitution(0.5);
-        for body in [plank, plank.angle(0.6), Body::circle(0.5).omega(30.0).rolling_friction(0.3)] {
+        for body in [plank, plank.angle(0.3), plank.angle(0.9), Body::circle(0.5).omega(30.0).rolling_friction(0.3)] {
             for (first, second) in [(0, 1), (1, 0)] {
                 let bodies = [body.at(0.0, 3.0).velocity(0.0, -10.0).friction(0.0), floor()];
                 let mut world = world_under(backend, Vec2::ZERO, turning())?;
@@ -133,7 +133,7 @@ on_both_backends!(
                 }
                 let lost = body.get_inertia() * (body.get_omega() - world.state(id)?.omega);
                 assert!(lost.abs() > 0.3);
-                assert_near!(turned, lost, 0.05 * lost.abs());
+                assert_near!(turned, lost, 0.01 * lost.abs());
             }
         }
         Ok(())

@@ -154,7 +154,7 @@ pub struct Overrides {
     /// Solver passes in a substep, in large islands
     #[arg(long, value_name = "N")]
     passes: Option<u32>,
-    /// Solve small groups of bodies exactly, and damp rebounds in large ones [default, but not in pile, bed and gas]
+    /// Give small groups of bodies the passes that they need, and damp rebounds in large ones [default, but not in pile, bed and gas]
     #[arg(long)]
     islands: bool,
     /// Do not look for islands: quicker and smaller, for plain grains
