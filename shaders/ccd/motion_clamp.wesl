@@ -5,7 +5,7 @@ import package::ccd::swept_bound::share_within_bound;
 import package::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
 import package::math::bits::has;
 import package::math::dimension::{AngVector, Twist, Vector, rotate, swing, unrotate};
-import package::narrow_phase::collider::Collider;
+import package::narrow_phase::collider::{Collider, inscribed, may_be_turning_box};
 import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at};
 import package::narrow_phase::outline::{inset, time_of_impact};
 import package::narrow_phase::pair::{ContactPair, outline_turn, pair_outline, relative_move, separation_at};
@@ -18,6 +18,9 @@ const GIVE_WAY = 2u;
 const SLIDE_ALONG_STATICS = 3u;
 const STOP_AT_MOVERS = 4u;
 const STOP_AT_STATICS = 5u;
+// The same two for a box's inscribed circle.
+const STOP_CORE_AT_MOVERS = 6u;
+const STOP_CORE_AT_STATICS = 7u;
 
 // The move that the body makes, and the share of it that its equals left.
 struct Allowed {
@@ -50,7 +53,7 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
         case KEEP_DISTANCE: {
             return select(Vector(0.0), 2.0 * nearest, equal & has(pair.other.state.status, MAY_STOP) & (length(nearest) > fast));
         }
-        case GIVE_WAY, STOP_AT_MOVERS: {
+        case GIVE_WAY, STOP_AT_MOVERS, STOP_CORE_AT_MOVERS: {
             return select(Vector(0.0), relative, unyielding & !is_static);
         }
         default: {
@@ -61,12 +64,16 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displac
 
 // One loop serves every rule, which keeps the solver's code, and so its registers, small.
 // `struck` names the partner of a fast impact, which has kept the body behind it already.
-fn clamp_motion(own: Collider, struck: u32, wanted: Twist) -> Allowed {
+fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
+    var own = body;
     var displacement = wanted.linear;
     var share = 1.0;
     // The part of the move that its partners' own moves force.
     var carry = Vector(0.0);
-    for (var rule = STOP_FOR_EQUALS; rule <= STOP_AT_STATICS; rule++) {
+    for (var rule = STOP_FOR_EQUALS; rule <= select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, may_be_turning_box(body)); rule++) {
+        if rule == STOP_CORE_AT_MOVERS {
+            own = inscribed(body);
+        }
         displacement *= select(1.0, share, rule == GIVE_WAY);
         if rule == STOP_AT_MOVERS && !has(own.proxy.flags, LINKED) {
             // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.

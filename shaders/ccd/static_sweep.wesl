@@ -12,7 +12,7 @@ import package::layout::{
 import package::math::bits::has;
 import package::math::periodic::nearest_image;
 import package::movers::{clock, proxy_at, set_state, state_at, stop_clock};
-import package::narrow_phase::collider::{Collider, collider, proxy_of, still};
+import package::narrow_phase::collider::{Collider, collider, inscribed, may_be_turning_box, proxy_of, still};
 import package::narrow_phase::half_contact::{flags_at, partner_at};
 import package::narrow_phase::outline::{inset, separation_from, time_of_impact};
 import package::narrow_phase::pair::{pair_of_movers, pair_outline};
@@ -59,7 +59,12 @@ fn sweep_statics(thread: Thread) {
     stop_clock();
     var state = state_at(index);
     if has(state.status, STRAYED) && !has(proxy_at(index).flags, ASLEEP) {
-        state.offset *= share_before_statics(collider(proxy_at(index), state));
+        let own = collider(proxy_at(index), state);
+        var share = share_before_statics(own);
+        if may_be_turning_box(own) {
+            share = min(share, share_before_statics(inscribed(own)));
+        }
+        state.offset *= share;
         set_state(clock.side, index, state);
     }
 }

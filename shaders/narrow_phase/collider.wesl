@@ -80,6 +80,17 @@ fn collider(proxy: Proxy, state: State) -> Collider {
     return Collider(proxy, state, properties[proxy.slot].half, turned(motions[proxy.slot].rotation, state.turn));
 }
 
+fn may_be_turning_box(body: Collider) -> bool {
+    return uses(HAS_ROTATION) && !has(body.proxy.flags, CIRCLE);
+}
+
+// The largest circle in a box. No turn takes that into anything, as it may a corner.
+fn inscribed(body: Collider) -> Collider {
+    var proxy = body.proxy;
+    proxy.flags |= CIRCLE;
+    return Collider(proxy, body.state, Vector(proxy.size), UNTURNED);
+}
+
 fn mover(index: u32) -> Collider {
     return collider(proxy_at(index), state_at(index));
 }

@@ -49,7 +49,7 @@ on_both_backends!(
     fn spinning_planks_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
         let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(3));
         world.add_all(cage(3.0).map(Body::fixed))?;
-        let planks = world.add_all((0..100).map(|k| {
+        let planks = world.add_all((0..600).map(|k| {
             let velocity = draw.vector([10.0, 100.0, SPEED][k % 3]);
             let plank = Body::rect(draw.between(0.1, 2.0), 0.1).velocity(velocity.x, velocity.y).layer(2).mask(1);
             plank.angle(draw.between(0.0, 6.3)).omega(draw.between(-500.0, 500.0)).restitution((k % 2) as f32)

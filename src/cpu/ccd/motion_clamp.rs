@@ -89,5 +89,9 @@ pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struc
         // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
         step -= (step - carry) * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, step - carry));
     }
-    (in_order.fold(step, |step, pair| stopped_at(h, pair, step)), share)
+    step = in_order.clone().fold(step, |step, pair| stopped_at(h, pair, step));
+    if let Some(own) = &own.inscribed(scene.params) {
+        step = in_order.fold(step, |step, pair| stopped_at(h, &ContactPair { own, ..*pair }, step));
+    }
+    (step, share)
 }

@@ -29,10 +29,12 @@ fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], inde
             continue;
         }
         let other = scene.partner(name);
-        let core = Outline::of(&other, &own).shrunk(SINK_LIMIT * own.proxy.size);
         let start = nearest_image(params, (own.proxy.origin - other.proxy.origin) + 0.5 * offset) - 0.5 * offset;
-        if offset.dot(core.separation(start, own.proxy.size).normal) < -GLANCE * offset.length() {
-            share = share.min(core.sweep(start, offset));
+        for own in std::iter::once(own).chain(own.inscribed(params)) {
+            let core = Outline::of(&other, &own).shrunk(SINK_LIMIT * own.proxy.size);
+            if offset.dot(core.separation(start, own.proxy.size).normal) < -GLANCE * offset.length() {
+                share = share.min(core.sweep(start, offset));
+            }
         }
     }
     share

@@ -4,8 +4,8 @@ use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, tu
 use crate::cpu::math::motion::starting_twist;
 use crate::cpu::math::real::Real;
 use crate::layout::{
-    ASLEEP, CIRCLE, DYNAMIC, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties, Proxy, Report,
-    State,
+    ASLEEP, CIRCLE, DYNAMIC, HAS_ROTATION, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties,
+    Proxy, Report, State,
 };
 
 /// The state of every static.
@@ -83,6 +83,13 @@ impl Collider {
     #[inline(always)]
     pub fn is_circle(&self) -> bool {
         self.proxy.flags & CIRCLE != 0
+    }
+
+    /// The largest circle in a box that may be turning. No turn takes that into anything, as it may a corner.
+    pub fn inscribed(&self, params: &Params) -> Option<Self> {
+        let (proxy, half) =
+            (Proxy { flags: self.proxy.flags | CIRCLE, ..self.proxy }, Vector::<f32>::splat(self.proxy.size));
+        (params.has(HAS_ROTATION) && !self.is_circle()).then_some(Self { proxy, half, rotation: UNTURNED, ..*self })
     }
 }
 
