@@ -8,7 +8,7 @@ use shingle::{Backend, Error, World, WorldBuilder, wgpu};
 #[derive(Clone)]
 pub struct Backends {
     pub shared: SharedDevice,
-    is_software: bool,
+    pub is_software: bool,
     /// Once the passes have been compiled: why the GPU refused one, if it did.
     refusal: Arc<OnceLock<Option<String>>>,
 }
@@ -47,7 +47,7 @@ impl Backends {
 
     /// Fails only if the GPU is asked for by name, and cannot compile the passes.
     pub fn builder(&self, wanted: Backend) -> shingle::Result<WorldBuilder> {
-        // A browser cannot wait here, so it has compiled them before the first frame.
+        // A browser cannot wait here, so on hardware it has compiled them before the first frame.
         #[cfg(not(target_family = "wasm"))]
         if self.prefers_gpu(wanted) {
             pollster::block_on(self.compile());

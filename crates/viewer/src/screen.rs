@@ -31,7 +31,9 @@ impl Screen {
     pub async fn open(window: Arc<Window>, wanted: Backend) -> Result<Self, Error> {
         let screen = Self::connect(Arc::clone(&window)).await?;
         // A browser reports a refused shader only to those who wait, which a later switch of backend cannot.
-        if IN_BROWSER || screen.backends.prefers_gpu(wanted) {
+        // Its software adapter takes minutes over all the passes, so that compiles each on first use.
+        let compiles_now = if IN_BROWSER { !screen.backends.is_software } else { screen.backends.prefers_gpu(wanted) };
+        if compiles_now {
             screen.backends.compile().await;
         }
         // When a Vulkan driver refuses a pass, wgpu reports only that the device is lost. A fresh one can still draw.

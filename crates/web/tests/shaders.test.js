@@ -17,7 +17,9 @@ function shaderFiles(folder) {
   });
 }
 
+// Passes the adapter off as hardware, on which the page compiles every pass at once.
 function recordShaders() {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
   const { createShaderModule } = GPUDevice.prototype;
   window.shaders = [];
   GPUDevice.prototype.createShaderModule = function (descriptor) {
@@ -67,14 +69,16 @@ test("every shader file compiles with no message, and every entry point becomes 
 });
 
 // Passes the adapter off as hardware, and puts a barrier in non-uniform control flow into a pass that no step runs.
+// The solver, which is slow to compile, is left empty.
 function spoilAPass() {
   Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
-  if (location.search.includes("sound")) return;
   const { createShaderModule } = GPUDevice.prototype;
   const flaw = `@compute @workgroup_size(8)
     fn flawed(@builtin(local_invocation_index) index: u32) { if index > 0 { workgroupBarrier(); } }`;
   GPUDevice.prototype.createShaderModule = function ({ label, code }) {
-    return createShaderModule.call(this, { label, code: label === "cast_rays" ? code + flaw : code });
+    if (label?.startsWith("solve")) code = `@compute @workgroup_size(1) fn ${label}() {}`;
+    if (label === "cast_rays" && !location.search.includes("sound")) code += flaw;
+    return createShaderModule.call(this, { label, code });
   };
 }
 

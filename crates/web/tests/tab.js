@@ -32,8 +32,8 @@ export const PHONE = {
 };
 export const HEADLINE = { x: 290, y: 0, width: 710, height: 50 };
 export const WARNING = [254, 190, 84];
-// Only a test that fails waits this long, in milliseconds.
-const PATIENCE = 120_000;
+// In milliseconds. SwiftShader may take half of it to compile every pass.
+const PATIENCE = 300_000;
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 // Screenshots and snapshots, to look at afterwards.
