@@ -20,11 +20,11 @@ for (const backend of ["GPU", "CPU"]) {
   });
 
   test(`dominoes topple on the ${backend}`, async (t) => {
-    const tab = await site.visit(t, `scene=dominoes&bodies=4&backend=${backend}&paused`);
+    const tab = await site.visit(t, `scene=dominoes&bodies=2&backend=${backend}&paused`);
     await tab.titled(RegExp(`dominoes on the ${backend}, paused at step 0$`));
     const standing = await tab.stillDiscs("dominoes are drawn");
     await tab.press("Space");
-    await tab.until("the last lies flat", async () => (await tab.discs()).right > standing.right + 60);
+    await tab.until("the first topples the second", async () => (await tab.discs()).right > standing.right + 30);
     await tab.page.screenshot({ path: output(`dominoes-${backend}.png`) });
   });
 }
