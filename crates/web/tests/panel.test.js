@@ -64,12 +64,13 @@ test("in one visit", async (t) => {
   });
 
   await t.test("the switch and the key T both turn rotation on and off", async () => {
-    const plain = await tab.snapshot();
+    // Discs at rest are blue, and a spoke takes about 7% of one.
+    const blue = async () => (await tab.pixels(tab.stage, (red, green, blue) => blue - red > 100)).area;
+    const plain = await blue();
     await tab.click(ROTATION);
-    assert.ok(!plain.equals(await tab.snapshot()), "the switch has done nothing");
-    const { area } = await tab.stillDiscs("the discs have spokes");
+    await tab.until("the discs have spokes", async () => (await blue()) < 0.96 * plain);
     await tab.press("t");
-    await tab.stillDiscs("the spokes go", (discs) => discs.area > area);
+    await tab.until("the spokes go", async () => (await blue()) === plain);
   });
 
   await t.test("one substep gets advice, under its slider", async () => {
