@@ -22,6 +22,8 @@ struct Status {
     seat_count: atomic<u32>,
     kept_row_count: atomic<u32>,
     large_island_count: atomic<u32>,
+    found_count: atomic<u32>,
+    unused: u32,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.

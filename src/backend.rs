@@ -4,10 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytemuck::Pod;
+use glam::Vec2;
 
 use crate::Result;
 use crate::hook::Hook;
-use crate::layout::{CachedContact, Extent, Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State};
+use crate::layout::{
+    CachedContact, Extent, FIND_ALL, GenericJoint, HAS_GENERIC_JOINTS, HAS_OPTIONAL_STATE, HAS_STEERING, Joint, Motion,
+    OptionalState, Params, Patch, Probe, Proxy, Report, State,
+};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -22,7 +26,11 @@ pub(crate) struct Patches {
 impl Patches {
     /// Writes `value` at this byte offset of the array that `action` names.
     pub fn push<T: Pod>(&mut self, action: u32, offset: usize, value: T) {
-        let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&value));
+        self.push_all(action, offset, &[value]);
+    }
+
+    pub fn push_all<T: Pod>(&mut self, action: u32, offset: usize, values: &[T]) {
+        let words: &[u32] = bytemuck::cast_slice(values);
         let (destination, source) = ((offset / 4) as u32, self.words.len() as u32);
         self.list.push(Patch { action, destination, source, length: words.len() as u32 });
         self.words.extend_from_slice(words);
@@ -51,8 +59,20 @@ pub(crate) enum Read {
     Joints,
     /// All of the above.
     Everything,
-    Rays(Vec<Probe>),
+    Casts(Vec<Probe>),
     Regions(Vec<Probe>),
+}
+
+impl Read {
+    /// Whether it is a query that measures hulls, whatever the world has.
+    pub fn needs_hulls(&self) -> bool {
+        let is_solid = |probe: &Probe| probe.core != Vec2::ZERO || probe.radius > 0.0;
+        match self {
+            Self::Casts(probes) => probes.iter().any(is_solid),
+            Self::Regions(probes) => probes.iter().any(|probe| probe.shape != 0 || probe.purpose != FIND_ALL),
+            _ => false,
+        }
+    }
 }
 
 pub(crate) struct Job {
@@ -69,7 +89,15 @@ pub(crate) struct Job {
 impl Job {
     /// Length of the array of optional states.
     pub fn optional_count(&self) -> usize {
-        if self.params.has(crate::layout::HAS_OPTIONAL_STATE) { self.slot_count } else { 0 }
+        if self.params.has(HAS_OPTIONAL_STATE) { self.slot_count } else { 0 }
+    }
+
+    pub fn steering_count(&self) -> usize {
+        if self.params.has(HAS_STEERING) { self.slot_count } else { 0 }
+    }
+
+    pub fn generic_joint_count(&self) -> usize {
+        if self.params.has(HAS_GENERIC_JOINTS) { self.params.joint_count as usize } else { 0 }
     }
 }
 
@@ -94,6 +122,7 @@ pub(crate) struct Answer {
     pub history: History,
     pub optional_states: Vec<OptionalState>,
     pub joints: Vec<Joint>,
+    pub generic_joints: Vec<GenericJoint>,
     pub reports: Vec<Report>,
 }
 
@@ -162,12 +191,18 @@ pub(crate) trait Stepper {
 
     fn max_bodies(&self) -> usize;
 
-    fn max_links(&self) -> usize;
+    /// The most links and joints together, with these features.
+    fn max_links(&self, features: u32) -> usize;
 
     /// Sets memory aside for this many slots, so that a lack of it refuses an edit and does not strand its patches.
     fn reserve_bodies(&mut self, slots: usize) -> Result<()>;
 
-    fn reserve_links(&mut self, links: usize) -> Result<()>;
+    fn reserve_links(&mut self, links: usize, features: u32) -> Result<()>;
+
+    /// The greatest length of the array of shapes.
+    fn max_shape_vectors(&self) -> usize;
+
+    fn reserve_shapes(&mut self, vectors: usize) -> Result<()>;
 
     /// Puts a snapshot's contact history in place of an empty one.
     fn restore(&mut self, history: History) -> Result<()>;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use crate::{BodyId, LinkId};
+use crate::{BodyId, JointId, LinkId};
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -95,6 +95,9 @@ pub enum Error {
     /// The CPU backend could not start its threads.
     #[error("could not start the CPU threads: {0}")]
     Threads(String),
+    /// The handle's joint has been removed, by itself or with one of its bodies.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleJoint(JointId),
 }
 
 impl Error {
@@ -104,6 +107,11 @@ impl Error {
 
     pub(crate) fn file(path: impl Into<PathBuf>, line: Option<u64>, problem: impl Display) -> Self {
         Self::File { path: path.into(), line, problem: problem.to_string() }
+    }
+
+    /// The error of a bulk call that was made for a single item, as that of the item.
+    pub(crate) fn of_only_item(self) -> Self {
+        if let Self::Item { cause, .. } = self { *cause } else { self }
     }
 
     pub(crate) fn in_item(self, index: usize) -> Self {

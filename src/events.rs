@@ -3,13 +3,15 @@
 //! Each step the backend reports the watched pairs that are in contact. Events are the difference between one step's
 //! set and the next, so every start has exactly one stop, whatever was edited in between.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use crate::layout::{
-    REPORT_BROKE, REPORT_CONTACT, REPORT_HIT, REPORT_SENSOR, REPORT_SLEPT, REPORT_WOKE, Report, SENSED_NEAR,
-    SENSED_OVERLAP,
+    REPORT_BROKE, REPORT_CONTACT, REPORT_HIT, REPORT_JOINT_BROKE, REPORT_SENSOR, REPORT_SLEPT, REPORT_WOKE, Report,
+    SENSED_NEAR, SENSED_OVERLAP,
 };
-use crate::{BodyId, LinkId};
+use crate::{BodyId, JointId, LinkId};
 
 /// What happened to a pair in a step. Events of one pair and step come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +29,7 @@ pub enum EventKind {
     Entered,
     /// `b` went out of the sensor `a`, or one of them was removed.
     Left,
-    /// A link between the two broke. For a link to a fixed point, `b` is `a`.
+    /// A link or a joint between the two broke. For one to the world, `b` is `a`.
     Broke,
     /// The listening body `a` woke. `b` is `a`.
     Woke,
@@ -57,8 +59,10 @@ pub struct Event {
     pub point: Vec2,
     /// How fast they approached, for a hit.
     pub speed: f32,
-    /// The link, for a break.
+    /// The link, for its break.
     pub link: Option<LinkId>,
+    /// The joint, for its break.
+    pub joint: Option<JointId>,
 }
 
 impl Event {
@@ -74,6 +78,7 @@ impl Event {
             point: Vec2::ZERO,
             speed: 0.0,
             link: None,
+            joint: None,
         }
     }
 
@@ -118,6 +123,7 @@ impl Tracker {
         self.step += 1;
         let (step, first) = (self.step, self.unread.len());
         let (mut touching, mut inside, mut hits) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sensed_pairs = BTreeMap::<Pair, u32>::new();
         for report in reports {
             let a = BodyId { slot: report.a, generation: report.a_generation };
             let b = BodyId { slot: report.b, generation: report.b_generation };
@@ -138,33 +144,61 @@ impl Tracker {
                     let link = Some(LinkId { slot: report.joint, generation: report.joint_generation });
                     self.unread.push(Event { link, ..Event::bare(step, EventKind::Broke, pair) });
                 }
+                REPORT_JOINT_BROKE => {
+                    let joint = Some(JointId { slot: report.joint, generation: report.joint_generation });
+                    self.unread.push(Event { joint, ..Event::bare(step, EventKind::Broke, pair) });
+                }
                 REPORT_WOKE => self.unread.push(Event::bare(step, EventKind::Woke, pair)),
                 REPORT_SLEPT => self.unread.push(Event::bare(step, EventKind::Slept, pair)),
                 sensed => {
                     debug_assert!(sensed & REPORT_SENSOR != 0);
-                    let was_inside = self.inside.binary_search(&(a, b)).is_ok();
-                    let entered = !was_inside && sensed & SENSED_OVERLAP != 0;
-                    if entered {
-                        self.unread.push(Event::bare(step, EventKind::Entered, (a, b)));
-                    }
-                    if sensed & SENSED_NEAR != 0 && (was_inside || entered) {
-                        inside.push((a, b));
-                    } else if entered {
-                        self.unread.push(Event::bare(step, EventKind::Left, (a, b)));
-                    }
+                    *sensed_pairs.entry((a, b)).or_default() |= sensed;
                 }
+            }
+        }
+        for (pair, sensed) in sensed_pairs {
+            let was_inside = self.inside.binary_search(&pair).is_ok();
+            let entered = !was_inside && sensed & SENSED_OVERLAP != 0;
+            if entered {
+                self.unread.push(Event::bare(step, EventKind::Entered, pair));
+            }
+            if sensed & SENSED_NEAR != 0 && (was_inside || entered) {
+                inside.push(pair);
+            } else if entered {
+                self.unread.push(Event::bare(step, EventKind::Left, pair));
             }
         }
         for (before, mut now, kind) in
             [(&mut self.touching, touching, EventKind::Stopped), (&mut self.inside, inside, EventKind::Left)]
         {
             now.sort_unstable();
+            now.dedup();
             let ended = before.iter().filter(|pair| now.binary_search(pair).is_err());
             self.unread.extend(ended.map(|&pair| Event::bare(step, kind, pair)));
             *before = now;
         }
         // A soft landing is reported before the passes, which may yet keep the pair apart.
         self.unread.extend(hits.into_iter().filter(|hit| self.touching.binary_search(&(hit.a, hit.b)).is_ok()));
-        self.unread[first..].sort_unstable_by_key(|event| (event.a, event.b, event.kind, event.link));
+        let of_step = merged(self.unread.split_off(first));
+        self.unread.extend(of_step);
     }
+}
+
+/// In order, with one event for all the parts of two bodies. It has the fastest or the strongest one's normal and point,
+/// the greatest depth, and the sum of the impulses.
+fn merged(mut events: Vec<Event>) -> Vec<Event> {
+    let key = |event: &Event| (event.a, event.b, event.kind, event.link, event.joint);
+    // By every number, so that the order in which a GPU reported them does not count.
+    let strength = |&Event { speed, impulse, depth, normal, point, .. }: &Event| {
+        [speed, impulse, depth, normal.x, normal.y, point.x, point.y].map(f32::to_bits)
+    };
+    events.sort_unstable_by(|a, b| key(a).cmp(&key(b)).then_with(|| strength(b).cmp(&strength(a))));
+    events.dedup_by(|next, kept| {
+        let is_same = key(next) == key(kept);
+        if is_same {
+            (kept.impulse, kept.depth) = (kept.impulse + next.impulse, kept.depth.max(next.depth));
+        }
+        is_same
+    });
+    events
 }

@@ -9,8 +9,9 @@ use glam::Vec2;
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
 shared_structs! {
-    /// What a body is. Only edits write it, but for `ASLEEP`.
+    /// What a body is. Only edits write it, but for `ASLEEP` and a steered body's acceleration.
     struct Properties {
+        /// Of the box around its shape, in its own frame and about its centre.
         half: Vec2,
         /// Its standing acceleration, with this step's force folded in.
         acceleration: Vec2,
@@ -21,8 +22,8 @@ shared_structs! {
         layer: u32,
         mask: u32,
         static_for: u32,
-        /// For a tile in the tree, the faces and corners that its neighbours cover: `EDGE_*` bits.
-        internal_edges: u32,
+        /// What `half` does not say of its outline: `SHAPE_*` bits, or else a tile's `EDGE_*` bits.
+        shape: u32,
         /// 0 unless dynamic.
         inv_mass: f32,
         /// Square root of the friction, so that a pair's is a product.
@@ -38,13 +39,14 @@ shared_structs! {
         /// From this step's torque.
         angular_acceleration: f32,
         angular_retained: f32,
-        /// How many links it has, broken ones too.
-        joint_count: u32,
-        /// The first of their ends, or 0.
+        /// The radius of the circle that fits in its thinnest part, which tolerances are measured in.
+        size: f32,
+        /// The first of its ends of links and joints, or 0.
         first_joint_end: u32,
     }
 
-    /// Where a body is. Only edits and the commit write it.
+    /// Where a body's *centre* is: a dynamic body's centre of mass, and any other's origin. Only edits and the commit
+    /// write it.
     struct Motion {
         position: Vec2,
         previous: Vec2,
@@ -69,14 +71,15 @@ shared_structs! {
         island: u32,
         /// Seconds for which it has been at rest.
         quiet: f32,
-        /// The rest is scratch. This is the job that woke the island that is named after this slot.
+        /// The next four are scratch. This is the job that woke the island that is named after this slot.
         woken_in: Atomic,
         /// Its index, if it is a mover.
         index: u32,
         /// What `island` and `quiet` become if the step is committed.
         next_island: u32,
         next_quiet: f32,
-        unused: u32,
+        /// How many links and joints it has, broken ones too. Edits write it.
+        joint_count: u32,
     }
 
     /// A joint as one of its bodies sees it during a step. Impulses are per substep, and positive ones pull.
@@ -109,7 +112,8 @@ shared_structs! {
         unused: u32,
     }
 
-    /// A link. Its ends are numbered `2 × place + side + 1`, and 0 is no end.
+    /// A link between centres, or the start of a `GenericJoint`. Its ends are numbered `2 × place + side + 1`, and 0 is
+    /// no end.
     struct Joint {
         anchor: Vec2,
         /// Two slots. The second is `NONE` for the anchor.
@@ -134,6 +138,45 @@ shared_structs! {
         ends: [JointEnd; 2],
     }
 
+    /// The rest of a joint, or of a link with an end off centre. It has three rows, of which the last is along its
+    /// *position*. Only worlds with such a one have these, by the same places as `Joint`.
+    struct GenericJoint {
+        /// Where it is fixed, and a unit axis in the second body's frame.
+        at_a: Vec2,
+        at_b: Vec2,
+        axis: Vec2,
+        /// The first body's angle less the second's, where the joint has not turned.
+        rest_angle: f32,
+        /// The bounds of its position.
+        low: f32,
+        high: f32,
+        /// A spring's ω² and 2ζω, and the position that it draws toward.
+        stiffness: f32,
+        damping: f32,
+        rest_position: f32,
+        motor_speed: f32,
+        motor_max: f32,
+        /// The torque that breaks it.
+        torque_strength: f32,
+        /// Steps write the rest. These are each row's force in the last substep, and its running mean.
+        loads: [f32; 3],
+        mean_loads: [f32; 3],
+        /// Magnitudes of the means over the step.
+        force: f32,
+        torque: f32,
+        position: f32,
+    }
+
+    /// What only worlds with steering keep of a slot.
+    struct Steering {
+        target_velocity: Vec2,
+        /// `Properties::acceleration` without the steering, which each step adds to it.
+        standing: Vec2,
+        /// 0 for a body that does not steer.
+        max_acceleration: f32,
+        unused: u32,
+    }
+
     /// A mover as this step sees it.
     struct Proxy {
         origin: Vec2,
@@ -153,7 +196,6 @@ shared_structs! {
         /// Its list of half contacts.
         first: u32,
         count: u32,
-        /// Its shape's smaller half extent, which tolerances are measured in.
         size: f32,
         inv_unit_inertia: f32,
         rolling_friction: f32,
@@ -194,9 +236,11 @@ shared_structs! {
         friction_impulse: f32,
         /// The moment of its normal and rolling impulses over the step: about the centre of the pair's circle, or else its own.
         moment: f32,
+        /// Which two parts of the bodies touch: see `PART_BITS`.
+        parts: u32,
     }
 
-    /// The cached contacts that a slot owns, in order of partner.
+    /// The cached contacts that a slot owns, in order of partner and then of parts.
     struct Extent {
         first: u32,
         count: u32,
@@ -227,24 +271,43 @@ shared_structs! {
         depth: f32,
         /// A contact's impulse, or a hit's speed.
         strength: f32,
-        /// For a break, the link.
+        /// For a break, the link or joint.
         joint: u32,
         joint_generation: u32,
     }
 
-    /// A ray or a region to look up.
+    /// A shape to cast, or to look for bodies in. A ray's is a point.
     struct Probe {
         origin: Vec2,
-        /// A ray's unit direction, or a region's half extent.
-        vector: Vec2,
-        /// The cosine and sine of a region's angle.
         rotation: Vec2,
-        /// A ray's length, or a region's radius.
+        /// A cast's unit direction.
+        direction: Vec2,
+        /// As a `Placed` has these three.
+        core: Vec2,
+        radius: f32,
+        shape: u32,
+        /// How far a cast goes, or how far around a region to look.
         reach: f32,
         mask: u32,
         /// `SENSOR` if sensors are left out, else 0.
         ignored: u32,
+        /// A `FIND_*` constant.
+        purpose: u32,
+        /// The slot of a body from whose centre `origin` is measured, or `NONE`.
+        follows: u32,
         unused: u32,
+    }
+
+    /// The words of a `PATCH_POSE`, which moves a body whose centre is off its origin.
+    struct PoseEdit {
+        /// Its centre in its own frame, before and after.
+        old_centre: Vec2,
+        new_centre: Vec2,
+        origin: Vec2,
+        rotation: Vec2,
+        /// Whether to take those two, or else keep the body's.
+        sets_origin: u32,
+        sets_rotation: u32,
     }
 
     /// Words to write into one of the lasting arrays. The patches of a job never overlap.
@@ -290,7 +353,8 @@ shared_structs! {
         /// Solver passes in a substep of a large island.
         passes: u32,
         substeps: u32,
-        unused: u32,
+        /// Length of the array of shapes.
+        shape_vectors: u32,
     }
 }
 
@@ -338,12 +402,40 @@ shared_constants! {
     /// Some mover is no circle.
     const HAS_BOXES: u32 = 1 << 11;
     const HAS_ROLLING_FRICTION: u32 = 1 << 12;
+    const HAS_GENERIC_JOINTS: u32 = 1 << 13;
+    const HAS_STEERING: u32 = 1 << 14;
+    /// Some body is neither a circle nor a box.
+    const HAS_HULLS: u32 = 1 << 15;
+
+    // Bits of `Properties::shape`.
+    /// A polygon, a chain or a compound, which is in the array of shapes at `SHAPE_PLACE`.
+    const SHAPE_PARTS: u32 = 1 << 31;
+    const SHAPE_CAPSULE: u32 = 1 << 30;
+    const SHAPE_HULLS: u32 = SHAPE_PARTS | SHAPE_CAPSULE;
+    const SHAPE_CHAIN: u32 = 1 << 29;
+    const SHAPE_PLACE: u32 = SHAPE_CHAIN - 1;
+
+    /// The low bits of a pair's `parts` number the *minor* body's part, and the rest the *major* one's. A chain is the
+    /// major one, or else the body in the later slot.
+    const PART_BITS: u32 = 10;
+    const MOST_CORNERS: u32 = 8;
+    const HULL_VECTORS: u32 = 2 + MOST_CORNERS / 2;
+    /// A segment has no thickness, so its size is this share of half its length.
+    const SEGMENT_SIZE: f32 = 0.05;
 
     // Bits of `Joint::flags`. A live joint that is neither a rope nor a spring is a rod.
     const JOINT_ALIVE: u32 = 1;
     const JOINT_ROPE: u32 = 1 << 1;
     const JOINT_SPRING: u32 = 1 << 2;
     const JOINT_COLLIDES: u32 = 1 << 3;
+    /// It has a `GenericJoint`, which stands for the rope's and the spring's bits. With neither of the next two it is a link.
+    const JOINT_GENERIC: u32 = 1 << 4;
+    /// A hinge or a weld. Its rows are y, x and the turn, where those of the others are across, the turn and along.
+    const JOINT_PIVOTS: u32 = 1 << 5;
+    /// A slider or a wheel, whose axis turns with the second body.
+    const JOINT_SLIDES: u32 = 1 << 6;
+    /// A wheel, whose turn is free and has the motor.
+    const JOINT_ROLLS: u32 = 1 << 7;
 
     /// In `Proxy::flags`: the solver of small islands moves it.
     const IN_SMALL_ISLAND: u32 = 1 << 12;
@@ -360,6 +452,8 @@ shared_constants! {
     const PARTNER_FIXED: u32 = 1 << 25;
     /// The pair is watched but exchanges no impulse.
     const PARTNER_PASSIVE: u32 = 1 << 26;
+    /// One of the two is neither a circle nor a box. They have a pair for each two parts that may touch.
+    const PARTNER_HULLS: u32 = 1 << 27;
 
     // Bits of a half contact's flags.
     /// Its stiffness, in 255ths of a full one.
@@ -376,6 +470,8 @@ shared_constants! {
     const CONTACT_HELD: u32 = 1 << 12;
     /// And the impact takes place.
     const CONTACT_STRIKES: u32 = 1 << 13;
+    /// Of a large island's pairs of parts, the one whose impact its body has nominated.
+    const CONTACT_NOMINATED: u32 = 1 << 14;
     /// Three bits count the substeps for which its impact has been put off.
     const CONTACT_WAIT_SHIFT: u32 = 29;
     const CONTACT_WAIT: u32 = 7 << CONTACT_WAIT_SHIFT;
@@ -389,7 +485,7 @@ shared_constants! {
     /// One of its contacts bears a load.
     const LOADED: u32 = 1 << 29;
 
-    // First bits of the groups in `Properties::internal_edges`. Faces count −, +; corners count x + 2y, with 1 for +.
+    // First bits of the groups in a tile's internal edges. Faces count −, +; corners count x + 2y, with 1 for +.
     const EDGE_FACE_X: u32 = 1;
     const EDGE_FACE_Y: u32 = 1 << 2;
     const EDGE_CORNER_X: u32 = 1 << 4;
@@ -413,6 +509,16 @@ shared_constants! {
     const REPORT_BROKE: u32 = 8;
     const REPORT_WOKE: u32 = 9;
     const REPORT_SLEPT: u32 = 10;
+    const REPORT_JOINT_BROKE: u32 = 11;
+    /// For `FIND_MOTIONS`. The point is a body's centre, and the normal its rotation.
+    const REPORT_POSE: u32 = 16;
+    /// The same. The point is its velocity, and the strength its omega.
+    const REPORT_TWIST: u32 = 17;
+
+    // Values of `Probe::purpose`: what to report of the bodies in a region.
+    const FIND_ALL: u32 = 0;
+    const FIND_NEAREST: u32 = 1;
+    const FIND_MOTIONS: u32 = 2;
 
     // Values of `Patch::action`.
     const PATCH_PROPERTIES: u32 = 0;
@@ -423,7 +529,21 @@ shared_constants! {
     const PATCH_EXTENTS: u32 = 5;
     const PATCH_OPTIONAL_STATES: u32 = 6;
     const PATCH_JOINTS: u32 = 7;
+    const PATCH_GENERIC_JOINTS: u32 = 8;
+    const PATCH_STEERINGS: u32 = 9;
+    const PATCH_SHAPES: u32 = 10;
+    const PATCH_POSE: u32 = 11;
 }
+
+/// An element of the array of shapes. With n parts, and L the least power of two that is no less, a shape is:
+///
+/// - a header: n, L and the centroid;
+/// - nodes 1 to 2L − 1 of a binary tree, each the centre and half extents of a box. Node k has the children 2k and
+///   2k + 1, and node L + i is around part i;
+/// - for a chain, each two neighbours among its points, with a ghost vertex before and after them;
+/// - for any other, `HULL_VECTORS` for each part: its centre and the half extents of its corners; its radius, size and
+///   number of corners; and those corners, anticlockwise and from its centre.
+pub(crate) type ShapeVector = [u32; 4];
 
 impl Wgsl for [JointEnd; 2] {
     const NAME: &'static str = "array<JointEnd, 2>";

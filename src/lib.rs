@@ -1,4 +1,4 @@
-//! A 2D physics stepper for circles and boxes that runs on the GPU, with a CPU twin.
+//! A 2D physics stepper that runs on the GPU, with a CPU twin.
 //!
 //! Build a [`World`], add each [`Body`], step it, and read what you need. [`scene`] reads worlds from files, [`picture`]
 //! draws them, and [`interop`] shares the GPU's device and buffers with your own code.
@@ -29,13 +29,15 @@ mod whole_file;
 mod world;
 
 pub use backend::{StageTime, Usage};
-pub use dynamics::{Anchor, Body, Edit, Kind, Link, LinkKind, LinkState, Oscillation};
+pub use dynamics::{
+    Anchor, Body, Edit, Joint, JointEdit, JointKind, JointState, Kind, Link, LinkKind, LinkState, Oscillation,
+};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
-pub use geometry::Shape;
+pub use geometry::{Geometry, GeometryId, Part, Shape};
 pub use glam;
 pub use gpu::{Adapter, adapters};
-pub use handles::{BodyId, LinkId};
+pub use handles::{BodyId, JointId, LinkId};
 pub use hook::{ContactHook, HookContact};
 pub use layers::LayerNames;
 pub use range::MAX_BODIES;
@@ -44,7 +46,8 @@ pub use snapshot::Snapshot;
 pub use wgpu;
 pub use whole_file::WholeFile;
 pub use world::{
-    Backend, Contact, ContactPoint, Load, Pending, Ray, RayHit, Region, State, States, World, WorldBuilder,
+    Backend, Character, Contact, ContactPoint, Load, Movement, Nearest, Pending, Ray, RayHit, Region, ShapeCast, State,
+    States, Surroundings, World, WorldBuilder,
 };
 
 #[cfg(doctest)]
@@ -54,6 +57,18 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/links-sleep-and-hooks.md")]
 struct LinksSleepAndHooks;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/joints.md")]
+struct Joints;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/shapes.md")]
+struct Shapes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/characters.md")]
+struct Characters;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -62,6 +62,11 @@ pub(crate) fn moment(field: &'static str, value: f32) -> Result<()> {
     between(field, value, -LARGEST_MASS * LARGEST, LARGEST_MASS * LARGEST)
 }
 
+/// The force or torque that breaks something.
+pub(crate) fn strength(field: &'static str, value: f32) -> Result<()> {
+    between(field, value, 1.0 / LARGEST_MASS, LARGEST_MASS)
+}
+
 /// A speed or an acceleration, cut to what the solver takes.
 pub(crate) fn bounded(value: f32) -> f32 {
     value.clamp(-SPEED_BOUND, SPEED_BOUND)

@@ -1,4 +1,4 @@
-//! The solver's constants. Lengths are in *sizes*, a body's smaller half extent, and rates are per step or substep,
+//! The solver's constants. Lengths are in *sizes*, the radius of the circle that fits in a body, and rates are per step or substep,
 //! so a scene behaves alike in any units. `docs/solver.md` derives them.
 
 use crate::wgsl::shared_constants;
@@ -30,7 +30,7 @@ shared_constants! {
     const PLAIN_PASSES: u32 = 3;
     /// A small island stops after one pass if all of them would change no speed by this many sizes a step.
     const CONVERGED: f32 = 2e-5;
-    /// It takes another cycle of twice the passes while a contact's speed is wrong by this many sizes a step.
+    /// It takes another cycle of twice the passes while a row's speed is wrong by this many sizes a step.
     const UNSETTLED: f32 = 4e-4;
     /// The longest cycle is 2 √(ratio of masses) times as long as the first, up to this many times,
     const LONGEST_CYCLE: u32 = 16;
@@ -43,6 +43,14 @@ shared_constants! {
     const CONTACT_TOLERANCE: f32 = 0.02;
     /// Boxes whose corners overlap by less than this many sizes slide past each other.
     const CORNER_SLOP: f32 = 0.02;
+    /// A chain that bends by fewer radians than this goes straight on.
+    const STRAIGHT_JOIN: f32 = 2e-4;
+    /// The steepest that a hull's edge counts as, against the plane of its contact. Heights on a steeper one are noise.
+    const STEEPEST: f32 = 4.0;
+    /// The sine of the least angle by which a normal leans toward one end of a segment.
+    const LEAN: f32 = 1e-4;
+    /// The most steps in a sweep of two hulls. Flat ones need a few, and round ones double their digits with each.
+    const SWEEP_STEPS: u32 = 20;
     /// Gap or step between two tiles, in sizes, that counts as flush.
     const FLUSH: f32 = 2e-3;
     /// Overlap, in sizes, beyond what its load explains, that a pair keeps without being pushed apart.
@@ -96,6 +104,14 @@ shared_constants! {
     const SAFE_SWAY: f32 = 0.25;
     /// The stiffest spring, in m / h², where each body's mass is divided among its joints.
     const SPRING_LIMIT: f32 = 0.25;
+    /// The most, in radians a substep, that a joint turns a body to close a gap. Its rows hold only for small turns.
+    const PUSH_TURN: f32 = 0.25;
+    /// Share of its strength at which a joint breaks. Its load is cut to that strength, give or take rounding.
+    const BREAKING: f32 = 0.9999;
+    /// Stands for no limit on a joint's position, and is still finite over a substep.
+    const NO_LIMIT: f32 = 1e18;
+    /// A joint's stiffest spring, in impulse for a unit of position. It stays finite times any position.
+    const STIFFEST: f32 = 1e28;
 
     /// Least cosine between a one-way body's direction and a normal that it stops.
     const ONE_WAY_COSINE: f32 = 0.7;

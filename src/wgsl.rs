@@ -32,6 +32,10 @@ impl Wgsl for [u32; 2] {
     const NAME: &'static str = "array<u32, 2>";
 }
 
+impl Wgsl for [f32; 3] {
+    const NAME: &'static str = "array<f32, 3>";
+}
+
 /// A struct that shaders have too.
 pub(crate) trait Shared {
     const NAME: &'static str;

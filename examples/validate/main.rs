@@ -1,11 +1,13 @@
 //! Measures Shingle against published results, and draws the comparison.
 //!
-//!     cargo run --release --example validate -- pressure|cooling|hopper|heap|pyramid|islands [--cpu] [--plots FOLDER]
+//!     cargo run --release --example validate -- STUDY [--cpu] [--plots FOLDER]
 //!
 //! The exit status is 1 when a result is out of tolerance, and 2 after wrong usage.
 
 mod beverloo;
+mod car;
 mod cooling;
+mod crowd;
 mod gas;
 mod heap;
 mod hopper;
@@ -20,7 +22,8 @@ use std::process::ExitCode;
 
 use shingle::{Backend, World};
 
-const USAGE: &str = "usage: validate pressure|cooling|hopper|heap|pyramid|islands [--cpu] [--plots FOLDER]";
+const USAGE: &str = "usage: validate STUDY [--cpu] [--plots FOLDER]\n\
+                     STUDY is pressure, cooling, hopper, heap, pyramid, islands, car or crowd";
 
 /// What a study found.
 struct Finding {
@@ -31,13 +34,15 @@ struct Finding {
 
 type Study = fn(Backend) -> shingle::Result<Finding>;
 
-const STUDIES: [(&str, Study); 6] = [
+const STUDIES: [(&str, Study); 8] = [
     ("pressure", pressure::study),
     ("cooling", cooling::study),
     ("hopper", hopper::study),
     ("heap", heap::study),
     ("pyramid", pyramid::study),
     ("islands", islands::study),
+    ("car", car::study),
+    ("crowd", crowd::study),
 ];
 
 struct Request {

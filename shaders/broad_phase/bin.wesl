@@ -11,8 +11,8 @@ import package::job::{Thread, frame, params, thread_index};
 import package::layout::{BODY_FLAGS, CIRCLE, DYNAMIC, Properties, Proxy, RESTLESS, pack_proxy};
 import package::math::bits::{has, ordered};
 import package::math::dimension::{AngVector, Vector, bounded, upright_half};
-import package::math::motion::{acceleration_of, free_travel, starting_twist};
-import package::math::vector::{greatest, least};
+import package::math::motion::{acceleration_of, free_travel, greatest_turn, reach_of_turns, starting_twist};
+import package::math::vector::greatest;
 import package::movers::{packed_proxies, set_state, state_place, state_words, with_twist};
 import package::narrow_phase::collider::still;
 import package::status::{halted, status};
@@ -44,16 +44,14 @@ fn placed_proxy(slot: u32, body: Properties, place: Place) -> Proxy {
     let half = select(upright_half(body.half, motions[slot].rotation), body.half, has(body.flags, CIRCLE));
     return Proxy(
         motions[slot].position, half, place.travel, place.acceleration, body.inv_mass, place.margin, body.friction_root,
-        body.restitution, slot, (body.flags & BODY_FLAGS) | place.key, 0u, 0u, least(body.half), body.inv_unit_inertia,
+        body.restitution, slot, (body.flags & BODY_FLAGS) | place.key, 0u, 0u, body.size, body.inv_unit_inertia,
         body.rolling_friction, body.angular_acceleration,
     );
 }
 
-// A box's corner goes no further than its arc, nor out of the circle around the box.
 fn margin_for_spin(body: Properties, proxy: Proxy, omega: AngVector) -> f32 {
-    let corner = length(body.half);
-    let turn = params.dt * (abs(omega) + params.dt * abs(body.angular_acceleration));
-    return select(max(min(turn * corner, corner - least(proxy.half)), 0.0), 0.0, has(body.flags, CIRCLE));
+    let arc = greatest_turn(body.angular_acceleration, omega) * length(body.half);
+    return select(max(min(arc, reach_of_turns(proxy, body.half)), 0.0), 0.0, has(body.flags, CIRCLE));
 }
 
 // The caller's force, or none if it is not a finite number. That is judged by its bits, which no compiler assumes away.

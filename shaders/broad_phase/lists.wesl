@@ -1,13 +1,13 @@
-// Gives each mover a list of its pairs, in order of partner slot, so that sums do not depend on the grid or on thread
+// Gives each mover a list of its pairs, in order of partner slot and then of parts, so that sums do not depend on the grid or on thread
 // timing. `allocate` runs per mover. `fill` and `rank` run per pair, with `sort_keys.wesl` between them if any list is
 // long.
 
-import package::broad_phase::pair_scratch::{long_list_place, scratch};
+import package::broad_phase::pair_scratch::{long_list_place, scratch, set_parts, siblings_before};
 import package::buffers::{counts, proxies};
 import package::frame::{SHORT_LIST, WORKGROUP};
 import package::islands::partition::clear_tally;
 import package::job::{Thread, frame, params, thread_index, uses};
-import package::layout::{ISLANDS, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC};
+import package::layout::{ISLANDS, NONE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_STATIC};
 import package::math::bits::has;
 import package::movers::state_words;
 import package::status::{halt, halted, halted_earlier, status};
@@ -41,6 +41,11 @@ fn allocate(thread: Thread) {
     }
 }
 
+// A pair whose parts are all apart has no owner.
+fn is_listed(pair: u32) -> bool {
+    return pair < atomicLoad(&status.pair_count) && !halted() && scratch[pair].pair_owner != NONE;
+}
+
 fn add_key(index: u32, partner: u32) {
     scratch[proxies[index].first + atomicSub(&counts[index], 1u) - 1u].key = partner_slot(partner);
 }
@@ -48,19 +53,19 @@ fn add_key(index: u32, partner: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn fill(thread: Thread) {
     let pair = thread_index(thread);
-    if pair >= atomicLoad(&status.pair_count) || halted() {
+    if !is_listed(pair) {
         return;
     }
     let owner = scratch[pair].pair_owner;
     let partner = scratch[pair].pair_partner;
     add_key(owner, partner);
     if !has(partner, PARTNER_FIXED) {
-        add_key(partner, owner);
+        add_key(partner & PARTNER_INDEX, owner);
     }
 }
 
 // A half contact's place in its list is the number of keys below its own.
-fn add_half_contact(index: u32, partner: u32) {
+fn add_half_contact(index: u32, partner: u32, pair: u32) {
     let key = partner_slot(partner);
     let first = proxies[index].first;
     var count = proxies[index].count;
@@ -68,7 +73,7 @@ fn add_half_contact(index: u32, partner: u32) {
     if count > SHORT_LIST {
         while count > 1u {
             let half = count / 2u;
-            place += select(0u, half, scratch[place + half].key <= key);
+            place += select(0u, half, scratch[place + half - 1u].key < key);
             count -= half;
         }
     } else {
@@ -76,19 +81,23 @@ fn add_half_contact(index: u32, partner: u32) {
             place += u32(scratch[k].key < key);
         }
     }
+    if has(partner, PARTNER_HULLS) {
+        place += siblings_before(pair);
+        set_parts(place, pair);
+    }
     scratch[place].partner = partner;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn rank(thread: Thread) {
     let pair = thread_index(thread);
-    if pair >= atomicLoad(&status.pair_count) || halted() {
+    if !is_listed(pair) {
         return;
     }
     let owner = scratch[pair].pair_owner;
     let partner = scratch[pair].pair_partner;
-    add_half_contact(owner, partner);
+    add_half_contact(owner, partner, pair);
     if !has(partner, PARTNER_FIXED) {
-        add_half_contact(partner, owner);
+        add_half_contact(partner & PARTNER_INDEX, owner | (partner & PARTNER_HULLS), pair);
     }
 }

@@ -2,6 +2,7 @@
 // free to hold the list of pairs and the keys to sort by, which so take no memory of their own.
 
 import package::bindings::BIND_HALF_CONTACTS;
+import package::job::frame;
 import package::movers::state_place;
 
 struct PairScratch {
@@ -14,6 +15,16 @@ struct PairScratch {
 }
 
 @group(1) @binding(BIND_HALF_CONTACTS) var<storage, read_write> scratch: array<PairScratch>;
+
+// The plane of parts is borrowed alike. After a half contact's own parts, place k has those of pair number k, and then how
+// many pairs of the same two bodies come before that.
+fn set_parts(k: u32, pair: u32) {
+    scratch[frame.parts + k].partner = scratch[frame.parts + pair].pair_owner;
+}
+
+fn siblings_before(pair: u32) -> u32 {
+    return scratch[frame.parts + pair].pair_partner;
+}
 
 // Where the movers with long lists are noted: in the second half of the states, which is free until then.
 fn long_list_place(number: u32) -> u32 {

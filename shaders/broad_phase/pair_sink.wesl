@@ -4,8 +4,11 @@ import package::broad_phase::filter::senses;
 import package::broad_phase::pair_scratch::scratch;
 import package::broad_phase::party::{Party, hopeless};
 import package::buffers::{counts, properties};
-import package::job::frame;
-import package::layout::{ASLEEP, DYNAMIC, PARTNER_FIXED, PARTNER_PASSIVE, PARTNER_STATIC, SENSOR, STATIC};
+import package::job::{frame, uses};
+import package::layout::{
+    ASLEEP, DYNAMIC, HAS_HULLS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, PARTNER_STATIC, SENSOR,
+    SHAPE_HULLS, STATIC,
+};
 import package::math::bits::has;
 import package::status::{halt, status};
 
@@ -17,6 +20,9 @@ var<private> held_count = 0u;
 
 fn flush_pairs() {
     let first = atomicAdd(&status.pair_count, held_count);
+    if uses(HAS_HULLS) {
+        atomicMax(&status.found_count, first + held_count);
+    }
     hopeless = first > frame.pair_limit;
     if first + held_count + atomicLoad(&status.sleeping_count) > frame.pair_capacity {
         halt();
@@ -29,7 +35,7 @@ fn flush_pairs() {
         scratch[first + k].pair_partner = partner;
         atomicAdd(&counts[owner], 1u);
         if !has(partner, PARTNER_FIXED) {
-            atomicAdd(&counts[partner], 1u);
+            atomicAdd(&counts[partner & PARTNER_INDEX], 1u);
         }
     }
     held_count = 0u;
@@ -62,7 +68,8 @@ fn take(a: Party, b: Party) {
     let owner = select(a.name, b.name, b_owns);
     let partner = select(b.name, a.name, b_owns)
         | select(PARTNER_FIXED, 0u, a_yields & b_yields)
-        | select(PARTNER_PASSIVE, 0u, a_yields | b_yields);
+        | select(PARTNER_PASSIVE, 0u, a_yields | b_yields)
+        | select(0u, PARTNER_HULLS, uses(HAS_HULLS) && has(properties[a.slot].shape | properties[b.slot].shape, SHAPE_HULLS));
 
     if held_count == HELD {
         flush_pairs();

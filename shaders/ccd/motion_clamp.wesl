@@ -4,11 +4,14 @@
 import package::ccd::swept_bound::share_within_bound;
 import package::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
 import package::math::bits::has;
-import package::math::dimension::{AngVector, Twist, Vector, rotate, swing, unrotate};
-import package::narrow_phase::collider::{Collider, inscribed, may_be_turning_box};
+import package::math::dimension::{Twist, Vector, rotate, swing, unrotate};
+import package::math::motion::has_parts;
+import package::narrow_phase::collider::{Collider, has_corners, inscribed};
 import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at};
-import package::narrow_phase::outline::{inset, time_of_impact};
-import package::narrow_phase::pair::{ContactPair, outline_turn, pair_outline, relative_move, separation_at};
+import package::narrow_phase::pair::{
+    ContactPair, has_hulls, outline_turn, own_part, pair_outline, relative_move, separation_at, sweep_pair,
+    with_own_inscribed,
+};
 import package::tuning::{CARRY_RATIO, FAST, GLANCE, SINK, SINK_LIMIT};
 
 // The rules, in order. Later ones overrule earlier ones.
@@ -33,14 +36,15 @@ fn carries(carrier: Proxy, load: Proxy) -> bool {
 }
 
 // The move of the body's point that is nearest to the partner's centre.
-fn nearest_move(pair: ContactPair, displacement: Vector, turn: AngVector) -> Vector {
-    let own = pair.own;
-    return displacement + swing(turn, rotate(own.rotation, clamp(unrotate(own.rotation, -pair.delta), -own.half, own.half)));
+fn nearest_move(pair: ContactPair, wanted: Twist) -> Vector {
+    let part = own_part(pair);
+    let nearest = part.xy + rotate(pair.own.rotation, clamp(unrotate(pair.own.rotation, -pair.delta), -part.zw, part.zw));
+    return wanted.linear + swing(wanted.angular, nearest);
 }
 
 // The move, against the pair's outline, that a rule tests. Zero where the rule does not apply.
-fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, displacement: Vector, nearest: Vector) -> Vector {
-    let relative = relative_move(pair, displacement);
+fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, wanted: Twist, nearest: Vector) -> Vector {
+    let relative = relative_move(pair, wanted);
     let unyielding = has(partner, PARTNER_FIXED) | carries(pair.other.proxy, pair.own.proxy);
     let equal = !unyielding & !carries(pair.own.proxy, pair.other.proxy) & ((partner & PARTNER_NAME) != struck);
     let is_static = has(pair.other.proxy.flags, STATIC);
@@ -70,7 +74,7 @@ fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
     var share = 1.0;
     // The part of the move that its partners' own moves force.
     var carry = Vector(0.0);
-    for (var rule = STOP_FOR_EQUALS; rule <= select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, may_be_turning_box(body)); rule++) {
+    for (var rule = STOP_FOR_EQUALS; rule <= select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, has_corners(body)); rule++) {
         if rule == STOP_CORE_AT_MOVERS {
             own = inscribed(body);
         }
@@ -81,14 +85,21 @@ fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
         }
         for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
             let partner = partner_at(k);
-            let pair = pair_at(own, k, partner);
-            let nearest = nearest_move(pair, displacement, wanted.angular);
-            let motion = motion_under(rule, pair, partner, struck, displacement, nearest);
+            var pair = pair_at(own, k, partner);
+            if has_hulls(pair) {
+                pair = pair_at(body, k, partner);
+                if rule >= STOP_CORE_AT_MOVERS {
+                    pair.hulls = with_own_inscribed(pair.hulls);
+                }
+            }
+            let moved = Twist(displacement, wanted.angular * select(1.0, share, rule >= GIVE_WAY));
+            let nearest = nearest_move(pair, moved);
+            let motion = motion_under(rule, pair, partner, struck, moved, nearest);
             if is_passive(partner, flags_at(k)) || all(motion == Vector(0.0)) {
                 continue;
             }
             let outline = pair_outline(pair);
-            let time = time_of_impact(inset(outline, select(SINK, SINK_LIMIT, rule >= STOP_AT_MOVERS) * pair.size), pair.delta, motion);
+            let time = sweep_pair(pair, outline, select(SINK, SINK_LIMIT, rule >= STOP_AT_MOVERS) * pair.size, pair.delta, motion);
             let touch = separation_at(pair, outline, pair.delta + min(time, 1.0) * motion);
             if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -GLANCE * length(motion) {
                 continue;
@@ -97,8 +108,12 @@ fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
                 share = select(share, min(share, time), dot(nearest, touch.normal) < 0.0);
             } else if rule <= SLIDE_ALONG_STATICS {
                 let outward = rotate(outline_turn(pair), touch.normal);
-                carry += outward * max(-dot(relative_move(pair, carry), touch.normal), 0.0);
+                carry += outward * max(-dot(relative_move(pair, Twist(carry, 0.0)), touch.normal), 0.0);
                 displacement -= outward * dot(motion, touch.normal) * (1.0 - time);
+            } else if rule == STOP_CORE_AT_STATICS && has_parts(body.proxy) {
+                // Holding one part back could take another through, so the whole move and turn are cut short.
+                displacement *= time;
+                share *= time;
             } else {
                 displacement -= rotate(outline_turn(pair), motion) * (1.0 - time);
             }

@@ -2,6 +2,7 @@
 
 import package::layout::Proxy;
 import package::math::dimension::{AngVector, Vector};
+import package::math::motion::reach_of_turns;
 import package::tuning::{SINK, TINY};
 
 // How far `offset` is from that path.
@@ -35,7 +36,7 @@ fn share_within_bound(own: Proxy, offset: Vector, displacement: Vector) -> f32 {
 fn share_of_turn(own: Proxy, half: Vector, so_far: AngVector, turn: AngVector) -> f32 {
     let corner = length(half);
     let most = swept_bound(own) / corner;
-    if corner - min(own.half.x, own.half.y) <= swept_bound(own) || abs(so_far + turn) <= max(most, abs(so_far)) {
+    if reach_of_turns(own, half) <= swept_bound(own) || abs(so_far + turn) <= max(most, abs(so_far)) {
         return 1.0;
     }
     return max((sign(turn) * most - so_far) / turn, 0.0);

@@ -10,8 +10,9 @@ import package::frame::{SLEPT_THROUGH, WORKGROUP};
 import package::islands::union_find::{root, unite};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
-    ALIVE, ASLEEP, DYNAMIC, LIMITED, LINKED, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_BROKE,
-    REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, SLEEPS, State, WAKE_ALL,
+    ALIVE, ASLEEP, DYNAMIC, JOINT_PIVOTS, JOINT_SLIDES, LIMITED, LINKED, NONE, PARTNER_FIXED, PARTNER_INDEX,
+    PARTNER_STATIC, Proxy, REPORT_BROKE, REPORT_JOINT_BROKE, REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, SLEEPS,
+    State, WAKE_ALL,
 };
 import package::math::bits::has;
 import package::math::vector::greatest;
@@ -135,7 +136,8 @@ fn announce(thread: Thread) {
         let side = leading_side(index);
         if side != NONE && joints[index].ends[side].snapped != 0u {
             let bodies = joints[index].bodies;
-            var report = report_of(REPORT_BROKE, bodies[0], select(bodies[1], bodies[0], bodies[1] == NONE));
+            let kind = select(REPORT_BROKE, REPORT_JOINT_BROKE, has(joints[index].flags, JOINT_PIVOTS | JOINT_SLIDES));
+            var report = report_of(kind, bodies[0], select(bodies[1], bodies[0], bodies[1] == NONE));
             report.joint = index;
             report.joint_generation = joints[index].generation;
             tell(report);

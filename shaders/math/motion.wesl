@@ -1,10 +1,11 @@
 // A body's motion apart from its contacts.
 
 import package::buffers::{motions, properties};
-import package::job::{if_turning, params};
-import package::layout::{DYNAMIC, Properties, STATIC};
+import package::job::{if_turning, params, uses};
+import package::layout::{DYNAMIC, HAS_HULLS, Properties, Proxy, SHAPE_PARTS, STATIC};
 import package::math::bits::has;
-import package::math::dimension::{Twist, Vector, bounded, bounded_twist};
+import package::math::dimension::{AngVector, Twist, Vector, bounded, bounded_twist};
+import package::math::vector::least;
 import package::tuning::TINY;
 
 fn under_top_speed(max_speed: f32, velocity: Vector) -> Vector {
@@ -33,4 +34,18 @@ fn acceleration_of(body: Properties, velocity: Vector) -> Vector {
 // The displacement of a step's substeps of semi-implicit Euler: Σ h (v + k h a) for k from 1.
 fn free_travel(velocity: Vector, acceleration: Vector) -> Vector {
     return params.dt * (velocity + 0.5 * (params.dt + params.h) * acceleration);
+}
+
+// The most that a body turns in a step, if it meets nothing.
+fn greatest_turn(angular_acceleration: AngVector, omega: AngVector) -> AngVector {
+    return params.dt * (abs(omega) + params.dt * abs(angular_acceleration));
+}
+
+fn has_parts(proxy: Proxy) -> bool {
+    return uses(HAS_HULLS) && has(properties[proxy.slot].shape, SHAPE_PARTS);
+}
+
+// The farthest that any turn takes a body out of what was searched for it: its upright box, or else each of its parts.
+fn reach_of_turns(proxy: Proxy, half: Vector) -> f32 {
+    return select(length(half) - least(proxy.half), 2.0 * length(half), has_parts(proxy));
 }

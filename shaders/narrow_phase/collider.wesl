@@ -2,12 +2,12 @@
 
 import package::buffers::{motions, properties};
 import package::job::{if_turning, params, uses};
-import package::layout::{CIRCLE, HAS_ROTATION, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Proxy, State};
+import package::layout::{CIRCLE, HAS_HULLS, HAS_ROTATION, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Proxy, State};
 import package::math::bits::has;
 import package::math::dimension::{Rotation, UNTURNED, Vector, turned};
 import package::math::motion::starting_twist;
-import package::math::vector::least;
 import package::movers::{clock, is_solved, proxy_at, state_at};
+import package::narrow_phase::hull::{Placed, placed};
 
 // The state of every static.
 fn still() -> State {
@@ -35,7 +35,7 @@ fn proxy_of(partner: u32) -> Proxy {
     var proxy = Proxy();
     proxy.origin = motions[index].position;
     proxy.half = properties[index].half;
-    proxy.size = least(proxy.half);
+    proxy.size = properties[index].size;
     proxy.friction_root = properties[index].friction_root;
     proxy.restitution = properties[index].restitution;
     proxy.rolling_friction = if_turning(properties[index].rolling_friction);
@@ -80,8 +80,9 @@ fn collider(proxy: Proxy, state: State) -> Collider {
     return Collider(proxy, state, properties[proxy.slot].half, turned(motions[proxy.slot].rotation, state.turn));
 }
 
-fn may_be_turning_box(body: Collider) -> bool {
-    return uses(HAS_ROTATION) && !has(body.proxy.flags, CIRCLE);
+// Whether it is a box that may be turning, or may have hulls.
+fn has_corners(body: Collider) -> bool {
+    return uses(HAS_ROTATION | HAS_HULLS) && !has(body.proxy.flags, CIRCLE);
 }
 
 // The largest circle in a box. No turn takes that into anything, as it may a corner.
@@ -89,6 +90,11 @@ fn inscribed(body: Collider) -> Collider {
     var proxy = body.proxy;
     proxy.flags |= CIRCLE;
     return Collider(proxy, body.state, Vector(proxy.size), UNTURNED);
+}
+
+// Its whole shape, as that is turned, at the place where its step began.
+fn whole_shape(body: Collider) -> Placed {
+    return placed(body.proxy.slot, body.proxy.origin, body.rotation);
 }
 
 fn mover(index: u32) -> Collider {

@@ -3,17 +3,15 @@
 // The buffer is a row of planes, each with a vector of four words for every half contact. Every world has the first
 // two, and `frame` says where the others lie, in the worlds that need them.
 
-import package::bindings::BIND_HALF_CONTACTS;
+import package::buffers::contact_words;
 import package::job::{frame, if_turning, uses};
 import package::layout::{
-    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_ROLLING_FRICTION, HAS_ROTATION,
-    HAS_SURFACES, PARTNER_PASSIVE, SURFACED,
+    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_HULLS, HAS_ROLLING_FRICTION,
+    HAS_ROTATION, HAS_SURFACES, PARTNER_HULLS, PARTNER_PASSIVE, SURFACED,
 };
 import package::math::bits::has;
 import package::narrow_phase::collider::{Collider, partner_now};
 import package::narrow_phase::pair::{ContactPair, Surface, pair_of};
-
-@group(1) @binding(BIND_HALF_CONTACTS) var<storage, read_write> contact_words: array<vec4u>;
 
 // A number for each of a contact's rows. Both halves have the same, but for `rolling`, which is opposite.
 struct Rows {
@@ -69,6 +67,14 @@ fn has_moments() -> bool {
 
 fn partner_at(k: u32) -> u32 {
     return contact_words[k].x;
+}
+
+// As `CachedContact.parts`.
+fn parts_at(k: u32, partner: u32) -> u32 {
+    if has(COMPILED_FEATURES, HAS_HULLS) && has(partner, PARTNER_HULLS) {
+        return contact_words[frame.parts + k].x;
+    }
+    return 0u;
 }
 
 fn flags_at(k: u32) -> u32 {
@@ -136,5 +142,5 @@ fn with_surface(bare: ContactPair, k: u32, partner: u32) -> ContactPair {
 }
 
 fn pair_at(own: Collider, k: u32, partner: u32) -> ContactPair {
-    return with_surface(pair_of(own, partner_now(partner), partner), k, partner);
+    return with_surface(pair_of(own, partner_now(partner), partner, parts_at(k, partner)), k, partner);
 }

@@ -7,13 +7,19 @@ import package::math::dimension::Vector;
 import package::narrow_phase::pair::ContactPair;
 import package::tuning::{CONTACT_TOLERANCE, TINY};
 
-// The first of a run of cached contacts whose partner is not below `partner`.
-fn bisect(first: u32, end: u32, partner: u32) -> u32 {
+// Whether a cached contact comes before that with a partner and parts.
+fn is_before(place: u32, sought: vec2u) -> bool {
+    let partner = cached_contacts[place].partner & PARTNER_INDEX;
+    return partner < sought.x || (partner == sought.x && cached_contacts[place].parts < sought.y);
+}
+
+// The first of a run of cached contacts that does not.
+fn bisect(first: u32, end: u32, sought: vec2u) -> u32 {
     var low = first;
     var high = end;
     while low < high {
         let middle = (low + high) / 2u;
-        if (cached_contacts[middle].partner & PARTNER_INDEX) < partner {
+        if is_before(middle, sought) {
             low = middle + 1u;
         } else {
             high = middle;
@@ -23,7 +29,7 @@ fn bisect(first: u32, end: u32, partner: u32) -> u32 {
 }
 
 // The pair's cached contact, or `NONE`. The body's own are in the order of its list, so `passed` walks them once.
-fn recalled(pair: ContactPair, name: u32, gap: f32, passed: ptr<function, u32>) -> u32 {
+fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<function, u32>) -> u32 {
     if gap >= CONTACT_TOLERANCE * pair.size {
         return NONE;
     }
@@ -33,14 +39,14 @@ fn recalled(pair: ContactPair, name: u32, gap: f32, passed: ptr<function, u32>) 
     let end = extent.first + extent.count;
     var place = extent.first + *passed;
     if is_owner {
-        while place < end && (cached_contacts[place].partner & PARTNER_INDEX) < partner {
+        while place < end && is_before(place, vec2u(partner, parts)) {
             place += 1u;
         }
         *passed = place - extent.first;
     } else {
-        place = bisect(extent.first, end, partner);
+        place = bisect(extent.first, end, vec2u(partner, parts));
     }
-    if place < end && (cached_contacts[place].partner & PARTNER_INDEX) == partner {
+    if place < end && (cached_contacts[place].partner & PARTNER_INDEX) == partner && cached_contacts[place].parts == parts {
         return place;
     }
     return NONE;

@@ -3,16 +3,22 @@
 
 import package::buffers::properties;
 import package::job::{params, uses};
-import package::layout::{HAS_BOXES, PARTNER_FIXED, PARTNER_STATIC};
+import package::layout::{HAS_BOXES, HAS_HULLS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, SHAPE_CHAIN};
 import package::math::bits::has;
-import package::math::dimension::{AngVector, Rotation, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half};
+import package::math::dimension::{
+    AngVector, Rotation, Twist, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half,
+};
 import package::math::periodic::nearest_image;
 import package::math::vector::{greatest, least};
 import package::narrow_phase::boxes::clip_boxes;
-import package::narrow_phase::collider::{Collider, is_circle};
+import package::narrow_phase::collider::{Collider, is_circle, whole_shape};
+import package::narrow_phase::hull::{hull_half, hull_of, inscribed_hull, internal_edges_in};
+import package::narrow_phase::hull_contact::{Touch, touch_of};
+import package::narrow_phase::hull_distance::{separation_of_hulls, sweep_hulls};
+import package::narrow_phase::hull_pair::{HullPair, arms_of, is_major, manifold_of_hulls, own_hull, parts_in};
 import package::narrow_phase::internal_edges::{across_internal_edges, is_exposed};
 import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, manifold_of_circles, one_point};
-import package::narrow_phase::outline::{Outline, outline_of, separation_from, time_of_impact};
+import package::narrow_phase::outline::{Outline, inset, outline_of, separation_from, time_of_impact};
 import package::narrow_phase::rounded_box::Separation;
 import package::tuning::{CORNER_SLOP, TINY, TOUCH_SLOP};
 
@@ -30,6 +36,8 @@ struct ContactPair {
     own: Collider,
     // One that does not yield has no inverse mass here.
     other: Collider,
+    // With `PARTNER_HULLS`, the two parts, and the next two fields are theirs. Otherwise its `side` is 0.
+    hulls: HullPair,
     // From the partner's centre to the body's.
     delta: Vector,
     // The length that tolerances are measured in: the smaller size among those that can be pushed.
@@ -46,10 +54,27 @@ fn nudge(slot: u32) -> Vector {
 fn pair_of_movers(own: Collider, other: Collider) -> ContactPair {
     let delta = nearest_image(nearest_image(own.proxy.origin - other.proxy.origin) + (own.state.offset - other.state.offset));
     let surface = Surface(own.proxy.friction_root * other.proxy.friction_root, max(own.proxy.restitution, other.proxy.restitution), 0.0, 0u);
-    return ContactPair(own, other, delta, min(own.proxy.size, other.proxy.size), surface);
+    return ContactPair(own, other, HullPair(), delta, min(own.proxy.size, other.proxy.size), surface);
 }
 
-fn pair_of(own: Collider, other: Collider, partner: u32) -> ContactPair {
+fn has_hulls(pair: ContactPair) -> bool {
+    return has(COMPILED_FEATURES, HAS_HULLS) && pair.hulls.side != 0.0;
+}
+
+// A chain is the large one, and so is whatever does not yield.
+fn hulls_of(pair: ContactPair, parts: u32) -> HullPair {
+    let ours = whole_shape(pair.own);
+    let theirs = whole_shape(pair.other);
+    let named = select(parts_in(parts).yx, parts_in(parts), is_major(pair.own.proxy.slot, ours.shape, pair.other.proxy.slot, theirs.shape));
+    let own = hull_of(ours, named.x);
+    let other = hull_of(theirs, named.y);
+    if !has(ours.shape, SHAPE_CHAIN) && (pair.other.proxy.inv_mass == 0.0 || ranked(pair).leads) {
+        return HullPair(own, other, 1.0);
+    }
+    return HullPair(other, own, -1.0);
+}
+
+fn pair_of(own: Collider, other: Collider, partner: u32, parts: u32) -> ContactPair {
     var pair = pair_of_movers(own, other);
     if has(partner, PARTNER_FIXED) {
         pair.other.proxy.inv_mass = 0.0;
@@ -58,11 +83,34 @@ fn pair_of(own: Collider, other: Collider, partner: u32) -> ContactPair {
         pair.size = own.proxy.size;
     }
     if has(partner, PARTNER_STATIC) {
-        pair.surface.internal_edges = properties[other.proxy.slot].internal_edges;
+        pair.surface.internal_edges = internal_edges_in(properties[other.proxy.slot].shape);
+    }
+    if has(COMPILED_FEATURES, HAS_HULLS) && has(partner, PARTNER_HULLS) {
+        pair.hulls = hulls_of(pair, parts);
+        let arms = arms_of(pair.hulls);
+        let apart = nearest_image((own.proxy.origin - other.proxy.origin) + (arms.xy - arms.zw));
+        pair.delta = nearest_image(apart + (own.state.offset - other.state.offset));
+        pair.size = select(min(pair.hulls.small.size, pair.hulls.large.size), own_hull(pair.hulls).size, has(partner, PARTNER_FIXED));
     }
     let parted = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * pair.size);
     pair.delta = select(pair.delta, parted, all(pair.delta == Vector(0.0)));
     return pair;
+}
+
+// The same two hulls, with the body's replaced by the largest circle in it.
+fn with_own_inscribed(hulls: HullPair) -> HullPair {
+    if hulls.side > 0.0 {
+        return HullPair(inscribed_hull(hulls.small), hulls.large, hulls.side);
+    }
+    return HullPair(hulls.small, inscribed_hull(hulls.large), hulls.side);
+}
+
+// From the body's centre to that of the part that touches, and then the half extents of that part.
+fn own_part(pair: ContactPair) -> vec4f {
+    if has_hulls(pair) {
+        return vec4f(own_hull(pair.hulls).arm, hull_half(own_hull(pair.hulls)));
+    }
+    return vec4f(Vector(0.0), pair.own.half);
 }
 
 fn pair_inv_mass(pair: ContactPair) -> f32 {
@@ -75,9 +123,14 @@ fn can_turn(pair: ContactPair) -> bool {
 
 // The arm of rolling friction: its greatest torque over the normal force.
 fn rolling_arm_of(pair: ContactPair) -> f32 {
-    let own = select(0.0, pair.own.proxy.size, is_circle(pair.own));
-    let other = select(0.0, pair.other.proxy.size, is_circle(pair.other));
-    let radius = select(own + other, own * other / max(own + other, TINY), is_circle(pair.own) & is_circle(pair.other));
+    var sizes = vec2f(pair.own.proxy.size, pair.other.proxy.size);
+    var are_circles = vec2(is_circle(pair.own), is_circle(pair.other));
+    if has_hulls(pair) {
+        sizes = vec2f(pair.hulls.small.size, pair.hulls.large.size);
+        are_circles = vec2u(pair.hulls.small.count, pair.hulls.large.count) == vec2u(1u);
+    }
+    let radii = select(vec2f(), sizes, are_circles);
+    let radius = select(radii.x + radii.y, radii.x * radii.y / max(radii.x + radii.y, TINY), all(are_circles));
     return select(0.0, max(pair.own.proxy.rolling_friction, pair.other.proxy.rolling_friction) * radius, can_turn(pair));
 }
 
@@ -107,6 +160,9 @@ fn pair_outline(pair: ContactPair) -> Outline {
 
 // The outline turns with the larger box.
 fn outline_omega(pair: ContactPair) -> AngVector {
+    if has_hulls(pair) {
+        return select(select(pair.own.state.omega, pair.other.state.omega, pair.hulls.side > 0.0), 0.0, pair.hulls.large.count == 1u);
+    }
     let large = ranked(pair).large;
     return select(large.state.omega, 0.0, is_circle(large) | !has(COMPILED_FEATURES, HAS_BOXES));
 }
@@ -117,18 +173,66 @@ fn outline_turn(pair: ContactPair) -> Rotation {
 }
 
 // The body's move in a substep, as it is against the outline.
-fn relative_move(pair: ContactPair, displacement: Vector) -> Vector {
+fn relative_move(pair: ContactPair, wanted: Twist) -> Vector {
     let turn = outline_turn(pair);
-    return unrotate(turn, displacement - params.h * pair.other.state.velocity) + unrotate(turn - UNTURNED, pair.delta);
+    var moved = wanted.linear - params.h * pair.other.state.velocity;
+    if has_hulls(pair) {
+        let arms = arms_of(pair.hulls);
+        moved += (turned(arms.xy, wanted.angular) - arms.xy) - (turned(arms.zw, params.h * pair.other.state.omega) - arms.zw);
+    }
+    return unrotate(turn, moved) + unrotate(turn - UNTURNED, pair.delta);
 }
 
 // How fast the offset moves against the outline.
 fn relative_velocity(pair: ContactPair) -> Vector {
-    return (pair.own.state.velocity - pair.other.state.velocity) - swing(outline_omega(pair), pair.delta);
+    var velocity = pair.own.state.velocity - pair.other.state.velocity;
+    if has_hulls(pair) {
+        let arms = arms_of(pair.hulls);
+        velocity += swing(pair.own.state.omega, arms.xy) - swing(pair.other.state.omega, arms.zw);
+    }
+    return velocity - swing(outline_omega(pair), pair.delta);
+}
+
+// Whether its outline has corners, which have to meet by more than a graze.
+fn is_sharp(pair: ContactPair, outline: Outline) -> bool {
+    if has_hulls(pair) {
+        return pair.hulls.small.radius + pair.hulls.large.radius == 0.0;
+    }
+    return outline.shape.radius == 0.0;
+}
+
+// The multiple of `motion` after which an offset of `start` overlaps by `depth`: 0 if it does, and `HUGE` if never.
+fn sweep_pair(pair: ContactPair, outline: Outline, depth: f32, start: Vector, motion: Vector) -> f32 {
+    if has_hulls(pair) {
+        return sweep_hulls(pair.hulls.small, pair.hulls.large, pair.hulls.side * start, pair.hulls.side * motion, depth, pair.size);
+    }
+    return time_of_impact(inset(outline, depth), start, motion);
+}
+
+// Its gap, with no face or join covered.
+fn bare_gap(pair: ContactPair) -> f32 {
+    if has_hulls(pair) {
+        return separation_of_hulls(pair.hulls.small, pair.hulls.large, pair.hulls.side * pair.delta, pair.size).gap;
+    }
+    return separation_from(pair_outline(pair), pair.delta, pair.size).gap;
+}
+
+// As the small hull sees it.
+fn touch_at(pair: ContactPair, delta: Vector) -> Touch {
+    let edges = select(0u, pair.surface.internal_edges, pair.hulls.side > 0.0);
+    return touch_of(pair.hulls.small, pair.hulls.large, pair.hulls.side * delta, pair.size, edges);
 }
 
 // The pair's separation when its centres are `delta` apart.
 fn separation_at(pair: ContactPair, outline: Outline, delta: Vector) -> Separation {
+    if has_hulls(pair) {
+        let touch = touch_at(pair, delta);
+        return Separation(pair.hulls.side * touch.normal, least(touch.gaps), touch.solid);
+    }
+    return plain_separation_at(pair, outline, delta);
+}
+
+fn plain_separation_at(pair: ContactPair, outline: Outline, delta: Vector) -> Separation {
     let plain = separation_from(outline, delta, pair.size);
     let edges = pair.surface.internal_edges;
     if edges == 0u || (outline.is_octagon && is_exposed(plain.normal, edges)) {
@@ -151,11 +255,14 @@ fn point_at(bodies: Ranked, normal: Vector, delta: Vector, arm: Vector, gap: f32
 
 // The manifold when the centres are `delta` apart.
 fn manifold_at(pair: ContactPair, outline: Outline, delta: Vector) -> Manifold {
+    if has_hulls(pair) {
+        return manifold_of_hulls(pair.hulls, touch_at(pair, delta), delta, pair.size, pair.own.proxy.slot < pair.other.proxy.slot, can_turn(pair));
+    }
     let circles = manifold_of_circles(pair.own.half.x, pair.other.half.x, delta);
     if is_circle(pair.own) && is_circle(pair.other) && circles.solid {
         return circles;
     }
-    let touch = separation_at(pair, outline, delta);
+    let touch = plain_separation_at(pair, outline, delta);
     let bodies = ranked(pair);
     let side = select(-1.0, 1.0, bodies.leads);
     let normal = side * touch.normal;
@@ -187,8 +294,8 @@ fn manifold_of(pair: ContactPair) -> Manifold {
 
 // The normal where the pair's free paths meet, from `start`, or else at `otherwise`.
 fn normal_on_paths(pair: ContactPair, start: Vector, otherwise: Vector) -> Vector {
-    let outline = pair_outline(pair);
     let travel = pair.own.proxy.travel - pair.other.proxy.travel;
-    let time = time_of_impact(outline, start, travel);
+    let outline = pair_outline(pair);
+    let time = sweep_pair(pair, outline, 0.0, start, travel);
     return separation_at(pair, outline, select(otherwise, start + min(time, 1.0) * travel, time <= 1.0)).normal;
 }

@@ -6,16 +6,16 @@ import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{
     CONTACT_REFUSED, EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, NONE, PARTNER_PASSIVE, PARTNER_STATIC,
-    Proxy, SURFACED,
+    Proxy, SHAPE_HULLS, SURFACED,
 };
 import package::math::bits::has;
 import package::math::dimension::{UNTURNED, Vector, rotate};
 import package::math::vector::least;
 import package::narrow_phase::collider::partner_at_start;
-import package::narrow_phase::half_contact::{is_adjusted, partner_at, set_flags, set_surface};
+import package::narrow_phase::half_contact::{is_adjusted, partner_at, parts_at, set_flags, set_surface};
 import package::narrow_phase::history::recalled;
 import package::narrow_phase::manifold::least_gap;
-import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_on_paths, pair_of};
+import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_on_paths, own_part, pair_of};
 import package::status::{check_loops, halted};
 import package::tuning::{FLUSH, HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, ROUNDING, SPEED_BOUND};
 
@@ -47,8 +47,9 @@ struct Opening {
 fn exposed_by(opening: Opening, pair: ContactPair) -> u32 {
     let half = pair.other.half;
     let slack = FLUSH * least(half) + 2.0 * ROUNDING * (abs(pair.other.proxy.origin) + half);
-    let low = opening.low + pair.delta;
-    let high = opening.high + pair.delta;
+    let delta = pair.delta - own_part(pair).xy;
+    let low = opening.low + delta;
+    let high = opening.high + delta;
     let abreast = ((low < half - slack) & (high > slack - half)).yx;
     let before = abreast & (low < -half - slack) & (high >= -half - slack);
     let after = abreast & (high > half + slack) & (low <= half + slack);
@@ -108,17 +109,19 @@ fn decide_surfaces(thread: Thread) {
         var passed = 0u;
         for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
             let partner = partner_at(k);
-            var pair = pair_of(own, partner_at_start(partner), partner);
+            var pair = pair_of(own, partner_at_start(partner), partner, parts_at(k, partner));
             let exposed = exposed_by(opening, pair) * turn;
             if has(partner, PARTNER_PASSIVE) || !is_adjusted(own.proxy.flags | pair.other.proxy.flags) || (turn > 0u && exposed == 0u) {
                 continue;
             }
             pair.surface.internal_edges &= ~exposed;
             let gap = least_gap(manifold_of(pair));
-            let is_solid = decide(pair, gap, recalled(pair, partner, gap, &passed) != NONE, k);
-            // A turned box covers no face, so it uncovers none.
-            if !is_solid && turn == 0u && has(partner, PARTNER_STATIC) && all(pair.other.rotation == UNTURNED) {
-                opening = Opening(min(opening.low, -pair.delta - pair.other.half), max(opening.high, pair.other.half - pair.delta));
+            let is_solid = decide(pair, gap, recalled(pair, partner, parts_at(k, partner), gap, &passed) != NONE, k);
+            // A turned box or a hull covers no face, so it uncovers none.
+            let is_tile = all(pair.other.rotation == UNTURNED) & !has(properties[pair.other.proxy.slot].shape, SHAPE_HULLS);
+            if !is_solid && turn == 0u && has(partner, PARTNER_STATIC) && is_tile {
+                let delta = pair.delta - own_part(pair).xy;
+                opening = Opening(min(opening.low, -delta - pair.other.half), max(opening.high, pair.other.half - delta));
             }
         }
     }

@@ -6,9 +6,9 @@ import package::broad_phase::joint_list::{first_solved_end, holds, next_end, pla
 import package::buffers::joints;
 import package::job::{params, uses};
 import package::layout::{
-    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, CONTACT_WAIT, CONTACT_WAIT_SHIFT, HAS_LINKS, HAS_LISTENERS,
-    IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy,
-    REPORT_HIT, State,
+    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, CONTACT_WAIT, CONTACT_WAIT_SHIFT, HAS_GENERIC_JOINTS, HAS_HULLS,
+    HAS_LINKS, HAS_LISTENERS, IN_SMALL_ISLAND, ISLANDS, JOINT_GENERIC, LOADED, MAY_STOP, NONE, NO_NOMINEE,
+    PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT, State,
 };
 import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, response, times};
@@ -24,12 +24,16 @@ import package::solver::contact::{
     Constraint, clearance_of, constraint_of, contact_excess, contact_push, moment_of, on_body, relaxed,
     share_above_mean,
 };
+import package::solver::generic_joint::{
+    begin_generic, block_of, finish_generic, generic_excess, impulse_above_mean, is_joint_unsettled, relax_generic,
+};
 import package::solver::impact::{
-    Impact, Nomination, Sharing, approach, bounces, collide, considered, impact_row, is_fast, time_taken,
+    Impact, Nomination, Sharing, approach, are_nominees, bounces, collide, considered, impact_row, is_fast, time_taken,
 };
 import package::solver::integrate::Gathered;
 import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
 import package::solver::joint_ends::has_rows;
+import package::solver::joint_scratch::{generic_end_at, set_generic_end};
 import package::solver::mass_split::{Stiffness, ways_to_split, with_contact};
 import package::solver::restart::{Excess, followed, joined_excess};
 import package::status::send;
@@ -59,6 +63,9 @@ struct Sweep {
     excess: Excess,
     stiffness: Stiffness,
     nomination: Nomination,
+    // Of several pairs with its nominee, only the first takes its turn.
+    has_had_turn: bool,
+    has_unsettled_joint: bool,
     gathered: Gathered,
 }
 
@@ -109,6 +116,13 @@ fn impends(own: Proxy, state: State, contact: HalfContact, measured: Measured) -
     let speed = approach(measured.rows.manifold, measured.rows.size, twist_of(state), measured.other);
     let is_lone = !has(own.flags, IN_SMALL_ISLAND) & !is_bedded(state, contact, measured);
     return !is_loaded(contact) & (speed > 0.0) & (bounces(measured.restitution, speed) | is_fast(measured.rows.size, speed) | is_lone);
+}
+
+// Whether a pair that is due takes its turn, where a body has one impact at a time.
+fn takes_turn(index: u32, own: State, contact: HalfContact, measured: Measured) -> bool {
+    let is_first = are_nominees(index, own.status, contact.partner, measured.other_status) & !sweeping.has_had_turn;
+    sweeping.has_had_turn |= is_first & has(COMPILED_FEATURES, HAS_HULLS);
+    return is_first;
 }
 
 // Marks a pair as soft for this substep.
@@ -246,6 +260,34 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
     return added;
 }
 
+fn sweep_generic_joint(number: u32, own: State, other: State) {
+    let kept = &joints[place_of(number)].ends[side_of(number)];
+    let partner = kept.partner;
+    var end = generic_end_at(place_of(number), side_of(number));
+    let block = block_of(end, partner, own, other);
+    if has(sweeping.duties, RESTARTS) {
+        end.impulse -= sweeping.cut * impulse_above_mean(end, block);
+    }
+    if has(sweeping.duties, RELAXES) {
+        sweeping.change = plus(sweeping.change, relax_generic(&end, block, sweeping.now, twist_of(own), twist_of(other)));
+        sweeping.has_unsettled_joint |= is_joint_unsettled(end, block);
+    }
+    if has(sweeping.duties, FINISHES) {
+        let finished = finish_generic(&end, block, sweeping.now);
+        sweeping.gathered.push = plus(sweeping.gathered.push, finished.push);
+        kept.total_impulse = -end.total.z;
+        kept.snapped = u32(finished.snaps);
+    }
+    if has(sweeping.duties, WARM_STARTS) {
+        sweeping.warm = plus(sweeping.warm, begin_generic(&end, block, twist_of(own), twist_of(other)));
+    }
+    if has(sweeping.duties, SUMS_EXCESS) {
+        let part = generic_excess(end, block, sweeping.now, driven_by(partner, twist_of(other)), part_of(partner));
+        sweeping.excess = joined_excess(sweeping.excess, part);
+    }
+    set_generic_end(place_of(number), end);
+}
+
 // Does all of the sweep's duties to a body's ends of joints.
 fn sweep_joints(own: Proxy, state: State) {
     if !uses(HAS_LINKS) {
@@ -254,8 +296,11 @@ fn sweep_joints(own: Proxy, state: State) {
     for (var number = first_solved_end(own); number != 0u; number = next_end(number)) {
         var end = joints[place_of(number)].ends[side_of(number)];
         sweeping.gathered.has_joints |= holds(number);
+        let is_generic = uses(HAS_GENERIC_JOINTS) && has(joints[place_of(number)].flags, JOINT_GENERIC);
         if has(sweeping.duties, SPLITS) && holds(number) && has_rows(place_of(number)) {
             sweeping.stiffness.linear += 1.0;
+            // A generic joint's three rows are solved together, and count in the turn as well.
+            sweeping.stiffness.angular += f32(is_generic & (own.inv_unit_inertia > 0.0));
         }
         if !holds(number) || end.snapped != 0u {
             continue;
@@ -263,6 +308,10 @@ fn sweep_joints(own: Proxy, state: State) {
         var other = still();
         if !has(end.partner, PARTNER_STATIC) {
             other = state_of(end.partner, proxy_at(end.partner & PARTNER_INDEX));
+        }
+        if is_generic {
+            sweep_generic_joint(number, state, other);
+            continue;
         }
         let rows = joint_rows(place_of(number), end, state, other);
         if has(sweeping.duties, RESTARTS) {

@@ -13,10 +13,9 @@ import package::layout::{
 import package::math::bits::has;
 import package::movers::{proxy_at, stop_clock};
 import package::narrow_phase::collider::{Collider, mover, partner_at_start};
-import package::narrow_phase::half_contact::{HalfContact, contact_at, pair_at, partner_at, scaled_rows};
+import package::narrow_phase::half_contact::{HalfContact, contact_at, pair_at, partner_at, parts_at, scaled_rows};
 import package::narrow_phase::manifold::least_gap;
-import package::narrow_phase::outline::separation_from;
-import package::narrow_phase::pair::{ContactPair, manifold_of, normal_on_paths, pair_inv_mass, pair_of, pair_outline};
+import package::narrow_phase::pair::{ContactPair, bare_gap, manifold_of, normal_on_paths, pair_inv_mass, pair_of};
 import package::status::{halt, halted, send, status};
 import package::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
 
@@ -25,7 +24,7 @@ fn owns_half(own: Proxy, partner: u32) -> bool {
 }
 
 fn report_sensor(contact: HalfContact, end: ContactPair) {
-    let is_near = separation_from(pair_outline(end), end.delta, end.size).gap < CONTACT_TOLERANCE * end.size;
+    let is_near = bare_gap(end) < CONTACT_TOLERANCE * end.size;
     let sensed = select(0u, SENSED_OVERLAP, has(contact.flags, CONTACT_SENSED)) | select(0u, SENSED_NEAR, is_near);
     let own = end.own.proxy;
     let other = end.other.proxy;
@@ -46,7 +45,7 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
         report_sensor(contact, end);
         return false;
     }
-    var start = pair_of(own_at_start, partner_at_start(contact.partner), contact.partner);
+    var start = pair_of(own_at_start, partner_at_start(contact.partner), contact.partner, parts_at(k, contact.partner));
     start.surface = end.surface;
     let manifold = manifold_of(start);
     let gap = least_gap(manifold);
@@ -73,6 +72,7 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
         contact.mean_impulse * per_impulse * params.inv_h,
         contact.total_friction,
         contact.total_moment,
+        parts_at(k, contact.partner),
     );
     if uses(HAS_LISTENERS) && is_watched(body_flags) {
         var about = report_of(REPORT_CONTACT, end.own.proxy.slot, end.other.proxy.slot);

@@ -4,15 +4,16 @@
 // speed and wait their turn, so no energy is made, however many bodies meet at once.
 
 import package::job::{params, uses};
-import package::layout::{HAS_LINKS, LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME};
+import package::layout::{HAS_LINKS, LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, Twist, Vector, compliance, plus, times};
 import package::math::vector::{clamped, perp};
 import package::movers::{inv_masses, twist_of};
 import package::narrow_phase::half_contact::{HalfContact, waited};
 import package::narrow_phase::manifold::{Manifold, ManifoldPoint, halfway, least_gap, parting, row_speed};
-import package::narrow_phase::outline::{inset, time_of_impact};
-import package::narrow_phase::pair::{ContactPair, manifold_at, pair_outline, relative_velocity, rolling_arm_of};
+import package::narrow_phase::pair::{
+    ContactPair, is_sharp, manifold_at, pair_outline, relative_velocity, rolling_arm_of, sweep_pair,
+};
 import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 struct Impact {
@@ -54,7 +55,10 @@ fn approaches(size: f32, speed: f32) -> bool {
 
 // Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
 fn due_time(impact: Impact, contact: HalfContact) -> f32 {
-    return select(impact.time, impact.time - f32(waited(contact)) * params.h, impact.time < 0.0);
+    // A chain has no thickness, so it goes ahead of whatever rests behind it.
+    let is_wall = has(contact.partner, PARTNER_FIXED) & has(contact.partner, PARTNER_HULLS);
+    let time = select(impact.time, impact.time - f32(waited(contact)) * params.h, impact.time < 0.0);
+    return select(time, time - 2.0 * SIMULTANEOUS * params.h, is_wall);
 }
 
 // Lists are in slot order, so a tie falls the same way for both bodies.
@@ -111,7 +115,7 @@ fn forecast(pair: ContactPair, now: Manifold) -> Impact {
     if (least_gap(now) > 0.0 && !tips) || !now.solid {
         // Boxes have to meet by more than a graze of their corners.
         let outline = pair_outline(pair);
-        swept = time_of_impact(inset(outline, select(2.0 * CORNER_SLOP * pair.size, 0.0, outline.shape.radius > 0.0)), pair.delta, velocity);
+        swept = sweep_pair(pair, outline, select(0.0, 2.0 * CORNER_SLOP * pair.size, is_sharp(pair, outline)), pair.delta, velocity);
         if swept < 2.0 * params.h || (!now.has_second && swept < HUGE) {
             manifold = manifold_at(pair, outline, pair.delta + swept * velocity);
         } else if now.has_second && dot(velocity, now.normal) * -2.0 * params.h < least_gap(now) {

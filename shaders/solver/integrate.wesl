@@ -11,7 +11,7 @@ import package::layout::{
 };
 import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, power, response, times};
-import package::math::motion::under_top_speed;
+import package::math::motion::{has_parts, under_top_speed};
 import package::math::vector::manhattan;
 import package::movers::{inv_masses, is_solved};
 import package::narrow_phase::collider::Collider;
@@ -76,7 +76,12 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
             }
         }
         displacement *= share;
-        if manhattan(displacement - params.h * own.state.velocity) > gathered.clearance {
+        var swerve = manhattan(displacement - params.h * own.state.velocity);
+        if has_parts(body) {
+            // A turn carries its parts about.
+            swerve += abs(share * turn - params.h * own.state.omega) * length(own.half);
+        }
+        if swerve > gathered.clearance {
             let allowed = clamp_motion(own, gathered.chased & PARTNER_NAME, Twist(displacement, share * turn));
             displacement = allowed.displacement;
             share *= allowed.share;
@@ -86,7 +91,7 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         twist = plus(twist, times(acceleration, (share - 1.0) * params.h));
     }
     if uses(HAS_SENSORS) && gathered.has_passive {
-        sense(own, share * max(gathered.struck_at, 0.0), displacement);
+        sense(own, share * max(gathered.struck_at, 0.0), Twist(displacement, share * turn));
     }
     flags |= select(0u, MAY_STOP, (gathered.chased != NONE) | any(displacement != moved.linear) | (share < 1.0));
     twist = bounded_twist(twist);

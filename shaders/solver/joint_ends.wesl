@@ -38,10 +38,10 @@ fn ready_end(own: Proxy, end: u32) -> JointEnd {
     ready.partner = name_of(slot);
     ready.job = params.job;
     ready.inv_mass = own.inv_mass;
-    var inv_share = own.inv_mass * f32(properties[own.slot].joint_count);
+    var inv_share = own.inv_mass * f32(optional_states[own.slot].joint_count);
     if !has(ready.partner, PARTNER_FIXED) {
         ready.inv_mass += properties[slot].inv_mass;
-        inv_share += properties[slot].inv_mass * f32(properties[slot].joint_count);
+        inv_share += properties[slot].inv_mass * f32(optional_states[slot].joint_count);
     }
     var origin = joints[place].anchor;
     var offset = Vector(0.0);

@@ -1,13 +1,14 @@
 // What a small island keeps of each half contact through a substep, so that its many passes measure it once.
 // Each has `KEPT_VECTORS` vectors, after the half contacts' planes.
 
+import package::buffers::contact_words;
 import package::frame::KEPT_VECTORS;
 import package::job::frame;
 import package::layout::{NONE, PARTNER_INDEX};
 import package::math::bits::has;
 import package::math::dimension::{Twist, Vector};
 import package::movers::{state_at, twist_of};
-import package::narrow_phase::half_contact::{contact_words, floats_at, rows_of, set_floats, vector_of};
+import package::narrow_phase::half_contact::{floats_at, rows_of, set_floats, vector_of};
 import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
 import package::solver::body_sweep::Measured;
 import package::solver::contact::Constraint;

@@ -6,8 +6,8 @@ import package::buffers::large_islands;
 import package::frame::{LONG_LIST, SEVERAL_SWEEPS, SUM_WORDS, WORKGROUP};
 import package::job::{Thread, dispatch_pass, dispatch_substep, frame, params, thread_index, uses};
 import package::layout::{
-    ASLEEP, CIRCLE, CONTACT_STRIKES, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE, NO_NOMINEE, PARTNER_FIXED,
-    PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
+    ASLEEP, CIRCLE, CONTACT_NOMINATED, CONTACT_STRIKES, HAS_HULLS, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE,
+    NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
 };
 import package::math::bits::has;
 import package::math::dimension::UNTURNED;
@@ -15,21 +15,22 @@ import package::math::long::{Long, carried, float_of};
 import package::movers::{Clock, Undo, clock, proxy_at, set_state, set_undo, state_at, twist_of, undo_at, with_twist};
 import package::narrow_phase::collider::{Collider, mover};
 import package::narrow_phase::half_contact::{
-    HalfContact, Rows, contact_at, floats_at, is_adjusted, is_passive, pair_at, rows_of, set_contact, set_floats,
-    vector_of,
+    HalfContact, Rows, contact_at, flags_at, floats_at, is_adjusted, is_passive, pair_at, rows_of, set_contact,
+    set_flags, set_floats, vector_of, waited,
 };
 import package::narrow_phase::manifold::manifold_of_circles;
 import package::narrow_phase::pair::{manifold_of, pair_of_movers};
 import package::solver::body_sweep::{
     FINISHES, Measured, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact,
     choose_no_impact, impends, measured_of, note_hit, relaxed_twist_of, restart_contact, soft_landing, strike,
-    sweep_contact, sweep_joints, sweeping, warm_started,
+    sweep_contact, sweep_joints, sweeping, takes_turn, warm_started,
 };
 import package::solver::chebyshev::pass_of;
-import package::solver::impact::{Impact, alone, are_nominees, considered, forecast};
+import package::solver::impact::{Impact, alone, considered, forecast};
 import package::solver::integrate::integrated;
 import package::solver::restart::{Sums, cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
+import package::tuning::MAX_WAIT;
 
 // The island whose sums this workgroup adds up before it goes to the shared ones, plus 1, and those sums.
 var<workgroup> common_island: atomic<u32>;
@@ -100,6 +101,9 @@ fn sweep_fast_path(own: Collider, first: u32, end: u32) -> u32 {
     return left;
 }
 
+// A nominee may have several parts, and the next sweep has to know which one was meant.
+var<private> nominated: u32;
+
 // Sweeps a contact, whatever it turns out to be.
 fn sweep_any(index: u32, own: Collider, k: u32) {
     var contact = contact_at(k);
@@ -116,9 +120,11 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
     if is_impending || (finishes && has(contact.flags, CONTACT_STRIKES)) {
         impact = forecast(pair, measured.rows.manifold);
     }
+    let earliest = sweeping.nomination.time;
     if chooses_impacts() {
         if is_impending {
-            let is_agreed = are_nominees(index, own.state.status, contact.partner, measured.other_status);
+            let is_meant = !has(contact.partner, PARTNER_HULLS) | has(contact.flags, CONTACT_NOMINATED);
+            let is_agreed = is_meant && impact.time < params.h && waited(contact) < MAX_WAIT && takes_turn(index, own.state, contact, measured);
             choose_impact(own.state, &contact, measured, impact, is_agreed);
         } else {
             choose_no_impact(&contact, measured);
@@ -126,6 +132,10 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
         note_hit(own.proxy, own.state, &contact, soft_landing(own.state, contact, measured, params.hit_speed));
     } else if is_impending {
         sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
+    }
+    if uses(HAS_HULLS) && has(sweeping.duties, WARM_STARTS) {
+        contact.flags &= ~CONTACT_NOMINATED;
+        nominated = select(nominated, select(NONE, k, has(contact.partner, PARTNER_HULLS)), sweeping.nomination.time < earliest);
     }
     if finishes && has(contact.flags, CONTACT_STRIKES) {
         strike(pair, &contact, measured.rows.manifold.has_second, impact, alone(), alone());
@@ -144,10 +154,14 @@ fn duties_of_sweep() -> u32 {
 
 fn sweep_body(index: u32, own: Collider) -> State {
     let end = own.proxy.first + own.proxy.count;
+    nominated = NONE;
     for (var first = own.proxy.first; first < end; first += 32u) {
         for (var left = sweep_fast_path(own, first, min(first + 32u, end)); left != 0u; left &= left - 1u) {
             sweep_any(index, own, first + firstTrailingBit(left));
         }
+    }
+    if uses(HAS_HULLS) && nominated != NONE {
+        set_flags(nominated, flags_at(nominated) | CONTACT_NOMINATED);
     }
     sweep_joints(own.proxy, own.state);
     var state = with_twist(own.state, relaxed_twist_of(own.proxy, own.state));
@@ -158,7 +172,7 @@ fn sweep_body(index: u32, own: Collider) -> State {
         state.status = (state.status & ~NO_NOMINEE) | sweeping.nomination.status;
         state = warm_started(own.proxy, state);
     }
-    if own.proxy.count > LONG_LIST || sweeping.gathered.has_joints {
+    if own.proxy.count > LONG_LIST || sweeping.gathered.has_joints || uses(HAS_HULLS) {
         check_loops();
     }
     return state;

@@ -14,8 +14,8 @@ import package::math::bits::has;
 import package::movers::{is_solved, set_state, state_place, state_words, twist_of};
 import package::narrow_phase::collider::mover;
 import package::narrow_phase::half_contact::{
-    HalfContact, Rows, flags_at, is_adjusted, is_loaded, is_passive, pair_at, partner_at, scaled_rows, set_contact,
-    weight_in,
+    HalfContact, Rows, flags_at, is_adjusted, is_loaded, is_passive, pair_at, partner_at, parts_at, scaled_rows,
+    set_contact, weight_in,
 };
 import package::narrow_phase::history::{cached_normal, recalled};
 import package::narrow_phase::manifold::{Manifold, ManifoldPoint, least_gap, parting};
@@ -74,7 +74,7 @@ fn prepare(thread: Thread) {
             contact.flags = flags_at(k);
         }
         let is_active = !is_passive(contact.partner, contact.flags);
-        let place = recalled(pair, contact.partner, least_gap(manifold), &passed);
+        let place = recalled(pair, contact.partner, parts_at(k, contact.partner), least_gap(manifold), &passed);
         if place != NONE {
             contact.flags |= CONTACT_TOUCHED | (cached_contacts[place].partner & CONTACT_WAIT);
             if is_active {

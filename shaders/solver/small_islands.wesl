@@ -21,11 +21,11 @@ import package::narrow_phase::pair::{manifold_of, pair_of_movers};
 import package::solver::body_sweep::{
     FINISHES, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact,
     impends, measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping,
-    warm_started,
+    takes_turn, warm_started,
 };
 import package::solver::chebyshev::{Pass, pass_of, plain};
 import package::solver::contact::{constraint_of, is_unsettled};
-import package::solver::impact::{Sharing, alone, are_nominees, considered, due_time, forecast, impact_row, stopping};
+import package::solver::impact::{Sharing, alone, considered, due_time, forecast, impact_row, stopping};
 import package::solver::integrate::integrated;
 import package::solver::kept_rows::{
     KEPT_LAST_PASS, keep_impact, keep_masses, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
@@ -127,6 +127,7 @@ fn sweep_kept(member: Member) -> State {
         }
     }
     sweep_joints(member.proxy, state);
+    has_unsettled |= sweeping.has_unsettled_joint;
     return state;
 }
 
@@ -352,8 +353,7 @@ fn finish(member: Member) {
         let measured = kept_rows(place, contact.partner);
         sweep_contact(own.state, &contact, measured, Rows());
         // Without shares, only pairs that have nominated each other collide, which keeps energy whatever the masses.
-        let has_turn = rounds < SHARING_ROUNDS || are_nominees(member.index, own.state.status, contact.partner, measured.other_status);
-        if has(contact.flags, CONTACT_STRIKES) && has_turn {
+        if has(contact.flags, CONTACT_STRIKES) && (rounds < SHARING_ROUNDS || takes_turn(member.index, own.state, contact, measured)) {
             let other_sharing = partner_sharing(place, contact.partner, rounds);
             strike(pair_at(own, k, contact.partner), &contact, measured.rows.manifold.has_second, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
         }

@@ -7,7 +7,9 @@ use glam::{IVec2, Vec2};
 use super::narrow_phase::collider::Scene;
 use crate::backend::History;
 use crate::hook::Hook;
-use crate::layout::{ASLEEP, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, State};
+use crate::layout::{
+    ASLEEP, GenericJoint, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, ShapeVector, State, Steering,
+};
 
 /// Movers to a unit of threaded work. Results do not depend on it.
 pub(crate) const CHUNK: usize = 256;
@@ -33,6 +35,9 @@ pub(crate) struct Arrays {
     pub history: History,
     pub optional_states: Vec<OptionalState>,
     pub joints: Vec<Joint>,
+    pub generic_joints: Vec<GenericJoint>,
+    pub steerings: Vec<Steering>,
+    pub shapes: Vec<ShapeVector>,
     pub hook: Option<Arc<Hook>>,
     /// How many cached contacts at the front are exactly the sleepers', if that is known.
     pub kept: Option<usize>,
@@ -56,8 +61,8 @@ pub(crate) struct Arrays {
 impl Arrays {
     #[inline(always)]
     pub fn scene<'a>(&'a self, params: &'a Params, substep: u32) -> Scene<'a> {
-        let Self { properties, motions, proxies, states, .. } = self;
-        Scene { params, properties, motions, proxies, states, places: &[], substep }
+        let Self { properties, motions, proxies, states, shapes, .. } = self;
+        Scene { params, properties, motions, shapes, proxies, states, places: &[], substep }
     }
 
     /// Notes each mover's index by its slot, in a world that has optional state.

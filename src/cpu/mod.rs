@@ -12,9 +12,11 @@ pub(crate) mod narrow_phase;
 pub(crate) mod pipeline;
 mod query;
 pub(crate) mod solver;
+mod steering;
 pub(crate) mod wide;
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage, substep_bytes};
+use crate::layout::{HAS_GENERIC_JOINTS, SHAPE_PLACE};
 use crate::{Error, MAX_BODIES, Result, memory};
 use arrays::{Arrays, CHUNK};
 use pipeline::Pipeline;
@@ -82,7 +84,7 @@ impl Stepper for CpuStepper {
         MAX_BODIES
     }
 
-    fn max_links(&self) -> usize {
+    fn max_links(&self, _: u32) -> usize {
         MAX_BODIES
     }
 
@@ -93,8 +95,18 @@ impl Stepper for CpuStepper {
         memory::reserve("bodies", &mut history.extents, slots)
     }
 
-    fn reserve_links(&mut self, links: usize) -> Result<()> {
-        memory::reserve("links", &mut self.pipeline.arrays.joints, links)
+    fn reserve_links(&mut self, links: usize, features: u32) -> Result<()> {
+        let Arrays { joints, generic_joints, .. } = &mut self.pipeline.arrays;
+        memory::reserve("links", joints, links)?;
+        memory::reserve("joints", generic_joints, if features & HAS_GENERIC_JOINTS != 0 { links } else { 0 })
+    }
+
+    fn max_shape_vectors(&self) -> usize {
+        SHAPE_PLACE as usize
+    }
+
+    fn reserve_shapes(&mut self, vectors: usize) -> Result<()> {
+        memory::reserve("shapes", &mut self.pipeline.arrays.shapes, vectors)
     }
 
     fn restore(&mut self, history: History) -> Result<()> {

@@ -10,9 +10,9 @@ use super::islands::union_find::UnionFind;
 use super::islands::{sleep, wake};
 use super::solver::large_islands::{self, Sweep, Yield};
 use super::solver::{cache, commit, joint_ends, prepare, small_islands};
-use super::{edit, query};
+use super::{edit, query, steering};
 use crate::backend::{Answer, Job, Read, StageTime, add_time};
-use crate::layout::{CachedContact, HAS_LINKS, Motion, Params, Report, SLEEPS};
+use crate::layout::{CachedContact, HAS_LINKS, HAS_STEERING, Motion, Params, Report, SLEEPS};
 use crate::{Result, memory};
 
 /// About what a step takes for each mover, besides its pairs.
@@ -77,6 +77,9 @@ impl Pipeline {
         resize_with_slack(&mut arrays.nodes, job.params.node_count as usize);
         resize_with_slack(&mut arrays.optional_states, job.optional_count());
         resize_with_slack(&mut arrays.joints, job.params.joint_count as usize);
+        resize_with_slack(&mut arrays.generic_joints, job.generic_joint_count());
+        resize_with_slack(&mut arrays.steerings, job.steering_count());
+        resize_with_slack(&mut arrays.shapes, job.params.shape_vectors as usize);
         arrays.hook.clone_from(&job.hook);
         edit::edit(arrays, &job.patches);
     }
@@ -84,6 +87,10 @@ impl Pipeline {
     pub fn bin(&mut self, params: &Params) -> Result<()> {
         let Self { arrays, places, times, .. } = self;
         memory::check_growth("a step's bodies", arrays.proxies.len(), arrays.movers.len(), BYTES_PER_MOVER)?;
+        // A query has no step to steer through.
+        if params.has(HAS_STEERING) && params.dt > 0.0 {
+            timed(times, "steer", || steering::steer(params, arrays));
+        }
         timed(times, "bin", || bin::bin(params, arrays, places));
         Ok(())
     }
@@ -160,7 +167,7 @@ impl Pipeline {
     }
 
     pub fn read(&mut self, params: &Params, read: &Read) -> Result<Answer> {
-        if matches!(read, Read::Rays(_) | Read::Regions(_)) {
+        if matches!(read, Read::Casts(_) | Read::Regions(_)) {
             self.bin(params)?;
         }
         let (arrays, mut answer) = (&self.arrays, Answer::default());
@@ -177,12 +184,12 @@ impl Pipeline {
             answer.optional_states = arrays.optional_states.clone();
         }
         if matches!(read, Read::Joints | Read::Everything) {
-            answer.joints = arrays.joints.clone();
+            (answer.joints, answer.generic_joints) = (arrays.joints.clone(), arrays.generic_joints.clone());
         }
         match read {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| arrays.motions[slot as usize]).collect(),
-            Read::Rays(rays) => answer.reports = query::cast_rays(params, arrays, rays),
-            Read::Regions(regions) => answer.reports = query::look_up_regions(params, arrays, regions),
+            Read::Casts(probes) => answer.reports = query::cast::cast_probes(params, arrays, probes),
+            Read::Regions(regions) => answer.reports = query::region::look_up_regions(params, arrays, regions),
             _ => {}
         }
         Ok(answer)
@@ -191,12 +198,17 @@ impl Pipeline {
     pub fn bytes(&self) -> usize {
         let arrays = &self.arrays;
         let lasting = of(&arrays.properties) + of(&arrays.motions) + of(&arrays.movers) + of(&arrays.nodes);
-        let optional = of(&arrays.optional_states) + of(&arrays.joints);
+        let optional =
+            of(&arrays.optional_states) + of(&arrays.joints) + of(&arrays.generic_joints) + of(&arrays.steerings);
+        let optional = optional + of(&arrays.shapes);
         let history = of(&arrays.history.extents) + of(&arrays.history.records);
         let movers = of(&arrays.starts) + of(&arrays.proxies) + of(&arrays.states) + of(&arrays.next_states);
         let sorting = of(&self.places) + of(&arrays.order) + of(&self.moved) + self.islands.bytes();
         let found = self.found.iter().map(|found| of(&found.ours) + of(&found.theirs));
-        let lists = self.chunks.iter().map(|chunk| of(&chunk.packs) + chunk.table.bytes() + of(&chunk.ends.all));
+        let lists = self
+            .chunks
+            .iter()
+            .map(|chunk| of(&chunk.packs) + chunk.table.bytes() + of(&chunk.ends.all) + of(&chunk.ends.generic));
         let collected = self.collected.iter().map(|all| of(&all.contacts) + of(&all.owners) + of(&all.reports));
         let chunks = found.chain(lists).chain(collected).chain(self.batches.iter().map(small_islands::Batch::bytes));
         lasting + optional + history + movers + sorting + chunks.sum::<usize>()

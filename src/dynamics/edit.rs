@@ -9,7 +9,7 @@ use crate::{Result, Settings, Shape, range};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Puts the centre here, with nothing swept or interpolated on the way.
+    /// Puts its origin here, with nothing swept or interpolated on the way.
     Teleport(Vec2),
     /// Sets the velocity. It has no effect on a static body.
     Velocity(Vec2),
@@ -62,7 +62,7 @@ pub enum Edit {
     Group(u32),
     /// Keeps the body awake, or lets it sleep. Like every edit, this wakes it.
     StayAwake(bool),
-    /// Turns the body to this angle, with nothing swept or interpolated on the way.
+    /// Turns the body about its origin to this angle, with nothing swept or interpolated on the way.
     Angle(f32),
     /// Sets the angular velocity. It has no effect on a static body. A dynamic body that cannot turn takes only 0.
     Omega(f32),
@@ -70,9 +70,9 @@ pub enum Edit {
     Torque(f32),
     /// Adds an angular impulse now. It has an effect only on a body that can turn.
     AngularImpulse(f32),
-    /// Adds a force, given first, at an offset from the centre along the world's axes: a `Force` and its `Torque`.
+    /// Adds a force, given first, at an offset from the centre of mass, along the world's axes: a `Force` and its `Torque`.
     ForceAt(Vec2, Vec2),
-    /// Adds an impulse, given first, at an offset from the centre along the world's axes.
+    /// Adds an impulse, given first, at an offset from the centre of mass, along the world's axes.
     ImpulseAt(Vec2, Vec2),
     /// Sets the moment of inertia, or goes back to that of the uniform shape.
     Inertia(Option<f32>),
@@ -82,6 +82,10 @@ pub enum Edit {
     AngularDamping(f32),
     /// See [`Body::rolling_friction`].
     RollingFriction(f32),
+    /// See [`Body::target_velocity`].
+    TargetVelocity(Vec2),
+    /// See [`Body::max_acceleration`].
+    MaxAcceleration(f32),
 }
 
 impl Edit {
@@ -95,6 +99,7 @@ impl Edit {
             Self::VelocityY(vy) => Some(range::signed("vy", vy)),
             Self::Force(vector) => Some(range::load(["the force's x", "the force's y"], vector)),
             Self::Impulse(vector) => Some(range::load(["the impulse's x", "the impulse's y"], vector)),
+            Self::TargetVelocity(velocity) => Some(range::vector(["target_vx", "target_vy"], velocity)),
             Self::Angle(angle) => Some(range::signed("angle", angle)),
             Self::Torque(torque) => Some(range::moment("the torque", torque)),
             Self::AngularImpulse(impulse) => Some(range::moment("the angular impulse", impulse)),
@@ -145,6 +150,8 @@ impl Edit {
             Self::LockRotation(rotation_locked) => Body { rotation_locked, ..body },
             Self::AngularDamping(damping) => body.angular_damping(damping),
             Self::RollingFriction(friction) => body.rolling_friction(friction),
+            Self::TargetVelocity(target_velocity) => Body { target_velocity, ..body },
+            Self::MaxAcceleration(acceleration) => body.max_acceleration(acceleration),
         }
     }
 }

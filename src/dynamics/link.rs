@@ -8,7 +8,7 @@ use crate::{BodyId, Error, Result, range};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Anchor {
-    /// A body's centre.
+    /// A body.
     Body(BodyId),
     /// A fixed point.
     Point(Vec2),
@@ -51,14 +51,16 @@ impl LinkKind {
     }
 }
 
-/// The description of a link from a body's centre to another's, or to a fixed point. By default it never breaks, and
-/// its two bodies do not collide with each other.
+/// The description of a link from a body to another, or to a fixed point. By default its ends are at the centres, it
+/// never breaks, and its two bodies do not collide with each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Link {
     pub(crate) kind: LinkKind,
     pub(crate) a: BodyId,
     pub(crate) b: Anchor,
+    pub(crate) at_a: Vec2,
+    pub(crate) at_b: Vec2,
     pub(crate) length: f32,
     pub(crate) break_force: Option<f32>,
     pub(crate) collides: bool,
@@ -67,7 +69,7 @@ pub struct Link {
 impl Link {
     /// A link of this kind.
     pub fn new(kind: LinkKind, a: BodyId, b: impl Into<Anchor>, length: f32) -> Self {
-        Self { kind, a, b: b.into(), length, break_force: None, collides: false }
+        Self { kind, a, b: b.into(), at_a: Vec2::ZERO, at_b: Vec2::ZERO, length, break_force: None, collides: false }
     }
 
     /// Keeps its ends this far apart.
@@ -83,6 +85,16 @@ impl Link {
     /// Draws its ends toward this length, with a frequency in hertz that does not depend on their masses.
     pub fn spring(a: BodyId, b: impl Into<Anchor>, length: f32, frequency: f32, damping_ratio: f32) -> Self {
         Self::new(LinkKind::spring(frequency, damping_ratio), a, b, length)
+    }
+
+    /// Ties the first end to this point of its body's own frame.
+    pub fn at_a(self, x: f32, y: f32) -> Self {
+        Self { at_a: Vec2::new(x, y), ..self }
+    }
+
+    /// Ties the second end to this point of its body's own frame. A fixed point has none.
+    pub fn at_b(self, x: f32, y: f32) -> Self {
+        Self { at_b: Vec2::new(x, y), ..self }
     }
 
     /// Breaks the link when it would pull or push harder than this.
@@ -110,6 +122,16 @@ impl Link {
         self.b
     }
 
+    /// Where the first end is in its body's frame.
+    pub fn get_at_a(&self) -> Vec2 {
+        self.at_a
+    }
+
+    /// Where the second end is in its body's frame.
+    pub fn get_at_b(&self) -> Vec2 {
+        self.at_b
+    }
+
     /// The length.
     pub fn get_length(&self) -> f32 {
         self.length
@@ -125,19 +147,18 @@ impl Link {
         self.collides
     }
 
-    /// The one or two bodies, each with its side.
-    pub(crate) fn bodies(&self) -> impl Iterator<Item = (u32, BodyId)> + use<> {
-        let b = if let Anchor::Body(b) = self.b { Some(b) } else { None };
-        (0..).zip([Some(self.a), b].into_iter().flatten())
-    }
-
-    /// Checks every value, as adding the link to a world does.
+    /// Checks every value. Adding the link to a world also checks that ends off centre suit their bodies and the settings.
     pub fn validate(&self) -> Result<()> {
         match self.b {
             Anchor::Body(b) if b == self.a => return Err(Error::invalid("b", "the same body as a", "another")),
             Anchor::Body(_) => {}
+            Anchor::Point(_) if self.at_b != Vec2::ZERO => {
+                return Err(Error::invalid("at_b", self.at_b, "left out for a link to a fixed point"));
+            }
             Anchor::Point(point) => range::vector(["anchor's x", "anchor's y"], point)?,
         }
+        range::vector(["at_a's x", "at_a's y"], self.at_a)?;
+        range::vector(["at_b's x", "at_b's y"], self.at_b)?;
         if let LinkKind::Spring { frequency, damping_ratio } = self.kind {
             range::not_negative("length", self.length)?;
             range::between("frequency", frequency, range::SMALLEST, 1e6)?;
@@ -145,8 +166,7 @@ impl Link {
         } else {
             range::positive("length", self.length)?;
         }
-        let least = 1.0 / range::LARGEST_MASS;
-        self.break_force.map_or(Ok(()), |force| range::between("break_force", force, least, range::LARGEST_MASS))
+        self.break_force.map_or(Ok(()), |force| range::strength("break_force", force))
     }
 }
 

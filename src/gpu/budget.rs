@@ -5,7 +5,7 @@ use super::passes::Pass;
 use super::plan::{Dispatch, sweeps_of};
 use super::{GpuStepper, Queued};
 use crate::backend::Task;
-use crate::layout::ISLANDS;
+use crate::layout::{HAS_GENERIC_JOINTS, ISLANDS, Params};
 use crate::tuning::{LONGEST_CYCLE, MOST_PASSES, PLAIN_PASSES, SHARING_ROUNDS};
 
 /// Visits to a mover or a row in one submit: under half a second at the 20 GB/s of a slow integrated GPU.
@@ -23,18 +23,23 @@ const SMALL_SWEEPS: u64 = (MOST_PASSES + PLAIN_PASSES + SHARING_ROUNDS + 6) as u
 /// The most in its further cycles. Those end a landing, so they are counted once a step.
 const LANDING_SWEEPS: u64 = (2 * LONGEST_CYCLE * MOST_PASSES) as u64;
 
+/// A generic joint's end moves the bytes of about three rows.
+fn joint_rows(params: &Params) -> u64 {
+    2 * u64::from(params.joint_count) * if params.has(HAS_GENERIC_JOINTS) { 3 } else { 1 }
+}
+
 impl GpuStepper {
     /// The most work in one of a job's dispatches. It goes by capacities, since a step that passes one is halted.
     fn work_per_dispatch(&self, queued: &Queued) -> u64 {
         let (params, Task::Step { .. }) = (&queued.job.params, queued.task()) else { return 0 };
-        let rows = 2 * (self.buffers.pairs_for(&queued.job) as u64 + u64::from(params.joint_count));
+        let rows = 2 * self.buffers.pairs_for(&queued.job) as u64 + joint_rows(params);
         let serial = self.list_capacity.max(queued.job.longest_chain) - SHORT_LIST;
         u64::from(params.mover_count) + rows + u64::from(serial) * WORK_PER_SERIAL_VISIT
     }
 
     /// The most work in this many substeps of the small islands, from `first` on.
     fn work_in_small_islands(&self, queued: &Queued, first: u32, substeps: u32) -> u64 {
-        let rows = self.buffers.kept_row_capacity as u64 + 2 * u64::from(queued.job.params.joint_count);
+        let rows = self.buffers.kept_row_capacity as u64 + joint_rows(&queued.job.params);
         let sweeps = SMALL_SWEEPS * u64::from(substeps) + if first == 0 { LANDING_SWEEPS } else { 0 };
         if queued.job.params.has(ISLANDS) { sweeps * rows } else { 0 }
     }

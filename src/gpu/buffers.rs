@@ -9,7 +9,8 @@ use super::planes::{Planes, VECTOR};
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
-    CachedContact, Extent, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report, SLEEPS, State,
+    CachedContact, Extent, GenericJoint, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report,
+    SLEEPS, State, Steering,
 };
 
 macro_rules! roles {
@@ -46,16 +47,17 @@ roles! {
     SleepingContacts: BIND_SLEEPING_CONTACTS,
     Members: BIND_MEMBERS,
     LargeIslands: BIND_LARGE_ISLANDS,
+    GenericJoints: BIND_GENERIC_JOINTS,
+    Steerings: BIND_STEERINGS,
+    Shapes: BIND_SHAPES,
 }
 
 impl Role {
     /// Whether its content must survive a change of size.
     fn lasts(self) -> bool {
         use Role::*;
-        matches!(
-            self,
-            Status | Properties | Motions | Movers | Nodes | Extents | CachedContacts | OptionalStates | Joints
-        )
+        matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | CachedContacts)
+            || matches!(self, OptionalStates | Joints | GenericJoints | Steerings | Shapes)
     }
 
     /// What it holds, in a user's words.
@@ -64,10 +66,12 @@ impl Role {
         match self {
             Status => "reports of contacts or query results",
             Upload => "edits",
-            Properties | Motions | Movers | Nodes | Extents | OptionalStates => "bodies",
+            Properties | Motions | Movers | Nodes | Extents | OptionalStates | Steerings => "bodies",
             Forces | Starts | Counts | Proxies | States | Members | LargeIslands => "a step's bodies",
             CachedContacts | HalfContacts | SleepingContacts => "pairs of nearby bodies",
             Joints => "links",
+            GenericJoints => "joints",
+            Shapes => "shapes",
         }
     }
 }
@@ -152,6 +156,11 @@ impl Buffers {
         Planes::new(&job.params, self.pairs_for(job), self.kept_row_capacity)
     }
 
+    /// Where the half contacts' buffer has its copy of the shapes, in vectors.
+    pub fn place_of_shapes(&self, job: &Job) -> usize {
+        (self.size(Role::HalfContacts) / VECTOR).saturating_sub(job.params.shape_vectors as usize)
+    }
+
     pub fn report_limit(&self) -> usize {
         (self.largest - REPORTS_OFFSET) / size_of::<Report>()
     }
@@ -198,12 +207,13 @@ impl Buffers {
 
     /// Does so for every array that is indexed by slot, or for none.
     pub fn set_aside_for_bodies(&mut self, slots: usize) -> Result<()> {
-        let optional = if self.size(Role::OptionalStates) > SMALLEST { size_of::<OptionalState>() } else { 0 };
+        let if_used = |role, size| (role, if self.size(role) > SMALLEST { size } else { 0 });
         let sizes = [
             (Role::Properties, size_of::<Properties>()),
             (Role::Motions, size_of::<Motion>()),
             (Role::Extents, size_of::<Extent>()),
-            (Role::OptionalStates, optional),
+            if_used(Role::OptionalStates, size_of::<OptionalState>()),
+            if_used(Role::Steerings, size_of::<Steering>()),
         ];
         let before = sizes.map(|(role, _)| (role, self.spares[role as usize].clone()));
         (sizes.into_iter().try_for_each(|(role, size)| self.set_aside(role, slots * size)))
@@ -239,11 +249,15 @@ impl Buffers {
             (Role::Movers, 4 * movers),
             (Role::OptionalStates, job.optional_count() * size_of::<OptionalState>()),
             (Role::Joints, job.params.joint_count as usize * size_of::<Joint>()),
+            (Role::GenericJoints, job.generic_joint_count() * size_of::<GenericJoint>()),
+            (Role::Steerings, job.steering_count() * size_of::<Steering>()),
+            (Role::Shapes, job.params.shape_vectors as usize * VECTOR),
         ];
         lasting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
-        if matches!(task, Task::Step { .. } | Task::Read(Read::Rays(_) | Read::Regions(_))) {
+        if matches!(task, Task::Step { .. } | Task::Read(Read::Casts(_) | Read::Regions(_))) {
             let sorting = [
                 (Role::Counts, 4 * movers),
+                (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
                 (Role::Proxies, movers * size_of::<Proxy>()),
                 (Role::States, 2 * movers * (size_of::<State>() + if job.params.has(ISLANDS) { VECTOR } else { 0 })),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),

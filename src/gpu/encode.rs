@@ -7,13 +7,15 @@ use bytemuck::{bytes_of, cast_slice};
 use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
 use super::frame::{Frame, StatusHeader};
+use super::passes::Pass;
 use super::pipelines::{JOB_STRIDE, UNIFORM_STRIDE};
 use super::plan::{Dispatch, sweeps_of};
+use super::planes::VECTOR;
 use super::readback::Readback;
 use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
-use crate::layout::{Extent, Joint, Motion, OptionalState, Probe};
+use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Probe};
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
@@ -23,7 +25,7 @@ pub(super) type Stretch = (Role, usize, usize);
 
 pub(super) fn probes_of(job: &Job) -> &[Probe] {
     match &job.task {
-        Task::Read(Read::Rays(probes) | Read::Regions(probes)) => probes,
+        Task::Read(Read::Casts(probes) | Read::Regions(probes)) => probes,
         _ => &[],
     }
 }
@@ -57,6 +59,7 @@ impl GpuStepper {
         let records = (Role::CachedContacts, 0, self.buffers.size(Role::CachedContacts));
         let optional_states = (Role::OptionalStates, 0, job.optional_count() * size_of::<OptionalState>());
         let joints = (Role::Joints, 0, job.params.joint_count as usize * size_of::<Joint>());
+        let generic = (Role::GenericJoints, 0, job.generic_joint_count() * size_of::<GenericJoint>());
         match queued.task() {
             Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
                 .iter()
@@ -65,8 +68,8 @@ impl GpuStepper {
             Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
             Task::Read(Read::History) => vec![motions, extents, records],
             Task::Read(Read::OptionalStates) => vec![optional_states],
-            Task::Read(Read::Joints) => vec![joints],
-            Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints],
+            Task::Read(Read::Joints) => vec![joints, generic],
+            Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints, generic],
             _ => Vec::new(),
         }
     }
@@ -120,6 +123,9 @@ impl GpuStepper {
                 large_island_capacity: self.buffers.large_island_capacity as u32,
                 island_substeps: self.island_pace.substeps(),
                 last_side: (sweeps_of(&job.params).count() as u32 + 1) % 2,
+                joint_scratch: planes.joints as u32,
+                parts: planes.parts as u32,
+                shapes: self.buffers.place_of_shapes(job) as u32,
             };
             let parts = [bytes_of(&job.params), bytes_of(&frame)];
             for (place, bytes) in uniforms.chunks_mut(UNIFORM_STRIDE).zip(parts) {
@@ -129,9 +135,35 @@ impl GpuStepper {
         self.queue.write_buffer(&self.bindings.uniforms, 0, &uniforms);
     }
 
-    /// Records dispatches of the job at `place` in the batch, and returns their number. They share one compute pass,
-    /// unless they are being timed: only timestamps between passes are portable.
-    pub(super) fn record(&mut self, encoder: &mut wgpu::CommandEncoder, place: usize, dispatches: &[Dispatch]) -> u32 {
+    /// Records dispatches of the job at `place` in the batch, and returns their number. After its edits, it renews the
+    /// copy of the shapes if that is out of date.
+    pub(super) fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        (place, job): (usize, &Job),
+        dispatches: &[Dispatch],
+    ) -> u32 {
+        let find = |pass| dispatches.iter().position(|dispatch| dispatch.kernel.pass == pass);
+        if find(Pass::EditOptional).is_some() && job.patches.list.iter().any(|patch| patch.action == PATCH_SHAPES) {
+            self.copied_shapes = None;
+        }
+        let (vectors, wanted) =
+            (job.params.shape_vectors as usize, Some((self.buffers.version, job.params.shape_vectors)));
+        match find(Pass::Count).filter(|_| std::mem::replace(&mut self.copied_shapes, wanted) != wanted && vectors > 0)
+        {
+            Some(after_edits) => {
+                let edits = self.dispatch(encoder, place, &dispatches[..after_edits]);
+                let [shapes, copy] = [Role::Shapes, Role::HalfContacts].map(|role| self.buffers.get(role));
+                let [start, size] = [self.buffers.place_of_shapes(job), vectors].map(|length| (length * VECTOR) as u64);
+                encoder.copy_buffer_to_buffer(shapes, 0, copy, start, size);
+                edits + self.dispatch(encoder, place, &dispatches[after_edits..])
+            }
+            None => self.dispatch(encoder, place, dispatches),
+        }
+    }
+
+    /// They share one compute pass, unless they are being timed: only timestamps between passes are portable.
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, place: usize, dispatches: &[Dispatch]) -> u32 {
         let mut recorded = 0;
         for together in dispatches.chunks(if self.timer.is_some() { 1 } else { usize::MAX }) {
             let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.around(together[0].kernel.pass));
@@ -176,7 +208,7 @@ impl GpuStepper {
                     let (edit, rest) = plan.split_at(usize::from(self.force_pass.is_some()));
                     self.dispatches_per_step = 0;
                     if !edit.is_empty() {
-                        self.dispatches_per_step += self.record(encoder, place, edit);
+                        self.dispatches_per_step += self.record(encoder, (place, &queued.job), edit);
                         self.record_force_pass(encoder, &queued.job, number);
                     }
                     // A step that is too much for one submit goes in several.
@@ -193,10 +225,10 @@ impl GpuStepper {
                             let recorded = std::mem::replace(encoder, self.new_encoder());
                             self.send(recorded);
                         }
-                        self.dispatches_per_step += self.record(encoder, place, part);
+                        self.dispatches_per_step += self.record(encoder, (place, &queued.job), part);
                     }
                 }
-                _ => drop(self.record(encoder, place, &plan)),
+                _ => drop(self.record(encoder, (place, &queued.job), &plan)),
             }
             stretches[place].iter().for_each(|&stretch| copy(encoder, self, stretch));
         }

@@ -1,6 +1,8 @@
 //! The data and constants that only the GPU backend has.
 
-use crate::layout::LEVELS;
+use std::mem::offset_of;
+
+use crate::layout::{LEVELS, Motion, Probe};
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
 shared_structs! {
@@ -34,6 +36,11 @@ shared_structs! {
         island_substeps: u32,
         /// The half of the states that the solver leaves current.
         last_side: u32,
+        /// Where the generic joints' scratch starts among the half contacts, in vectors.
+        joint_scratch: u32,
+        /// The same of the plane of parts, and of the copy of the shapes.
+        parts: u32,
+        shapes: u32,
     }
 
     /// What the solver of small islands knows of a body.
@@ -98,6 +105,9 @@ shared_structs! {
         seat_count: u32,
         kept_row_count: u32,
         large_island_count: u32,
+        /// In a world with hulls, `pair_count` before the pairs were split.
+        found_count: u32,
+        unused: u32,
     }
 }
 
@@ -120,6 +130,11 @@ shared_constants! {
     /// `OptionalState::next_quiet` of a body that sleeps through the step.
     const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
+    const PROBE_WORDS: u32 = size_of::<Probe>() as u32 / 4;
+    // Where a `Motion` has these fields, for a pass that sees it as words.
+    const PREVIOUS_WORD: u32 = offset_of!(Motion, previous) as u32 / 4;
+    const REMAINDER_WORD: u32 = offset_of!(Motion, remainder) as u32 / 4;
+    const ROTATION_WORD: u32 = offset_of!(Motion, rotation) as u32 / 4;
     /// Half contacts in a list above which its keys are sorted, and not each compared with all.
     const SHORT_LIST: u32 = 256;
     /// Half contacts in a list above which the solve checks that its loops ran to their ends.
@@ -129,6 +144,10 @@ shared_constants! {
     const SUM_WORDS: u32 = 6;
     /// Vectors of four words that a small island keeps for a half contact.
     const KEPT_VECTORS: u32 = 9;
+    /// The same for a generic joint's setup, and for each of its two ends.
+    const SETUP_VECTORS: u32 = 6;
+    const END_VECTORS: u32 = 6;
+    const JOINT_VECTORS: u32 = SETUP_VECTORS + 2 * END_VECTORS;
     /// Threads in a workgroup of small islands. A software adapter pays for every idle one, so it starts with few.
     const ISLAND_LANES: u32 = 128;
     const FEW_ISLAND_LANES: u32 = 8;

@@ -15,6 +15,7 @@ mod passes;
 mod pipelines;
 mod plan;
 mod planes;
+mod pruning;
 mod readback;
 mod recovery;
 pub(crate) mod sharing;
@@ -34,7 +35,7 @@ pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
-use crate::layout::{CachedContact, Joint};
+use crate::layout::{CachedContact, GenericJoint, HAS_GENERIC_JOINTS, Joint, SHAPE_PLACE};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
@@ -86,6 +87,8 @@ pub(crate) struct GpuStepper {
     /// The longest list that steps are planned for.
     list_capacity: u32,
     island_pace: plan::IslandPace,
+    /// The version of the buffers, and the length of the shapes, when those were last copied.
+    copied_shapes: Option<(u64, u32)>,
     /// Memory has been refused, and all that can be spared has been given back since.
     lean: bool,
     /// Why the device is of no more use.
@@ -130,6 +133,7 @@ impl GpuStepper {
             quiet_submits: 0,
             list_capacity: frame::SHORT_LIST,
             island_pace,
+            copied_shapes: None,
             lean: false,
             failure: None,
             timer: None,
@@ -166,7 +170,9 @@ impl GpuStepper {
             contact_ranges: self.buffers.get(Role::Extents).clone(),
             contacts: self.buffers.get(Role::CachedContacts).clone(),
             links: self.buffers.get(Role::Joints).clone(),
+            link_ends: self.buffers.get(Role::GenericJoints).clone(),
             link_count,
+            shapes: self.buffers.get(Role::Shapes).clone(),
         }
     }
 
@@ -199,16 +205,30 @@ impl Stepper for GpuStepper {
         self.adapter.max_bodies()
     }
 
-    fn max_links(&self) -> usize {
-        crate::MAX_BODIES.min(self.buffers.largest / size_of::<Joint>())
+    fn max_links(&self, features: u32) -> usize {
+        // Generic joints' scratch may take half of the half contacts' buffer.
+        let scratch =
+            if features & HAS_GENERIC_JOINTS != 0 { 2 * frame::JOINT_VECTORS as usize * planes::VECTOR } else { 0 };
+        crate::MAX_BODIES.min(self.buffers.largest / size_of::<Joint>().max(scratch))
     }
 
     fn reserve_bodies(&mut self, slots: usize) -> Result<()> {
         self.buffers.set_aside_for_bodies(slots)
     }
 
-    fn reserve_links(&mut self, links: usize) -> Result<()> {
-        self.buffers.set_aside(Role::Joints, links * size_of::<Joint>())
+    fn reserve_links(&mut self, links: usize, features: u32) -> Result<()> {
+        let generic = if features & HAS_GENERIC_JOINTS != 0 { links } else { 0 };
+        self.buffers.set_aside(Role::Joints, links * size_of::<Joint>())?;
+        self.buffers.set_aside(Role::GenericJoints, generic * size_of::<GenericJoint>())
+    }
+
+    fn max_shape_vectors(&self) -> usize {
+        // Their copy may take a quarter of the half contacts' buffer.
+        (SHAPE_PLACE as usize).min(self.buffers.largest / (4 * planes::VECTOR))
+    }
+
+    fn reserve_shapes(&mut self, vectors: usize) -> Result<()> {
+        self.buffers.set_aside(Role::Shapes, vectors * planes::VECTOR)
     }
 
     fn restore(&mut self, History { extents, records }: History) -> Result<()> {

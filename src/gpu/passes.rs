@@ -3,7 +3,9 @@
 use super::buffers::Role;
 use super::frame::{SEVERAL_SWEEPS, WIDE_WORKGROUPS};
 use super::sources::PACKAGE;
-use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_LINKS, HAS_ROTATION, HAS_SURFACES, ISLANDS};
+use crate::layout::{
+    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_ROTATION, HAS_SURFACES, ISLANDS,
+};
 
 /// Declares the passes together with their list, so that the list cannot miss one.
 macro_rules! passes {
@@ -28,7 +30,8 @@ macro_rules! passes {
 
 passes! {
     Edit: edit writes [Properties, Motions, Movers, Nodes, Extents, Starts],
-    EditOptional: edit_optional writes [OptionalStates, Joints],
+    EditOptional: edit_optional writes [OptionalStates, Joints, GenericJoints, Steerings, Shapes],
+    Steer: steer writes [Properties],
     Count: count writes [Starts, Counts, States],
     SumBlocks: sum_blocks writes [Starts],
     ScanBlocks: scan_blocks writes [Starts],
@@ -37,11 +40,13 @@ passes! {
     WakeOnApproach: wake_on_approach writes [OptionalStates],
     Wake: wake writes [OptionalStates, Proxies, States, SleepingContacts],
     FindPairs: find_pairs writes [Counts, HalfContacts],
+    SplitPairs: split_pairs writes [Counts, HalfContacts],
     Allocate: allocate writes [Proxies, Counts, States, Members],
     Fill: fill writes [Counts, HalfContacts],
     SortKeys: sort_keys writes [HalfContacts],
     Rank: rank writes [HalfContacts],
     ReadyJoints: ready_joints writes [OptionalStates, Joints, States],
+    SetUpJoints: set_up_joints writes [HalfContacts],
     DecideSurfaces: decide_surfaces writes [HalfContacts, OptionalStates],
     Connect: connect writes [Counts, Members],
     Tally: tally writes [Counts, Members],
@@ -56,7 +61,8 @@ passes! {
     CacheContacts: cache_contacts writes [Extents, CachedContacts],
     Commit: commit writes [Motions],
     CommitSleep: commit_sleep writes [Properties, Motions, Extents, CachedContacts, OptionalStates, Joints],
-    CastRays: cast_rays writes [],
+    CommitJoints: commit_joints writes [GenericJoints],
+    CastProbes: cast_probes writes [],
     LookUpRegions: look_up_regions writes [],
 }
 
@@ -76,12 +82,16 @@ pub(super) struct Shader {
 impl Pass {
     /// The sets of features that it is compiled for, the leanest first.
     fn variants(self) -> &'static [u32] {
-        const TURNING_GRAINS: u32 = !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | SEVERAL_SWEEPS);
+        const LINKS: u32 = !(HAS_GENERIC_JOINTS | HAS_HULLS);
+        const TURNING_GRAINS: u32 = LINKS & !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | SEVERAL_SWEEPS);
         const GRAINS: u32 = TURNING_GRAINS & !HAS_ROTATION;
         match self {
-            Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, u32::MAX],
-            Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, u32::MAX],
-            Self::SolveSmallIslands => &[!WIDE_WORKGROUPS, u32::MAX],
+            Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, LINKS, u32::MAX],
+            Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, !HAS_HULLS, u32::MAX],
+            Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => {
+                &[!HAS_HULLS, u32::MAX]
+            }
+            Self::SolveSmallIslands => &[LINKS & !WIDE_WORKGROUPS, !WIDE_WORKGROUPS, LINKS, u32::MAX],
             _ => &[u32::MAX],
         }
     }
@@ -101,6 +111,11 @@ impl Kernel {
         Pass::ALL.iter().flat_map(|pass| pass.kernels())
     }
 
+    /// Whether it is only for worlds with generic joints or hulls. Those are slow to compile, and most worlds never run them.
+    pub fn is_rare(self) -> bool {
+        self.pass.variants().len() > 1 && self.features & HAS_HULLS != 0
+    }
+
     /// `hook` declares `contact_hook`, which one pass calls.
     pub(super) fn shader(self, hook: &str) -> Shader {
         let (mut source, mut bindings) = (PACKAGE.link(self.pass.entry()), Vec::new());
@@ -114,6 +129,7 @@ impl Kernel {
                 bindings.push((role, read_only));
             }
         }
+        source = super::pruning::pruned(&source, self.features);
         source += &format!("const COMPILED_FEATURES: u32 = {};\n", self.features);
         Shader { source: source + if self.pass == Pass::DecideSurfaces { hook } else { "" }, bindings }
     }

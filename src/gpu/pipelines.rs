@@ -50,7 +50,7 @@ impl Pipelines {
     pub async fn compile_all(&self, device: &wgpu::Device) -> Result<()> {
         super::check_limits(&device.limits())?;
         let mut verdicts = Vec::new();
-        for kernel in Kernel::all() {
+        for kernel in Kernel::all().filter(|kernel| !kernel.is_rare()) {
             let scopes = super::ERROR_KINDS.map(|filter| device.push_error_scope(filter));
             // A Vulkan driver's refusal raises no error, but asking the pipeline for something does.
             self.compiled(device, kernel).pipeline.get_bind_group_layout(0);
@@ -79,7 +79,7 @@ pub(super) struct Bindings {
     pub uniform_group: wgpu::BindGroup,
     pub pipelines: Arc<Pipelines>,
     /// The hook of the job being recorded, and `Pass::DecideSurfaces` with it.
-    hooked: Option<(Arc<Hook>, Compiled)>,
+    hooked: Option<(Arc<Hook>, HashMap<Kernel, Compiled>)>,
     /// For each kernel, with the version of the buffers that it binds.
     groups: HashMap<Kernel, (u64, wgpu::BindGroup)>,
 }
@@ -119,19 +119,20 @@ impl Bindings {
     pub fn set_hook(&mut self, hook: Option<&Arc<Hook>>) {
         if self.hooked.as_ref().map(|(known, _)| Arc::as_ptr(known)) != hook.map(Arc::as_ptr) {
             self.groups.retain(|kernel, _| kernel.pass != Pass::DecideSurfaces);
-            self.hooked = hook.map(|hook| {
-                let source = if let Hook::Wgsl(source) = &**hook { source } else { NO_HOOK };
-                let layout = self.pipelines.uniform_layout(&self.device);
-                (Arc::clone(hook), compile(&self.device, layout, Pass::DecideSurfaces.kernel_for(u32::MAX), source))
-            });
+            self.hooked = hook.map(|hook| (Arc::clone(hook), HashMap::new()));
         }
     }
 
     /// Sets a pass's pipeline and buffers.
     pub fn bind(&mut self, recorder: &mut wgpu::ComputePass, kernel: Kernel, buffers: &Buffers) {
         let device = &self.device;
-        let compiled = match &self.hooked {
-            Some((_, hooked)) if kernel.pass == Pass::DecideSurfaces => hooked,
+        let compiled = match &mut self.hooked {
+            Some((hook, hooked)) if kernel.pass == Pass::DecideSurfaces => {
+                &*hooked.entry(kernel).or_insert_with(|| {
+                    let source = if let Hook::Wgsl(source) = &**hook { source } else { NO_HOOK };
+                    compile(device, self.pipelines.uniform_layout(device), kernel, source)
+                })
+            }
             _ => self.pipelines.compiled(device, kernel),
         };
         if self.groups.get(&kernel).is_some_and(|(version, _)| *version != buffers.version) {

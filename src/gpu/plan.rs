@@ -8,7 +8,10 @@ use super::passes::{Kernel, Pass};
 use super::{Adapter, GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
 use crate::cpu::solver::large_islands::last_sweep;
-use crate::layout::{HAS_HOOK, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_SURFACES, ISLANDS, Params, SLEEPS};
+use crate::layout::{
+    HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_STEERING, HAS_SURFACES, ISLANDS,
+    Params, SLEEPS,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Dispatch {
@@ -81,11 +84,13 @@ impl GpuStepper {
             (Pass::WakeOnApproach, sleeps, movers),
             (Pass::Wake, sleeps, movers),
             (Pass::FindPairs, true, movers),
+            (Pass::SplitPairs, params.has(HAS_HULLS), pairs),
             (Pass::Allocate, true, movers),
             (Pass::Fill, true, pairs),
             (Pass::SortKeys, self.list_capacity > SHORT_LIST, most_long_lists * WORKGROUP),
             (Pass::Rank, true, pairs),
             (Pass::ReadyJoints, links, movers),
+            (Pass::SetUpJoints, params.has(HAS_GENERIC_JOINTS), params.joint_count),
             (Pass::DecideSurfaces, params.has(HAS_SURFACES | HAS_HOOK), movers),
             (Pass::Connect, islands, movers),
             (Pass::Tally, islands, movers),
@@ -106,6 +111,7 @@ impl GpuStepper {
             (Pass::CacheContacts, true, movers),
             (Pass::Commit, true, movers),
             (Pass::CommitSleep, sleeps || links, slots_or_joints),
+            (Pass::CommitJoints, params.has(HAS_GENERIC_JOINTS), params.joint_count),
         ];
         add(plan, &after_solver);
     }
@@ -114,23 +120,26 @@ impl GpuStepper {
         let (job, params) = (&queued.job, &queued.job.params);
         let (movers, table, patches) = (params.mover_count, 1 << params.table_bits, job.patches.list.len() as u32);
         let over = |pass, threads| self.over(job, pass, threads);
-        let edit_optional = (params.has(HAS_OPTIONAL_STATE) && patches > 0).then(|| over(Pass::EditOptional, patches));
+        let edit_optional = ((params.has(HAS_OPTIONAL_STATE | HAS_STEERING) || params.shape_vectors > 0)
+            && patches > 0)
+            .then(|| over(Pass::EditOptional, patches));
         if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
             return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
-        let mut plan = vec![
-            over(Pass::Edit, patches.max(table)),
+        let mut plan = vec![over(Pass::Edit, patches.max(table))];
+        plan.extend(edit_optional);
+        plan.extend((params.has(HAS_STEERING) && queued.is_step()).then(|| over(Pass::Steer, params.slot_count)));
+        plan.extend([
             over(Pass::Count, movers),
             scan(Pass::SumBlocks),
             scan(Pass::ScanBlocks),
             over(Pass::Scatter, movers),
-        ];
-        plan.extend(edit_optional);
+        ]);
         let lanes = probes_of(job).len() as u32 * QUERY_LANES;
         match job.task {
             Task::Step { .. } => self.plan_step(job, &mut plan),
-            Task::Read(Read::Rays(_)) => plan.push(over(Pass::CastRays, lanes)),
+            Task::Read(Read::Casts(_)) => plan.push(over(Pass::CastProbes, lanes)),
             _ => plan.push(over(Pass::LookUpRegions, lanes)),
         }
         plan

@@ -1,8 +1,12 @@
 //! How a step lays out the buffer of half contacts: as planes, each with a vector for every half contact, and then the
-//! rows that small islands keep. A world has only the planes of the features that it uses.
+//! rows that small islands keep, the generic joints' scratch and, at its very end, a copy of the shapes.
+//! A world has only the planes of the features that it uses.
 
-use super::frame::KEPT_VECTORS;
-use crate::layout::{HAS_BOXES, HAS_HOOK, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, ISLANDS, Params};
+use super::frame::{JOINT_VECTORS, KEPT_VECTORS};
+use crate::layout::{
+    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, ISLANDS,
+    Params,
+};
 
 /// Bytes in a vector of four words.
 pub(super) const VECTOR: usize = 16;
@@ -13,7 +17,9 @@ pub(super) struct Planes {
     pub moments: usize,
     pub last_passes: usize,
     pub surfaces: usize,
+    pub parts: usize,
     pub kept_rows: usize,
+    pub joints: usize,
     pub end: usize,
 }
 
@@ -23,13 +29,17 @@ impl Planes {
         let moments = 2 * plane(true);
         let last_passes = moments + plane(params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION));
         let surfaces = last_passes + plane(params.passes > 1);
-        let after_planes = surfaces + plane(params.has(HAS_SURFACES | HAS_HOOK));
+        let parts = surfaces + plane(params.has(HAS_SURFACES | HAS_HOOK));
+        let after_planes = parts + plane(params.has(HAS_HULLS));
         let kept = if params.has(ISLANDS) { kept_rows * KEPT_VECTORS as usize } else { 0 };
-        Self { moments, last_passes, surfaces, kept_rows: after_planes, end: after_planes + kept }
+        let (joints, joint_count) =
+            (after_planes + kept, if params.has(HAS_GENERIC_JOINTS) { params.joint_count } else { 0 });
+        let end = joints + joint_count as usize * JOINT_VECTORS as usize + params.shape_vectors as usize;
+        Self { moments, last_passes, surfaces, parts, kept_rows: after_planes, joints, end }
     }
 
-    /// How many pairs fit in this many bytes, beside the kept rows.
+    /// How many pairs fit in this many bytes, beside the kept rows, the joints and the shapes.
     pub fn pairs_in(bytes: usize, params: &Params, kept_rows: usize) -> usize {
-        (bytes / VECTOR).saturating_sub(Self::new(params, 0, kept_rows).end) / Self::new(params, 1, 0).end
+        (bytes / VECTOR).saturating_sub(Self::new(params, 0, kept_rows).end) / Self::new(params, 1, 0).kept_rows
     }
 }

@@ -32,8 +32,9 @@ impl SharedDevice {
         &self.queue
     }
 
-    /// Compiles every pass now, and not on its first use, so that no later step or query stalls. In a browser, only
-    /// this call gives the compiler's own words for a pass that it refuses. After an error the device is of no use.
+    /// Compiles every pass now, and not on its first use, so that no later step or query stalls. The exceptions
+    /// are the passes for joints and for shapes other than circles and boxes, which wait for their first use. In a
+    /// browser, only this call gives the compiler's own words for a pass that it refuses. After an error the device is of no use.
     pub async fn compile_passes(&self) -> Result<()> {
         self.pipelines.compile_all(&self.device).await
     }
@@ -77,10 +78,14 @@ pub struct DrawBuffers {
     pub contact_ranges: wgpu::Buffer,
     /// An `array<ShingleContact>`. Elements that no range covers mean nothing.
     pub contacts: wgpu::Buffer,
-    /// An `array<ShingleLink>`, indexed by [`LinkId::slot`](crate::LinkId::slot).
+    /// An `array<ShingleLink>`, indexed by [`LinkId::slot`](crate::LinkId::slot). Joints are among them.
     pub links: wgpu::Buffer,
-    /// The number of its elements in use, removed and broken links among them.
+    /// An `array<ShingleLinkEnds>`, with the same index. It means something only for a link that `shingle_has_ends`.
+    pub link_ends: wgpu::Buffer,
+    /// The number of links and joints, removed and broken links among them.
     pub link_count: u32,
+    /// An `array<vec4u>` with the polygons, chains and compounds, for [`shape_functions`](crate::interop::shape_functions).
+    pub shapes: wgpu::Buffer,
 }
 
 impl DrawBuffers {

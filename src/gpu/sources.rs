@@ -13,20 +13,23 @@ macro_rules! files {
 }
 
 pub(super) const FILES: &[(&str, &str)] = files! {
-    "buffers" "edit" "edit_optional" "job" "movers" "query" "status"
+    "buffers" "edit" "edit_optional" "job" "movers" "status" "steering"
     "broad_phase/bin" "broad_phase/filter" "broad_phase/grid" "broad_phase/joint_list" "broad_phase/lists"
     "broad_phase/pair_scratch" "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region"
-    "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/tree"
+    "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/split" "broad_phase/tree"
     "ccd/motion_clamp" "ccd/sensors" "ccd/static_sweep" "ccd/swept_bound"
     "islands/commit_sleep" "islands/partition" "islands/sleep" "islands/union_find" "islands/wake"
     "islands/wake_on_approach"
     "math/bits" "math/dimension" "math/long" "math/motion" "math/periodic" "math/vector"
     "narrow_phase/boxes" "narrow_phase/collider" "narrow_phase/half_contact" "narrow_phase/history"
-    "narrow_phase/internal_edges" "narrow_phase/manifold" "narrow_phase/outline" "narrow_phase/pair"
-    "narrow_phase/rounded_box" "narrow_phase/surface"
-    "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/commit" "solver/contact" "solver/impact"
-    "solver/integrate" "solver/joint" "solver/joint_ends" "solver/kept_rows" "solver/large_islands" "solver/mass_split"
-    "solver/prepare" "solver/restart" "solver/small_islands"
+    "narrow_phase/hull" "narrow_phase/hull_contact" "narrow_phase/hull_distance" "narrow_phase/hull_pair"
+    "narrow_phase/internal_edges" "narrow_phase/joins" "narrow_phase/manifold" "narrow_phase/outline"
+    "narrow_phase/pair" "narrow_phase/rounded_box" "narrow_phase/surface"
+    "query/cast" "query/probe" "query/region"
+    "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/commit" "solver/contact" "solver/generic_joint"
+    "solver/impact" "solver/integrate" "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"
+    "solver/joint_setup" "solver/kept_rows" "solver/large_islands" "solver/mass_split" "solver/prepare"
+    "solver/restart" "solver/small_islands"
 };
 
 pub(super) static PACKAGE: LazyLock<Package> = LazyLock::new(|| {

@@ -56,6 +56,7 @@ impl Submission {
                     Role::Motions => append(&mut answer.motions, bytes),
                     Role::OptionalStates => append(&mut answer.optional_states, bytes),
                     Role::Joints => append(&mut answer.joints, bytes),
+                    Role::GenericJoints => append(&mut answer.generic_joints, bytes),
                     Role::Extents => append(&mut answer.history.extents, bytes),
                     _ => append(&mut answer.history.records, bytes),
                 }

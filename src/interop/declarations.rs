@@ -7,8 +7,10 @@ use crate::wgsl::{Shared, declaration};
 /// [`DrawBuffers`](super::DrawBuffers). Fields not named here are private and may change.
 ///
 /// - `ShingleMotion` has `position`, `previous`, `velocity`, `angle`, `previous_angle`, `omega` and `rotation`, the
-///   cosine and sine of the angle.
-/// - `ShingleBody` has `half` (half extents, or the radius twice), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
+///   cosine and sine of the angle. The position is of the body's *centre*: a dynamic body's centre of mass, and any
+///   other's origin.
+/// - `ShingleBody` has `half` (half extents about its centre, or the radius twice), `size` (half its least
+///   thickness), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.
 /// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static`, `shingle_is_sensor` and
 ///   `shingle_is_asleep` each take a `ShingleBody`.
@@ -17,6 +19,8 @@ use crate::wgsl::{Shared, declaration};
 ///   emptied since the step, and `shingle_normal` the normal, which points toward its owner.
 /// - `ShingleLink` has `bodies`, two slots, and `anchor`, `length` and `force`. `shingle_holds` says that it is neither
 ///   removed nor broken, and `shingle_is_anchored` that its second end is the anchor and no body.
+///   `shingle_is_joint` says that it is a joint, and `shingle_has_ends` that it has a `ShingleLinkEnds`.
+/// - `ShingleLinkEnds` has `at_a` and `at_b`, where it is fixed: from each body's centre, along its axes. At an anchor that is 0.
 pub fn declarations() -> String {
     fn renamed<T: Shared>(public: &str) -> String {
         declaration::<T>().replacen(T::NAME, public, 1)
@@ -32,6 +36,10 @@ pub fn declarations() -> String {
     let test = |(name, bit)| {
         format!("fn shingle_is_{name}(body: ShingleBody) -> bool {{ return (body.flags & {bit}u) != 0u; }}\n")
     };
+    let link_tests = [("is_joint", layout::JOINT_PIVOTS | layout::JOINT_SLIDES), ("has_ends", layout::JOINT_GENERIC)];
+    let link_test = |(name, bits)| {
+        format!("fn shingle_{name}(link: ShingleLink) -> bool {{ return (link.flags & {bits}u) != 0u; }}\n")
+    };
     [
         renamed::<layout::Properties>("ShingleBody"),
         renamed::<layout::Motion>("ShingleMotion"),
@@ -44,6 +52,8 @@ pub fn declarations() -> String {
             "fn shingle_is_anchored(link: ShingleLink) -> bool {{ return link.bodies[1] == {}u; }}\n",
             layout::NONE
         ),
+        renamed::<layout::GenericJoint>("ShingleLinkEnds"),
+        link_tests.map(link_test).concat(),
         tests.map(test).concat(),
         format!(
             "fn shingle_partner(contact: ShingleContact) -> u32 {{ return contact.partner & {}u; }}\n",
@@ -52,4 +62,27 @@ pub fn declarations() -> String {
         "fn shingle_normal(contact: ShingleContact) -> vec2f { return unpack2x16snorm(contact.normal); }\n".to_owned(),
     ]
     .concat()
+}
+
+/// WGSL for drawing any shape, to put after [`declarations`]. Bind [`DrawBuffers::shapes`](super::DrawBuffers::shapes)
+/// as `var<storage> shingle_shapes: array<vec4u>`. Points are from the body's centre, along its own axes.
+///
+/// - `shingle_distance(body, point, within)` is the distance to a `ShingleBody`'s outline, negative inside, and at most
+///   `within`. A small `within` makes it quick on a long chain.
+/// - `shingle_is_capsule`, `shingle_is_chain` and `shingle_has_parts` each take a `ShingleBody`. The last holds for
+///   polygons, chains and compounds.
+/// - `shingle_part(body, index)` is a `ShinglePart`: `count` corners, grown by `radius`. `shingle_corner(part, index)`
+///   gives one. Any body has a part 0, and a chain's parts are its segments.
+/// - `shingle_touching_parts(contact, owner_slot, owner, partner)` gives the indices of a contact's two parts.
+pub fn shape_functions() -> String {
+    use layout::{HULL_VECTORS, PART_BITS, SHAPE_CAPSULE, SHAPE_CHAIN, SHAPE_PARTS, SHAPE_PLACE};
+    let constants = [
+        ("CAPSULE", SHAPE_CAPSULE),
+        ("CHAIN", SHAPE_CHAIN),
+        ("PARTS", SHAPE_PARTS),
+        ("PLACE", SHAPE_PLACE),
+        ("HULL_VECTORS", HULL_VECTORS),
+        ("PART_BITS", PART_BITS),
+    ];
+    constants.map(|(name, value)| format!("const SHINGLE_{name} = {value}u;\n")).concat() + include_str!("shapes.wgsl")
 }

@@ -14,8 +14,8 @@ const USAGE: Usages = Usages::STORAGE.union(Usages::VERTEX).union(Usages::COPY_S
 #[derive(Debug)]
 pub struct DrawSource {
     shared: SharedDevice,
-    /// Properties, motions, contact ranges, contacts and links.
-    uploads: [wgpu::Buffer; 5],
+    /// Properties, motions, contact ranges, contacts, links, their ends and shapes.
+    uploads: [wgpu::Buffer; 7],
     version: u64,
 }
 
@@ -51,13 +51,23 @@ impl DrawSource {
             bytemuck::cast_slice(&arrays.history.extents),
             bytemuck::cast_slice(&arrays.history.records),
             bytemuck::cast_slice(&arrays.joints),
+            bytemuck::cast_slice(&arrays.generic_joints),
+            bytemuck::cast_slice(&arrays.shapes),
         ])?;
-        let [properties, motions, contact_ranges, contacts, links] = self.uploads.clone();
+        let [properties, motions, contact_ranges, contacts, links, link_ends, shapes] = self.uploads.clone();
         let bodies = BodyBuffers { properties, motions, slot_count: world.slot_count() as u32, version: self.version };
-        Ok(DrawBuffers { bodies, contact_ranges, contacts, links, link_count: world.link_slot_count() })
+        Ok(DrawBuffers {
+            bodies,
+            contact_ranges,
+            contacts,
+            links,
+            link_ends,
+            shapes,
+            link_count: world.link_slot_count(),
+        })
     }
 
-    fn upload(&mut self, arrays: [&[u8]; 5]) -> Result<()> {
+    fn upload(&mut self, arrays: [&[u8]; 7]) -> Result<()> {
         let SharedDevice { device, queue, .. } = &self.shared;
         let limit = crate::gpu::largest_binding(&device.limits()) as u64 & !7;
         if let Some(needed) = arrays.iter().map(|bytes| bytes.len() as u64).find(|&needed| needed > limit) {

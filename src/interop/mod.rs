@@ -3,7 +3,7 @@
 mod declarations;
 mod draw;
 
-pub use declarations::declarations;
+pub use declarations::{declarations, shape_functions};
 pub use draw::DrawSource;
 pub use wgpu;
 

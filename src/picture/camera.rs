@@ -9,6 +9,8 @@ use crate::{Body, Shape};
 const SMALLEST_DISC: f64 = 1.0;
 /// So a box whose half sides are both shorter than this, in pixels, is drawn upright.
 const SMALLEST_TURNED_BOX: f64 = 1.0;
+/// In pixels, since a chain has no thickness of its own.
+const CHAIN_WIDTH: f64 = 2.0;
 
 /// Works in pixels from the bottom left, and in `f64`, which keeps the edge of a 2,000 km floor sharp.
 pub(super) struct Camera {
@@ -34,8 +36,13 @@ impl Camera {
     }
 
     /// Visits each pixel under the body or one of its periodic images, with the share of it that is covered.
-    pub fn cover(&self, body: &Body, mut visit: impl FnMut(UVec2, f32)) {
-        let reach = outline::half_extent(body);
+    pub fn cover(&self, body: &Body, visit: impl FnMut(UVec2, f32)) {
+        self.cover_inside(body, 0.0, visit);
+    }
+
+    /// The same, without a rim of this width in the world.
+    pub fn cover_inside(&self, body: &Body, rim: f32, mut visit: impl FnMut(UVec2, f32)) {
+        let reach = outline::around(body).half_about(DVec2::ZERO);
         let images = |axis: usize| {
             let (place, period) = (f64::from(body.position[axis]), self.period[axis]);
             let wraps = period > 0.0;
@@ -44,7 +51,7 @@ impl Camera {
             let below = (wraps && place + reach[axis] > period).then_some(place - period);
             [Some(place), above, below].into_iter().flatten()
         };
-        let half = body.shape.half_extent().as_dvec2() * self.pixels_per_unit;
+        let half = (body.shape.half_extent() - rim).as_dvec2() * self.pixels_per_unit;
         for image in images(0).flat_map(|x| images(1).map(move |y| dvec2(x, y))) {
             let centre = (image - self.origin) * self.pixels_per_unit;
             match body.shape {
@@ -54,6 +61,9 @@ impl Camera {
                     self.rect(centre, half, &mut visit)
                 }
                 Shape::Rect { .. } => self.turned_rect(centre, half, outline::rotation(body.angle), &mut visit),
+                Shape::Capsule { .. } | Shape::Shared(_) => {
+                    self.hulls(centre, body, self.pixels_in(rim).into(), &mut visit)
+                }
             }
         }
     }
@@ -130,6 +140,30 @@ impl Camera {
         }
     }
 
+    /// Visits each pixel once, however many pieces lie on it.
+    fn hulls(&self, origin: DVec2, body: &Body, rim: f64, visit: &mut impl FnMut(UVec2, f32)) {
+        let (is_chain, mut shares) = (body.shape.is_chain(), Vec::new());
+        for piece in body.shape.pieces() {
+            let mut piece = piece.placed(origin, self.pixels_per_unit * outline::rotation(body.angle));
+            piece.radius = if is_chain { 0.5 * CHAIN_WIDTH } else { piece.radius * self.pixels_per_unit };
+            let around = piece.bounds();
+            if around.half().max_element() < SMALLEST_TURNED_BOX && !is_chain {
+                let side = piece.area().sqrt();
+                self.rect(around.centre(), DVec2::splat(0.5 * side), &mut |pixel, share| shares.push((pixel, share)));
+                continue;
+            }
+            let share = |pixel: UVec2| (pixel, (0.5 - rim - piece.distance(pixel.as_dvec2() + 0.5)).min(1.0) as f32);
+            shares
+                .extend(self.pixels(around.low - 0.5, around.high + 0.5).map(share).filter(|(_, share)| *share > 0.0));
+        }
+        shares.sort_unstable_by_key(|(pixel, _)| (pixel.y, pixel.x));
+        for on_pixel in shares.chunk_by(|a, b| a.0 == b.0) {
+            // Parts that abut share a pixel, and segments overlap at their joins.
+            let join = |all: f32, &(_, share): &(_, f32)| if is_chain { all.max(share) } else { all + share };
+            visit(on_pixel[0].0, on_pixel.iter().fold(0.0, join).min(1.0));
+        }
+    }
+
     fn pixels(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = UVec2> {
         let [first, end] = [low.floor(), high.ceil()].map(|at| at.clamp(self.window[0], self.window[1]).as_uvec2());
         (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)))
@@ -152,7 +186,10 @@ mod tests {
         let discs = [0.01, 0.4, 0.99, 1.5, 12.0].map(Body::circle);
         let boxes = [(0.1, 7.3, 0.0), (0.1, 7.3, 0.4), (9.0, 3.0, -2.0), (4.0, 4.0, 0.8), (0.3, 0.2, 1.0)];
         let boxes = boxes.map(|(width, height, angle)| Body::rect(width, height).angle(angle));
-        for body in discs.into_iter().chain(boxes) {
+        let wedge = |side: f32| Shape::polygon(&[Vec2::ZERO, side * Vec2::X, side * Vec2::Y]).unwrap();
+        let bars = [-1.0, 1.0].map(|x| crate::Part::new(Shape::rect(2.0, 9.0)).at(x, 0.0));
+        let hulls = [Shape::capsule(2.0, 9.0), wedge(12.0), wedge(0.4), Shape::compound(&bars).unwrap()];
+        for body in discs.into_iter().chain(boxes).chain(hulls.map(|shape| Body::new(shape).angle(0.7))) {
             for area in [covered(body.at(20.3, 19.9), 0.0), covered(body.at(0.2, 39.7), 40.0)] {
                 assert!((area / body.shape.area() - 1.0).abs() < 0.03, "{:?} covers {area}", body.shape);
             }

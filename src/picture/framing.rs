@@ -1,7 +1,5 @@
 //! The part of the world that is worth looking at.
 
-use std::f32::consts::TAU;
-
 use glam::Vec2;
 
 use crate::scene::outline;
@@ -41,7 +39,9 @@ fn with_surroundings(movers: Bounds, bodies: &[Body], gravity: Vec2) -> Bounds {
     let statics = bodies.iter().filter(|body| body.get_kind() == Kind::Static);
     let shown = statics.filter_map(|body| {
         let fixed = Bounds::of(body);
-        if fixed.size().cmple(movers.size()).all() {
+        // A chain is a level or a vessel, whose shape is worth seeing.
+        let most = if body.shape.is_chain() { Vec2::splat(REACH_IN_SPANS * span) } else { movers.size() };
+        if fixed.size().cmple(most).all() {
             return Some(fixed);
         }
         // Of a wall, only the face toward the movers, and not if they fall away from it.
@@ -71,18 +71,23 @@ impl Bounds {
     fn of(body: &Body) -> Self {
         let (amplitude, phase) = body.oscillation.map_or((Vec2::ZERO, 0.0), |swing| (swing.amplitude, swing.phase));
         let is_driven_round = body.get_kind() == Kind::Kinematic && body.omega != 0.0;
-        let half =
-            if is_driven_round { outline::swept_half_extent(body.shape, 0.0, TAU) } else { outline::half_extent(body) };
-        Self::around(body.position - amplitude * phase.sin(), half.as_vec2() + amplitude.abs())
+        let around = outline::around(body);
+        let (middle, half) = match is_driven_round {
+            true => (Vec2::ZERO, Vec2::splat(body.shape.bounding_radius())),
+            false => (around.centre().as_vec2(), around.half().as_vec2()),
+        };
+        Self::around(body.position + middle - amplitude * phase.sin(), half + amplitude.abs())
     }
 
     /// Around the points of a wall that are nearest to these bounds' corners.
     fn nearest_part_of(self, wall: &Body) -> Self {
-        let (centre, half) = (wall.position.as_dvec2(), wall.shape.half_extent().as_dvec2());
-        let angle = if matches!(wall.shape, Shape::Rect { .. }) { wall.angle } else { 0.0 };
+        let (origin, pieces) = (wall.position.as_dvec2(), wall.shape.pieces());
+        let angle = if matches!(wall.shape, Shape::Circle { .. }) { 0.0 } else { wall.angle };
         let nearest = |corner: Vec2| {
-            let local = outline::rotation(-angle).rotate(corner.as_dvec2() - centre).clamp(-half, half);
-            Self::around((centre + outline::rotation(angle).rotate(local)).as_vec2(), Vec2::ZERO)
+            let local = outline::rotation(-angle).rotate(corner.as_dvec2() - origin);
+            let on_each = pieces.iter().map(|piece| local.clamp(piece.bounds().low, piece.bounds().high));
+            let on_wall = on_each.min_by(|a, b| a.distance(local).total_cmp(&b.distance(local))).unwrap_or_default();
+            Self::around((origin + outline::rotation(angle).rotate(on_wall)).as_vec2(), Vec2::ZERO)
         };
         let others = [self.high, self.low.with_x(self.high.x), self.high.with_x(self.low.x)];
         others.into_iter().map(nearest).fold(nearest(self.low), Self::union)
@@ -120,6 +125,8 @@ impl Bounds {
 
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::TAU;
+
     use glam::vec2;
 
     use super::*;

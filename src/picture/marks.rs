@@ -1,4 +1,4 @@
-//! What shows how a body has turned: a dark spoke on a disc, and a dark rim that tells a box from its neighbours.
+//! What shows how a body has turned: a dark spoke on a disc, and a dark rim that tells any other shape from its neighbours.
 
 use super::BACKGROUND;
 use super::camera::Camera;
@@ -13,28 +13,26 @@ const DARKNESS: f32 = 0.6;
 const LEAST_PIXELS: f32 = 3.0;
 /// A spoke's length and width, in radii. It starts at the centre, and its corners stay inside the disc.
 const SPOKE: [f32; 2] = [0.95, 0.25];
-/// A rim's width, as a share of the box's shorter side, and the most pixels that it takes.
+/// A rim's width, as a share of the shape's thickness, and the most pixels that it takes.
 const RIM: f32 = 0.08;
 const WIDEST_RIM: f32 = 1.5;
 
 /// Marks a body that has been painted in this colour.
 pub(super) fn mark(canvas: &mut Canvas, camera: &Camera, body: &Body, colour: [u8; 3]) {
-    let across = 2.0 * body.shape.half_extent().min_element();
-    if camera.pixels_in(across) < LEAST_PIXELS {
+    let across = 2.0 * body.shape.size();
+    if camera.pixels_in(across) < LEAST_PIXELS || body.shape.is_chain() {
         return;
     }
     let dark = mix(colour, BACKGROUND, DARKNESS);
-    let mut repaint = |part: &Body, from, to| camera.cover(part, |pixel, share| canvas.repaint(pixel, share, from, to));
-    match body.shape {
-        Shape::Circle { radius } => {
-            let [length, width] = SPOKE.map(|share| share * radius);
-            let position = body.position + 0.5 * length * outline::rotation(body.angle).as_vec2();
-            repaint(&Body { position, shape: Shape::rect(length, width), ..*body }, colour, dark);
-        }
-        Shape::Rect { width, height } => {
-            let rims = 2.0 * (RIM * across).min(WIDEST_RIM / camera.pixels_in(1.0));
-            repaint(body, colour, dark);
-            repaint(&body.shape(Shape::rect(width - rims, height - rims)), dark, colour);
-        }
+    let mut repaint = |part: &Body, rim, from, to| {
+        camera.cover_inside(part, rim, |pixel, share| canvas.repaint(pixel, share, from, to))
+    };
+    if let Shape::Circle { radius } = body.shape {
+        let [length, width] = SPOKE.map(|share| share * radius);
+        let position = body.position + 0.5 * length * outline::rotation(body.angle).as_vec2();
+        repaint(&Body { position, shape: Shape::rect(length, width), ..*body }, 0.0, colour, dark);
+    } else {
+        repaint(body, 0.0, colour, dark);
+        repaint(body, (RIM * across).min(WIDEST_RIM / camera.pixels_in(1.0)), dark, colour);
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn perimeter(body: &Body) -> f32 {
     match body.shape {
         Shape::Circle { radius } => std::f32::consts::TAU * radius,
         Shape::Rect { width, height } => 2.0 * (width + height),
+        shape => shape.pieces().iter().map(|piece| piece.perimeter() as f32).sum(),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Body, Kind, Shape};
 const VERTEX: u8 = 1;
 const BYTE_ORDER: &str = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
 
-/// Writes bodies as a `.vtu` file: a point for each, with `id`, `radius` (0 for a box), `size` (full width and
+/// Writes bodies as a `.vtu` file: a point for each, with `id`, `radius` (a circle's or a capsule's, or 0), `size` (full width and
 /// height), `velocity`, `kind` (0 dynamic, 1 kinematic, 2 static) and `layer`. If some body has an angle or an omega,
 /// it is as [`write_vtu_with_angles`].
 pub fn write_vtu(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
@@ -46,7 +46,9 @@ fn write_points(
 ) -> io::Result<()> {
     let count = bodies.len();
     let each = || bodies.iter().map(|(_, body)| body);
-    let radius = |body: &Body| if let Shape::Circle { radius } = body.shape { radius } else { 0.0 };
+    let radius = |body: &Body| {
+        if let Shape::Circle { radius } | Shape::Capsule { radius, .. } = body.shape { radius } else { 0.0 }
+    };
     let kind = |body: &Body| match body.get_kind() {
         Kind::Dynamic => 0_u8,
         Kind::Kinematic => 1,

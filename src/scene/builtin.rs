@@ -6,8 +6,10 @@ use glam::{DVec2, Vec2, dvec2};
 
 use super::colouring::Colouring::{self, Layer, Pressure, Speed};
 use super::gallery::{boulder, galton, hopper, layers, mixer};
+use super::machines::{car, ragdolls};
 use super::structures::{blobs, bridge, net, shatter};
 use super::toppling::{avalanche, dominoes, pyramid};
+use super::tumbling::{drum, tumbler};
 use super::{Scene, check_room};
 use crate::{Body, Error, Result, Settings, Shape};
 
@@ -51,6 +53,10 @@ const SCENES: &[Entry] = &[
     Entry { default_bodies: 5050, ..entry("pyramid", "Boxes stand in a pyramid.", Pressure, pyramid) },
     Entry { default_bodies: 400, ..entry("dominoes", "Rows of dominoes topple.", Speed, dominoes) },
     entry("avalanche", "Rubble rolls down a slope into towers.", Speed, avalanche),
+    Entry { default_bodies: 2200, ..entry("ragdolls", "Ragdolls fall into a heap.", Layer, ragdolls) },
+    entry("car", "A car on sand. Hold A or D to drive it.", Layer, car),
+    Entry { default_bodies: 600, ..entry("tumbler", "Every shape tumbles in a turning frame.", Layer, tumbler) },
+    Entry { default_bodies: 3000, ..entry("drum", "Small grains gather in a turning drum's core.", Layer, drum) },
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {

@@ -1,13 +1,17 @@
 //! Bodies as arrays, one for each of the fields that scene files have.
 
-use super::check_room;
-use super::fields::{self, Draft, FIELDS, Field, Place};
+use std::sync::Arc;
+
+use super::cell::Cell;
+use super::draft::Draft;
+use super::fields::{self, FIELDS, Field, Place};
 use super::spelling::{quote, unknown};
+use super::{check_room, lists};
 use crate::{Body, Error, Kind, Result};
 
 /// The values of one field.
 ///
-/// An array has no empty cells. So the other shape's sizes are 0, a body with no top speed has an infinite `max_speed`,
+/// An array has no empty cells. So other shapes' sizes are 0, a body with no top speed has an infinite `max_speed`,
 /// and one that does not oscillate has a `frequency` of 0. A body that was given no `inertia` has its shape's, which 0
 /// also asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,10 +23,12 @@ pub enum Column {
     Layers(Vec<u32>),
     /// `tag` or `group`.
     Wholes(Vec<u64>),
-    /// `sensor`, `senses_all`, `listen`, `stay_awake` or `lock_rotation`.
+    /// `sensor`, `senses_all`, `listen`, `stay_awake`, `lock_rotation` or `closed`.
     Flags(Vec<bool>),
     /// `kind`.
     Kinds(Vec<Kind>),
+    /// `points`, `chain` or `parts`, each spelled as in a scene file, or empty.
+    Lists(Vec<String>),
 }
 
 /// Makes `rows` bodies from named columns, as a CSV table would. A column of one value gives it to every body.
@@ -57,7 +63,8 @@ pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Resul
         .collect()
 }
 
-/// Every field of these bodies, in the order that files have. A density is given as the mass that follows from it.
+/// Every field of these bodies, in the order that files have. A density is given as the mass that follows from it,
+/// and a column of lists is left out if all are empty.
 pub fn write_columns(bodies: &[Body]) -> Vec<(&'static str, Column)> {
     let spell = |body: &Body| {
         let mut draft = Draft::spelling_out(body);
@@ -68,7 +75,8 @@ pub fn write_columns(bodies: &[Body]) -> Vec<(&'static str, Column)> {
     };
     let mut drafts: Vec<Draft> = bodies.iter().map(spell).collect();
     let fields = FIELDS.iter().filter(|field| field.name != "density");
-    fields.map(|field| (field.name, write_column(field, &mut drafts))).collect()
+    let is_empty = |column: &Column| matches!(column, Column::Lists(lists) if lists.iter().all(String::is_empty));
+    fields.map(|field| (field.name, write_column(field, &mut drafts))).filter(|(_, column)| !is_empty(column)).collect()
 }
 
 fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<()> {
@@ -79,11 +87,19 @@ fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<(
         (Place::Whole(place), Column::Wholes(values)) => spread(field, values, drafts, place),
         (Place::Flag(place), Column::Flags(values)) => spread(field, values, drafts, place),
         (Place::Kind(place), Column::Kinds(values)) => spread(field, values, drafts, place),
+        (Place::List(place, read), Column::Lists(texts)) => {
+            let list = |(row, text): (usize, &String)| {
+                let list =
+                    (!text.is_empty()).then(|| read(&lists::parse(Cell { field: field.name, text })?).map(Arc::new));
+                list.transpose().map_err(|error| error.in_item(row))
+            };
+            spread(field, &texts.iter().enumerate().map(list).collect::<Result<Vec<_>>>()?, drafts, place)
+        }
         _ => Err(Error::invalid(field.name, "a column of another type", "of the type that `Column` gives it")),
     }
 }
 
-fn spread<V: Copy, P: From<V>>(
+fn spread<V: Clone, P: From<V>>(
     field: &Field,
     values: &[V],
     drafts: &mut [Draft],
@@ -93,7 +109,7 @@ fn spread<V: Copy, P: From<V>>(
         let (given, needed) = (format!("{} values", values.len()), format!("1 value or {}", drafts.len()));
         return Err(Error::invalid(field.name, given, needed));
     }
-    drafts.iter_mut().zip(values.iter().cycle()).for_each(|(draft, &value)| *place(draft) = value.into());
+    drafts.iter_mut().zip(values.iter().cloned().cycle()).for_each(|(draft, value)| *place(draft) = value.into());
     Ok(())
 }
 
@@ -108,5 +124,6 @@ fn write_column(field: &Field, drafts: &mut [Draft]) -> Column {
         Place::Whole(place) => Column::Wholes(drafts.map(|draft| *place(draft)).collect()),
         Place::Flag(place) => Column::Flags(drafts.map(|draft| *place(draft)).collect()),
         Place::Kind(_) => Column::Kinds(drafts.map(|draft| draft.body.get_kind()).collect()),
+        Place::List(..) => Column::Lists(drafts.map(|draft| field.get(draft).to_string()).collect()),
     }
 }

@@ -1,11 +1,14 @@
 //! The one table of a body's fields, which are a CSV file's columns, a TOML body's keys and the names of arrays.
 
 use std::fmt;
+use std::sync::Arc;
 
-use glam::Vec2;
+use toml::de::DeValue;
 
 use super::cell::{Cell, KINDS};
-use crate::{Body, Error, Kind, LayerNames, Oscillation, Result, Shape, range};
+use super::draft::Draft;
+use super::lists;
+use crate::{Error, Geometry, Kind, LayerNames, Result};
 
 /// Every field, in the order of the output's columns.
 pub(super) static FIELDS: &[Field] = &[
@@ -46,6 +49,14 @@ pub(super) static FIELDS: &[Field] = &[
     in_use("lock_rotation", Place::Flag(|draft| &mut draft.body.rotation_locked)),
     in_use("angular_damping", Place::Number(|draft| &mut draft.body.angular_damping)),
     in_use("rolling_friction", Place::Number(|draft| &mut draft.body.rolling_friction)),
+    in_use("target_vx", Place::Number(|draft| &mut draft.body.target_velocity.x)),
+    in_use("target_vy", Place::Number(|draft| &mut draft.body.target_velocity.y)),
+    in_use("max_acceleration", Place::Number(|draft| &mut draft.body.max_acceleration)),
+    in_use("length", Place::Optional(|draft| &mut draft.length)),
+    in_use("points", Place::List(|draft| &mut draft.points, lists::polygon)),
+    in_use("chain", Place::List(|draft| &mut draft.chain, lists::chain)),
+    in_use("closed", Place::Flag(|draft| &mut draft.closed)),
+    in_use("parts", Place::List(|draft| &mut draft.parts, lists::compound)),
     with_rotation("angle", Place::Number(|draft| &mut draft.body.angle)),
     with_rotation("omega", Place::Number(|draft| &mut draft.body.omega)),
 ];
@@ -96,11 +107,25 @@ pub(super) enum Place {
     Whole(fn(&mut Draft) -> &mut u64),
     Flag(fn(&mut Draft) -> &mut bool),
     Kind(fn(&mut Draft) -> &mut Option<Kind>),
+    /// With its reader.
+    List(fn(&mut Draft) -> &mut Option<Arc<Geometry>>, fn(&DeValue<'_>) -> Result<Geometry>),
 }
 
 impl Field {
     pub fn takes_layers(&self) -> bool {
         matches!(self.place, Place::Layers(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.place, Place::List(..))
+    }
+
+    pub fn set_from_toml(&self, draft: &mut Draft, value: &DeValue<'_>, layers: &LayerNames) -> Result<()> {
+        match (&self.place, lists::as_cell(value)) {
+            (Place::List(place, read), _) => read(value).map(|list| *place(draft) = Some(list.into())),
+            (_, Some(text)) => self.set(draft, &text, layers),
+            (_, None) => Err(Error::invalid(self.name, "a list or a table", "a single number or word")),
+        }
     }
 
     pub fn set(&self, draft: &mut Draft, text: &str, layers: &LayerNames) -> Result<()> {
@@ -113,6 +138,7 @@ impl Field {
             Place::Whole(place) => *place(draft) = cell.whole(u64::MAX)?,
             Place::Flag(place) => *place(draft) = cell.flag()?,
             Place::Kind(place) => *place(draft) = Some(cell.kind()?),
+            Place::List(..) => self.set_from_toml(draft, &lists::parse(cell)?, layers)?,
         }
         Ok(())
     }
@@ -128,17 +154,19 @@ impl Field {
                 let found = KINDS.iter().find(|(_, kind)| Some(*kind) == *place(draft));
                 found.map_or(Value::Empty, |(name, _)| Value::Word(name))
             }
+            Place::List(place, _) => place(draft).clone().map_or(Value::Empty, Value::List),
         }
     }
 }
 
 /// A field's value. It prints as text that reads back exactly.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Value {
     Empty,
     Number(f32),
     Whole(u64),
     Word(&'static str),
+    List(Arc<Geometry>),
 }
 
 impl fmt::Display for Value {
@@ -149,94 +177,7 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(formatter, "{number:?}"),
             Self::Whole(whole) => write!(formatter, "{whole}"),
             Self::Word(word) => formatter.write_str(word),
-        }
-    }
-}
-
-/// A body as a file spells it, with its shape and oscillation still in separate fields.
-#[derive(Clone, Copy)]
-pub(super) struct Draft {
-    pub body: Body,
-    pub radius: Option<f32>,
-    pub width: Option<f32>,
-    pub height: Option<f32>,
-    amplitude: Vec2,
-    pub frequency: Option<f32>,
-    phase: f32,
-    group: u64,
-}
-
-impl Default for Draft {
-    fn default() -> Self {
-        let body = Body::circle(0.0);
-        Self {
-            body,
-            radius: None,
-            width: None,
-            height: None,
-            amplitude: Vec2::ZERO,
-            frequency: None,
-            phase: 0.0,
-            group: 0,
-        }
-    }
-}
-
-impl Draft {
-    /// Spells out the kind and the mass, so that whoever reads the output need not derive them.
-    pub fn spelling_out(body: &Body) -> Self {
-        let mut draft = Self { body: body.kind(body.get_kind()), group: body.group.into(), ..Self::default() };
-        // A huge static body's density can give more mass than a file may state. It keeps its density.
-        if body.get_mass() <= range::LARGEST_MASS {
-            (draft.body.mass, draft.body.density) = (Some(body.get_mass()), None);
-        }
-        match body.shape {
-            Shape::Circle { radius } => draft.radius = Some(radius),
-            Shape::Rect { width, height } => (draft.width, draft.height) = (Some(width), Some(height)),
-        }
-        if let Some(Oscillation { amplitude, frequency, phase }) = body.oscillation {
-            (draft.amplitude, draft.frequency, draft.phase) = (amplitude, Some(frequency), phase);
-        }
-        draft
-    }
-
-    pub fn finish(self) -> Result<Body> {
-        let sensor = self.body.sensor || self.body.senses_all;
-        let group = u32::try_from(self.group).map_err(|_| Error::invalid("group", self.group, "a smaller number"))?;
-        let body = Body { shape: self.shape()?, oscillation: self.oscillation()?, sensor, group, ..self.body };
-        // An array of numbers spells out the shape's own inertia. Read back, it follows the mass and the shape again.
-        let inertia = body.inertia.filter(|&given| given != Body { inertia: None, ..body }.get_inertia());
-        let body = Body { inertia, ..body };
-        body.validate().map(|()| body)
-    }
-
-    /// An array of numbers has no empty cells, so a zero also marks the other shape's columns as unused.
-    fn shape(&self) -> Result<Shape> {
-        let is_given = |size: Option<f32>| size.is_some_and(|size| size != 0.0);
-        let size = |field, size: Option<f32>| size.ok_or_else(|| Error::invalid(field, "missing", "given for a box"));
-        let is_box = is_given(self.width) || is_given(self.height);
-        match self.radius {
-            Some(radius) if !is_box => Ok(Shape::circle(radius)),
-            Some(radius) if radius != 0.0 => {
-                Err(Error::invalid("radius", radius, "left out when width or height is given"))
-            }
-            None if self.width.or(self.height).is_none() => {
-                Err(Error::invalid("radius", "missing", "given for a circle, or width and height for a box"))
-            }
-            _ => Ok(Shape::rect(size("width", self.width)?, size("height", self.height)?)),
-        }
-    }
-
-    fn oscillation(&self) -> Result<Option<Oscillation>> {
-        let Self { amplitude, phase, .. } = *self;
-        if amplitude == Vec2::ZERO && self.body.get_kind() != Kind::Kinematic {
-            return Ok(None);
-        }
-        match self.frequency {
-            // Zeros are how an array of numbers says that there is none.
-            None | Some(0.0) if amplitude == Vec2::ZERO => Ok(None),
-            Some(frequency) => Ok(Some(Oscillation { amplitude, frequency, phase })),
-            None => Err(Error::invalid("frequency", "missing", "given with an amplitude")),
+            Self::List(geometry) => lists::write(formatter, geometry),
         }
     }
 }

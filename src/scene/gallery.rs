@@ -207,6 +207,10 @@ mod tests {
             "pyramid",
             "dominoes",
             "avalanche",
+            "ragdolls",
+            "car",
+            "tumbler",
+            "drum",
         ] {
             for discs in [1, 2_001, 20_000] {
                 let scene = Scene::builtin(name, Some(discs)).unwrap();

@@ -1,9 +1,13 @@
-//! The links, sleepers and contact hook of a running [`Simulation`].
+//! The links, joints, sleepers and contact hook of a running [`Simulation`].
 
 use glam::Vec2;
 
 use super::Simulation;
-use crate::{Anchor, BodyId, ContactHook, Error, Link, LinkId, LinkState, Result};
+use crate::dynamics::Connection;
+use crate::geometry::rotation_of;
+use crate::{
+    Anchor, BodyId, ContactHook, Error, Joint, JointEdit, JointId, JointState, Link, LinkId, LinkState, Result,
+};
 
 /// What a scene's link has in place of the handle of the body with this id, until there is a world.
 pub(super) fn stand_in(id: usize) -> BodyId {
@@ -14,6 +18,10 @@ pub(super) fn stand_in(id: usize) -> BodyId {
 pub(super) fn with_handles(link: Link, handles: &[BodyId]) -> Link {
     let b = if let Anchor::Body(b) = link.b { Anchor::Body(handles[b.slot()]) } else { link.b };
     Link { a: handles[link.a.slot()], b, ..link }
+}
+
+pub(super) fn joint_with_handles(joint: Joint, handles: &[BodyId]) -> Joint {
+    Joint { a: handles[joint.a.slot()], b: joint.b.map(|b| handles[b.slot()]), ..joint }
 }
 
 /// The way to the nearest periodic image of a point that is this far off, which is the one that a link pulls toward.
@@ -37,24 +45,53 @@ impl Simulation {
         self.world.link_states()
     }
 
-    /// The two ends of every unbroken link, for drawing. Where a link crosses a periodic edge, its second end lies
-    /// beyond that edge.
+    /// As [`World::add_joints`](crate::World::add_joints).
+    pub fn add_joints(&mut self, joints: &[Joint]) -> Result<Vec<JointId>> {
+        self.world.add_joints(joints)
+    }
+
+    /// As [`World::edit_joints`](crate::World::edit_joints).
+    pub fn edit_joints(&mut self, edits: &[(JointId, JointEdit)]) -> Result<()> {
+        self.world.edit_joints(edits)
+    }
+
+    /// As [`World::remove_joints`](crate::World::remove_joints).
+    pub fn remove_joints(&mut self, joints: &[JointId]) -> Result<()> {
+        self.world.remove_joints(joints)
+    }
+
+    /// As [`World::joint_states`](crate::World::joint_states).
+    pub fn joint_states(&mut self) -> Result<Vec<(JointId, JointState)>> {
+        self.world.joint_states()
+    }
+
+    /// For drawing: the two ends of every unbroken link, and then the centres of every unbroken joint's bodies. Where
+    /// one crosses a periodic edge, its second end lies beyond that edge.
     pub fn link_segments(&mut self) -> Result<Vec<[Vec2; 2]>> {
-        if self.world.links().next().is_none() {
+        if self.world.links().next().is_none() && self.world.joints().next().is_none() {
             return Ok(Vec::new());
         }
-        let (links, states) = (self.world.link_states()?, self.world.states()?);
-        let position = |body| states.get(body).map(|state| state.position).ok_or(Error::StaleHandle(body));
-        let segment = |handle| {
-            let link = self.world.link(handle)?;
-            let start = position(link.a)?;
-            let end = match link.b {
-                Anchor::Body(body) => position(body)?,
+        let (links, joints, states) = (self.world.link_states()?, self.world.joint_states()?, self.world.states()?);
+        let place = |body, arm| {
+            let state = states.get(body).ok_or(Error::StaleHandle(body))?;
+            Ok::<_, Error>(state.position + rotation_of(state.angle).rotate(arm))
+        };
+        let segment = |(a, b), [at_a, at_b]: [Vec2; 2]| {
+            let start = place(a, at_a)?;
+            let end = match b {
+                Anchor::Body(body) => place(body, at_b)?,
                 Anchor::Point(point) => point,
             };
             Ok([start, start + shortest(end - start, self.world.settings().get_periodic())])
         };
-        links.into_iter().filter(|(_, state)| !state.broken).map(|(handle, _)| segment(handle)).collect()
+        let links = links
+            .into_iter()
+            .filter(|(_, state)| !state.broken)
+            .map(|(id, _)| self.world.link(id).and_then(|link| segment((link.a, link.b), [link.at_a, link.at_b])));
+        let joints = joints.into_iter().filter(|(_, state)| !state.broken).map(|(id, _)| {
+            self.world.joint(id).and_then(|&joint| segment(Connection::Joint(joint).ends(), [Vec2::ZERO; 2]))
+        });
+        links.chain(joints).collect()
     }
 
     /// As [`World::sleepers`](crate::World::sleepers).

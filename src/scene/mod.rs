@@ -15,6 +15,7 @@ mod colouring;
 mod columns;
 mod csv;
 mod distribution;
+mod draft;
 mod fields;
 mod fill;
 mod forces;
@@ -22,7 +23,9 @@ mod gallery;
 mod id_map;
 mod lattice;
 mod linking;
+mod lists;
 mod live;
+mod machines;
 pub(crate) mod outline;
 mod pouring;
 mod reads;
@@ -39,6 +42,7 @@ mod template;
 mod text;
 mod toml;
 mod toppling;
+mod tumbling;
 
 use std::path::{Path, PathBuf};
 
@@ -52,18 +56,19 @@ use self::sink::Sink;
 use self::source::Source;
 use self::spin::FirstSpin;
 use self::text::Text;
-use crate::{Body, Error, Link, MAX_BODIES, Result, Settings};
+use crate::{Body, Error, Joint, Link, MAX_BODIES, Result, Settings};
 
-/// Settings, bodies, links, and the sources and sinks that add and remove bodies. Every value has been checked.
+/// Settings, bodies, links, joints, and the sources and sinks that add and remove bodies. Every value has been checked.
 ///
-/// A dynamic body's `omega` also needs the setting `rotation`, which [`set_settings`](Self::set_settings) may still turn
-/// on. Without it, [`Simulation::new`] refuses the scene.
+/// A dynamic body's `omega`, a hinge, a wheel and a link's end off centre also need the setting `rotation`, which
+/// [`set_settings`](Self::set_settings) may still turn on. Without it, [`Simulation::new`] refuses the scene.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     settings: Settings,
     bodies: Vec<Body>,
     /// Their handles are [stand-ins](linking::stand_in).
     links: Vec<Link>,
+    joints: Vec<Joint>,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
     colouring: Colouring,
@@ -74,9 +79,17 @@ pub struct Scene {
 /// Scenes with the same content are equal, wherever it was read from.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let Self { settings, bodies, links, sources, sinks, colouring, imports: _, first_spin: _ } = self;
-        (settings, bodies, links, sources, sinks, colouring)
-            == (&other.settings, &other.bodies, &other.links, &other.sources, &other.sinks, &other.colouring)
+        let Self { settings, bodies, links, joints, sources, sinks, colouring, imports: _, first_spin: _ } = self;
+        (settings, bodies, links, joints, sources, sinks, colouring)
+            == (
+                &other.settings,
+                &other.bodies,
+                &other.links,
+                &other.joints,
+                &other.sources,
+                &other.sinks,
+                &other.colouring,
+            )
     }
 }
 

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, Vec2, dvec2};
 
+use crate::geometry::Bounds;
 use crate::{Body, Shape};
 
 /// The cosine and the sine, which `rotate` takes.
@@ -12,20 +13,20 @@ pub(crate) fn rotation(angle: f32) -> DVec2 {
     dvec2(cosine, sine)
 }
 
-/// Half the width and height of the upright box around a body.
-pub(crate) fn half_extent(body: &Body) -> DVec2 {
-    turned_half_extent(body.shape, rotation(body.angle))
-}
-
-fn turned_half_extent(shape: Shape, rotation: DVec2) -> DVec2 {
-    shape.turned_half_extent(rotation.as_vec2()).as_dvec2()
+/// The upright box around a body, from its origin.
+pub(crate) fn around(body: &Body) -> Bounds {
+    body.shape.turned_bounds(rotation(body.angle).as_vec2())
 }
 
 /// Half the width and height of the upright box that holds a shape at every angle from `low` to `high`.
 pub(crate) fn swept_half_extent(shape: Shape, low: f32, high: f32) -> DVec2 {
-    let [first, last] = [low, high].map(|angle| turned_half_extent(shape, rotation(angle)));
+    let [first, last] = [low, high].map(|angle| shape.turned_bounds(rotation(angle).as_vec2()).half());
     if low == high || matches!(shape, Shape::Circle { .. }) {
         return first;
+    }
+    if shape.has_hulls() {
+        let (pieces, middle) = (shape.pieces(), shape.turned_bounds(Vec2::X).centre());
+        return DVec2::splat(pieces.iter().map(|piece| piece.reach_from(middle)).fold(0.0, f64::max));
     }
     // Between the ends, a box reaches furthest along an axis when a diagonal lies on it, as each does every half turn.
     let half = shape.half_extent().as_dvec2();
@@ -34,24 +35,11 @@ pub(crate) fn swept_half_extent(shape: Shape, low: f32, high: f32) -> DVec2 {
     first.max(last).max(dvec2(peak(libm::atan2(half.y, half.x)), peak(libm::atan2(half.x, half.y))))
 }
 
-/// Whether two bodies touch or overlap, when their centres are `offset` apart.
+/// Whether two bodies touch or overlap, when the second's origin is `offset` from the first's.
 pub(super) fn meet(a: &Body, b: &Body, offset: Vec2) -> bool {
-    let offset = offset.as_dvec2();
-    // How far the other's centre lies outside this box, along each of the box's own axes.
-    let outside = |body: &Body| {
-        (rotation(-body.angle).rotate(offset).abs() - body.shape.half_extent().as_dvec2()).max(DVec2::ZERO)
-    };
-    // Two boxes are apart only if an axis of one of them separates them.
-    let reaches = |other: &Body, body: &Body| {
-        let seen = turned_half_extent(other.shape, rotation(-body.angle).rotate(rotation(other.angle)));
-        outside(body).cmple(seen).all()
-    };
-    match (a.shape, b.shape) {
-        (Shape::Circle { radius }, Shape::Circle { radius: other }) => offset.length() <= f64::from(radius + other),
-        (Shape::Circle { radius }, Shape::Rect { .. }) => outside(b).length() <= radius.into(),
-        (Shape::Rect { .. }, Shape::Circle { radius }) => outside(a).length() <= radius.into(),
-        (Shape::Rect { .. }, Shape::Rect { .. }) => reaches(a, b) && reaches(b, a),
-    }
+    let (others, turns) = (b.shape.pieces(), [a, b].map(|body| rotation(body.angle)));
+    let mut own = a.shape.pieces().into_iter().map(|piece| piece.placed(DVec2::ZERO, turns[0]));
+    own.any(|piece| others.iter().any(|other| piece.meets(&other.placed(offset.as_dvec2(), turns[1]))))
 }
 
 #[cfg(test)]
@@ -85,7 +73,7 @@ mod tests {
         #[test]
         fn swept_extent_is_the_greatest_at_any_angle(width in 0.1_f32..5.0, low in -9.0_f32..9.0, span in 0.0_f32..3.0) {
             let body = Body::rect(width, 1.0);
-            let each = (0..=1000_u16).map(|step| half_extent(&body.angle(low + span * f32::from(step) / 1000.0)));
+            let each = (0..=1000_u16).map(|step| around(&body.angle(low + span * f32::from(step) / 1000.0)).half());
             let greatest = each.fold(DVec2::ZERO, DVec2::max);
             prop_assert!(swept_half_extent(body.shape, low, low + span).abs_diff_eq(greatest, 1e-5));
         }

@@ -3,7 +3,7 @@
 //! A query sorts the whole world into its grid, and on a GPU it waits, so the sources share theirs. That query cannot
 //! see the bodies of this same step, which are kept apart here.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 use super::area_index::AreaIndex;
 use super::check_room;
@@ -11,7 +11,7 @@ use super::lattice::Area;
 use super::linking::shortest;
 use super::outline;
 use super::source::Source;
-use crate::{Body, Region, Result, Shape, World};
+use crate::{Body, Region, Result, World};
 
 /// Within the world's limit on one call's queries.
 const QUERIES_PER_BATCH: usize = 1 << 16;
@@ -50,21 +50,17 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
 }
 
 fn region(body: &Body) -> Region {
-    let region = match body.shape {
-        Shape::Circle { radius } => Region::circle(body.position, radius),
-        Shape::Rect { width, height } => Region::rect(body.position, vec2(width, height)).angle(body.angle),
-    };
-    region.mask(body.mask)
+    Region::shape(body.position, body.shape).angle(body.angle).mask(body.mask)
 }
 
 fn bounds(body: &Body) -> Area {
-    let (centre, half) = (body.position.as_dvec2(), outline::half_extent(body));
-    Area { low: centre - half, high: centre + half }
+    let (origin, around) = (body.position.as_dvec2(), outline::around(body));
+    Area { low: origin + around.low, high: origin + around.high }
 }
 
 /// Whether a query of `body`'s outline would find `other`.
 fn blocks(other: &Body, body: &Body, period: Vec2) -> bool {
-    other.layer & body.mask != 0 && outline::meet(body, other, shortest(body.position - other.position, period))
+    other.layer & body.mask != 0 && outline::meet(body, other, shortest(other.position - body.position, period))
 }
 
 #[cfg(test)]
@@ -75,18 +71,24 @@ mod tests {
     use crate::Backend;
     use crate::scene::{Scene, Simulation};
 
-    /// Sources of both shapes on two layers, turned and not, which overlap each other and a periodic edge.
+    /// Sources of every shape on two layers, turned and not, which overlap each other and a periodic edge.
     fn crowd(seed: u64) -> Scene {
         let mut random = Rand32::new(seed);
         let mut text = "[world]\ngravity = [0, 0]\nperiodic = [12, 0]\n".to_owned();
         for number in 0..12 {
             let (x, y, size) = (12.0 * random.rand_float(), 4.0 * random.rand_float(), 0.1 + random.rand_float());
-            let shape = [format!("radius = {}", 0.5 * size), format!("width = {size}\nheight = 0.4")];
+            let shape = [
+                format!("radius = {}", 0.5 * size),
+                format!("width = {size}\nheight = 0.4"),
+                format!("radius = 0.1\nlength = {size}"),
+                format!("points = [[0, 0], [{size}, 0], [0, 0.5]]"),
+                format!("parts = [{{ radius = 0.1 }}, {{ radius = 0.2, x = {size} }}]"),
+            ];
             text += &format!(
                 "[[source]]\nfrom = [{x}, {y}]\nto = [{}, {}]\nrate = 400\nseed = {number}\n{}\n",
                 x + 4.0,
                 y + 3.0,
-                shape[number % 2]
+                shape[number % 5]
             );
             text += &format!("layer = {}\nmask = {}\n", random.rand_range(1..3), random.rand_range(1..4));
             text += if number % 3 == 0 { "" } else { "angle = [-3, 3]\n" };

@@ -1,7 +1,7 @@
 //! What a program that may wait asks of a running [`Simulation`], by handle.
 
 use super::Simulation;
-use crate::{BodyId, Ray, RayHit, Region, Result, State};
+use crate::{BodyId, Character, Movement, Nearest, Ray, RayHit, Region, Result, ShapeCast, State};
 
 impl Simulation {
     /// The id of a handle's body, if it is still in the world.
@@ -17,6 +17,21 @@ impl Simulation {
     /// As [`World::cast_rays`](crate::World::cast_rays).
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
         self.world.cast_rays(rays)
+    }
+
+    /// As [`World::cast_shapes`](crate::World::cast_shapes).
+    pub fn cast_shapes(&mut self, casts: &[ShapeCast]) -> Result<Vec<Option<RayHit>>> {
+        self.world.cast_shapes(casts)
+    }
+
+    /// As [`World::nearest_points`](crate::World::nearest_points).
+    pub fn nearest_points(&mut self, points: &[Nearest]) -> Result<Vec<Option<RayHit>>> {
+        self.world.nearest_points(points)
+    }
+
+    /// As [`World::move_characters`](crate::World::move_characters).
+    pub fn move_characters(&mut self, characters: &[Character]) -> Result<Vec<Movement>> {
+        self.world.move_characters(characters)
     }
 
     /// As [`World::overlaps`](crate::World::overlaps).

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::id_map::IdMap;
-use crate::{Contact, Event, EventKind, LinkId};
+use crate::{Contact, Event, EventKind, JointId, LinkId};
 
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +63,8 @@ pub struct EventRow {
     pub speed: f32,
     /// The link that broke.
     pub link: Option<LinkId>,
+    /// The joint that broke.
+    pub joint: Option<JointId>,
 }
 
 impl ContactRow {
@@ -75,13 +77,13 @@ impl ContactRow {
 
 impl EventRow {
     pub(super) fn new(event: &Event, ids: &mut IdMap) -> Self {
-        let Event { step, kind, normal, depth, impulse, point, speed, link, .. } = *event;
+        let Event { step, kind, normal, depth, impulse, point, speed, link, joint, .. } = *event;
         let (a, b) = (ids.id(event.a), ids.id(event.b));
         let (a, b, normal) = match kind {
             EventKind::Entered | EventKind::Left => (a, b, normal),
             _ => lower_first((a, b), normal),
         };
-        Self { step, kind, a, b, normal, depth, impulse, point, speed, link }
+        Self { step, kind, a, b, normal, depth, impulse, point, speed, link, joint }
     }
 }
 

@@ -9,18 +9,22 @@ use super::rows::EventRow;
 use super::sink::Sink;
 use super::source::Source;
 use super::stored::{StoredRotation, StoredSink, StoredSource};
-use crate::snapshot::base::{StoredEvent, name_breaks};
+use crate::snapshot::base::{StoredEvent, name_breaks, store_break};
 use crate::snapshot::options::BodyOptions;
-use crate::{BodyId, Error, Event, LinkId, Result, Snapshot};
+use crate::snapshot::shapes::{Geometries, ShapeWriter};
+use crate::snapshot::steering::BodySteering;
+use crate::{Body, BodyId, Error, Event, Result, Snapshot};
 
 const NAME: &str = "simulation";
-const LATEST_VERSION: u8 = 3;
+const LATEST_VERSION: u8 = 4;
 
 type FirstPart = (StoredIds, Vec<StoredSource>, Vec<StoredSink>, Vec<StoredEvent>);
-/// More of each source's body, and the link of each unread break.
+/// More of each source's body, and the link or joint of each unread break.
 type SecondPart = (Vec<BodyOptions>, Vec<u64>);
-/// One for each source.
+/// These have one for each source.
 type ThirdPart = Vec<StoredRotation>;
+/// With their polygons and compounds. It is written only if a source steers or has hulls.
+type FourthPart = (Vec<BodySteering>, Geometries);
 
 pub(super) struct Saved {
     pub ids: StoredIds,
@@ -37,37 +41,49 @@ impl Saved {
             None => return Ok(None),
         };
         let (ids, sources, sinks, events): FirstPart = take(&mut bytes)?;
-        let mut sources: Vec<Source> = sources.into_iter().map(StoredSource::open).collect();
+        let (options, breaks): SecondPart = take_if(version >= 2, &mut bytes)?;
+        let rotations: ThirdPart = take_if(version >= 3, &mut bytes)?;
+        let (steerings, geometries): FourthPart = take_if(version >= 4, &mut bytes)?;
+
+        let shapes = geometries.open().map_err(|_| unusable("are damaged"))?;
+        let mut sources: Vec<Source> = sources.into_iter().map(|source| source.open(&shapes)).collect();
+        shapes.claim_all();
+        for (Source { template, .. }, stored) in sources.iter_mut().zip(options) {
+            template.body = stored.over(template.body);
+        }
+        for (Source { template, .. }, stored) in sources.iter_mut().zip(rotations) {
+            stored.open_into(template);
+        }
+        for (Source { template, .. }, stored) in sources.iter_mut().zip(steerings) {
+            template.body = stored.over(template.body);
+        }
         let mut unread_events: Vec<EventRow> = events.iter().map(open_event).collect();
-        if version >= 2 {
-            let (bodies, breaks): SecondPart = take(&mut bytes)?;
-            for (source, stored) in sources.iter_mut().zip(bodies) {
-                source.template.body = stored.over(source.template.body);
-            }
-            name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link)), &breaks);
-        }
-        if version >= 3 {
-            for (source, stored) in sources.iter_mut().zip(take::<ThirdPart>(&mut bytes)?) {
-                stored.open_into(&mut source.template);
-            }
-        }
+        name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link, &mut row.joint)), &breaks);
         Ok(Some(Self { ids, sources, sinks: sinks.into_iter().map(StoredSink::open).collect(), unread_events }))
     }
 
     pub fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
         let Self { ids, sources, sinks, unread_events } = self;
+        let mut shapes = ShapeWriter::default();
         let first: FirstPart = (
             ids,
-            sources.iter().map(StoredSource::new).collect(),
+            sources.iter().map(|source| StoredSource::new(source, &mut shapes)).collect(),
             sinks.iter().map(StoredSink::new).collect(),
             unread_events.iter().map(store_event).collect(),
         );
         let second: SecondPart = (
             sources.iter().map(|source| BodyOptions::new(&source.template.body)).collect(),
-            unread_events.iter().filter_map(|row| row.link).map(LinkId::to_bits).collect(),
+            unread_events.iter().filter_map(|row| store_break(row.link, row.joint)).collect(),
         );
         let third: ThirdPart = sources.iter().map(|source| StoredRotation::new(&source.template)).collect();
-        let bytes = postcard::to_extend(&(first, second, third), vec![LATEST_VERSION]);
+        let bodies = sources.iter().map(|source| &source.template.body);
+        let fourth: FourthPart = (bodies.clone().map(BodySteering::new).collect(), shapes.geometries);
+        let is_plain =
+            |body: &Body| !body.shape.has_hulls() && BodySteering::new(body) == BodySteering::new(&Body::circle(1.0));
+        let bytes = match bodies.into_iter().all(is_plain) {
+            true => postcard::to_extend(&(first, second, third), vec![3]),
+            false => postcard::to_extend(&(first, second, third, fourth), vec![LATEST_VERSION]),
+        };
         snapshot.attach(NAME, bytes.map_err(|error| Error::Snapshot(error.to_string()))?);
         Ok(())
     }
@@ -83,13 +99,19 @@ fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T> {
     Ok(part)
 }
 
+fn take_if<T: DeserializeOwned + Default>(is_there: bool, bytes: &mut &[u8]) -> Result<T> {
+    if is_there { take(bytes) } else { Ok(T::default()) }
+}
+
 /// An event goes through the snapshot's own frozen type, with ids in place of the handles' bits.
-fn store_event(&EventRow { step, kind, a, b, normal, depth, impulse, point, speed, link }: &EventRow) -> StoredEvent {
+fn store_event(
+    &EventRow { step, kind, a, b, normal, depth, impulse, point, speed, link, joint }: &EventRow,
+) -> StoredEvent {
     let (a, b) = (BodyId::from_bits(a), BodyId::from_bits(b));
-    StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed, link })
+    StoredEvent::new(&Event { step, kind, a, b, normal, depth, impulse, point, speed, link, joint })
 }
 
 fn open_event(stored: &StoredEvent) -> EventRow {
-    let Event { step, kind, a, b, normal, depth, impulse, point, speed, link } = stored.open();
-    EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed, link }
+    let Event { step, kind, a, b, normal, depth, impulse, point, speed, link, joint } = stored.open();
+    EventRow { step, kind, a: a.to_bits(), b: b.to_bits(), normal, depth, impulse, point, speed, link, joint }
 }

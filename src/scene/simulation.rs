@@ -1,7 +1,7 @@
 //! A scene in motion.
 
 use super::id_map::{IdMap, Removed};
-use super::linking::with_handles;
+use super::linking::{joint_with_handles, with_handles};
 use super::pouring;
 use super::saved::Saved;
 use super::sink::{self, Sink};
@@ -64,6 +64,7 @@ impl Simulation {
             ids.insert(handle, body);
         }
         world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
+        world.add_joints(&scene.joints.iter().map(|&joint| joint_with_handles(joint, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
         Ok(Self { world, ids, sources, sinks, unread_events: Vec::new(), coming: None, removed_kept: 0 })
     }
@@ -175,7 +176,7 @@ impl Simulation {
     pub fn contacts(&mut self) -> Result<Vec<ContactRow>> {
         let contacts = self.world.contacts()?;
         let mut rows: Vec<_> = contacts.iter().map(|contact| ContactRow::new(contact, &mut self.ids)).collect();
-        rows.sort_unstable_by_key(|row| (row.a, row.b));
+        rows.sort_by_key(|row| (row.a, row.b));
         Ok(rows)
     }
 
@@ -183,7 +184,7 @@ impl Simulation {
     pub fn events(&mut self) -> Result<Vec<EventRow>> {
         self.collect_events()?;
         let mut rows = std::mem::take(&mut self.unread_events);
-        rows.sort_unstable_by_key(|row| (row.step, row.a, row.b, row.kind, row.link));
+        rows.sort_unstable_by_key(|row| (row.step, row.a, row.b, row.kind, row.link, row.joint));
         Ok(rows)
     }
 

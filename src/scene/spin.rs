@@ -8,22 +8,28 @@ use std::path::PathBuf;
 use super::text::Text;
 use crate::{Body, Error, Kind, Result, Settings};
 
-/// The first omega that a scene's files give to a dynamic body, with its file and line.
+/// The first value in a scene's files that needs rotation: its file and line, and what is wrong without.
 #[derive(Clone, Debug, Default)]
-pub(super) struct FirstSpin(Option<(f32, PathBuf, u64)>);
+pub(super) struct FirstSpin(Option<(PathBuf, u64, String)>);
 
 impl FirstSpin {
     /// Notes a body whose omega is at this byte of the text.
     pub fn note(&mut self, body: &Body, text: Text<'_>, offset: usize) {
         if self.0.is_none() && body.omega != 0.0 && body.get_kind() == Kind::Dynamic {
-            self.0 = Some((body.omega, text.path.to_owned(), text.line_at(offset)));
+            let problem = Error::invalid("omega", body.omega, "0 for a dynamic body while rotation is off");
+            self.0 = Some((text.path.to_owned(), text.line_at(offset), problem.to_string()));
         }
     }
 
+    /// Notes a value of a link or a joint that needs a body to turn.
+    pub fn note_connection(&mut self, (field, value): (&str, String), text: Text<'_>, offset: usize) {
+        let problem = || format!("{field} is {value}, which needs bodies that turn, and rotation is off");
+        self.0.get_or_insert_with(|| (text.path.to_owned(), text.line_at(offset), problem()));
+    }
+
     pub fn check(&self, settings: &Settings) -> Result<()> {
-        let Some((omega, path, line)) = self.0.as_ref().filter(|_| !settings.get_rotation()) else { return Ok(()) };
-        let cure = "0 for a dynamic body while rotation is off; set rotation = true in [world], or give --rotation";
-        Err(Error::file(path, Some(*line), Error::invalid("omega", omega, cure)))
+        let Some((path, line, problem)) = self.0.as_ref().filter(|_| !settings.get_rotation()) else { return Ok(()) };
+        Err(Error::file(path, Some(*line), format!("{problem}; set rotation = true in [world], or give --rotation")))
     }
 }
 

@@ -12,6 +12,7 @@ use super::source::Source;
 use super::template::{Sizes, Template};
 use crate::snapshot::base::StoredBody;
 use crate::snapshot::rotation::AngularProperties;
+use crate::snapshot::shapes::{ShapeReader, ShapeWriter};
 
 /// The low and the high corner.
 type StoredArea = [[f64; 2]; 2];
@@ -30,6 +31,9 @@ enum StoredDistribution {
 enum StoredSizes {
     Circles(StoredDistribution),
     Rects(StoredDistribution, StoredDistribution),
+    /// These two came with version 4 of the attachment.
+    Capsules(StoredDistribution, StoredDistribution),
+    Alike,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,28 +94,32 @@ impl StoredDistribution {
 }
 
 impl StoredSource {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(source: &Source, shapes: &mut ShapeWriter) -> Self {
         let Source { ref template, lattice, rate, remaining, backlog, held_back, random } = *source;
-        let mut body = StoredBody::new(&template.body);
+        let mut body = StoredBody::new(&template.body, shapes);
         body.phase = template.body.oscillation.map(|oscillation| oscillation.phase.into());
         let store = StoredDistribution::new;
         let sizes = match &template.sizes {
             Sizes::Circles { radius } => StoredSizes::Circles(store(radius)),
             Sizes::Rects { width, height } => StoredSizes::Rects(store(width), store(height)),
+            Sizes::Capsules { radius, length } => StoredSizes::Capsules(store(radius), store(length)),
+            Sizes::Alike => StoredSizes::Alike,
         };
         let velocity = template.velocity.each_ref().map(store);
         let (area, counts) = (store_area(lattice.area), lattice.counts.into());
         Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random }
     }
 
-    pub fn open(self) -> Source {
+    pub fn open(self, shapes: &ShapeReader) -> Source {
         let Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random } = self;
         let sizes = match sizes {
             StoredSizes::Circles(radius) => Sizes::Circles { radius: radius.open() },
             StoredSizes::Rects(width, height) => Sizes::Rects { width: width.open(), height: height.open() },
+            StoredSizes::Capsules(radius, length) => Sizes::Capsules { radius: radius.open(), length: length.open() },
+            StoredSizes::Alike => Sizes::Alike,
         };
         let (velocity, none) = (velocity.map(StoredDistribution::open), Distribution::Fixed(0.0));
-        let template = Template { body: body.body(), sizes, velocity, angle: none.clone(), omega: none };
+        let template = Template { body: body.body(shapes), sizes, velocity, angle: none.clone(), omega: none };
         let lattice = Lattice { area: open_area(area), counts: counts.into() };
         Source { template, lattice, rate, remaining, backlog, held_back, random }
     }

@@ -45,7 +45,7 @@ pub(super) fn dominoes(count: usize) -> Result<Scene> {
         let (shelf, column) = (index / columns, index % columns);
         let forward = if shelf % 2 == 0 { 1.0 } else { -1.0 };
         let body = block(SIZE.x, SIZE.y).friction(0.3).angle(if column == 0 { -forward * LEAN } else { 0.0 });
-        let height = outline::half_extent(&body).y as f32;
+        let height = outline::around(&body).half().y as f32;
         body.at(forward * (PITCH.x * column as f32 - 0.5 * length), PITCH.y * shelf as f32 + height)
     };
     let shelf = |shelf| block(length + 3.0 * SIZE.y, SHELF).friction(1.0).at(0.0, PITCH.y * shelf as f32 - 0.5 * SHELF);
@@ -103,7 +103,10 @@ mod tests {
     #[test]
     fn only_these_scenes_have_rotation() {
         let turns = |name: &&str| Scene::builtin(name, Some(1)).unwrap().settings.get_rotation();
-        assert_eq!(Scene::builtin_names().filter(turns).collect::<Vec<_>>(), ["pyramid", "dominoes", "avalanche"]);
+        assert_eq!(
+            Scene::builtin_names().filter(turns).collect::<Vec<_>>(),
+            ["pyramid", "dominoes", "avalanche", "ragdolls", "car", "tumbler", "drum"]
+        );
     }
 
     #[test]

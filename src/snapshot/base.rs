@@ -6,9 +6,10 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::sections::{BySlot, Section, require};
+use super::shapes::{ShapeReader, ShapeWriter, StoredShape};
 use crate::events::Pair;
 use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
-use crate::{Body, BodyId, Event, EventKind, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape};
+use crate::{Body, BodyId, Event, EventKind, JointId, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings};
 
 type Vector = [f32; 2];
 
@@ -41,12 +42,6 @@ pub(crate) struct StoredSettings {
     hit_speed: Option<f32>,
     max_catch_up: u32,
     layers: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum StoredShape {
-    Circle(f32),
-    Rect(f32, f32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,12 +144,9 @@ impl StoredSettings {
 
 impl StoredBody {
     /// The description alone. The caller fills in the rest.
-    pub fn new(body: &Body) -> Self {
+    pub fn new(body: &Body, shapes: &mut ShapeWriter) -> Self {
         Self {
-            shape: match body.shape {
-                Shape::Circle { radius } => StoredShape::Circle(radius),
-                Shape::Rect { width, height } => StoredShape::Rect(width, height),
-            },
+            shape: shapes.store(body.shape),
             kind: index_in(&KINDS, body.get_kind()),
             mass: body.mass,
             density: body.density,
@@ -189,13 +181,10 @@ impl StoredBody {
         self.contacts = contacts.iter().map(store).collect();
     }
 
-    pub fn body(&self) -> Body {
+    pub fn body(&self, shapes: &ShapeReader) -> Body {
         let phase = self.phase.unwrap_or_default() as f32;
         Body {
-            shape: match self.shape {
-                StoredShape::Circle(radius) => Shape::circle(radius),
-                StoredShape::Rect(width, height) => Shape::rect(width, height),
-            },
+            shape: shapes.open(self.shape),
             position: self.motion().position,
             velocity: self.steady_velocity.into(),
             kind: KINDS.get(usize::from(self.kind)).copied(),
@@ -255,10 +244,23 @@ impl StoredEvent {
     }
 }
 
-/// Gives each break among the events its link, from the bits of their handles in the same order.
-pub(crate) fn name_breaks<'a>(events: impl Iterator<Item = (EventKind, &'a mut Option<LinkId>)>, breaks: &[u64]) {
-    let unnamed = events.filter(|(kind, _)| *kind == EventKind::Broke);
-    unnamed.zip(breaks).for_each(|((_, link), &bits)| *link = Some(LinkId::from_bits(bits)));
+/// No slot has this bit, so in a stored break it marks a joint's handle.
+const JOINT_BREAK: u64 = 1 << 31;
+
+/// The stored form of what an event says has broken, if anything.
+pub(crate) fn store_break(link: Option<LinkId>, joint: Option<JointId>) -> Option<u64> {
+    link.map(LinkId::to_bits).or(joint.map(|joint| joint.to_bits() | JOINT_BREAK))
+}
+
+/// Gives each break among the events its link or joint, from their stored forms in the same order.
+pub(crate) fn name_breaks<'a>(
+    events: impl Iterator<Item = (EventKind, &'a mut Option<LinkId>, &'a mut Option<JointId>)>,
+    breaks: &[u64],
+) {
+    for ((_, link, joint), &bits) in events.filter(|(kind, ..)| *kind == EventKind::Broke).zip(breaks) {
+        *link = (bits & JOINT_BREAK == 0).then(|| LinkId::from_bits(bits));
+        *joint = link.is_none().then(|| JointId::from_bits(bits & !JOINT_BREAK));
+    }
 }
 
 pub(super) fn live_slots(generations: &[u32]) -> impl Iterator<Item = u32> {
@@ -274,6 +276,10 @@ pub(super) fn is_slot_table<'a>(generations: &[u32], live: usize, vacant: impl I
 }
 
 impl Base {
+    pub(super) fn validate_bodies(&self, shapes: &ShapeReader) -> Result<(), String> {
+        self.bodies.iter().try_for_each(|stored| stored.body(shapes).validate()).map_err(|error| error.to_string())
+    }
+
     /// In order of owner.
     pub fn contacts(&self) -> impl Iterator<Item = CachedContact> {
         self.bodies.iter().flat_map(StoredBody::contacts)
@@ -301,7 +307,6 @@ impl Section for Base {
         require([&self.touching, &self.inside].iter().all(|pairs| pairs.iter().map(open_pair).is_sorted()), "events")?;
 
         for stored in &self.bodies {
-            stored.body().validate().map_err(|error| error.to_string())?;
             let loads = stored.contacts.iter().flat_map(|contact| &contact.1);
             let mut numbers =
                 stored.motion.iter().chain(stored.force.iter().map(|force| &force.0)).flatten().chain(loads);

@@ -1,9 +1,10 @@
-//! The section of links.
+//! The section of links, with a place for each joint. `joints.rs` has the rest of those.
 
 use serde::{Deserialize, Serialize};
 
 use super::base::{Base, is_slot_table};
 use super::sections::{Section, require};
+use crate::dynamics::Connection;
 use crate::layout::Joint;
 use crate::tuning::HUGE;
 use crate::{Anchor, BodyId, Link, LinkKind};
@@ -15,7 +16,7 @@ pub(crate) struct Links {
     pub free: Vec<u32>,
     /// One for each odd generation.
     pub all: Vec<StoredLink>,
-    /// The bits of a link's handle for each unread break, in order.
+    /// The stored handle for each unread break, in order.
     pub unread_breaks: Vec<u64>,
 }
 
@@ -25,6 +26,17 @@ enum StoredKind {
     Rope,
     /// Frequency and damping ratio.
     Spring(f32, f32),
+    Joint,
+}
+
+impl StoredKind {
+    fn of(kind: LinkKind) -> Self {
+        match kind {
+            LinkKind::Rod => Self::Rod,
+            LinkKind::Rope => Self::Rope,
+            LinkKind::Spring { frequency, damping_ratio } => Self::Spring(frequency, damping_ratio),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,12 +59,12 @@ pub(crate) struct StoredLink {
 }
 
 impl StoredLink {
-    pub fn new(&Link { kind, a, b, length, break_force, collides }: &Link, joint: &Joint) -> Self {
-        let kind = match kind {
-            LinkKind::Rod => StoredKind::Rod,
-            LinkKind::Rope => StoredKind::Rope,
-            LinkKind::Spring { frequency, damping_ratio } => StoredKind::Spring(frequency, damping_ratio),
+    pub fn new(connection: &Connection, joint: &Joint) -> Self {
+        let (kind, length, break_force) = match *connection {
+            Connection::Link(Link { kind, length, break_force, .. }) => (StoredKind::of(kind), length, break_force),
+            Connection::Joint(joint) => (StoredKind::Joint, 0.0, joint.break_force),
         };
+        let ((a, b), collides) = (connection.ends(), connection.collides());
         let b = match b {
             Anchor::Body(body) => StoredAnchor::Body(body.to_bits()),
             Anchor::Point(point) => StoredAnchor::Point(point.into()),
@@ -61,9 +73,14 @@ impl StoredLink {
         Self { kind, a: a.to_bits(), b, length, break_force, collides, forces, broken }
     }
 
-    pub fn link(&self) -> Link {
+    pub(super) fn is_joint(&self) -> bool {
+        self.kind == StoredKind::Joint
+    }
+
+    /// For a joint, a rod that has what the two have in common.
+    pub(super) fn link(&self) -> Link {
         let kind = match self.kind {
-            StoredKind::Rod => LinkKind::Rod,
+            StoredKind::Rod | StoredKind::Joint => LinkKind::Rod,
             StoredKind::Rope => LinkKind::Rope,
             StoredKind::Spring(frequency, damping_ratio) => LinkKind::spring(frequency, damping_ratio),
         };
@@ -72,7 +89,7 @@ impl StoredLink {
             StoredAnchor::Point(point) => Anchor::Point(point.into()),
         };
         let Self { length, break_force, collides, .. } = *self;
-        Link { kind, a: BodyId::from_bits(self.a), b, length, break_force, collides }
+        Link { break_force, collides, ..Link::new(kind, BodyId::from_bits(self.a), b, length) }
     }
 
     pub fn solved(&self) -> Joint {
@@ -96,9 +113,8 @@ impl Section for Links {
         let exists =
             |(_, id): (_, BodyId)| id.generation % 2 == 1 && base.generations.get(id.slot()) == Some(&id.generation);
         for link in &self.all {
-            link.link().validate().map_err(|error| error.to_string())?;
             let is_bounded = link.forces.iter().all(|force| force.abs() <= 2.0 * HUGE);
-            require(link.link().bodies().all(exists) && is_bounded, "links")?;
+            require(Connection::Link(link.link()).bodies().all(exists) && is_bounded, "links")?;
         }
         Ok(())
     }

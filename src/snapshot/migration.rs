@@ -43,6 +43,9 @@ fn migrated(base: Base, RestOfFormat2 { sleep, wake_all, slots, mut links }: Res
         links,
         rotation: Rotation::default(),
         solver,
+        joints: Default::default(),
+        steerings: Default::default(),
+        shapes: Default::default(),
     }
 }
 

@@ -1,33 +1,39 @@
 //! Snapshots: a whole world as a value, and as a versioned, checksummed file.
 
 pub(crate) mod base;
+pub(crate) mod joints;
 pub(crate) mod links;
 mod migration;
 pub(crate) mod options;
 pub(crate) mod rotation;
 pub(crate) mod sections;
+pub(crate) mod shapes;
 pub(crate) mod sleep;
 pub(crate) mod solver;
+pub(crate) mod steering;
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::{Error, Result, Settings, WholeFile};
 use base::Base;
+use joints::Joints;
 use links::Links;
 use options::Options;
 use rotation::Rotation;
 use sections::{Section, Unopened, write};
+use shapes::Shapes;
 use sleep::Sleep;
 use solver::Solver;
+use steering::Steerings;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
 const VERSION: u32 = 3;
 /// About how many times its stored size a snapshot takes in memory, with arrays that double as they are read.
 const GROWTH_ON_OPENING: usize = 5;
 
-/// Everything about a world between two steps: settings, bodies, links, handles, the contact cache, sleep and unread
-/// events.
+/// Everything about a world between two steps: settings, bodies, links, joints, handles, the contact cache, sleep and
+/// unread events.
 ///
 /// A world [restored](crate::WorldBuilder::restore) on the same backend and device goes on bit for bit.
 #[derive(Clone, Debug)]
@@ -38,6 +44,9 @@ pub struct Snapshot {
     pub(crate) links: Links,
     pub(crate) rotation: Rotation,
     pub(crate) solver: Solver,
+    pub(crate) joints: Joints,
+    pub(crate) steerings: Steerings,
+    pub(crate) shapes: Shapes,
 }
 
 impl Snapshot {
@@ -58,13 +67,16 @@ impl Snapshot {
 
     /// The bytes of a snapshot file: a magic number, the version, the sections, and a CRC-32 of all those.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { base, options, sleep, links, rotation, solver } = self;
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
         let bytes = write([&MAGIC[..], &VERSION.to_le_bytes()].concat(), base);
         let bytes = write(bytes, options);
         let bytes = write(bytes, sleep);
         let bytes = write(bytes, links);
         let bytes = write(bytes, rotation);
-        let mut bytes = write(bytes, solver);
+        let bytes = write(bytes, solver);
+        let bytes = write(bytes, joints);
+        let bytes = write(bytes, steerings);
+        let mut bytes = write(bytes, shapes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -97,17 +109,27 @@ impl Snapshot {
             links: sections.open()?,
             rotation: sections.open()?,
             solver: sections.open()?,
+            joints: sections.open()?,
+            steerings: sections.open()?,
+            shapes: sections.open()?,
         };
         sections.finish().map(|()| snapshot)
     }
 
     fn validate(&self) -> Result<(), String> {
-        let Self { base, options, sleep, links, rotation, solver } = self;
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
+        let opened = shapes.geometries.open()?;
         base.validate(base)?;
+        base.validate_bodies(&opened)?;
+        shapes.validate(base)?;
         options.validate(base)?;
         sleep.validate(base)?;
         links.validate(base)?;
         rotation.validate(base)?;
+        rotation.validate_bodies(base, &opened)?;
+        joints.validate(base)?;
+        joints.validate_with(links)?;
+        steerings.validate(base)?;
         solver.validate(base)
     }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::base::{Base, live_slots};
 use super::sections::{BySlot, Section, require};
+use super::shapes::ShapeReader;
 use crate::layout::Motion;
 use crate::{Body, range};
 
@@ -76,11 +77,17 @@ impl Section for Rotation {
     const TAG: [u8; 4] = *b"TURN";
 
     fn validate(&self, base: &Base) -> Result<(), String> {
+        require(base.has_slots(&self.bodies), "angles")
+    }
+}
+
+impl Rotation {
+    pub(super) fn validate_bodies(&self, base: &Base, shapes: &ShapeReader) -> Result<(), String> {
         let settings = base.settings.open().rotation(self.enabled);
         let mut living = live_slots(&base.generations).zip(&base.bodies);
         for (slot, rotation) in &self.bodies {
             let (_, stored) = living.find(|(found, _)| found == slot).ok_or("its angles are of other bodies")?;
-            let (body, motion) = (rotation.over(stored.body()), rotation.over_motion(Motion::default()));
+            let (body, motion) = (rotation.over(stored.body(shapes)), rotation.over_motion(Motion::default()));
             body.validate_for(&settings).map_err(|error| error.to_string())?;
             let numbers = rotation.motion.iter().flatten().chain(rotation.torque.iter().map(|torque| &torque.0));
             let spins = body.can_spin(&settings) || motion.omega == 0.0;

@@ -41,6 +41,7 @@ impl ContactLoads {
             total_impulse: _,
             depth: _,
             normal: _,
+            parts: _,
         } = *contact;
         Self { second_load, rolling_load, mean_load, friction_impulse, moment }
     }

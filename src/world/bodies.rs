@@ -13,6 +13,7 @@ impl World {
     pub fn add(&mut self, body: Body) -> Result<BodyId> {
         body.validate_for(&self.settings)?;
         self.make_room(1)?;
+        self.make_room_for_shapes([body.shape])?;
         Ok(self.insert(body))
     }
 
@@ -29,6 +30,7 @@ impl World {
             checked.push(body);
         }
         self.make_room(checked.len())?;
+        self.make_room_for_shapes(checked.iter().map(Body::get_shape))?;
         Ok(checked.into_iter().map(|body| self.insert(body)).collect())
     }
 

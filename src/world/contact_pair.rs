@@ -6,9 +6,12 @@ use glam::Vec2;
 
 use super::slots::{Slots, is_live, live_ids};
 use crate::backend::Answer;
+use crate::cpu::narrow_phase::hull::{Hull, Placed};
+use crate::cpu::narrow_phase::hull_contact::Touch;
+use crate::cpu::narrow_phase::hull_pair::parts_in;
 use crate::cpu::solver::cache::unpack_normal;
-use crate::geometry::manifold::{OrientedBox, clip_boxes};
-use crate::geometry::rotation_of;
+use crate::geometry::manifold::{ManifoldPoint, OrientedBox, clip_boxes};
+use crate::geometry::{Baked, rotation_of};
 use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
 use crate::tuning::CONTACT_TOLERANCE;
 use crate::{BodyId, Kind, Result, Settings, Shape, memory};
@@ -20,6 +23,7 @@ const LEAST_SHARE: f32 = 0.05;
 /// What a contact needs of a body's description.
 struct Collider {
     shape: Shape,
+    baked: Option<Arc<Baked>>,
     kind: Kind,
     can_turn: bool,
     layer: u32,
@@ -54,6 +58,8 @@ pub(super) struct ContactPair<'a> {
     /// On `a`.
     pub force: Vec2,
     pub cached: &'a CachedContact,
+    /// The part of `a` and that of `b`, unless both bodies are circles or boxes.
+    hulls: Option<[Hull<'a>; 2]>,
     /// 1 if `a` owns the contact, and otherwise −1.
     sign: f32,
     dt: f32,
@@ -65,6 +71,7 @@ impl LastStep {
         memory::reserve("a read", &mut colliders, slots.all.len())?;
         colliders.extend(slots.all.iter().map(|slot| &slot.body).map(|body| Collider {
             shape: body.shape,
+            baked: slots.shapes.baked(body.shape).cloned(),
             kind: body.get_kind(),
             can_turn: body.can_turn(settings),
             layer: body.layer,
@@ -96,16 +103,22 @@ impl LastStep {
             let motion = &motions[id.slot()];
             Side { id, centre: motion.position.midpoint(motion.previous), collider: &self.colliders[id.slot()], motion }
         });
-        let direct = b.centre - a.centre;
-        let nearest = direct - self.period * (direct / self.period).round();
+        let hulls = (a.collider.shape.has_hulls() || b.collider.shape.has_hulls()).then(|| {
+            let [ours, theirs] = [&a, &b].map(Side::placed);
+            let parts = parts_in(cached.parts, (a.id.slot, ours.shape), (b.id.slot, theirs.shape));
+            // A body may have been given another shape since the step.
+            [(ours, parts[0]), (theirs, parts[1])].map(|(body, part)| body.hull(part.min(body.part_count() - 1)))
+        });
+        let (direct, arms) = (b.centre - a.centre, hulls.map_or(Vec2::ZERO, |[ours, theirs]| theirs.arm - ours.arm));
+        let nearest = direct - self.period * ((direct + arms) / self.period).round();
         let apart = Vec2::select(self.period.cmpgt(Vec2::ZERO), nearest, direct);
         // Seen from the other body, both the tangent and the impulse along it change sign.
         let force = (cached.total_impulse * normal + cached.friction_impulse * normal.perp()) / self.dt + Vec2::ZERO;
-        Some(ContactPair { a, b, apart, normal, force, cached, sign, dt: self.dt })
+        Some(ContactPair { a, b, apart, normal, force, cached, hulls, sign, dt: self.dt })
     }
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
     pub fn is_dynamic(&self) -> bool {
         self.collider.kind == Kind::Dynamic
     }
@@ -115,10 +128,19 @@ impl Side<'_> {
         self.is_dynamic() && self.collider.can_turn && yields
     }
 
-    /// Its box in the middle of the step, with its centre put here.
+    /// In the middle of the step.
+    fn rotation(&self) -> Vec2 {
+        rotation_of(0.5 * (self.motion.previous_angle - self.motion.angle)).rotate(self.motion.rotation)
+    }
+
+    /// Its box, with its centre put here.
     fn box_at(&self, centre: Vec2) -> OrientedBox {
-        let back = rotation_of(0.5 * (self.motion.previous_angle - self.motion.angle));
-        OrientedBox { centre, half: self.collider.shape.half_extent(), rotation: back.rotate(self.motion.rotation) }
+        OrientedBox { centre, half: self.collider.shape.half_extent(), rotation: self.rotation() }
+    }
+
+    fn placed(&self) -> Placed<'a> {
+        let alone = Placed::alone(self.collider.shape, self.collider.baked.as_deref());
+        Placed { rotation: self.rotation(), is_balanced: self.is_dynamic(), ..alone }
     }
 }
 
@@ -126,26 +148,35 @@ impl ContactPair<'_> {
     /// Each point's offset from the centre of `a`, and the force on `a` there.
     pub fn points(&self) -> impl Iterator<Item = (Vec2, Vec2)> + use<> {
         let one = |offset| [Some((offset, self.force)), None];
-        let points = match (self.a.collider.shape, self.b.collider.shape) {
+        let [a, b] = self.hulls.unwrap_or_else(|| [&self.a, &self.b].map(|side| side.placed().hull(0)));
+        let points = match (a.count, b.count) {
             // Of two circles, a wall's own rim keeps the arm of its torque exact.
-            (Shape::Circle { .. }, Shape::Circle { radius }) if !self.b.is_dynamic() => {
-                one(self.apart + radius * self.normal)
-            }
-            (Shape::Circle { radius }, _) => one(-radius * self.normal),
-            (_, Shape::Circle { radius }) => one(self.apart + radius * self.normal),
-            (Shape::Rect { .. }, Shape::Rect { .. }) => self.points_between_boxes(),
+            (own, 1) if own > 1 || !self.b.is_dynamic() => one(self.apart + b.arm + b.radius * self.normal),
+            (1, _) => one(a.arm - a.radius * self.normal),
+            _ => self.shared_between(self.clipped(), a.size.min(b.size)),
         };
         points.into_iter().flatten()
     }
 
-    fn points_between_boxes(&self) -> [Option<(Vec2, Vec2)>; 2] {
-        let (a, b) = (self.a.box_at(Vec2::ZERO), self.b.box_at(self.apart));
-        let points = clip_boxes(&a, &b, self.normal);
+    fn clipped(&self) -> [ManifoldPoint; 2] {
+        let Some([a, b]) = &self.hulls else {
+            return clip_boxes(&self.a.box_at(Vec2::ZERO), &self.b.box_at(self.apart), self.normal);
+        };
+        let Touch { arms, gaps, .. } = Touch::along(a, b, a.arm - b.arm - self.apart, self.normal);
+        [0, 1].map(|end| ManifoldPoint { position: a.arm + arms[end], separation: gaps[end] })
+    }
+
+    fn has_two_points(&self) -> bool {
+        let is_circle = |side: &Side| matches!(side.collider.shape, Shape::Circle { .. });
+        self.hulls.map_or(!is_circle(&self.a) && !is_circle(&self.b), |[a, b]| a.count > 1 && b.count > 1)
+    }
+
+    fn shared_between(&self, points: [ManifoldPoint; 2], size: f32) -> [Option<(Vec2, Vec2)>; 2] {
         if points[0].position == points[1].position {
             return [Some((points[0].position, self.force)), None];
         }
         let nearest = points[0].separation.min(points[1].separation).max(0.0);
-        let clearly_apart = nearest + CONTACT_TOLERANCE * a.half.min(b.half).min_element();
+        let clearly_apart = nearest + CONTACT_TOLERANCE * size;
         let near = points.map(|point| point.separation <= clearly_apart);
         // Where nothing turns, the solver has one load for the whole face.
         let shares = self
@@ -179,13 +210,8 @@ impl ContactPair<'_> {
     /// elsewhere when it struck.
     pub fn couple(&self) -> f32 {
         let torque = self.cached.moment / self.dt;
-        self.sign
-            * match (self.a.collider.shape, self.b.collider.shape) {
-                (Shape::Rect { .. }, Shape::Rect { .. }) if self.can_turn() => {
-                    torque
-                        - self.points().map(|(offset, force)| self.lever(offset) * force.dot(self.normal)).sum::<f32>()
-                }
-                _ => torque,
-            }
+        let of_points =
+            || self.points().map(|(offset, force)| self.lever(offset) * force.dot(self.normal)).sum::<f32>();
+        self.sign * if self.has_two_points() && self.can_turn() { torque - of_points() } else { torque }
     }
 }

@@ -9,7 +9,7 @@ use super::{Pending, World};
 use crate::backend::Read;
 use crate::{BodyId, Result};
 
-/// A pair that was in contact in the last step.
+/// A pair that was in contact in the last step. A chain or a compound has one for each of its parts that touched.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -30,7 +30,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// Where the force acts: at two points between boxes that lie face to face, and otherwise at one. They are placed
+    /// Where the force acts: at two points between flat sides that lie face to face, and otherwise at one. They are placed
     /// by the bodies' poses in the middle of the step, so read them before moving or reshaping a body.
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.point_count.into()]
@@ -67,7 +67,7 @@ pub struct Load {
     pub body: BodyId,
     /// The force on it, as a mean over the step.
     pub force: Vec2,
-    /// The torque about its centre, likewise, rolling friction included.
+    /// The torque about its origin, likewise, rolling friction included.
     pub torque: f32,
 }
 
@@ -100,7 +100,7 @@ impl World {
         let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
         self.request(Read::History, move |answer, _| {
             let mut contacts: Vec<_> = step.pairs(&answer).map(|pair| Contact::of(&pair, step.period)).collect();
-            contacts.sort_unstable_by_key(|contact| (contact.a, contact.b));
+            contacts.sort_by_key(|contact| (contact.a, contact.b));
             contacts
         })
     }

@@ -9,13 +9,18 @@ use super::slots::{
     HOME, Home, OMEGA_CHANGE, POSITION, PROPERTIES, Slot, VELOCITY, VELOCITY_CHANGE, VELOCITY_X, VELOCITY_Y, is_current,
 };
 use crate::range::{self, bounded};
-use crate::{BodyId, Edit, Kind, Result};
+use crate::{BodyId, Edit, Kind, Result, Shape};
+
+fn new_shape(edit: Edit) -> Option<Shape> {
+    if let Edit::Shape(shape) = edit { Some(shape) } else { None }
+}
 
 impl World {
     /// Changes a body.
     pub fn edit(&mut self, body: BodyId, edit: Edit) -> Result<()> {
         let before = &self.slots.get(body)?.body;
         edit.check_alone().unwrap_or_else(|| edit.describe(before, &self.settings).validate_for(&self.settings))?;
+        self.make_room_for_shapes(new_shape(edit))?;
         self.apply(body.slot, edit);
         Ok(())
     }
@@ -33,6 +38,7 @@ impl World {
             });
             checked.map_err(|error| error.in_item(index))?;
         }
+        self.make_room_for_shapes(edits.iter().filter_map(|&(_, edit)| new_shape(edit)))?;
         edits.iter().for_each(|&(body, edit)| self.apply(body.slot, edit));
         Ok(())
     }
@@ -51,6 +57,11 @@ impl World {
             return Ok(());
         }
         self.edit(body, Edit::Velocity(velocity))
+    }
+
+    /// Short for [`Edit::TargetVelocity`].
+    pub fn set_target_velocity(&mut self, body: BodyId, velocity: Vec2) -> Result<()> {
+        self.edit(body, Edit::TargetVelocity(velocity))
     }
 
     /// Short for [`Edit::Force`].
@@ -83,12 +94,12 @@ impl World {
         self.edit(body, Edit::AngularImpulse(impulse))
     }
 
-    /// Short for [`Edit::ForceAt`]. The offset is from the body's centre, along the world's axes.
+    /// Short for [`Edit::ForceAt`]. The offset is from the body's centre of mass, along the world's axes.
     pub fn apply_force_at(&mut self, body: BodyId, force: Vec2, offset: Vec2) -> Result<()> {
         self.edit(body, Edit::ForceAt(force, offset))
     }
 
-    /// Short for [`Edit::ImpulseAt`]. The offset is from the body's centre, along the world's axes.
+    /// Short for [`Edit::ImpulseAt`]. The offset is from the body's centre of mass, along the world's axes.
     pub fn apply_impulse_at(&mut self, body: BodyId, impulse: Vec2, offset: Vec2) -> Result<()> {
         self.edit(body, Edit::ImpulseAt(impulse, offset))
     }
@@ -111,6 +122,7 @@ impl World {
                 (found.body.position, found.stays_in_grid) = (position, false);
             }
             Edit::Velocity(velocity) => self.write_velocity(slot, velocity),
+            Edit::TargetVelocity(velocity) => self.slots.change(slot, PROPERTIES).body.target_velocity = velocity,
             Edit::VelocityX(vx) if kind != Kind::Static => {
                 let found = self.slots.change(slot, VELOCITY_X);
                 (found.body.velocity.x, found.velocity_change.x) = (vx, 0.0);
@@ -158,7 +170,7 @@ impl World {
             edit,
             Edit::Kind(_) | Edit::Shape(_) | Edit::Layer(_) | Edit::Mask(_) | Edit::OneWay(_) | Edit::Group(_)
         );
-        let before = self.slots.all[slot as usize].body;
+        let (before, centre) = (self.slots.all[slot as usize].body, self.slots.centres.of(slot as usize));
         self.slots.redescribe(slot, edit, &self.settings);
         let found = self.slots.change(slot, if rehouses { PROPERTIES | HOME } else { PROPERTIES });
         if found.body.get_kind() != Kind::Static {
@@ -173,6 +185,9 @@ impl World {
             found.changed |=
                 if before.oscillation.is_some() && matches!(edit, Edit::Oscillation(_)) { VELOCITY } else { 0 };
             self.oscillators.set(slot, &found.body);
+        }
+        if self.slots.centres.of(slot as usize) != centre {
+            self.links.recentre_those_of(slot);
         }
         if matches!(edit, Edit::Kind(_)) {
             self.links.relax_those_of(slot, &self.slots);

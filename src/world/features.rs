@@ -6,8 +6,9 @@ use super::slots::live_ids;
 use super::{Backend, Pending, World};
 use crate::backend::Read;
 use crate::layout::{
-    DISTURBED, HAS_BOXES, HAS_HOOK, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE, HAS_ROLLING_FRICTION, HAS_ROTATION,
-    HAS_SENSORS, HAS_SURFACES, ISLANDS, LISTENS, SENSOR, SLEEPS, SURFACED, WAKE_ALL,
+    DISTURBED, HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE,
+    HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SENSORS, HAS_STEERING, HAS_SURFACES, ISLANDS, LISTENS, SENSOR, SLEEPS,
+    SURFACED, WAKE_ALL,
 };
 use crate::{BodyId, ContactHook, Result};
 
@@ -67,6 +68,9 @@ impl World {
         let census = self.slots.census;
         let features = [
             (HAS_LINKS, links),
+            (HAS_GENERIC_JOINTS, !self.links.generic.is_empty()),
+            (HAS_STEERING, self.host_copy.has_steered),
+            (HAS_HULLS, census.with_hulls > 0),
             (HAS_SURFACES, surfaces),
             (HAS_HOOK, self.hook.is_some()),
             (HAS_SENSORS, seen & SENSOR != 0),

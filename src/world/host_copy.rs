@@ -4,8 +4,8 @@ use std::mem::offset_of;
 
 use glam::Vec2;
 
+use super::connections::Connections;
 use super::internal_edges::{affected, internal_edges_of, is_tile};
-use super::links::Links;
 use super::motion::patch_motion;
 use super::sizes::Sizes;
 use super::slots::{EDIT_CLEARED, HOME, Home, PROPERTIES, Slots, is_live};
@@ -13,7 +13,7 @@ use super::statics::Statics;
 use crate::backend::Patches;
 use crate::layout::{
     Extent, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES,
-    Params, Properties, SLEEPS, SURFACED,
+    PATCH_STEERINGS, Params, Properties, SLEEPS, SURFACED, Steering,
 };
 use crate::{Kind, Settings, Shape};
 
@@ -30,6 +30,7 @@ pub(super) struct HostCopy {
     pub sizes: Sizes,
     /// Every flag that a body has ever had.
     pub flags_seen: u32,
+    pub has_steered: bool,
     /// Places in `movers` that have changed.
     shuffled: Vec<u32>,
 }
@@ -74,9 +75,9 @@ impl HostCopy {
             Home::Nowhere
         } else if found.body.get_kind() == Kind::Static && !found.stays_in_grid && !found.body.senses_all {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
-            let half = found.bounds();
-            self.statics.insert(slot, found.body.position, half);
-            changed_tiles.extend(is_tile(found).then_some((found.body.position, half)));
+            let (centre, half) = found.bounds();
+            self.statics.insert(slot, centre, half);
+            changed_tiles.extend(is_tile(found).then_some((centre, half)));
             Home::Tree
         } else {
             let index = self.movers.len() as u32;
@@ -106,7 +107,7 @@ impl HostCopy {
         params: &Params,
         settings: &Settings,
         slots: &mut Slots,
-        links: &mut Links,
+        links: &mut Connections,
     ) -> Vec<Patches> {
         let (mut batches, mut changed_tiles) = (Batches::default(), Vec::new());
         for place in 0..slots.changed.len() {
@@ -121,6 +122,7 @@ impl HostCopy {
                 }
             }
         }
+        slots.shapes.flush(|write| write(batches.open()));
         for node in self.statics.rebuild() {
             batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
         }
@@ -140,9 +142,18 @@ impl HostCopy {
                 slots.edited.push(slot as u32);
             }
             if changed & PROPERTIES != 0 {
-                let properties = found.properties(slots.generations[slot], settings);
+                let properties = found.properties(slots.generations[slot], settings, &slots.shapes);
                 patches.push(PATCH_PROPERTIES, slot * size_of::<Properties>(), properties);
                 self.flags_seen |= properties.flags;
+                let steering = found.steering(&properties);
+                self.has_steered |= steering.max_acceleration > 0.0;
+                if self.has_steered {
+                    patches.push(PATCH_STEERINGS, slot * size_of::<Steering>(), steering);
+                }
+                if found.links > 0 {
+                    let place = slot * size_of::<OptionalState>() + offset_of!(OptionalState, joint_count);
+                    patches.push(PATCH_OPTIONAL_STATES, place, found.links);
+                }
                 if properties.flags & SURFACED != 0 {
                     let side = found.body.one_way.as_dvec2().normalize_or_zero().as_vec2();
                     patches.push(
@@ -155,9 +166,9 @@ impl HostCopy {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);
                 patches.push(PATCH_PROPERTIES, place, found.flags(slots.generations[slot]));
             }
-            patch_motion(patches, slot, found, changed);
+            patch_motion(patches, slot, found, changed, slots.centres.of(slot));
         }
-        while links.flush_one(batches.open()) {}
+        while links.flush_one(batches.open(), &slots.centres) {}
         batches.0
     }
 }

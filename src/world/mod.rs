@@ -2,6 +2,8 @@
 
 mod bodies;
 mod builder;
+mod character;
+mod connections;
 mod contact_pair;
 mod contacts;
 mod edit;
@@ -9,6 +11,7 @@ mod features;
 mod force;
 mod host_copy;
 mod internal_edges;
+mod joints;
 mod links;
 mod motion;
 mod oscillation;
@@ -17,6 +20,7 @@ mod read;
 mod restore;
 mod save;
 mod settings;
+mod shapes;
 mod sizes;
 mod slots;
 mod spin;
@@ -28,8 +32,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use builder::{Backend, WorldBuilder};
+pub use character::{Character, Movement, Surroundings};
 pub use contacts::{Contact, ContactPoint, Load};
-pub use query::{Ray, RayHit, Region};
+pub use query::{Nearest, Ray, RayHit, Region, ShapeCast};
 pub use read::{Pending, State, States};
 
 use crate::backend::{Answer, Job, Outcome, Patches, Patience, Stepper, Task, Usage};
@@ -37,12 +42,12 @@ use crate::cpu::CpuStepper;
 use crate::events::Tracker;
 use crate::gpu::GpuStepper;
 use crate::hook::Hook;
-use crate::layout::{LISTENS, Params};
+use crate::layout::{HAS_HULLS, LISTENS, Params};
 use crate::tuning::HUGE;
 use crate::{Adapter, Body, BodyId, Result, Settings};
+use connections::Connections;
 use features::Sleep;
 use host_copy::HostCopy;
-use links::Links;
 use oscillation::Oscillators;
 use slots::Slots;
 
@@ -83,7 +88,8 @@ pub struct World {
     settings: Settings,
     slots: Slots,
     host_copy: HostCopy,
-    links: Links,
+    /// Joints too.
+    links: Connections,
     sleep: Sleep,
     hook: Option<Arc<Hook>>,
     oscillators: Oscillators,
@@ -124,7 +130,7 @@ impl World {
             fallback: None,
             sleep: Sleep { used: settings.sleep, ..Sleep::default() },
             hook: None,
-            links: Links::default(),
+            links: Connections::default(),
             stepped_dt: settings.dt,
             settings,
             slots: Slots::default(),
@@ -238,7 +244,7 @@ impl World {
     }
 
     fn has_edits(&self) -> bool {
-        !self.slots.changed.is_empty() || self.links.has_changes()
+        !self.slots.changed.is_empty() || self.links.has_changes() || self.slots.shapes.has_changes()
     }
 
     fn params(&self) -> Params {
@@ -269,7 +275,7 @@ impl World {
             sleep_speed: SLEEP_SPEED_IN_METRES * settings.get_units_per_metre(),
             passes: self.passes(),
             substeps: settings.get_substeps(),
-            unused: 0,
+            shape_vectors: self.slots.shapes.end,
         }
     }
 
@@ -280,9 +286,10 @@ impl World {
             batches = self.host_copy.flush(&self.params(), &self.settings, &mut self.slots, &mut self.links);
         }
         let (mut params, slot_count) = (self.params(), self.slots.all.len());
-        if matches!(task, Task::Read(_)) {
+        if let Task::Read(read) = &task {
             // A query bins bodies where they are, with no path ahead of them.
             (params.dt, params.h) = (0.0, 0.0);
+            params.features |= HAS_HULLS * u32::from(read.needs_hulls());
         }
         let last = (batches.pop().unwrap_or_default(), task);
         let tasks = batches.into_iter().map(|patches| (patches, Task::Nothing)).chain([last]);

@@ -1,6 +1,6 @@
 //! The patches that set the parts of a body's motion that edits have changed, and leave the rest to the backend.
 
-use std::mem::{offset_of, take};
+use std::mem::{offset_of, replace, take};
 
 use glam::Vec2;
 
@@ -9,14 +9,17 @@ use super::slots::{
 };
 use crate::backend::Patches;
 use crate::geometry::rotation_of;
-use crate::layout::{Motion, PATCH_ADD_TO_MOTIONS, PATCH_MOTIONS};
+use crate::layout::{Motion, PATCH_ADD_TO_MOTIONS, PATCH_MOTIONS, PATCH_POSE, PoseEdit};
 
-pub(super) fn patch_motion(patches: &mut Patches, slot: usize, found: &mut Slot, changed: u16) {
+/// `centre` is in the body's own frame.
+pub(super) fn patch_motion(patches: &mut Patches, slot: usize, found: &mut Slot, changed: u16, centre: Vec2) {
+    let old_centre = replace(&mut found.sent_centre, centre);
     let (velocity_change, omega_change) = (take(&mut found.velocity_change), take(&mut found.spin.omega_change));
     let (body, start) = (&found.body, slot * size_of::<Motion>());
     let (position, angle, velocity, omega) =
         (body.position, body.angle, body.velocity + velocity_change, body.omega + omega_change);
     if changed & MOTION == MOTION {
+        let position = if centre == Vec2::ZERO { position } else { position + rotation_of(angle).rotate(centre) };
         let motion = Motion {
             position,
             previous: position,
@@ -29,12 +32,22 @@ pub(super) fn patch_motion(patches: &mut Patches, slot: usize, found: &mut Slot,
         };
         return patches.push(PATCH_MOTIONS, start, motion);
     }
-    if changed & POSITION != 0 {
-        patches.push(PATCH_MOTIONS, start + offset_of!(Motion, position), [position; 2]);
-        patches.push(PATCH_MOTIONS, start + offset_of!(Motion, remainder), Vec2::ZERO);
+    let (moves, turns) = (changed & POSITION != 0, changed & ANGLE != 0);
+    if centre != old_centre || (centre != Vec2::ZERO && (moves || turns)) {
+        // Only the backend knows the rest of its pose.
+        let (sets_origin, sets_rotation, rotation) = (moves.into(), turns.into(), rotation_of(angle));
+        let edit = PoseEdit { old_centre, new_centre: centre, origin: position, rotation, sets_origin, sets_rotation };
+        patches.push(PATCH_POSE, start, edit);
+    } else {
+        if moves {
+            patches.push(PATCH_MOTIONS, start + offset_of!(Motion, position), [position; 2]);
+            patches.push(PATCH_MOTIONS, start + offset_of!(Motion, remainder), Vec2::ZERO);
+        }
+        if turns {
+            patches.push(PATCH_MOTIONS, start + offset_of!(Motion, rotation), rotation_of(angle));
+        }
     }
-    if changed & ANGLE != 0 {
-        patches.push(PATCH_MOTIONS, start + offset_of!(Motion, rotation), rotation_of(angle));
+    if turns {
         // The previous angle and the remainder follow.
         patches.push(PATCH_MOTIONS, start + offset_of!(Motion, angle), [angle, angle, 0.0]);
     }

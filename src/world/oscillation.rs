@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use glam::Vec2;
+
 use super::slots::{PROPERTIES, Slots, VELOCITY};
 use crate::{Body, Settings};
 
@@ -36,6 +38,13 @@ impl Oscillators {
             found.velocity_change = (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).as_vec2();
             *phase = next % TAU;
         }
+    }
+
+    /// How far a slot's oscillation takes it in the coming step, if it has one.
+    pub fn coming_swing(&self, slot: u32, body: &Body, dt: f32) -> Option<Vec2> {
+        let (oscillation, &phase) = (body.oscillation?, self.phases.get(&slot)?);
+        let next = phase + TAU * f64::from(oscillation.frequency) * f64::from(dt);
+        Some(oscillation.amplitude * (next.sin() - phase.sin()) as f32)
     }
 
     /// Takes back a step that the backend dropped, so that each swing goes on from where its body is.

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec2;
 
 use super::World;
-use super::slots::{is_current, live_ids};
+use super::slots::{Centres, is_current, live_ids};
 use crate::backend::{Answer, Read, Task};
 use crate::events::Tracker;
+use crate::geometry::rotation_of;
 use crate::layout::Motion;
 use crate::{Body, BodyId, Error, Event, Result, memory};
 
@@ -20,11 +21,11 @@ pub struct Pending<T>(Arc<Mutex<Option<T>>>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {
-    /// The centre.
+    /// Where its own origin is, which is the centre of a circle, a box or a capsule.
     pub position: Vec2,
-    /// The centre before the last step. After a teleport or a spawn it equals `position`.
+    /// That before the last step. After a teleport or a spawn it equals `position`.
     pub previous: Vec2,
-    /// The velocity.
+    /// The velocity of its centre of mass.
     pub velocity: Vec2,
     /// The angle, in radians anticlockwise. It is not wrapped.
     pub angle: f32,
@@ -35,12 +36,17 @@ pub struct State {
 }
 
 impl State {
-    fn of(motion: &Motion) -> Self {
-        let Motion { position, previous, velocity, angle, previous_angle, omega, .. } = *motion;
+    /// `centre` is the point of the body's own frame that the motion is of.
+    fn of(motion: &Motion, centre: Vec2) -> Self {
+        let Motion { mut position, mut previous, velocity, angle, previous_angle, omega, .. } = *motion;
+        if centre != Vec2::ZERO {
+            let arm = motion.rotation.rotate(centre);
+            (position, previous) = (position - arm, previous - rotation_of(previous_angle - angle).rotate(arm));
+        }
         Self { position, previous, velocity, angle, previous_angle, omega }
     }
 
-    /// The centre between the last two steps, for drawing. [`World::alpha`] gives the weight.
+    /// The position between the last two steps, for drawing. [`World::alpha`] gives the weight.
     pub fn interpolated(&self, alpha: f32) -> Vec2 {
         self.previous + alpha * (self.position - self.previous)
     }
@@ -56,22 +62,27 @@ impl State {
 pub struct States {
     motions: Vec<Motion>,
     generations: Arc<Vec<u32>>,
+    centres: Centres,
 }
 
 impl States {
+    fn at(&self, slot: usize) -> State {
+        State::of(&self.motions[slot], self.centres.of(slot))
+    }
+
     /// A body's state, if it was in the world at that moment.
     pub fn get(&self, body: BodyId) -> Option<State> {
-        is_current(&self.generations, body).then(|| State::of(&self.motions[body.slot()]))
+        is_current(&self.generations, body).then(|| self.at(body.slot()))
     }
 
     /// Every body's state, in slot order.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, State)> {
-        live_ids(&self.generations).map(|id| (id, State::of(&self.motions[id.slot()])))
+        live_ids(&self.generations).map(|id| (id, self.at(id.slot())))
     }
 }
 
 /// A body's description with its current motion. An oscillating body keeps the steady part of its velocity.
-fn current(mut body: Body, motion: &Motion, phase: Option<f64>) -> Body {
+fn current(mut body: Body, motion: &State, phase: Option<f64>) -> Body {
     (body.position, body.angle, body.omega) = (motion.position, motion.angle, motion.omega);
     match (&mut body.oscillation, phase) {
         (Some(oscillation), Some(phase)) => oscillation.phase = phase as f32,
@@ -117,7 +128,7 @@ impl World {
         self.wait_for(pending)
     }
 
-    /// A body's centre. On the GPU each call is a round trip; for many bodies use [`states`](Self::states).
+    /// A body's position. On the GPU each call is a round trip; for many bodies use [`states`](Self::states).
     pub fn position(&mut self, body: BodyId) -> Result<Vec2> {
         Ok(self.state(body)?.position)
     }
@@ -150,7 +161,10 @@ impl World {
     /// Queues [`states_of`](Self::states_of).
     pub fn request_states_of(&mut self, bodies: &[BodyId]) -> Result<Pending<Vec<State>>> {
         let slots = bodies.iter().map(|&body| self.slots.get(body).map(|_| body.slot)).collect::<Result<_>>()?;
-        self.request(Read::Some(slots), |answer, _| answer.motions.iter().map(State::of).collect())
+        let centres: Vec<_> = bodies.iter().map(|body| self.slots.centres.of(body.slot())).collect();
+        self.request(Read::Some(slots), |answer, _| {
+            answer.motions.iter().zip(centres).map(|(motion, centre)| State::of(motion, centre)).collect()
+        })
     }
 
     /// The state of every body.
@@ -160,8 +174,8 @@ impl World {
 
     /// Queues [`states`](Self::states).
     pub fn request_states(&mut self) -> Result<Pending<States>> {
-        let generations = Arc::clone(&self.slots.generations);
-        self.request(Read::Motions, |answer, _| States { motions: answer.motions, generations })
+        let (generations, centres) = (Arc::clone(&self.slots.generations), self.slots.centres.clone());
+        self.request(Read::Motions, |answer, _| States { motions: answer.motions, generations, centres })
     }
 
     /// A body's description as it is now. Adding it to another world makes a copy.
@@ -172,7 +186,10 @@ impl World {
     /// Queues [`body`](Self::body).
     pub fn request_body(&mut self, body: BodyId) -> Result<Pending<Body>> {
         let (described, phase) = (self.slots.get(body)?.body, self.oscillators.phases.get(&body.slot).copied());
-        self.request(Read::Some(vec![body.slot]), move |answer, _| current(described, &answer.motions[0], phase))
+        let centre = self.slots.centres.of(body.slot());
+        self.request(Read::Some(vec![body.slot]), move |answer, _| {
+            current(described, &State::of(&answer.motions[0], centre), phase)
+        })
     }
 
     /// Every body's description as it is now, in slot order.
@@ -185,10 +202,11 @@ impl World {
         let mut bodies = Vec::new();
         memory::reserve("a read", &mut bodies, self.len())?;
         bodies.extend(self.ids().map(|id| (id, self.slots.all[id.slot()].body)));
-        let phases = self.oscillators.phases.clone();
+        let (phases, centres) = (self.oscillators.phases.clone(), self.slots.centres.clone());
         self.request(Read::Motions, move |answer, _| {
             for (id, body) in &mut bodies {
-                *body = current(*body, &answer.motions[id.slot()], phases.get(&id.slot).copied());
+                let state = State::of(&answer.motions[id.slot()], centres.of(id.slot()));
+                *body = current(*body, &state, phases.get(&id.slot).copied());
             }
             bodies
         })

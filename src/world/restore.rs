@@ -3,18 +3,21 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::World;
 use super::force::Force;
 use super::slots::{HOME, PROPERTIES, Slot, is_live, live_ids};
 use crate::backend::{History, Patches, Task};
 use crate::events::Tracker;
+use crate::geometry::rotation_of;
 use crate::layout::{
     ASLEEP, Extent, Motion, OptionalState, PATCH_MOTIONS, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Properties,
 };
 use crate::snapshot::base::{StoredEvent, name_breaks, open_pair};
-use crate::snapshot::links::Links;
+use crate::snapshot::shapes::ShapeReader;
 use crate::snapshot::sleep::SlotSleep;
-use crate::{Body, Kind, Result, Snapshot, memory};
+use crate::{Body, Error, Kind, Result, Snapshot, memory};
 
 /// Slots to a job, so that its patches fit any device's binding.
 const SLOTS_PER_JOB: usize = 1 << 18;
@@ -29,8 +32,10 @@ impl World {
         memory::check("a snapshot", slot_count + solver.contacts.len() / 4 + links.all.len(), BYTES_TO_RESTORE)?;
         (self.steps, self.backlog, self.stepped_dt) = (base.steps, base.backlog, solver.stepped_dt);
         (self.listening_to_all, self.tracker) = (base.listening_to_all, tracker_of(snapshot));
-        self.restore_slots(snapshot);
-        self.restore_links(links)?;
+        let shapes = snapshot.shapes.geometries.open().map_err(Error::Snapshot)?;
+        self.make_room_for_shapes(base.bodies.iter().map(|stored| stored.body(&shapes).shape))?;
+        self.restore_slots(snapshot, &shapes);
+        self.restore_links(snapshot)?;
         self.sleep.used |= sleep.wake_all;
         self.sleep.just_restored = true;
 
@@ -50,7 +55,11 @@ impl World {
         self.engine.get_mut().restore(history_of(snapshot))
     }
 
-    fn restore_slots(&mut self, Snapshot { base, options, sleep, rotation, .. }: &Snapshot) {
+    fn restore_slots(
+        &mut self,
+        Snapshot { base, options, sleep, rotation, steerings, .. }: &Snapshot,
+        shapes: &ShapeReader,
+    ) {
         let slots = &mut self.slots;
         slots.all.resize(base.generations.len(), Slot::new(Body::circle(1.0), 0));
         slots.generations = Arc::new(base.generations.clone());
@@ -59,11 +68,15 @@ impl World {
         for (id, stored) in live_ids(&base.generations).zip(&base.bodies) {
             let force = Force::open(stored.force);
             slots.all[id.slot()] =
-                Slot { stays_in_grid: stored.stays_in_grid, force, ..Slot::new(stored.body(), stored.born) };
+                Slot { stays_in_grid: stored.stays_in_grid, force, ..Slot::new(stored.body(shapes), stored.born) };
             slots.change(id.slot, PROPERTIES | HOME);
             self.oscillators.phases.extend(stored.phase.map(|phase| (id.slot, phase)));
         }
         for (slot, stored) in &options.0 {
+            let found = &mut slots.all[*slot as usize];
+            found.body = stored.over(found.body);
+        }
+        for (slot, stored) in &steerings.0 {
             let found = &mut slots.all[*slot as usize];
             found.body = stored.over(found.body);
         }
@@ -77,17 +90,22 @@ impl World {
             slots.edited.extend(edited.then_some(slot));
         }
         for id in live_ids(&base.generations) {
-            slots.census.add(&slots.all[id.slot()]);
+            slots.admit(id.slot());
+            // What is stored is its centre.
+            let (body, centre) = (&mut slots.all[id.slot()].body, slots.centres.of(id.slot()));
+            if centre != Vec2::ZERO {
+                body.position -= rotation_of(body.angle).rotate(centre);
+            }
             self.forced.extend(slots.all[id.slot()].is_forced().then_some(id.slot));
         }
     }
 
-    fn restore_links(&mut self, Links { generations, free, all, .. }: &Links) -> Result<()> {
-        self.make_room_for_links(generations.len())?;
-        (self.links.generations, self.links.free) = (generations.clone(), free.clone());
-        self.links.all.resize(generations.len(), None);
-        for (id, link) in live_ids(generations).zip(all) {
-            self.links.put(id.slot, link.link(), link.solved(), &mut self.slots);
+    fn restore_links(&mut self, Snapshot { links, joints, .. }: &Snapshot) -> Result<()> {
+        self.make_room_for_links(links.generations.len(), !joints.0.is_empty())?;
+        (self.links.generations, self.links.free) = (links.generations.clone(), links.free.clone());
+        self.links.all.resize(links.generations.len(), None);
+        for (place, connection, solved) in joints.with(links) {
+            self.links.put(place, connection, solved, &mut self.slots);
         }
         Ok(())
     }
@@ -109,7 +127,7 @@ impl World {
 
 fn tracker_of(Snapshot { base, links, .. }: &Snapshot) -> Tracker {
     let mut unread: Vec<_> = base.unread.iter().map(StoredEvent::open).collect();
-    name_breaks(unread.iter_mut().map(|event| (event.kind, &mut event.link)), &links.unread_breaks);
+    name_breaks(unread.iter_mut().map(|event| (event.kind, &mut event.link, &mut event.joint)), &links.unread_breaks);
     let [touching, inside] = [&base.touching, &base.inside].map(|pairs| pairs.iter().map(open_pair).collect());
     Tracker { step: base.steps, dropped: 0, touching, inside, unread }
 }
@@ -124,7 +142,7 @@ fn motions_of(Snapshot { base, rotation, .. }: &Snapshot) -> Vec<(usize, Motion)
     motions.collect()
 }
 
-fn history_of(Snapshot { base, solver, .. }: &Snapshot) -> History {
+fn history_of(Snapshot { base, solver, shapes, .. }: &Snapshot) -> History {
     let mut extents = vec![Extent::default(); base.generations.len()];
     let mut first = 0;
     for (id, body) in live_ids(&base.generations).zip(&base.bodies) {
@@ -134,5 +152,6 @@ fn history_of(Snapshot { base, solver, .. }: &Snapshot) -> History {
     }
     let mut records = Vec::with_capacity(solver.contacts.len());
     records.extend(solver.contacts.iter().zip(base.contacts()).map(|(loads, contact)| loads.over(contact)));
+    shapes.parts.iter().for_each(|&(contact, parts)| records[contact as usize].parts = parts);
     History { extents, records }
 }

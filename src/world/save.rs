@@ -1,20 +1,24 @@
 //! Takes a world's snapshot. The host's part is copied when it is asked for, and the backend's when that arrives.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::slots::{Slot, live_ids};
 use super::{Pending, World};
 use crate::backend::{Answer, Read};
+use crate::dynamics::Connection;
 use crate::events::Tracker;
 use crate::layout::OptionalState;
-use crate::snapshot::base::{Base, StoredBody, StoredEvent, StoredSettings, store_pair};
+use crate::snapshot::base::{Base, StoredBody, StoredEvent, StoredSettings, store_break, store_pair};
+use crate::snapshot::joints::{Joints, StoredGeneric};
 use crate::snapshot::links::{Links, StoredLink};
 use crate::snapshot::options::{BodyOptions, Options};
 use crate::snapshot::rotation::{AngularProperties, BodyRotation, Rotation};
 use crate::snapshot::sections::{BySlot, by_slot};
+use crate::snapshot::shapes::{ShapeWriter, Shapes};
 use crate::snapshot::sleep::{Sleep, SlotSleep};
 use crate::snapshot::solver::{ContactLoads, Solver};
-use crate::{LinkId, Result, Settings, Snapshot, memory};
+use crate::snapshot::steering::{BodySteering, Steerings};
+use crate::{Result, Settings, Snapshot, memory};
 
 /// About what saving a body or a link takes: its state as it is read, its stored form and its bytes.
 const BYTES_TO_SAVE: usize = 2 * (size_of::<StoredBody>() + size_of::<BodyRotation>()) + 128;
@@ -30,16 +34,14 @@ impl World {
         // Sending an edit is what marks its body for waking.
         self.flush()?;
         memory::check("a snapshot", self.slots.all.len() + self.links.all.len(), BYTES_TO_SAVE)?;
-        let (mut snapshot, links) = (self.hosts_part(), self.links.all.clone());
+        let (mut snapshot, links) = (self.hosts_part(), (self.links.all.clone(), self.links.generic.clone()));
         let (dropped, may_sleep) = (self.tracker.dropped, self.sleep.used);
         self.request(Read::Everything, move |answer, tracker| {
             add_motions_and_contacts(&mut snapshot, &answer);
             add_events(&mut snapshot, tracker);
             snapshot.sleep.wake_all |= may_sleep && tracker.dropped != dropped;
             snapshot.sleep.slots = with_islands(snapshot.sleep.slots, &answer.optional_states);
-            let links = links.iter().zip(&answer.joints);
-            snapshot.links.all =
-                links.filter_map(|(link, joint)| Some(StoredLink::new(link.as_ref()?, joint))).collect();
+            add_links(&mut snapshot, &links, &answer);
             snapshot
         })
     }
@@ -47,6 +49,7 @@ impl World {
     /// Its sections of sleep and rotation still have an entry for every slot and every body.
     fn hosts_part(&self) -> Snapshot {
         let living = || self.ids().map(|id| (id.slot, &self.slots.all[id.slot()]));
+        let mut shapes = ShapeWriter::default();
         let base = Base {
             settings: StoredSettings::new(&self.settings),
             backlog: self.backlog,
@@ -54,7 +57,7 @@ impl World {
             generations: self.slots.generations.to_vec(),
             free: self.slots.free.clone(),
             pending_free: self.slots.pending_free.clone(),
-            bodies: living().map(|(slot, found)| self.stored_body(slot, found)).collect(),
+            bodies: living().map(|(slot, found)| self.stored_body(slot, found, &mut shapes)).collect(),
             ..Base::default()
         };
         let Settings { sleep, rotation, passes, islands, .. } = self.settings;
@@ -71,11 +74,14 @@ impl World {
             },
             rotation: Rotation { enabled: rotation, bodies: rotations.collect() },
             solver: Solver { passes, islands, stepped_dt: self.stepped_dt, contacts: Vec::new() },
+            joints: Joints::default(),
+            steerings: Steerings(by_slot(living().map(|(slot, found)| (slot, BodySteering::new(&found.body))))),
+            shapes: Shapes { geometries: shapes.geometries, parts: Vec::new() },
         }
     }
 
-    fn stored_body(&self, slot: u32, found: &Slot) -> StoredBody {
-        let mut stored = StoredBody::new(&found.body);
+    fn stored_body(&self, slot: u32, found: &Slot, shapes: &mut ShapeWriter) -> StoredBody {
+        let mut stored = StoredBody::new(&found.body, shapes);
         (stored.born, stored.stays_in_grid, stored.force) = (found.born, found.stays_in_grid, found.force.store());
         stored.phase = self.oscillators.phases.get(&slot).copied();
         stored
@@ -93,14 +99,32 @@ impl World {
     }
 }
 
-fn add_motions_and_contacts(Snapshot { base, rotation, solver, .. }: &mut Snapshot, answer: &Answer) {
+fn add_motions_and_contacts(Snapshot { base, rotation, solver, shapes, .. }: &mut Snapshot, answer: &Answer) {
     for ((id, body), (_, rotation)) in live_ids(&base.generations).zip(&mut base.bodies).zip(&mut rotation.bodies) {
         let (motion, contacts) = (&answer.motions[id.slot()], answer.history.of(id.slot()));
         body.set_state(motion, contacts);
         rotation.set_motion(motion);
+        shapes
+            .parts
+            .extend(by_slot((solver.contacts.len() as u32..).zip(contacts.iter().map(|contact| contact.parts))));
         solver.contacts.extend(contacts.iter().map(ContactLoads::new));
     }
     rotation.bodies = by_slot(std::mem::take(&mut rotation.bodies));
+}
+
+fn add_links(
+    Snapshot { links, joints, .. }: &mut Snapshot,
+    (connections, generic): &(Vec<Option<Connection>>, BTreeSet<u32>),
+    answer: &Answer,
+) {
+    for (place, connection) in
+        connections.iter().enumerate().filter_map(|(place, found)| Some((place, found.as_ref()?)))
+    {
+        links.all.push(StoredLink::new(connection, &answer.joints[place]));
+        if generic.contains(&(place as u32)) {
+            joints.0.push((place as u32, StoredGeneric::new(connection, &answer.generic_joints[place])));
+        }
+    }
 }
 
 fn add_events(Snapshot { base, links, .. }: &mut Snapshot, tracker: &Tracker) {
@@ -108,7 +132,7 @@ fn add_events(Snapshot { base, links, .. }: &mut Snapshot, tracker: &Tracker) {
     base.touching = tracker.touching.iter().map(store_pair).collect();
     base.inside = tracker.inside.iter().map(store_pair).collect();
     base.unread = tracker.unread.iter().map(StoredEvent::new).collect();
-    links.unread_breaks = tracker.unread.iter().filter_map(|event| event.link).map(LinkId::to_bits).collect();
+    links.unread_breaks = tracker.unread.iter().filter_map(|event| store_break(event.link, event.joint)).collect();
 }
 
 /// Islands are renamed, since the names that a backend gave depend on its grid.

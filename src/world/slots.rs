@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::force::Force;
+use super::shapes::Shapes;
 use super::spin::{Spin, SpinCensus};
 use crate::layout::{
     ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR, STATIC,
-    SURFACED,
+    SURFACED, Steering,
 };
 use crate::range::bounded;
 use crate::tuning::HUGE;
@@ -53,6 +54,8 @@ pub(super) struct Slot {
     /// How many links it has, and how many of those let their other body pass through it.
     pub links: u32,
     pub passing_links: u32,
+    /// How many of them are joints whose motors run.
+    pub motors: u32,
     /// It has been edited since the last step, in a world that sleeps.
     pub edited: bool,
     /// From impulses.
@@ -62,6 +65,8 @@ pub(super) struct Slot {
     pub force: Force<Vec2>,
     pub torque: Force<f32>,
     pub spin: Spin,
+    /// The point of its own frame whose position the backend has.
+    pub sent_centre: Vec2,
     /// The step count when it was added.
     pub born: u64,
 }
@@ -77,12 +82,14 @@ impl Slot {
             first_end: 0,
             links: 0,
             passing_links: 0,
+            motors: 0,
             edited: false,
             velocity_change: Vec2::ZERO,
             oscillation_acceleration: Vec2::ZERO,
             force: Force::None,
             torque: Force::None,
             spin: Spin::default(),
+            sent_centre: Vec2::ZERO,
             born,
         }
     }
@@ -93,6 +100,22 @@ impl Slot {
 
     pub fn clear_forces(&mut self) {
         (self.force, self.torque) = (Force::None, Force::None);
+    }
+
+    /// Whether a motor or its steering may move it more slowly than a body at rest does.
+    fn is_driven(&self) -> bool {
+        self.motors > 0 || (self.body.max_acceleration > 0.0 && self.body.target_velocity != Vec2::ZERO)
+    }
+
+    /// The backend's form of its steering, beside these properties.
+    pub fn steering(&self, properties: &Properties) -> Steering {
+        let max_acceleration = if properties.flags & DYNAMIC != 0 { self.body.max_acceleration } else { 0.0 };
+        Steering {
+            target_velocity: self.body.target_velocity,
+            standing: properties.acceleration,
+            max_acceleration,
+            unused: 0,
+        }
     }
 
     /// The `flags` of its properties.
@@ -116,14 +139,14 @@ impl Slot {
                 RESTLESS,
                 self.edited
                     || body.surface_speed != 0.0
-                    || (kind == Kind::Dynamic && (body.stays_awake || body.sensor)),
+                    || (kind == Kind::Dynamic && (body.stays_awake || body.sensor || self.is_driven())),
             ),
         ];
         flags.iter().fold(body.group << GROUP_SHIFT, |flags, &(bit, set)| flags | (bit * u32::from(set)))
     }
 
     /// The backend's form of the body.
-    pub fn properties(&self, generation: u32, settings: &Settings) -> Properties {
+    pub fn properties(&self, generation: u32, settings: &Settings, shapes: &Shapes) -> Properties {
         if !is_live(generation) {
             return Properties { flags: self.flags(generation), ..Properties::default() };
         }
@@ -141,7 +164,7 @@ impl Slot {
             (0.0, 0.0)
         };
         Properties {
-            half: body.shape.half_extent(),
+            half: body.shape.half_about(body.centre()),
             acceleration,
             flags: self.flags(generation),
             generation,
@@ -150,7 +173,7 @@ impl Slot {
             layer: body.layer,
             mask: body.mask,
             static_for: body.static_for,
-            internal_edges: self.internal_edges.into(),
+            shape: shapes.word_of(body.shape) | u32::from(self.internal_edges),
             first_joint_end: self.first_end,
             inv_mass,
             friction_root: body.friction.sqrt(),
@@ -162,7 +185,7 @@ impl Slot {
             rolling_friction: body.rolling_friction,
             angular_acceleration,
             angular_retained: retained(body.angular_damping),
-            joint_count: self.links,
+            size: body.shape.size(),
         }
     }
 }
@@ -182,6 +205,25 @@ pub(super) fn is_current(generations: &[u32], id: BodyId) -> bool {
     is_live(id.generation) && generations.get(id.slot()) == Some(&id.generation)
 }
 
+/// Each body's centre in its own frame, as far as the last that is off its origin. Reads in flight share it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Centres(Arc<Vec<Vec2>>);
+
+impl Centres {
+    #[inline]
+    pub fn of(&self, slot: usize) -> Vec2 {
+        self.0.get(slot).copied().unwrap_or_default()
+    }
+
+    pub fn set(&mut self, slot: usize, centre: Vec2) {
+        if self.of(slot) != centre {
+            let all = Arc::make_mut(&mut self.0);
+            all.resize(all.len().max(slot + 1), Vec2::ZERO);
+            all[slot] = centre;
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Slots {
     pub all: Vec<Slot>,
@@ -192,6 +234,8 @@ pub(super) struct Slots {
     pub pending_free: Vec<u32>,
     pub live: usize,
     pub census: SpinCensus,
+    pub shapes: Shapes,
+    pub centres: Centres,
     /// Goes up with each step that is queued, and never back.
     pub clock: u64,
     pub changed: Vec<u32>,
@@ -236,9 +280,17 @@ impl Slots {
         let spin = Spin { checked: self.clock, ..Spin::default() };
         let found = self.change(slot, PROPERTIES | MOTION | HOME);
         *found = Slot { changed: found.changed, home: found.home, edited: found.edited, spin, ..Slot::new(body, step) };
-        self.census.add(&self.all[slot as usize]);
+        self.admit(slot as usize);
         self.live += 1;
         id
+    }
+
+    /// Counts the body that a slot has been given.
+    pub fn admit(&mut self, slot: usize) {
+        let found = &self.all[slot];
+        self.census.add(found);
+        self.shapes.acquire(found.body.shape);
+        self.centres.set(slot, found.body.centre());
     }
 
     pub fn remove(&mut self, id: BodyId, step: u64) {
@@ -247,6 +299,7 @@ impl Slots {
         let never_stepped = found.born == step;
         Arc::make_mut(&mut self.generations)[id.slot()] = id.generation.wrapping_add(1);
         self.census.remove(&self.all[id.slot()]);
+        self.shapes.release(self.all[id.slot()].body.shape);
         self.live -= 1;
         // A slot that has used every generation is retired.
         if id.generation < u32::MAX {

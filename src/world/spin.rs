@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::slots::{ANGLE, HOME, Home, OMEGA, PROPERTIES, Slot, Slots, is_live};
 use crate::geometry::rotation_of;
-use crate::{Edit, Kind, Settings, Shape};
+use crate::{Body, Edit, Kind, Settings, Shape};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Spin {
@@ -24,23 +24,26 @@ pub(super) struct Spin {
 /// Numbers of live bodies.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SpinCensus {
-    /// Those that torques turn once rotation is on, and the boxes among them.
+    /// Those that torques turn once rotation is on, and those among them that are no circles.
     pub free: usize,
     pub free_boxes: usize,
     /// Those that have, or may have, an angle or an omega.
     pub turned: usize,
     /// Those with rolling friction.
     pub rolling: usize,
+    /// Those that are neither circles nor boxes.
+    pub with_hulls: usize,
 }
 
 impl SpinCensus {
     fn count(&mut self, slot: &Slot, change: isize) {
-        let (free, is_box) = (slot.body.is_free_to_turn(), matches!(slot.body.shape, Shape::Rect { .. }));
+        let (free, is_box) = (slot.body.is_free_to_turn(), !matches!(slot.body.shape, Shape::Circle { .. }));
         for (count, holds) in [
             (&mut self.free, free),
             (&mut self.free_boxes, free && is_box),
             (&mut self.turned, slot.is_turned()),
             (&mut self.rolling, slot.body.get_rolling_friction() > 0.0),
+            (&mut self.with_hulls, slot.body.shape.has_hulls()),
         ] {
             *count = count.wrapping_add_signed(change * isize::from(holds));
         }
@@ -77,18 +80,19 @@ impl Slot {
         if self.is_turned() || self.is_turning(settings) {
             shape.bounding_radius()
         } else {
-            shape.half_extent().max_element()
+            shape.half_about(self.body.centre()).max_element()
         }
     }
 
-    /// Half extents that hold a static.
-    pub fn bounds(&self) -> Vec2 {
-        let shape = self.body.shape;
+    /// The centre and half extents of a box that holds a static.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let Body { shape, position, angle, .. } = self.body;
         if self.spin.drifted {
-            Vec2::splat(shape.bounding_radius())
-        } else {
-            shape.turned_half_extent(rotation_of(self.body.angle))
+            return (position, Vec2::splat(shape.bounding_radius()));
         }
+        let bounds = shape.turned_bounds(rotation_of(angle));
+        let centre = (position.as_dvec2() + bounds.centre()).as_vec2();
+        (centre, bounds.half_about(centre.as_dvec2() - position.as_dvec2()).as_vec2())
     }
 
     fn set_omega(&mut self, omega: f32) {
@@ -119,6 +123,7 @@ impl Slots {
 
     /// Gives a slot the description that follows from an edit.
     pub fn redescribe(&mut self, slot: u32, edit: Edit, settings: &Settings) {
+        let shape = self.all[slot as usize].body.shape;
         self.turn(slot, [settings; 2], |found| {
             found.body = edit.describe(&found.body, settings);
             match edit {
@@ -130,6 +135,12 @@ impl Slots {
                 _ => {}
             }
         });
+        if matches!(edit, Edit::Shape(_) | Edit::Kind(_)) {
+            let body = &self.all[slot as usize].body;
+            self.shapes.acquire(body.shape);
+            self.shapes.release(shape);
+            self.centres.set(slot as usize, body.centre());
+        }
     }
 
     /// After rotation has been turned on or off.

@@ -40,15 +40,7 @@ impl World {
     /// Forces and torques act on every one of these steps. If there is none they wait for the next call, and a new
     /// force on a body replaces its waiting one, so a force applied once a frame moves a body alike at any frame rate.
     pub fn advance(&mut self, elapsed: impl Into<f64>) -> Result<u32> {
-        let elapsed = elapsed.into();
-        if !(elapsed >= 0.0 && elapsed.is_finite()) {
-            return Err(Error::invalid("elapsed", elapsed, "a finite number of seconds, 0 or more"));
-        }
-        let dt = f64::from(self.settings.get_dt());
-        let due = ((self.backlog + elapsed) / dt).min(u32::MAX.into());
-        let whole = (due + STEP_TOLERANCE).floor();
-        self.backlog = (due - whole).max(0.0) * dt;
-        let steps = (whole as u32).min(self.settings.get_max_catch_up());
+        let steps = self.steps_due(elapsed)?;
         if steps == 0 {
             for &slot in &self.forced {
                 let found = &mut self.slots.all[slot as usize];
@@ -57,6 +49,19 @@ impl World {
             }
         }
         self.run(steps, steps).map(|()| steps)
+    }
+
+    /// Keeps time as [`advance`](Self::advance) does, and leaves the steps to you, so that you can act before each.
+    pub fn steps_due(&mut self, elapsed: impl Into<f64>) -> Result<u32> {
+        let elapsed = elapsed.into();
+        if !(elapsed >= 0.0 && elapsed.is_finite()) {
+            return Err(Error::invalid("elapsed", elapsed, "a finite number of seconds, 0 or more"));
+        }
+        let dt = f64::from(self.settings.get_dt());
+        let due = ((self.backlog + elapsed) / dt).min(u32::MAX.into());
+        let whole = (due + STEP_TOLERANCE).floor();
+        self.backlog = (due - whole).max(0.0) * dt;
+        Ok((whole as u32).min(self.settings.get_max_catch_up()))
     }
 
     /// How far [`advance`](Self::advance) is between two steps, from 0 to 1: the weight for interpolating positions.

@@ -32,7 +32,7 @@ on_both_backends!(
         world.step()?;
         world.wait()?;
         let per_pair = world.usage().bytes / (600 * 599 / 2);
-        assert!(per_pair <= if backend == Backend::Gpu { 125 } else { 310 }, "{per_pair}");
+        assert!(per_pair <= if backend == Backend::Gpu { 129 } else { 330 }, "{per_pair}");
         Ok(())
     }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 const MODULES: &str = "wgsl layout tuning handles error range memory whole_file layers settings geometry dynamics \
     events hook backend cpu gpu snapshot world interop scene picture";
 /// The same, within `cpu`.
-const CPU_MODULES: &str = "math narrow_phase arrays broad_phase ccd islands solver edit query pipeline wide mod";
+const CPU_MODULES: &str =
+    "math narrow_phase arrays broad_phase ccd islands solver edit steering query pipeline wide mod";
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };

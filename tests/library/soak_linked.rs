@@ -1,11 +1,15 @@
-//! Random edits with long pauses, in a world of links and sleepers. `SHINGLE_SOAK_STEPS` sets the length.
+//! Random edits with long pauses, in a world of links, joints, every shape and sleepers. `SHINGLE_SOAK_STEPS` sets the length.
 
 use std::collections::BTreeSet;
 
 use shingle::glam::Vec2;
-use shingle::{Anchor, Backend, Body, BodyId, EventKind, Kind, Link, LinkId, Result, Settings, Snapshot, World};
+use shingle::{
+    Anchor, Backend, Body, BodyId, Edit, EventKind, JointEdit, JointKind, Kind, Link, Result, Settings, Snapshot, World,
+};
 
+use crate::mechanisms::any_joint;
 use crate::oracle;
+use crate::parry::{self, KINDS_OF_SHAPE, shape_of_kind};
 use crate::soak::{any_body, any_edit};
 use crate::worlds::{Draw, builder, floor, world_with};
 
@@ -13,7 +17,8 @@ use crate::worlds::{Draw, builder, floor, world_with};
 #[derive(Default)]
 struct Story {
     asleep: BTreeSet<BodyId>,
-    broken: BTreeSet<LinkId>,
+    /// The bits of links' and joints' handles, which never clash.
+    broken: BTreeSet<u64>,
     touching: BTreeSet<(BodyId, BodyId)>,
     wakings: usize,
 }
@@ -24,7 +29,10 @@ impl Story {
             let in_turn = match event.kind {
                 EventKind::Slept => self.asleep.insert(event.a),
                 EventKind::Woke => self.asleep.remove(&event.a),
-                EventKind::Broke => self.broken.insert(event.link.expect("a break names its link")),
+                EventKind::Broke => {
+                    let bits = event.link.map(|link| link.to_bits()).xor(event.joint.map(|joint| joint.to_bits()));
+                    self.broken.insert(bits.expect("a break names a link or a joint"))
+                }
                 EventKind::Started => self.touching.insert((event.a, event.b)),
                 EventKind::Stopped => self.touching.remove(&(event.a, event.b)),
                 _ => true,
@@ -34,9 +42,16 @@ impl Story {
         }
         self.asleep.retain(|&body| world.contains(body));
         assert!(world.sleepers()?.iter().eq(&self.asleep));
-        assert!(world.contacts()?.iter().map(|contact| (contact.a, contact.b)).eq(self.touching.iter().copied()));
+        assert_eq!(self.touching, world.contacts()?.iter().map(|contact| (contact.a, contact.b)).collect());
         for (link, state) in world.link_states()? {
-            assert!(state.force.is_finite() && state.broken == self.broken.contains(&link), "{link}: {state:?}");
+            assert!(
+                state.force.is_finite() && state.broken == self.broken.contains(&link.to_bits()),
+                "{link}: {state:?}"
+            );
+        }
+        for (joint, state) in world.joint_states()? {
+            let is_finite = (state.position + state.force + state.torque).is_finite();
+            assert!(is_finite && state.broken == self.broken.contains(&joint.to_bits()), "{joint}: {state:?}");
         }
         Ok(())
     }
@@ -59,7 +74,9 @@ fn meddle(world: &mut World, draw: &mut Draw) -> Result<()> {
         if body.get_position().length() > 60.0 || draw.below(40) == 0 {
             world.remove(*id)?;
         } else if draw.below(20) == 0 {
-            world.edit(*id, any_edit(draw, body))?;
+            let edit = any_edit(draw, body);
+            let is_possible = edit != Edit::Kind(Kind::Dynamic) || body.get_shape().area() > 0.0;
+            assert_eq!(world.edit(*id, edit).is_ok(), is_possible, "{edit:?} of {body:?}");
         }
     }
     while world.len() < 24 {
@@ -75,16 +92,57 @@ fn meddle(world: &mut World, draw: &mut Draw) -> Result<()> {
     Ok(())
 }
 
+fn meddle_with_shapes(world: &mut World, draw: &mut Draw) -> Result<()> {
+    for (id, body) in world.bodies()?.split_off(1) {
+        let kind = draw.below(3 * KINDS_OF_SHAPE);
+        if kind < KINDS_OF_SHAPE - usize::from(body.get_kind() == Kind::Dynamic) {
+            let size = draw.between(0.2, 1.5);
+            world.edit(id, Edit::Shape(shape_of_kind(draw, kind, size)))?;
+            assert_near!(world.position(id)?, body.get_position(), 1e-3);
+        }
+    }
+    Ok(())
+}
+
+fn meddle_with_joints(world: &mut World, draw: &mut Draw) -> Result<()> {
+    for (id, kind) in world.joints().map(|(id, joint)| (id, joint.get_kind())).collect::<Vec<_>>() {
+        let edits = [
+            JointEdit::MotorSpeed(draw.between(-2.0, 2.0).max(0.0)),
+            JointEdit::Frequency(3.0),
+            JointEdit::Limits(None),
+        ];
+        match draw.below(8) {
+            0 => world.remove_joint(id)?,
+            1 if kind != JointKind::Weld => world.edit_joint(id, edits[draw.below(3)])?,
+            _ => {}
+        }
+    }
+    let bodies = world.bodies()?.split_off(1);
+    while world.joints().count() < 4 {
+        let (a, body) = bodies[draw.below(bodies.len())];
+        let near = |other: &&(BodyId, Body)| other.0 != a && other.1.get_position().distance(body.get_position()) < 4.0;
+        let joint = any_joint(draw, a, bodies.iter().find(near).map(|other| other.0), body.get_position());
+        world.add_joint([joint, joint.collide(), joint.break_force(draw.between(5.0, 200.0))][draw.below(3)])?;
+    }
+    Ok(())
+}
+
 /// Every sleeper is held up, through contacts and links, by something fixed, and is in contact with what it overlaps.
 fn check_sleepers(world: &mut World, story: &Story) -> Result<()> {
     let bodies = world.bodies()?;
     let mut held: BTreeSet<_> =
         bodies.iter().filter(|(_, body)| body.get_kind() != Kind::Dynamic).map(|body| body.0).collect();
     let mut bonds: Vec<_> = story.touching.iter().copied().collect();
-    for (_, link) in world.links().filter(|(id, _)| !story.broken.contains(id)) {
+    for (_, link) in world.links().filter(|(id, _)| !story.broken.contains(&id.to_bits())) {
         match link.get_b() {
             Anchor::Body(b) => bonds.push((link.get_a().min(b), link.get_a().max(b))),
             _ => drop(held.insert(link.get_a())),
+        }
+    }
+    for (_, joint) in world.joints().filter(|(id, _)| !story.broken.contains(&id.to_bits())) {
+        match joint.get_b() {
+            Some(b) => bonds.push((joint.get_a().min(b), joint.get_a().max(b))),
+            None => drop(held.insert(joint.get_a())),
         }
     }
     while let Some(&(a, b)) = bonds.iter().find(|(a, b)| held.contains(a) != held.contains(b)) {
@@ -93,32 +151,49 @@ fn check_sleepers(world: &mut World, story: &Story) -> Result<()> {
     for (id, body) in bodies.iter().filter(|(id, _)| story.asleep.contains(id)) {
         assert!(held.contains(id) && body.get_velocity() == Vec2::ZERO, "{id} hangs in the air: {body:?}");
         for (other_id, other) in bodies.iter().filter(|other| other.0 != *id && oracle::can_touch(body, &other.1)) {
-            let overlaps = oracle::gap(body, other, Vec2::ZERO) < -0.03 * oracle::size(body, other);
+            let overlaps = parry::gap(body, other) < -0.03 * oracle::size(body, other);
             assert!(!overlaps || bonds.contains(&(*id.min(other_id), *id.max(other_id))), "{other:?} is in {body:?}");
         }
     }
     Ok(())
 }
 
+fn play(backend: Backend, settings: Settings, has_shapes: bool, quick: u64) -> Result<()> {
+    let steps = std::env::var("SHINGLE_SOAK_STEPS").map_or(quick, |steps| steps.parse().expect("a number"));
+    let (mut world, mut draw) = (world_with(backend, settings.sleep(true))?, Draw::new(8));
+    let mut story = Story::default();
+    world.add(floor())?;
+    world.listen_to_all(true);
+    while world.steps() < steps {
+        meddle(&mut world, &mut draw)?;
+        if world.settings().get_rotation() {
+            meddle_with_joints(&mut world, &mut draw)?;
+        }
+        if has_shapes {
+            meddle_with_shapes(&mut world, &mut draw)?;
+        }
+        let mut twin = builder(backend).restore(&Snapshot::from_bytes(&world.snapshot()?.to_bytes())?)?;
+        let pause = [1, 2, 40, 150][draw.below(4)];
+        world.step_by(pause).and(twin.step_by(pause))?;
+        assert!(twin.snapshot()?.to_bytes() == world.snapshot()?.to_bytes(), "twins differ: {world:?}");
+        assert!(world.states()?.iter().all(|(_, state)| (state.position + state.velocity).is_finite()));
+        story.follow(&mut world)?;
+        check_sleepers(&mut world, &story)?;
+    }
+    assert!(story.wakings > 5 && !story.broken.is_empty(), "{} wakings", story.wakings);
+    Ok(())
+}
+
 on_both_backends!(
     fn random_play_keeps_links_and_sleep_true(backend: Backend) -> Result<()> {
-        let quick = if backend == Backend::Gpu { 900 } else { 20_000 };
-        let steps = std::env::var("SHINGLE_SOAK_STEPS").map_or(quick, |steps| steps.parse().expect("a number"));
-        let (mut world, mut draw) = (world_with(backend, Settings::default().sleep(true))?, Draw::new(8));
-        let mut story = Story::default();
-        world.add(floor())?;
-        world.listen_to_all(true);
-        while world.steps() < steps {
-            meddle(&mut world, &mut draw)?;
-            let mut twin = builder(backend).restore(&Snapshot::from_bytes(&world.snapshot()?.to_bytes())?)?;
-            let pause = [1, 2, 40, 150][draw.below(4)];
-            world.step_by(pause).and(twin.step_by(pause))?;
-            assert!(twin.snapshot()?.to_bytes() == world.snapshot()?.to_bytes(), "twins differ: {world:?}");
-            assert!(world.states()?.iter().all(|(_, state)| (state.position + state.velocity).is_finite()));
-            story.follow(&mut world)?;
-            check_sleepers(&mut world, &story)?;
-        }
-        assert!(story.wakings > 5 && !story.broken.is_empty(), "{} wakings", story.wakings);
-        Ok(())
+        play(backend, Settings::default(), false, if backend == Backend::Gpu { 900 } else { 20_000 })
+    }
+
+    fn random_play_keeps_joints_and_sleep_true(backend: Backend) -> Result<()> {
+        play(backend, Settings::default().rotation(true), false, if backend == Backend::Gpu { 600 } else { 10_000 })
+    }
+
+    fn random_play_keeps_shapes_and_joints_true(backend: Backend) -> Result<()> {
+        play(backend, Settings::default().rotation(true), true, if backend == Backend::Gpu { 600 } else { 10_000 })
     }
 );

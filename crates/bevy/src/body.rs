@@ -36,6 +36,10 @@ pub struct RigidBody {
     pub lock_rotation: bool,
     /// Alone, a dynamic body's spin falls as `exp(−angular_damping × t)`.
     pub angular_damping: f32,
+    /// The greatest acceleration with which a dynamic body steers toward `target_velocity`. At 0 it does not steer.
+    pub max_acceleration: f32,
+    /// The velocity that it steers toward.
+    pub target_velocity: Vec2,
 }
 
 /// How heavy a [`RigidBody`] is.
@@ -69,6 +73,8 @@ impl RigidBody {
             inertia: None,
             lock_rotation: false,
             angular_damping: 0.0,
+            max_acceleration: 0.0,
+            target_velocity: Vec2::ZERO,
         }
     }
 
@@ -138,6 +144,11 @@ impl RigidBody {
         Self { angular_damping, ..self }
     }
 
+    /// Makes a dynamic body steer toward its `target_velocity`, with at most this acceleration.
+    pub const fn max_acceleration(self, max_acceleration: f32) -> Self {
+        Self { max_acceleration, ..self }
+    }
+
     pub(crate) fn describe(&self, body: Body) -> Body {
         let body = match self.mass {
             Mass::Total(mass) => body.mass(mass),
@@ -154,5 +165,7 @@ impl RigidBody {
             .angular_damping(self.angular_damping)
             .acceleration(self.acceleration.x, self.acceleration.y)
             .static_for(self.static_for)
+            .max_acceleration(self.max_acceleration)
+            .target_velocity(self.target_velocity.x, self.target_velocity.y)
     }
 }

@@ -10,7 +10,7 @@ use shingle::{Body, Shape};
 use crate::binding::{Binding, describe_again, remove_body};
 use crate::{Angle, Position};
 
-/// An outline and its surface, centred on the entity. It is in world units, and does not scale with the
+/// An outline and its surface, with its origin at the entity. It is in world units, and does not scale with the
 /// `Transform`. It turns with it only if it is [`Oriented`](crate::Oriented), or rotation is on.
 ///
 /// Without a [`RigidBody`](crate::RigidBody) it follows its `Transform`, pushes nothing, and reports every collider
@@ -62,6 +62,11 @@ impl Collider {
     /// A box of this full width and height.
     pub fn rect(width: f32, height: f32) -> Self {
         Self::new(Shape::rect(width, height))
+    }
+
+    /// A capsule that lies along x, with its two centres `length` apart.
+    pub fn capsule(radius: f32, length: f32) -> Self {
+        Self::new(Shape::capsule(radius, length))
     }
 
     /// Sets the friction.

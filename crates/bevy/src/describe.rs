@@ -153,13 +153,17 @@ fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
             Edit::LockRotation(body.is_rotation_locked()),
             Edit::AngularDamping(body.get_angular_damping()),
             Edit::RollingFriction(body.get_rolling_friction()),
+            Edit::MaxAcceleration(body.get_max_acceleration()),
         ]
     };
     let differ = costly(old) != costly(new) || cheap(old) != cheap(new);
     let changed = costly(old).into_iter().zip(costly(new)).filter_map(|(old, new)| (old != new).then_some(new));
     // A uniform mass of 1 suits every shape and kind, which the old and the new mass and inertia need not.
     let neutral = [Edit::Inertia(None), Edit::Mass(1.0)];
-    differ.then(|| neutral.into_iter().chain(changed).chain(cheap(new))).into_iter().flatten()
+    // Apart from the rest, since a crowd changes it in every step.
+    let target = Some(new.get_target_velocity()).filter(|&target| target != old.get_target_velocity());
+    let edits = differ.then(|| neutral.into_iter().chain(changed).chain(cheap(new))).into_iter().flatten();
+    edits.chain(target.map(Edit::TargetVelocity))
 }
 
 /// `refused` has the entities that failed last time, and why. They are tried again, since the cure may lie in an

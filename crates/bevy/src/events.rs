@@ -96,6 +96,15 @@ pub struct LinkBroke {
     pub link: Entity,
 }
 
+/// A [`Joint`](crate::Joint) bore more than its `break_force` or `break_torque`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBroke {
+    /// The joint's entity, whose observers are triggered.
+    #[event_target]
+    pub joint: Entity,
+}
+
 /// An entity with [`ContactEvents`](crate::ContactEvents) fell asleep.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -120,6 +129,7 @@ pub(crate) fn register(app: &mut App) {
         .add_message::<SensorEntered>()
         .add_message::<SensorLeft>()
         .add_message::<LinkBroke>()
+        .add_message::<JointBroke>()
         .add_message::<Slept>()
         .add_message::<Woke>();
 }
@@ -153,7 +163,7 @@ pub(crate) fn send_events(world: &mut World) {
     order.sort_by_key(|&index| (reports[index].step, !ends_earlier(&reports, index)));
     let name = |report: Report| (simulation.entity(report.a), simulation.entity(report.b), report);
     let named: Vec<_> = order.into_iter().map(|index| name(reports[index])).collect();
-    for (a, b, Report { kind, normal, depth, impulse, point, speed, link, .. }) in named {
+    for (a, b, Report { kind, normal, depth, impulse, point, speed, link, joint, .. }) in named {
         let sides = [(a, b, normal), (b, a, Vec2::ZERO - normal)];
         match kind {
             EventKind::Started => {
@@ -175,8 +185,11 @@ pub(crate) fn send_events(world: &mut World) {
             EventKind::Entered => send(world, [SensorEntered { sensor: a, other: b }]),
             EventKind::Left => send(world, [SensorLeft { sensor: a, other: b }]),
             EventKind::Broke => {
-                if let Some(&link) = link.and_then(|link| links.breaks.get(&link)) {
+                if let Some(&link) = link.and_then(|link| links.links.breaks.get(&link)) {
                     send(world, [LinkBroke { link }]);
+                }
+                if let Some(&joint) = joint.and_then(|joint| links.joints.breaks.get(&joint)) {
+                    send(world, [JointBroke { joint }]);
                 }
             }
             EventKind::Slept => send(world, [Slept { entity: a }]),

@@ -1,4 +1,4 @@
-//! A Bevy plugin for [Shingle](shingle), a 2D physics stepper for circles and boxes.
+//! A Bevy plugin for [Shingle](shingle), a 2D physics stepper for rigid bodies.
 //!
 //! Add [`ShinglePlugin`], and spawn entities with a [`Collider`] and a [`RigidBody`]. Order your own systems around
 //! [`PhysicsSystems`].
@@ -6,6 +6,7 @@
 mod advice;
 mod binding;
 mod body;
+mod character;
 mod collider;
 mod contacts;
 mod describe;
@@ -13,6 +14,7 @@ mod error;
 mod events;
 mod hierarchy;
 mod hook;
+mod joint;
 mod link;
 mod motion;
 mod orientation;
@@ -26,13 +28,16 @@ mod upload;
 mod write_back;
 
 pub use body::{Mass, RigidBody};
+pub use character::{CharacterController, Footing};
 pub use collider::{Collider, ContactEvents, Layers, Occupants, Sensor};
 pub use contacts::{Contact, ContactPoint, Contacts, Load};
 pub use error::PhysicsError;
 pub use events::{
-    ContactActive, ContactHit, ContactStarted, ContactStopped, LinkBroke, SensorEntered, SensorLeft, Slept, Woke,
+    ContactActive, ContactHit, ContactStarted, ContactStopped, JointBroke, LinkBroke, SensorEntered, SensorLeft, Slept,
+    Woke,
 };
 pub use hook::PhysicsHook;
+pub use joint::{Joint, JointState};
 pub use link::{Link, LinkEnd, LinkState};
 pub use motion::{Force, Impulse, Position, Velocity};
 pub use plugin::{PhysicsDevice, PhysicsSystems, ShinglePlugin};
@@ -47,10 +52,11 @@ pub mod prelude {
     pub use shingle::{ContactHook, Ray, Region};
 
     pub use crate::{
-        Angle, AngularImpulse, AngularVelocity, Collider, ContactActive, ContactEvents, ContactHit, ContactStarted,
-        ContactStopped, Contacts, Force, Gravity, Impulse, Interpolation, Layers, Link, LinkBroke, LinkState, Load,
-        NoInterpolation, Occupants, Oriented, PhysicsError, PhysicsHook, PhysicsSystems, Position, RigidBody, Sensor,
-        SensorEntered, SensorLeft, ShinglePlugin, Slept, SpatialQuery, Torque, Velocity, Woke,
+        Angle, AngularImpulse, AngularVelocity, CharacterController, Collider, ContactActive, ContactEvents,
+        ContactHit, ContactStarted, ContactStopped, Contacts, Footing, Force, Gravity, Impulse, Interpolation, Joint,
+        JointBroke, JointState, Layers, Link, LinkBroke, LinkState, Load, NoInterpolation, Occupants, Oriented,
+        PhysicsError, PhysicsHook, PhysicsSystems, Position, RigidBody, Sensor, SensorEntered, SensorLeft,
+        ShinglePlugin, Slept, SpatialQuery, Torque, Velocity, Woke,
     };
 }
 

@@ -3,17 +3,17 @@
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use shingle::glam::Vec2;
-use shingle::{Anchor, BodyId, LinkKind};
+use shingle::{Anchor, BodyId, LinkId, LinkKind, World};
 
-use crate::tether::{Tether, remove_link};
+use crate::tether::{Connector, LinkResults, Outcome, Status, Tether, untether};
 
-/// A rod, rope or spring from one entity's centre to another's, or to a fixed point. It goes on an entity of its own,
-/// and holds whenever its ends have bodies. By default it never breaks, and its two bodies do not collide.
+/// A rod, rope or spring from one entity to another, or to a fixed point. It goes on an entity of its own, and holds
+/// whenever its ends have bodies. By default it joins their centres, never breaks, and its two bodies do not collide.
 ///
 /// Changing it replaces the link, and writing it at all mends a broken one.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[component(on_remove = remove_link)]
-#[require(LinkState, Tether)]
+#[component(on_remove = untether::<Link>)]
+#[require(LinkState, Tether<Link>)]
 #[non_exhaustive]
 #[must_use]
 pub struct Link {
@@ -25,6 +25,10 @@ pub struct Link {
     /// What is at the second end.
     #[entities]
     pub b: LinkEnd,
+    /// Where the first end is, in its body's own frame.
+    pub at_a: Vec2,
+    /// The same of the second, if that is an entity.
+    pub at_b: Vec2,
     /// The length.
     pub length: f32,
     /// The pull or push above which it breaks.
@@ -33,11 +37,11 @@ pub struct Link {
     pub collide: bool,
 }
 
-/// What a [`Link`]'s second end is tied to. An `Entity` and a `Vec2` both convert to it.
+/// What a [`Link`]'s or a [`Joint`](crate::Joint)'s second end is tied to. An `Entity` and a `Vec2` both convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LinkEnd {
-    /// An entity's centre.
+    /// An entity.
     Entity(Entity),
     /// A fixed point in the world.
     Point(Vec2),
@@ -66,7 +70,7 @@ impl MapEntities for LinkEnd {
 impl Link {
     /// A link of this kind.
     pub fn new(kind: LinkKind, a: Entity, b: impl Into<LinkEnd>, length: f32) -> Self {
-        Self { kind, a, b: b.into(), length, break_force: None, collide: false }
+        Self { kind, a, b: b.into(), at_a: Vec2::ZERO, at_b: Vec2::ZERO, length, break_force: None, collide: false }
     }
 
     /// Keeps its ends this far apart.
@@ -84,6 +88,11 @@ impl Link {
         Self::new(LinkKind::spring(frequency, damping_ratio), a, b, length)
     }
 
+    /// Ties the ends to these points of the bodies' own frames.
+    pub const fn at(self, at_a: Vec2, at_b: Vec2) -> Self {
+        Self { at_a, at_b, ..self }
+    }
+
     /// Breaks the link when it would pull or push harder than this.
     pub const fn break_force(self, force: f32) -> Self {
         Self { break_force: Some(force), ..self }
@@ -93,21 +102,51 @@ impl Link {
     pub const fn collide(self) -> Self {
         Self { collide: true, ..self }
     }
+}
 
-    /// The engine's link, if both ends have bodies.
-    pub(crate) fn describe(&self, body_of: impl Fn(Entity) -> Option<BodyId>) -> Option<shingle::Link> {
+impl Connector for Link {
+    type Id = LinkId;
+    type Described = shingle::Link;
+    type Reading = f32;
+    type State = LinkState;
+
+    fn describe(&self, body_of: impl Fn(Entity) -> Option<BodyId>) -> Option<shingle::Link> {
         let b = match self.b {
             LinkEnd::Entity(entity) => Anchor::Body(body_of(entity)?),
             LinkEnd::Point(point) => Anchor::Point(point),
         };
         let link = shingle::Link::new(self.kind, body_of(self.a)?, b, self.length);
+        let link = link.at_a(self.at_a.x, self.at_a.y).at_b(self.at_b.x, self.at_b.y);
         let link = self.break_force.map_or(link, |force| link.break_force(force));
         Some(if self.collide { link.collide() } else { link })
     }
 
-    /// Checks it with stand-ins for the bodies, which may not exist yet.
-    pub(crate) fn validate(&self) -> shingle::Result<()> {
-        self.describe(|entity| Some(BodyId::from_bits(entity.to_bits()))).map_or(Ok(()), |link| link.validate())
+    fn validate(link: &shingle::Link) -> shingle::Result<()> {
+        link.validate()
+    }
+
+    fn add(world: &mut World, link: shingle::Link) -> shingle::Result<(LinkId, usize)> {
+        world.add_link(link).map(|id| (id, id.slot()))
+    }
+
+    fn is_in(world: &World, id: LinkId) -> bool {
+        world.link(id).is_ok()
+    }
+
+    fn remove(world: &mut World, id: LinkId) -> shingle::Result<()> {
+        world.remove_link(id)
+    }
+
+    fn outcome(results: &LinkResults) -> &Outcome<Self> {
+        &results.links
+    }
+
+    fn status(&LinkState { force, attached, broken }: &LinkState) -> Status<f32> {
+        Status { reading: force, attached, broken }
+    }
+
+    fn state(Status { reading, attached, broken }: Status<f32>) -> LinkState {
+        LinkState { force: reading, attached, broken }
     }
 }
 

@@ -7,7 +7,9 @@ use shingle::interop::SharedDevice;
 use shingle::{Backend, Settings, wgpu};
 
 use crate::{AngularImpulse, Force, Gravity, Impulse, Interpolation, Latency, PhysicsError, Simulation, Torque};
-use crate::{advice, binding, contacts, describe, error, events, hook, pose, simulation, tether, upload, write_back};
+use crate::{
+    advice, binding, character, contacts, describe, error, events, hook, pose, simulation, tether, upload, write_back,
+};
 
 /// The plugin's systems, in the order in which they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,7 +130,8 @@ impl Plugin for ShinglePlugin {
             upload::upload_forces::<Torque>,
             upload::upload_impulses::<Impulse>,
             upload::upload_impulses::<AngularImpulse>,
-            tether::upload_links,
+            tether::upload::<crate::Link>,
+            tether::upload::<crate::Joint>,
             advice::log_warnings,
         );
         let write_backs = (
@@ -138,10 +141,13 @@ impl Plugin for ShinglePlugin {
             write_back::write_occupants,
             contacts::write_contacts,
             contacts::write_loads,
-            tether::write_links,
+            tether::write_back::<crate::Link>,
+            tether::write_back::<crate::Joint>,
             events::send_events,
             error::report,
         );
+        let has_characters = any_with_component::<crate::CharacterController>;
+        let walks = (simulation::prepare_step, character::move_characters).chain().run_if(has_characters);
         let plugin = self.clone();
         app.add_message::<PhysicsError>()
             .init_resource::<Time<Fixed>>()
@@ -153,7 +159,7 @@ impl Plugin for ShinglePlugin {
             .add_systems(FixedFirst, pose::restore.in_set(Restore))
             .configure_sets(FixedUpdate, (Upload, Step, WriteBack).chain().run_if(resource_exists::<Simulation>))
             .add_systems(FixedUpdate, uploads.chain().in_set(Upload))
-            .add_systems(FixedUpdate, simulation::step.in_set(Step))
+            .add_systems(FixedUpdate, (walks, simulation::step).chain().in_set(Step))
             .add_systems(FixedUpdate, write_backs.chain().in_set(WriteBack))
             .configure_sets(RunFixedMainLoop, Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .add_systems(RunFixedMainLoop, pose::interpolate.in_set(Interpolate));

@@ -3,12 +3,12 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use shingle::glam::Vec2;
-use shingle::{Ray, Region};
+use shingle::{Nearest, Ray, Region, ShapeCast};
 
 use crate::plugin::FailedStart;
 use crate::{PhysicsError, Simulation};
 
-/// Where a ray first hit.
+/// Where a ray or a shape first hit, or the nearest point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
@@ -40,8 +40,26 @@ impl SpatialQuery<'_> {
 
     /// The nearest hit of each ray.
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<RayHit>>, PhysicsError> {
-        let Some(simulation) = self.simulation()? else { return Ok(vec![None; rays.len()]) };
-        let hits = simulation.world.cast_rays(rays).map_err(PhysicsError::of_world)?;
+        self.hits(rays, shingle::World::cast_rays)
+    }
+
+    /// The first hit of each shape.
+    pub fn cast_shapes(&mut self, casts: &[ShapeCast]) -> Result<Vec<Option<RayHit>>, PhysicsError> {
+        self.hits(casts, shingle::World::cast_shapes)
+    }
+
+    /// The nearest point of any collider to each point.
+    pub fn nearest_points(&mut self, points: &[Nearest]) -> Result<Vec<Option<RayHit>>, PhysicsError> {
+        self.hits(points, shingle::World::nearest_points)
+    }
+
+    fn hits<Q>(
+        &mut self,
+        queries: &[Q],
+        ask: impl FnOnce(&mut shingle::World, &[Q]) -> shingle::Result<Vec<Option<shingle::RayHit>>>,
+    ) -> Result<Vec<Option<RayHit>>, PhysicsError> {
+        let Some(simulation) = self.simulation()? else { return Ok(vec![None; queries.len()]) };
+        let hits = ask(&mut simulation.world, queries).map_err(PhysicsError::of_world)?;
         let name = |shingle::RayHit { body, point, normal, distance, .. }| RayHit {
             entity: simulation.entity(body),
             point,

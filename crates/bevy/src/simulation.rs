@@ -4,7 +4,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use shingle::glam::Vec2;
-use shingle::{Body, BodyId, Event, EventKind, LinkId, LinkState, Pending, States};
+use shingle::{Body, BodyId, Event, EventKind, JointId, JointState, LinkId, LinkState, Pending, States};
 
 use crate::tether::{LinkOwners, LinkResults};
 use crate::{Contacts, Load, PhysicsError};
@@ -40,6 +40,7 @@ pub(crate) struct Results {
 struct Reads {
     states: Pending<States>,
     links: Option<Pending<Vec<(LinkId, LinkState)>>>,
+    joints: Option<Pending<Vec<(JointId, JointState)>>>,
     contacts: Option<Pending<Vec<shingle::Contact>>>,
     loads: Option<Pending<Vec<shingle::Load>>>,
 }
@@ -118,7 +119,7 @@ impl Simulation {
         result.map_err(|cause| self.errors.push(PhysicsError::of_entity(entity, cause))).is_ok()
     }
 
-    fn fail(&mut self, cause: shingle::Error) {
+    pub(crate) fn fail(&mut self, cause: shingle::Error) {
         let text = Some(cause.to_string());
         if self.failure != text {
             self.failure = text;
@@ -126,20 +127,23 @@ impl Simulation {
         }
     }
 
-    fn step(&mut self, dt: f32) -> shingle::Result<()> {
+    /// Takes the results in flight, and gives the world the length of the coming step.
+    fn prepare(&mut self, dt: f32) -> shingle::Result<()> {
         self.receive()?;
         if dt != self.world.settings().get_dt() {
             self.world.set_settings(self.world.settings().clone().dt(dt))?;
         }
-        self.world.step()
+        Ok(())
     }
 
     fn request(&mut self, wanted: Wanted) -> shingle::Result<()> {
         let has_links = self.world.links().next().is_some();
         let links = has_links.then(|| self.world.request_link_states()).transpose()?;
+        let has_joints = self.world.joints().next().is_some();
+        let joints = has_joints.then(|| self.world.request_joint_states()).transpose()?;
         let contacts = wanted.contacts.then(|| self.world.request_contacts()).transpose()?;
         let loads = wanted.loads.then(|| self.world.request_loads()).transpose()?;
-        self.in_flight = Some(Reads { states: self.world.request_states()?, links, contacts, loads });
+        self.in_flight = Some(Reads { states: self.world.request_states()?, links, joints, contacts, loads });
         if self.latency == Latency::Zero { self.receive() } else { Ok(()) }
     }
 
@@ -148,10 +152,11 @@ impl Simulation {
         let Some(reads) = self.in_flight.take() else { return Ok(()) };
         let states = self.redeem(reads.states)?;
         let links = reads.links.map(|links| self.redeem(links)).transpose()?.unwrap_or_default();
+        let joints = reads.joints.map(|joints| self.redeem(joints)).transpose()?.unwrap_or_default();
         let contacts = reads.contacts.map(|contacts| self.redeem(contacts)).transpose()?;
         let loads = reads.loads.map(|loads| self.redeem(loads)).transpose()?;
         let events = self.world.events_so_far()?;
-        let links = self.link_owners.name(&links, &events);
+        let links = self.link_owners.name(&links, &joints, &events);
         self.arrived =
             Some(Results { states, occupants: self.occupants_after(&events), events, links, contacts, loads });
         Ok(())
@@ -187,10 +192,20 @@ pub(crate) fn upload_gravity(mut simulation: ResMut<Simulation>, gravity: Res<Gr
     }
 }
 
+/// A timestep that was set during this step holds from the next. The delta is 0 if the schedule is run by hand.
+fn length_of_step(time: &Time<Fixed>) -> f32 {
+    if time.delta().is_zero() { time.timestep() } else { time.delta() }.as_secs_f32()
+}
+
+/// Characters need the step's length before it is taken.
+pub(crate) fn prepare_step(mut simulation: ResMut<Simulation>, time: Res<Time<Fixed>>) {
+    if let Err(cause) = simulation.prepare(length_of_step(&time)) {
+        simulation.fail(cause);
+    }
+}
+
 pub(crate) fn step(mut simulation: ResMut<Simulation>, time: Res<Time<Fixed>>) {
-    // A timestep that was set during this step holds from the next. The delta is 0 if the schedule is run by hand.
-    let dt = if time.delta().is_zero() { time.timestep() } else { time.delta() };
-    match simulation.step(dt.as_secs_f32()) {
+    match simulation.prepare(length_of_step(&time)).and_then(|()| simulation.world.step()) {
         Ok(()) => simulation.failure = None,
         Err(cause) => simulation.fail(cause),
     }

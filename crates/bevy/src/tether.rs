@@ -1,60 +1,117 @@
-//! Keeps the engine's links as the `Link` components and their bodies have them, and brings their states back.
+//! Keeps the engine's links and joints as their components and bodies have them, and brings their states back.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
+use bevy_ecs::component::Mutable;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryData;
 use bevy_ecs::world::DeferredWorld;
-use shingle::{Event, LinkId};
+use shingle::{BodyId, Event, JointId, LinkId};
 
 use crate::binding::Binding;
-use crate::{Link, LinkState, Simulation};
+use crate::{Joint, Link, Simulation};
 
-/// What ties an entity to its link. It is not `Clone`, so a cloned entity gets a link of its own.
-#[derive(Component, Default)]
-pub(crate) struct Tether {
+/// A component that stands for a link or a joint of the engine's.
+pub(crate) trait Connector: Component + Copy + PartialEq {
+    type Id: Copy + Eq + Hash + Send + Sync;
+    type Described;
+    /// What a step says of it.
+    type Reading: Copy + Default + Send + Sync;
+    type State: Component<Mutability = Mutable> + Default + PartialEq;
+
+    /// The engine's description, if its ends have bodies.
+    fn describe(&self, body_of: impl Fn(Entity) -> Option<BodyId>) -> Option<Self::Described>;
+    fn validate(described: &Self::Described) -> shingle::Result<()>;
+    /// Returns its handle and slot.
+    fn add(world: &mut shingle::World, described: Self::Described) -> shingle::Result<(Self::Id, usize)>;
+    fn is_in(world: &shingle::World, id: Self::Id) -> bool;
+    fn remove(world: &mut shingle::World, id: Self::Id) -> shingle::Result<()>;
+    fn outcome(results: &LinkResults) -> &Outcome<Self>;
+    fn status(state: &Self::State) -> Status<Self::Reading>;
+    fn state(status: Status<Self::Reading>) -> Self::State;
+
+    /// Changes the engine's from `before` to this without replacing it, and says whether that could be done.
+    fn edit(&self, _before: &Self, _world: &mut shingle::World, _id: Self::Id) -> bool {
+        false
+    }
+}
+
+/// What a connector's state holds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Status<Reading> {
+    pub reading: Reading,
+    pub attached: bool,
+    pub broken: bool,
+}
+
+/// What ties an entity to its link or joint. It is not `Clone`, so a cloned entity gets one of its own.
+#[derive(Component)]
+pub(crate) struct Tether<C: Connector> {
     /// It outlives the link, whose break may still be on its way.
-    id: Option<LinkId>,
-    /// The last good value of the `Link`.
-    accepted: Option<Link>,
-    /// Why the `Link` was last refused, so that each fault is reported once.
+    id: Option<C::Id>,
+    /// The last good value of the component.
+    accepted: Option<C>,
+    /// Why the component was last refused, so that each fault is reported once.
     refusal: Option<String>,
 }
 
-/// The entity of the latest link in each slot.
+impl<C: Connector> Default for Tether<C> {
+    fn default() -> Self {
+        Self { id: None, accepted: None, refusal: None }
+    }
+}
+
+/// The entity of the latest link or joint in each slot.
 #[derive(Default)]
 pub(crate) struct LinkOwners(Vec<Entity>);
 
-/// What one step did to links. Slots are reused at once, so entities are named before any link is added.
+pub(crate) struct Outcome<C: Connector> {
+    readings: Vec<(Entity, C::Reading)>,
+    pub breaks: HashMap<C::Id, Entity>,
+}
+
+/// What one step did to links and joints. Slots are reused at once, so entities are named before any is added.
 pub(crate) struct LinkResults {
-    forces: Vec<(Entity, f32)>,
-    pub breaks: HashMap<LinkId, Entity>,
+    pub links: Outcome<Link>,
+    pub joints: Outcome<Joint>,
 }
 
 impl LinkOwners {
-    fn insert(&mut self, link: LinkId, entity: Entity) {
-        self.0.resize(self.0.len().max(link.slot() + 1), Entity::PLACEHOLDER);
-        self.0[link.slot()] = entity;
+    fn insert(&mut self, slot: usize, entity: Entity) {
+        self.0.resize(self.0.len().max(slot + 1), Entity::PLACEHOLDER);
+        self.0[slot] = entity;
     }
 
-    pub fn name(&self, states: &[(LinkId, shingle::LinkState)], events: &[Event]) -> LinkResults {
+    pub fn name(
+        &self,
+        links: &[(LinkId, shingle::LinkState)],
+        joints: &[(JointId, shingle::JointState)],
+        events: &[Event],
+    ) -> LinkResults {
+        let reading = |state: &shingle::JointState| [state.position, state.force, state.torque];
         LinkResults {
-            forces: states.iter().map(|(link, state)| (self.0[link.slot()], state.force)).collect(),
-            breaks: events.iter().filter_map(|event| event.link).map(|link| (link, self.0[link.slot()])).collect(),
+            links: Outcome {
+                readings: links.iter().map(|(link, state)| (self.0[link.slot()], state.force)).collect(),
+                breaks: events.iter().filter_map(|event| event.link).map(|link| (link, self.0[link.slot()])).collect(),
+            },
+            joints: Outcome {
+                readings: joints.iter().map(|(joint, state)| (self.0[joint.slot()], reading(state))).collect(),
+                breaks: events.iter().filter_map(|event| event.joint).map(|id| (id, self.0[id.slot()])).collect(),
+            },
         }
     }
 }
 
-impl Tether {
-    fn is_attached(&self, simulation: &Simulation) -> bool {
-        self.id.is_some_and(|id| simulation.world.link(id).is_ok())
+impl<C: Connector> Tether<C> {
+    fn attached(&self, simulation: &Simulation) -> Option<C::Id> {
+        self.id.filter(|&id| C::is_in(&simulation.world, id))
     }
 
     fn detach(&self, entity: Entity, simulation: &mut Simulation) {
-        if let Some(id) = self.id.filter(|_| self.is_attached(simulation)) {
-            let removed = simulation.world.remove_link(id);
+        if let Some(id) = self.attached(simulation) {
+            let removed = C::remove(&mut simulation.world, id);
             simulation.check(entity, removed);
         }
     }
@@ -66,96 +123,101 @@ impl Tether {
             simulation.check(entity, Err(cause));
         }
     }
-}
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(crate) struct Parts {
-    entity: Entity,
-    link: Ref<'static, Link>,
-    disabled: Has<Disabled>,
-    tether: &'static mut Tether,
-    state: &'static mut LinkState,
-}
-
-type Links<'w, 's> = Query<'w, 's, Parts, Allow<Disabled>>;
-
-impl PartsItem<'_, '_> {
-    /// Takes a newly written `Link`, or leaves the link as it was.
-    fn accept(&mut self, simulation: &mut Simulation) {
-        if let Err(cause) = self.link.validate() {
-            return self.tether.refuse(self.entity, cause, simulation);
+    /// Takes a newly written component, which mends a break, or leaves all as it was.
+    fn accept(
+        &mut self,
+        (entity, written): (Entity, &C),
+        status: &mut Status<C::Reading>,
+        simulation: &mut Simulation,
+    ) {
+        // With stand-ins for the bodies, which may not exist yet.
+        let described = written.describe(|entity| Some(BodyId::from_bits(entity.to_bits())));
+        if let Some(Err(cause)) = described.as_ref().map(C::validate) {
+            return self.refuse(entity, cause, simulation);
         }
-        self.tether.refusal = None;
+        self.refusal = None;
         // Replacing a link with its equal would wake its bodies.
-        if self.state.broken || self.tether.accepted != Some(*self.link) {
-            self.tether.detach(self.entity, simulation);
-            (self.tether.id, self.tether.accepted, self.state.broken) = (None, Some(*self.link), false);
+        let is_kept = !status.broken
+            && self.accepted.is_some_and(|before| {
+                before == *written || self.id.is_some_and(|id| written.edit(&before, &mut simulation.world, id))
+            });
+        if !is_kept {
+            self.detach(entity, simulation);
+            (self.id, status.broken) = (None, false);
         }
+        self.accepted = Some(*written);
     }
 
-    fn attach(&mut self, simulation: &mut Simulation, bodies: &Query<&Binding>) {
-        let body_of = |entity| bodies.get(entity).ok()?.body;
-        match self.tether.accepted.and_then(|link| link.describe(body_of)).map(|link| simulation.world.add_link(link)) {
-            Some(Ok(id)) => {
-                self.tether.id = Some(id);
-                simulation.link_owners.insert(id, self.entity);
+    fn attach(&mut self, entity: Entity, simulation: &mut Simulation, bodies: &Query<&Binding>) {
+        let described = self.accepted.and_then(|accepted| accepted.describe(|entity| bodies.get(entity).ok()?.body));
+        match described.map(|described| C::add(&mut simulation.world, described)) {
+            Some(Ok((id, slot))) => {
+                self.id = Some(id);
+                simulation.link_owners.insert(slot, entity);
             }
-            Some(Err(cause)) => self.tether.refuse(self.entity, cause, simulation),
+            Some(Err(cause)) => self.refuse(entity, cause, simulation),
             None => {}
         }
     }
 }
 
-fn note_breaks(simulation: &Simulation, links: &mut Links) {
-    for (&id, &entity) in simulation.arrived.iter().flat_map(|results| &results.links.breaks) {
-        if let Ok(mut parts) = links.get_mut(entity)
-            && parts.tether.id == Some(id)
+type Parts<C> = (Entity, Ref<'static, C>, Has<Disabled>, &'static mut Tether<C>, &'static mut <C as Connector>::State);
+type Connectors<'w, 's, C> = Query<'w, 's, Parts<C>, Allow<Disabled>>;
+
+fn note_breaks<C: Connector>(simulation: &Simulation, connectors: &mut Connectors<C>) {
+    for (&id, &entity) in simulation.arrived.iter().flat_map(|results| &C::outcome(&results.links).breaks) {
+        if let Ok((.., tether, mut state)) = connectors.get_mut(entity)
+            && tether.id == Some(id)
         {
-            parts.state.set_if_neq(LinkState { broken: true, ..LinkState::default() });
+            state.set_if_neq(C::state(Status { broken: true, ..Status::default() }));
         }
     }
 }
 
-pub(crate) fn upload_links(mut simulation: ResMut<Simulation>, mut links: Links, bodies: Query<&Binding>) {
-    if links.is_empty() {
+pub(crate) fn upload<C: Connector>(
+    mut simulation: ResMut<Simulation>,
+    mut connectors: Connectors<C>,
+    bodies: Query<&Binding>,
+) {
+    if connectors.is_empty() {
         return;
     }
     // The step is about to wait for these anyway. A link that broke in them must not be tied to a new body.
     simulation.receive_early();
-    note_breaks(&simulation, &mut links);
-    for mut parts in &mut links {
-        if parts.link.is_changed() {
-            parts.accept(&mut simulation);
+    note_breaks(&simulation, &mut connectors);
+    for (entity, connector, disabled, mut tether, mut state) in &mut connectors {
+        let mut status = C::status(&state);
+        if connector.is_changed() {
+            tether.accept((entity, &connector), &mut status, &mut simulation);
         }
-        if parts.disabled || parts.state.broken {
-            parts.tether.detach(parts.entity, &mut simulation);
-        } else if !parts.tether.is_attached(&simulation) {
-            parts.attach(&mut simulation, &bodies);
+        if disabled || status.broken {
+            tether.detach(entity, &mut simulation);
+        } else if tether.attached(&simulation).is_none() {
+            tether.attach(entity, &mut simulation, &bodies);
         }
-        let (attached, broken) = (parts.tether.is_attached(&simulation), parts.state.broken);
-        let force = if attached { parts.state.force } else { 0.0 };
-        parts.state.set_if_neq(LinkState { force, attached, broken });
+        let attached = tether.attached(&simulation).is_some();
+        let reading = if attached { status.reading } else { C::Reading::default() };
+        state.set_if_neq(C::state(Status { reading, attached, ..status }));
     }
 }
 
-pub(crate) fn write_links(simulation: Res<Simulation>, mut links: Links) {
-    note_breaks(&simulation, &mut links);
-    for &(entity, force) in simulation.arrived.iter().flat_map(|results| &results.links.forces) {
-        if let Ok(mut parts) = links.get_mut(entity)
-            && parts.state.attached
-            && parts.state.force != force
+pub(crate) fn write_back<C: Connector>(simulation: Res<Simulation>, mut connectors: Connectors<C>) {
+    note_breaks(&simulation, &mut connectors);
+    for &(entity, reading) in simulation.arrived.iter().flat_map(|results| &C::outcome(&results.links).readings) {
+        if let Ok((.., mut state)) = connectors.get_mut(entity)
+            && let status @ Status { attached: true, .. } = C::status(&state)
         {
-            parts.state.force = force;
+            state.set_if_neq(C::state(Status { reading, ..status }));
         }
     }
 }
 
-pub(crate) fn remove_link(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(mut state) = world.get_mut::<LinkState>(entity) {
-        *state = LinkState::default();
+pub(crate) fn untether<C: Connector>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut state) = world.get_mut::<C::State>(entity) {
+        *state = C::State::default();
     }
-    if let Some(tether) = world.get_mut::<Tether>(entity).map(|mut tether| std::mem::take(&mut *tether))
+    if let Some(tether) = world.get_mut::<Tether<C>>(entity).map(|mut tether| std::mem::take(&mut *tether))
         && let Some(mut simulation) = world.get_resource_mut::<Simulation>()
     {
         tether.detach(entity, &mut simulation);

@@ -18,7 +18,7 @@ pub struct Flags {
     /// What to step on at first; the window switches too
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     backend: BackendName,
-    /// Discs or boxes in a built-in scene
+    /// Loose bodies in a built-in scene
     #[arg(long, value_name = "N")]
     bodies: Option<usize>,
     /// Columns of your own, to pass over in CSV input

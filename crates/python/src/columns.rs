@@ -3,10 +3,10 @@
 use numpy::{Element, IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use shingle::Kind;
+use pyo3::types::{PyDict, PyList, PyString};
 use shingle::glam::Vec2;
-use shingle::scene::Column;
+use shingle::scene::{Column, read_columns};
+use shingle::{Body, Kind, Shape};
 
 /// A kind crosses as its index here.
 pub const KINDS: [(&str, Kind); 3] =
@@ -52,6 +52,15 @@ impl FromPyObject<'_, '_> for Fields {
     }
 }
 
+impl Fields {
+    /// The shape that each row's sizes and lists describe.
+    pub fn shapes(&self, rows: usize) -> shingle::Result<Vec<Shape>> {
+        let names = ["radius", "width", "height", "length", "points", "chain", "closed", "parts"];
+        let columns: Vec<_> = self.0.iter().filter(|(name, _)| names.contains(&name.as_str())).cloned().collect();
+        Ok(read_columns(rows, &columns)?.iter().map(Body::get_shape).collect())
+    }
+}
+
 fn column(array: &Bound<'_, PyAny>) -> PyResult<Column> {
     if let Ok(Values(numbers)) = array.extract() {
         Ok(Column::Numbers(numbers))
@@ -61,6 +70,8 @@ fn column(array: &Bound<'_, PyAny>) -> PyResult<Column> {
         Ok(Column::Wholes(wholes))
     } else if let Ok(Values(flags)) = array.extract() {
         Ok(Column::Flags(flags))
+    } else if array.is_instance_of::<PyList>() {
+        array.extract().map(Column::Lists)
     } else {
         let Values::<u8>(codes) = array.extract()?;
         let kinds: Option<_> = codes.iter().map(|&code| Some(KINDS.get(usize::from(code))?.1)).collect();
@@ -113,6 +124,9 @@ impl<'py> Table<'py> {
             Column::Wholes(values) => self.put(name, values),
             Column::Flags(values) => self.put(name, values),
             Column::Kinds(values) => self.put_codes(name, &KINDS, values),
+            Column::Lists(texts) => {
+                self.put(name, texts.iter().map(|text| PyString::new(self.0.py(), text).into_any().unbind()))
+            }
             _ => Err(unknown_to_python(name)),
         }
     }

@@ -11,7 +11,8 @@ const OSCILLATION: [&str; 4] = ["amplitude_x", "amplitude_y", "frequency", "phas
 
 /// Gives each body its row of the fields or, if one value is refused, changes nothing.
 pub fn apply(simulation: &mut Simulation, ids: &[u64], handles: &[BodyId], fields: &Fields) -> Result<()> {
-    let changes = Changes::new(fields);
+    let has_list = fields.0.iter().any(|(_, column)| matches!(column, Column::Lists(_)));
+    let changes = Changes::new(fields, has_list.then(|| fields.shapes(ids.len())).transpose()?);
     let current = if changes.need_motion() { simulation.bodies()? } else { Vec::new() };
     let mut edits = Vec::new();
     for (row, (id, &handle)) in ids.iter().zip(handles).enumerate() {
@@ -33,7 +34,10 @@ struct Changes<'a> {
     position: [Numbers<'a>; 2],
     acceleration: [Numbers<'a>; 2],
     one_way: [Numbers<'a>; 2],
-    shape: [Numbers<'a>; 3],
+    target: [Numbers<'a>; 2],
+    shape: [Numbers<'a>; 4],
+    /// With `points`, `chain` or `parts`, each row's new shape.
+    shapes: Option<Vec<Shape>>,
     mass: [Numbers<'a>; 2],
     oscillation: [Numbers<'a>; 4],
     inertia: Numbers<'a>,
@@ -42,7 +46,7 @@ struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    fn new(fields: &'a Fields) -> Self {
+    fn new(fields: &'a Fields, shapes: Option<Vec<Shape>>) -> Self {
         let numbers = |wanted: &str| {
             fields.0.iter().find_map(|(name, column)| match column {
                 Column::Numbers(values) if name == wanted => Some(values.as_slice()),
@@ -54,7 +58,9 @@ impl<'a> Changes<'a> {
             position: ["x", "y"].map(numbers),
             acceleration: ["ax", "ay"].map(numbers),
             one_way: ["one_way_x", "one_way_y"].map(numbers),
-            shape: ["radius", "width", "height"].map(numbers),
+            target: ["target_vx", "target_vy"].map(numbers),
+            shape: ["radius", "width", "height", "length"].map(numbers),
+            shapes,
             mass: ["mass", "density"].map(numbers),
             oscillation: OSCILLATION.map(numbers),
             inertia: numbers("inertia"),
@@ -87,17 +93,22 @@ impl<'a> Changes<'a> {
         // Only a dynamic body needs a mass, so a body gets its mass while it is not one.
         let kind = self.kind.map(|kinds| at(kinds, row));
         let inertia = value(self.inertia).map(|inertia| Some(inertia).filter(|&inertia| inertia != 0.0));
+        let shape = match &self.shapes {
+            Some(shapes) => Some(shapes[row]),
+            None => shape(self.shape.map(value), body.get_shape())?,
+        };
         let ordered = [
             // The old inertia need not suit the new mass and shape.
             inertia.map(|_| Edit::Inertia(None)),
             kind.filter(|kind| *kind != Kind::Dynamic).map(Edit::Kind),
-            shape(self.shape.map(value), body.get_shape())?.map(Edit::Shape),
+            shape.map(Edit::Shape),
             mass.map(Edit::Mass).or(density.map(Edit::Density)),
             kind.filter(|kind| *kind == Kind::Dynamic).map(Edit::Kind),
             inertia.map(Edit::Inertia),
             vector(self.position.map(value), body.get_position()).map(Edit::Teleport),
             vector(self.acceleration.map(value), body.get_acceleration()).map(Edit::Acceleration),
             vector(self.one_way.map(value), body.get_one_way()).map(Edit::OneWay),
+            vector(self.target.map(value), body.get_target_velocity()).map(Edit::TargetVelocity),
             oscillation(swing, body.get_oscillation()),
         ];
         let single = self.fields.0.iter().filter_map(move |(name, column)| single_edit(name, column, row));
@@ -129,6 +140,7 @@ fn single_edit(name: &str, column: &Column, row: usize) -> Option<Edit> {
         ("lock_rotation", Column::Flags(values)) => Edit::LockRotation(at(values, row)),
         ("angular_damping", Column::Numbers(values)) => Edit::AngularDamping(at(values, row)),
         ("rolling_friction", Column::Numbers(values)) => Edit::RollingFriction(at(values, row)),
+        ("max_acceleration", Column::Numbers(values)) => Edit::MaxAcceleration(at(values, row)),
         _ => return None,
     })
 }
@@ -137,9 +149,24 @@ fn vector([x, y]: [Option<f32>; 2], old: Vec2) -> Option<Vec2> {
     x.or(y).map(|_| vec2(x.unwrap_or(old.x), y.unwrap_or(old.y)))
 }
 
-/// As in a file, a size of 0 marks the other shape's columns as unused.
-fn shape([radius, width, height]: [Option<f32>; 3], old: Shape) -> std::result::Result<Option<Shape>, &'static str> {
+/// As in a file, a size of 0 marks another shape's columns as unused.
+fn shape(
+    [radius, width, height, length]: [Option<f32>; 4],
+    old: Shape,
+) -> std::result::Result<Option<Shape>, &'static str> {
     let is_box = [width, height].into_iter().flatten().any(|size| size != 0.0);
+    let (old_radius, old_length) = match old {
+        Shape::Circle { radius } => (Some(radius), 0.0),
+        Shape::Capsule { radius, length } => (Some(radius), length),
+        _ => (None, 0.0),
+    };
+    match (length.unwrap_or(if radius.is_some() && !is_box { old_length } else { 0.0 }), radius.or(old_radius)) {
+        (0.0, Some(radius)) if length.is_some() && !is_box => return Ok(Some(Shape::circle(radius))),
+        (0.0, _) => {}
+        _ if is_box => return Err("length must be 0 or left out when width or height is given"),
+        (length, Some(radius)) => return Ok(Some(Shape::capsule(radius, length))),
+        (_, None) => return Err("radius is missing; it must be given for a capsule"),
+    }
     match (radius, width, height, old) {
         (None, None, None, _) => Ok(None),
         (Some(radius), ..) if !is_box => Ok(Some(Shape::circle(radius))),
@@ -148,7 +175,7 @@ fn shape([radius, width, height]: [Option<f32>; 3], old: Shape) -> std::result::
         (.., Shape::Rect { width: old_width, height: old_height }) => {
             Ok(Some(Shape::rect(width.unwrap_or(old_width), height.unwrap_or(old_height))))
         }
-        _ => Err("width and height must both be given to make a box of a circle"),
+        _ => Err("width and height must both be given to make a box of a circle or another shape"),
     }
 }
 

@@ -11,9 +11,11 @@ use pyo3::{PyTraverseError, PyVisit};
 use shingle::scene::{self, Scene};
 use shingle::{Edit, Snapshot, WholeFile};
 
+use crate::characters::{self, Characters};
 use crate::columns::{Fields, Values};
 use crate::failure::{Failure, Result};
 use crate::hook::{self, Hook};
+use crate::joints::{self, Drives, NewJoints};
 use crate::links::{self, NewLinks};
 use crate::opening::Options;
 use crate::picture::Look;
@@ -253,6 +255,22 @@ impl Engine {
         Ok(links::table(py, &self.with(py, links::read)?)?.0)
     }
 
+    fn add_joints<'py>(&self, py: Python<'py>, joints: NewJoints) -> Result<Array<'py, u64>> {
+        Ok(self.with(py, |run| joints.add(run))?.into_pyarray(py))
+    }
+
+    fn edit_joints(&self, py: Python<'_>, ids: Values<u64>, changes: Drives) -> Result<()> {
+        self.with(py, |run| changes.apply(run, &ids.0))
+    }
+
+    fn remove_joints(&self, py: Python<'_>, ids: Values<u64>) -> Result<()> {
+        self.with(py, |run| joints::remove(run, &ids.0))
+    }
+
+    fn joints<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(joints::table(py, &self.with(py, joints::read)?)?.0)
+    }
+
     fn sleepers<'py>(&self, py: Python<'py>) -> Result<Array<'py, u64>> {
         Ok(self.with(py, Run::sleepers)?.into_pyarray(py))
     }
@@ -328,6 +346,14 @@ impl Engine {
 
     fn overlaps<'py>(&self, py: Python<'py>, regions: Regions) -> Result<Dict<'py>> {
         Ok(queries::overlap_table(py, self.with(py, |run| regions.search(&mut run.simulation))?)?.0)
+    }
+
+    fn nearest_points<'py>(&self, py: Python<'py>, regions: Regions) -> Result<Dict<'py>> {
+        Ok(queries::hit_table(py, &self.with(py, |run| regions.nearest(&mut run.simulation))?)?.0)
+    }
+
+    fn move_characters<'py>(&self, py: Python<'py>, ids: Values<u64>, characters: Characters) -> Result<Dict<'py>> {
+        Ok(characters::table(py, &self.with(py, |run| characters.walk(run, &ids.0))?)?.0)
     }
 
     /// The width, the pixels and the PNG file.

@@ -3,6 +3,7 @@
 //! The Python half owns the public names, and turns what users pass into flat arrays of exact types. This half copies
 //! those, lets go of the GIL, and calls the library.
 
+mod characters;
 mod columns;
 mod directory;
 mod edits;
@@ -10,6 +11,7 @@ mod engine;
 mod failure;
 mod files;
 mod hook;
+mod joints;
 mod links;
 mod opening;
 mod picture;
@@ -28,6 +30,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_BODIES", shingle::MAX_BODIES)?;
     module.add("KINDS", columns::KINDS.map(|(name, _)| name))?;
     module.add("LINK_KINDS", links::KINDS.map(|(name, _)| name))?;
+    module.add("JOINT_KINDS", joints::KINDS.map(|(name, _)| name))?;
     module.add("EVENTS", reports::EVENTS.map(|(name, _)| name))?;
     module.add("SCENES", shingle::scene::Scene::builtin_names().collect::<Vec<_>>())?;
     module.add_class::<engine::Engine>()?;

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use shingle::glam::Vec2;
-use shingle::{Anchor, BodyId, Error, Link, LinkId, LinkKind, LinkState};
+use shingle::{Anchor, BodyId, Error, Link, LinkId, LinkKind, LinkState, State};
 
 use crate::columns::{Table, Values, at};
 use crate::failure::{Failure, Result};
@@ -20,6 +20,8 @@ pub struct NewLinks {
     a: Values<u64>,
     b: Option<Values<u64>>,
     anchor: Values<f32>,
+    at_a: Values<f32>,
+    at_b: Values<f32>,
     kind: Values<u8>,
     length: Option<Values<f32>>,
     frequency: Values<f32>,
@@ -39,6 +41,8 @@ impl NewLinks {
         let link = |row| {
             let end = b.as_ref().map_or_else(|| Anchor::from(self.anchor.vector_at(row)), |b| at(b, row).into());
             let link = Link::new(self.kind_at(row)?, at(&a, row), end, at(lengths, row));
+            let (at_a, at_b) = (self.at_a.vector_at(row), self.at_b.vector_at(row));
+            let link = link.at_a(at_a.x, at_a.y).at_b(at_b.x, at_b.y);
             let link = if self.collide.at(row) { link.collide() } else { link };
             let force = self.break_force.at(row);
             Ok(if force == f32::INFINITY { link } else { link.break_force(force) })
@@ -62,9 +66,11 @@ impl NewLinks {
         let period = run.simulation.world().settings().get_periodic();
         let states = run.simulation.states_of(&[a, b.unwrap_or_default()].concat())?;
         let (of_a, of_b) = states.split_at(a.len());
+        let place = |state: State, point: Vec2| state.position + Vec2::from_angle(state.angle).rotate(point);
         let distance = |row| {
-            let end = if b.is_some() { at(of_b, row).position } else { self.anchor.vector_at(row) };
-            let delta = end - at(of_a, row).position;
+            let end =
+                if b.is_some() { place(at(of_b, row), self.at_b.vector_at(row)) } else { self.anchor.vector_at(row) };
+            let delta = end - place(at(of_a, row), self.at_a.vector_at(row));
             Vec2::select(period.cmpgt(Vec2::ZERO), delta - period * (delta / period).round(), delta).length()
         };
         Ok((0..self.rows).map(distance).collect())
@@ -73,14 +79,15 @@ impl NewLinks {
 
 pub fn remove(run: &mut Run, ids: &[u64]) -> Result<()> {
     let handles: Vec<_> = ids.iter().copied().map(LinkId::from_bits).collect();
-    run.simulation.remove_links(&handles).map_err(|error| match error {
-        Error::Item { index, .. } => {
-            let is_repeat = run.simulation.world().link(handles[index]).is_ok();
-            let problem = if is_repeat { "comes twice" } else { "is not in this world; it may have been removed" };
-            Failure::value(format!("ids, row {index}: link {} {problem}", ids[index]))
-        }
-        _ => error.into(),
-    })
+    let removed = run.simulation.remove_links(&handles);
+    removed.map_err(|error| not_removed(error, "link", ids, |row| run.simulation.world().link(handles[row]).is_ok()))
+}
+
+/// Why these ids could not be removed, given whether the one in a row is there.
+pub fn not_removed(error: Error, what: &str, ids: &[u64], is_there: impl Fn(usize) -> bool) -> Failure {
+    let Error::Item { index, .. } = error else { return error.into() };
+    let problem = if is_there(index) { "comes twice" } else { "is not in this world; it may have been removed" };
+    Failure::value(format!("ids, row {index}: {what} {} {problem}", ids[index]))
 }
 
 pub struct Row {
@@ -123,5 +130,10 @@ pub fn table<'py>(py: Python<'py>, rows: &[Row]) -> PyResult<Table<'py>> {
     table.put("collide", rows.iter().map(|row| row.link.is_colliding()))?;
     table.put("force", rows.iter().map(|row| row.state.force))?;
     table.put("broken", rows.iter().map(|row| row.state.broken))?;
+    // Only where they are used, so that a row of a world without them keeps its length.
+    if rows.iter().any(|row| [row.link.get_at_a(), row.link.get_at_b()] != [Vec2::ZERO; 2]) {
+        table.put_vectors(["at_a_x", "at_a_y"], rows.iter().map(|row| row.link.get_at_a()))?;
+        table.put_vectors(["at_b_x", "at_b_y"], rows.iter().map(|row| row.link.get_at_b()))?;
+    }
     Ok(table)
 }

@@ -1,11 +1,11 @@
-//! Batches of rays and regions.
+//! Batches of rays, casts and regions.
 
 use pyo3::prelude::*;
 use shingle::glam::Vec2;
 use shingle::scene::Simulation;
-use shingle::{BodyId, Ray, RayHit, Region};
+use shingle::{BodyId, Nearest, Ray, RayHit, Region, ShapeCast};
 
-use crate::columns::{Table, Values};
+use crate::columns::{Fields, Table, Values};
 use crate::failure::Result;
 
 /// The id in the row of a ray that hit nothing.
@@ -20,16 +20,31 @@ pub struct Rays {
     length: Values<f32>,
     mask: Values<u32>,
     sensors: Values<bool>,
+    /// With these, it is shapes that are cast.
+    shape: Option<Fields>,
+    angle: Values<f32>,
+}
+
+type Hits = Vec<Option<(u64, RayHit)>>;
+
+fn with_ids(simulation: &Simulation, hits: Vec<Option<RayHit>>) -> Hits {
+    hits.into_iter().map(|hit| Some((simulation.id_of(hit?.body)?, hit?))).collect()
 }
 
 impl Rays {
-    pub fn cast(&self, simulation: &mut Simulation) -> Result<Vec<Option<(u64, RayHit)>>> {
+    pub fn cast(&self, simulation: &mut Simulation) -> Result<Hits> {
         let ray = |row| {
             let ray = Ray::new(self.origin.vector_at(row), self.direction.vector_at(row), self.length.at(row));
             if self.sensors.at(row) { ray.with_sensors() } else { ray }.mask(self.mask.at(row))
         };
-        let hits = simulation.cast_rays(&(0..self.rows).map(ray).collect::<Vec<_>>())?;
-        Ok(hits.into_iter().map(|hit| Some((simulation.id_of(hit?.body)?, hit?))).collect())
+        let hits = match &self.shape {
+            Some(shape) => {
+                let cast = |(row, shape)| ShapeCast::new(shape, ray(row)).angle(self.angle.at(row));
+                simulation.cast_shapes(&shape.shapes(self.rows)?.into_iter().enumerate().map(cast).collect::<Vec<_>>())
+            }
+            None => simulation.cast_rays(&(0..self.rows).map(ray).collect::<Vec<_>>()),
+        };
+        Ok(with_ids(simulation, hits?))
     }
 }
 
@@ -49,6 +64,7 @@ pub struct Regions {
     centre: Values<f32>,
     radius: Values<f32>,
     size: Option<Values<f32>>,
+    shape: Option<Fields>,
     angle: Values<f32>,
     mask: Values<u32>,
     sensors: Values<bool>,
@@ -57,15 +73,29 @@ pub struct Regions {
 impl Regions {
     /// The ids in each region.
     pub fn search(&self, simulation: &mut Simulation) -> Result<Vec<Vec<u64>>> {
-        let region = |row| {
-            let region = match &self.size {
-                Some(size) => Region::rect(self.centre.vector_at(row), size.vector_at(row)).angle(self.angle.at(row)),
-                None => Region::circle(self.centre.vector_at(row), self.radius.at(row)),
+        let shapes = self.shape.as_ref().map(|shape| shape.shapes(self.rows)).transpose()?;
+        let region = |row: usize| {
+            let region = match (&shapes, &self.size) {
+                (Some(shapes), _) => Region::shape(self.centre.vector_at(row), shapes[row]).angle(self.angle.at(row)),
+                (_, Some(size)) => {
+                    Region::rect(self.centre.vector_at(row), size.vector_at(row)).angle(self.angle.at(row))
+                }
+                _ => Region::circle(self.centre.vector_at(row), self.radius.at(row)),
             };
             if self.sensors.at(row) { region.with_sensors() } else { region }.mask(self.mask.at(row))
         };
         let found = simulation.overlaps(&(0..self.rows).map(region).collect::<Vec<_>>())?;
         Ok(found.iter().map(|handles| sorted_ids(simulation, handles)).collect())
+    }
+
+    /// The nearest point within each one's radius.
+    pub fn nearest(&self, simulation: &mut Simulation) -> Result<Hits> {
+        let point = |row| {
+            let point = Nearest::new(self.centre.vector_at(row), self.radius.at(row));
+            if self.sensors.at(row) { point.with_sensors() } else { point }.mask(self.mask.at(row))
+        };
+        let hits = simulation.nearest_points(&(0..self.rows).map(point).collect::<Vec<_>>())?;
+        Ok(with_ids(simulation, hits))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use shingle::scene::{Column, ContactRow, EventRow, ForceRow, LoadRow};
-use shingle::{EventKind, LinkId};
+use shingle::{EventKind, JointId, LinkId};
 
 use crate::columns::Table;
 
@@ -65,5 +65,6 @@ pub fn events<'py>(py: Python<'py>, rows: &[EventRow]) -> PyResult<Table<'py>> {
     table.put_vectors(["x", "y"], rows.iter().map(|row| row.point))?;
     table.put("speed", rows.iter().map(|row| row.speed))?;
     table.put_optional_ids("link", rows.iter().map(|row| row.link.map(LinkId::to_bits)))?;
+    table.put_optional_ids("joint", rows.iter().map(|row| row.joint.map(JointId::to_bits)))?;
     Ok(table)
 }

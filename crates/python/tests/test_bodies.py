@@ -15,7 +15,10 @@ EVERY_FIELD = {
     **{"amplitude_x": 0.125, "amplitude_y": 0.375, "frequency": 1.5, "phase": 0.75},
     **{"one_way_x": 16, "one_way_y": 17, "surface_speed": 18, "group": 19, "stay_awake": True},
     **{"angle": 20, "omega": 21, "inertia": 22, "lock_rotation": True, "angular_damping": 23, "rolling_friction": 24},
+    **{"target_vx": 25, "target_vy": 26, "max_acceleration": 27, "length": 0},
 }
+LISTS = {"points", "chain", "parts"}
+SHORT = {"position", "velocity", "target_velocity"}
 
 
 def row(world, index=0):
@@ -27,16 +30,16 @@ def test_fields_are_those_of_the_file_format(trio):
     manual = (Path(__file__).parents[3] / "docs/files-and-flags.md").read_text(encoding="utf-8")
     table = manual.split("## A body's fields")[1].split("\n## ")[0]
     documented = {name for cell in re.findall(r"^\|(.*?)\|", table, re.M) for name in re.findall(r"`(\w+)`", cell)}
-    assert set(shingle.Fields.__annotations__) == documented | {"position", "velocity"}
-    assert set(trio.bodies().dtype.names) == documented - {"density"} | {"id"}
-    assert set(EVERY_FIELD) == set(shingle.Changes.__annotations__) - {"position", "velocity", "density"}
+    assert set(shingle.Fields.__annotations__) == documented | SHORT
+    assert set(trio.bodies().dtype.names) == documented - {"density"} - LISTS | {"id"}
+    assert set(EVERY_FIELD) == set(shingle.Changes.__annotations__) - SHORT - LISTS - {"density", "closed"}
 
 
 def test_every_field_can_be_added_and_edited(world):
     world.add(**EVERY_FIELD)
     world.edit(world.add(radius=1), **EVERY_FIELD)
     for index in (0, 1):
-        assert row(world, index) == {**EVERY_FIELD, "id": index, "sensor": False, "senses_all": False}
+        assert row(world, index) == {**EVERY_FIELD, "id": index, "sensor": False, "senses_all": False, "closed": False}
 
 
 def test_a_ball_comes_to_rest_on_the_ground(backend):

@@ -145,4 +145,5 @@ def test_the_manuals_examples_run():
     names = {"shingle": shingle}
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
     names["world"].step()
-    assert 0 < len(names["world"].links()) < 10
+    assert 0 < len(names["links"][~names["links"]["broken"]]) < 10
+    assert len(names["world"].joints()) == 1

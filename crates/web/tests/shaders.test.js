@@ -77,14 +77,14 @@ function spoilAPass() {
     fn flawed(@builtin(local_invocation_index) index: u32) { if index > 0 { workgroupBarrier(); } }`;
   GPUDevice.prototype.createShaderModule = function ({ label, code }) {
     if (label?.startsWith("solve")) code = `@compute @workgroup_size(1) fn ${label}() {}`;
-    if (label === "cast_rays" && !location.search.includes("sound")) code += flaw;
+    if (label === "cast_probes" && !location.search.includes("sound")) code += flaw;
     return createShaderModule.call(this, { label, code });
   };
 }
 
 test("a refused pass stops a page that asks for the GPU, with a link to the CPU", async (t) => {
   const tab = await site.visit(t, "bodies=100&backend=gpu&paused", spoilAPass);
-  assert.match((await tab.refusal()).text, /cannot compile the pass cast_rays.*uniform control flow/s);
+  assert.match((await tab.refusal()).text, /cannot compile the pass cast_probes.*uniform control flow/s);
   await tab.follow("Try it on the CPU");
   await tab.titled(/avalanche on the CPU/);
 });

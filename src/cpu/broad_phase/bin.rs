@@ -7,7 +7,7 @@ use super::grid;
 use super::region::{margin_for, region_of};
 use crate::cpu::arrays::{Arrays, CHUNK, Level, resize_with_slack};
 use crate::cpu::math::dimension::upright_half;
-use crate::cpu::math::motion::{acceleration_of, free_travel, starting_twist};
+use crate::cpu::math::motion::{acceleration_of, free_travel, greatest_turn, reach_of_turns, starting_twist};
 use crate::cpu::math::real::Order;
 use crate::cpu::narrow_phase::collider::STILL;
 use crate::layout::{BODY_FLAGS, CIRCLE, DYNAMIC, LEVELS, Motion, Params, Properties, Proxy, RESTLESS, State};
@@ -54,18 +54,16 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         flags: body.flags & BODY_FLAGS,
         first: 0,
         count: 0,
-        size: body.half.min_element(),
+        size: body.size,
         inv_unit_inertia: body.inv_unit_inertia,
         rolling_friction: body.rolling_friction,
         angular_acceleration: body.angular_acceleration,
     };
     proxy.margin = margin_for(params, &proxy);
     if body.flags & CIRCLE == 0 {
-        // A corner goes no further than its arc, nor out of the circle around the box.
-        let (corner, turn) =
-            (body.half.length(), params.dt * (twist.angular.abs() + params.dt * body.angular_acceleration.abs()));
         proxy.half = upright_half(body.half, motion.rotation);
-        proxy.margin += (turn * corner).min(corner - proxy.half.min_element()).max(0.0);
+        let arc = greatest_turn(params, body, twist) * body.half.length();
+        proxy.margin += arc.min(reach_of_turns(body, proxy.half)).max(0.0);
     }
     if body.flags & DYNAMIC == 0 && (proxy.travel != Vec2::ZERO || twist.angular != 0.0) {
         proxy.flags |= RESTLESS;

@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::joint_list::Ends;
 use super::pairs::{Found, Side};
 use super::table::{Column, LANES, Names, Table};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::{IN_SMALL_ISLAND, JointEnd, Params};
+use crate::layout::{IN_SMALL_ISLAND, NONE, PARTNER_HULLS, Params};
 
 /// Longer lists are not told apart in making packs.
 const SHORT_LIST: usize = 15;
@@ -59,40 +60,6 @@ impl Pack {
     }
 }
 
-/// A joint's end during a step, with what the solve needs of the joint.
-#[derive(Clone, Copy)]
-pub(crate) struct End {
-    pub now: JointEnd,
-    pub flags: u32,
-    pub length: f32,
-    pub damping: f32,
-    pub strength: f32,
-    /// The joint's place, if this is the end whose result is kept, and else `NONE`.
-    pub leads: u32,
-}
-
-/// The ends of one chunk's movers.
-#[derive(Default)]
-pub(crate) struct Ends {
-    pub all: Vec<End>,
-    /// Where each mover's ends start, and then where the last one's stop. It is empty in a world with no joints.
-    pub starts: Vec<u32>,
-}
-
-impl Ends {
-    #[inline(always)]
-    pub fn range(&self, index: u32) -> Range<usize> {
-        let mover = index as usize % CHUNK;
-        self.starts.get(mover..mover + 2).map_or(0..0, |starts| starts[0] as usize..starts[1] as usize)
-    }
-
-    #[inline(always)]
-    pub fn of(&mut self, index: u32) -> &mut [End] {
-        let range = self.range(index);
-        &mut self.all[range]
-    }
-}
-
 /// The lists of `CHUNK` consecutive movers.
 #[derive(Default)]
 pub(crate) struct Chunk {
@@ -120,6 +87,14 @@ impl Chunk {
     pub fn seat_of(&self, index: u32) -> (Range<usize>, usize) {
         let seat = usize::from(self.seats[index as usize % CHUNK]);
         (self.packs[seat / LANES].rows_of(seat % LANES), seat % LANES)
+    }
+
+    /// A mover's list, with only its partners and parts.
+    #[inline(always)]
+    pub fn names_of(&self, index: u32) -> impl Iterator<Item = HalfContact> {
+        let (rows, lane) = self.seat_of(index);
+        let names = move |row: usize| (self.table.names[row].partner[lane], self.table.parts_at(row, lane));
+        rows.map(names).map(|(partner, parts)| HalfContact { partner, parts, ..HalfContact::default() })
     }
 
     #[inline(always)]
@@ -179,6 +154,23 @@ pub(crate) fn sort_each(rows: &mut [Names]) {
     }
 }
 
+/// The same for a pack with hulls, whose lists may have several pairs with one partner.
+fn sort_by_parts(names: &mut [Names], parts: &mut [Column<u32>], list: &mut Vec<Side>) {
+    for lane in 0..LANES {
+        list.clear();
+        list.extend(names.iter().zip(&*parts).map(|(row, parts)| Side {
+            index: 0,
+            partner: row.partner[lane],
+            partner_slot: row.slot[lane],
+            parts: parts[lane],
+        }));
+        list.sort_unstable_by_key(|side| (side.partner_slot, side.parts));
+        for ((row, parts), side) in names.iter_mut().zip(&mut *parts).zip(&*list) {
+            (row.slot[lane], row.partner[lane], parts[lane]) = (side.partner_slot, side.partner, side.parts);
+        }
+    }
+}
+
 fn build(
     (params, arrays, found): (&Params, &Arrays, &[Found]),
     number: usize,
@@ -210,11 +202,14 @@ fn build(
     chunk.deal(start, counts, is_small, &mut cursors);
     chunk.table.reset(params, chunk.packs.last().map_or(0, |last| last.rows().end));
 
-    let names = &mut chunk.table.names;
+    let Table { names, parts, .. } = &mut chunk.table;
     sides().for_each(|side| {
         let cursor = &mut cursors[side.index as usize % CHUNK];
         let (row, lane) = (&mut names[*cursor as usize / LANES], *cursor as usize % LANES);
         (row.slot[lane], row.partner[lane]) = (side.partner_slot, side.partner);
+        if let Some(parts) = parts.get_mut(*cursor as usize / LANES) {
+            parts[lane] = side.parts;
+        }
         *cursor += LANES as u32;
     });
 }
@@ -228,7 +223,12 @@ pub(crate) fn build_lists(params: &Params, arrays: &Arrays, found: &[Found], chu
     chunks.par_iter_mut().enumerate().for_each_init(Vec::new, |arrived, (number, chunk)| {
         build((params, arrays, found), number, chunk, arrived);
         for pack in chunk.packs.iter().filter(|pack| pack.rows > 1) {
-            sort(&mut chunk.table.names[pack.rows()]);
+            let names = &mut chunk.table.names[pack.rows()];
+            let has_hulls = |row: &Names| row.partner.iter().any(|&name| name != NONE && name & PARTNER_HULLS != 0);
+            match chunk.table.parts.get_mut(pack.rows()).filter(|_| names.iter().any(has_hulls)) {
+                Some(parts) => sort_by_parts(names, parts, arrived),
+                None => sort(names),
+            }
         }
     });
 }

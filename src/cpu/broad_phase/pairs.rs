@@ -9,13 +9,14 @@ use rayon::prelude::*;
 
 use super::filter::{interact, senses, stirs};
 use super::region::{Region, region_of, regions_meet};
+use super::split::split;
 use super::{grid, tree};
 use crate::backend::MAX_PAIRS;
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::layout::{
-    ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_NAME, PARTNER_PASSIVE,
-    PARTNER_STATIC, Params, Properties, SENSOR, SLEEPS, STATIC,
+    ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME,
+    PARTNER_PASSIVE, PARTNER_STATIC, Params, Properties, SENSOR, SHAPE_HULLS, SLEEPS, STATIC,
 };
 use crate::{Error, Result, memory};
 
@@ -45,6 +46,7 @@ pub(crate) struct Side {
     pub index: u32,
     pub partner: u32,
     pub partner_slot: u32,
+    pub parts: u32,
 }
 
 /// What a search is for.
@@ -130,7 +132,13 @@ impl Found {
     /// Takes in a pair whose regions meet, unless its bodies ignore each other. Each is given as a half contact would name it,
     /// with its slot.
     #[inline(always)]
-    pub fn add(&mut self, arrays: &Arrays, (own, own_slot): (u32, u32), (other, other_slot): (u32, u32)) {
+    pub fn add(
+        &mut self,
+        params: &Params,
+        arrays: &Arrays,
+        (own, own_slot): (u32, u32),
+        (other, other_slot): (u32, u32),
+    ) {
         let (body, other_body) = (&arrays.properties[own_slot as usize], &arrays.properties[other_slot as usize]);
         if !interact(&arrays.joints, body, other_body, other_slot) {
             return;
@@ -158,14 +166,23 @@ impl Found {
         }) else {
             return;
         };
-        let (bits, mutual) = (partner & !PARTNER_NAME, partner & PARTNER_FIXED == 0);
-        if mutual || owner == own {
-            self.ours.push(Side { index: own, partner: other | bits, partner_slot: other_slot });
+        let has_hulls = (body.shape | other_body.shape) & SHAPE_HULLS != 0;
+        let (bits, mutual) =
+            ((partner & !PARTNER_NAME) | (PARTNER_HULLS * u32::from(has_hulls)), partner & PARTNER_FIXED == 0);
+        let mut take = |parts| {
+            if mutual || owner == own {
+                self.ours.push(Side { index: own, partner: other | bits, partner_slot: other_slot, parts });
+            }
+            if mutual || owner != own {
+                self.theirs.push(Side { index: other, partner: own | bits, partner_slot: own_slot, parts });
+            }
+            self.pairs += 1;
+        };
+        if has_hulls {
+            split(&arrays.scene(params, 0), [(own, own_slot), (other, other_slot)], take);
+        } else {
+            take(0);
         }
-        if mutual || owner != own {
-            self.theirs.push(Side { index: other, partner: own | bits, partner_slot: own_slot });
-        }
-        self.pairs += 1;
     }
 
     /// Ordinary chunks never add to the quota's count.
@@ -205,7 +222,7 @@ pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, fou
     let region = region_of(&proxies[index]);
     for &Node { centre, half, slot, .. } in tree::leaves_near(params, nodes, &region) {
         if regions_meet(params, &region, &Region::still(centre, half, properties[slot as usize].flags)) {
-            found.add(arrays, (index as u32, proxies[index].slot), (slot | PARTNER_STATIC, slot));
+            found.add(params, arrays, (index as u32, proxies[index].slot), (slot | PARTNER_STATIC, slot));
         }
     }
 }
@@ -225,7 +242,7 @@ fn search_from(params: &Params, arrays: &Arrays, index: usize, found: &mut Found
                     && other_index >= least_index
                     && regions_meet(params, &region, &region_of(other))
                 {
-                    found.add(arrays, (index as u32, own.slot), (other_index as u32, other.slot));
+                    found.add(params, arrays, (index as u32, own.slot), (other_index as u32, other.slot));
                 }
             }
         }

@@ -6,7 +6,7 @@ use glam::vec2;
 use crate::cpu::arrays::{bytes_of, resize_with_slack};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
 use crate::cpu::narrow_phase::pair::Surface;
-use crate::layout::{HAS_ROTATION, NONE, Params};
+use crate::layout::{HAS_HULLS, HAS_ROTATION, NONE, Params};
 
 pub(crate) const LANES: usize = 8;
 
@@ -71,6 +71,8 @@ pub(crate) struct Turning {
 #[derive(Default)]
 pub(crate) struct Table {
     pub names: Vec<Names>,
+    /// In a world with hulls.
+    pub parts: Vec<Column<u32>>,
     pub rows: Vec<Row>,
     pub notes: Vec<Notes>,
     /// In a world with rotation.
@@ -85,6 +87,7 @@ impl Table {
         self.names.clear();
         self.steps.clear();
         resize_with_slack(&mut self.names, rows);
+        resize_with_slack(&mut self.parts, if params.has(HAS_HULLS) { rows } else { 0 });
         resize_with_slack(&mut self.rows, rows);
         resize_with_slack(&mut self.notes, rows);
         resize_with_slack(&mut self.turning, if params.has(HAS_ROTATION) { rows } else { 0 });
@@ -92,8 +95,13 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        let Self { names, rows, notes, turning, steps } = self;
-        bytes_of(names) + bytes_of(rows) + bytes_of(notes) + bytes_of(turning) + bytes_of(steps)
+        let Self { names, parts, rows, notes, turning, steps } = self;
+        bytes_of(names) + bytes_of(parts) + bytes_of(rows) + bytes_of(notes) + bytes_of(turning) + bytes_of(steps)
+    }
+
+    #[inline(always)]
+    pub fn parts_at(&self, place: usize, lane: usize) -> u32 {
+        self.parts.get(place).map_or(0, |parts| parts[lane])
     }
 
     #[inline(always)]
@@ -103,6 +111,7 @@ impl Table {
         let [second, rolling, total_moment] = self.turning.get(place).map_or([0.0; 3], turning);
         HalfContact {
             partner: names.partner[lane],
+            parts: self.parts_at(place, lane),
             flags: row.flags[lane],
             impulse: Rows { first: row.first_impulse[lane], second, friction: row.friction_impulse[lane], rolling },
             step: self.steps.get(place).map_or(Rows::default(), |steps| steps.map(|column| column[lane])),

@@ -6,7 +6,7 @@ use crate::cpu::math::dimension::{Twist, Vector, swing, unrotate};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
+use crate::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, SHAPE_PARTS, STATIC};
 use crate::tuning::{CARRY_RATIO, FAST, GLANCE, HUGE, SINK, SINK_LIMIT};
 
 #[inline]
@@ -16,13 +16,12 @@ fn carries(carrier: &Proxy, carried: &Proxy) -> bool {
 
 /// When a move against the outline sinks deeper than `sink`, and the normal there. The time is `HUGE` if never.
 fn sinks(pair: &ContactPair, sink: f32, motion: Vector) -> (f32, Vector) {
-    let outline = pair.outline();
-    let core = outline.shrunk(sink * pair.size);
     // The plane between the two rules most moves out, for less than a sweep costs.
-    let plane = core.separation(pair.delta, pair.size);
-    let time = if plane.gap + motion.dot(plane.normal) > 0.0 { HUGE } else { core.sweep(pair.delta, motion) };
+    let plane = pair.bare_separation(sink * pair.size, pair.delta);
+    let is_clear = plane.gap + motion.dot(plane.normal) > 0.0;
+    let time = if is_clear { HUGE } else { pair.sweep(sink * pair.size, pair.delta, motion) };
     if time < 1.0 {
-        let touch = pair.separation_at(&outline, pair.delta + time * motion);
+        let touch = pair.separation_at(pair.delta + time * motion);
         if touch.solid && motion.dot(touch.normal) < -GLANCE * motion.length() {
             return (time, touch.normal);
         }
@@ -31,11 +30,12 @@ fn sinks(pair: &ContactPair, sink: f32, motion: Vector) -> (f32, Vector) {
 }
 
 /// The share of a move that keeps the body on its side of a partner that yields.
-fn share_before(h: f32, pair: &ContactPair, Twist { linear, angular }: Twist) -> f32 {
-    let (relative, fast, own) = (pair.relative(h, linear), FAST * pair.size, pair.own);
+fn share_before(h: f32, pair: &ContactPair, wanted: Twist) -> f32 {
+    let (relative, fast, rotation) = (pair.relative(h, wanted), FAST * pair.size, pair.own.rotation);
     // The move of the body's point that is nearest to the partner's centre.
-    let step =
-        linear + swing(angular, own.rotation.rotate(unrotate(own.rotation, -pair.delta).clamp(-own.half, own.half)));
+    let (arm, half) = pair.own_part();
+    let nearest = arm + rotation.rotate(unrotate(rotation, -pair.delta).clamp(-half, half));
+    let step = wanted.linear + swing(wanted.angular, nearest);
     let mut share = 1.0f32;
     if relative.length() > fast {
         let (time, normal) = sinks(pair, SINK, relative);
@@ -51,21 +51,22 @@ fn share_before(h: f32, pair: &ContactPair, Twist { linear, angular }: Twist) ->
 }
 
 /// A move turned along a partner that does not yield. `carry` gathers the part of it that the partner's own move forces.
-fn slid_along(h: f32, pair: &ContactPair, step: Vector, carry: &mut Vector) -> Vector {
+fn slid_along(h: f32, pair: &ContactPair, step: Twist, carry: &mut Vector) -> Twist {
     let relative = pair.relative(h, step);
     let (time, normal) = sinks(pair, SINK, relative);
     if time >= 1.0 {
         return step;
     }
     let outward = pair.outline_turn(h).rotate(normal);
-    *carry += outward * (-pair.relative(h, *carry).dot(normal)).max(0.0);
-    step - outward * relative.dot(normal) * (1.0 - time)
+    *carry += outward * (-pair.relative(h, Twist { linear: *carry, angular: 0.0 }).dot(normal)).max(0.0);
+    Twist { linear: step.linear - outward * relative.dot(normal) * (1.0 - time), ..step }
 }
 
 /// A move that ends where it would sink too deep into a partner that does not yield.
-fn stopped_at(h: f32, pair: &ContactPair, step: Vector) -> Vector {
+fn stopped_at(h: f32, pair: &ContactPair, step: Twist) -> Twist {
     let relative = pair.relative(h, step);
-    step - pair.outline_turn(h).rotate(relative) * (1.0 - sinks(pair, SINK_LIMIT, relative).0).max(0.0)
+    let lost = pair.outline_turn(h).rotate(relative) * (1.0 - sinks(pair, SINK_LIMIT, relative).0).max(0.0);
+    Twist { linear: step.linear - lost, ..step }
 }
 
 /// The move that the body makes, and the share of it that its partners left. Later rules overrule earlier ones:
@@ -84,14 +85,24 @@ pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struc
     let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
     let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
     let (in_order, mut carry) = (movers.chain(statics), Vector::<f32>::ZERO);
-    let mut step = in_order.clone().fold(share * step.linear, |step, pair| slid_along(h, pair, step, &mut carry));
+    let mut step = in_order.clone().fold(step * share, |step, pair| slid_along(h, pair, step, &mut carry));
     if own.proxy.flags & LINKED == 0 {
         // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
-        step -= (step - carry) * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, step - carry));
+        let own_move = step.linear - carry;
+        step.linear -= own_move * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, own_move));
     }
     step = in_order.clone().fold(step, |step, pair| stopped_at(h, pair, step));
-    if let Some(own) = &own.inscribed(scene.params) {
-        step = in_order.fold(step, |step, pair| stopped_at(h, &ContactPair { own, ..*pair }, step));
+    if let Some(circle) = &own.inscribed(scene.params) {
+        let has_parts = scene.properties[own.proxy.slot as usize].shape & SHAPE_PARTS != 0;
+        for pair in in_order.map(|pair| pair.inscribed(circle)) {
+            if has_parts && pair.other.proxy.flags & STATIC != 0 {
+                // Holding one part back could take another through, so the whole move and turn are cut short.
+                let left = sinks(&pair, SINK_LIMIT, pair.relative(h, step)).0.min(1.0);
+                (step, share) = (step * left, share * left);
+            } else {
+                step = stopped_at(h, &pair, step);
+            }
+        }
     }
-    (step, share)
+    (step.linear, share)
 }

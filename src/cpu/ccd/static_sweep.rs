@@ -7,11 +7,27 @@ use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::filter::interact;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::broad_phase::region::{Region, region_of};
+use crate::cpu::broad_phase::split::Swept;
 use crate::cpu::broad_phase::tree;
 use crate::cpu::math::periodic::nearest_image;
+use crate::cpu::narrow_phase::hull_distance::{separation_of_hulls, sweep_hulls};
 use crate::cpu::narrow_phase::outline::Outline;
-use crate::layout::{CONTACT_REFUSED, PARTNER_NAME, PARTNER_STATIC, Params, SENSOR, STRAYED};
+use crate::layout::{CONTACT_REFUSED, PARTNER_NAME, PARTNER_STATIC, Params, SENSOR, SHAPE_HULLS, STRAYED};
 use crate::tuning::{GLANCE, SINK_LIMIT};
+
+/// Each part is swept as the circle in it.
+fn share_before_hulls(params: &Params, own: &Swept, other: &Swept) -> f32 {
+    let (offset, mut share) = (own.travel, 1.0f32);
+    other.visit_parts(params, own, |their_part, our_part| {
+        let (ours, theirs) = (own.shape.hull(our_part).inscribed(), other.shape.hull(their_part));
+        let apart = (own.shape.centre - other.shape.centre) + (ours.arm - theirs.arm);
+        let start = nearest_image(params, apart + 0.5 * offset) - 0.5 * offset;
+        if offset.dot(separation_of_hulls(&ours, &theirs, start, ours.size).normal) < -GLANCE * offset.length() {
+            share = share.min(sweep_hulls(&ours, &theirs, (start, offset), SINK_LIMIT * ours.size, ours.size));
+        }
+    });
+    share
+}
 
 fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], index: u32) -> f32 {
     let (Arrays { properties, nodes, joints, .. }, scene) = (arrays, arrays.scene(params, params.substeps));
@@ -26,6 +42,11 @@ fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], inde
     for slot in tree::statics_near(params, nodes, &path) {
         let (other, name) = (&properties[slot as usize], slot | PARTNER_STATIC);
         if other.flags & SENSOR != 0 || !interact(joints, body, other, slot) || is_refused(name) {
+            continue;
+        }
+        if (body.shape | other.shape) & SHAPE_HULLS != 0 {
+            let swept = Swept { shape: scene.shape_of(&own), travel: offset, margin: 0.0 };
+            share = share.min(share_before_hulls(params, &swept, &Swept::of(&scene, name, slot)));
             continue;
         }
         let other = scene.partner(name);

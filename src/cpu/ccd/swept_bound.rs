@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use crate::cpu::math::dimension::AngVector;
+use crate::cpu::math::motion::reach_of_turns;
 use crate::cpu::math::real::{Real, VectorOps};
-use crate::layout::Proxy;
+use crate::layout::{Properties, Proxy};
 use crate::tuning::{SINK, TINY};
 
 /// How far `offset` is from the path that was searched.
@@ -46,9 +47,9 @@ pub(crate) fn share_within_bound(own: &Proxy, offset: Vec2, step: Vec2) -> f32 {
 
 /// The share of a box's turn that keeps its corners within its bound. `turned` is its turn so far in the step.
 #[inline]
-pub(crate) fn share_of_turn(own: &Proxy, half: Vec2, turned: AngVector, turn: AngVector) -> f32 {
-    let (corner, bound) = (half.length(), bound(own.margin, own.size));
-    if corner - own.half.min_element() <= bound || (turned + turn).abs() <= (bound / corner).max(turned.abs()) {
+pub(crate) fn share_of_turn(own: &Proxy, body: &Properties, turned: AngVector, turn: AngVector) -> f32 {
+    let (corner, bound) = (body.half.length(), bound(own.margin, own.size));
+    if reach_of_turns(body, own.half) <= bound || (turned + turn).abs() <= (bound / corner).max(turned.abs()) {
         return 1.0;
     }
     (((bound / corner).copysign(turn) - turned) / turn).max(0.0)

@@ -75,7 +75,7 @@ impl Islands {
             // Two that yield are both solved, and their first side joins them.
             ours.iter()
                 .filter(|side| side.partner & PARTNER_FIXED == 0)
-                .for_each(|side| sets.unite(side.index, side.partner));
+                .for_each(|side| sets.unite(side.index, side.partner & PARTNER_INDEX));
             for side in ours.iter().chain(theirs) {
                 partners[side.index as usize] += 1;
                 let other = side.partner & PARTNER_INDEX;

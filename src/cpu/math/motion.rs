@@ -1,7 +1,7 @@
 //! A body's motion apart from its contacts.
 
-use super::dimension::{Twist, Vector, bounded};
-use crate::layout::{DYNAMIC, LIMITED, Motion, Params, Properties, STATIC};
+use super::dimension::{AngVector, Twist, Vector, bounded};
+use crate::layout::{DYNAMIC, LIMITED, Motion, Params, Properties, SHAPE_PARTS, STATIC};
 
 #[inline]
 pub(crate) fn under_top_speed(body: &Properties, velocity: Vector) -> Vector {
@@ -33,4 +33,17 @@ pub(crate) fn acceleration_of(params: &Params, body: &Properties, velocity: Vect
 #[inline]
 pub(crate) fn free_travel(params: &Params, velocity: Vector, acceleration: Vector) -> Vector {
     params.dt * (velocity + 0.5 * (params.dt + params.h) * acceleration)
+}
+
+/// The most that a body turns in a step, if it meets nothing.
+#[inline]
+pub(crate) fn greatest_turn(params: &Params, body: &Properties, twist: Twist) -> AngVector {
+    params.dt * (twist.angular.abs() + params.dt * body.angular_acceleration.abs())
+}
+
+/// The farthest that any turn takes a body out of what was searched for it: its upright box, or else each of its parts.
+#[inline]
+pub(crate) fn reach_of_turns(body: &Properties, upright_half: Vector) -> f32 {
+    let corner = body.half.length();
+    if body.shape & SHAPE_PARTS != 0 { 2.0 * corner } else { corner - upright_half.min_element() }
 }

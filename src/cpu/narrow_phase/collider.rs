@@ -1,11 +1,12 @@
 //! A body as a pair sees it, at the start of a substep.
 
+use super::hull::Placed;
 use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, turned};
 use crate::cpu::math::motion::starting_twist;
 use crate::cpu::math::real::Real;
 use crate::layout::{
-    ASLEEP, CIRCLE, DYNAMIC, HAS_ROTATION, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params, Properties,
-    Proxy, Report, State,
+    ASLEEP, CIRCLE, DYNAMIC, HAS_HULLS, HAS_ROTATION, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params,
+    Properties, Proxy, Report, ShapeVector, State,
 };
 
 /// The state of every static.
@@ -49,6 +50,7 @@ pub(crate) struct Scene<'a> {
     pub params: &'a Params,
     pub properties: &'a [Properties],
     pub motions: &'a [Motion],
+    pub shapes: &'a [ShapeVector],
     pub proxies: &'a [Proxy],
     pub states: &'a [State],
     /// In a small island, each mover's place in `states`. Otherwise it is empty, and that place is its index.
@@ -85,15 +87,21 @@ impl Collider {
         self.proxy.flags & CIRCLE != 0
     }
 
-    /// The largest circle in a box that may be turning. No turn takes that into anything, as it may a corner.
+    /// The largest circle in a box that may be turning, or in the box that stands for a shape with hulls.
+    /// No turn takes that into anything, as it may a corner.
     pub fn inscribed(&self, params: &Params) -> Option<Self> {
         let (proxy, half) =
             (Proxy { flags: self.proxy.flags | CIRCLE, ..self.proxy }, Vector::<f32>::splat(self.proxy.size));
-        (params.has(HAS_ROTATION) && !self.is_circle()).then_some(Self { proxy, half, rotation: UNTURNED, ..*self })
+        (params.has(HAS_ROTATION | HAS_HULLS) && !self.is_circle()).then_some(Self {
+            proxy,
+            half,
+            rotation: UNTURNED,
+            ..*self
+        })
     }
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn place_of(&self, index: u32) -> usize {
         self.places.get(index as usize).map_or(index, |&place| place) as usize
@@ -108,9 +116,9 @@ impl Scene<'_> {
     /// A static, as if it were a mover.
     #[inline(always)]
     pub fn static_proxy(&self, slot: u32) -> Proxy {
-        let Properties { half, friction_root, restitution, rolling_friction, flags, .. } =
+        let Properties { half, friction_root, restitution, rolling_friction, flags, size, .. } =
             self.properties[slot as usize];
-        let (origin, size) = (self.motions[slot as usize].position, half.min_element());
+        let origin = self.motions[slot as usize].position;
         Proxy { origin, half, friction_root, restitution, rolling_friction, flags, slot, size, ..Proxy::default() }
     }
 
@@ -148,6 +156,12 @@ impl Scene<'_> {
         let slot = proxy.slot as usize;
         let rotation = turned(self.motions[slot].rotation, state.turn);
         Collider { proxy, state, half: self.properties[slot].half, rotation }
+    }
+
+    /// Its whole shape, as that is turned, at the place where its step began.
+    pub fn shape_of(&self, body: &Collider) -> Placed<'a> {
+        let properties = &self.properties[body.proxy.slot as usize];
+        Placed::new(self.shapes, properties, body.proxy.origin, body.rotation)
     }
 
     #[inline(always)]

@@ -72,6 +72,8 @@ pub(crate) struct Start {
 pub(crate) struct HalfContact {
     /// `PARTNER_*` bits.
     pub partner: u32,
+    /// As `CachedContact::parts`.
+    pub parts: u32,
     /// `CONTACT_*` bits.
     pub flags: u32,
     /// Per substep.
@@ -117,7 +119,9 @@ impl HalfContact {
     }
 
     #[inline(always)]
-    pub fn pair<'a>(&self, scene: &Scene, own: &'a Collider) -> ContactPair<'a> {
-        ContactPair { surface: self.surface, ..ContactPair::new(scene, own, self.partner) }
+    pub fn pair<'a>(&self, scene: &Scene<'a>, own: &'a Collider) -> ContactPair<'a> {
+        let mut pair = ContactPair::new(scene, own, self.partner, self.parts);
+        pair.surface = self.surface;
+        pair
     }
 }

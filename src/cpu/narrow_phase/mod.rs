@@ -3,7 +3,12 @@
 pub(crate) mod boxes;
 pub(crate) mod collider;
 pub(crate) mod half_contact;
+pub(crate) mod hull;
+pub(crate) mod hull_contact;
+pub(crate) mod hull_distance;
+pub(crate) mod hull_pair;
 pub(crate) mod internal_edges;
+mod joins;
 pub(crate) mod manifold;
 pub(crate) mod outline;
 pub(crate) mod pair;

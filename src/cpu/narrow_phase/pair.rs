@@ -6,15 +6,20 @@
 use glam::vec2;
 
 use super::collider::{Collider, Scene};
+use super::hull::{Hull, internal_edges_in};
+use super::hull_distance::{separation_of_hulls, sweep_hulls};
+use super::hull_pair::{HullPair, parts_in};
 use super::internal_edges::{across_internal_edges, is_exposed};
 use super::manifold::Manifold;
 use super::outline::Outline;
 use super::rounded_box::{RoundedBox, Separation};
 use super::shape_pair::{ShapePair, leads};
-use crate::cpu::math::dimension::{AngVector, Rotation, UNTURNED, Vector, swing, turned, unrotate, upright_half};
+use crate::cpu::math::dimension::{
+    AngVector, Rotation, Twist, UNTURNED, Vector, swing, turned, unrotate, upright_half,
+};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::Real;
-use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_STATIC, Proxy};
+use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy};
 use crate::tuning::CORNER_SLOP;
 
 /// What a pair's surfaces make of it. A hook may change these from what its bodies have.
@@ -66,10 +71,13 @@ impl<R: Real> Material<R> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct ContactPair<'a> {
     pub own: &'a Collider,
     /// One that does not yield has no inverse mass here.
     pub other: Collider,
+    /// With `PARTNER_HULLS`, the two parts. The next two fields are then theirs.
+    pub hulls: Option<HullPair<'a>>,
     /// From the partner's centre to the body's.
     pub delta: Vector,
     /// The length that tolerances are measured in: the smaller size among those that can be pushed.
@@ -82,10 +90,20 @@ fn nudge(slot: u32) -> Vector {
     vec2((slot.wrapping_mul(0xC13F_A9A9) >> 8) as f32, (slot.wrapping_mul(0x91E1_0DA5) >> 8) as f32)
 }
 
+/// A chain is the large one, and so is whatever does not yield.
+#[inline(never)]
+fn hulls_of<'a>(scene: &Scene<'a>, own: &Collider, other: &Collider, parts: u32) -> HullPair<'a> {
+    let (ours, theirs) = (scene.shape_of(own), scene.shape_of(other));
+    let [own_part, other_part] = parts_in(parts, (own.proxy.slot, ours.shape), (other.proxy.slot, theirs.shape));
+    let is_smaller = || leads(&own.shape(), &other.shape(), own.proxy.slot < other.proxy.slot);
+    let leads = !ours.is_chain() && (other.proxy.inv_mass == 0.0 || is_smaller());
+    HullPair { own: ours.hull(own_part), other: theirs.hull(other_part), leads }
+}
+
 impl<'a> ContactPair<'a> {
     /// With the surface that the two bodies' materials give.
     #[inline(always)]
-    pub fn new(scene: &Scene, own: &'a Collider, partner: u32) -> Self {
+    pub fn new(scene: &Scene<'a>, own: &'a Collider, partner: u32, parts: u32) -> Self {
         let (params, mut other) = (scene.params, scene.partner(partner));
         let mut size = own.proxy.size;
         if partner & PARTNER_FIXED != 0 {
@@ -93,20 +111,33 @@ impl<'a> ContactPair<'a> {
         } else {
             size = size.min(other.proxy.size);
         }
-        let apart = nearest_image(params, own.proxy.origin - other.proxy.origin);
-        let mut delta = nearest_image(params, apart + (own.state.offset - other.state.offset));
+        let (mut apart, mut hulls) = (own.proxy.origin - other.proxy.origin, None);
+        if partner & PARTNER_HULLS != 0 {
+            let pair = hulls_of(scene, own, &other, parts);
+            size = if partner & PARTNER_FIXED != 0 { pair.own.size } else { pair.own.size.min(pair.other.size) };
+            (apart, hulls) = (apart + (pair.own.arm - pair.other.arm), Some(pair));
+        }
+        let mut delta = nearest_image(params, nearest_image(params, apart) + (own.state.offset - other.state.offset));
         if delta == Vector::<f32>::ZERO {
             delta = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * size);
         }
-        let is_in_tree = partner & PARTNER_STATIC != 0;
+        let shape = if partner & PARTNER_STATIC != 0 { scene.properties[other.proxy.slot as usize].shape } else { 0 };
         let (friction, restitution) = Material::of(&own.proxy).friction_and_restitution(&Material::of(&other.proxy));
-        let surface = Surface {
-            friction,
-            restitution,
-            speed: 0.0,
-            internal_edges: if is_in_tree { scene.properties[other.proxy.slot as usize].internal_edges } else { 0 },
-        };
-        Self { own, other, delta, size, surface }
+        let surface = Surface { friction, restitution, speed: 0.0, internal_edges: internal_edges_in(shape) };
+        Self { own, other, hulls, delta, size, surface }
+    }
+
+    /// The same pair, with the body's box or part replaced by the largest circle in it. `circle` is that of its box.
+    pub fn inscribed(&self, circle: &'a Collider) -> Self {
+        match self.hulls {
+            Some(hulls) => Self { hulls: Some(HullPair { own: hulls.own.inscribed(), ..hulls }), ..*self },
+            None => Self { own: circle, ..*self },
+        }
+    }
+
+    /// From the body's centre to that of the part that touches, and the half extents of that part.
+    pub fn own_part(&self) -> (Vector, Vector) {
+        self.hulls.map_or((Vector::<f32>::ZERO, self.own.half), |hulls| (hulls.own.arm, hulls.own.half()))
     }
 
     #[inline(always)]
@@ -116,7 +147,10 @@ impl<'a> ContactPair<'a> {
 
     #[inline(always)]
     pub fn rolling_arm(&self) -> f32 {
-        Material::of(&self.own.proxy).rolling_arm(&Material::of(&self.other.proxy))
+        let (own, other) = (Material::of(&self.own.proxy), Material::of(&self.other.proxy));
+        let Some(hulls) = &self.hulls else { return own.rolling_arm(&other) };
+        let of_part = |material, part: &Hull| Material { size: part.size, is_circle: part.count == 1, ..material };
+        of_part(own, &hulls.own).rolling_arm(&of_part(other, &hulls.other))
     }
 
     #[inline(always)]
@@ -125,13 +159,17 @@ impl<'a> ContactPair<'a> {
     }
 
     #[inline(always)]
-    pub fn outline(&self) -> Outline {
+    fn outline(&self) -> Outline {
         if self.leads() { Outline::of(&self.other, self.own) } else { Outline::of(self.own, &self.other) }
     }
 
     /// The outline turns with the larger box.
     #[inline]
     fn outline_omega(&self) -> AngVector {
+        if let Some(hulls) = &self.hulls {
+            let larger = if hulls.leads { &self.other } else { self.own };
+            return if hulls.ranked().1.count == 1 { 0.0 } else { larger.state.omega };
+        }
         let larger = if self.leads() { &self.other } else { self.own };
         if larger.is_circle() { 0.0 } else { larger.state.omega }
     }
@@ -144,22 +182,59 @@ impl<'a> ContactPair<'a> {
 
     /// The body's move in a substep, as it is against the outline.
     #[inline]
-    pub fn relative(&self, h: f32, displacement: Vector) -> Vector {
-        let (turn, moved) = (self.outline_turn(h), displacement - h * self.other.state.velocity);
+    pub fn relative(&self, h: f32, step: Twist) -> Vector {
+        let (turn, mut moved) = (self.outline_turn(h), step.linear - h * self.other.state.velocity);
+        if let Some(HullPair { own, other, .. }) = &self.hulls {
+            let chord = |arm, turn| turned(arm, turn) - arm;
+            moved += chord(own.arm, step.angular) - chord(other.arm, h * self.other.state.omega);
+        }
         unrotate(turn, moved) + unrotate(turn - UNTURNED, self.delta)
     }
 
     /// How fast the offset moves against the outline.
     #[inline]
     pub fn velocity(&self) -> Vector {
-        (self.own.state.velocity - self.other.state.velocity) - swing(self.outline_omega(), self.delta)
+        let mut velocity = self.own.state.velocity - self.other.state.velocity;
+        if let Some(HullPair { own, other, .. }) = &self.hulls {
+            velocity += swing(self.own.state.omega, own.arm) - swing(self.other.state.omega, other.arm);
+        }
+        velocity - swing(self.outline_omega(), self.delta)
+    }
+
+    /// Whether its outline has corners, which have to meet by more than a graze.
+    pub fn is_sharp(&self) -> bool {
+        self.hulls.map_or_else(|| self.outline().is_sharp(), |hulls| hulls.own.radius + hulls.other.radius == 0.0)
+    }
+
+    /// The multiple of `motion` after which an offset of `start` overlaps by `inset`: 0 if it does, and `HUGE` if never.
+    #[inline]
+    pub fn sweep(&self, inset: f32, start: Vector, motion: Vector) -> f32 {
+        match self.hulls.as_ref().map(HullPair::ranked) {
+            Some((small, large, side)) => sweep_hulls(small, large, (side * start, side * motion), inset, self.size),
+            None => self.outline().shrunk(inset).sweep(start, motion),
+        }
+    }
+
+    /// Where an offset lies against the outline, once that is `inset`, with no face or join covered.
+    #[inline]
+    pub fn bare_separation(&self, inset: f32, delta: Vector) -> Separation {
+        let Some((small, large, side)) = self.hulls.as_ref().map(HullPair::ranked) else {
+            return self.outline().shrunk(inset).separation(delta, self.size);
+        };
+        let found = separation_of_hulls(small, large, side * delta, self.size);
+        Separation { normal: side * found.normal, gap: found.gap + inset, solid: true }
     }
 
     /// The pair's separation when its centres are `delta` apart.
     #[inline(always)]
-    pub fn separation_at(&self, outline: &Outline, delta: Vector) -> Separation {
+    pub fn separation_at(&self, delta: Vector) -> Separation {
+        if self.hulls.is_some() {
+            let manifold = self.manifold_by_outline(delta);
+            return Separation { normal: manifold.normal, gap: manifold.gap(), solid: manifold.solid };
+        }
+        let outline = self.outline();
         let (plain, edges) = (outline.separation(delta, self.size), self.surface.internal_edges);
-        let shape = match *outline {
+        let shape = match outline {
             _ if edges == 0 => return plain,
             Outline::Rounded { shape, .. } => shape,
             Outline::Octagon(_) if is_exposed(plain.normal, edges) => return plain,
@@ -190,16 +265,20 @@ impl<'a> ContactPair<'a> {
     #[inline(never)]
     fn manifold_by_outline(&self, delta: Vector) -> Manifold {
         let (own, other) = (&self.own.proxy, &self.other.proxy);
-        let shapes = ShapePair::new(&self.own.shape(), &self.other.shape(), own.slot < other.slot, delta);
         let turns = own.inv_unit_inertia + other.inv_unit_inertia > 0.0;
+        if let Some(hulls) = &self.hulls {
+            let touch = hulls.touch(delta, self.size, self.surface.internal_edges);
+            return hulls.manifold(&touch, delta, self.size, (own.slot < other.slot, turns));
+        }
+        let shapes = ShapePair::new(&self.own.shape(), &self.other.shape(), own.slot < other.slot, delta);
         let least_width = if self.surface.internal_edges == 0 { CORNER_SLOP * self.size } else { 0.0 };
-        shapes.manifold(self.separation_at(&self.outline(), delta), turns, self.size, least_width)
+        shapes.manifold(self.separation_at(delta), turns, self.size, least_width)
     }
 
     /// The normal where the pair's free paths meet, from `start`, or else at `otherwise`.
     pub fn normal_on_paths(&self, start: Vector, otherwise: Vector) -> Vector {
-        let (outline, travel) = (self.outline(), self.own.proxy.travel - self.other.proxy.travel);
-        let time = outline.sweep(start, travel);
-        self.separation_at(&outline, if time <= 1.0 { start + time * travel } else { otherwise }).normal
+        let travel = self.own.proxy.travel - self.other.proxy.travel;
+        let time = self.sweep(0.0, start, travel);
+        self.separation_at(if time <= 1.0 { start + time * travel } else { otherwise }).normal
     }
 }

@@ -8,7 +8,9 @@ use super::pair::{ContactPair, Surface};
 use crate::HookContact;
 use crate::cpu::math::dimension::UNTURNED;
 use crate::hook::Hook;
-use crate::layout::{EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, OptionalState, Params, SURFACED};
+use crate::layout::{
+    EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, OptionalState, Params, SHAPE_HULLS, SURFACED,
+};
 use crate::tuning::{HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
 
 /// The box around the statics that a body passes through, measured from the body.
@@ -21,11 +23,12 @@ pub(crate) struct Opening {
 impl Opening {
     pub const NONE: Self = Self { low: Vec2::splat(HUGE), high: Vec2::splat(-HUGE) };
 
-    /// A turned box covers no face, so it uncovers none.
-    pub fn widen(&mut self, pair: &ContactPair) {
-        if pair.other.rotation == UNTURNED {
-            (self.low, self.high) =
-                (self.low.min(-pair.delta - pair.other.half), self.high.max(pair.other.half - pair.delta));
+    /// A turned box or a hull covers no face, so it uncovers none.
+    pub fn widen(&mut self, scene: &Scene, pair: &ContactPair) {
+        if pair.other.rotation == UNTURNED && scene.properties[pair.other.proxy.slot as usize].shape & SHAPE_HULLS == 0
+        {
+            let delta = pair.delta - pair.own_part().0;
+            (self.low, self.high) = (self.low.min(-delta - pair.other.half), self.high.max(pair.other.half - delta));
         }
     }
 
@@ -34,7 +37,8 @@ impl Opening {
         if pair.surface.internal_edges == 0 || *self == Self::NONE {
             return 0;
         }
-        let (half, low, high) = (pair.other.half, self.low + pair.delta, self.high + pair.delta);
+        let delta = pair.delta - pair.own_part().0;
+        let (half, low, high) = (pair.other.half, self.low + delta, self.high + delta);
         let slack = flush_tolerance(pair.other.proxy.origin, half);
         let sides = |axis: usize, before_side, after_side| {
             let (edge, other) = (half[axis] + slack[axis], 1 - axis);

@@ -7,16 +7,18 @@ use super::contact::{Constraint, Terms, restarted, share_above_mean};
 use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast, time_taken};
 use super::integrate::{Chase, Gathered, accelerated, integrated};
 use super::joint::JointRows;
+use super::joint_rows::JointBlock;
 use super::mass_split::{Stiffness, joints_with_rows};
 use super::restart::{Excess, followed};
 use crate::cpu::broad_phase::filter::{is_watched, owns};
-use crate::cpu::broad_phase::lists::End;
+use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
 use crate::cpu::math::dimension::{InvMass, Twist};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::layout::{
-    CONTACT_HELD, CONTACT_HIT, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, LOADED, MAY_STOP, PARTNER_FIXED,
-    PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT, Report, State,
+    CONTACT_HELD, CONTACT_HIT, CONTACT_NOMINATED, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, JOINT_GENERIC, LOADED,
+    MAY_STOP, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_STATIC, Proxy, REPORT_HIT, Report,
+    State,
 };
 use crate::tuning::{ELASTIC, HUGE, MAX_WAIT};
 
@@ -58,6 +60,7 @@ impl<T> Measured<T> {
 pub(crate) type MeasuredContact = Option<Measured<Constraint>>;
 /// Nor has a joint that has snapped.
 pub(crate) type MeasuredJoint = Option<Measured<JointRows>>;
+pub(crate) type MeasuredBlock = Option<Measured<JointBlock>>;
 
 #[inline(always)]
 pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfContact) -> MeasuredContact {
@@ -95,11 +98,22 @@ pub(crate) fn reweigh_contact(scene: &Scene, own: &State, partner: u32, measured
     measured.rows = Constraint::new(measured.rows.manifold, terms);
 }
 
-#[inline]
-pub(crate) fn measure_joint(scene: &Scene, own: &State, end: &End) -> MeasuredJoint {
+#[inline(always)]
+fn measure_end<T>(scene: &Scene, end: &End, rows: impl FnOnce(&State) -> T) -> Option<Measured<T>> {
     let (name, other) = (end.now.partner, scene.state_of(end.now.partner));
     let partner = (scene.proxies.get((name & PARTNER_INDEX) as usize), &other);
-    (end.now.snapped == 0).then(|| Measured::new(scene, JointRows::new(scene.params, end, own, &other), name, partner))
+    (end.now.snapped == 0).then(|| Measured::new(scene, rows(&other), name, partner))
+}
+
+#[inline]
+pub(crate) fn measure_joint(scene: &Scene, own: &State, end: &End) -> MeasuredJoint {
+    let rows = |other: &State| JointRows::new(scene.params, end, own, other);
+    if end.flags & JOINT_GENERIC == 0 { measure_end(scene, end, rows) } else { None }
+}
+
+pub(crate) fn measure_block(scene: &Scene, own: &State, (end, generic): (&End, &GenericEnd)) -> MeasuredBlock {
+    let block = |other: &State| generic.block(scene.params, &end.now, own, other);
+    if end.flags & JOINT_GENERIC != 0 { measure_end(scene, end, block) } else { None }
 }
 
 /// A body with its rows.
@@ -112,6 +126,9 @@ pub(crate) struct BodySweep<'a> {
     pub constraints: &'a [MeasuredContact],
     pub ends: &'a mut [End],
     pub joints: &'a [MeasuredJoint],
+    /// These two are empty in a world with no generic joint.
+    pub generic_ends: &'a mut [GenericEnd],
+    pub blocks: &'a [MeasuredBlock],
 }
 
 fn with_rows<'a, A, B>(all: &'a mut [A], rows: &'a [Option<B>]) -> impl Iterator<Item = (&'a mut A, &'a B)> {
@@ -167,6 +184,12 @@ fn note_hit(scene: &Scene, index: u32, contact: &mut HalfContact, impact: &Impac
 }
 
 impl BodySweep<'_> {
+    #[inline(always)]
+    fn with_blocks(&mut self) -> impl Iterator<Item = (&mut End, &mut GenericEnd, &Measured<JointBlock>)> {
+        let all = self.ends.iter_mut().zip(&mut *self.generic_ends).zip(self.blocks);
+        all.filter_map(|((end, generic), measured)| Some((end, generic, measured.as_ref()?)))
+    }
+
     /// Adds a substep's acceleration and the last one's impulses to a state.
     #[inline]
     pub fn warm_start(&mut self, state: State) -> State {
@@ -179,6 +202,9 @@ impl BodySweep<'_> {
         for (end, measured) in with_rows(self.ends, self.joints) {
             impulse = impulse + measured.rows.begin(params, end, state.velocity - measured.twist(scene).linear);
         }
+        for (_, generic, measured) in self.with_blocks() {
+            impulse = impulse + generic.begin(params, &measured.rows, state.twist(), measured.twist(scene));
+        }
         let acceleration = Twist { linear: own.acceleration, angular: own.angular_acceleration };
         let twist = accelerated(params, state.twist(), acceleration, own.inv_masses().response(impulse));
         State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }
@@ -189,6 +215,9 @@ impl BodySweep<'_> {
     #[inline]
     pub fn split(&mut self, state: State) -> State {
         let mut stiffness = Stiffness::of_joints(joints_with_rows(self.ends), self.proxy.inv_unit_inertia);
+        if self.proxy.inv_unit_inertia > 0.0 && !self.blocks.is_empty() {
+            stiffness.add_turn_of_joints(self.ends);
+        }
         for (_, measured) in with_rows(self.contacts, self.constraints) {
             let Constraint { manifold, terms, .. } = &measured.rows;
             stiffness.add_contact(manifold, terms.weight, terms.friction, terms.rolling_arm);
@@ -210,6 +239,10 @@ impl BodySweep<'_> {
             let (driven, part) = measured.driven_and_part(scene, end.now.partner);
             excess = excess + measured.rows.excess((params, pass), end, driven.linear, part);
         }
+        for (end, generic, measured) in self.with_blocks() {
+            let (driven, part) = measured.driven_and_part(scene, end.now.partner);
+            excess = excess + generic.excess((params, pass), &measured.rows, driven, part);
+        }
         excess
     }
 
@@ -220,6 +253,7 @@ impl BodySweep<'_> {
             contact.impulse = restarted(contact.impulse, contact.mean_impulse, cut);
         }
         with_rows(self.ends, self.joints).for_each(|(end, _)| JointRows::restart(end, cut));
+        self.with_blocks().for_each(|(_, generic, measured)| generic.restart(&measured.rows, cut));
     }
 
     #[inline]
@@ -233,11 +267,19 @@ impl BodySweep<'_> {
         nomination
     }
 
+    /// A nominee may have several parts, and the next sweep has to know which one was meant.
+    pub fn mark_nominated(&mut self, Nomination { status, parts, .. }: Nomination) {
+        for contact in self.contacts.iter_mut().filter(|contact| contact.partner & PARTNER_HULLS != 0) {
+            let is_meant = contact.partner & PARTNER_NAME == status & PARTNER_NAME && contact.parts == parts;
+            contact.flags = contact.flags & !CONTACT_NOMINATED | if is_meant { CONTACT_NOMINATED } else { 0 };
+        }
+    }
+
     /// Marks the pairs that collide in this substep, and those that wait. A waiting pair bears nothing, so a bed of them
     /// would be crushed: beside a load, a pair that cannot collide at once is soft.
-    /// `is_agreed` is given the partner and the time. Returns the earliest of the impacts that are left.
+    /// `is_agreed` is given the contact and the time. Returns the earliest of the impacts that are left.
     #[inline]
-    pub fn choose_impacts(&mut self, is_agreed: impl Fn(u32, f32) -> bool) -> Nomination {
+    pub fn choose_impacts(&mut self, mut is_agreed: impl FnMut(&HalfContact, f32) -> bool) -> Nomination {
         let (scene, params, mut nomination) = (self.scene, self.scene.params, Nomination::NOBODY);
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
             contact.flags &= !(CONTACT_HELD | CONTACT_STRIKES);
@@ -251,7 +293,7 @@ impl BodySweep<'_> {
                 contact.flags |= CONTACT_HELD;
             } else if contact.waited() >= MAX_WAIT {
                 continue;
-            } else if is_agreed(contact.partner, impact.due(params, contact)) {
+            } else if is_agreed(contact, impact.due(params, contact)) {
                 contact.flags |= CONTACT_HELD | CONTACT_STRIKES;
                 // Dull impacts count as waits, or a stack would hand its fall back and forth and never bear a load.
                 // So do overdue ones, or a light body would rattle for ever under a heavy one.
@@ -318,6 +360,9 @@ impl BodySweep<'_> {
         for (end, measured) in with_rows(self.ends, self.joints) {
             change = change + measured.rows.relax((scene.params, pass), end, own.linear - measured.twist(scene).linear);
         }
+        for (_, generic, measured) in self.with_blocks() {
+            change = change + generic.relax((scene.params, pass), &measured.rows, own, measured.twist(scene));
+        }
         self.proxy.inv_masses().response(change)
     }
 
@@ -356,6 +401,9 @@ impl BodySweep<'_> {
         }
         for (end, measured) in with_rows(self.ends, self.joints) {
             gathered.push = gathered.push + measured.rows.finish((params, pass), end);
+        }
+        for (end, generic, measured) in self.with_blocks() {
+            gathered.push = gathered.push + generic.finish((params, pass), &measured.rows, &mut end.now);
         }
         integrated(scene, self.index, self.contacts, twist, &gathered)
     }

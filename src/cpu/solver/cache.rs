@@ -25,13 +25,13 @@ pub(crate) struct Collected {
     pub reports: Vec<Report>,
 }
 
-/// What the last step left of the pair of two slots.
+/// What the last step left of the pair of two slots, and of those parts.
 #[inline]
-pub(crate) fn cached(history: &History, slot: u32, other: u32, partner: u32) -> Option<&CachedContact> {
+pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts): (u32, u32)) -> Option<&CachedContact> {
     let (owner, partner) = if owns(slot, other, partner) { (slot, other) } else { (other, slot) };
     let contacts = history.of(owner as usize);
     contacts
-        .binary_search_by_key(&partner, |contact| contact.partner & PARTNER_INDEX)
+        .binary_search_by_key(&(partner, parts), |contact| (contact.partner & PARTNER_INDEX, contact.parts))
         .ok()
         .map(|place| &contacts[place])
 }
@@ -52,7 +52,7 @@ fn report_sensor(scene: &Scene, index: u32, contact: &HalfContact, reports: &mut
     let own = scene.mover(index);
     let end = contact.pair(scene, &own);
     let overlapped = if contact.flags & CONTACT_SENSED != 0 { SENSED_OVERLAP } else { 0 };
-    let is_near = end.outline().separation(end.delta, end.size).gap < CONTACT_TOLERANCE * end.size;
+    let is_near = end.bare_separation(0.0, end.delta).gap < CONTACT_TOLERANCE * end.size;
     let sensed = overlapped | if is_near { SENSED_NEAR } else { 0 };
     for (sensor, visitor) in [(&own.proxy, &end.other.proxy), (&end.other.proxy, &own.proxy)] {
         if sensed != 0 && senses(sensor.flags, visitor.flags) {
@@ -67,7 +67,8 @@ fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vec2 {
     let own = scene.mover(index);
     let end = contact.pair(scene, &own);
     let remainder = |proxy: &Proxy| scene.motions[proxy.slot as usize].remainder;
-    let apart = nearest_image(scene.params, own.proxy.origin - end.other.proxy.origin);
+    let arms = end.hulls.map_or(Vec2::ZERO, |hulls| hulls.own.arm - hulls.other.arm);
+    let apart = nearest_image(scene.params, own.proxy.origin - end.other.proxy.origin + arms);
     end.normal_on_paths(apart + (remainder(&own.proxy) - remainder(&end.other.proxy)), end.delta)
 }
 
@@ -100,6 +101,7 @@ fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, coll
         mean_load: load_of(&contact.mean_impulse),
         friction_impulse: contact.total_friction,
         moment: contact.total_moment,
+        parts: contact.parts,
     });
     if is_watched(scene.params, body_flags) {
         let about = scene.report_of(REPORT_CONTACT, slot, partner_slot);

@@ -6,8 +6,8 @@ use crate::tuning::LEAK;
 /// One of a substep's passes.
 #[derive(Clone, Copy)]
 pub(crate) struct Pass {
-    momentum: f32,
-    stride: f32,
+    pub momentum: f32,
+    pub stride: f32,
     /// All the passes move a slow mode as far as this many plain ones would.
     pub gain: f32,
     /// Share of its impulse that a row sheds in a plain pass.

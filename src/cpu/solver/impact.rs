@@ -9,7 +9,7 @@ use crate::cpu::math::real::Real;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::manifold::{Manifold, ManifoldPoint};
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::layout::{LINKED, MAY_STOP, NO_NOMINEE, PARTNER_NAME, Params};
+use crate::layout::{LINKED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME, Params};
 use crate::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 #[derive(Clone, Copy)]
@@ -29,9 +29,12 @@ impl Impact {
     }
 
     /// Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
+    /// A chain has no thickness, so it goes ahead of whatever rests behind it.
     #[inline(always)]
     pub fn due(&self, params: &Params, contact: &HalfContact) -> f32 {
-        if self.time < 0.0 { self.time - contact.waited() as f32 * params.h } else { self.time }
+        let is_wall = contact.partner & (PARTNER_FIXED | PARTNER_HULLS) == PARTNER_FIXED | PARTNER_HULLS;
+        let time = if self.time < 0.0 { self.time - contact.waited() as f32 * params.h } else { self.time };
+        if is_wall { time - 2.0 * SIMULTANEOUS * params.h } else { time }
     }
 }
 
@@ -41,10 +44,11 @@ pub(crate) struct Nomination {
     /// As `State::status` has it.
     pub status: u32,
     pub time: f32,
+    pub parts: u32,
 }
 
 impl Nomination {
-    pub const NOBODY: Self = Self { status: NO_NOMINEE, time: HUGE };
+    pub const NOBODY: Self = Self { status: NO_NOMINEE, time: HUGE, parts: 0 };
 
     /// Lists are in slot order, so a tie falls the same way for both bodies.
     #[inline]
@@ -52,7 +56,7 @@ impl Nomination {
         let time = impact.due(params, contact);
         if time < self.time.min(2.0 * params.h) && contact.waited() < MAX_WAIT {
             let may_stop = if is_fast(params, contact.start.size, impact.speed) { MAY_STOP } else { 0 };
-            *self = Self { status: contact.partner & PARTNER_NAME | may_stop, time };
+            *self = Self { status: contact.partner & PARTNER_NAME | may_stop, time, parts: contact.parts };
         }
     }
 }
@@ -115,9 +119,8 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
     let tips = now.second.is_some() && !is_fast(params, pair.size, velocity.length());
     if (now.gap() > 0.0 && !tips) || !now.solid {
         // Boxes have to meet by more than a graze of their corners.
-        let outline = pair.outline();
-        let inset = if outline.is_sharp() { 2.0 * CORNER_SLOP * pair.size } else { 0.0 };
-        swept = outline.shrunk(inset).sweep(pair.delta, velocity);
+        let inset = if pair.is_sharp() { 2.0 * CORNER_SLOP * pair.size } else { 0.0 };
+        swept = pair.sweep(inset, pair.delta, velocity);
         if swept < 2.0 * params.h || now.second.is_none() && swept < HUGE {
             manifold = pair.manifold_at(pair.delta + swept * velocity);
         } else if now.second.is_some() && velocity.dot(now.normal) * -2.0 * params.h < now.gap() {

@@ -10,7 +10,8 @@ use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
-    CIRCLE, LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, STRAYED, State,
+    CIRCLE, LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, SHAPE_PARTS, STRAYED,
+    State,
 };
 use crate::tuning::{HUGE, SINK};
 
@@ -119,12 +120,16 @@ pub(crate) fn integrated(
         if !may_stray {
             share = share_within_bound(own, state.offset, step.linear);
             if is_box {
-                share =
-                    share.min(share_of_turn(own, scene.properties[own.slot as usize].half, state.turn, step.angular));
+                share = share.min(share_of_turn(own, &scene.properties[own.slot as usize], state.turn, step.angular));
             }
         }
         step.linear *= share;
-        if swerves(scene.params, step.linear, state.velocity, gathered.clearance) {
+        let (body, mut clearance) = (&scene.properties[own.slot as usize], gathered.clearance);
+        if is_box && body.shape & SHAPE_PARTS != 0 {
+            // A turn carries its parts about.
+            clearance -= (share * step.angular - h * state.omega).abs() * body.half.length();
+        }
+        if swerves(scene.params, step.linear, state.velocity, clearance) {
             let left;
             (step.linear, left) = clamped(
                 scene,
@@ -140,7 +145,7 @@ pub(crate) fn integrated(
         twist = twist - acceleration * ((1.0 - share) * h);
     }
     if gathered.has_passive {
-        sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step.linear);
+        sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step);
     }
     status |= if gathered.chase.is_some() || step.linear != wanted.linear || share < 1.0 { MAY_STOP } else { 0 };
     State {

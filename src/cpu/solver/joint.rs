@@ -4,7 +4,7 @@
 use super::chebyshev::Pass;
 use super::contact::clamped;
 use super::restart::{Excess, followed};
-use crate::cpu::broad_phase::lists::End;
+use crate::cpu::broad_phase::joint_list::End;
 use crate::cpu::math::dimension::{Twist, Vector};
 use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{JOINT_ROPE, JOINT_SPRING, PARTNER_FIXED, Params, State};

@@ -3,13 +3,16 @@
 
 use rayon::prelude::*;
 
+use super::joint_setup::{commit_loads, position_of};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::filter::ends_of;
-use crate::cpu::broad_phase::lists::{Chunk, End, Ends};
+use crate::cpu::broad_phase::joint_list::{End, Ends, GenericEnd, JointSetup};
+use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::math::dimension::Vector;
 use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{
-    JOINT_SPRING, Joint, JointEnd, LINKED, NONE, PARTNER_FIXED, PARTNER_STATIC, Params, REPORT_BROKE, Report,
+    HAS_GENERIC_JOINTS, JOINT_GENERIC, JOINT_PIVOTS, JOINT_SLIDES, JOINT_SPRING, Joint, JointEnd, LINKED, NONE,
+    PARTNER_FIXED, PARTNER_STATIC, Params, REPORT_BROKE, REPORT_JOINT_BROKE, Report,
 };
 use crate::tuning::{JOINT_SLOP, SPRING_LIMIT};
 
@@ -31,8 +34,8 @@ fn end_of(params: &Params, arrays: &Arrays, index: usize, (place, side, joint): 
     let (partner, origin) = far_end(arrays, joint, slot);
     let (mut inv_mass, mut inv_share) = (0.0, 0.0);
     for slot in [Some(own.slot), (partner & PARTNER_FIXED == 0).then_some(slot)].into_iter().flatten() {
-        let body = &arrays.properties[slot as usize];
-        (inv_mass, inv_share) = (inv_mass + body.inv_mass, inv_share + body.inv_mass * body.joint_count as f32);
+        let (body, joints) = (&arrays.properties[slot as usize], arrays.optional_states[slot as usize].joint_count);
+        (inv_mass, inv_share) = (inv_mass + body.inv_mass, inv_share + body.inv_mass * joints as f32);
     }
     let mut apart = nearest_image(params, own.origin - origin);
     if apart + (arrays.states[index].offset - arrays.scene(params, 0).state_of(partner).offset) == Vector::<f32>::ZERO {
@@ -50,17 +53,29 @@ fn end_of(params: &Params, arrays: &Arrays, index: usize, (place, side, joint): 
     End { now, flags, length, damping, strength, leads }
 }
 
+fn generic_end_of(params: &Params, arrays: &Arrays, (place, side, joint): (usize, usize, &Joint)) -> GenericEnd {
+    if joint.flags & JOINT_GENERIC == 0 {
+        return GenericEnd::default();
+    }
+    let generic = &arrays.generic_joints[place];
+    GenericEnd::new(params, JointSetup::new(params, arrays, joint, generic), side, generic)
+}
+
 pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk]) {
     (chunks.par_iter_mut().zip(arrays.proxies.par_chunks(CHUNK)).enumerate()).for_each(|(number, (chunk, proxies))| {
-        let Ends { all, starts } = &mut chunk.ends;
+        let Ends { all, generic, starts } = &mut chunk.ends;
         all.clear();
+        generic.clear();
         starts.clear();
         for (index, own) in (number * CHUNK..).zip(proxies) {
             starts.push(all.len() as u32);
             if own.flags & LINKED != 0 && own.is_solved() {
                 let whole =
-                    ends_of(&arrays.joints, &arrays.properties[own.slot as usize]).filter(|end| end.2.broken == 0);
-                all.extend(whole.map(|end| end_of(params, arrays, index, end)));
+                    || ends_of(&arrays.joints, &arrays.properties[own.slot as usize]).filter(|end| end.2.broken == 0);
+                all.extend(whole().map(|end| end_of(params, arrays, index, end)));
+                if params.has(HAS_GENERIC_JOINTS) {
+                    generic.extend(whole().map(|end| generic_end_of(params, arrays, end)));
+                }
             }
         }
         starts.push(all.len() as u32);
@@ -78,8 +93,19 @@ pub(crate) fn commit_joints(params: &Params, arrays: &mut Arrays, chunks: &[Chun
         if now.snapped != 0 {
             (joint.tension, joint.force, joint.broken) = (0.0, 0.0, 1);
             let ([a, b], joint_generation) = (joint.bodies, joint.generation);
-            let about = arrays.scene(params, 0).report_of(REPORT_BROKE, a, if b == NONE { a } else { b });
+            let kind = if joint.flags & (JOINT_PIVOTS | JOINT_SLIDES) != 0 { REPORT_JOINT_BROKE } else { REPORT_BROKE };
+            let about = arrays.scene(params, 0).report_of(kind, a, if b == NONE { a } else { b });
             reports.push(Report { joint: place, joint_generation, ..about });
+        }
+    }
+    for (end, solved) in chunks.iter().flat_map(|chunk| chunk.ends.all.iter().zip(&chunk.ends.generic)) {
+        if end.leads != NONE && end.flags & JOINT_GENERIC != 0 {
+            commit_loads(params, (&end.now, solved), &mut arrays.generic_joints[end.leads as usize]);
+        }
+    }
+    for (joint, generic) in arrays.joints.iter().zip(&mut arrays.generic_joints) {
+        if joint.flags & JOINT_GENERIC != 0 {
+            generic.position = position_of(params, &arrays.motions, joint, generic);
         }
     }
 }

@@ -3,7 +3,9 @@
 
 use rayon::prelude::*;
 
-use super::body_sweep::{BodySweep, MeasuredContact, MeasuredJoint, measure_contact, measure_joint};
+use super::body_sweep::{
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint,
+};
 use super::chebyshev::Pass;
 use super::impact::Sharing;
 use super::restart::{Excess, Sums};
@@ -14,7 +16,8 @@ use crate::cpu::math::dimension::Twist;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
-    HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State,
+    CONTACT_NOMINATED, HAS_GENERIC_JOINTS, HAS_HULLS, HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS,
+    PARTNER_INDEX, PARTNER_NAME, Params, Report, State,
 };
 use crate::tuning::HUGE;
 
@@ -80,6 +83,25 @@ pub(crate) struct Yield {
     /// The chunk's part of each large island's sums.
     sums: Vec<(u32, Sums)>,
     pub hits: Vec<Report>,
+    kept: KeptRows,
+}
+
+/// The rows that a substep's first pass has measured. Nothing moves until its last, and hulls and joints are dear to measure.
+#[derive(Default)]
+struct KeptRows {
+    /// For each mover, where its own start in the two lists.
+    starts: Vec<Option<(usize, usize)>>,
+    constraints: Vec<MeasuredContact>,
+    blocks: Vec<MeasuredBlock>,
+}
+
+impl KeptRows {
+    fn clear(&mut self, movers: usize) {
+        self.starts.clear();
+        self.starts.resize(movers, None);
+        self.constraints.clear();
+        self.blocks.clear();
+    }
 }
 
 impl Yield {
@@ -98,7 +120,6 @@ impl Yield {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub contacts: Vec<HalfContact>,
-    constraints: Vec<MeasuredContact>,
     joints: Vec<MeasuredJoint>,
 }
 
@@ -110,9 +131,12 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
         if scene.params.has(ISLANDS) {
             body.restart(islands.large_of(index).map_or(0.0, |(_, island)| island.cut));
         }
-        nomination = Some(body.choose_impacts(|partner, _| {
+        nomination = Some(body.choose_impacts(|&HalfContact { partner, flags, .. }, _| {
             let accepts = || scene.states[(partner & PARTNER_INDEX) as usize].status & PARTNER_NAME == index;
-            state.status & PARTNER_NAME == partner & PARTNER_NAME && (partner & PARTNER_FIXED != 0 || accepts())
+            let is_named = state.status & PARTNER_NAME == partner & PARTNER_NAME;
+            is_named
+                && (partner & PARTNER_FIXED != 0 || accepts())
+                && (partner & PARTNER_HULLS == 0 || flags & CONTACT_NOMINATED != 0)
         }));
         if scene.params.hit_speed < HUGE {
             body.note_soft_hits(&mut yielded.hits);
@@ -125,7 +149,11 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
         state = body.finish(&pass, state.twist(), |_| (Sharing::ALONE, Sharing::ALONE), &mut yielded.hits);
     }
     if sweep.warm_starts() {
-        state.status = state.status & !NO_NOMINEE | nomination.unwrap_or_else(|| body.nominate()).status;
+        let nomination = nomination.unwrap_or_else(|| body.nominate());
+        state.status = state.status & !NO_NOMINEE | nomination.status;
+        if scene.params.has(HAS_HULLS) {
+            body.mark_nominated(nomination);
+        }
         state = body.warm_start(state);
         if sweep.splits(scene.params) {
             state = body.split(state);
@@ -142,19 +170,35 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
 pub(crate) fn sweep_mover(
     (scene, islands, sweep): (&Scene, &Islands, Sweep),
     (chunk, index): (&mut Chunk, u32),
-    Scratch { contacts, constraints, joints }: &mut Scratch,
+    Scratch { contacts, joints }: &mut Scratch,
     yielded: &mut Yield,
 ) -> State {
     let own = scene.mover(index);
     contacts.clear();
     contacts.extend(chunk.list_of(index));
-    constraints.clear();
-    constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, &own, contact)));
-    let ends = chunk.ends.of(index);
+    let (ends, generic_ends) = chunk.ends.with_generic(index);
     joints.clear();
     joints.extend(ends.iter().map(|end| measure_joint(scene, &own.state, end)));
-    let body = BodySweep { scene, index, proxy: &own.proxy, state: &own.state, contacts, constraints, ends, joints };
+    let mut kept = std::mem::take(&mut yielded.kept);
+    let mut measure = || {
+        let starts = (kept.constraints.len(), kept.blocks.len());
+        kept.constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, &own, contact)));
+        kept.blocks.extend(ends.iter().zip(&*generic_ends).map(|end| measure_block(scene, &own.state, end)));
+        starts
+    };
+    let starts = match kept.starts.get_mut(index as usize % CHUNK) {
+        Some(starts) => *starts.get_or_insert_with(measure),
+        None => measure(),
+    };
+    let (constraints, blocks) =
+        (&kept.constraints[starts.0..][..contacts.len()], &kept.blocks[starts.1..][..generic_ends.len()]);
+    let (proxy, state) = (&own.proxy, &own.state);
+    let body = BodySweep { scene, index, proxy, state, contacts, constraints, ends, joints, generic_ends, blocks };
     let state = sweep_body(body, islands, sweep, yielded);
+    if kept.starts.is_empty() {
+        kept.clear(0);
+    }
+    yielded.kept = kept;
     chunk.set_list(index, contacts);
     state
 }
@@ -212,6 +256,10 @@ pub(crate) fn sweep(
     let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *yields).into_par_iter();
     work.for_each_init(Scratch::default, |scratch, (chunk, next_states, yielded)| {
         yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
+        if sweep.number() <= 1 {
+            let keeps = sweep.number() == 1 && last_sweep(params) > 1 && params.has(HAS_HULLS | HAS_GENERIC_JOINTS);
+            yielded.kept.clear(if keeps { CHUNK } else { 0 });
+        }
         kernel((&scene, shared, sweep), chunk, next_states, scratch, yielded);
     });
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);

@@ -1,10 +1,10 @@
 //! How many ways a body's mass is split among its rows, so that no mode of a Jacobi pass has a gain above 1.
 
-use crate::cpu::broad_phase::lists::End;
+use crate::cpu::broad_phase::joint_list::End;
 use crate::cpu::math::dimension::{AngVector, InvInertia, Vector};
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::manifold::Manifold;
-use crate::layout::JOINT_SPRING;
+use crate::layout::{JOINT_GENERIC, JOINT_SPRING};
 use crate::tuning::FRICTION_WEIGHT;
 
 /// The number of a body's joints that have rows. An undamped spring has none.
@@ -28,6 +28,13 @@ impl<R: Real> Stiffness<R> {
     pub fn of_joints(count: R, inv_unit_inertia: InvInertia<R>) -> Self {
         let zero = count.constant(0.0);
         Self { inv_unit_inertia, linear: R::vec2(count, count), shear: zero, mixed: R::vec2(zero, zero), angular: zero }
+    }
+
+    /// A generic joint's three rows are solved together, and count in the turn as well.
+    #[inline(always)]
+    pub fn add_turn_of_joints(&mut self, ends: &[End]) {
+        let count = ends.iter().filter(|end| end.flags & JOINT_GENERIC != 0).count() as f32;
+        self.angular = self.angular + count;
     }
 
     #[inline(always)]

@@ -8,7 +8,8 @@ use super::mass_split::{Stiffness, joints_with_rows};
 use crate::backend::History;
 use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
 use crate::cpu::broad_phase::filter::owns;
-use crate::cpu::broad_phase::lists::{Chunk, End};
+use crate::cpu::broad_phase::joint_list::End;
+use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::math::dimension::{Twist, Vector};
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
@@ -47,25 +48,32 @@ pub(crate) fn weight_of<R: Real>(
     weight.at_least(FAR_WEIGHT).at_most(1.0) * CONTACT_WEIGHT as f32
 }
 
-fn recalled<'a>(history: &'a History, pair: &ContactPair, partner: u32, gap: f32) -> Option<&'a CachedContact> {
+fn recalled<'a>(
+    history: &'a History,
+    pair: &ContactPair,
+    contact: &HalfContact,
+    gap: f32,
+) -> Option<&'a CachedContact> {
     let is_near = gap < CONTACT_TOLERANCE * pair.size;
-    is_near.then(|| cached(history, pair.own.proxy.slot, pair.other.proxy.slot, partner)).flatten()
+    is_near
+        .then(|| cached(history, pair.own.proxy.slot, pair.other.proxy.slot, (contact.partner, contact.parts)))
+        .flatten()
 }
 
 /// What the hook lets a body pass through, with every internal edge in place.
 fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> Opening {
     let mut opening = Opening::NONE;
     let statics = list.iter().filter(|contact| contact.partner & (PARTNER_STATIC | PARTNER_PASSIVE) == PARTNER_STATIC);
-    let pairs = statics.map(|contact| (contact.partner, ContactPair::new(scene, own, contact.partner)));
+    let pairs = statics.map(|contact| (contact, ContactPair::new(scene, own, contact.partner, contact.parts)));
     if pairs.clone().any(|(_, pair)| pair.surface.internal_edges != 0) {
-        for (partner, pair) in pairs {
+        for (contact, pair) in pairs {
             let gap = pair.manifold().gap();
             if past
                 .surfaces
-                .decide(scene, &pair, (gap, recalled(past.history, &pair, partner, gap).is_some()))
+                .decide(scene, &pair, (gap, recalled(past.history, &pair, contact, gap).is_some()))
                 .is_none()
             {
-                opening.widen(&pair);
+                opening.widen(scene, &pair);
             }
         }
     }
@@ -114,18 +122,18 @@ fn carry_over(
     }
 }
 
-/// Fills in a list that has only its partners, and returns the body's first state.
+/// Fills in a list that has only its partners and parts, and returns the body's first state.
 fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
     let (params, own) = (scene.params, scene.mover(index));
     let (mut stiffness, mut status) =
         (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
     let opening = if params.has(HAS_HOOK) { opening(scene, past, &own, list) } else { Opening::NONE };
     for contact in list {
-        let mut pair = ContactPair::new(scene, &own, contact.partner);
+        let mut pair = ContactPair::new(scene, &own, contact.partner, contact.parts);
         pair.surface.internal_edges &= !opening.exposes(&pair);
         let (manifold, body_flags) = (pair.manifold(), own.proxy.flags | pair.other.proxy.flags);
         let (gap, normal, size) = (manifold.gap(), manifold.normal, pair.size);
-        let cached = recalled(past.history, &pair, contact.partner, gap);
+        let cached = recalled(past.history, &pair, contact, gap);
         contact.flags = cached.map_or(0, |cached| CONTACT_TOUCHED | cached.partner & CONTACT_WAIT);
         if !contact.is_passive() && is_adjusted(params, body_flags) {
             match past.surfaces.decide(scene, &pair, (gap, cached.is_some())) {
@@ -156,7 +164,7 @@ pub(crate) fn prepare_mover(
     list: &mut Vec<HalfContact>,
 ) -> State {
     list.clear();
-    list.extend(chunk.partners_of(index).map(|partner| HalfContact { partner, ..HalfContact::default() }));
+    list.extend(chunk.names_of(index));
     let (state, (rows, lane)) = (prepare_body(scene, past, index, list, chunk.ends.of(index)), chunk.seat_of(index));
     rows.zip(list).for_each(|(row, contact)| chunk.table.set(row, lane, contact));
     state

@@ -7,13 +7,15 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::body_sweep::{
-    BodySweep, MeasuredContact, MeasuredJoint, is_soft, measure_contact, measure_joint, reweigh_contact,
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, is_soft, measure_block, measure_contact, measure_joint,
+    reweigh_contact,
 };
 use super::chebyshev::Pass;
 use super::impact::{Sharing, forecast, stopping};
 use super::restart::Sums;
 use crate::cpu::arrays::{Arrays, CHUNK};
-use crate::cpu::broad_phase::lists::{Chunk, End};
+use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
+use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::{Islands, SmallIsland};
 use crate::cpu::math::dimension::Twist;
 use crate::cpu::narrow_phase::collider::Scene;
@@ -37,6 +39,7 @@ pub(crate) struct Batch {
     states: Vec<State>,
     contacts: Vec<HalfContact>,
     ends: Vec<End>,
+    generic_ends: Vec<GenericEnd>,
     pub hits: Vec<Report>,
 }
 
@@ -45,6 +48,7 @@ impl Batch {
         self.members.capacity() * (size_of::<Member>() + size_of::<State>())
             + self.contacts.capacity() * size_of::<HalfContact>()
             + self.ends.capacity() * size_of::<End>()
+            + self.generic_ends.capacity() * size_of::<GenericEnd>()
     }
 }
 
@@ -58,6 +62,8 @@ struct Island {
     constraints: Vec<MeasuredContact>,
     ends: Vec<End>,
     joints: Vec<MeasuredJoint>,
+    generic_ends: Vec<GenericEnd>,
+    blocks: Vec<MeasuredBlock>,
 }
 
 /// What a member knows of the substep besides its state.
@@ -75,6 +81,7 @@ impl Island {
             let (chunk, contacts, ends) = (&chunks[index as usize / CHUNK], self.contacts.len(), self.ends.len());
             self.contacts.extend(chunk.list_of(index));
             self.ends.extend_from_slice(&chunk.ends.all[chunk.ends.range(index)]);
+            self.generic_ends.extend_from_slice(chunk.ends.generic.get(chunk.ends.range(index)).unwrap_or_default());
             self.states.push(arrays.states[index as usize]);
             self.members.push(Member { index, contacts: contacts..self.contacts.len(), ends: ends..self.ends.len() });
         }
@@ -90,6 +97,7 @@ impl Island {
         batch.states.append(&mut self.states);
         batch.contacts.append(&mut self.contacts);
         batch.ends.append(&mut self.ends);
+        batch.generic_ends.append(&mut self.generic_ends);
     }
 
     fn measure(&mut self, scene: &Scene) {
@@ -100,6 +108,15 @@ impl Island {
             let (own, contacts) = (scene.mover(*index), self.contacts[contacts.clone()].iter_mut());
             self.constraints.extend(contacts.map(|contact| measure_contact(&scene, &own, contact)));
             self.joints.extend(self.ends[ends.clone()].iter().map(|end| measure_joint(&scene, &own.state, end)));
+        }
+    }
+
+    fn measure_blocks(&mut self, scene: &Scene) {
+        let scene = &Scene { states: &self.states, ..*scene };
+        self.blocks.clear();
+        for (Member { ends, .. }, own) in self.members.iter().zip(&self.states) {
+            let both = self.ends[ends.clone()].iter().zip(self.generic_ends.get(ends.clone()).unwrap_or_default());
+            self.blocks.extend(both.map(|end| measure_block(scene, own, end)));
         }
     }
 
@@ -130,6 +147,8 @@ impl Island {
                 constraints: &self.constraints[contacts.clone()],
                 ends: &mut self.ends[ends.clone()],
                 joints: &self.joints[ends.clone()],
+                generic_ends: self.generic_ends.get_mut(ends.clone()).unwrap_or_default(),
+                blocks: self.blocks.get(ends.clone()).unwrap_or_default(),
             };
             self.next_states.push(next(place, body));
         }
@@ -187,7 +206,7 @@ impl Island {
     }
 
     /// The passes after the first. A heavy body on light ones has several slow modes, of which a restart stops only one,
-    /// so the passes begin again, twice as many each time, while contacts are unsettled.
+    /// so the passes begin again, twice as many each time, while rows are unsettled.
     fn settle(&mut self, scene: &Scene, plan: &SmallIsland) {
         let (mut first, mut length) = (2, plan.passes);
         loop {
@@ -200,7 +219,10 @@ impl Island {
                 let rows = measured.as_ref().map(|measured| &measured.rows);
                 rows.is_some_and(|rows| is_soft(contact, rows) && rows.is_unsettled(scene.params, contact.step))
             };
-            if length > plan.most_passes || !self.contacts.iter().zip(&self.constraints).any(is_unsettled) {
+            let mut joints = self.generic_ends.iter().zip(&self.blocks);
+            let is_settled = !self.contacts.iter().zip(&self.constraints).any(is_unsettled)
+                && !joints.any(|(end, block)| block.is_some_and(|block| end.is_unsettled(scene.params, &block.rows)));
+            if length > plan.most_passes || is_settled {
                 return;
             }
         }
@@ -209,11 +231,13 @@ impl Island {
     fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
         let params = scene.params;
         self.measure(scene);
+        self.measure_blocks(scene);
         let cut = self.restart(scene, plan, &mut notes.undo, |body| {
             let state = body.warm_start(*body.state);
             body.split(state)
         });
         self.reweigh(scene);
+        self.measure_blocks(scene);
         notes.earliest.clear();
         self.sweep(scene, |_, mut body| {
             body.restart(cut);
@@ -225,7 +249,7 @@ impl Island {
         let (pass, mut is_stirred) = (Pass::new(1, plan.passes), false);
         self.sweep(scene, |place, mut body| {
             let is_due = |place: usize, time: f32| time <= notes.earliest[place] + SIMULTANEOUS * params.h;
-            body.choose_impacts(|partner, time| {
+            body.choose_impacts(|&HalfContact { partner, .. }, time| {
                 is_due(place, time)
                     && (partner & PARTNER_FIXED != 0 || is_due(scene.place_of(partner & PARTNER_INDEX), time))
             });
@@ -258,9 +282,10 @@ impl Island {
 /// Leaves only the impacts that both bodies have nominated, which keeps energy whatever the masses. The rest wait.
 fn take_turns(body: &mut BodySweep) {
     let nominee = |index: u32| body.scene.states[body.scene.place_of(index)].status & PARTNER_NAME;
+    let mut has_turn = true;
     for contact in body.contacts.iter_mut().filter(|contact| contact.flags & CONTACT_STRIKES != 0) {
         let accepts = contact.partner & PARTNER_FIXED != 0 || nominee(contact.partner & PARTNER_INDEX) == body.index;
-        if nominee(body.index) != contact.partner & PARTNER_NAME || !accepts {
+        if nominee(body.index) != contact.partner & PARTNER_NAME || !accepts || !std::mem::take(&mut has_turn) {
             contact.flags &= !CONTACT_STRIKES;
         }
     }
@@ -312,10 +337,13 @@ pub(crate) fn write_back(states: &mut [State], chunks: &mut [Chunk], batches: &m
         for (Member { index, contacts, ends }, state) in batch.members.drain(..).zip(batch.states.drain(..)) {
             let chunk = &mut chunks[index as usize / CHUNK];
             chunk.set_list(index, &batch.contacts[contacts]);
-            chunk.ends.of(index).copy_from_slice(&batch.ends[ends]);
+            let (kept, generic) = chunk.ends.with_generic(index);
+            generic.copy_from_slice(batch.generic_ends.get(ends.clone()).unwrap_or_default());
+            kept.copy_from_slice(&batch.ends[ends]);
             states[index as usize] = state;
         }
         batch.contacts.clear();
         batch.ends.clear();
+        batch.generic_ends.clear();
     }
 }

@@ -145,7 +145,7 @@ fn confirm<S: Simd>(simd: S, params: &Params, arrays: &Arrays, candidates: &mut 
         let (a_slots, b_slots): (Column<u32>, Column<u32>) = (a_slots.into(), b_slots.into());
         let present = (1 << LANES.min(count - first)) - 1;
         for lane in lanes_of(regions_meet(params, &a, &b).to_bitmask() & present) {
-            found.add(arrays, (own[lane], a_slots[lane]), (other[lane], b_slots[lane]));
+            found.add(params, arrays, (own[lane], a_slots[lane]), (other[lane], b_slots[lane]));
         }
     }
 }

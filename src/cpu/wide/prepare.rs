@@ -1,4 +1,4 @@
-//! Readies a pack's lists. A body with internal edges near it, a passive pair, a surface to decide or a partner at its
+//! Readies a pack's lists. A body with hulls or internal edges near it, a passive pair, a surface to decide or a partner at its
 //! very centre is then done again plainly.
 
 use std::mem::offset_of;
@@ -13,19 +13,20 @@ use super::number::{
 };
 use crate::backend::History;
 use crate::cpu::arrays::CHUNK;
-use crate::cpu::broad_phase::lists::{Chunk, Ends, Pack};
+use crate::cpu::broad_phase::joint_list::Ends;
+use crate::cpu::broad_phase::lists::{Chunk, Pack};
 use crate::cpu::broad_phase::table::{Column, LANES, Names, Notes, Table, Turning};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::{Order, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
-use crate::cpu::narrow_phase::pair::Material;
+use crate::cpu::narrow_phase::pair::{Material, Surface};
 use crate::cpu::solver::cache::cached;
 use crate::cpu::solver::mass_split::{Stiffness, joints_with_rows};
 use crate::cpu::solver::prepare::{Past, Recalled, prepare_mover, weight_of};
 use crate::layout::{
     ALIVE, CIRCLE, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED, PARTNER_FIXED,
-    PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
+    PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
 };
 use crate::tuning::CONTACT_TOLERANCE;
 
@@ -84,13 +85,16 @@ fn recall<S: Simd>(
     let mut contacts = each_lane!(lane => &few[lane][places[lane] as usize % FEW]);
     let mut exist = (counts.simd_gt(0) & in_reach).to_bitmask();
     for lane in lanes_of((wanted & !in_reach).to_bitmask()) {
-        if let Some(contact) = cached(history, pack.slot[lane], names.slot[lane], names.partner[lane]) {
+        if let Some(contact) = cached(history, pack.slot[lane], names.slot[lane], (names.partner[lane], 0)) {
             (contacts[lane], exist) = (contact, exist | 1 << lane);
         }
     }
     let [partner, first, friction, _] = fields(simd, &contacts, offset_of!(CachedContact, partner));
     let [normal, second, rolling, mean_load] = fields(simd, &contacts, offset_of!(CachedContact, normal));
-    let found = wanted & Mask::from_bitmask(simd, exist) & (partner.to_bits() & PARTNER_INDEX).simd_eq(sought);
+    // A body whose shape has just been changed may have left contacts of its parts.
+    let is_whole = Words::load_array(simd, each_lane!(lane => contacts[lane].parts)).simd_eq(0);
+    let found =
+        wanted & is_whole & Mask::from_bitmask(simd, exist) & (partner.to_bits() & PARTNER_INDEX).simd_eq(sought);
     let packed = normal.to_bits().cast_signed();
     let normal = Wide2::<S> { x: ((packed << 16) >> 16).to_float(), y: (packed >> 16).to_float() };
     let normal = normal * (Wide::splat(simd, 1.0) / normal.length());
@@ -134,7 +138,7 @@ fn prepare_pack<S: Simd>(
         let (yields, is_mover) = (lacks(partners, PARTNER_FIXED), lacks(partners, PARTNER_STATIC));
         for lane in lanes_of((present & !is_mover).to_bitmask()) {
             statics[lane] = scene.static_proxy(names.slot[lane]);
-            unusual |= u64::from(scene.properties[names.slot[lane] as usize].internal_edges != 0) << lane;
+            unusual |= u64::from(scene.properties[names.slot[lane] as usize].shape != 0) << lane;
         }
         pack.is_driven |= (is_mover & !yields).any_true();
         let mut other = Proxies::gather(
@@ -157,7 +161,7 @@ fn prepare_pack<S: Simd>(
         let (manifold, coincide) =
             measure(simd, scene, &Pairs { pack, names, row, own: &state, other: &partner, present, turns });
         let is_adjusted = !lacks(flags, if params.has(HAS_HOOK) { ALIVE } else { SURFACED });
-        let usual = present & !is_adjusted & !coincide & lacks(partners, PARTNER_PASSIVE);
+        let usual = present & !is_adjusted & !coincide & lacks(partners, PARTNER_PASSIVE | PARTNER_HULLS);
         unusual |= (present & !usual).to_bitmask();
 
         let weight = weight_of(params, &manifold, size, state.twist, partner.twist);
@@ -199,7 +203,8 @@ fn prepare_pack<S: Simd>(
 }
 
 fn needs_plain_sweeps(contact: &HalfContact) -> bool {
-    contact.is_passive() || contact.surface.internal_edges != 0 || contact.surface.speed != 0.0
+    let Surface { internal_edges, speed, .. } = contact.surface;
+    contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || internal_edges != 0 || speed != 0.0
 }
 
 pub(super) fn prepare_chunk(scene: &Scene, past: Past, chunk: &mut Chunk, next_states: &mut [State]) {

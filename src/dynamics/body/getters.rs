@@ -11,7 +11,7 @@ impl Body {
         self.shape
     }
 
-    /// The centre.
+    /// Where its own origin is.
     pub fn get_position(&self) -> Vec2 {
         self.position
     }
@@ -23,11 +23,16 @@ impl Body {
 
     /// The kind, given or implied.
     pub fn get_kind(&self) -> Kind {
-        self.kind.unwrap_or(if self.sensor || self.mass.or(self.density) == Some(0.0) {
-            Kind::Static
-        } else {
-            Kind::Dynamic
-        })
+        let is_static = || self.sensor || self.mass.or(self.density) == Some(0.0) || self.shape.is_chain();
+        self.kind.unwrap_or_else(|| if is_static() { Kind::Static } else { Kind::Dynamic })
+    }
+
+    /// The point of its own frame that it turns about: a dynamic body's centre of mass, and any other's origin.
+    pub(crate) fn centre(&self) -> Vec2 {
+        match self.shape {
+            Shape::Shared(_) if self.get_kind() == Kind::Dynamic => self.shape.centroid(),
+            _ => Vec2::ZERO,
+        }
     }
 
     /// The mass, given or worked out from the density.
@@ -103,6 +108,16 @@ impl Body {
     /// The top speed, if there is one.
     pub fn get_max_speed(&self) -> Option<f32> {
         self.max_speed
+    }
+
+    /// The greatest acceleration with which it steers, or 0.
+    pub fn get_max_acceleration(&self) -> f32 {
+        self.max_acceleration
+    }
+
+    /// The velocity that it steers toward.
+    pub fn get_target_velocity(&self) -> Vec2 {
+        self.target_velocity
     }
 
     /// The side on which the body is solid, or zero if it is solid all round.

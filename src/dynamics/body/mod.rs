@@ -11,7 +11,7 @@ pub use kind::{Kind, Oscillation};
 
 use crate::Shape;
 
-/// The description of a body. Start from [`Body::circle`] or [`Body::rect`], and chain what differs from the
+/// The description of a body. Start from [`Body::circle`], [`Body::rect`] or [`Body::new`], and chain what differs from the
 /// defaults: dynamic, at rest at the origin, mass 1, friction 0.1, no restitution, layer 1, meeting every layer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
@@ -46,6 +46,8 @@ pub struct Body {
     pub(crate) rotation_locked: bool,
     pub(crate) angular_damping: f32,
     pub(crate) rolling_friction: f32,
+    pub(crate) target_velocity: Vec2,
+    pub(crate) max_acceleration: f32,
 }
 
 impl Body {
@@ -82,6 +84,8 @@ impl Body {
             rotation_locked: false,
             angular_damping: 0.0,
             rolling_friction: 0.0,
+            target_velocity: Vec2::ZERO,
+            max_acceleration: 0.0,
         }
     }
 
@@ -95,22 +99,27 @@ impl Body {
         Self::new(Shape::rect(width, height))
     }
 
+    /// A capsule whose two centres are `length` apart, along its own x axis.
+    pub fn capsule(radius: f32, length: f32) -> Self {
+        Self::new(Shape::capsule(radius, length))
+    }
+
     /// Replaces the shape.
     pub fn shape(self, shape: Shape) -> Self {
         Self { shape, ..self }
     }
 
-    /// Places the centre.
+    /// Places its own origin, which is the centre of a circle, a box or a capsule.
     pub fn at(self, x: f32, y: f32) -> Self {
         Self { position: vec2(x, y), ..self }
     }
 
-    /// Sets the velocity. A static body has none.
+    /// Sets the velocity of its centre of mass. A static body has none.
     pub fn velocity(self, vx: f32, vy: f32) -> Self {
         Self { velocity: vec2(vx, vy), ..self }
     }
 
-    /// Sets the kind. Without one, sensors and bodies of mass 0 are static, and the rest dynamic.
+    /// Sets the kind. Without one, sensors, chains and bodies of mass 0 are static, and the rest dynamic.
     pub fn kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
     }
@@ -198,6 +207,17 @@ impl Body {
     /// Sets a top speed.
     pub fn max_speed(self, max_speed: f32) -> Self {
         Self { max_speed: Some(max_speed), ..self }
+    }
+
+    /// Steers a dynamic body: in each step it gets the acceleration that would take it to its
+    /// [`target_velocity`](Self::target_velocity), gravity included, but no more than this. At 0 it does not steer.
+    pub fn max_acceleration(self, max_acceleration: f32) -> Self {
+        Self { max_acceleration, ..self }
+    }
+
+    /// Sets the velocity that a body with a [`max_acceleration`](Self::max_acceleration) steers toward.
+    pub fn target_velocity(self, vx: f32, vy: f32) -> Self {
+        Self { target_velocity: vec2(vx, vy), ..self }
     }
 
     /// Shakes a kinematic body.

@@ -16,7 +16,7 @@ impl Body {
         Self { omega, ..self }
     }
 
-    /// Sets the moment of inertia about the centre, in place of that of the uniform shape.
+    /// Sets the moment of inertia about the centre of mass, in place of that of the uniform shape.
     pub fn inertia(self, inertia: f32) -> Self {
         Self { inertia: Some(inertia), ..self }
     }

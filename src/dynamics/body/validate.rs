@@ -13,6 +13,9 @@ impl Body {
         range::vector(["x", "y"], self.position)?;
         range::vector(["vx", "vy"], self.velocity)?;
         self.shape.validate()?;
+        if self.kind == Some(Kind::Dynamic) && self.shape.is_chain() {
+            return Err(Error::invalid("kind", "dynamic", "static or kinematic for a chain; use a compound of parts"));
+        }
         self.validate_mass()?;
         self.validate_rotation()?;
         range::not_negative("friction", self.friction)?;
@@ -21,6 +24,8 @@ impl Body {
         range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
         range::not_negative("damping", self.damping)?;
         self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
+        range::vector(["target_vx", "target_vy"], self.target_velocity)?;
+        range::not_negative("max_acceleration", self.max_acceleration)?;
         range::vector(["one_way_x", "one_way_y"], self.one_way)?;
         range::signed("surface_speed", self.surface_speed)?;
         if self.group > LAST_GROUP {

@@ -155,6 +155,20 @@ fn sleep_and_links_commit_the_same() {
 }
 
 #[test]
+fn generic_joints_commit_the_same() {
+    let joints =
+        twins_after(Stage::Commit).flat_map(|(gpu, cpu)| gpu.generic_joints.into_iter().zip(cpu.generic_joints));
+    let mut loaded = 0;
+    for (gpu, cpu) in joints {
+        // Forces are compared as the moves that they make in a step.
+        assert_near(vec2(gpu.force, gpu.torque) / 3600.0, vec2(cpu.force, cpu.torque) / 3600.0);
+        assert_near([gpu.position, gpu.mean_loads[2] / 60.0], [cpu.position, cpu.mean_loads[2] / 60.0]);
+        loaded += usize::from(cpu.force > 1.0);
+    }
+    assert!(loaded > 12, "only {loaded} of the joints bear a load");
+}
+
+#[test]
 fn queries_find_the_same_bodies() {
     let places = || (0..100).map(|k| (vec2(0.3 * k as f32, 0.07 * k as f32), k as f32));
     let rays: Vec<_> = places().map(|(place, angle)| Ray::new(place, Vec2::from_angle(angle), 10.0)).collect();

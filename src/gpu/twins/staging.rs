@@ -15,8 +15,8 @@ use crate::gpu::plan::{Dispatch, IslandPace};
 use crate::gpu::sharing::SharedDevice;
 use crate::gpu::{GpuStepper, Queued, preferred_adapter};
 use crate::layout::{
-    IN_SMALL_ISLAND, ISLANDS, Joint, JointEnd, Motion, NONE, OptionalState, PARTNER_INDEX, PARTNER_STATIC, Proxy,
-    Report, State,
+    GenericJoint, HAS_HULLS, IN_SMALL_ISLAND, ISLANDS, Joint, JointEnd, Motion, NONE, OptionalState, PARTNER_HULLS,
+    PARTNER_INDEX, PARTNER_STATIC, Proxy, Report, State,
 };
 use crate::world::Engine;
 use crate::{Backend, Snapshot, World};
@@ -58,6 +58,7 @@ pub(super) struct Staged {
     pub history: History,
     pub optional_states: Vec<OptionalState>,
     pub joints: Vec<Joint>,
+    pub generic_joints: Vec<GenericJoint>,
     pub reports: Vec<Report>,
 }
 
@@ -114,9 +115,7 @@ pub(super) fn on_cpu(snapshot: &Snapshot, stage: Stage) -> Staged {
     for (chunk, index) in pipeline.chunks.iter().flat_map(|chunk| chunk.movers().map(move |index| (chunk, index))) {
         let mover = &mut movers[index as usize];
         mover.list = match stage {
-            Stage::Lists => {
-                chunk.partners_of(index).map(|partner| HalfContact { partner, ..Default::default() }).collect()
-            }
+            Stage::Lists => chunk.names_of(index).collect(),
             _ => chunk.list_of(index).collect(),
         };
         mover.ends = chunk.ends.all[chunk.ends.range(index)].iter().map(|end| end.now).collect();
@@ -133,6 +132,7 @@ pub(super) fn on_cpu(snapshot: &Snapshot, stage: Stage) -> Staged {
         history: arrays.history,
         optional_states: arrays.optional_states,
         joints: arrays.joints,
+        generic_joints: arrays.generic_joints,
         reports,
     }
 }
@@ -178,6 +178,11 @@ fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
         let impulse = Rows { first: cast(first), second, friction: cast(friction), rolling };
         HalfContact {
             partner,
+            parts: if partner & PARTNER_HULLS != 0 && job.params.has(HAS_HULLS) {
+                vectors[planes.parts + k][0]
+            } else {
+                0
+            },
             flags,
             impulse,
             mean_impulse,
@@ -204,7 +209,7 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
     gpu.make_room(&mut encoder, &jobs).unwrap();
     gpu.upload(&jobs);
     let plan = plan_to(gpu.plan(&jobs[0]), stage);
-    gpu.record(&mut encoder, 0, &plan);
+    gpu.record(&mut encoder, (0, &jobs[0].job), &plan);
     gpu.send(encoder);
 
     let (gpu, job) = (&*gpu, &jobs[0].job);
@@ -240,6 +245,7 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
         history: History { extents: download(gpu, Role::Extents, 0, slots), records },
         optional_states: download(gpu, Role::OptionalStates, 0, job.optional_count()),
         joints,
+        generic_joints: download(gpu, Role::GenericJoints, 0, job.generic_joint_count()),
         reports: download(gpu, Role::Status, REPORTS_OFFSET, header.report_count as usize),
     }
 }

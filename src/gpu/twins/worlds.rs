@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::staging::{Stage, on_cpu};
 use crate::layout::{REPORT_BROKE, REPORT_SLEPT, REPORT_WOKE};
-use crate::{Backend, Body, Link, LinkKind, Settings, Snapshot, World};
+use crate::{Backend, Body, Joint, Link, LinkKind, Part, Settings, Shape, Snapshot, World};
 
 fn world(settings: Settings) -> World {
     World::builder().backend(Backend::Cpu).settings(settings).build().unwrap()
@@ -64,6 +64,57 @@ fn grains(settings: Settings) -> Snapshot {
     world.snapshot().unwrap()
 }
 
+/// Every kind of joint, and links with ends off centre, on boxes that steer or fall onto a floor.
+fn machines(settings: Settings) -> Snapshot {
+    let mut world = world(settings);
+    world.add_all(floor()).unwrap();
+    for k in 0..12 {
+        let (x, part) = (1.5 + 2.4 * k as f32, Body::rect(0.8, 0.4).friction(0.5));
+        let a =
+            world.add(part.at(x, 0.3).angle(0.1).target_velocity(1.0, 0.0).max_acceleration(k as f32 % 5.0)).unwrap();
+        let b = world.add(part.at(x + 0.7, 0.9).mass(3.0).omega(2.0)).unwrap();
+        match k % 6 {
+            0 => world.add_joint(Joint::hinge(a, b).at(x, 0.7).limits(-0.1, 0.1).motor(1.0, 2.0)).map(drop),
+            1 => world.add_joint(Joint::slider(a, b, Vec2::Y).spring(3.0, 0.2).limits(-1.0, 0.05)).map(drop),
+            2 => world.add_joint(Joint::weld(b, None).at(x, 1.5).break_torque(k as f32 * 10.0)).map(drop),
+            3 => world.add_joint(Joint::wheel(a, b, Vec2::Y).spring(4.0, 0.7).motor(-3.0, 5.0)).map(drop),
+            4 => world.add_link(Link::rod(a, b, 0.9).at_a(0.3, 0.1).at_b(0.2, 0.0)).map(drop),
+            _ => world.add_link(Link::spring(b, vec2(x, 3.0), 1.5, 2.0, 0.3).at_a(-0.4, 0.2)).map(drop),
+        }
+        .unwrap();
+    }
+    world.step_by(25).unwrap();
+    world.snapshot().unwrap()
+}
+
+/// Capsules, polygons and compounds, some of them fast, as they land on a chain and in a turning cup.
+fn hulls(settings: Settings) -> Snapshot {
+    let mut world = world(settings.hit_speed(2.0));
+    let hills: Vec<Vec2> = (0..40_u8).map(|k| vec2(0.5 * f32::from(k), 0.1 * f32::from(k * 5 % 7))).collect();
+    let cup = Shape::chain(&[vec2(-2.0, 1.0), vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(2.0, 1.0)]).unwrap();
+    world
+        .add_all([Body::new(Shape::chain(&hills).unwrap()), Body::new(cup).at(-2.0, 0.0).kinematic().omega(0.3)])
+        .unwrap();
+    let corners = [vec2(-0.3, -0.2), vec2(0.4, -0.1), vec2(0.0, 0.3)];
+    let shapes = [
+        Shape::capsule(0.2, 0.4),
+        Shape::polygon(&corners).unwrap(),
+        Shape::rounded_polygon(&corners, 0.05).unwrap(),
+        Shape::compound(&[Part::new(Shape::circle(0.2)).at(0.2, 0.0), Part::new(Shape::rect(0.6, 0.2))]).unwrap(),
+        Shape::circle(0.4),
+    ];
+    for k in 0..66_u8 {
+        let body =
+            Body::new(shapes[usize::from(k % 5)]).at(f32::from(k % 22) - 3.0, 1.3 + f32::from(k / 22)).angle(k.into());
+        world
+            .add(if k == 30 { body.sensor() } else { body.friction(0.4).restitution(0.3 * f32::from(k % 3)) })
+            .unwrap();
+    }
+    world.step_by(40).unwrap();
+    world.add_all([0, 3].map(|k| Body::new(shapes[k]).at(5.0 + k as f32, 4.0).velocity(20.0, -200.0))).unwrap();
+    world.snapshot().unwrap()
+}
+
 /// Sixty stacks of one to four boxes, as they land.
 pub(super) fn scattered() -> Snapshot {
     let mut world = world(Settings::default().rotation(true));
@@ -83,7 +134,11 @@ pub(super) static BUSY: LazyLock<Vec<Snapshot>> = LazyLock::new(|| {
         mixture(3, turning.clone().periodic(vec2(30.0, 0.0)).passes(3), true, 200),
         grains(upright.islands(false)),
         grains(turning.clone().islands(false)),
-        grains(turning),
+        grains(turning.clone()),
+        machines(turning.clone().islands(false)),
+        machines(turning.clone()),
+        hulls(turning.clone().islands(false)),
+        hulls(turning),
     ]
 });
 

@@ -1,6 +1,7 @@
 //! The words that R, NumPy and pandas write for a missing value, and the columns in which they mean an empty cell.
 
-use crate::scene::fields::{Draft, Field, Place};
+use crate::scene::draft::Draft;
+use crate::scene::fields::{Field, Place};
 
 /// C's `printf` writes the last for some NaNs.
 const WORDS: [&str; 4] = ["NA", "nan", "<NA>", "-nan"];
@@ -14,7 +15,7 @@ pub(super) fn is_missing(cell: &str) -> bool {
 pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {
     match field.place {
         Place::Optional(_) if field.name == "mass" => draft.body.density.is_some(),
-        Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) => true,
+        Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) | Place::List(..) => true,
         Place::Number(_) => {
             ["amplitude_x", "amplitude_y", "phase"].contains(&field.name) && draft.frequency.unwrap_or(0.0) == 0.0
         }

@@ -3,7 +3,7 @@
 use super::decimal_mark::DecimalMarks;
 use super::header::{Column, Header};
 use super::missing::{is_missing, is_optional};
-use crate::scene::fields::Draft;
+use crate::scene::draft::Draft;
 use crate::scene::spelling::quote;
 use crate::scene::text::Text;
 use crate::scene::{Scene, check_room};
@@ -42,7 +42,9 @@ pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mu
                 _ => None,
             });
             for (field, cell) in filled.clone().filter(|(_, cell)| !is_missing(cell)) {
-                field.set(&mut draft, &marks.normalise(field.name, cell, start), layers)?;
+                // To a spreadsheet a list is text, so it keeps its decimal points in any locale.
+                let cell = if field.is_list() { cell.into() } else { marks.normalise(field.name, cell, start) };
+                field.set(&mut draft, &cell, layers)?;
             }
             for (field, cell) in filled.filter(|(_, cell)| is_missing(cell)) {
                 // This refuses the word, unless it is the name of a layer.

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::write_bodies;
 use crate::scene::Scene;
-use crate::scene::fields::Draft;
+use crate::scene::draft::Draft;
 use crate::scene::text::Text;
 use crate::{Body, Kind, Oscillation, Shape};
 
@@ -83,7 +83,7 @@ fn tables_from_r_numpy_and_pandas_read_alike() {
 #[test]
 fn missing_value_is_an_empty_cell_only_where_the_default_is_no_number() {
     let optional = "width height density kind sensor senses_all listen max_speed amplitude_x amplitude_y frequency \
-                    phase stay_awake inertia lock_rotation";
+                    phase stay_awake inertia lock_rotation length points chain closed parts";
     for name in crate::scene::fields::names().filter(|name| *name != "radius") {
         for word in ["NA", "nan", "NaN"] {
             match Scene::from_csv(&format!("radius,{name}\n1,{word}"), "bodies.csv") {
@@ -267,6 +267,8 @@ prop_compose! {
             rotation_locked: is[7],
             angular_damping: positive[4],
             rolling_friction: positive[6],
+            target_velocity: vec2(signed[8], signed[2]),
+            max_acceleration: positive[0],
         }
     }
 }
@@ -306,5 +308,27 @@ proptest! {
             Ok(scene) => prop_assert!(scene.bodies.iter().all(|body| body.validate().is_ok())),
             Err(error) => prop_assert!(error.to_string().starts_with("bodies.csv")),
         }
+    }
+}
+
+#[test]
+fn every_shape_reads_back_exactly_and_as_a_spreadsheet_saves_it() {
+    let scene = "[[body]]\nradius = 0.5\nlength = 2\n[[body]]\npoints = [[0, 0], [1.5, 0], [0, 1e-1]]\nradius = 0.25\n\
+                 [[body]]\nchain = [[0, 0], [1, 0], [1, 1]]\nclosed = true\n\
+                 [[body]]\n[[body.parts]]\nradius = 1\nx = -2\n[[body.parts]]\npoints = [[0, 0], [1, 0], [0, 1]]\nangle = 0.5\n";
+    let shapes = |scene: &Scene| scene.bodies().iter().map(Body::get_shape).collect::<Vec<_>>();
+    let (scene, mut table) = (Scene::from_toml(scene, "shapes").unwrap(), Vec::new());
+    super::write_bodies(&mut table, &(0..).zip(scene.bodies().iter().copied()).collect::<Vec<_>>()).unwrap();
+    assert_eq!(shapes(&Scene::from_csv(str::from_utf8(&table).unwrap(), "out").unwrap()), shapes(&scene));
+    let german = "Radius;Length;Points\n0,5;2;NA\n0,25;;[[0, 0], [1.5, 0], [0, 0.1]]\n";
+    assert_eq!(shapes(&Scene::from_csv(german, "german").unwrap()), shapes(&scene)[..2]);
+    for (row, cause) in [
+        ("1,\"[[0, 0], [1, 0]\",", "spelled as in TOML"),
+        (",\"[[0, 0], [1], [1, 1]]\",", "point 2"),
+        (",,\"[{ radius = 1, mass = 2 }]\"", "mass"),
+        ("1,,[{ radius = 1 }]", "left out when parts is given"),
+    ] {
+        let message = Scene::from_csv(&format!("radius,points,parts\n{row}\n"), "bad").unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
     }
 }

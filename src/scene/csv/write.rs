@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use crate::Body;
-use crate::scene::fields::{Draft, FIELDS, Field, Written};
+use crate::scene::draft::Draft;
+use crate::scene::fields::{FIELDS, Field, Value, Written};
 use crate::scene::spin::is_turned;
 
 /// Writes bodies with their ids as CSV that [`Scene::load`](crate::scene::Scene::load) reads back exactly.
@@ -27,14 +28,17 @@ pub fn write_bodies_with_angles(writer: impl Write, bodies: &[(u64, Body)]) -> i
 }
 
 fn write_table(mut writer: impl Write, columns: &[&Field], bodies: &[(u64, Body)]) -> io::Result<()> {
-    // Every cell is a number or a fixed word, so none needs quoting.
     write!(writer, "id")?;
     columns.iter().try_for_each(|field| write!(writer, ",{}", field.name))?;
     writeln!(writer)?;
     for (id, body) in bodies {
         let mut draft = Draft::spelling_out(body);
         write!(writer, "{id}")?;
-        columns.iter().try_for_each(|field| write!(writer, ",{}", field.get(&mut draft)))?;
+        // Only a list has commas, and no cell has a quotation mark.
+        columns.iter().try_for_each(|field| match field.get(&mut draft) {
+            list @ Value::List(_) => write!(writer, ",\"{list}\""),
+            value => write!(writer, ",{value}"),
+        })?;
         writeln!(writer)?;
     }
     writer.flush()

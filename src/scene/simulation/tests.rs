@@ -209,3 +209,16 @@ fn forces_and_loads_name_ids_when_slots_are_in_another_order() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn sources_of_capsules_and_compounds_go_on_from_a_snapshot() -> Result<()> {
+    let source = |shape| format!("[[source]]\nfrom = [0, 0]\nto = [9, 9]\nrate = 60\nangle = [0, 6]\n{shape}\n");
+    let shapes =
+        ["radius = 0.1\nlength = [0.2, 0.6]", "parts = [{ radius = 0.2 }, { points = [[0, 0], [1, 0], [0, 1]] }]"];
+    let builder = || World::builder().backend(crate::Backend::Cpu);
+    let mut simulation = Simulation::new(&Scene::from_toml(&shapes.map(source).concat(), "shapes")?, builder())?;
+    let mut twin = Simulation::restore(&Snapshot::from_bytes(&simulation.snapshot()?.to_bytes())?, builder())?;
+    simulation.step_by(10).and(twin.step_by(10))?;
+    assert!(twin.snapshot()?.to_bytes() == simulation.snapshot()?.to_bytes() && twin.world().len() == 20);
+    Ok(())
+}

@@ -2,12 +2,13 @@
 
 use super::table::{Item, Table};
 use crate::scene::distribution::Distribution;
-use crate::scene::fields::{self, Draft, FIELDS};
+use crate::scene::draft::Draft;
+use crate::scene::fields::{self, FIELDS};
 use crate::scene::template::{Sizes, Template};
 use crate::{Body, LayerNames, Result, Shape, range};
 
 /// The fields that differ between the bodies of a fill or a source.
-const DRAWN: [&str; 7] = ["radius", "width", "height", "vx", "vy", "angle", "omega"];
+const DRAWN: [&str; 8] = ["radius", "width", "height", "length", "vx", "vy", "angle", "omega"];
 
 /// The keys of an entry that places its bodies by itself.
 pub(super) fn keys_beside(own: &[&'static str]) -> impl Iterator<Item = &'static str> {
@@ -20,6 +21,9 @@ pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) ->
     for field in FIELDS.iter().filter(|field| !left_out.contains(&field.name)) {
         match table.get(field.name) {
             Some(item) if field.takes_layers() => field.set(&mut draft, &item.layers(layers)?.to_string(), layers)?,
+            Some(item) if field.is_list() => {
+                field.set_from_toml(&mut draft, item.value(), layers).map_err(|error| item.error(error))?;
+            }
             Some(item) => item.cell(|cell| field.set(&mut draft, cell.text, layers))?,
             None => {}
         }
@@ -29,26 +33,32 @@ pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) ->
 
 pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template> {
     let draft = draft(table, layers, &DRAWN)?;
-    let [radius, width, height, vx, vy, angle, omega] = DRAWN.map(|key| table.optional(key, distribution));
-    let sizes = [radius?, width?, height?];
+    if let Some(chain) = table.get("chain") {
+        return Err(chain.refuse("in a [[body]] of its own, since chains are neither filled in nor poured"));
+    }
+    let [radius, width, height, length, vx, vy, angle, omega] = DRAWN.map(|key| table.optional(key, distribution));
+    let sizes = [radius?, width?, height?, length?];
     let or_zero = |given: Option<Distribution>| given.unwrap_or(Distribution::Fixed(0.0));
     let velocity = [vx?, vy?].map(or_zero);
     let [angle, omega] = [angle?, omega?].map(or_zero);
 
     // Every range that a body must lie in is an interval, so the two extremes vouch for all that are drawn.
     let extreme = |pick: fn(&Distribution) -> f32| {
-        let mut draft = draft;
-        [draft.radius, draft.width, draft.height] = sizes.each_ref().map(|size| size.as_ref().map(pick));
+        let mut draft = draft.clone();
+        [draft.radius, draft.width, draft.height, draft.length] = sizes.each_ref().map(|size| size.as_ref().map(pick));
         draft.body.velocity = velocity.each_ref().map(pick).into();
         (draft.body.angle, draft.body.omega) = (pick(&angle), pick(&omega));
         draft.finish().map_err(|error| table.locate(error))
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
 
-    let [radius, width, height] = sizes.map(or_zero);
+    let [radius, width, height, length] = sizes.map(or_zero);
     let sizes = match body.shape {
         Shape::Circle { .. } => Sizes::Circles { radius },
         Shape::Rect { .. } => Sizes::Rects { width, height },
+        Shape::Capsule { .. } => Sizes::Capsules { radius, length },
+        Shape::Shared(_) if radius.least() == radius.greatest() => Sizes::Alike,
+        Shape::Shared(_) => return Err(table.require("radius")?.refuse("one number, for a polygon")),
     };
     let body = Body { inertia: draft.body.inertia, angle: 0.0, omega: 0.0, ..body };
     Ok(Template { body, sizes, velocity, angle, omega })

@@ -54,7 +54,8 @@ fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
 }
 
 fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
-    table.allow("key", keys_beside(&["from", "to", "spacing"]).filter(|key| !["width", "height"].contains(key)))?;
+    let other_shapes = ["width", "height", "length", "points", "chain", "closed", "parts"];
+    table.allow("key", keys_beside(&["from", "to", "spacing"]).filter(|key| !other_shapes.contains(key)))?;
     let ends = [table.require("from")?.pair()?, table.require("to")?.pair()?];
     let radius = table.require("radius")?.number()?;
     let mut draft = draft(table, scene.settings.get_layers(), &[])?;

@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use super::table::{Item, Table};
+use crate::geometry::rotation_of;
 use crate::scene::Scene;
 use crate::scene::linking::{shortest, stand_in};
-use crate::{Anchor, BodyId, Link, LinkKind, Result};
+use crate::{Anchor, Body, BodyId, Link, LinkKind, Result};
 
-const KEYS: [&str; 7] = ["a", "b", "anchor", "kind", "length", "break_force", "collide"];
+const KEYS: [&str; 9] = ["a", "b", "anchor", "at_a", "at_b", "kind", "length", "break_force", "collide"];
 const SPRING_KEYS: [&str; 2] = ["frequency", "damping_ratio"];
 const DEFAULT_FREQUENCY: f32 = 5.0;
 const DEFAULT_DAMPING_RATIO: f32 = 0.0;
@@ -16,15 +17,21 @@ const DEFAULT_DAMPING_RATIO: f32 = 0.0;
 pub(super) fn link(scene: &Scene, table: Table<'_>) -> Result<Link> {
     table.allow("key", KEYS.into_iter().chain(SPRING_KEYS))?;
     let kind = kind(table)?;
-    let (a, here) = body(scene, table.require("a")?)?;
+    let [at_a, at_b] = ["at_a", "at_b"].map(|key| table.optional(key, Item::pair).map(Option::unwrap_or_default));
+    let (at_a, at_b) = (at_a?, at_b?);
+    let end =
+        |item, at: Vec2| body(scene, item).map(|(id, body)| (id, body.position + rotation_of(body.angle).rotate(at)));
+    let (a, here) = end(table.require("a")?, at_a)?;
     let (b, there) = match (table.get("b"), table.get("anchor")) {
-        (Some(b), None) => body(scene, b).map(|(b, there)| (Anchor::Body(b), there))?,
+        (Some(b), None) => end(b, at_b).map(|(b, there)| (Anchor::Body(b), there))?,
         (None, Some(anchor)) => anchor.pair().map(|point| (Anchor::Point(point), point))?,
         (Some(_), Some(anchor)) => return Err(anchor.error("a link takes b or anchor, not both")),
         (None, None) => return Err(table.text.error_at(table.offset, "b is missing; link needs it, or an anchor")),
     };
     let apart = shortest(there - here, scene.settings.get_periodic()).length();
     let link = Link {
+        at_a,
+        at_b,
         break_force: table.optional("break_force", Item::number)?,
         collides: table.optional("collide", |item| item.cell(|cell| cell.flag()))?.unwrap_or(false),
         ..Link::new(kind, a, b, table.optional("length", Item::number)?.unwrap_or(apart))
@@ -53,8 +60,8 @@ fn kind(table: Table<'_>) -> Result<LinkKind> {
     }
 }
 
-/// The body that an id names, and where it starts.
-fn body(scene: &Scene, item: Item<'_>) -> Result<(BodyId, Vec2)> {
+/// The body that an id names.
+pub(super) fn body<'a>(scene: &'a Scene, item: Item<'_>) -> Result<(BodyId, &'a Body)> {
     let id = usize::try_from(item.whole()?).unwrap_or(usize::MAX);
     let Some(body) = scene.bodies.get(id) else {
         return Err(item.refuse(&match scene.bodies.len() {
@@ -62,7 +69,7 @@ fn body(scene: &Scene, item: Item<'_>) -> Result<(BodyId, Vec2)> {
             count => format!("the id of a body, from 0 to {}", count - 1),
         }));
     };
-    Ok((stand_in(id), body.position))
+    Ok((stand_in(id), body))
 }
 
 #[cfg(test)]
@@ -83,6 +90,7 @@ mod tests {
         for (text, expected) in [
             ("a = 0\nb = 1", Link::rod(a, b, 8.0)),
             ("a = 0\nb = 1\n[world]\nperiodic = [10, 0]", Link::rod(a, b, 2.0)),
+            ("a = 0\nb = 1\nat_a = [1, 0]\nat_b = [-4, 4]", Link::rod(a, b, 5.0).at_a(1.0, 0.0).at_b(-4.0, 4.0)),
             ("a = 1\nanchor = [6, 4]\nkind = 'ROPE'", Link::rope(b, vec2(6.0, 4.0), 5.0)),
             ("a = 0\nb = 1\nkind = 'spring'\nlength = 0", Link::spring(a, b, 0.0, 5.0, 0.0)),
             (

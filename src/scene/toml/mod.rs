@@ -2,6 +2,7 @@
 
 mod bodies;
 mod entries;
+mod joint;
 mod link;
 mod table;
 #[cfg(test)]
@@ -14,7 +15,8 @@ use self::entries::{ENTRIES, Reading};
 use self::table::Table;
 use super::Scene;
 use super::text::Text;
-use crate::{Error, Result};
+use crate::dynamics::Connection;
+use crate::{Error, Kind, Result};
 
 pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
     let document = DeTable::parse(text.content)
@@ -23,7 +25,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
     }
     let root = Table::root(text, document.get_ref());
-    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["link", "world"]))?;
+    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["link", "joint", "world"]))?;
 
     let mut reading = Reading { scene: Scene::default(), ignored_columns };
     if let Some(world) = root.get("world") {
@@ -40,10 +42,24 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     for (table, read) in entries {
         read(&mut reading, table)?;
     }
-    // Links come last, so that one may name a body further down.
+    // Links and joints come last, so that one may name a body further down.
+    let mut scene = reading.scene;
     for entry in root.get("link").map(|item| item.one_or_many()).unwrap_or_default() {
-        let link = link::link(&reading.scene, entry.table()?)?;
-        reading.scene.links.push(link);
+        let link = link::link(&scene, entry.table()?)?;
+        note_rotation(&mut scene, Connection::Link(link), entry.table()?);
+        scene.links.push(link);
     }
-    Ok(reading.scene)
+    for entry in root.get("joint").map(|item| item.one_or_many()).unwrap_or_default() {
+        let joint = joint::joint(&scene, entry.table()?)?;
+        note_rotation(&mut scene, Connection::Joint(joint), entry.table()?);
+        scene.joints.push(joint);
+    }
+    Ok(scene)
+}
+
+fn note_rotation(scene: &mut Scene, connection: Connection, table: Table<'_>) {
+    if let Some(need) = connection.need_of_rotation(|body| scene.bodies[body.slot()].get_kind() == Kind::Dynamic) {
+        let offset = table.offset_of(need.0);
+        scene.first_spin.note_connection(need, table.text, offset);
+    }
 }

@@ -1,6 +1,5 @@
 //! TOML tables and values that know their place in the file, so that every error has a line.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use glam::{Vec2, vec2};
@@ -8,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::scene::cell::Cell;
+use crate::scene::lists::as_cell;
 use crate::scene::spelling::unknown;
 use crate::scene::text::Text;
 use crate::{Error, LayerNames, Result};
@@ -99,6 +99,10 @@ impl<'a> Item<'a> {
         self.list().unwrap_or_else(|| vec![self])
     }
 
+    pub fn value(self) -> &'a DeValue<'a> {
+        self.value.get_ref()
+    }
+
     pub fn is_table(self) -> bool {
         self.value.get_ref().is_table()
     }
@@ -109,15 +113,7 @@ impl<'a> Item<'a> {
 
     /// Reads a single value as the CSV cell with the same text is read.
     pub fn cell<T>(self, read: impl FnOnce(Cell<'_>) -> Result<T>) -> Result<T> {
-        let text: Cow<'_, str> = match self.value.get_ref() {
-            DeValue::String(text) => text.as_ref().into(),
-            DeValue::Float(float) => float.as_str().into(),
-            DeValue::Boolean(flag) => flag.to_string().into(),
-            DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
-                .map_or_else(|_| integer.to_string(), |integer| integer.to_string())
-                .into(),
-            _ => return Err(self.refuse("a single number or word")),
-        };
+        let text = as_cell(self.value.get_ref()).ok_or_else(|| self.refuse("a single number or word"))?;
         read(Cell { field: self.key, text: &text }).map_err(|error| self.error(error))
     }
 

@@ -30,7 +30,7 @@ impl World {
             .filter(|body| is_loose(body) && body.layer & body.mask != 0)
             .map(|body| {
                 // Bodies whose centres share a cell no wider than their size overlap.
-                let level = body.shape.half_extent().min_element().log2().floor();
+                let level = body.shape.size().log2().floor();
                 ((level as i32, (body.position / level.exp2()).floor().as_i64vec2().to_array()), body.position)
             })
             .collect();

@@ -54,7 +54,7 @@ impl World {
         let (dt, gravity) = (settings.get_dt(), settings.get_gravity().length());
         let mut warnings = Vec::from_iter(self.fallback.clone());
 
-        let mut sizes: Vec<f32> = movers().map(|body| body.shape.half_extent().min_element()).collect();
+        let mut sizes: Vec<f32> = movers().map(|body| body.shape.size()).collect();
         if !sizes.is_empty() {
             let middle = sizes.len() / 2;
             let size = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;

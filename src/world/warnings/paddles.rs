@@ -1,4 +1,4 @@
-//! Finds a kinematic box that turns so far in a step that it strikes a body again, while the swept bound still holds that.
+//! Finds a kinematic body that turns so far in a step that it strikes a body again, while the swept bound still holds that.
 
 use super::Names;
 use crate::{Kind, Shape, World};
@@ -11,7 +11,7 @@ impl World {
     pub(super) fn paddle_warning(&self, name: Names<'_>) -> Option<String> {
         let bodies = self.ids().map(|id| (id, &self.slots.all[id.slot()].body));
         let paddles = bodies.filter(|(_, body)| {
-            body.get_kind() == Kind::Kinematic && matches!(body.shape, Shape::Rect { .. }) && !body.sensor
+            body.get_kind() == Kind::Kinematic && !matches!(body.shape, Shape::Circle { .. }) && !body.sensor
         });
         let (id, omega) = paddles.map(|(id, body)| (id, body.omega.abs())).max_by(|a, b| a.1.total_cmp(&b.1))?;
         let turn = omega * self.settings.get_dt();

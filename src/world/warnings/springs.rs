@@ -3,12 +3,15 @@
 use std::f32::consts::TAU;
 
 use super::{Names, shorter_substep};
+use crate::dynamics::Connection;
 use crate::tuning::SPRING_LIMIT;
 use crate::{Anchor, Kind, Link, LinkKind, World};
 
 impl World {
     pub(super) fn spring_warning(&self, name: Names<'_>) -> Option<String> {
-        let mut softened = self.links().filter_map(|(_, link)| {
+        // The solver of generic joints takes a spring of any stiffness.
+        let between_centres = self.links().filter(|(id, _)| !self.links.generic.contains(&id.slot));
+        let mut softened = between_centres.filter_map(|(_, link)| {
             let LinkKind::Spring { frequency, .. } = link.kind else { return None };
             self.highest_frequency(link)
                 .filter(|&highest| frequency > highest)
@@ -33,8 +36,10 @@ impl World {
 
     /// Each dynamic body's mass is divided among its links. `None` if neither body is dynamic.
     fn highest_frequency(&self, link: &Link) -> Option<f32> {
-        let ends =
-            link.bodies().map(|(_, id)| &self.slots.all[id.slot()]).filter(|end| end.body.get_kind() == Kind::Dynamic);
+        let ends = Connection::Link(*link)
+            .bodies()
+            .map(|(_, id)| &self.slots.all[id.slot()])
+            .filter(|end| end.body.get_kind() == Kind::Dynamic);
         let inverses = ends.map(|end| (1.0 / end.body.get_mass(), end.links as f32 / end.body.get_mass()));
         let (inv_mass, inv_share) = inverses.reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
         Some((SPRING_LIMIT * inv_mass / inv_share).sqrt() / (TAU * self.settings.substep()))

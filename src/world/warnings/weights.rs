@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::{Names, is_loose, shorter_substep};
 use crate::cpu::islands::union_find::UnionFind;
 use crate::tuning::SMALL_ISLAND;
-use crate::{Anchor, Body, BodyId, Kind, LinkKind, World};
+use crate::{Anchor, Body, BodyId, Kind, Link, LinkKind, World};
 
 /// Small islands are right up to this ratio of masses, at any step that suits their bodies.
 const EXACT_RATIO: f32 = 1001.0;
@@ -28,7 +28,7 @@ struct Overload {
     excess: f32,
 }
 
-/// Dynamic bodies that rods and ropes join.
+/// Dynamic bodies that rods, ropes and joints join.
 struct Mechanism {
     bodies: u32,
     weight: f32,
@@ -111,7 +111,7 @@ impl World {
             let count = lighter().count() as u32;
             lighter().map(move |(light, other)| {
                 // As many share the load as fit under it.
-                let [size, width] = [other.shape.half_extent().min_element(), other.shape.half_extent().max_element()];
+                let [size, width] = [other.shape.size(), other.shape.half_extent().max_element()];
                 let abreast = (body.shape.half_extent().max_element() / width).clamp(1.0, count as f32);
                 let (mass, bodies) = (abreast * other.get_mass(), if abreast < WIDE { 2 } else { count + 1 });
                 Overload { heavy, light, excess: self.excess(weight / mass / size, body.get_mass() / mass, bodies) }
@@ -125,13 +125,19 @@ impl World {
         sets.reset(self.slots.all.len());
         // Each body's number of links, the longest of them, and whether one is to something fixed.
         let mut members = BTreeMap::<BodyId, (u32, f32, bool)>::new();
-        for (_, link) in self.links().filter(|(_, link)| !matches!(link.kind, LinkKind::Spring { .. })) {
-            let b = if let Anchor::Body(b) = link.b { Some(b).filter(is_dynamic) } else { None };
-            let ends = [Some(link.a).filter(is_dynamic), b];
+        for (_, _, connection) in self.links.iter() {
+            let (a, b) = connection.ends();
+            let length = match connection.as_link() {
+                Some(Link { kind: LinkKind::Spring { .. }, .. }) => continue,
+                Some(link) => link.length,
+                None => 2.0 * self.described(a).shape.half_extent().max_element(),
+            };
+            let ends =
+                [Some(a).filter(is_dynamic), if let Anchor::Body(b) = b { Some(b).filter(is_dynamic) } else { None }];
             for id in ends.into_iter().flatten() {
-                let (links, length, is_anchored) = members.entry(id).or_default();
-                (*links, *length, *is_anchored) =
-                    (*links + 1, length.max(link.length), *is_anchored || ends.contains(&None));
+                let (links, longest, is_anchored) = members.entry(id).or_default();
+                (*links, *longest, *is_anchored) =
+                    (*links + 1, longest.max(length), *is_anchored || ends.contains(&None));
             }
             if let [Some(a), Some(b)] = ends {
                 sets.unite(a.slot, b.slot);

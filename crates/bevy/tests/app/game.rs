@@ -70,6 +70,7 @@ impl Game {
         keep::<SensorEntered>(&mut app);
         keep::<SensorLeft>(&mut app);
         keep::<LinkBroke>(&mut app);
+        keep::<JointBroke>(&mut app);
         keep::<Slept>(&mut app);
         keep::<Woke>(&mut app);
         app.update();

@@ -31,7 +31,7 @@ pub struct Flags {
     /// Threads of the CPU backend [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
-    /// Discs or boxes in a built-in scene [default: 10000 in most]
+    /// Loose bodies in a built-in scene [default: 10000 in most]
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,
     /// Columns of your own, to pass over in CSV input
@@ -68,6 +68,9 @@ pub struct Flags {
     /// Write every link after the last step, with its force
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub links: Option<PathBuf>,
+    /// Write every joint after the last step, with its position, force and torque
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub joints: Option<PathBuf>,
     /// Write the events of all bodies
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub events: Option<PathBuf>,

@@ -4,6 +4,7 @@ mod event_kind;
 mod failures;
 mod flags;
 mod input;
+mod joints;
 mod links;
 mod outputs;
 mod paths;
@@ -31,6 +32,9 @@ pub fn run(flags: &Flags) -> Result<()> {
     simulation.listen_to_all(flags.events.is_some());
     if flags.out.is_some() && simulation.world().links().next().is_some() {
         warn("--out cannot hold links, so its bodies will be loose; --save keeps the links, and --links lists them");
+    }
+    if flags.out.is_some() && simulation.world().joints().next().is_some() {
+        warn("--out cannot hold joints, so its bodies will be loose; --save keeps the joints, and --joints lists them");
     }
 
     let early_warnings = simulation.warnings();

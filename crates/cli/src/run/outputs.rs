@@ -11,9 +11,9 @@ use shingle::scene::{ContactRow, Simulation};
 
 use super::failures::Failures;
 use super::flags::Flags;
-use super::links;
 use super::pictures::Pictures;
 use super::tables::{self, Motion};
+use super::{joints, links};
 use crate::output_file::{OutputFile, write_rows};
 
 pub struct Outputs<'a> {
@@ -34,7 +34,8 @@ pub struct Ending {
 
 impl<'a> Outputs<'a> {
     pub fn open(flags: &'a Flags, simulation: &mut Simulation, colouring: Colouring) -> Result<Self> {
-        let written_last = [&flags.out, &flags.contacts, &flags.forces, &flags.links, &flags.save, &flags.png];
+        let written_last =
+            [&flags.out, &flags.contacts, &flags.forces, &flags.links, &flags.joints, &flags.save, &flags.png];
         written_last.into_iter().flatten().try_for_each(|path| OutputFile::check(path))?;
         let table =
             |path: &Option<PathBuf>, header| path.as_deref().map(|at| OutputFile::table(at, header)).transpose();
@@ -128,6 +129,12 @@ impl<'a> Outputs<'a> {
             failures.note(OutputFile::save(path, |file| {
                 writeln!(file, "{}", links::HEADER)?;
                 write_rows(file, links::rows(simulation)?)
+            }));
+        }
+        if let Some(path) = &flags.joints {
+            failures.note(OutputFile::save(path, |file| {
+                writeln!(file, "{}", joints::HEADER)?;
+                write_rows(file, joints::rows(simulation)?)
             }));
         }
         pictures.finish(simulation, &ending, &mut failures);

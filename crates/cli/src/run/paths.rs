@@ -58,7 +58,7 @@ fn check_series(flags: &Flags, input: &Path) -> Result<()> {
 }
 
 fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
-    let Flags { out, trace, contacts, forces, loads, links, events, save, png, gif, vtk, .. } = flags;
+    let Flags { out, trace, contacts, forces, loads, links, joints, events, save, png, gif, vtk, .. } = flags;
     let outputs = [
         ("--out", out),
         ("--trace", trace),
@@ -66,6 +66,7 @@ fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
         ("--forces", forces),
         ("--loads", loads),
         ("--links", links),
+        ("--joints", joints),
         ("--events", events),
         ("--save", save),
         ("--png", png),

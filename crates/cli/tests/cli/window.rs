@@ -209,7 +209,7 @@ fn gpu_that_refuses_the_passes_leaves_the_scene_to_the_cpu_unless_it_was_asked_f
     let view = |flags: &str| on_faulty_driver(&folder, &format!("view rows.csv --paused {flags}"));
     wait_for_title(&mut Desktop::showing(view("")), "on the GPU");
 
-    let _refusal = Fault::new(folder.path(""), "refuse-cast_rays");
+    let _refusal = Fault::new(folder.path(""), "refuse-cast_probes");
     let desktop = &mut Desktop::showing(view(""));
     wait_for_title(desktop, "on the CPU");
     desktop.wait_until("the window says so", |desktop| {

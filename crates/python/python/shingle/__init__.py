@@ -1,4 +1,4 @@
-"""A 2D physics stepper for circles and boxes that runs on the GPU, with a CPU twin.
+"""A 2D physics stepper for rigid bodies that runs on the GPU, with a CPU twin.
 
 Make a `World`, add bodies from arrays, step it, and read arrays back:
 
@@ -9,13 +9,26 @@ Make a `World`, add bodies from arrays, step it, and read arrays back:
 """
 
 from . import _native
-from ._fields import Changes, Fields
+from ._fields import Changes, Fields, Shape
+from ._joints import Drive
 from ._native import HookContact
 from ._picture import Picture
 from ._settings import Options, Settings
 from ._world import World
 
-__all__ = ["SCENES", "Changes", "Fields", "HookContact", "Options", "Picture", "Settings", "World", "__version__"]
+__all__ = [
+    "SCENES",
+    "Changes",
+    "Drive",
+    "Fields",
+    "HookContact",
+    "Options",
+    "Picture",
+    "Settings",
+    "Shape",
+    "World",
+    "__version__",
+]
 
 __version__: str = _native.VERSION
 

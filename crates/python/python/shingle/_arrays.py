@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._native import MAX_BODIES
 
@@ -80,6 +80,10 @@ class Argument:
             lambda wide: (np.abs(wide) <= LARGEST_FLOAT) | (wide == np.inf),
             f"at most {LARGEST_FLOAT:.2g} in size, or inf for no limit",
         )
+
+    def bounds(self) -> NDArray[np.float32]:
+        """Floats, of which either infinity is one."""
+        return self._floats(lambda values: np.isinf(values) | (np.abs(values) <= LARGEST_FLOAT), "a number or infinity")
 
     def _floats(self, accepts: Callable[[NDArray[np.float64]], Any], requirement: str) -> NDArray[np.float32]:
         self._require_real()
@@ -178,6 +182,15 @@ def common_rows(arguments: Iterable[Argument]) -> int | None:
             first = with_rows[0]
             raise ValueError(f"{argument.name} has {argument.rows} rows, but {first.name} has {first.rows}")
     return with_rows[0].rows if with_rows else None
+
+
+def ids_for(ids: ArrayLike, values: list[Argument]) -> NDArray[np.uint64]:
+    """The ids, if the values have a row for each or are single."""
+    bodies = Argument("ids", ids)
+    if common_rows([bodies, *values]) is not None and bodies.rows is None:
+        with_rows = next(value for value in values if value.rows is not None)
+        raise ValueError(f"{with_rows.name} has {with_rows.rows} rows, but ids is a single id")
+    return bodies.ids()
 
 
 def check_names(what: str, given: Iterable[str], known: Collection[str]) -> None:

@@ -7,29 +7,41 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows, pairs
+from ._lists import LISTS, lists
 from ._native import KINDS, Engine
 
 ALL_LAYERS = 2**32 - 1
 LAST_GROUP = 2**20 - 1
-PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy")}
+PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy"), "target_velocity": ("target_vx", "target_vy")}
 # What an array holds where a file's cell is empty.
-EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0, "inertia": 0.0}
+EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0, "length": 0.0, "inertia": 0.0}
 # The fields from which the inertia of a uniform shape follows.
-BULK = {"mass", "density", "radius", "width", "height"}
+BULK = {"mass", "density", "radius", "width", "height", "length", *LISTS}
 
 
-class Changes(TypedDict, total=False):
-    """The keywords of `World.edit`. `position` is short for `x` and `y`, and `velocity` for `vx` and `vy`."""
+class Shape(TypedDict, total=False):
+    """The fields that make a shape. Each of `points`, `chain` and `parts` is one list, or one for each row."""
+
+    radius: ArrayLike
+    width: ArrayLike
+    height: ArrayLike
+    length: ArrayLike
+    points: object
+    chain: object
+    closed: ArrayLike
+    parts: object
+
+
+class Changes(Shape, total=False):
+    """The keywords of `World.edit`. `position`, `velocity` and `target_velocity` are each short for two fields."""
 
     position: ArrayLike
     velocity: ArrayLike
+    target_velocity: ArrayLike
     x: ArrayLike
     y: ArrayLike
     vx: ArrayLike
     vy: ArrayLike
-    radius: ArrayLike
-    width: ArrayLike
-    height: ArrayLike
     mass: ArrayLike
     density: ArrayLike
     kind: ArrayLike
@@ -60,6 +72,9 @@ class Changes(TypedDict, total=False):
     lock_rotation: ArrayLike
     angular_damping: ArrayLike
     rolling_friction: ArrayLike
+    target_vx: ArrayLike
+    target_vy: ArrayLike
+    max_acceleration: ArrayLike
 
 
 class Fields(Changes, total=False):
@@ -112,16 +127,18 @@ def arguments(fields: Mapping[str, object]) -> list[Argument]:
     for name, parts in PAIRS.items():
         if name in fields and any(part in fields for part in parts):
             raise TypeError(f"give {name}, or {parts[0]} and {parts[1]}, but not both")
-    return [pairs(name, given) if name in PAIRS else Argument(name, given) for name, given in fields.items()]
+    return [(pairs if name in PAIRS else lists if name in LISTS else Argument)(name, fields[name]) for name in fields]
 
 
-def columns(engine: Engine, fields: list[Argument]) -> dict[str, NDArray[Any]]:
+def columns(engine: Engine, fields: list[Argument]) -> dict[str, object]:
     """The fields as the native half takes them: each array's type says what its values are."""
-    found: dict[str, NDArray[Any]] = {}
+    found: dict[str, object] = {}
     for field in fields:
         if field.name in PAIRS:
             both = field.floats(LARGEST_COORDINATE)
             found.update(zip(PAIRS[field.name], (both[0::2].copy(), both[1::2].copy()), strict=True))
+        elif field.name in LISTS:
+            found[field.name] = field.array.reshape(-1).tolist()
         else:
             found[field.name] = _column(engine, field)
     return found
@@ -133,7 +150,7 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.codes(_kind_code, f"one of {', '.join(KINDS)}").astype(np.uint8)
         case "layer" | "mask" | "static_for":
             return layer_sets(engine, field)
-        case "sensor" | "senses_all" | "listen" | "stay_awake" | "lock_rotation":
+        case "sensor" | "senses_all" | "listen" | "stay_awake" | "lock_rotation" | "closed":
             return field.flags()
         case "tag":
             return field.wholes(0, 2**64 - 1)

@@ -26,15 +26,18 @@ class Linking:
         kind: ArrayLike = "rod",
         length: ArrayLike | None = None,
         *,
+        at_a: ArrayLike = (0, 0),
+        at_b: ArrayLike = (0, 0),
         frequency: ArrayLike = 0,
         damping_ratio: ArrayLike = 0,
         break_force: ArrayLike = math.inf,
         collide: ArrayLike = False,
     ) -> Any:
-        """Links the centres of the bodies `a` to those of the bodies `b`, or else to fixed points `anchor` (x, y).
+        """Links the bodies `a` to the bodies `b`, or else to fixed points `anchor` (x, y).
 
         Returns an int64 array of the links' ids, or one id if every argument is a single value.
 
+        The ends are at the points `at_a` and `at_b` of the bodies' own frames. Off centre, they need `rotation`.
         A `rod` keeps its `length`, which is by default the present distance. A `rope` only pulls. A `spring` needs a
         `frequency` in hertz, and swings for ever unless it has a `damping_ratio`; both are 0 for the other kinds.
         A link breaks when it would pull or push harder than `break_force`. Its two bodies pass through each other
@@ -46,8 +49,8 @@ class Linking:
         points, kinds = pairs("anchor", (0, 0) if anchor is None else anchor), Argument("kind", kind)
         lengths, strengths = Argument("length", 0 if length is None else length), Argument("break_force", break_force)
         rates, ratios = Argument("frequency", frequency), Argument("damping_ratio", damping_ratio)
-        colliding = Argument("collide", collide)
-        rows = common_rows([firsts, seconds, points, kinds, lengths, strengths, rates, ratios, colliding])
+        colliding, ends = Argument("collide", collide), [pairs("at_a", at_a), pairs("at_b", at_b)]
+        rows = common_rows([firsts, seconds, points, kinds, lengths, strengths, rates, ratios, colliding, *ends])
 
         codes = kinds.codes(_kind_code, f"one of {', '.join(LINK_KINDS)}")
         is_spring = codes == LINK_KINDS.index("spring")
@@ -56,6 +59,7 @@ class Linking:
             "a": firsts.ids(),
             "b": None if b is None else seconds.ids(),
             "anchor": points.floats(LARGEST_COORDINATE),
+            **{end.name: end.floats(LARGEST_COORDINATE) for end in ends},
             "kind": codes.astype(np.uint8),
             "length": None if length is None else lengths.floats(),
             "frequency": _for_springs(rates, is_spring),
@@ -76,7 +80,8 @@ class Linking:
         """A structured array of every link, in order of `id`, with the arguments of `add_links`, `force` and `broken`.
 
         A link to the point `anchor_x`, `anchor_y` has -1 for `b`. `force` is the mean pull over the last step, and is
-        negative for a push. A broken link does nothing, and is listed until it is removed.
+        negative for a push. A broken link does nothing, and is listed until it is removed. If some end is off centre,
+        the rows end with `at_a_x`, `at_a_y`, `at_b_x` and `at_b_y`.
         """
         return structured(self._engine.links(), WORDS)
 

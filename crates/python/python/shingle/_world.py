@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,13 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _fields, _native
-from ._arrays import LARGEST_COORDINATE, Argument, common_rows, pairs, whole
-from ._fields import ALL_LAYERS, Changes, Fields
+from ._arrays import LARGEST_COORDINATE, Argument, common_rows, ids_for, pairs, whole
+from ._characters import Walking
+from ._fields import Changes, Fields
 from ._hooks import Hooking
 from ._imports import refuse_to_replace
+from ._joints import Joining
 from ._links import Linking
 from ._native import Engine
 from ._picture import Picture
+from ._queries import Querying
 from ._settings import Options, Settings, native_options, native_settings
 from ._tables import shaped, structured
 
@@ -28,8 +30,8 @@ if TYPE_CHECKING:
 MOST_STEPS = 2**63 - 1
 
 
-class World(Linking, Hooking):
-    """Circles and boxes, and the backend that steps them.
+class World(Linking, Joining, Querying, Walking, Hooking):
+    """Bodies, and the backend that steps them.
 
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
     or one value that they share. A call that refuses its input raises `ValueError` and leaves the world as it was.
@@ -140,9 +142,9 @@ class World(Linking, Hooking):
     def add(self, table: object = None, /, **fields: Unpack[Fields]) -> Any:
         """Adds bodies, and returns an int64 array of their ids, or one id if every field is a single value.
 
-        The `Fields` are the columns of scene files. Give `radius`, or `width` and `height`; the rest have defaults.
+        The `Fields` are the columns of scene files. Give those of one `Shape`; the rest have defaults.
         `table` is a structured array, data frame or mapping of more fields, and the keywords override it. In a table,
-        NaN is an empty cell in the other shape's sizes, in `max_speed`, in `inertia` and in an oscillation that a body
+        NaN is an empty cell in other shapes' fields, in `max_speed`, in `inertia` and in an oscillation that a body
         lacks. An `inertia` of 0 is that of the uniform shape, and a keyword for a mass or a size overrides the table's.
         """
         given = {} if table is None else _fields.of_table(table)
@@ -156,11 +158,13 @@ class World(Linking, Hooking):
         """Sets some fields of these bodies. A new position is a teleport, with nothing swept on the way."""
         for name in changes.keys() & (Fields.__annotations__.keys() - Changes.__annotations__.keys()):
             raise TypeError(f"{name} cannot be edited; remove the body and add another")
+        if "closed" in changes and "chain" not in changes:
+            raise TypeError("closed can be edited only together with chain")
         arguments = _fields.arguments(changes)
-        self._engine.edit(_ids_for(ids, arguments), _fields.columns(self._engine, arguments))
+        self._engine.edit(ids_for(ids, arguments), _fields.columns(self._engine, arguments))
 
     def remove(self, ids: ArrayLike) -> None:
-        """Removes bodies and their links. Their contacts stop in the next step."""
+        """Removes bodies, and their links and joints. Their contacts stop in the next step."""
         self._engine.remove(Argument("ids", ids).ids())
 
     def apply_force(self, ids: ArrayLike, force: ArrayLike, *, offset: ArrayLike | None = None) -> None:
@@ -177,12 +181,12 @@ class World(Linking, Hooking):
     def apply_torque(self, ids: ArrayLike, torque: ArrayLike) -> None:
         """Adds anticlockwise torques to bodies that can turn, for the next step alone."""
         torques = Argument("torque", torque)
-        self._engine.apply_torque(_ids_for(ids, [torques]), torques.floats())
+        self._engine.apply_torque(ids_for(ids, [torques]), torques.floats())
 
     def apply_angular_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
         """Adds anticlockwise angular impulses to bodies that can turn, at once."""
         impulses = Argument("impulse", impulse)
-        self._engine.apply_angular_impulse(_ids_for(ids, [impulses]), impulses.floats())
+        self._engine.apply_angular_impulse(ids_for(ids, [impulses]), impulses.floats())
 
     def step(self, steps: int = 1) -> None:
         """Takes steps, with the scene's sources and sinks at work.
@@ -202,7 +206,7 @@ class World(Linking, Hooking):
         return self._engine.ids().view(np.int64)
 
     def positions(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
-        """Centres, of shape (rows, 2), or (2,) for a single id. By default every body's, in the order of `ids()`."""
+        """Origins, of shape (rows, 2), or (2,) for a single id. By default every body's, in the order of `ids()`."""
         return _read(self._engine.positions, ids, (2,))
 
     def velocities(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
@@ -220,8 +224,9 @@ class World(Linking, Hooking):
     def bodies(self) -> NDArray[np.void]:
         """A structured array of every body's `id` and fields, in order of id. It is a valid table for `add`.
 
-        The other shape's sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
-        `inertia` is the one in force, given or not.
+        Other shapes' sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
+        `inertia` is the one in force, given or not. `points`, `chain` and `parts` are there if some body has them, as
+        text that is spelled as in a scene file.
         """
         return structured(self._engine.bodies())
 
@@ -262,66 +267,14 @@ class World(Linking, Hooking):
         `left` for the sensor `a`. Starts and active contacts have `nx`, `ny`, `depth` and `impulse`. Hits have `nx`,
         `ny`, the point `x`, `y`, and `speed`. Other cells are 0. An event can name a body that is gone.
 
-        `broke` has the id of its `link`, which is -1 in other rows. `slept` and `woke` are for bodies that listen.
-        For those two, and for a link to a fixed point, `b` is `a`.
+        `broke` has the id of its `link` or `joint`, which are -1 otherwise. `slept` and `woke` are for bodies that
+        listen. For those two, and for a link or joint to the world, `b` is `a`.
         """
         return structured(self._engine.events())
 
     def occupants(self, sensor: int) -> NDArray[np.int64]:
         """The ids of the bodies inside a sensor after the last step."""
         return self._engine.occupants(whole("sensor", sensor, 2**63 - 1)).view(np.int64)
-
-    def cast_rays(
-        self,
-        origin: ArrayLike,
-        direction: ArrayLike,
-        length: ArrayLike = math.inf,
-        *,
-        mask: ArrayLike = ALL_LAYERS,
-        sensors: ArrayLike = False,
-    ) -> Any:
-        """A structured array of each ray's first hit: `id`, `distance`, the point `x`, `y` and the normal `nx`, `ny`.
-
-        A miss has the id -1 and an infinite distance. A ray passes out of a body that it starts inside, sees only the
-        layers in `mask`, and skips sensors unless `sensors` is true. A direction need not be a unit vector.
-        """
-        origins, directions = pairs("origin", origin), pairs("direction", direction)
-        lengths = Argument("length", length)
-        rows, rays = self._queries([origins, directions, lengths], mask, sensors)
-        rays.update(origin=origins.floats(LARGEST_COORDINATE), direction=directions.floats(), length=lengths.limits())
-        return shaped(structured(self._engine.cast_rays(rays)), rows)
-
-    def overlaps(
-        self,
-        centre: ArrayLike,
-        *,
-        radius: ArrayLike | None = None,
-        size: ArrayLike | None = None,
-        angle: ArrayLike = 0,
-        mask: ArrayLike = ALL_LAYERS,
-        sensors: ArrayLike = False,
-    ) -> NDArray[np.void]:
-        """A structured array with a row for each body in each region: `region`, its row in the input, and `id`.
-
-        Regions are circles of a `radius`, boxes of a full `size` (width, height) at an `angle`, or else points.
-        `mask` and `sensors` are as in `cast_rays`.
-        """
-        if radius is not None and size is not None:
-            raise TypeError("give radius or size, but not both")
-        centres, radii = pairs("centre", centre), Argument("radius", 0 if radius is None else radius)
-        sizes, angles = pairs("size", (0, 0) if size is None else size), Argument("angle", angle)
-        _, regions = self._queries([centres, radii, sizes, angles], mask, sensors)
-        regions.update(centre=centres.floats(LARGEST_COORDINATE), radius=radii.floats())
-        regions.update(size=None if size is None else sizes.floats(), angle=angles.floats())
-        return structured(self._engine.overlaps(regions))
-
-    def _queries(
-        self, geometry: list[Argument], mask: ArrayLike, sensors: ArrayLike
-    ) -> tuple[int | None, dict[str, object]]:
-        masks, sensing = Argument("mask", mask), Argument("sensors", sensors)
-        rows = common_rows([*geometry, masks, sensing])
-        layers = _fields.layer_sets(self._engine, masks)
-        return rows, {"rows": 1 if rows is None else rows, "mask": layers, "sensors": sensing.flags()}
 
     def picture(
         self,
@@ -366,22 +319,13 @@ class World(Linking, Hooking):
             self.set_contact_hook(*self._hook)
 
 
-def _ids_for(ids: ArrayLike, values: list[Argument]) -> NDArray[np.uint64]:
-    """The ids, if the values have a row for each or are single."""
-    bodies = Argument("ids", ids)
-    if common_rows([bodies, *values]) is not None and bodies.rows is None:
-        with_rows = next(value for value in values if value.rows is not None)
-        raise ValueError(f"{with_rows.name} has {with_rows.rows} rows, but ids is a single id")
-    return bodies.ids()
-
-
 def _pushes(
     ids: ArrayLike, vectors: Argument, offset: ArrayLike | None
 ) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32] | None]:
     if offset is None:
-        return _ids_for(ids, [vectors]), vectors.floats(), None
+        return ids_for(ids, [vectors]), vectors.floats(), None
     offsets = pairs("offset", offset)
-    return _ids_for(ids, [vectors, offsets]), vectors.floats(), offsets.floats(LARGEST_COORDINATE)
+    return ids_for(ids, [vectors, offsets]), vectors.floats(), offsets.floats(LARGEST_COORDINATE)
 
 
 def _read(

@@ -51,19 +51,21 @@ fn shapes_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let entry = |binding| {
         let (ty, visibility) = match binding {
             0 | 6 => (Uniform, wgpu::ShaderStages::VERTEX_FRAGMENT),
+            1 | 9 => (Storage { read_only: true }, wgpu::ShaderStages::VERTEX_FRAGMENT),
             _ => (Storage { read_only: true }, wgpu::ShaderStages::VERTEX),
         };
         let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     };
-    let entries: Vec<_> = (0..=7).map(entry).collect();
+    let entries: Vec<_> = (0..=9).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("shapes"), entries: &entries })
 }
 
 impl Painter {
     pub fn new(shared: &SharedDevice, format: wgpu::TextureFormat, world: DrawBuffers) -> Self {
         let device = shared.device();
-        let (module, layout) = (view::compile(device, format, include_str!("shapes.wgsl")), shapes_layout(device));
+        let source = shingle::interop::shape_functions() + include_str!("shapes.wgsl");
+        let (module, layout) = (view::compile(device, format, &source), shapes_layout(device));
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&layout)],
             ..Default::default()
@@ -153,10 +155,22 @@ impl Painter {
         }
         self.tally.fetch_count(encoder);
 
-        let (DrawBuffers { bodies, contacts, links, link_count, .. }, Tally { impulses, owners, .. }) =
-            (&self.world, &self.tally);
-        let buffers =
-            [&self.view, &bodies.properties, &bodies.motions, contacts, impulses, owners, &self.palette, links];
+        let (
+            DrawBuffers { bodies, contacts, links, link_ends, link_count, shapes, .. },
+            Tally { impulses, owners, .. },
+        ) = (&self.world, &self.tally);
+        let buffers = [
+            &self.view,
+            &bodies.properties,
+            &bodies.motions,
+            contacts,
+            impulses,
+            owners,
+            &self.palette,
+            links,
+            link_ends,
+            shapes,
+        ];
         let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(view::background(target.texture().format())));
         pass.set_bind_group(0, &bind(device, &self.layout, &buffers), &[]);
         let layers = [

@@ -9,22 +9,26 @@
 // Colours of the ramp in its first row, and of the layers in its second.
 @group(0) @binding(6) var<uniform> palette: array<array<vec4f, SWATCHES>, 2>;
 @group(0) @binding(7) var<storage> links: array<ShingleLink>;
+@group(0) @binding(8) var<storage> link_ends: array<ShingleLinkEnds>;
+@group(0) @binding(9) var<storage> shingle_shapes: array<vec4u>;
 
 // Half the width in pixels under which a shape would flicker or vanish.
 const THINNEST = 0.6;
 // How much of its colour a sleeping body keeps.
 const ASLEEP_BRIGHTNESS = 0.5;
-// The marks of a body that turns are those of Shingle's pictures: a spoke on a disc, and a rim on a box.
+// The marks of a body that turns are those of Shingle's pictures: a spoke on a disc, and a rim on the rest.
 // This is how far they darken it, and its widths in pixels between which they fade in.
 const MARK_DARKNESS = 0.6;
 const MARKED_FROM = vec2f(2.5, 4.0);
 // A spoke's length and width, in radii.
 const SPOKE = vec2f(0.95, 0.25);
-// A rim's width, as a share of the box's shorter side, and the most points that it takes.
+// A rim's width, as a share of the shape's thickness, and the most points that it takes.
 const RIM = 0.08;
 const WIDEST_RIM = 1.5;
-// The sine of the largest angle at which a box is taken to touch with a face, and not a corner.
+// The sine of the largest angle at which a part is taken to touch with a face, and not a corner.
 const FLAT = 0.03;
+// Half a chain's width, in points.
+const CHAIN = 1.0;
 
 // A box with rounded corners, in pixels, which is a disc or a stroke at the extremes.
 struct Shape {
@@ -39,6 +43,8 @@ struct Shape {
     @location(5) @interpolate(flat) frame: f32,
     // How far its mark darkens it.
     @location(6) @interpolate(flat) mark: f32,
+    // For a body of parts, its slot plus 1. It is then drawn from those, and grown by the radius.
+    @location(7) @interpolate(flat) parts: u32,
 }
 
 fn to_pixels(position: vec2f) -> vec2f {
@@ -67,6 +73,11 @@ fn axis_of(slot: u32) -> vec2f {
     let back = (view.alpha - 1.0) * (motions[slot].angle - motions[slot].previous_angle);
     // A GPU's sine may be coarse enough to tilt a long wall that is still.
     return select(cos(back) * rotation + sin(back) * perp(rotation), rotation, back == 0.0);
+}
+
+// Where a point of a body's own frame is.
+fn point_of(slot: u32, point: vec2f) -> vec2f {
+    return position_of(slot) + point.x * axis_of(slot) + point.y * perp(axis_of(slot));
 }
 
 fn perimeter(body: ShingleBody) -> f32 {
@@ -98,22 +109,27 @@ fn colour_of(slot: u32, body: ShingleBody) -> vec3f {
 // A body that can turn is marked, and so is one that is driven round.
 fn mark_of(slot: u32, body: ShingleBody) -> f32 {
     let turns = select(motions[slot].omega != 0.0, view.rotation != 0u, shingle_is_dynamic(body));
-    let across = 2.0 * min(body.half.x, body.half.y) * view.scale;
-    return f32(turns) * MARK_DARKNESS * smoothstep(MARKED_FROM.x, MARKED_FROM.y, across);
+    let across = 2.0 * body.size * view.scale;
+    return f32(turns && !shingle_is_chain(body)) * MARK_DARKNESS * smoothstep(MARKED_FROM.x, MARKED_FROM.y, across);
 }
 
 fn outline(vertex: u32, slot: u32, body: ShingleBody, colour: vec4f, frame: f32, mark: f32) -> Shape {
     let centre = to_pixels(position_of(slot));
     let half = max(body.half * view.scale, vec2f(THINNEST));
     let axis = axis_of(slot) * vec2f(1.0, -1.0);
-    let margin = half + 0.5;
+    let growth = select(max(THINNEST - body.size * view.scale, 0.0), CHAIN * view.point, shingle_is_chain(body));
+    let margin = half + 0.5 + select(0.0, growth, shingle_has_parts(body));
     let reach = select(margin.x * abs(axis) + margin.y * abs(axis.yx), margin, shingle_is_circle(body));
     // The quad is upright and cut to the window, so that a wall far larger than it keeps its precision.
     let pixel = clamp(centre + corner_of(vertex) * reach, vec2f(), view.resolution);
-    let radius = select(0.0, half.x, shingle_is_circle(body));
+    if shingle_has_parts(body) {
+        return Shape(to_clip(pixel), centre, axis, vec2f(body.size * view.scale), growth, colour, frame, mark, slot + 1u);
+    }
+    let is_round = shingle_is_circle(body) || shingle_is_capsule(body);
+    let radius = select(0.0, half.y, is_round);
     // Boxes grow by half a pixel, so that no seam shows between two that abut.
-    let core = select(half + 0.5 * f32(shingle_is_static(body)), vec2f(), shingle_is_circle(body));
-    return Shape(to_clip(pixel), centre, axis, core, radius, colour, frame, mark);
+    let core = half - radius + 0.5 * f32(shingle_is_static(body) && !is_round);
+    return Shape(to_clip(pixel), centre, axis, core, radius, colour, frame, mark, 0u);
 }
 
 @vertex
@@ -141,10 +157,15 @@ fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32)
     if !shingle_holds(link) {
         return Shape();
     }
-    let first = position_of(link.bodies[0]);
+    // A joint is drawn between its bodies' centres.
+    var ends = ShingleLinkEnds();
+    if shingle_has_ends(link) && !shingle_is_joint(link) {
+        ends = link_ends[index / 2u];
+    }
+    let first = point_of(link.bodies[0], ends.at_a);
     var second = link.anchor;
     if !shingle_is_anchored(link) {
-        second = position_of(link.bodies[1]);
+        second = point_of(link.bodies[1], ends.at_b);
     }
     let wraps = view.period > vec2f();
     let jump = view.period * round((second - first) / select(vec2f(1.0), view.period, wraps));
@@ -159,22 +180,29 @@ fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32)
     let radius = THINNEST * view.point;
     let corner = corner_of(vertex) * (core + radius + 0.5);
     let pixel = centre + corner.x * axis + corner.y * perp(axis);
-    return Shape(to_clip(pixel), centre, axis, core, radius, vec4f(LINK, 1.0), 0.0, 0.0);
+    return Shape(to_clip(pixel), centre, axis, core, radius, vec4f(LINK, 1.0), 0.0, 0.0, 0u);
 }
 
-// A face of a box, or a corner, which has no length.
+// A face of a part, or a corner, which has no length.
 struct Feature {
     middle: vec2f,
     half_length: f32,
 }
 
-fn feature_toward(slot: u32, direction: vec2f) -> Feature {
-    let axis = axis_of(slot);
-    let facing = vec2f(dot(direction, axis), dot(direction, perp(axis)));
-    let is_flat = abs(facing) < vec2f(FLAT);
-    let half = bodies[slot].half;
-    let offset = select(sign(facing) * half, vec2f(), is_flat);
-    return Feature(position_of(slot) + offset.x * axis + offset.y * perp(axis), dot(half, vec2f(is_flat)));
+fn feature_toward(slot: u32, index: u32, direction: vec2f) -> Feature {
+    let facing = vec2f(dot(direction, axis_of(slot)), dot(direction, perp(axis_of(slot))));
+    let part = shingle_part(bodies[slot], index);
+    var foremost = 0u;
+    for (var k = 1u; k < part.count; k++) {
+        foremost = select(foremost, k, dot(shingle_corner(part, k) - shingle_corner(part, foremost), facing) > 0.0);
+    }
+    let corner = shingle_corner(part, foremost);
+    var face = vec2f();
+    for (var k = 0u; k < part.count; k++) {
+        let edge = shingle_corner(part, k) - corner;
+        face = select(face, edge, -dot(edge, facing) < FLAT * length(edge));
+    }
+    return Feature(point_of(slot, corner + 0.5 * face) + part.radius * direction, 0.5 * length(face));
 }
 
 // The middle of the part of one feature that lies against a longer one.
@@ -185,15 +213,9 @@ fn middle_of_overlap(shorter: Feature, longer: Feature, tangent: vec2f) -> vec2f
 }
 
 // Where two bodies touch. The normal points toward the first.
-fn touch_of(slots: vec2u, normal: vec2f) -> vec2f {
-    if shingle_is_circle(bodies[slots.x]) {
-        return position_of(slots.x) - normal * bodies[slots.x].half.x;
-    }
-    if shingle_is_circle(bodies[slots.y]) {
-        return position_of(slots.y) + normal * bodies[slots.y].half.x;
-    }
-    let own = feature_toward(slots.x, -normal);
-    let other = feature_toward(slots.y, normal);
+fn touch_of(slots: vec2u, parts: vec2u, normal: vec2f) -> vec2f {
+    let own = feature_toward(slots.x, parts.x, -normal);
+    let other = feature_toward(slots.y, parts.y, normal);
     if own.half_length < other.half_length {
         return middle_of_overlap(own, other, perp(normal));
     }
@@ -210,10 +232,10 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let own = bodies[slots.x];
     let other = bodies[slots.y];
     let normal = shingle_normal(contacts[index]);
-    let touch = touch_of(slots, normal);
+    let touch = touch_of(slots, shingle_touching_parts(contacts[index], slots.x, own, other), normal);
 
     // It joins the centres of like bodies, and goes only a little way into a large one, and stops at a wall.
-    let sizes = vec2f(min(own.half.x, own.half.y), min(other.half.x, other.half.y));
+    let sizes = select(vec2f(own.size, other.size), vec2f(other.size, own.size), vec2(shingle_is_chain(own), shingle_is_chain(other)));
     let smaller = min(sizes.x, sizes.y);
     let reach = min(sizes, vec2f(1.5 * smaller)) * vec2f(1.0, f32(!shingle_is_static(other)));
     let load = contacts[index].total_impulse / (view.dt * view.top_pressure * 2.0 * smaller);
@@ -226,7 +248,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u
     let corner = corner_of(vertex) * (core + radius + 0.5);
     let pixel = centre + corner.x * axis + corner.y * perp(axis);
     let colour = vec4f(vec3f(1.0), clamp(pow(width / THINNEST, 2.0), 0.15, 1.0));
-    return Shape(to_clip(pixel), centre, axis, core, radius, colour, 0.0, 0.0);
+    return Shape(to_clip(pixel), centre, axis, core, radius, colour, 0.0, 0.0, 0u);
 }
 
 // From a box at the origin, and negative inside it.
@@ -237,11 +259,11 @@ fn distance_to_box(point: vec2f, half: vec2f) -> f32 {
 
 // The share of a pixel that a body's mark covers, from its place in the body's frame and its distance from the edge.
 fn marked_share(shape: Shape, local: vec2f, distance: f32) -> f32 {
-    if shape.radius > 0.0 {
+    if all(shape.core == vec2f()) {
         let half = 0.5 * SPOKE * shape.radius;
         return min(saturate(0.5 - distance_to_box(local - vec2f(half.x, 0.0), half)), 2.0 * half.y);
     }
-    let width = min(2.0 * RIM * min(shape.core.x, shape.core.y), WIDEST_RIM * view.point);
+    let width = min(2.0 * RIM * (min(shape.core.x, shape.core.y) + shape.radius), WIDEST_RIM * view.point);
     return saturate(0.5 + distance + width);
 }
 
@@ -249,7 +271,12 @@ fn marked_share(shape: Shape, local: vec2f, distance: f32) -> f32 {
 fn fill(shape: Shape) -> @location(0) vec4f {
     let offset = shape.place.xy - shape.centre;
     let local = vec2f(dot(offset, shape.axis), dot(offset, perp(shape.axis)));
-    let distance = distance_to_box(local, shape.core) - shape.radius;
+    var distance = distance_to_box(local, shape.core) - shape.radius;
+    if shape.parts != 0u {
+        let point = local * vec2f(1.0, -1.0) / view.scale;
+        let seamless = select(shape.radius, max(shape.radius, 0.5), shingle_is_static(bodies[shape.parts - 1u]));
+        distance = shingle_distance(bodies[shape.parts - 1u], point, (seamless + 1.0) / view.scale) * view.scale - seamless;
+    }
     let colour = mix(shape.colour.rgb, BACKGROUND, shape.mark * marked_share(shape, local, distance));
     let opacity = max(shape.colour.a, shape.frame * saturate(0.5 + distance + 1.5 * view.point));
     return vec4f(to_target(colour), 1.0) * opacity * saturate(0.5 - distance);

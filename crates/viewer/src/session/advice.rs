@@ -27,7 +27,7 @@ pub fn warnings(simulation: &Simulation) -> Result<Vec<String>> {
 /// The size by which the library judges a step.
 fn median_radius(world: &World) -> Option<f32> {
     let loose = described(world).filter(|(_, body)| is_loose(body));
-    let mut radii: Vec<f32> = loose.map(|(_, body)| body.get_shape().half_extent().min_element()).collect();
+    let mut radii: Vec<f32> = loose.map(|(_, body)| body.get_shape().size()).collect();
     let middle = radii.len() / 2;
     (!radii.is_empty()).then(|| *radii.select_nth_unstable_by(middle, f32::total_cmp).1)
 }

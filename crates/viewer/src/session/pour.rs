@@ -1,8 +1,8 @@
 //! Chooses the bodies that the pouring tool offers to the world: copies of some that the scene has.
 
 use oorandom::Rand32;
-use shingle::glam::{Vec2, Vec2Swizzles, vec2};
-use shingle::{Body, Region, Shape, World};
+use shingle::glam::{Vec2, vec2};
+use shingle::{Body, Region, World};
 
 use super::{Gesture, described, is_loose};
 
@@ -32,10 +32,10 @@ impl Default for Spout {
     }
 }
 
-/// Half the width and height of the upright box around a body.
+/// Half the width and height of the upright box around a body, about its origin.
 fn half_extent(body: &Body) -> Vec2 {
-    let (half, axis) = (body.get_shape().half_extent(), Vec2::from_angle(body.get_angle()).abs());
-    if matches!(body.get_shape(), Shape::Circle { .. }) { half } else { half.x * axis + half.y * axis.yx() }
+    let [low, high] = body.get_shape().bounds(body.get_angle());
+    high.max(-low)
 }
 
 fn size(body: &Body) -> f32 {

@@ -2,7 +2,7 @@
 
 use shingle::glam::Vec2;
 use shingle::scene::Simulation;
-use shingle::{Edit, Result, Settings};
+use shingle::{Edit, JointEdit, JointKind, Result, Settings};
 
 use super::described;
 
@@ -15,6 +15,8 @@ pub struct Tuning {
     pub sleep: Option<bool>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
+    /// For the wheels that have motors: 1 drives toward +x, −1 back, and 0 brakes.
+    pub throttle: Option<f32>,
 }
 
 impl Tuning {
@@ -30,6 +32,7 @@ impl Tuning {
         let settings = self.rotation.into_iter().fold(settings, Settings::rotation);
         let settings = self.passes.into_iter().fold(settings, Settings::passes);
         simulation.set_settings(self.substeps.into_iter().fold(settings, Settings::substeps))?;
+        self.throttle.map_or(Ok(()), |throttle| drive(simulation, throttle))?;
         if self.friction.is_none() && self.restitution.is_none() {
             return Ok(());
         }
@@ -44,4 +47,17 @@ impl Tuning {
         });
         simulation.edit_all(&edits.collect::<Vec<_>>())
     }
+}
+
+/// At full throttle a wheel's rim has the speed of a fall of this many radii, which looks alike at every size.
+const FALL_IN_RADII: f32 = 2.0;
+
+fn drive(simulation: &mut Simulation, throttle: f32) -> Result<()> {
+    let (world, mut edits) = (simulation.world(), Vec::new());
+    let gravity = Settings::default().units_per_metre(world.settings().get_units_per_metre()).get_gravity().length();
+    for (id, wheel) in world.joints().filter(|(_, joint)| joint.get_kind() == JointKind::Wheel) {
+        let radius = world.description(wheel.get_a())?.get_shape().half_extent().max_element();
+        edits.push((id, JointEdit::MotorSpeed(-throttle * (2.0 * FALL_IN_RADII * gravity / radius).sqrt())));
+    }
+    simulation.edit_joints(&edits)
 }

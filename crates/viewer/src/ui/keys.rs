@@ -17,6 +17,11 @@ pub fn read(ui: &Ui, controls: &mut Controls, readings: &Readings) {
     if ui.ctx().text_edit_focused() {
         return;
     }
+    // A scene's own motors run until the user first drives.
+    let [back, forth] = [Key::A, Key::D].map(|key| ui.input(|input| input.key_down(key) && input.modifiers.is_none()));
+    if back || forth || controls.tuning.throttle.is_some() {
+        controls.tuning.throttle = Some(f32::from(forth) - f32::from(back));
+    }
     // A control that Tab has reached is worked with these, until Escape or a click leaves it.
     let has_focus = ui.memory(|memory| memory.focused().is_some());
     let is_the_controls =

@@ -1,0 +1,147 @@
+//! Joints and their edits from columns, and back into a table.
+
+use pyo3::prelude::*;
+use shingle::glam::Vec2;
+use shingle::{Joint, JointEdit, JointId, JointKind, JointState};
+
+use crate::columns::{Table, Values, at};
+use crate::failure::{Failure, Result};
+use crate::links::not_removed;
+use crate::run::Run;
+
+/// A kind crosses as its index here.
+pub const KINDS: [(&str, JointKind); 4] = [
+    ("hinge", JointKind::Hinge),
+    ("slider", JointKind::Slider),
+    ("weld", JointKind::Weld),
+    ("wheel", JointKind::Wheel),
+];
+/// Stands for no limits.
+const FREE: Vec2 = Vec2::new(f32::NEG_INFINITY, f32::INFINITY);
+/// Stands for a limit on one side alone.
+const FARTHEST: f32 = 1e9;
+
+/// What can be given to a new joint, and changed afterwards.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Drives {
+    limits: Option<Values<f32>>,
+    motor_speed: Option<Values<f32>>,
+    motor_max: Option<Values<f32>>,
+    frequency: Option<Values<f32>>,
+    damping_ratio: Option<Values<f32>>,
+    target: Option<Values<f32>>,
+}
+
+impl Drives {
+    fn limits_at(&self, row: usize) -> Option<Option<[f32; 2]>> {
+        let limits = self.limits.as_ref()?.vector_at(row);
+        Some((limits != FREE).then(|| Vec2::select(limits.cmpeq(FREE), FARTHEST * FREE.signum(), limits).into()))
+    }
+
+    fn edits_at(&self, row: usize) -> impl Iterator<Item = JointEdit> {
+        let edit = |values: &Option<Values<f32>>, edit: fn(f32) -> JointEdit| Some(edit(values.as_ref()?.at(row)));
+        let edits = [
+            self.limits_at(row).map(JointEdit::Limits),
+            edit(&self.motor_speed, JointEdit::MotorSpeed),
+            edit(&self.motor_max, JointEdit::MotorMax),
+            edit(&self.frequency, JointEdit::Frequency),
+            edit(&self.damping_ratio, JointEdit::DampingRatio),
+            edit(&self.target, JointEdit::Target),
+        ];
+        edits.into_iter().flatten()
+    }
+
+    pub fn apply(&self, run: &mut Run, ids: &[u64]) -> Result<()> {
+        let edits_of = |(row, &id)| self.edits_at(row).map(move |edit| (JointId::from_bits(id), edit));
+        let edits: Vec<_> = ids.iter().enumerate().flat_map(edits_of).collect();
+        run.simulation.edit_joints(&edits).map_err(|error| Failure::in_rows(error, edits.len() / ids.len()))
+    }
+
+    fn dress(&self, joint: Joint, row: usize) -> Joint {
+        let number = |values: &Option<Values<f32>>| values.as_ref().map_or(0.0, |values| values.at(row));
+        let joint = self.limits_at(row).flatten().map_or(joint, |[low, high]| joint.limits(low, high));
+        let joint = joint.motor(number(&self.motor_speed), number(&self.motor_max));
+        joint.spring(number(&self.frequency), number(&self.damping_ratio)).target(number(&self.target))
+    }
+}
+
+/// The arguments of `add_joints`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct NewJoints {
+    rows: usize,
+    kind: Values<u8>,
+    a: Values<u64>,
+    b: Option<Values<u64>>,
+    at: Option<Values<f32>>,
+    axis: Values<f32>,
+    drives: Drives,
+    break_force: Values<f32>,
+    break_torque: Values<f32>,
+    collide: Values<bool>,
+}
+
+impl NewJoints {
+    pub fn add(&self, run: &mut Run) -> Result<Vec<u64>> {
+        let a = run.directory.handles(&run.simulation, "a", &self.a.0)?;
+        let b = self.b.as_ref().map(|b| run.directory.handles(&run.simulation, "b", &b.0)).transpose()?;
+        let joint = |row| {
+            let kind = KINDS.get(usize::from(self.kind.at(row)));
+            let &(_, kind) = kind.ok_or_else(|| Failure::value("no kind of joint has this code".to_owned()))?;
+            let joint = Joint::new(kind, at(&a, row), b.as_ref().map(|b| at(b, row))).axis(self.axis.vector_at(row));
+            let joint =
+                self.at.as_ref().map(|pivots| pivots.vector_at(row)).map_or(joint, |pivot| joint.at(pivot.x, pivot.y));
+            let joint = if self.collide.at(row) { joint.collide() } else { joint };
+            let (force, torque) = (self.break_force.at(row), self.break_torque.at(row));
+            let joint = if force == f32::INFINITY { joint } else { joint.break_force(force) };
+            Ok(self.drives.dress(if torque == f32::INFINITY { joint } else { joint.break_torque(torque) }, row))
+        };
+        let joints = (0..self.rows).map(joint).collect::<Result<Vec<_>>>()?;
+        Ok(run.simulation.add_joints(&joints)?.into_iter().map(JointId::to_bits).collect())
+    }
+}
+
+pub fn remove(run: &mut Run, ids: &[u64]) -> Result<()> {
+    let handles: Vec<_> = ids.iter().copied().map(JointId::from_bits).collect();
+    let removed = run.simulation.remove_joints(&handles);
+    removed.map_err(|error| not_removed(error, "joint", ids, |row| run.simulation.world().joint(handles[row]).is_ok()))
+}
+
+pub struct Row {
+    id: u64,
+    bodies: [Option<u64>; 2],
+    joint: Joint,
+    state: JointState,
+}
+
+/// Every joint, in order of id.
+pub fn read(run: &mut Run) -> Result<Vec<Row>> {
+    let (simulation, mut rows) = (&mut run.simulation, Vec::new());
+    for (id, state) in simulation.joint_states()? {
+        let joint = *simulation.world().joint(id)?;
+        let bodies = [Some(joint.get_a()), joint.get_b()].map(|body| simulation.id_of(body?));
+        rows.push(Row { id: id.to_bits(), bodies, joint, state });
+    }
+    rows.sort_unstable_by_key(|row| row.id);
+    Ok(rows)
+}
+
+pub fn table<'py>(py: Python<'py>, rows: &[Row]) -> PyResult<Table<'py>> {
+    let (table, joints, states) = (Table::new(py), rows.iter().map(|row| &row.joint), rows.iter().map(|row| row.state));
+    table.put_ids("id", rows.iter().map(|row| row.id))?;
+    table.put_codes("kind", &KINDS, joints.clone().map(Joint::get_kind))?;
+    table.put_optional_ids("a", rows.iter().map(|row| row.bodies[0]))?;
+    table.put_optional_ids("b", rows.iter().map(|row| row.bodies[1]))?;
+    table.put_vectors(["low", "high"], joints.clone().map(|joint| joint.get_limits().map_or(FREE, Vec2::from)))?;
+    table.put_vectors(["motor_speed", "motor_max"], joints.clone().map(|joint| joint.get_motor().into()))?;
+    table.put_vectors(["frequency", "damping_ratio"], joints.clone().map(|joint| joint.get_spring().into()))?;
+    table.put("target", joints.clone().map(Joint::get_target))?;
+    table.put("break_force", joints.clone().map(|joint| joint.get_break_force().unwrap_or(f32::INFINITY)))?;
+    table.put("break_torque", joints.clone().map(|joint| joint.get_break_torque().unwrap_or(f32::INFINITY)))?;
+    table.put("collide", joints.map(Joint::is_colliding))?;
+    table.put("position", states.clone().map(|state| state.position))?;
+    table.put_vectors(["force", "torque"], states.clone().map(|state| Vec2::new(state.force, state.torque)))?;
+    table.put("broken", states.map(|state| state.broken))?;
+    Ok(table)
+}

@@ -1,0 +1,183 @@
+// Casts rays and shapes, through a fresh grid and the tree of statics. Writes: reports.
+
+import package::broad_phase::grid::{buckets_of, grid_level, mover_at, occupied_levels, reach_in, run_end};
+import package::buffers::{motions, nodes, properties, proxies, starts};
+import package::frame::{QUERY_LANES, WORKGROUP};
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{HAS_HULLS, NONE, Node, Probe, SHAPE_HULLS};
+import package::math::bits::{has, unordered};
+import package::math::dimension::{UNTURNED, Vector, rotate, unrotate, upright_half};
+import package::math::vector::{greatest, least, perp};
+import package::narrow_phase::hull::{
+    Hull, ROOT, hull_half, hull_of, internal_edges_in, part_count, part_node, walk_past,
+};
+import package::narrow_phase::hull_contact::{one_arm, touch_of};
+import package::narrow_phase::hull_distance::sweep_hulls;
+import package::narrow_phase::rounded_box::{ray_distance, rounded_box_of, separation, slabs};
+import package::query::probe::{
+    Nearest, admits, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around,
+};
+import package::status::{check_loops, halted_earlier, status};
+import package::tuning::{GLANCE, HUGE, ROUNDING, TINY, TOUCH_SLOP};
+
+fn is_ray(probe: Probe) -> bool {
+    return all(probe.core == Vector(0.0)) & (probe.radius == 0.0);
+}
+
+// Where a ray enters a circle or a box. It does not hit one that it starts inside.
+fn hit_on_plain(ray: Probe, slot: u32) -> Nearest {
+    let centre = motions[slot].position;
+    let shape = rounded_box_of(properties[slot].half, properties[slot].flags);
+    let rotation = select(motions[slot].rotation, UNTURNED, shape.radius > 0.0);
+    // A hair larger, so that a ray cannot slip through the rounding between two tiles.
+    let skin = ROUNDING * (upright_half(abs(centre), rotation) + properties[slot].half);
+    let start = unrotate(rotation, ray.origin - centre);
+    let direction = unrotate(rotation, ray.direction);
+    var hit = Nearest(Vector(0.0), Vector(0.0), HUGE, slot);
+    if shape.radius > 0.0 {
+        hit.reach = select(ray_distance(shape, start, direction), HUGE, length(start) < shape.radius - skin.x);
+        hit.normal = separation(shape, start + select(0.0, hit.reach, hit.reach < HUGE) * direction).normal;
+    } else {
+        let crossing = slabs(shape.core + skin, start, direction);
+        let axis = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), crossing.entries.x > crossing.entries.y);
+        hit.normal = -axis * sign(dot(direction, axis));
+        let height = dot(start, hit.normal) - dot(shape.core, axis);
+        let missed = (greatest(crossing.entries) > crossing.exit) | (height < -dot(skin, axis));
+        hit.reach = select(max(height, 0.0) / max(abs(dot(direction, axis)), TINY), HUGE, missed);
+    }
+    hit.reach = select(HUGE, hit.reach, dot(direction, hit.normal) < 0.0);
+    return Nearest(rotate(rotation, hit.normal), ray.origin + hit.reach * ray.direction, hit.reach, slot);
+}
+
+// A box that moves along a ray.
+struct Path {
+    origin: Vector,
+    direction: Vector,
+    half: Vector,
+}
+
+// The part of a path, up to `limit`, along which it meets a node's box. It is empty if x is greater than y.
+fn clipped(path: Path, limit: f32, node: Node) -> vec2f {
+    let slack = 2.0 * ROUNDING * (abs(node.centre) + node.half + path.half + abs(path.origin));
+    let crossing = slabs(node.half + path.half + slack, path.origin - node.centre, path.direction);
+    return vec2f(max(greatest(crossing.entries), 0.0), min(crossing.exit, limit));
+}
+
+// A point on a segment is on neither side of it, so a ray's own direction says which it has hit.
+fn face_against(segment: Hull, direction: Vector) -> Vector {
+    let normal = rotate(segment.rotation, normalize(perp(segment.core)));
+    return select(normal, -normal, dot(normal, direction) > 0.0);
+}
+
+// Where any part of the probe first meets any part of a body. A ray does not hit a body that it starts inside, and a shape
+// only if it is moving further in.
+fn hit_on_hulls(probe: Probe, slot: u32, limit: f32) -> Nearest {
+    let shape = shape_of(probe);
+    let body = shape_in(slot);
+    var nearest = nothing_within(limit);
+    var is_inside = false;
+    for (var part = 0u; part < part_count(shape); part++) {
+        let ours = hull_of(shape, part);
+        let path = Path(shape.centre + ours.arm, probe.direction, upright_half(ours.core, ours.rotation) + ours.radius);
+        for (var next = ROOT; next != 0u;) {
+            let node = part_node(body, next);
+            let inside = clipped(path, nearest.reach, node);
+            if !walk_past(node, inside.x <= inside.y, &next) {
+                continue;
+            }
+            let theirs = hull_of(body, node.slot);
+            let between = (shape.centre - body.centre) + (ours.arm - theirs.arm);
+            // The size whose tolerances just cover the rounding.
+            let size = (2.0 * ROUNDING / TOUCH_SLOP) * greatest(abs(between) + abs(theirs.arm) + hull_half(ours) + hull_half(theirs));
+            let reach = sweep_hulls(ours, theirs, between, path.direction, 0.0, size);
+            if reach >= HUGE {
+                continue;
+            }
+            var touch = touch_of(ours, theirs, between + reach * path.direction, size, internal_edges_in(body.shape));
+            if is_ray(probe) && theirs.joins != NONE {
+                touch.normal = face_against(theirs, path.direction);
+                touch.solid = true;
+            } else {
+                is_inside |= is_ray(probe) & (reach == 0.0) & (least(touch.gaps) < -TOUCH_SLOP * size);
+            }
+            if touch.solid && dot(path.direction, touch.normal) < -select(GLANCE, 0.0, is_ray(probe) | (reach > 0.0)) {
+                nearest = nearer(nearest, Nearest(touch.normal, path.origin + reach * path.direction + one_arm(touch, size), reach, slot));
+            }
+        }
+    }
+    nearest.reach = select(nearest.reach, HUGE, is_inside);
+    return nearest;
+}
+
+fn cast_at(probe: Probe, slot: u32, so_far: Nearest) -> Nearest {
+    if !admits(probe, slot) {
+        return so_far;
+    }
+    if uses(HAS_HULLS) && (!is_ray(probe) || has(properties[slot].shape, SHAPE_HULLS)) {
+        return nearer(so_far, hit_on_hulls(probe, slot, so_far.reach));
+    }
+    return nearer(so_far, hit_on_plain(probe, slot));
+}
+
+fn bound(side: u32) -> f32 {
+    return unordered(atomicLoad(&status.bounds[side]));
+}
+
+fn cast_through_level(probe: Probe, path: Path, level: u32, lane: u32, so_far: Nearest) -> Nearest {
+    var nearest = so_far;
+    let low = -vec2f(bound(0u), bound(1u));
+    let high = vec2f(bound(2u), bound(3u));
+    // By the whole ray and not the nearest hit, which differs between lanes, so that they agree on the strides.
+    let inside = clipped(path, probe.reach, Node(0.5 * (low + high), 0.5 * (high - low) + reach_in(level), 0u, NONE));
+    // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
+    // Lanes share out the strides, or the movers of the one long stride.
+    let cells = 2.0 / greatest(grid_level(level).inv_width) + 2.0 * greatest(path.half);
+    let at_once = inside.y - inside.x > cells * f32(params.mover_count) / 8.0;
+    let stride = select(cells, inside.y - inside.x, at_once);
+    let last = select(params.mover_count, 0u, at_once);
+    for (var taken = select(lane, 0u, at_once); taken <= last; taken += QUERY_LANES) {
+        if inside.x + f32(taken) * stride > min(inside.y, nearest.reach) {
+            break;
+        }
+        let middle = inside.x + (f32(taken) + 0.5) * stride;
+        let half = 0.5 * stride * abs(path.direction) + path.half + reach_in(level) + ROUNDING * middle;
+        let span = span_around(level, path.origin + middle * path.direction, half);
+        for (var number = 0u; number < span.runs; number++) {
+            let buckets = buckets_of(span, number);
+            let end = run_end(buckets, starts[buckets.last + 1u]);
+            for (var place = starts[buckets.first] + select(0u, lane, at_once); place < end; place += select(1u, QUERY_LANES, at_once)) {
+                nearest = cast_at(probe, proxies[mover_at(place)].slot, nearest);
+            }
+        }
+    }
+    return nearest;
+}
+
+fn cast_probe(probe: Probe, lane: u32) -> Nearest {
+    let path = Path(probe.origin, probe.direction, upright_half(probe.core, probe.rotation) + probe.radius);
+    var nearest = nothing_within(probe.reach);
+    for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
+        nearest = cast_through_level(probe, path, firstTrailingBit(levels), lane, nearest);
+    }
+    var next = select(params.node_count, 0u, lane == 0u);
+    while next < params.node_count {
+        let node = nodes[next];
+        let inside = clipped(path, nearest.reach, node);
+        next = select(node.skip, next + 1u, inside.x <= inside.y);
+        if inside.x <= inside.y && node.slot != NONE {
+            nearest = cast_at(probe, node.slot, nearest);
+        }
+    }
+    check_loops();
+    return nearest;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cast_probes(thread: Thread) {
+    let query = thread_index(thread) / QUERY_LANES;
+    var nearest = nothing_within(HUGE);
+    if query < frame.probe_count && !halted_earlier() {
+        nearest = cast_probe(probe_at(query), thread.lane % QUERY_LANES);
+    }
+    send_nearest(nearest, thread.lane, query);
+}

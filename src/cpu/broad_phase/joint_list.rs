@@ -1,0 +1,102 @@
+//! Each mover's ends of joints, as the solver has them during a step.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+
+use crate::cpu::arrays::CHUNK;
+use crate::cpu::math::dimension::Vector;
+use crate::layout::JointEnd;
+
+/// A joint's end during a step, with what the solve needs of the joint.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub now: JointEnd,
+    pub flags: u32,
+    pub length: f32,
+    pub damping: f32,
+    pub strength: f32,
+    /// The joint's place, if this is the end whose result is kept, and else `NONE`.
+    pub leads: u32,
+}
+
+/// The ends of one chunk's movers.
+#[derive(Default)]
+pub(crate) struct Ends {
+    pub all: Vec<End>,
+    /// Beside each of those, in a world with generic joints. It means nothing for a link between centres.
+    pub generic: Vec<GenericEnd>,
+    /// Where each mover's ends start, and then where the last one's stop. It is empty in a world with no joints.
+    pub starts: Vec<u32>,
+}
+
+impl Ends {
+    #[inline(always)]
+    pub fn range(&self, index: u32) -> Range<usize> {
+        let mover = index as usize % CHUNK;
+        self.starts.get(mover..mover + 2).map_or(0..0, |starts| starts[0] as usize..starts[1] as usize)
+    }
+
+    #[inline(always)]
+    pub fn of(&mut self, index: u32) -> &mut [End] {
+        self.with_generic(index).0
+    }
+
+    #[inline(always)]
+    pub fn with_generic(&mut self, index: u32) -> (&mut [End], &mut [GenericEnd]) {
+        let range = self.range(index);
+        (&mut self.all[range.clone()], self.generic.get_mut(range).unwrap_or_default())
+    }
+}
+
+/// A number for each of a generic joint's rows.
+pub(crate) type PerRow = Vec3;
+
+/// Where a joint's parts are, along the world's axes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointPose {
+    /// From each centre to where the joint is fixed.
+    pub arm_a: Vector,
+    pub arm_b: Vector,
+    /// From the second of those points to the first.
+    pub gap: Vector,
+    pub axis: Vector,
+    pub turn: f32,
+}
+
+/// What stays the same for a generic joint through a step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointSetup {
+    /// At the start of the step. Its gap is that between the bodies' origins.
+    pub start: JointPose,
+    pub inv_unit_inertias: Vec2,
+    pub flags: u32,
+    /// The length that its tolerances are measured in.
+    pub size: f32,
+    pub low: f32,
+    pub high: f32,
+    pub rest_position: f32,
+    /// The rest are impulses a substep: for a unit of position and of speed, the motor's greatest, and those that break it.
+    pub stiffness: f32,
+    pub damping: f32,
+    pub motor_max: f32,
+    pub strengths: Vec2,
+    pub motor_speed: f32,
+}
+
+/// One body's copy of a generic joint.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GenericEnd {
+    pub setup: JointSetup,
+    pub is_second: bool,
+    /// On the first body, a substep.
+    pub impulse: PerRow,
+    /// What the last pass added to that, its running mean, and its sum over the step so far.
+    pub step: PerRow,
+    pub mean: PerRow,
+    pub total: PerRow,
+    /// The speeds that the curves of this substep's moves add to J v.
+    pub drift: PerRow,
+    /// The stiffness that its load gives it, times h², as far as that may not stay explicit.
+    pub sway: PerRow,
+}

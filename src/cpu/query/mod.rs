@@ -1,0 +1,5 @@
+//! Casts shapes and looks up regions, through a fresh grid and the tree of statics. Writes: reports.
+
+pub(crate) mod cast;
+mod probe;
+pub(crate) mod region;

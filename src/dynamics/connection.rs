@@ -1,0 +1,157 @@
+//! Links and joints share one table, and the backends' chains of ends.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::joint::{LocalFrames, Placement};
+use super::{Anchor, Joint, JointKind, Link, LinkKind};
+use crate::layout::{
+    self, GenericJoint, JOINT_ALIVE, JOINT_COLLIDES, JOINT_GENERIC, JOINT_PIVOTS, JOINT_ROLLS, JOINT_ROPE,
+    JOINT_SLIDES, JOINT_SPRING,
+};
+use crate::tuning::{HUGE, NO_LIMIT};
+use crate::{BodyId, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Connection {
+    Link(Link),
+    /// It has been placed in its bodies' frames.
+    Joint(Joint),
+}
+
+/// A spring's ω² and 2ζω.
+fn rates(frequency: f32, damping_ratio: f32) -> (f32, f32) {
+    let rate = TAU * frequency;
+    (rate * rate, 2.0 * damping_ratio * rate)
+}
+
+impl Connection {
+    pub fn as_link(&self) -> Option<&Link> {
+        if let Self::Link(link) = self { Some(link) } else { None }
+    }
+
+    pub fn as_joint(&self) -> Option<&Joint> {
+        if let Self::Joint(joint) = self { Some(joint) } else { None }
+    }
+
+    fn frames(&self) -> LocalFrames {
+        match *self {
+            Self::Link(Link { at_a, at_b, .. }) => LocalFrames { at_a, at_b, angle: 0.0 },
+            Self::Joint(Joint { placement: Placement::Local(frames), .. }) => frames,
+            Self::Joint(_) => LocalFrames::default(),
+        }
+    }
+
+    /// The first body, and what is at the other end.
+    pub fn ends(&self) -> (BodyId, Anchor) {
+        match self {
+            Self::Link(link) => (link.a, link.b),
+            Self::Joint(joint) => (joint.a, joint.b.map_or(Anchor::Point(self.frames().at_b), Anchor::Body)),
+        }
+    }
+
+    /// The one or two bodies, each with its side.
+    pub fn bodies(&self) -> impl Iterator<Item = (u32, BodyId)> + use<> {
+        let (a, b) = self.ends();
+        (0..).zip([Some(a), if let Anchor::Body(b) = b { Some(b) } else { None }].into_iter().flatten())
+    }
+
+    /// Where it is fixed in each body's frame. At an anchor that is 0.
+    pub fn arms(&self) -> [Vec2; 2] {
+        [self.frames().at_a, if matches!(self.ends().1, Anchor::Body(_)) { self.frames().at_b } else { Vec2::ZERO }]
+    }
+
+    pub fn collides(&self) -> bool {
+        matches!(self, Self::Link(Link { collides: true, .. }) | Self::Joint(Joint { collides: true, .. }))
+    }
+
+    /// Whether it has a motor that runs, and so keeps its bodies awake however slowly they move.
+    pub fn is_driven(&self) -> bool {
+        self.as_joint().is_some_and(|joint| joint.motor_speed != 0.0 && joint.motor_max > 0.0)
+    }
+
+    /// Whether it is more than a link between its bodies' origins.
+    pub fn is_generic(&self) -> bool {
+        matches!(self, Self::Joint(_)) || self.arms() != [Vec2::ZERO; 2]
+    }
+
+    /// The field and the value by which it needs a body to turn, if it does.
+    pub fn need_of_rotation(&self, is_dynamic: impl Fn(BodyId) -> bool) -> Option<(&'static str, String)> {
+        match self {
+            Self::Joint(Joint { kind: JointKind::Hinge, .. }) => Some(("kind", "hinge".to_owned())),
+            Self::Joint(Joint { kind: JointKind::Wheel, .. }) => Some(("kind", "wheel".to_owned())),
+            Self::Joint(_) => None,
+            Self::Link(_) => {
+                let mut ends = self.bodies().zip(["at_a", "at_b"]).zip(self.arms());
+                let ((_, field), arm) = ends.find(|&(((_, body), _), arm)| arm != Vec2::ZERO && is_dynamic(body))?;
+                Some((field, arm.to_string()))
+            }
+        }
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        match self {
+            Self::Link(link) => link.validate(),
+            Self::Joint(joint) => joint.validate(),
+        }
+    }
+
+    /// The backend's form of it, but for its chains and generation. `solved` has what steps have written.
+    pub fn record(&self, solved: layout::Joint, is_generic: bool) -> layout::Joint {
+        let (kind, length, (stiffness, damping), break_force) = match *self {
+            Self::Link(Link { kind, length, break_force, .. }) => match kind {
+                _ if is_generic => (JOINT_GENERIC, length, (0.0, 0.0), break_force),
+                LinkKind::Rod => (0, length, (0.0, 0.0), break_force),
+                LinkKind::Rope => (JOINT_ROPE, length, (0.0, 0.0), break_force),
+                LinkKind::Spring { frequency, damping_ratio } => {
+                    (JOINT_SPRING, length, rates(frequency, damping_ratio), break_force)
+                }
+            },
+            Self::Joint(Joint { kind, break_force, .. }) => {
+                let rows = match kind {
+                    JointKind::Hinge | JointKind::Weld => JOINT_PIVOTS,
+                    JointKind::Slider => JOINT_SLIDES,
+                    JointKind::Wheel => JOINT_SLIDES | JOINT_ROLLS,
+                };
+                (JOINT_GENERIC | rows, 0.0, (0.0, 0.0), break_force)
+            }
+        };
+        let anchor = if let Anchor::Point(point) = self.ends().1 { point } else { Vec2::ZERO };
+        let flags = JOINT_ALIVE | kind | (JOINT_COLLIDES * u32::from(self.collides()));
+        layout::Joint { anchor, flags, length, stiffness, damping, strength: break_force.unwrap_or(HUGE), ..solved }
+    }
+
+    /// The rest of the backend's form of a generic one, whose bodies have these centres in their own frames.
+    pub fn generic_record(&self, solved: GenericJoint, centres: [Vec2; 2]) -> GenericJoint {
+        let [at_a, at_b] = [0, 1].map(|side| self.arms()[side] - centres[side]);
+        let free =
+            GenericJoint { at_a, at_b, axis: Vec2::X, low: -NO_LIMIT, high: NO_LIMIT, torque_strength: HUGE, ..solved };
+        match *self {
+            Self::Link(Link { kind: LinkKind::Rod, length, .. }) => GenericJoint { low: length, high: length, ..free },
+            Self::Link(Link { kind: LinkKind::Rope, length, .. }) => GenericJoint { high: length, ..free },
+            Self::Link(Link { kind: LinkKind::Spring { frequency, damping_ratio }, length, .. }) => {
+                let (stiffness, damping) = rates(frequency, damping_ratio);
+                GenericJoint { stiffness, damping, rest_position: length, ..free }
+            }
+            Self::Joint(joint) => {
+                let travel = if joint.kind == JointKind::Weld { 0.0 } else { NO_LIMIT };
+                let ([low, high], (stiffness, damping)) =
+                    (joint.limits.unwrap_or([-travel, travel]), rates(joint.frequency, joint.damping_ratio));
+                GenericJoint {
+                    axis: joint.axis.as_dvec2().normalize().as_vec2(),
+                    rest_angle: self.frames().angle,
+                    low,
+                    high,
+                    stiffness,
+                    damping,
+                    rest_position: joint.target,
+                    motor_speed: joint.motor_speed,
+                    motor_max: joint.motor_max,
+                    torque_strength: joint.break_torque.unwrap_or(HUGE),
+                    ..free
+                }
+            }
+        }
+    }
+}

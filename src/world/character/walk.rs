@@ -1,0 +1,272 @@
+//! One character's move: it is carried by its ground, pushed out of what has moved into it, and then walks or flies.
+
+use glam::Vec2;
+
+use super::obstacles::{END, Hit, Neighbour, Obstacle, Piece, START, Stage, cast};
+use super::{Character, Movement};
+use crate::cpu::math::periodic::wrapped;
+use crate::cpu::narrow_phase::hull::Hull;
+use crate::range::{LARGEST_MASS, bounded};
+use crate::{Body, BodyId, Edit, Kind, Settings};
+
+/// The gap that a character keeps, in sizes, so that rounding never starts a cast inside anything.
+const SKIN: f32 = 0.02;
+/// How far past an edge, in sizes, it looks for the surface that the edge belongs to.
+const LEDGE: f32 = 0.05;
+/// The most surfaces that one move follows in turn.
+const SLIDES: usize = 8;
+/// Its weight drives what it stands on by at most this many sizes in a step, or it would shoot a light grain away.
+const TREAD: f32 = 0.05;
+
+/// A hit that it can stand on, and the normal of the surface there. At an edge, that is not the hit's own.
+type Ground<'a> = (Hit<'a>, Vec2);
+
+struct Walker<'a> {
+    obstacles: &'a [Obstacle<'a>],
+    hull: Hull<'a>,
+    /// Of its hull's centre.
+    position: Vec2,
+    up: Vec2,
+    /// The cosine of the steepest slope.
+    least_level: f32,
+    step_height: f32,
+    skin: f32,
+    blocks: Vec<Hit<'a>>,
+}
+
+impl<'a> Walker<'a> {
+    fn cast(&self, pose: usize, from: Vec2, motion: Vec2) -> Option<Hit<'a>> {
+        cast((self.obstacles.iter(), pose), (self.hull, from), (motion, self.skin))
+    }
+
+    /// Goes as far as it can.
+    fn advance(&mut self, motion: Vec2) -> Option<Hit<'a>> {
+        let hit = self.cast(END, self.position, motion);
+        self.position += hit.map_or(1.0, |hit| hit.time) * motion;
+        hit
+    }
+
+    fn is_level(&self, normal: Vec2) -> bool {
+        normal.dot(self.up) >= self.least_level
+    }
+
+    /// A round foot on the edge of a step has a steep normal, so the surface just past the edge decides.
+    fn ground_at(&self, pose: usize, centre: Vec2, hit: Hit<'a>) -> Option<Ground<'a>> {
+        if self.is_level(hit.normal) {
+            return Some((hit, hit.normal));
+        }
+        let depth = |corner| -self.hull.rotation.rotate(self.hull.corner(corner)).dot(self.up);
+        let sole = (0..self.hull.count).map(depth).fold(0.0, f32::max) + self.hull.radius;
+        if hit.normal.dot(self.up) <= 0.0 || (hit.point - centre).dot(self.up) + sole > self.step_height + self.skin {
+            return None;
+        }
+        let (past, toe) = (LEDGE * self.hull.size, Hull::plain(Vec2::ZERO, 0.1 * self.skin, Vec2::X));
+        let above = hit.point + past * (4.0 * self.up - hit.normal.reject_from_normalized(self.up).normalize_or_zero());
+        let surface = cast((self.obstacles.iter(), pose), (toe, above), (-8.0 * past * self.up, 0.0))?;
+        self.is_level(surface.normal).then_some((hit, surface.normal))
+    }
+
+    /// The ground within this distance under a place, and where it would stand on that.
+    fn ground_under(&self, pose: usize, from: Vec2, distance: f32) -> Option<(Ground<'a>, Vec2)> {
+        let hit = self.cast(pose, from, -distance * self.up)?;
+        let landing = from - hit.time * distance * self.up;
+        // Between a steep face and a floor it may come to the face first.
+        let other = || {
+            let level =
+                self.obstacles.iter().filter(|other| self.is_level(other.touch(pose, (self.hull, landing)).normal));
+            cast((level, pose), (self.hull, landing), (-self.skin * self.up, self.skin)).map(|hit| (hit, hit.normal))
+        };
+        Some((self.ground_at(pose, landing, hit).or_else(other)?, landing))
+    }
+
+    /// Moves along what it meets, until two surfaces wedge it. `deflect` says how a hit turns the rest of the move.
+    fn slide(&mut self, mut motion: Vec2, deflect: impl Fn(&Self, Hit<'a>, Vec2) -> Vec2) {
+        let wanted = motion;
+        for _ in 0..SLIDES {
+            let Some(hit) = self.advance(motion) else { return };
+            motion = deflect(self, hit, (1.0 - hit.time) * motion);
+            self.blocks.extend((!self.is_level(hit.normal)).then_some(hit));
+            if motion.dot(wanted) <= 0.0 {
+                return;
+            }
+        }
+    }
+
+    /// Leaves what has come within half its skin. It rises out of the ground, and so does not slip down a slope.
+    fn step_out(&mut self, ground: Option<BodyId>) {
+        for _ in 0..SLIDES {
+            let pushes = self.obstacles.iter().filter_map(|obstacle| {
+                let touch = obstacle.touch(END, (self.hull, self.position));
+                let is_solid =
+                    obstacle.described.get_kind() != Kind::Dynamic && obstacle.described.one_way == Vec2::ZERO;
+                let counts = is_solid || (ground == Some(obstacle.of.body) && self.is_level(touch.normal));
+                (counts && obstacle.stops(&touch, self.hull.size)).then(|| (self.skin - touch.gap(), touch.normal))
+            });
+            let deepest = pushes.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|push| push.0 > 0.5 * self.skin);
+            let Some((depth, normal)) = deepest else { return };
+            let rises = self.is_level(normal) && normal.dot(self.up) > 0.5;
+            self.position += depth * if rises { self.up / normal.dot(self.up) } else { normal };
+        }
+    }
+
+    /// Up, along and down again, onto ground that is no more than a step above `foothold`.
+    fn step_up(&self, across: Vec2, foothold: Vec2) -> Option<(Ground<'a>, Vec2)> {
+        let reached = |from, motion| from + self.cast(END, from, motion).map_or(1.0, |hit| hit.time) * motion;
+        let raised = reached(self.position, (self.step_height + self.skin) * self.up);
+        let over = reached(raised, across);
+        let (ground, landing) = self.ground_under(END, over, raised.distance(self.position) + self.skin)?;
+        let is_low = (ground.0.point - foothold).dot(self.up) <= self.step_height + self.skin;
+        (is_low && over.distance(raised) > 0.1 * across.length().min(self.skin)).then_some((ground, landing))
+    }
+
+    /// Follows the ground at the same speed, whatever its slope.
+    fn walk(&mut self, across: Vec2, (mut foothold, mut normal): (Vec2, Vec2)) {
+        let (heading, mut left) = (across.normalize_or_zero(), across.length());
+        for _ in 0..SLIDES {
+            let along = if self.is_level(normal) {
+                heading.reject_from_normalized(normal).normalize_or_zero()
+            } else {
+                heading
+            };
+            let Some(hit) = self.advance(left * along) else { return };
+            left *= 1.0 - hit.time;
+            if self.is_level(hit.normal) {
+                (foothold, normal) = (hit.point, hit.normal);
+                continue;
+            }
+            let foothold =
+                self.ground_under(END, self.position, 2.0 * self.skin).map_or(foothold, |found| found.0.0.point);
+            match self.step_up(left * heading, foothold) {
+                Some((_, landing)) => self.position = landing,
+                None => self.blocks.push(hit),
+            }
+            return;
+        }
+    }
+
+    /// A steep face is a wall to a move across, which would otherwise climb it.
+    fn fly_across(&mut self, across: Vec2) {
+        self.slide(across, |walker, hit, rest| {
+            let is_steep = hit.normal.dot(walker.up) > 0.0 && !walker.is_level(hit.normal);
+            if is_steep { Vec2::ZERO } else { rest.reject_from_normalized(hit.normal) }
+        });
+    }
+
+    /// A fall ends on the ground, and goes on down anything steeper. Returns two steep faces that wedge it, as level ground.
+    fn fly_along_up(&mut self, rise: f32) -> Option<Ground<'a>> {
+        let earlier = self.blocks.len();
+        self.slide(rise * self.up, |walker, hit, rest| match walker.ground_at(END, walker.position, hit) {
+            Some(_) => Vec2::ZERO,
+            None => rest.reject_from_normalized(hit.normal),
+        });
+        let bearing = self.blocks[earlier..].iter().filter(|hit| hit.normal.dot(self.up) > 0.0);
+        let leaning = |side: f32| bearing.clone().find(|hit| side * hit.normal.perp_dot(self.up) > 0.0);
+        leaning(1.0).and(leaning(-1.0)).map(|&hit| (hit, self.up))
+    }
+}
+
+fn meet(a: &Body, b: &Body) -> bool {
+    a.mask & b.layer != 0 && b.mask & a.layer != 0 && (a.group == 0 || a.group != b.group)
+}
+
+/// A force on an obstacle where it was hit, if it yields to the character.
+fn press(own: &Body, Hit { obstacle, point, .. }: &Hit, force: Vec2) -> Option<(BodyId, Edit)> {
+    let yields = obstacle.described.get_kind() == Kind::Dynamic && obstacle.described.static_for & own.layer == 0;
+    let (force, offset) = (force.clamp_length_max(0.5 * LARGEST_MASS), *point - obstacle.centre - obstacle.travel);
+    (yields && force != Vec2::ZERO).then_some((obstacle.of.body, Edit::ForceAt(force, offset)))
+}
+
+impl<'a> Stage<'a> {
+    fn obstacles_around(
+        &self,
+        character: &Character,
+        neighbours: &[Neighbour],
+        own: (Vec2, Piece),
+    ) -> Vec<Obstacle<'a>> {
+        let (body, mut all) = (&self.slots.all[character.body.slot()].body, Vec::new());
+        let reach = super::reach_of(character, body, self.params.dt) + body.shape.bounding_radius();
+        for &neighbour in neighbours.iter().filter(|neighbour| neighbour.body != character.body) {
+            self.obstacles_of(neighbour, own, reach, &mut all);
+        }
+        all.retain(|other| {
+            meet(body, other.described) && !(character.drops_through && other.described.one_way != Vec2::ZERO)
+        });
+        all
+    }
+
+    /// Returns its movement, and the edits that bring that about.
+    pub fn walk(&self, character: &Character, neighbours: &[Neighbour]) -> (Movement, Vec<(BodyId, Edit)>) {
+        let (body, dt) = (&self.slots.all[character.body.slot()].body, self.params.dt);
+        let own = neighbours.iter().find(|neighbour| neighbour.body == character.body);
+        let (origin, rotation) = own.map_or((body.position, Vec2::X), |own| (own.centre, own.rotation));
+        let hull = self.shape_of(body, rotation).hull(0);
+        let obstacles = &self.obstacles_around(character, neighbours, (origin, (hull, hull.arm)));
+        let up = character.up.unwrap_or(-self.params.gravity).as_dvec2().normalize_or_zero().as_vec2();
+        let (least_level, skin) = ((character.max_slope.cos() - 1e-4).max(1e-3), SKIN * hull.size);
+        let step_height = character.step_height.unwrap_or(hull.size);
+        let mut walker =
+            Walker { obstacles, hull, position: hull.arm, up, least_level, step_height, skin, blocks: Vec::new() };
+
+        let rise = character.velocity.dot(up);
+        let (across, start) = (character.velocity - rise * up, walker.ground_under(START, hull.arm, 2.0 * skin));
+        let start = start.map(|((hit, _), _)| hit);
+        let carry = start.map_or(Vec2::ZERO, |Hit { obstacle, point, normal, .. }| {
+            obstacle.carry(point + (hull.radius + skin) * normal)
+                - dt * obstacle.described.surface_speed * normal.perp()
+        });
+        let others = obstacles.iter().filter(|other| start.is_none_or(|hit| hit.obstacle.of.body != other.of.body));
+        let blocked = cast((others, END), (hull, hull.arm), (carry, 0.5 * skin));
+        walker.position +=
+            blocked.map_or(carry, |hit| carry - (1.0 - hit.time) * carry.project_onto_normalized(hit.normal));
+        walker.step_out(start.map(|hit| hit.obstacle.of.body));
+
+        let mut ground = None;
+        if let Some(hit) = start.filter(|_| rise <= 0.0) {
+            let under = walker.ground_under(END, walker.position, 2.0 * skin).map_or(hit, |found| found.0.0);
+            walker.walk(dt * across, (under.point, under.normal));
+            ground = walker.ground_under(END, walker.position, character.snap.unwrap_or(hull.size) + 2.0 * skin);
+        } else {
+            walker.fly_across(dt * across);
+        }
+        if ground.is_none() {
+            let wedge = walker.fly_along_up(dt * rise).map(|wedge| (wedge, walker.position));
+            ground = walker.ground_under(END, walker.position, skin).or(wedge).filter(|_| rise <= 0.0);
+        }
+        let (ground, moved) = (ground.map(|found| found.0), ground.map_or(walker.position, |found| found.1) - hull.arm);
+
+        let mut velocity = if ground.is_some() { across } else { character.velocity };
+        let mut edits = vec![(character.body, Edit::Velocity((moved / dt).map(bounded)))];
+        let mut blocked_by = Vec::<(BodyId, Vec2)>::new();
+        for hit in walker.blocks.iter().filter(|hit| ground.is_none_or(|(under, _)| under.point != hit.point)) {
+            let is_wall = ground.is_some() || hit.normal.dot(up) > 0.0;
+            let against =
+                if is_wall { hit.normal.reject_from(up).try_normalize().unwrap_or(hit.normal) } else { hit.normal };
+            velocity -= against * velocity.dot(against).min(0.0);
+            if blocked_by.iter().all(|(known, _)| *known != hit.obstacle.of.body) {
+                blocked_by.push((hit.obstacle.of.body, hit.normal));
+                edits.extend(self.push(character, body, hit, -against));
+            }
+        }
+        edits.extend(ground.and_then(|(hit, _)| {
+            let most = hit.obstacle.described.get_mass() * TREAD * hull.size / (dt * dt);
+            press(body, &hit, (body.get_mass() * self.params.gravity).clamp_length_max(most))
+        }));
+        let movement = Movement {
+            position: wrapped(&self.params, origin + moved),
+            velocity,
+            ground: ground.map(|(hit, _)| hit.obstacle.of.body),
+            ground_normal: ground.map_or(Vec2::ZERO, |(_, normal)| normal),
+            ground_velocity: carry / dt,
+            blocked_by,
+        };
+        (movement, edits)
+    }
+
+    /// The force that would bring what it has run into up to its own speed.
+    fn push(&self, character: &Character, body: &Body, hit: &Hit, direction: Vec2) -> Option<(BodyId, Edit)> {
+        let earth = Settings::default().units_per_metre(self.settings.units_per_metre).get_gravity().length();
+        let lag = (character.velocity - hit.obstacle.velocity_at(hit.point)).dot(direction).max(0.0);
+        let needed = hit.obstacle.described.get_mass() * lag / self.params.dt;
+        press(body, hit, direction * needed.min(character.push_force.unwrap_or(body.get_mass() * earth)))
+    }
+}

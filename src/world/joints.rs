@@ -1,0 +1,137 @@
+//! The calls that add, change, remove and read joints.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::Vec2;
+
+use super::slots::Home;
+use super::{Pending, World};
+use crate::backend::{Answer, Read};
+use crate::cpu::math::dimension::unrotate;
+use crate::cpu::math::periodic::nearest_image;
+use crate::dynamics::{Connection, LocalFrames, Placement};
+use crate::geometry::rotation_of;
+use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES, Params};
+use crate::{BodyId, Error, Joint, JointEdit, JointId, JointState, Result};
+
+/// Bodies' positions and angles.
+type Poses = HashMap<BodyId, (Vec2, f32)>;
+
+impl World {
+    /// Adds a joint, and wakes its bodies. Unless it is [`local`](Joint::local), this reads where they are, which waits
+    /// if one of them has been stepped.
+    pub fn add_joint(&mut self, joint: Joint) -> Result<JointId> {
+        Ok(self.add_joints(&[joint]).map_err(Error::of_only_item)?[0])
+    }
+
+    /// Adds joints, with one read at most, and returns their handles in the same order. If one is refused, none is added.
+    pub fn add_joints(&mut self, joints: &[Joint]) -> Result<Vec<JointId>> {
+        let mut unplaced = HashSet::new();
+        for (index, joint) in joints.iter().enumerate() {
+            let mut bodies = Connection::Joint(*joint).bodies().map(|(_, body)| body);
+            let is_found = bodies.try_for_each(|body| {
+                unplaced.extend(matches!(joint.placement, Placement::Present(_)).then_some(body));
+                self.slots.get(body).map(drop)
+            });
+            is_found.and_then(|()| joint.validate()).map_err(|error| error.in_item(index))?;
+        }
+        let (poses, params) = (self.poses_of(unplaced)?, self.params());
+        let placed: Vec<_> = joints.iter().map(|&joint| Connection::Joint(placed(&params, joint, &poses))).collect();
+        let places = self.connect(placed.iter().copied())?;
+        Ok(places.into_iter().map(|(slot, generation)| JointId { slot, generation }).collect())
+    }
+
+    /// Changes a joint's motor, limits or spring from the next step on. If that is a change, it wakes the joint's bodies.
+    pub fn edit_joint(&mut self, joint: JointId, edit: JointEdit) -> Result<()> {
+        self.edit_joints(&[(joint, edit)]).map_err(Error::of_only_item)
+    }
+
+    /// Changes joints, in order. If one edit is refused, none is made.
+    pub fn edit_joints(&mut self, edits: &[(JointId, JointEdit)]) -> Result<()> {
+        // No edit's validity depends on another's.
+        for (index, &(joint, edit)) in edits.iter().enumerate() {
+            self.joint(joint).and_then(|&joint| edit.set_in(joint).validate()).map_err(|error| error.in_item(index))?;
+        }
+        for &(joint, edit) in edits {
+            self.links.edit(joint.slot, Connection::Joint(edit.set_in(*self.joint(joint)?)), &mut self.slots);
+        }
+        Ok(())
+    }
+
+    /// Removes a joint, broken or not, and wakes its bodies.
+    pub fn remove_joint(&mut self, joint: JointId) -> Result<()> {
+        self.joint(joint)?;
+        self.links.remove(joint.slot, &mut self.slots);
+        Ok(())
+    }
+
+    /// Removes joints. If a handle is stale or comes twice, none is removed.
+    pub fn remove_joints(&mut self, joints: &[JointId]) -> Result<()> {
+        let mut seen = HashSet::with_capacity(joints.len());
+        if let Some(index) = joints.iter().position(|&joint| self.joint(joint).is_err() || !seen.insert(joint)) {
+            return Err(Error::StaleJoint(joints[index]).in_item(index));
+        }
+        joints.iter().try_for_each(|&joint| self.remove_joint(joint))
+    }
+
+    /// A joint's description, placed in its bodies' own frames.
+    pub fn joint(&self, joint: JointId) -> Result<&Joint> {
+        self.links.get(joint.slot, joint.generation).and_then(Connection::as_joint).ok_or(Error::StaleJoint(joint))
+    }
+
+    /// Every joint, broken ones too, in slot order.
+    pub fn joints(&self) -> impl Iterator<Item = (JointId, &Joint)> {
+        self.links
+            .iter()
+            .filter_map(|(slot, generation, found)| Some((JointId { slot, generation }, found.as_joint()?)))
+    }
+
+    /// One joint's state. Each call reads every joint's, so for many use [`joint_states`](Self::joint_states).
+    pub fn joint_state(&mut self, joint: JointId) -> Result<JointState> {
+        self.joint(joint)?;
+        self.now(|world| world.request(Read::Joints, move |answer, _| state_of(&answer, joint)))
+    }
+
+    /// The state of every joint, in slot order.
+    pub fn joint_states(&mut self) -> Result<Vec<(JointId, JointState)>> {
+        self.now(Self::request_joint_states)
+    }
+
+    /// Queues [`joint_states`](Self::joint_states).
+    pub fn request_joint_states(&mut self) -> Result<Pending<Vec<(JointId, JointState)>>> {
+        self.request(Read::Joints, |answer, _| {
+            let joints =
+                (0..).zip(&answer.joints).filter(|(_, found)| found.flags & (JOINT_PIVOTS | JOINT_SLIDES) != 0);
+            let handles = joints.map(|(slot, found)| JointId { slot, generation: found.generation });
+            handles.map(|joint| (joint, state_of(&answer, joint))).collect()
+        })
+    }
+
+    /// Only the backend knows where a body is that it has stepped, unless that is in the tree.
+    fn poses_of(&mut self, bodies: HashSet<BodyId>) -> Result<Poses> {
+        let is_known = |body: &BodyId| {
+            let found = &self.slots.all[body.slot()];
+            found.born == self.steps || (found.home == Home::Tree && !found.spin.drifted)
+        };
+        let (known, stepped): (Vec<_>, Vec<_>) = bodies.into_iter().partition(is_known);
+        let states = if stepped.is_empty() { Vec::new() } else { self.states_of(&stepped)? };
+        let described = known.into_iter().map(|id| (id, &self.slots.all[id.slot()].body));
+        let read = stepped.into_iter().zip(states).map(|(id, state)| (id, (state.position, state.angle)));
+        Ok(described.map(|(id, body)| (id, (body.position, body.angle))).chain(read).collect())
+    }
+}
+
+fn placed(params: &Params, joint: Joint, poses: &Poses) -> Joint {
+    let Placement::Present(pivot) = joint.placement else { return joint };
+    let (a, b) = (poses[&joint.a], joint.b.map(|b| poses[&b]));
+    let (pivot, angle_b) = (pivot.unwrap_or(a.0), b.map_or(0.0, |b| b.1));
+    let local = |(centre, angle)| unrotate(rotation_of(angle), nearest_image(params, pivot - centre));
+    let frames = LocalFrames { at_a: local(a), at_b: b.map_or(pivot, local), angle: a.1 - angle_b };
+    let axis = unrotate(rotation_of(angle_b), joint.axis.as_dvec2().normalize().as_vec2());
+    Joint { placement: Placement::Local(frames), axis, ..joint }
+}
+
+fn state_of(answer: &Answer, joint: JointId) -> JointState {
+    let (found, broken) = (&answer.generic_joints[joint.slot()], answer.joints[joint.slot()].broken != 0);
+    JointState { position: found.position, force: found.force, torque: found.torque, broken }
+}
