@@ -8,7 +8,7 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use shingle::glam::{Vec2, vec2};
 use shingle::scene::Scene;
-use shingle::{Backend, Body, BodyId, Edit, Ray, Settings, Snapshot, World};
+use shingle::{Backend, Body, BodyId, Edit, Ray, Settings, Shape, Snapshot, World};
 
 const BACKENDS: [(&str, Backend); 2] = [("cpu", Backend::Cpu), ("gpu", Backend::Gpu)];
 /// Each scene, with the steps after which it is as it will stay.
@@ -87,6 +87,12 @@ fn tiles(world: &mut World, width: f32) -> Box<dyn FnMut(&mut World)> {
     with(world, (0..100_000).map(place).map(|at| Body::rect(1.0, 1.0).at(at.x, at.y + 0.5).fixed().friction(0.3)))
 }
 
+/// As many segments as there are tiles, in a line that the bed rests on.
+fn chain(world: &mut World, _: f32) -> Box<dyn FnMut(&mut World)> {
+    let points: Vec<Vec2> = (-50_000..=50_000).map(|x| vec2(x as f32, 0.0)).collect();
+    with(world, [Body::new(Shape::chain(&points).unwrap()).friction(0.3)])
+}
+
 /// A disc 500 times the size of the bed's, resting on it. The walls let it through.
 fn boulder(world: &mut World, width: f32) -> Box<dyn FnMut(&mut World)> {
     let walls: Vec<BodyId> = world.ids().skip(world.len() - 4).collect();
@@ -132,7 +138,10 @@ fn features(criterion: &mut Criterion) {
     let plain: (&str, Feature) = ("plain", |world, _| with(world, []));
     let ground: Feature = |world, _| with(world, [Body::rect(2e6, 10.0).at(0.0, -5.0).fixed()]);
     let cases: [(usize, &[(&str, Feature)]); 2] = [
-        (10_000, &[plain, ("ground", ground), ("tiles", tiles), ("boulder", boulder), ("bullet", bullet)]),
+        (
+            10_000,
+            &[plain, ("ground", ground), ("tiles", tiles), ("chain", chain), ("boulder", boulder), ("bullet", bullet)],
+        ),
         (100_000, &[plain, ("listeners", listeners), ("rays", rays), ("churn", churn)]),
     ];
     let mut group = criterion.benchmark_group("features");

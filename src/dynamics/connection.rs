@@ -11,7 +11,11 @@ use crate::layout::{
     JOINT_SLIDES, JOINT_SPRING,
 };
 use crate::tuning::{HUGE, NO_LIMIT};
-use crate::{BodyId, Result};
+use crate::{Body, BodyId, Error, Kind, Result};
+
+/// The farthest, in a dynamic body's greater half extents, that something may be fixed from its centre. Past that,
+/// rounding of the force would outweigh its torque.
+const LONGEST_ARM: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Connection {
@@ -95,6 +99,24 @@ impl Connection {
             Self::Link(link) => link.validate(),
             Self::Joint(joint) => joint.validate(),
         }
+    }
+
+    /// Checks that it is fixed near enough to each dynamic body.
+    pub fn check_arms<'a>(&self, body_of: impl Fn(BodyId) -> &'a Body) -> Result<()> {
+        for (side, body) in self.bodies().map(|(side, body)| (side as usize, body_of(body))) {
+            let arm = self.arms()[side].distance(body.centre());
+            let longest = LONGEST_ARM * body.shape.half_extent().max_element();
+            if body.get_kind() == Kind::Dynamic && arm > longest {
+                let field = if self.as_joint().is_some() { "at" } else { ["at_a", "at_b"][side] };
+                let value = format!("{arm} from the centre of {}", ["a", "b"][side]);
+                return Err(Error::invalid(
+                    field,
+                    value,
+                    format!("within {longest}, or {LONGEST_ARM} of its half extents"),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The backend's form of it, but for its chains and generation. `solved` has what steps have written.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 
+use crate::geometry::{rotation_of, shortest};
 use crate::{BodyId, Error, Result, range};
 
 /// What a joint lets its first body do, relative to the second. That is measured by the joint's *position*.
@@ -211,6 +212,17 @@ impl Joint {
     /// Whether the two bodies collide with each other.
     pub fn is_colliding(&self) -> bool {
         self.collides
+    }
+
+    /// The joint in its bodies' own frames, given each one's position and angle.
+    pub(crate) fn placed(self, period: Vec2, pose_of: impl Fn(BodyId) -> (Vec2, f32)) -> Self {
+        let Placement::Present(pivot) = self.placement else { return self };
+        let (a, b) = (pose_of(self.a), self.b.map(pose_of));
+        let (pivot, angle_b) = (pivot.unwrap_or(a.0), b.map_or(0.0, |b| b.1));
+        let local = |(origin, angle): (Vec2, f32)| rotation_of(-angle).rotate(shortest(pivot - origin, period));
+        let frames = LocalFrames { at_a: local(a), at_b: b.map_or(pivot, local), angle: a.1 - angle_b };
+        let axis = rotation_of(-angle_b).rotate(self.axis.as_dvec2().normalize().as_vec2());
+        Self { placement: Placement::Local(frames), axis, ..self }
     }
 
     /// Checks every value. Adding the joint to a world also checks that it suits its bodies and the settings.

@@ -9,6 +9,6 @@ mod link;
 pub use body::{Body, Kind, Oscillation};
 pub(crate) use connection::Connection;
 pub use edit::Edit;
+pub(crate) use joint::Placement;
 pub use joint::{Joint, JointEdit, JointKind, JointState};
-pub(crate) use joint::{LocalFrames, Placement};
 pub use link::{Anchor, Link, LinkKind, LinkState};

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Simulation;
 use crate::dynamics::Connection;
-use crate::geometry::rotation_of;
+use crate::geometry::{rotation_of, shortest};
 use crate::{
     Anchor, BodyId, ContactHook, Error, Joint, JointEdit, JointId, JointState, Link, LinkId, LinkState, Result,
 };
@@ -22,11 +22,6 @@ pub(super) fn with_handles(link: Link, handles: &[BodyId]) -> Link {
 
 pub(super) fn joint_with_handles(joint: Joint, handles: &[BodyId]) -> Joint {
     Joint { a: handles[joint.a.slot()], b: joint.b.map(|b| handles[b.slot()]), ..joint }
-}
-
-/// The way to the nearest periodic image of a point that is this far off, which is the one that a link pulls toward.
-pub(super) fn shortest(offset: Vec2, period: Vec2) -> Vec2 {
-    Vec2::select(period.cmpgt(Vec2::ZERO), offset - period * (offset / period).round(), offset)
 }
 
 impl Simulation {

@@ -8,9 +8,9 @@ use glam::Vec2;
 use super::area_index::AreaIndex;
 use super::check_room;
 use super::lattice::Area;
-use super::linking::shortest;
 use super::outline;
 use super::source::Source;
+use crate::geometry::shortest;
 use crate::{Body, Region, Result, World};
 
 /// Within the world's limit on one call's queries.

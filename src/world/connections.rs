@@ -14,9 +14,6 @@ use crate::dynamics::Connection;
 use crate::layout::{GenericJoint, HAS_GENERIC_JOINTS, Joint, NONE, PATCH_GENERIC_JOINTS, PATCH_JOINTS};
 use crate::{Anchor, BodyId, Error, Kind, Result, memory};
 
-/// The farthest, in a dynamic body's greater half extents, that something may be fixed from its centre. Past that, rounding of the force
-/// would outweigh its torque.
-const LONGEST_ARM: f32 = 1000.0;
 /// About what a new link takes on its way to the backend: its ends, its change and its patch.
 const BYTES_TO_SEND: usize = 900;
 
@@ -245,23 +242,7 @@ impl World {
         if let Some((field, value)) = connection.need_of_rotation(is_dynamic).filter(|_| !self.settings.rotation) {
             return Err(Error::invalid(field, value, "one that turns no body, unless rotation is turned on"));
         }
-        for (side, body) in connection.bodies().filter(|&(_, body)| is_dynamic(body)) {
-            let (arm, shape) = (
-                connection.arms()[side as usize] - self.slots.centres.of(body.slot()),
-                self.slots.all[body.slot()].body.shape,
-            );
-            let longest = LONGEST_ARM * shape.half_extent().max_element();
-            if arm.length() > longest {
-                let field = if connection.as_joint().is_some() { "at" } else { ["at_a", "at_b"][side as usize] };
-                let value = format!("{} from the centre of {}", arm.length(), ["a", "b"][side as usize]);
-                return Err(Error::invalid(
-                    field,
-                    value,
-                    format!("within {longest}, or {LONGEST_ARM} of its half extents"),
-                ));
-            }
-        }
-        Ok(())
+        connection.check_arms(|body| &self.slots.all[body.slot()].body)
     }
 
     pub(super) fn make_room_for_links(&mut self, more: usize, has_generic: bool) -> Result<()> {

@@ -7,11 +7,8 @@ use glam::Vec2;
 use super::slots::Home;
 use super::{Pending, World};
 use crate::backend::{Answer, Read};
-use crate::cpu::math::dimension::unrotate;
-use crate::cpu::math::periodic::nearest_image;
-use crate::dynamics::{Connection, LocalFrames, Placement};
-use crate::geometry::rotation_of;
-use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES, Params};
+use crate::dynamics::{Connection, Placement};
+use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES};
 use crate::{BodyId, Error, Joint, JointEdit, JointId, JointState, Result};
 
 /// Bodies' positions and angles.
@@ -35,8 +32,9 @@ impl World {
             });
             is_found.and_then(|()| joint.validate()).map_err(|error| error.in_item(index))?;
         }
-        let (poses, params) = (self.poses_of(unplaced)?, self.params());
-        let placed: Vec<_> = joints.iter().map(|&joint| Connection::Joint(placed(&params, joint, &poses))).collect();
+        let (poses, period) = (self.poses_of(unplaced)?, self.settings.get_periodic());
+        let placed: Vec<_> =
+            joints.iter().map(|joint| Connection::Joint(joint.placed(period, |body| poses[&body]))).collect();
         let places = self.connect(placed.iter().copied())?;
         Ok(places.into_iter().map(|(slot, generation)| JointId { slot, generation }).collect())
     }
@@ -119,16 +117,6 @@ impl World {
         let read = stepped.into_iter().zip(states).map(|(id, state)| (id, (state.position, state.angle)));
         Ok(described.map(|(id, body)| (id, (body.position, body.angle))).chain(read).collect())
     }
-}
-
-fn placed(params: &Params, joint: Joint, poses: &Poses) -> Joint {
-    let Placement::Present(pivot) = joint.placement else { return joint };
-    let (a, b) = (poses[&joint.a], joint.b.map(|b| poses[&b]));
-    let (pivot, angle_b) = (pivot.unwrap_or(a.0), b.map_or(0.0, |b| b.1));
-    let local = |(centre, angle)| unrotate(rotation_of(angle), nearest_image(params, pivot - centre));
-    let frames = LocalFrames { at_a: local(a), at_b: b.map_or(pivot, local), angle: a.1 - angle_b };
-    let axis = unrotate(rotation_of(angle_b), joint.axis.as_dvec2().normalize().as_vec2());
-    Joint { placement: Placement::Local(frames), axis, ..joint }
 }
 
 fn state_of(answer: &Answer, joint: JointId) -> JointState {

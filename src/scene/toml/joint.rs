@@ -113,6 +113,11 @@ mod tests {
                 "line 2: kind is hinge, which needs bodies that turn, and rotation is off; set rotation",
             ),
             ("kind = 'weld'\na = 0\n[[link]]\na = 0\nb = 1\nat_b = [0, 1]", "line 7: at_b is [0, 1], which needs"),
+            ("kind = 'weld'\na = 0\nat = [1, 2000]", "line 4: at is 2000 from the centre of a"),
+            (
+                "kind = 'weld'\na = 0\n[[link]]\na = 0\nb = 1\nat_b = [0, 2000]",
+                "line 7: at_b is 2000 from the centre of b",
+            ),
         ] {
             let started = read(text).and_then(|scene| Simulation::new(&scene, World::builder().backend(Backend::Cpu)));
             let message = started.err().unwrap().to_string();

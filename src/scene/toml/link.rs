@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::table::{Item, Table};
 use crate::geometry::rotation_of;
+use crate::geometry::shortest;
 use crate::scene::Scene;
-use crate::scene::linking::{shortest, stand_in};
+use crate::scene::linking::stand_in;
 use crate::{Anchor, Body, BodyId, Link, LinkKind, Result};
 
 const KEYS: [&str; 9] = ["a", "b", "anchor", "at_a", "at_b", "kind", "length", "break_force", "collide"];

@@ -16,7 +16,7 @@ use self::table::Table;
 use super::Scene;
 use super::text::Text;
 use crate::dynamics::Connection;
-use crate::{Error, Kind, Result};
+use crate::{BodyId, Error, Kind, Result};
 
 pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
     let document = DeTable::parse(text.content)
@@ -46,20 +46,24 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     let mut scene = reading.scene;
     for entry in root.get("link").map(|item| item.one_or_many()).unwrap_or_default() {
         let link = link::link(&scene, entry.table()?)?;
-        note_rotation(&mut scene, Connection::Link(link), entry.table()?);
+        check_connection(&mut scene, Connection::Link(link), entry.table()?)?;
         scene.links.push(link);
     }
     for entry in root.get("joint").map(|item| item.one_or_many()).unwrap_or_default() {
         let joint = joint::joint(&scene, entry.table()?)?;
-        note_rotation(&mut scene, Connection::Joint(joint), entry.table()?);
+        let pose_of = |body: BodyId| (scene.bodies[body.slot()].position, scene.bodies[body.slot()].angle);
+        let placed = joint.placed(scene.settings.get_periodic(), pose_of);
+        check_connection(&mut scene, Connection::Joint(placed), entry.table()?)?;
         scene.joints.push(joint);
     }
     Ok(scene)
 }
 
-fn note_rotation(scene: &mut Scene, connection: Connection, table: Table<'_>) {
+/// Refuses one that is fixed too far from its body, and notes where one needs rotation, which a caller may yet turn on.
+fn check_connection(scene: &mut Scene, connection: Connection, table: Table<'_>) -> Result<()> {
     if let Some(need) = connection.need_of_rotation(|body| scene.bodies[body.slot()].get_kind() == Kind::Dynamic) {
         let offset = table.offset_of(need.0);
         scene.first_spin.note_connection(need, table.text, offset);
     }
+    connection.check_arms(|body| &scene.bodies[body.slot()]).map_err(|error| table.locate(error))
 }
