@@ -45,10 +45,11 @@ pub(super) fn ragdolls(parts: usize) -> Result<Scene> {
     const STIFF_JOINTS: f32 = 0.002;
     check_room(3, parts as u64)?;
     let columns = (6 * parts.div_ceil(RAGDOLL.len())).isqrt().max(4);
-    // The load on a limb grows as the heap's depth, and its hinge's stiffness as the square of the passes.
+    // The load on a limb grows as the heap's depth, and its hinge's stiffness as the square of the substeps.
     let rows = parts.div_ceil(RAGDOLL.len() * columns);
-    let passes = (24 * rows).isqrt().clamp(3, 32) as u32;
-    let mut scene = Scene { settings: Settings::default().rotation(true).passes(passes), ..Scene::default() };
+    let substeps = (80 * rows).isqrt().clamp(8, 64) as u32;
+    let mut scene =
+        Scene { settings: Settings::default().rotation(true).substeps(substeps).passes(4), ..Scene::default() };
     for index in 0..parts {
         let (doll, Bone { height, size, hinge }) = (index / RAGDOLL.len(), &RAGDOLL[index % RAGDOLL.len()]);
         let foot =
