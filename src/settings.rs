@@ -105,7 +105,7 @@ impl Settings {
     }
 
     /// Sets the solver's passes a substep in large islands, from 1 to 32. Stiffness grows about as their square. The
-    /// default is 3 while the world has a link or a dynamic box that can turn, and otherwise 1.
+    /// default is 3 while the world has a link, a joint, a body that steers or a box that can turn, and otherwise 1.
     pub fn passes(self, passes: u32) -> Self {
         Self { passes: Some(passes), ..self }
     }

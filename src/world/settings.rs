@@ -8,7 +8,8 @@ use super::World;
 use super::slots::{HOME, Home, PROPERTIES, live_ids};
 use crate::{BodyId, LayerNames, Result, Settings};
 
-/// The default passes a substep with links or turning boxes, whose chains and stacks need stiffer contacts than grains.
+/// The default passes a substep with links, turning boxes or steering. Chains, stacks and crowds need stiffer contacts than
+/// grains.
 const PASSES_FOR_STRUCTURES: u32 = 3;
 
 /// The settings under which a body at rest stays so.
@@ -63,7 +64,8 @@ impl World {
     /// the world now.
     pub fn passes(&self) -> u32 {
         let turning_boxes = self.settings.rotation && self.slots.census.free_boxes > 0;
-        self.settings.passes.unwrap_or(if turning_boxes || self.links.live > 0 { PASSES_FOR_STRUCTURES } else { 1 })
+        let is_structure = turning_boxes || self.links.live > 0 || self.slots.census.steered > 0;
+        self.settings.passes.unwrap_or(if is_structure { PASSES_FOR_STRUCTURES } else { 1 })
     }
 
     /// Whether rotation is on, or some body has an angle or an omega. This needs no read, so a body that steps may have

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::force::Force;
 use super::shapes::Shapes;
-use super::spin::{Spin, SpinCensus};
+use super::spin::{Census, Spin};
 use crate::layout::{
     ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR, STATIC,
     SURFACED, Steering,
@@ -233,7 +233,7 @@ pub(super) struct Slots {
     /// Emptied since the last step. Cached contacts may still name them, so they are not reused until the next.
     pub pending_free: Vec<u32>,
     pub live: usize,
-    pub census: SpinCensus,
+    pub census: Census,
     pub shapes: Shapes,
     pub centres: Centres,
     /// Goes up with each step that is queued, and never back.

@@ -23,7 +23,7 @@ pub(super) struct Spin {
 
 /// Numbers of live bodies.
 #[derive(Clone, Copy, Default)]
-pub(super) struct SpinCensus {
+pub(super) struct Census {
     /// Those that torques turn once rotation is on, and those among them that are no circles.
     pub free: usize,
     pub free_boxes: usize,
@@ -33,9 +33,11 @@ pub(super) struct SpinCensus {
     pub rolling: usize,
     /// Those that are neither circles nor boxes.
     pub with_hulls: usize,
+    /// Those that are dynamic and steer.
+    pub steered: usize,
 }
 
-impl SpinCensus {
+impl Census {
     fn count(&mut self, slot: &Slot, change: isize) {
         let (free, is_box) = (slot.body.is_free_to_turn(), !matches!(slot.body.shape, Shape::Circle { .. }));
         for (count, holds) in [
@@ -44,6 +46,7 @@ impl SpinCensus {
             (&mut self.turned, slot.is_turned()),
             (&mut self.rolling, slot.body.get_rolling_friction() > 0.0),
             (&mut self.with_hulls, slot.body.shape.has_hulls()),
+            (&mut self.steered, slot.body.max_acceleration > 0.0 && slot.body.get_kind() == Kind::Dynamic),
         ] {
             *count = count.wrapping_add_signed(change * isize::from(holds));
         }

@@ -60,6 +60,17 @@ on_both_backends!(
         Ok(())
     }
 
+    fn world_takes_three_passes_while_a_body_steers(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let body = world.add(Body::circle(0.5))?;
+        assert_eq!(world.passes(), 1);
+        world.edit(body, Edit::MaxAcceleration(2.0))?;
+        assert_eq!((world.passes(), builder(backend).restore(&world.snapshot()?)?.passes()), (3, 3));
+        world.remove(body)?;
+        assert_eq!(world.passes(), 1);
+        Ok(())
+    }
+
     fn crowd_that_steers_to_one_point_is_not_crushed(backend: Backend) -> Result<()> {
         let side = if backend == Backend::Cpu { 40 } else { 18 };
         let mut world = world_with(backend, Settings::default().gravity(Vec2::ZERO))?;
