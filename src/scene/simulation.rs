@@ -91,6 +91,7 @@ impl Simulation {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut snapshot = self.world.snapshot()?;
         self.attachment().attach_to(&mut snapshot)?;
+        snapshot.check_room_for_bytes()?;
         Ok(snapshot)
     }
 

@@ -21,7 +21,7 @@ use joints::Joints;
 use links::Links;
 use options::Options;
 use rotation::Rotation;
-use sections::{Section, Unopened, write};
+use sections::{Section, Unopened, size, write};
 use shapes::Shapes;
 use sleep::Sleep;
 use solver::Solver;
@@ -59,6 +59,7 @@ impl Snapshot {
 
     /// Writes a snapshot file. Until it is whole, a file already there is left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.check_room_for_bytes()?;
         let path = path.as_ref();
         let mut file = WholeFile::create(path)?;
         file.write_all(&self.to_bytes()).map_err(|error| Error::file(path, None, format!("cannot write: {error}")))?;
@@ -68,7 +69,10 @@ impl Snapshot {
     /// The bytes of a snapshot file: a magic number, the version, the sections, and a CRC-32 of all those.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
-        let bytes = write([&MAGIC[..], &VERSION.to_le_bytes()].concat(), base);
+        // Growing by doubling would take up to three times the room.
+        let mut bytes = Vec::with_capacity(self.file_size());
+        bytes.extend(MAGIC.iter().chain(&VERSION.to_le_bytes()));
+        let bytes = write(bytes, base);
         let bytes = write(bytes, options);
         let bytes = write(bytes, sleep);
         let bytes = write(bytes, links);
@@ -79,6 +83,27 @@ impl Snapshot {
         let mut bytes = write(bytes, shapes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
+    }
+
+    fn file_size(&self) -> usize {
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
+        let sections = [
+            size(base),
+            size(options),
+            size(sleep),
+            size(links),
+            size(rotation),
+            size(solver),
+            size(joints),
+            size(steerings),
+            size(shapes),
+        ];
+        MAGIC.len() + size_of_val(&VERSION) + sections.iter().sum::<usize>() + size_of::<u32>()
+    }
+
+    /// [`to_bytes`](Self::to_bytes) has no error to give, so the calls that lead to it ask first.
+    pub(crate) fn check_room_for_bytes(&self) -> Result<()> {
+        crate::memory::check("a snapshot", self.file_size(), 1)
     }
 
     /// Opens the bytes of a snapshot file.

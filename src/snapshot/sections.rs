@@ -34,6 +34,16 @@ pub(super) fn require(holds: bool, what: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(format!("its {what} are inconsistent")) }
 }
 
+/// How many bytes [`write`] adds.
+pub(super) fn size<S: Section>(section: &S) -> usize {
+    if *section == S::default() {
+        return 0;
+    }
+    let value: usize =
+        postcard::serialize_with_flavor(section, postcard::ser_flavors::Size::default()).expect("counting cannot fail");
+    size_of::<Tag>() + size_of::<u64>() + value
+}
+
 pub(super) fn write<S: Section>(mut bytes: Vec<u8>, section: &S) -> Vec<u8> {
     if *section == S::default() {
         return bytes;

@@ -172,6 +172,7 @@ fn cpu_without_memory_never_aborts_on_a_snapshot() -> Result<()> {
         let mut pile = Simulation::new(&Scene::builtin("pile", Some(150_000))?, on_cpu.clone())?;
         pile.step_by(1)?;
         let bytes = pile.snapshot()?.to_bytes();
+        assert_eq!(bytes.capacity(), bytes.len());
         drop(pile);
         let restore = || Simulation::restore(&Snapshot::from_bytes(&bytes)?, on_cpu.clone())?.step_by(1);
         restore()?;
