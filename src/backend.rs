@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytemuck::Pod;
-use glam::Vec2;
 
 use crate::Result;
 use crate::hook::Hook;
@@ -12,6 +11,7 @@ use crate::layout::{
     CachedContact, Extent, FIND_ALL, GenericJoint, HAS_GENERIC_JOINTS, HAS_OPTIONAL_STATE, HAS_STEERING, Joint, Motion,
     OptionalState, Params, Patch, Probe, Proxy, Report, State,
 };
+use crate::space::Vector;
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -66,7 +66,7 @@ pub(crate) enum Read {
 impl Read {
     /// Whether it is a query that measures hulls, whatever the world has.
     pub fn needs_hulls(&self) -> bool {
-        let is_solid = |probe: &Probe| probe.core != Vec2::ZERO || probe.radius > 0.0;
+        let is_solid = |probe: &Probe| probe.core != Vector::ZERO || probe.radius > 0.0;
         match self {
             Self::Casts(probes) => probes.iter().any(is_solid),
             Self::Regions(probes) => probes.iter().any(|probe| probe.shape != 0 || probe.purpose != FIND_ALL),

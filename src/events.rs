@@ -5,12 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
-
 use crate::layout::{
     REPORT_BROKE, REPORT_CONTACT, REPORT_HIT, REPORT_JOINT_BROKE, REPORT_SENSOR, REPORT_SLEPT, REPORT_WOKE, Report,
     SENSED_NEAR, SENSED_OVERLAP,
 };
+use crate::space::Vector;
 use crate::{BodyId, JointId, LinkId};
 
 /// What happened to a pair in a step. Events of one pair and step come in this order.
@@ -50,13 +49,13 @@ pub struct Event {
     /// The other body.
     pub b: BodyId,
     /// Points from `b` toward `a`. Zero for a stop and for a sensor.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step, for a start or an active contact.
     pub depth: f32,
     /// Normal impulse over the step, for a start or an active contact.
     pub impulse: f32,
     /// Where the bodies met, for a hit.
-    pub point: Vec2,
+    pub point: Vector,
     /// How fast they approached, for a hit.
     pub speed: f32,
     /// The link, for its break.
@@ -72,10 +71,10 @@ impl Event {
             kind,
             a,
             b,
-            normal: Vec2::ZERO,
+            normal: Vector::ZERO,
             depth: 0.0,
             impulse: 0.0,
-            point: Vec2::ZERO,
+            point: Vector::ZERO,
             speed: 0.0,
             link: None,
             joint: None,
@@ -83,13 +82,13 @@ impl Event {
     }
 
     /// The move that would take `a` out of `b`.
-    pub fn separation(&self) -> Vec2 {
+    pub fn separation(&self) -> Vector {
         self.normal * self.depth
     }
 
     /// The normal, turned to point toward `body`, which is one of the two.
-    pub fn normal_toward(&self, body: BodyId) -> Vec2 {
-        if body == self.b { Vec2::ZERO - self.normal } else { self.normal }
+    pub fn normal_toward(&self, body: BodyId) -> Vector {
+        if body == self.b { Vector::ZERO - self.normal } else { self.normal }
     }
 
     /// The other body, if `body` is one of the two.
@@ -127,7 +126,7 @@ impl Tracker {
         for report in reports {
             let a = BodyId { slot: report.a, generation: report.a_generation };
             let b = BodyId { slot: report.b, generation: report.b_generation };
-            let (pair, normal) = if a < b { ((a, b), report.normal) } else { ((b, a), Vec2::ZERO - report.normal) };
+            let (pair, normal) = if a < b { ((a, b), report.normal) } else { ((b, a), Vector::ZERO - report.normal) };
             match report.kind {
                 REPORT_HIT => {
                     let (point, speed) = (report.point, report.strength);
@@ -190,7 +189,7 @@ fn merged(mut events: Vec<Event>) -> Vec<Event> {
     let key = |event: &Event| (event.a, event.b, event.kind, event.link, event.joint);
     // By every number, so that the order in which a GPU reported them does not count.
     let strength = |&Event { speed, impulse, depth, normal, point, .. }: &Event| {
-        [speed, impulse, depth, normal.x, normal.y, point.x, point.y].map(f32::to_bits)
+        ([speed, impulse, depth].map(f32::to_bits), [normal, point].map(|vector| vector.to_array().map(f32::to_bits)))
     };
     events.sort_unstable_by(|a, b| key(a).cmp(&key(b)).then_with(|| strength(b).cmp(&strength(a))));
     events.dedup_by(|next, kept| {

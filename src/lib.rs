@@ -1,4 +1,4 @@
-//! A 2D physics stepper that runs on the GPU, with a CPU twin.
+//! A physics stepper that runs on the GPU, with a CPU twin. The crate `shingle` is 2D, and `shingle3d` is 3D.
 //!
 //! Build a [`World`], add each [`Body`], step it, and read what you need. [`scene`] reads worlds from files, [`picture`]
 //! draws them, and [`interop`] shares the GPU's device and buffers with your own code.
@@ -23,6 +23,7 @@ mod range;
 pub mod scene;
 mod settings;
 mod snapshot;
+mod space;
 mod tuning;
 mod wgsl;
 mod whole_file;
@@ -43,6 +44,7 @@ pub use layers::LayerNames;
 pub use range::MAX_BODIES;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
+pub use space::{AngVector, DIMENSIONS, Orientation, Vector};
 pub use wgpu;
 pub use whole_file::WholeFile;
 pub use world::{
@@ -50,26 +52,26 @@ pub use world::{
     States, Surroundings, World, WorldBuilder,
 };
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../docs/links-sleep-and-hooks.md")]
 struct LinksSleepAndHooks;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../docs/joints.md")]
 struct Joints;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../docs/shapes.md")]
 struct Shapes;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../docs/characters.md")]
 struct Characters;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../README.md")]
 struct Readme;

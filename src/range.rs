@@ -1,7 +1,6 @@
 //! The ranges that input must lie in. They keep every product in the solver finite in `f32`.
 
-use glam::Vec2;
-
+use crate::space::{AngVector, DIMENSIONS, OMEGA_FIELDS, Orientation, SPIN_AXES, Vector};
 use crate::tuning::SPEED_BOUND;
 use crate::{Error, Result};
 
@@ -46,20 +45,40 @@ pub(crate) fn positive(field: &'static str, value: f32) -> Result<()> {
     between(field, value, SMALLEST, LARGEST)
 }
 
-pub(crate) fn vector([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
-    signed(x, value.x)?;
-    signed(y, value.y)
+fn each_between<const N: usize>(fields: [&'static str; N], values: [f32; N], most: f32) -> Result<()> {
+    fields.into_iter().zip(values).try_for_each(|(field, value)| between(field, value, -most, most))
+}
+
+pub(crate) fn vector(fields: [&'static str; DIMENSIONS], value: Vector) -> Result<()> {
+    each_between(fields, value.to_array(), LARGEST)
 }
 
 /// A force or an impulse, which scales with mass.
-pub(crate) fn load([x, y]: [&'static str; 2], value: Vec2) -> Result<()> {
-    between(x, value.x, -LARGEST_MASS, LARGEST_MASS)?;
-    between(y, value.y, -LARGEST_MASS, LARGEST_MASS)
+pub(crate) fn load(fields: [&'static str; DIMENSIONS], value: Vector) -> Result<()> {
+    each_between(fields, value.to_array(), LARGEST_MASS)
 }
 
 /// A torque or an angular impulse, which scales with mass and length.
-pub(crate) fn moment(field: &'static str, value: f32) -> Result<()> {
-    between(field, value, -LARGEST_MASS * LARGEST, LARGEST_MASS * LARGEST)
+pub(crate) fn moment(field: &'static str, value: AngVector) -> Result<()> {
+    each_between([field; SPIN_AXES], bytemuck::cast(value), LARGEST_MASS * LARGEST)
+}
+
+pub(crate) fn omega(value: AngVector) -> Result<()> {
+    each_between(OMEGA_FIELDS, bytemuck::cast(value), LARGEST)
+}
+
+#[cfg(dim2)]
+pub(crate) fn orientation(field: &'static str, angle: Orientation) -> Result<()> {
+    signed(field, angle)
+}
+
+/// One that was written with a few digits passes, and is made a unit when it is used.
+#[cfg(dim3)]
+pub(crate) fn orientation(field: &'static str, quaternion: Orientation) -> Result<()> {
+    if (quaternion.length() - 1.0).abs() <= 0.02 {
+        return Ok(());
+    }
+    Err(Error::invalid(field, quaternion, "a quaternion [qx, qy, qz, qw] of length 1"))
 }
 
 /// The force or torque that breaks something.
@@ -70,4 +89,8 @@ pub(crate) fn strength(field: &'static str, value: f32) -> Result<()> {
 /// A speed or an acceleration, cut to what the solver takes.
 pub(crate) fn bounded(value: f32) -> f32 {
     value.clamp(-SPEED_BOUND, SPEED_BOUND)
+}
+
+pub(crate) fn bounded_spin(spin: AngVector) -> AngVector {
+    bytemuck::cast(bytemuck::cast::<_, [f32; SPIN_AXES]>(spin).map(bounded))
 }

@@ -1,7 +1,6 @@
 //! The settings of a world's physics.
 
-use glam::{Vec2, vec2};
-
+use crate::space::{Vector, per_axis};
 use crate::{Error, LayerNames, Result, range};
 
 pub(crate) const MAX_SUBSTEPS: u32 = 256;
@@ -11,12 +10,12 @@ const MAX_PASSES: u32 = 32;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {
-    pub(crate) gravity: Option<Vec2>,
+    pub(crate) gravity: Option<Vector>,
     pub(crate) dt: f32,
     pub(crate) substeps: u32,
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) units_per_metre: f32,
-    pub(crate) periodic: Vec2,
+    pub(crate) periodic: Vector,
     pub(crate) hit_speed: Option<f32>,
     pub(crate) max_catch_up: u32,
     pub(crate) layers: LayerNames,
@@ -34,12 +33,12 @@ impl Default for Settings {
             substeps: 8,
             restitution_threshold: None,
             units_per_metre: 1.0,
-            periodic: Vec2::ZERO,
+            periodic: Vector::ZERO,
             hit_speed: None,
             max_catch_up: 4,
             layers: LayerNames::default(),
             sleep: false,
-            rotation: false,
+            rotation: cfg!(dim3),
             passes: None,
             islands: true,
         }
@@ -48,7 +47,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Sets gravity. The default is 9.8 metres per second squared, toward −y.
-    pub fn gravity(self, gravity: Vec2) -> Self {
+    pub fn gravity(self, gravity: Vector) -> Self {
         Self { gravity: Some(gravity), ..self }
     }
 
@@ -73,8 +72,8 @@ impl Settings {
         Self { units_per_metre, ..self }
     }
 
-    /// Wraps x into `[0, period.x)` and y into `[0, period.y)`. A period of 0 leaves that axis open.
-    pub fn periodic(self, period: Vec2) -> Self {
+    /// Wraps x into `[0, period.x)`, and each other axis likewise. A period of 0 leaves that axis open.
+    pub fn periodic(self, period: Vector) -> Self {
         Self { periodic: period, ..self }
     }
 
@@ -99,7 +98,7 @@ impl Settings {
         Self { sleep, ..self }
     }
 
-    /// Lets dynamic bodies turn. It is off by default. Turning it off stops their spin, and leaves them at their angles.
+    /// Lets dynamic bodies turn. By default it is off in 2D, and on in 3D. Turning it off stops their spin, and leaves them at their angles.
     pub fn rotation(self, rotation: bool) -> Self {
         Self { rotation, ..self }
     }
@@ -138,8 +137,8 @@ impl Settings {
     }
 
     /// Gravity, given or default.
-    pub fn get_gravity(&self) -> Vec2 {
-        self.gravity.unwrap_or(vec2(0.0, -9.8 * self.units_per_metre))
+    pub fn get_gravity(&self) -> Vector {
+        self.gravity.unwrap_or(Vector::ZERO.with_y(-9.8 * self.units_per_metre))
     }
 
     /// The length of a step in seconds.
@@ -163,7 +162,7 @@ impl Settings {
     }
 
     /// The period of each axis, 0 where it is open.
-    pub fn get_periodic(&self) -> Vec2 {
+    pub fn get_periodic(&self) -> Vector {
         self.periodic
     }
 
@@ -190,7 +189,7 @@ impl Settings {
     /// Checks every value, as building a world does.
     pub fn validate(&self) -> Result<()> {
         range::between("units_per_metre", self.units_per_metre, range::SMALLEST, 1e8)?;
-        range::vector(["gravity's x", "gravity's y"], self.get_gravity())?;
+        range::vector(per_axis!("gravity's "), self.get_gravity())?;
         range::between("dt", self.dt, range::SMALLEST, 100.0)?;
         if !(1..=MAX_SUBSTEPS).contains(&self.substeps) {
             return Err(Error::invalid("substeps", self.substeps, format!("between 1 and {MAX_SUBSTEPS}")));
@@ -199,7 +198,9 @@ impl Settings {
             return Err(Error::invalid("passes", passes, format!("between 1 and {MAX_PASSES}")));
         }
         range::not_negative("restitution_threshold", self.get_restitution_threshold())?;
-        for (field, period) in [("periodic's width", self.periodic.x), ("periodic's height", self.periodic.y)] {
+        for (field, period) in
+            ["periodic's width", "periodic's height", "periodic's depth"].into_iter().zip(self.periodic.to_array())
+        {
             range::not_negative(field, period)?;
             if period != 0.0 {
                 range::positive(field, period)?;

@@ -49,6 +49,8 @@ shared_constants! {
     const STEEPEST: f32 = 4.0;
     /// The sine of the least angle by which a normal leans toward one end of a segment.
     const LEAN: f32 = 1e-4;
+    /// The square of the least sine between two edges whose cross product is tried as an axis.
+    const CROSSING: f32 = 1e-6;
     /// The most steps in a sweep of two hulls. Flat ones need a few, and round ones double their digits with each.
     const SWEEP_STEPS: u32 = 20;
     /// Gap or step between two tiles, in sizes, that counts as flush.
@@ -139,4 +141,9 @@ shared_constants! {
     const CELL_FILL: f32 = 0.9;
     /// A search of more rows than this reads every mover instead.
     const MAX_ROWS: u32 = 4096;
+    /// A search of this many rows along an axis can tell them apart, even across a periodic edge.
+    const FEWEST_KEYS: u32 = 8;
+    /// 2³² over the golden ratio, or in 3D over the plastic number and its square, which spread rows the most evenly.
+    const ROW_TURN: u32 = if cfg!(dim3) { 0xC13F_A9A9 } else { 0x9E37_79B9 };
+    const LAYER_TURN: u32 = 0x91E1_0DA5;
 }

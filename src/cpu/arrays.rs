@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
-
 use super::narrow_phase::collider::Scene;
 use crate::backend::History;
 use crate::hook::Hook;
 use crate::layout::{
     ASLEEP, GenericJoint, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, ShapeVector, State, Steering,
 };
+use crate::space::{IVector, TANGENTS, Vector};
 
 /// Movers to a unit of threaded work. Results do not depend on it.
 pub(crate) const CHUNK: usize = 256;
@@ -18,11 +17,11 @@ pub(crate) const CHUNK: usize = 256;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Level {
     pub number: u32,
-    pub inv_width: Vec2,
+    pub inv_width: Vector,
     /// Cells in a period, or 0 on an open axis.
-    pub around: IVec2,
-    /// How far round the table, in 2³²nds, each row starts after the last.
-    pub row_turn: u32,
+    pub around: IVector,
+    /// For each axis after x: how far round the table, in 2³²nds, each row starts after the last.
+    pub row_turns: [u32; TANGENTS],
 }
 
 #[derive(Default)]
@@ -46,7 +45,7 @@ pub(crate) struct Arrays {
     /// The grid's levels that have movers, with the greatest reach in each.
     pub levels: Vec<(Level, f32)>,
     /// The box around the movers' centres.
-    pub bounds: (Vec2, Vec2),
+    pub bounds: (Vector, Vector),
     pub starts: Vec<u32>,
     /// Each sorted mover's slot, and the key of its row of cells.
     pub order: Vec<(u32, u32)>,

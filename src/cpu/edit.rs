@@ -4,17 +4,30 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::arrays::Arrays;
 use crate::backend::Patches;
+#[cfg(dim3)]
+use crate::layout::PATCH_SPIN;
+#[cfg(dim3)]
+use crate::layout::SpinEdit;
 use crate::layout::{
     Motion, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_GENERIC_JOINTS, PATCH_JOINTS, PATCH_MOTIONS, PATCH_MOVERS,
     PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_POSE, PATCH_PROPERTIES, PATCH_SHAPES, PATCH_STEERINGS, PoseEdit,
 };
+use crate::space::rotate;
+#[cfg(dim3)]
+use crate::space::{into_frame, symmetric};
 
 fn pose(motion: &mut Motion, edit: PoseEdit) {
-    let origin = motion.position - motion.rotation.rotate(edit.old_centre);
+    let origin = motion.position - rotate(motion.rotation, edit.old_centre);
     let origin = if edit.sets_origin != 0 { edit.origin } else { origin };
     motion.rotation = if edit.sets_rotation != 0 { edit.rotation } else { motion.rotation };
-    motion.position = origin + motion.rotation.rotate(edit.new_centre);
+    motion.position = origin + rotate(motion.rotation, edit.new_centre);
     (motion.previous, motion.remainder) = (motion.position, Default::default());
+}
+
+#[cfg(dim3)]
+fn spin(motion: &mut Motion, SpinEdit { diagonal, products, change, omega, sets_omega }: SpinEdit) {
+    let gained = rotate(motion.rotation, symmetric(diagonal, products) * into_frame(motion.rotation, change));
+    motion.omega = gained + if sets_omega != 0 { omega } else { motion.omega };
 }
 
 pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
@@ -32,7 +45,15 @@ pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
             PATCH_STEERINGS => cast_slice_mut(&mut arrays.steerings),
             PATCH_SHAPES => cast_slice_mut(&mut arrays.shapes),
             PATCH_POSE => {
-                pose(&mut arrays.motions[4 * patch.destination as usize / size_of::<Motion>()], cast_slice(words)[0]);
+                pose(
+                    &mut arrays.motions[4 * patch.destination as usize / size_of::<Motion>()],
+                    bytemuck::pod_read_unaligned(cast_slice(words)),
+                );
+                continue;
+            }
+            #[cfg(dim3)]
+            PATCH_SPIN => {
+                spin(&mut arrays.motions[4 * patch.destination as usize / size_of::<Motion>()], cast_slice(words)[0]);
                 continue;
             }
             action => unreachable!("patch action {action}"),

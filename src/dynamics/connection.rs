@@ -2,14 +2,19 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
-
 use super::joint::{LocalFrames, Placement};
 use super::{Anchor, Joint, JointKind, Link, LinkKind};
+#[cfg(dim2)]
+use crate::layout::JOINT_ROLLS;
+#[cfg(dim3)]
+use crate::layout::JOINT_SWIVELS;
 use crate::layout::{
-    self, GenericJoint, JOINT_ALIVE, JOINT_COLLIDES, JOINT_GENERIC, JOINT_PIVOTS, JOINT_ROLLS, JOINT_ROPE,
-    JOINT_SLIDES, JOINT_SPRING,
+    self, GenericJoint, JOINT_ALIVE, JOINT_COLLIDES, JOINT_GENERIC, JOINT_PIVOTS, JOINT_ROPE, JOINT_SLIDES,
+    JOINT_SPRING,
 };
+#[cfg(dim3)]
+use crate::space::rotation_of;
+use crate::space::{UPRIGHT, Vector, direction_of};
 use crate::tuning::{HUGE, NO_LIMIT};
 use crate::{Body, BodyId, Error, Kind, Result};
 
@@ -41,7 +46,7 @@ impl Connection {
 
     fn frames(&self) -> LocalFrames {
         match *self {
-            Self::Link(Link { at_a, at_b, .. }) => LocalFrames { at_a, at_b, angle: 0.0 },
+            Self::Link(Link { at_a, at_b, .. }) => LocalFrames { at_a, at_b, orientation: UPRIGHT },
             Self::Joint(Joint { placement: Placement::Local(frames), .. }) => frames,
             Self::Joint(_) => LocalFrames::default(),
         }
@@ -62,8 +67,8 @@ impl Connection {
     }
 
     /// Where it is fixed in each body's frame. At an anchor that is 0.
-    pub fn arms(&self) -> [Vec2; 2] {
-        [self.frames().at_a, if matches!(self.ends().1, Anchor::Body(_)) { self.frames().at_b } else { Vec2::ZERO }]
+    pub fn arms(&self) -> [Vector; 2] {
+        [self.frames().at_a, if matches!(self.ends().1, Anchor::Body(_)) { self.frames().at_b } else { Vector::ZERO }]
     }
 
     pub fn collides(&self) -> bool {
@@ -77,18 +82,21 @@ impl Connection {
 
     /// Whether it is more than a link between its bodies' origins.
     pub fn is_generic(&self) -> bool {
-        matches!(self, Self::Joint(_)) || self.arms() != [Vec2::ZERO; 2]
+        matches!(self, Self::Joint(_)) || self.arms() != [Vector::ZERO; 2]
     }
 
     /// The field and the value by which it needs a body to turn, if it does.
     pub fn need_of_rotation(&self, is_dynamic: impl Fn(BodyId) -> bool) -> Option<(&'static str, String)> {
         match self {
             Self::Joint(Joint { kind: JointKind::Hinge, .. }) => Some(("kind", "hinge".to_owned())),
+            #[cfg(dim2)]
             Self::Joint(Joint { kind: JointKind::Wheel, .. }) => Some(("kind", "wheel".to_owned())),
+            #[cfg(dim3)]
+            Self::Joint(Joint { kind: JointKind::Ball, .. }) => Some(("kind", "ball".to_owned())),
             Self::Joint(_) => None,
             Self::Link(_) => {
                 let mut ends = self.bodies().zip(["at_a", "at_b"]).zip(self.arms());
-                let ((_, field), arm) = ends.find(|&(((_, body), _), arm)| arm != Vec2::ZERO && is_dynamic(body))?;
+                let ((_, field), arm) = ends.find(|&(((_, body), _), arm)| arm != Vector::ZERO && is_dynamic(body))?;
                 Some((field, arm.to_string()))
             }
         }
@@ -103,10 +111,11 @@ impl Connection {
 
     /// Checks that it is fixed near enough to each dynamic body.
     pub fn check_arms<'a>(&self, body_of: impl Fn(BodyId) -> &'a Body) -> Result<()> {
-        for (side, body) in self.bodies().map(|(side, body)| (side as usize, body_of(body))) {
+        let bodies = self.bodies().map(|(side, body)| (side as usize, body_of(body)));
+        for (side, body) in bodies.filter(|(_, body)| body.get_kind() == Kind::Dynamic) {
             let arm = self.arms()[side].distance(body.centre());
             let longest = LONGEST_ARM * body.shape.half_extent().max_element();
-            if body.get_kind() == Kind::Dynamic && arm > longest {
+            if arm > longest {
                 let field = if self.as_joint().is_some() { "at" } else { ["at_a", "at_b"][side] };
                 let value = format!("{arm} from the centre of {}", ["a", "b"][side]);
                 return Err(Error::invalid(
@@ -134,21 +143,31 @@ impl Connection {
                 let rows = match kind {
                     JointKind::Hinge | JointKind::Weld => JOINT_PIVOTS,
                     JointKind::Slider => JOINT_SLIDES,
+                    #[cfg(dim2)]
                     JointKind::Wheel => JOINT_SLIDES | JOINT_ROLLS,
+                    #[cfg(dim3)]
+                    JointKind::Ball => JOINT_PIVOTS | JOINT_SWIVELS,
                 };
                 (JOINT_GENERIC | rows, 0.0, (0.0, 0.0), break_force)
             }
         };
-        let anchor = if let Anchor::Point(point) = self.ends().1 { point } else { Vec2::ZERO };
+        let anchor = if let Anchor::Point(point) = self.ends().1 { point } else { Vector::ZERO };
         let flags = JOINT_ALIVE | kind | (JOINT_COLLIDES * u32::from(self.collides()));
         layout::Joint { anchor, flags, length, stiffness, damping, strength: break_force.unwrap_or(HUGE), ..solved }
     }
 
     /// The rest of the backend's form of a generic one, whose bodies have these centres in their own frames.
-    pub fn generic_record(&self, solved: GenericJoint, centres: [Vec2; 2]) -> GenericJoint {
+    pub fn generic_record(&self, solved: GenericJoint, centres: [Vector; 2]) -> GenericJoint {
         let [at_a, at_b] = [0, 1].map(|side| self.arms()[side] - centres[side]);
-        let free =
-            GenericJoint { at_a, at_b, axis: Vec2::X, low: -NO_LIMIT, high: NO_LIMIT, torque_strength: HUGE, ..solved };
+        let free = GenericJoint {
+            at_a,
+            at_b,
+            axis: Vector::X,
+            low: -NO_LIMIT,
+            high: NO_LIMIT,
+            torque_strength: HUGE,
+            ..solved
+        };
         match *self {
             Self::Link(Link { kind: LinkKind::Rod, length, .. }) => GenericJoint { low: length, high: length, ..free },
             Self::Link(Link { kind: LinkKind::Rope, length, .. }) => GenericJoint { high: length, ..free },
@@ -161,8 +180,11 @@ impl Connection {
                 let ([low, high], (stiffness, damping)) =
                     (joint.limits.unwrap_or([-travel, travel]), rates(joint.frequency, joint.damping_ratio));
                 GenericJoint {
-                    axis: joint.axis.as_dvec2().normalize().as_vec2(),
-                    rest_angle: self.frames().angle,
+                    axis: direction_of(joint.axis),
+                    #[cfg(dim2)]
+                    rest_orientation: self.frames().orientation,
+                    #[cfg(dim3)]
+                    rest_orientation: rotation_of(self.frames().orientation),
                     low,
                     high,
                     stiffness,

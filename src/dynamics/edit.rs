@@ -1,8 +1,7 @@
 //! Changes to a body, and what each makes of its description.
 
-use glam::Vec2;
-
 use super::{Body, Kind, Oscillation};
+use crate::space::{AngVector, NO_SPIN, ORIENTATION_FIELD, Orientation, Vector, per_axis};
 use crate::{Result, Settings, Shape, range};
 
 /// A change to one body. Those named after a method of [`Body`] mean what it does.
@@ -10,17 +9,20 @@ use crate::{Result, Settings, Shape, range};
 #[non_exhaustive]
 pub enum Edit {
     /// Puts its origin here, with nothing swept or interpolated on the way.
-    Teleport(Vec2),
+    Teleport(Vector),
     /// Sets the velocity. It has no effect on a static body.
-    Velocity(Vec2),
-    /// Sets the velocity along x and leaves that along y, with no need to read it first.
+    Velocity(Vector),
+    /// Sets the velocity along x and leaves the rest, with no need to read it first.
     VelocityX(f32),
-    /// Sets the velocity along y and leaves that along x.
+    /// The same along y.
     VelocityY(f32),
+    /// The same along z.
+    #[cfg(dim3)]
+    VelocityZ(f32),
     /// Adds a force for the next step, or the next `advance`. It has an effect only on a dynamic body.
-    Force(Vec2),
+    Force(Vector),
     /// Adds an impulse now. It has an effect only on a dynamic body.
-    Impulse(Vec2),
+    Impulse(Vector),
     /// Changes the kind. A body that stops being kinematic stops oscillating, and one that can no longer turn stops
     /// spinning.
     Kind(Kind),
@@ -45,7 +47,7 @@ pub enum Edit {
     /// See [`Body::tag`].
     Tag(u64),
     /// See [`Body::acceleration`].
-    Acceleration(Vec2),
+    Acceleration(Vector),
     /// See [`Body::gravity_scale`].
     GravityScale(f32),
     /// See [`Body::damping`].
@@ -55,7 +57,7 @@ pub enum Edit {
     /// Starts or stops an oscillation. The body goes on at the velocity that was last set.
     Oscillation(Option<Oscillation>),
     /// See [`Body::one_way`].
-    OneWay(Vec2),
+    OneWay(Vector),
     /// See [`Body::surface_speed`].
     SurfaceSpeed(f32),
     /// See [`Body::group`].
@@ -63,17 +65,21 @@ pub enum Edit {
     /// Keeps the body awake, or lets it sleep. Like every edit, this wakes it.
     StayAwake(bool),
     /// Turns the body about its origin to this angle, with nothing swept or interpolated on the way.
+    #[cfg(dim2)]
     Angle(f32),
+    /// Turns the body about its origin to this orientation, with nothing swept or interpolated on the way.
+    #[cfg(dim3)]
+    Orientation(Orientation),
     /// Sets the angular velocity. It has no effect on a static body. A dynamic body that cannot turn takes only 0.
-    Omega(f32),
+    Omega(AngVector),
     /// Adds a torque for the next step, or the next `advance`. It has an effect only on a body that can turn.
-    Torque(f32),
+    Torque(AngVector),
     /// Adds an angular impulse now. It has an effect only on a body that can turn.
-    AngularImpulse(f32),
+    AngularImpulse(AngVector),
     /// Adds a force, given first, at an offset from the centre of mass, along the world's axes: a `Force` and its `Torque`.
-    ForceAt(Vec2, Vec2),
+    ForceAt(Vector, Vector),
     /// Adds an impulse, given first, at an offset from the centre of mass, along the world's axes.
-    ImpulseAt(Vec2, Vec2),
+    ImpulseAt(Vector, Vector),
     /// Sets the moment of inertia, or goes back to that of the uniform shape.
     Inertia(Option<f32>),
     /// Locks or frees a dynamic body's rotation. Locking stops its spin.
@@ -82,37 +88,62 @@ pub enum Edit {
     AngularDamping(f32),
     /// See [`Body::rolling_friction`].
     RollingFriction(f32),
+    /// See [`Body::twisting_friction`].
+    #[cfg(dim3)]
+    TwistingFriction(f32),
     /// See [`Body::target_velocity`].
-    TargetVelocity(Vec2),
+    TargetVelocity(Vector),
     /// See [`Body::max_acceleration`].
     MaxAcceleration(f32),
 }
 
 impl Edit {
+    /// The axis and the speed, if it sets one of the velocity's numbers.
+    pub(crate) fn velocity_along_axis(self) -> Option<(usize, f32)> {
+        match self {
+            Self::VelocityX(speed) => Some((0, speed)),
+            Self::VelocityY(speed) => Some((1, speed)),
+            #[cfg(dim3)]
+            Self::VelocityZ(speed) => Some((2, speed)),
+            _ => None,
+        }
+    }
+
+    /// What it turns the body to, if it does.
+    pub(crate) fn orientation(self) -> Option<Orientation> {
+        match self {
+            #[cfg(dim2)]
+            Self::Angle(angle) => Some(angle),
+            #[cfg(dim3)]
+            Self::Orientation(orientation) => Some(orientation),
+            _ => None,
+        }
+    }
+
     /// Checks an edit that needs no body to be judged. `None` for the others.
     pub(crate) fn check_alone(self) -> Option<Result<()>> {
-        let arm = |arm| range::vector(["the offset's x", "the offset's y"], arm);
+        let arm = |arm| range::vector(per_axis!("the offset's "), arm);
         match self {
-            Self::Teleport(position) => Some(range::vector(["x", "y"], position)),
-            Self::Velocity(velocity) => Some(range::vector(["vx", "vy"], velocity)),
-            Self::VelocityX(vx) => Some(range::signed("vx", vx)),
-            Self::VelocityY(vy) => Some(range::signed("vy", vy)),
-            Self::Force(vector) => Some(range::load(["the force's x", "the force's y"], vector)),
-            Self::Impulse(vector) => Some(range::load(["the impulse's x", "the impulse's y"], vector)),
-            Self::TargetVelocity(velocity) => Some(range::vector(["target_vx", "target_vy"], velocity)),
-            Self::Angle(angle) => Some(range::signed("angle", angle)),
+            Self::Teleport(position) => Some(range::vector(per_axis!(""), position)),
+            Self::Velocity(velocity) => Some(range::vector(per_axis!("v"), velocity)),
+
+            Self::Force(vector) => Some(range::load(per_axis!("the force's "), vector)),
+            Self::Impulse(vector) => Some(range::load(per_axis!("the impulse's "), vector)),
+            Self::TargetVelocity(velocity) => Some(range::vector(per_axis!("target_v"), velocity)),
+
             Self::Torque(torque) => Some(range::moment("the torque", torque)),
             Self::AngularImpulse(impulse) => Some(range::moment("the angular impulse", impulse)),
             Self::ForceAt(force, offset) => Some(Self::Force(force).check_alone()?.and(arm(offset))),
             Self::ImpulseAt(impulse, offset) => Some(Self::Impulse(impulse).check_alone()?.and(arm(offset))),
-            _ => None,
+            _ => (self.velocity_along_axis().map(|(axis, speed)| range::signed(per_axis!("v")[axis], speed)))
+                .or_else(|| self.orientation().map(|orientation| range::orientation(ORIENTATION_FIELD, orientation))),
         }
     }
 
     /// The description after the edit, in a world with these settings. An omega that is asked for stays, to be judged.
     pub(crate) fn describe(self, body: &Body, settings: &Settings) -> Body {
         let body = self.set_in(body);
-        if body.can_spin(settings) || matches!(self, Self::Omega(_)) { body } else { body.omega(0.0) }
+        if body.can_spin(settings) || matches!(self, Self::Omega(_)) { body } else { body.omega(NO_SPIN) }
     }
 
     fn set_in(self, body: &Body) -> Body {
@@ -144,7 +175,14 @@ impl Edit {
             Self::SurfaceSpeed(speed) => body.surface_speed(speed),
             Self::Group(group) => body.group(group),
             Self::StayAwake(stays_awake) => Body { stays_awake, ..body },
+            #[cfg(dim2)]
             Self::Angle(angle) => body.angle(angle),
+            #[cfg(dim3)]
+            Self::Orientation(orientation) => body.orientation(orientation),
+            #[cfg(dim3)]
+            Self::TwistingFriction(friction) => body.twisting_friction(friction),
+            #[cfg(dim3)]
+            Self::VelocityZ(_) => body,
             Self::Omega(omega) => body.omega(omega),
             Self::Inertia(inertia) => Body { inertia, ..body },
             Self::LockRotation(rotation_locked) => Body { rotation_locked, ..body },

@@ -1,37 +1,42 @@
 //! Joints as the user describes them.
 
-use glam::{Vec2, vec2};
-
-use crate::geometry::{rotation_of, shortest};
+use crate::geometry::shortest;
+use crate::space::{
+    Orientation, UPRIGHT, Vector, direction_of, into_frame, per_axis, relative_to, rotation_of, vector_setters,
+};
 use crate::{BodyId, Error, Result, range};
 
 /// What a joint lets its first body do, relative to the second. That is measured by the joint's *position*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum JointKind {
-    /// Turn about the pivot. The position is the angle turned, anticlockwise and not wrapped.
+    /// Turn about the pivot, and in 3D about the axis. The position is the angle turned, anticlockwise and not wrapped.
     Hinge,
     /// Move along the axis, without turning. The position is the distance moved.
     Slider,
     /// Nothing.
     Weld,
     /// Move along the axis, and turn. The position, limits and spring are along the axis, and the motor turns it.
+    #[cfg(dim2)]
     Wheel,
+    /// Turn about the pivot in any way. It has no position.
+    #[cfg(dim3)]
+    Ball,
 }
 
 /// Where a joint is fixed to its bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Placement {
     /// At a point of the world, or else the first body's centre, as the bodies are when it is added.
-    Present(Option<Vec2>),
+    Present(Option<Vector>),
     Local(LocalFrames),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LocalFrames {
-    pub at_a: Vec2,
-    pub at_b: Vec2,
-    pub angle: f32,
+    pub at_a: Vector,
+    pub at_b: Vector,
+    pub orientation: Orientation,
 }
 
 /// The description of a joint between the body `a` and the body `b`, or the world if that is `None`.
@@ -45,7 +50,7 @@ pub struct Joint {
     pub(crate) a: BodyId,
     pub(crate) b: Option<BodyId>,
     pub(crate) placement: Placement,
-    pub(crate) axis: Vec2,
+    pub(crate) axis: Vector,
     pub(crate) limits: Option<[f32; 2]>,
     pub(crate) motor_speed: f32,
     pub(crate) motor_max: f32,
@@ -58,14 +63,14 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// A joint of this kind. A slider's or a wheel's [`axis`](Self::axis) is along x until it is set.
+    /// A joint of this kind. Its [`axis`](Self::axis) is along x until it is set.
     pub fn new(kind: JointKind, a: BodyId, b: impl Into<Option<BodyId>>) -> Self {
         Self {
             kind,
             a,
             b: b.into(),
             placement: Placement::Present(None),
-            axis: Vec2::X,
+            axis: Vector::X,
             limits: None,
             motor_speed: 0.0,
             motor_max: 0.0,
@@ -79,12 +84,25 @@ impl Joint {
     }
 
     /// A [`Hinge`](JointKind::Hinge).
+    #[cfg(dim2)]
     pub fn hinge(a: BodyId, b: impl Into<Option<BodyId>>) -> Self {
         Self::new(JointKind::Hinge, a, b)
     }
 
+    /// A [`Hinge`](JointKind::Hinge) about this direction.
+    #[cfg(dim3)]
+    pub fn hinge(a: BodyId, b: impl Into<Option<BodyId>>, axis: Vector) -> Self {
+        Self::new(JointKind::Hinge, a, b).axis(axis)
+    }
+
+    /// A [`Ball`](JointKind::Ball).
+    #[cfg(dim3)]
+    pub fn ball(a: BodyId, b: impl Into<Option<BodyId>>) -> Self {
+        Self::new(JointKind::Ball, a, b)
+    }
+
     /// A [`Slider`](JointKind::Slider) along this direction.
-    pub fn slider(a: BodyId, b: impl Into<Option<BodyId>>, axis: Vec2) -> Self {
+    pub fn slider(a: BodyId, b: impl Into<Option<BodyId>>, axis: Vector) -> Self {
         Self::new(JointKind::Slider, a, b).axis(axis)
     }
 
@@ -94,23 +112,24 @@ impl Joint {
     }
 
     /// The [`Wheel`](JointKind::Wheel) `a` on the chassis `b`, whose suspension moves along this direction.
-    pub fn wheel(a: BodyId, b: impl Into<Option<BodyId>>, axis: Vec2) -> Self {
+    #[cfg(dim2)]
+    pub fn wheel(a: BodyId, b: impl Into<Option<BodyId>>, axis: Vector) -> Self {
         Self::new(JointKind::Wheel, a, b).axis(axis)
     }
 
-    /// Puts the pivot at this point of the world.
-    pub fn at(self, x: f32, y: f32) -> Self {
-        Self { placement: Placement::Present(Some(vec2(x, y))), ..self }
+    vector_setters! {
+        /// Puts the pivot at this point of the world.
+        at(x, y, z) => |joint, pivot| Self { placement: Placement::Present(Some(pivot)), ..joint };
     }
 
-    /// Places the joint in the bodies' own frames, wherever those are: the pivot in each, and `a`'s angle less `b`'s
-    /// where it has not turned. The axis is then in `b`'s frame.
-    pub fn local(self, at_a: Vec2, at_b: Vec2, angle: f32) -> Self {
-        Self { placement: Placement::Local(LocalFrames { at_a, at_b, angle }), ..self }
+    /// Places the joint in the bodies' own frames, wherever those are: the pivot in each, and `a`'s orientation from
+    /// within `b`'s where it has not turned, which in 2D is the difference of their angles. The axis is then in `b`'s frame.
+    pub fn local(self, at_a: Vector, at_b: Vector, orientation: Orientation) -> Self {
+        Self { placement: Placement::Local(LocalFrames { at_a, at_b, orientation }), ..self }
     }
 
-    /// Sets a slider's or a wheel's direction, of any length.
-    pub fn axis(self, axis: Vec2) -> Self {
+    /// Sets the direction that it slides along, or in 3D that a hinge turns about. It may have any length.
+    pub fn axis(self, axis: Vector) -> Self {
         Self { axis, ..self }
     }
 
@@ -166,16 +185,16 @@ impl Joint {
     }
 
     /// The arguments of [`local`](Self::local). A joint that is in a world always has them.
-    pub fn get_local(&self) -> Option<(Vec2, Vec2, f32)> {
-        if let Placement::Local(LocalFrames { at_a, at_b, angle }) = self.placement {
-            Some((at_a, at_b, angle))
+    pub fn get_local(&self) -> Option<(Vector, Vector, Orientation)> {
+        if let Placement::Local(LocalFrames { at_a, at_b, orientation }) = self.placement {
+            Some((at_a, at_b, orientation))
         } else {
             None
         }
     }
 
     /// The axis.
-    pub fn get_axis(&self) -> Vec2 {
+    pub fn get_axis(&self) -> Vector {
         self.axis
     }
 
@@ -214,14 +233,15 @@ impl Joint {
         self.collides
     }
 
-    /// The joint in its bodies' own frames, given each one's position and angle.
-    pub(crate) fn placed(self, period: Vec2, pose_of: impl Fn(BodyId) -> (Vec2, f32)) -> Self {
+    /// The joint in its bodies' own frames, given each one's position and orientation.
+    pub(crate) fn placed(self, period: Vector, pose_of: impl Fn(BodyId) -> (Vector, Orientation)) -> Self {
         let Placement::Present(pivot) = self.placement else { return self };
         let (a, b) = (pose_of(self.a), self.b.map(pose_of));
-        let (pivot, angle_b) = (pivot.unwrap_or(a.0), b.map_or(0.0, |b| b.1));
-        let local = |(origin, angle): (Vec2, f32)| rotation_of(-angle).rotate(shortest(pivot - origin, period));
-        let frames = LocalFrames { at_a: local(a), at_b: b.map_or(pivot, local), angle: a.1 - angle_b };
-        let axis = rotation_of(-angle_b).rotate(self.axis.as_dvec2().normalize().as_vec2());
+        let (pivot, frame_b) = (pivot.unwrap_or(a.0), b.map_or(UPRIGHT, |b| b.1));
+        let local = |(origin, frame)| into_frame(rotation_of(frame), shortest(pivot - origin, period));
+        let frames =
+            LocalFrames { at_a: local(a), at_b: b.map_or(pivot, local), orientation: relative_to(frame_b, a.1) };
+        let axis = into_frame(rotation_of(frame_b), direction_of(self.axis));
         Self { placement: Placement::Local(frames), axis, ..self }
     }
 
@@ -231,16 +251,19 @@ impl Joint {
             return Err(Error::invalid("b", "the same body as a", "another"));
         }
         match self.placement {
-            Placement::Present(at) => range::vector(["at's x", "at's y"], at.unwrap_or_default())?,
-            Placement::Local(LocalFrames { at_a, at_b, angle }) => {
-                range::vector(["at_a's x", "at_a's y"], at_a)?;
-                range::vector(["at_b's x", "at_b's y"], at_b)?;
-                range::between("angle", angle, -2.0 * range::LARGEST, 2.0 * range::LARGEST)?;
+            Placement::Present(at) => range::vector(per_axis!("at's "), at.unwrap_or_default())?,
+            Placement::Local(LocalFrames { at_a, at_b, orientation }) => {
+                range::vector(per_axis!("at_a's "), at_a)?;
+                range::vector(per_axis!("at_b's "), at_b)?;
+                #[cfg(dim2)]
+                range::between("angle", orientation, -2.0 * range::LARGEST, 2.0 * range::LARGEST)?;
+                #[cfg(dim3)]
+                range::orientation("orientation", orientation)?;
             }
         }
-        range::vector(["axis's x", "axis's y"], self.axis)?;
-        if self.axis == Vec2::ZERO {
-            return Err(Error::invalid("axis", self.axis, "a direction, such as [0, 1]"));
+        range::vector(per_axis!("axis's "), self.axis)?;
+        if self.axis == Vector::ZERO {
+            return Err(Error::invalid("axis", self.axis, format!("a direction, such as {}", Vector::Y)));
         }
         self.validate_drive()?;
         self.break_force.map_or(Ok(()), |force| range::strength("break_force", force))?;
@@ -249,9 +272,9 @@ impl Joint {
 
     fn validate_drive(&self) -> Result<()> {
         if let Some([low, high]) = self.limits {
-            range::vector(["limits' low", "limits' high"], vec2(low, high))?;
+            range::signed("limits' low", low).and(range::signed("limits' high", high))?;
             if low > high {
-                return Err(Error::invalid("limits", vec2(low, high), "the lower one first"));
+                return Err(Error::invalid("limits", glam::vec2(low, high), "the lower one first"));
             }
         }
         range::signed("motor_speed", self.motor_speed)?;
@@ -264,12 +287,16 @@ impl Joint {
             ("motor_max", self.motor_max > 0.0),
             ("frequency", self.frequency > 0.0),
         ];
-        match moving.into_iter().find(|&(_, is_given)| is_given && self.kind == JointKind::Weld) {
-            Some((field, _)) => {
-                Err(Error::invalid(field, "given", "left out for a weld, which does not move; use a hinge"))
-            }
-            None => Ok(()),
-        }
+        let why = match self.kind {
+            JointKind::Weld => "left out for a weld, which does not move; use a hinge",
+            #[cfg(dim3)]
+            JointKind::Ball => "left out for a ball joint, which has no position; use a hinge",
+            _ => return Ok(()),
+        };
+        moving
+            .into_iter()
+            .find(|&(_, is_given)| is_given)
+            .map_or(Ok(()), |(field, _)| Err(Error::invalid(field, "given", why)))
     }
 }
 

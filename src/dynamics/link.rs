@@ -1,17 +1,16 @@
 //! Links as the user describes them.
 
-use glam::Vec2;
-
+use crate::space::{Vector, per_axis, vector_setters};
 use crate::{BodyId, Error, Result, range};
 
-/// What a link's second end is tied to. A handle and a `Vec2` both convert to it.
+/// What a link's second end is tied to. A handle and a vector both convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Anchor {
     /// A body.
     Body(BodyId),
     /// A fixed point.
-    Point(Vec2),
+    Point(Vector),
 }
 
 impl From<BodyId> for Anchor {
@@ -20,8 +19,8 @@ impl From<BodyId> for Anchor {
     }
 }
 
-impl From<Vec2> for Anchor {
-    fn from(point: Vec2) -> Self {
+impl From<Vector> for Anchor {
+    fn from(point: Vector) -> Self {
         Self::Point(point)
     }
 }
@@ -59,8 +58,8 @@ pub struct Link {
     pub(crate) kind: LinkKind,
     pub(crate) a: BodyId,
     pub(crate) b: Anchor,
-    pub(crate) at_a: Vec2,
-    pub(crate) at_b: Vec2,
+    pub(crate) at_a: Vector,
+    pub(crate) at_b: Vector,
     pub(crate) length: f32,
     pub(crate) break_force: Option<f32>,
     pub(crate) collides: bool,
@@ -69,7 +68,16 @@ pub struct Link {
 impl Link {
     /// A link of this kind.
     pub fn new(kind: LinkKind, a: BodyId, b: impl Into<Anchor>, length: f32) -> Self {
-        Self { kind, a, b: b.into(), at_a: Vec2::ZERO, at_b: Vec2::ZERO, length, break_force: None, collides: false }
+        Self {
+            kind,
+            a,
+            b: b.into(),
+            at_a: Vector::ZERO,
+            at_b: Vector::ZERO,
+            length,
+            break_force: None,
+            collides: false,
+        }
     }
 
     /// Keeps its ends this far apart.
@@ -87,14 +95,12 @@ impl Link {
         Self::new(LinkKind::spring(frequency, damping_ratio), a, b, length)
     }
 
-    /// Ties the first end to this point of its body's own frame.
-    pub fn at_a(self, x: f32, y: f32) -> Self {
-        Self { at_a: Vec2::new(x, y), ..self }
-    }
+    vector_setters! {
+        /// Ties the first end to this point of its body's own frame.
+        at_a(x, y, z) => |link, at_a| Self { at_a, ..link };
 
-    /// Ties the second end to this point of its body's own frame. A fixed point has none.
-    pub fn at_b(self, x: f32, y: f32) -> Self {
-        Self { at_b: Vec2::new(x, y), ..self }
+        /// Ties the second end to this point of its body's own frame. A fixed point has none.
+        at_b(x, y, z) => |link, at_b| Self { at_b, ..link };
     }
 
     /// Breaks the link when it would pull or push harder than this.
@@ -123,12 +129,12 @@ impl Link {
     }
 
     /// Where the first end is in its body's frame.
-    pub fn get_at_a(&self) -> Vec2 {
+    pub fn get_at_a(&self) -> Vector {
         self.at_a
     }
 
     /// Where the second end is in its body's frame.
-    pub fn get_at_b(&self) -> Vec2 {
+    pub fn get_at_b(&self) -> Vector {
         self.at_b
     }
 
@@ -152,13 +158,13 @@ impl Link {
         match self.b {
             Anchor::Body(b) if b == self.a => return Err(Error::invalid("b", "the same body as a", "another")),
             Anchor::Body(_) => {}
-            Anchor::Point(_) if self.at_b != Vec2::ZERO => {
+            Anchor::Point(_) if self.at_b != Vector::ZERO => {
                 return Err(Error::invalid("at_b", self.at_b, "left out for a link to a fixed point"));
             }
-            Anchor::Point(point) => range::vector(["anchor's x", "anchor's y"], point)?,
+            Anchor::Point(point) => range::vector(per_axis!("anchor's "), point)?,
         }
-        range::vector(["at_a's x", "at_a's y"], self.at_a)?;
-        range::vector(["at_b's x", "at_b's y"], self.at_b)?;
+        range::vector(per_axis!("at_a's "), self.at_a)?;
+        range::vector(per_axis!("at_b's "), self.at_b)?;
         if let LinkKind::Spring { frequency, damping_ratio } = self.kind {
             range::not_negative("length", self.length)?;
             range::between("frequency", frequency, range::SMALLEST, 1e6)?;

@@ -2,74 +2,107 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2, dvec2, vec2};
-
 use super::{Baked, Bounds, Convex, Geometry, GeometryId, Part};
+use crate::space::{Narrow, Orientation, Rotation, Vector, Widen, rotation_of, upright_half};
 use crate::{Error, Result, range};
 
-/// A body's outline, in its own frame. A circle, a box and a capsule are centred on the origin.
+/// A body's outline, in its own frame. A circle or a sphere, a box and a capsule are centred on the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
     /// A disc.
+    #[cfg(dim2)]
     Circle {
         /// Distance from the centre to the edge.
         radius: f32,
     },
     /// A box. At an angle of 0 its sides lie along the axes.
+    #[cfg(dim2)]
     Rect {
         /// Full extent along x.
         width: f32,
         /// Full extent along y.
         height: f32,
     },
-    /// Two discs and all that lies between them. At an angle of 0 it lies along x.
+    /// A ball.
+    #[cfg(dim3)]
+    Sphere {
+        /// Distance from the centre to the surface.
+        radius: f32,
+    },
+    /// A box, whose sides lie along its own axes.
+    #[cfg(dim3)]
+    Cuboid {
+        /// Full extent along x.
+        width: f32,
+        /// Full extent along y.
+        height: f32,
+        /// Full extent along z.
+        depth: f32,
+    },
+    /// Two discs, or two spheres, and all that lies between them. It lies along its own x axis.
     Capsule {
-        /// That of the discs.
+        /// That of its ends.
         radius: f32,
         /// The distance between their centres.
         length: f32,
     },
-    /// A polygon, a chain or a compound. Its [`geometry`](Self::geometry) is kept once, however many bodies have it,
+    /// A polygon, a chain, a mesh or a compound. Its [`geometry`](Self::geometry) is kept once, however many bodies have it,
     /// until it is [released](Self::release).
     Shared(GeometryId),
 }
 
+/// A shape without the names of its dimension.
+pub(crate) enum Form {
+    Ball(f32),
+    /// With its full extents.
+    Box(Vector),
+    /// Radius and length.
+    Capsule(f32, f32),
+    Shared(GeometryId),
+}
+
 impl Shape {
-    /// A disc.
-    pub fn circle(radius: f32) -> Self {
-        Self::Circle { radius }
+    #[inline]
+    pub(crate) fn form(self) -> Form {
+        match self {
+            #[cfg(dim2)]
+            Self::Circle { radius } => Form::Ball(radius),
+            #[cfg(dim2)]
+            Self::Rect { width, height } => Form::Box(Vector::new(width, height)),
+            #[cfg(dim3)]
+            Self::Sphere { radius } => Form::Ball(radius),
+            #[cfg(dim3)]
+            Self::Cuboid { width, height, depth } => Form::Box(Vector::new(width, height, depth)),
+            Self::Capsule { radius, length } => Form::Capsule(radius, length),
+            Self::Shared(id) => Form::Shared(id),
+        }
     }
 
-    /// A box of this full width and height.
-    pub fn rect(width: f32, height: f32) -> Self {
-        Self::Rect { width, height }
+    /// A circle or a sphere.
+    pub(crate) fn ball(radius: f32) -> Self {
+        #[cfg(dim2)]
+        return Self::Circle { radius };
+        #[cfg(dim3)]
+        Self::Sphere { radius }
+    }
+
+    /// A box of these full extents.
+    pub(crate) fn block(size: Vector) -> Self {
+        #[cfg(dim2)]
+        return Self::rect(size.x, size.y);
+        #[cfg(dim3)]
+        Self::cuboid(size.x, size.y, size.z)
+    }
+
+    #[inline]
+    pub(crate) fn is_ball(self) -> bool {
+        matches!(self.form(), Form::Ball(_))
     }
 
     /// A capsule whose two centres are `length` apart, along x.
     pub fn capsule(radius: f32, length: f32) -> Self {
         Self::Capsule { radius, length }
-    }
-
-    /// A convex polygon of 3 to 8 corners, in either winding.
-    pub fn polygon(points: &[Vec2]) -> Result<Self> {
-        Self::rounded_polygon(points, 0.0)
-    }
-
-    /// A convex polygon, grown by a radius.
-    pub fn rounded_polygon(points: &[Vec2], radius: f32) -> Result<Self> {
-        Self::claim(Geometry::Polygon { points: points.to_vec(), radius })
-    }
-
-    /// A line of segments through these points, for a static or kinematic body. It has no thickness, is solid on both
-    /// sides, and has no bump at its joins.
-    pub fn chain(points: &[Vec2]) -> Result<Self> {
-        Self::claim(Geometry::Chain { points: points.to_vec(), closed: false })
-    }
-
-    /// A chain that goes on from its last point to its first. It is hollow.
-    pub fn closed_chain(points: &[Vec2]) -> Result<Self> {
-        Self::claim(Geometry::Chain { points: points.to_vec(), closed: true })
     }
 
     /// One rigid shape of up to 1,024 parts.
@@ -81,7 +114,7 @@ impl Shape {
         GeometryId::hold(geometry).map(|(id, baked)| Self::Shared(id.claim(baked)))
     }
 
-    /// Gives up the claim that making a polygon, a chain or a compound gave you. Once every claim is given up and no
+    /// Gives up the claim that making a [`Shared`](Self::Shared) shape gave you. Once every claim is given up and no
     /// world has a body of this shape, its memory is freed and it can no longer be used.
     ///
     /// Equal shapes share their memory, so only a program that makes new ones without end needs this.
@@ -91,7 +124,7 @@ impl Shape {
         }
     }
 
-    /// What a polygon, a chain or a compound was made from, unless it has been freed.
+    /// What a [`Shared`](Self::Shared) shape was made from, unless it has been freed.
     pub fn geometry(self) -> Option<Arc<Geometry>> {
         self.baked().map(|baked| Arc::clone(&baked.geometry))
     }
@@ -100,6 +133,7 @@ impl Shape {
         if let Self::Shared(id) = self { id.baked() } else { None }
     }
 
+    /// Or a mesh.
     pub(crate) fn is_chain(self) -> bool {
         self.baked().is_some_and(|baked| baked.is_chain())
     }
@@ -109,78 +143,81 @@ impl Shape {
         matches!(self, Self::Capsule { .. } | Self::Shared(_))
     }
 
+    /// Whether it is one convex piece.
+    pub(crate) fn is_convex(self) -> bool {
+        self.geometry().is_none_or(|geometry| geometry.is_convex())
+    }
+
+    /// A mesh has none.
     pub(crate) fn pieces(self) -> Vec<Convex> {
-        match self {
-            Self::Circle { radius } | Self::Capsule { radius, length: 0.0 } => vec![Convex::new([DVec2::ZERO], radius)],
-            Self::Rect { .. } => vec![Convex::rect(self.half_extent().as_dvec2())],
-            Self::Capsule { radius, length } => {
-                vec![Convex::new([-0.5, 0.5].map(|end| dvec2(end * f64::from(length), 0.0)), radius)]
-            }
-            Self::Shared(id) => id.read(|baked| baked.pieces.clone()),
+        match self.form() {
+            Form::Ball(radius) => vec![Convex::capsule(radius, 0.0)],
+            Form::Box(size) => vec![Convex::rect(0.5 * size.widened())],
+            Form::Capsule(radius, length) => vec![Convex::capsule(radius, length)],
+            Form::Shared(id) => id.read(|baked| baked.pieces.clone()),
         }
     }
 
-    /// Half the width and height of the box around the shape, at an angle of 0.
-    pub fn half_extent(self) -> Vec2 {
-        match self {
-            Self::Circle { radius } => Vec2::splat(radius),
-            Self::Rect { width, height } => 0.5 * vec2(width, height),
-            Self::Capsule { radius, length } => vec2(0.5 * length + radius, radius),
-            Self::Shared(id) => id.read(|baked| baked.bounds.half().as_vec2()),
+    /// Half the extents of the box around the shape, along its own axes.
+    pub fn half_extent(self) -> Vector {
+        match self.form() {
+            Form::Ball(radius) => Vector::splat(radius),
+            Form::Box(size) => 0.5 * size,
+            Form::Capsule(radius, length) => Vector::splat(radius).with_x(0.5 * length + radius),
+            Form::Shared(id) => id.read(|baked| baked.bounds.half().narrowed()),
         }
     }
 
-    /// Half the width and height of the box that holds it and is centred on a point of its own frame.
-    pub(crate) fn half_about(self, centre: Vec2) -> Vec2 {
+    /// Half the extents of the box that holds it and is centred on a point of its own frame.
+    pub(crate) fn half_about(self, centre: Vector) -> Vector {
         let Self::Shared(id) = self else { return self.half_extent() };
-        id.read(|baked| baked.bounds.half_about(centre.as_dvec2()).as_vec2())
+        id.read(|baked| baked.bounds.half_about(centre.widened()).narrowed())
     }
 
-    /// The low and the high corner of the upright box around the shape, once it is turned about its origin.
-    pub fn bounds(self, angle: f32) -> [Vec2; 2] {
-        let Bounds { low, high } = self.turned_bounds(super::rotation_of(angle));
-        [low.as_vec2(), high.as_vec2()]
+    pub(super) fn corners_at(self, orientation: Orientation) -> [Vector; 2] {
+        let Bounds { low, high } = self.turned_bounds(rotation_of(orientation));
+        [low.narrowed(), high.narrowed()]
     }
 
-    pub(crate) fn turned_bounds(self, rotation: Vec2) -> Bounds {
-        let reach = rotation.abs();
-        match self {
-            Self::Circle { radius } => Bounds::centred(Vec2::splat(radius)),
-            Self::Rect { .. } => {
-                let half = self.half_extent();
-                Bounds::centred(vec2(half.dot(reach), half.x * reach.y + half.y * reach.x))
-            }
-            Self::Capsule { radius, length } => Bounds::centred(0.5 * length * reach + radius),
-            Self::Shared(id) => {
-                let turned = |piece: &Convex| piece.placed(DVec2::ZERO, rotation.as_dvec2()).bounds();
-                let bounds = id.baked().map(|baked| baked.pieces.iter().map(turned).collect());
-                bounds.unwrap_or(Bounds::centred(Vec2::ZERO))
-            }
+    pub(crate) fn turned_bounds(self, rotation: Rotation) -> Bounds {
+        match self.form() {
+            Form::Ball(radius) => Bounds::centred(Vector::splat(radius)),
+            Form::Box(size) => Bounds::centred(upright_half(0.5 * size, rotation)),
+            Form::Capsule(radius, length) => Bounds::centred(upright_half(0.5 * length * Vector::X, rotation) + radius),
+            Form::Shared(id) => id.baked().map_or(Bounds::centred(Vector::ZERO), |baked| baked.turned_bounds(rotation)),
         }
     }
 
-    /// The length that its tolerances are measured in: the radius of the circle that fits in its thinnest piece.
+    /// The centre of mass, in the shape's own frame. Only a polygon's or a compound's can be off the origin.
+    pub fn centroid(self) -> Vector {
+        if let Self::Shared(id) = self { id.read(|baked| baked.centroid) } else { Vector::ZERO }
+    }
+
+    /// The length that its tolerances are measured in: the radius of the circle or sphere that fits in its thinnest piece.
     pub fn size(self) -> f32 {
         if let Self::Shared(id) = self { id.read(|baked| baked.size) } else { self.half_extent().min_element() }
     }
 
     /// Distance from the origin to the farthest point.
     pub(crate) fn bounding_radius(self) -> f32 {
-        match self {
-            Self::Circle { .. } | Self::Capsule { .. } => self.half_extent().x,
-            Self::Rect { .. } => self.half_extent().length(),
-            Self::Shared(id) => id.read(|baked| baked.reach),
+        match self.form() {
+            Form::Ball(_) | Form::Capsule(..) => self.half_extent().x,
+            Form::Box(_) => self.half_extent().length(),
+            Form::Shared(id) => id.read(|baked| baked.reach),
         }
     }
 
     pub(crate) fn validate(self) -> Result<()> {
-        match self {
-            Self::Circle { radius } => range::positive("radius", radius),
-            Self::Rect { width, height } => range::positive("width", width).and(range::positive("height", height)),
-            Self::Capsule { radius, length } => {
+        match self.form() {
+            Form::Ball(radius) => range::positive("radius", radius),
+            Form::Box(size) => {
+                let mut sides = ["width", "height", "depth"].into_iter().zip(size.to_array());
+                sides.try_for_each(|(field, side)| range::positive(field, side))
+            }
+            Form::Capsule(radius, length) => {
                 range::positive("radius", radius).and(range::not_negative("length", length))
             }
-            Self::Shared(id) => {
+            Form::Shared(id) => {
                 let stale = || Error::invalid("the shape", "one that has been released and freed", "made again");
                 id.baked().map(drop).ok_or_else(stale)
             }

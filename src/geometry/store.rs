@@ -1,4 +1,4 @@
-//! The program's one store of polygons, chains and compounds.
+//! The program's one store of polygons, chains, meshes and compounds.
 //!
 //! `Shape` and `Body` are `Copy`, and mean the same in every world, scene and picture. So a shape with points holds only
 //! a name, which follows from its content. The points last while a world uses them, or their maker's claim stands.

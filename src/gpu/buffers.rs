@@ -1,17 +1,17 @@
 //! The backend's storage buffers, and how they grow.
 
-use glam::Vec2;
 use wgpu::BufferUsages;
 
 use super::faults::allocate;
-use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK};
+use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK, STATE_VECTORS, TWIST_VECTORS};
 use super::planes::{Planes, VECTOR};
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
     CachedContact, Extent, GenericJoint, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report,
-    SLEEPS, State, Steering,
+    SLEEPS, Steering,
 };
+use crate::space::Vector;
 
 macro_rules! roles {
     ($($(#[$about:meta])* $name:ident: $binding:ident,)*) => {
@@ -82,8 +82,8 @@ const SCRATCH_KEPT: usize = 64 << 10;
 pub(super) const FEWEST_REPORTS: usize = 256;
 pub(super) const FEWEST_KEPT_ROWS: usize = 1024;
 const FEWEST_LARGE_ISLANDS: usize = 16;
-/// The room for pairs that a world starts with. A settled pile has about 2.3, and without gravity few worlds pile up.
-const PAIRS_PER_MOVER: f64 = 2.5;
+/// The room for pairs that a world starts with. A settled pile has about 2.3, or 3.4 in 3D, and without gravity few worlds pile up.
+const PAIRS_PER_MOVER: f64 = if cfg!(dim3) { 3.5 } else { 2.5 };
 const PAIRS_PER_WEIGHTLESS_MOVER: f64 = 1.0;
 
 pub(crate) struct Buffers {
@@ -231,7 +231,7 @@ impl Buffers {
 
     /// The pairs that a step will have room for.
     pub fn pairs_for(&self, job: &Job) -> usize {
-        let per_mover = if job.params.gravity == Vec2::ZERO { PAIRS_PER_WEIGHTLESS_MOVER } else { PAIRS_PER_MOVER };
+        let per_mover = if job.params.gravity == Vector::ZERO { PAIRS_PER_WEIGHTLESS_MOVER } else { PAIRS_PER_MOVER };
         let usual = (per_mover * f64::from(job.params.mover_count)) as usize + 64;
         self.pair_capacity
             .max(if self.pairs_follow_movers { usual } else { 0 })
@@ -259,7 +259,12 @@ impl Buffers {
                 (Role::Counts, 4 * movers),
                 (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
                 (Role::Proxies, movers * size_of::<Proxy>()),
-                (Role::States, 2 * movers * (size_of::<State>() + if job.params.has(ISLANDS) { VECTOR } else { 0 })),
+                (
+                    Role::States,
+                    2 * movers
+                        * VECTOR
+                        * (STATE_VECTORS + if job.params.has(ISLANDS) { TWIST_VECTORS } else { 0 }) as usize,
+                ),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;

@@ -16,6 +16,7 @@ use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
 use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Probe};
+use crate::space::Vector;
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
 const FEW_BODIES: usize = 256;
@@ -82,7 +83,11 @@ impl GpuStepper {
         for queued in jobs {
             self.buffers.fit(encoder, &queued.job, queued.task())?;
             if self.force_pass.is_some() && !matches!(queued.task(), Task::Nothing) {
-                self.buffers.reserve(encoder, Role::Forces, queued.job.slot_count * size_of::<glam::Vec2>())?;
+                self.buffers.reserve(
+                    encoder,
+                    Role::Forces,
+                    queued.job.slot_count * size_of::<Vector>().next_power_of_two(),
+                )?;
             }
         }
         self.buffers.reserve(encoder, Role::Upload, jobs.iter().map(Queued::upload_bytes).sum())
@@ -115,7 +120,9 @@ impl GpuStepper {
                 zero: 0,
                 list_capacity: self.list_capacity,
                 features: self.features_of(&job.params),
+                means: planes.means as u32,
                 moments: planes.moments as u32,
+                other_points: planes.other_points as u32,
                 last_passes: planes.last_passes as u32,
                 surfaces: planes.surfaces as u32,
                 kept_rows: planes.kept_rows as u32,

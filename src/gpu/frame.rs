@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use crate::layout::{LEVELS, Motion, Probe};
+use crate::layout::{LEVELS, Motion, POINTS, Probe, State};
+use crate::space::DIMENSIONS;
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
 shared_structs! {
@@ -26,7 +27,9 @@ shared_structs! {
         /// The job's features, with those that only this backend has.
         features: u32,
         /// Where the half contacts' optional planes start, in vectors, and then the small islands' rows.
+        means: u32,
         moments: u32,
+        other_points: u32,
         last_passes: u32,
         surfaces: u32,
         kept_rows: u32,
@@ -120,7 +123,7 @@ impl Wgsl for [Atomic; 3 * SUM_WORDS as usize] {
 }
 
 /// Where the reports start in the status buffer: after the header, the levels' reaches and the bounds.
-pub(super) const REPORTS_OFFSET: usize = size_of::<StatusHeader>() + 4 * (LEVELS as usize + 4);
+pub(super) const REPORTS_OFFSET: usize = size_of::<StatusHeader>() + 4 * (LEVELS as usize + 2 * DIMENSIONS);
 
 shared_constants! {
     const WORKGROUP: u32 = 64;
@@ -135,6 +138,7 @@ shared_constants! {
     const PREVIOUS_WORD: u32 = offset_of!(Motion, previous) as u32 / 4;
     const REMAINDER_WORD: u32 = offset_of!(Motion, remainder) as u32 / 4;
     const ROTATION_WORD: u32 = offset_of!(Motion, rotation) as u32 / 4;
+    const OMEGA_WORD: u32 = offset_of!(Motion, omega) as u32 / 4;
     /// Half contacts in a list above which its keys are sorted, and not each compared with all.
     const SHORT_LIST: u32 = 256;
     /// Half contacts in a list above which the solve checks that its loops ran to their ends.
@@ -142,11 +146,20 @@ shared_constants! {
 
     /// A restart has three sums of two words.
     const SUM_WORDS: u32 = 6;
+    /// Vectors of four words that hold each of these. A twist leaves a word to spare.
+    const STATE_VECTORS: u32 = size_of::<State>().div_ceil(16) as u32;
+    const TWIST_VECTORS: u32 = if cfg!(dim3) { 2 } else { 1 };
+    const ROW_VECTORS: u32 = if cfg!(dim3) { 3 } else { 1 };
+    const POINT_VECTORS: u32 = if cfg!(dim3) { 2 } else { 1 };
+    const MANIFOLD_VECTORS: u32 = (1 + POINTS) * POINT_VECTORS;
+    const IMPACT_VECTORS: u32 = 2 * POINT_VECTORS;
+    /// A constraint's masses, or the rest of its terms.
+    const TERM_VECTORS: u32 = if cfg!(dim3) { 2 } else { 1 };
     /// Vectors of four words that a small island keeps for a half contact.
-    const KEPT_VECTORS: u32 = 9;
+    const KEPT_VECTORS: u32 = MANIFOLD_VECTORS + 2 * TERM_VECTORS + TWIST_VECTORS + IMPACT_VECTORS + ROW_VECTORS;
     /// The same for a generic joint's setup, and for each of its two ends.
-    const SETUP_VECTORS: u32 = 6;
-    const END_VECTORS: u32 = 6;
+    const SETUP_VECTORS: u32 = if cfg!(dim3) { 13 } else { 6 };
+    const END_VECTORS: u32 = if cfg!(dim3) { 12 } else { 6 };
     const JOINT_VECTORS: u32 = SETUP_VECTORS + 2 * END_VECTORS;
     /// Threads in a workgroup of small islands. A software adapter pays for every idle one, so it starts with few.
     const ISLAND_LANES: u32 = 128;

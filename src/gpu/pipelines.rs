@@ -101,7 +101,12 @@ impl Bindings {
         let (layout, first_number) = (pipelines.uniform_layout(device), (JOBS_PER_SUBMIT * JOB_STRIDE) as u64);
         let numbers = (0..NUMBERS as u32).flat_map(|number| [number; UNIFORM_STRIDE / 4]);
         queue.write_buffer(&uniforms, first_number, bytemuck::cast_slice(&numbers.collect::<Vec<_>>()));
-        let parts = [(0, size_of::<Params>()), (0, size_of::<Frame>()), (first_number, 16), (first_number, 16)];
+        let parts = [
+            (0, size_of::<Params>().next_multiple_of(16)),
+            (0, size_of::<Frame>()),
+            (first_number, 16),
+            (first_number, 16),
+        ];
         let entry = |(binding, (offset, size)): (u32, (u64, usize))| {
             let part = wgpu::BufferBinding { buffer: &uniforms, offset, size: wgpu::BufferSize::new(size as u64) };
             BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(part) }

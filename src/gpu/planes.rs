@@ -2,7 +2,7 @@
 //! rows that small islands keep, the generic joints' scratch and, at its very end, a copy of the shapes.
 //! A world has only the planes of the features that it uses.
 
-use super::frame::{JOINT_VECTORS, KEPT_VECTORS};
+use super::frame::{JOINT_VECTORS, KEPT_VECTORS, ROW_VECTORS};
 use crate::layout::{
     HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, ISLANDS,
     Params,
@@ -13,8 +13,12 @@ pub(super) const VECTOR: usize = 16;
 
 /// Where each optional part starts, and where the last ends, in vectors.
 pub(super) struct Planes {
-    /// A second point's impulse, and the moment so far.
+    /// In 3D, the mean impulse and that of rolling friction.
+    pub means: usize,
+    /// The moment so far, and in 2D a second point's impulse.
     pub moments: usize,
+    /// In 3D, the other points' impulses.
+    pub other_points: usize,
     pub last_passes: usize,
     pub surfaces: usize,
     pub parts: usize,
@@ -26,16 +30,19 @@ pub(super) struct Planes {
 impl Planes {
     pub fn new(params: &Params, pairs: usize, kept_rows: usize) -> Self {
         let plane = |is_needed: bool| if is_needed { 2 * pairs } else { 0 };
-        let moments = 2 * plane(true);
-        let last_passes = moments + plane(params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION));
-        let surfaces = last_passes + plane(params.passes > 1);
+        let has_moments = params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION);
+        let means = 2 * plane(true);
+        let moments = means + plane(cfg!(dim3) && (has_moments || params.has(ISLANDS)));
+        let other_points = moments + plane(has_moments);
+        let last_passes = other_points + plane(cfg!(dim3) && has_moments && params.has(HAS_BOXES));
+        let surfaces = last_passes + plane(params.passes > 1) * if has_moments { ROW_VECTORS as usize } else { 1 };
         let parts = surfaces + plane(params.has(HAS_SURFACES | HAS_HOOK));
         let after_planes = parts + plane(params.has(HAS_HULLS));
         let kept = if params.has(ISLANDS) { kept_rows * KEPT_VECTORS as usize } else { 0 };
         let (joints, joint_count) =
             (after_planes + kept, if params.has(HAS_GENERIC_JOINTS) { params.joint_count } else { 0 });
         let end = joints + joint_count as usize * JOINT_VECTORS as usize + params.shape_vectors as usize;
-        Self { moments, last_passes, surfaces, parts, kept_rows: after_planes, joints, end }
+        Self { means, moments, other_points, last_passes, surfaces, parts, kept_rows: after_planes, joints, end }
     }
 
     /// How many pairs fit in this many bytes, beside the kept rows, the joints and the shapes.

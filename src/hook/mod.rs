@@ -5,10 +5,10 @@ mod wgsl;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Vec2;
+use crate::space::Vector;
+use crate::{Error, Result};
 
 pub(crate) use self::wgsl::NO_HOOK;
-use crate::{Error, Result};
 
 /// A pair that may touch in the coming step. A hook may change the last four fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub struct HookContact {
     /// The other body's tag.
     pub tag_b: u64,
     /// Points from `b` toward `a`, where they touch or are about to.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step.
     pub depth: f32,
     /// Whether the pair was in contact in the last step.
@@ -31,7 +31,11 @@ pub struct HookContact {
     /// From 0 to 1.
     pub restitution: f32,
     /// The speed at which friction drives each body clockwise around the other.
+    #[cfg(dim2)]
     pub surface_speed: f32,
+    /// How fast the surface of `a` runs over that of `b`, apart from the bodies' own motion.
+    #[cfg(dim3)]
+    pub surface_velocity: Vector,
 }
 
 type Closure = Arc<dyn Fn(&mut HookContact) + Send + Sync>;

@@ -9,6 +9,19 @@ const FUNCTION: &str = "contact_hook";
 const STRUCT: &str = "ShingleHookContact";
 const LONGEST: usize = 1 << 20;
 
+#[cfg(dim3)]
+macro_rules! declaration {
+    () => {
+        "
+struct ShingleHookContact {
+    tag_a: vec2u, tag_b: vec2u, normal: vec3f, depth: f32, ongoing: bool,
+    enabled: bool, friction: f32, restitution: f32, surface_velocity: vec3f,
+}
+"
+    };
+}
+
+#[cfg(dim2)]
 macro_rules! declaration {
     () => {
         "

@@ -1,17 +1,19 @@
-//! The section that every world has: settings, handles, bodies, contacts and events. It is all of format 1.
+//! The section that every world has: settings, handles, bodies, contacts and events. In 2D it is all of format 1.
+//!
+//! A vector or a quaternion is stored as its numbers, in order.
 
 use std::collections::{BTreeMap, HashSet};
 
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::sections::{BySlot, Section, require};
 use super::shapes::{ShapeReader, ShapeWriter, StoredShape};
 use crate::events::Pair;
 use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
-use crate::{Body, BodyId, Event, EventKind, JointId, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings};
-
-type Vector = [f32; 2];
+use crate::space::{Each, TANGENTS, UPRIGHT, Vector};
+use crate::{
+    Body, BodyId, Event, EventKind, JointId, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Base {
@@ -76,7 +78,7 @@ pub(crate) struct StoredBody {
     /// Position, previous position, velocity and remainder.
     motion: [Vector; 4],
     /// Partner, then normal and tangent load, total impulse and depth, then normal.
-    contacts: Vec<(u32, [f32; 4], u32)>,
+    contacts: Vec<(u32, f32, [f32; TANGENTS], [f32; 2], u32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,12 +116,12 @@ pub(crate) fn open_pair(&[a, b]: &[u64; 2]) -> Pair {
 impl StoredSettings {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            gravity: settings.gravity.map(Vec2::into),
+            gravity: settings.gravity,
             dt: settings.dt,
             substeps: settings.substeps,
             restitution_threshold: settings.restitution_threshold,
             units_per_metre: settings.units_per_metre,
-            periodic: settings.periodic.into(),
+            periodic: settings.periodic,
             hit_speed: settings.hit_speed,
             max_catch_up: settings.max_catch_up,
             layers: settings.layers.names.clone(),
@@ -128,12 +130,12 @@ impl StoredSettings {
 
     pub fn open(&self) -> Settings {
         Settings {
-            gravity: self.gravity.map(Vec2::from),
+            gravity: self.gravity,
             dt: self.dt,
             substeps: self.substeps,
             restitution_threshold: self.restitution_threshold,
             units_per_metre: self.units_per_metre,
-            periodic: self.periodic.into(),
+            periodic: self.periodic,
             hit_speed: self.hit_speed,
             max_catch_up: self.max_catch_up,
             layers: LayerNames { names: self.layers.clone() },
@@ -159,12 +161,12 @@ impl StoredBody {
             senses_all: body.senses_all,
             listens: body.listens,
             tag: body.tag,
-            acceleration: body.acceleration.into(),
+            acceleration: body.acceleration,
             gravity_scale: body.gravity_scale,
             damping: body.damping,
             max_speed: body.max_speed,
-            oscillation: body.oscillation.map(|shake| (shake.amplitude.into(), shake.frequency)),
-            steady_velocity: body.velocity.into(),
+            oscillation: body.oscillation.map(|shake| (shake.amplitude, shake.frequency)),
+            steady_velocity: body.velocity,
             phase: None,
             born: 0,
             stays_in_grid: false,
@@ -175,9 +177,9 @@ impl StoredBody {
     }
 
     pub fn set_state(&mut self, motion: &Motion, contacts: &[CachedContact]) {
-        self.motion = [motion.position, motion.previous, motion.velocity, motion.remainder].map(Vec2::into);
+        self.motion = [motion.position, motion.previous, motion.velocity, motion.remainder];
         let store =
-            |c: &CachedContact| (c.partner, [c.normal_load, c.tangent_load, c.total_impulse, c.depth], c.normal);
+            |c: &CachedContact| (c.partner, c.normal_load, c.tangent_load.0, [c.total_impulse, c.depth], c.normal);
         self.contacts = contacts.iter().map(store).collect();
     }
 
@@ -199,28 +201,28 @@ impl StoredBody {
             senses_all: self.senses_all,
             listens: self.listens,
             tag: self.tag,
-            acceleration: self.acceleration.into(),
+            acceleration: self.acceleration,
             gravity_scale: self.gravity_scale,
             damping: self.damping,
             max_speed: self.max_speed,
             oscillation: self
                 .oscillation
-                .map(|(amplitude, frequency)| Oscillation::new(amplitude.into(), frequency).phase(phase)),
-            ..Body::circle(1.0)
+                .map(|(amplitude, frequency)| Oscillation::new(amplitude, frequency).phase(phase)),
+            ..Body::new(Shape::ball(1.0))
         }
     }
 
     pub fn motion(&self) -> Motion {
-        let [position, previous, velocity, remainder] = self.motion.map(Vec2::from);
-        Motion { position, previous, velocity, remainder, rotation: Vec2::X, ..Motion::default() }
+        let [position, previous, velocity, remainder] = self.motion;
+        Motion { previous, velocity, remainder, ..Motion::at(position, UPRIGHT) }
     }
 
     pub fn contacts(&self) -> impl Iterator<Item = CachedContact> {
-        self.contacts.iter().map(|&(partner, [normal_load, tangent_load, total_impulse, depth], normal)| {
+        self.contacts.iter().map(|&(partner, normal_load, tangent_load, [total_impulse, depth], normal)| {
             CachedContact {
                 partner,
                 normal_load,
-                tangent_load,
+                tangent_load: Each(tangent_load),
                 total_impulse,
                 depth,
                 normal,
@@ -234,13 +236,13 @@ impl StoredEvent {
     pub fn new(event: &Event) -> Self {
         let Event { step, kind, a, b, normal, depth, impulse, point, speed, .. } = *event;
         let (kind, pair) = (index_in(&EVENT_KINDS, kind), store_pair(&(a, b)));
-        Self { step, kind, pair, normal: normal.into(), depth, impulse, point: point.into(), speed }
+        Self { step, kind, pair, normal, depth, impulse, point, speed }
     }
 
     pub fn open(&self) -> Event {
         let Self { step, kind, pair, normal, depth, impulse, point, speed } = *self;
         let bare = Event::bare(step, EVENT_KINDS[usize::from(kind)], open_pair(&pair));
-        Event { normal: normal.into(), depth, impulse, point: point.into(), speed, ..bare }
+        Event { normal, depth, impulse, point, speed, ..bare }
     }
 }
 
@@ -307,9 +309,12 @@ impl Section for Base {
         require([&self.touching, &self.inside].iter().all(|pairs| pairs.iter().map(open_pair).is_sorted()), "events")?;
 
         for stored in &self.bodies {
-            let loads = stored.contacts.iter().flat_map(|contact| &contact.1);
-            let mut numbers =
-                stored.motion.iter().chain(stored.force.iter().map(|force| &force.0)).flatten().chain(loads);
+            let loads = stored
+                .contacts
+                .iter()
+                .flat_map(|(_, load, across, rest, _)| across.iter().chain(rest).chain([load]).copied());
+            let vectors = stored.motion.iter().chain(stored.force.iter().map(|force| &force.0));
+            let mut numbers = vectors.flat_map(Vector::to_array).chain(loads);
             require(
                 numbers.all(|number| number.is_finite()) && stored.phase.is_some() == stored.oscillation.is_some(),
                 "bodies",

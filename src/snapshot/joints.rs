@@ -7,6 +7,7 @@ use super::links::{Links, StoredLink};
 use super::sections::{BySlot, Section, require};
 use crate::dynamics::Connection;
 use crate::layout::{self, GenericJoint};
+use crate::space::{JOINT_ROWS, Orientation, UPRIGHT, Vector};
 use crate::tuning::HUGE;
 use crate::{Anchor, Joint, JointKind, Link};
 
@@ -16,22 +17,33 @@ pub(crate) struct Joints(pub BySlot<StoredGeneric>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredGeneric {
     /// Where it is fixed in each body's frame.
-    arms: [[f32; 2]; 2],
+    arms: [Vector; 2],
     joint: Option<StoredJoint>,
     /// Each row's force in the last substep, and its running mean.
-    loads: [[f32; 3]; 2],
+    loads: [[f32; JOINT_ROWS]; 2],
     /// Its force, torque and position.
     state: [f32; 3],
+    /// The direction of the first row across its axis.
+    #[cfg(dim3)]
+    across: Vector,
 }
 
 /// A kind is stored as its index here.
-const KINDS: [JointKind; 4] = [JointKind::Hinge, JointKind::Slider, JointKind::Weld, JointKind::Wheel];
+const KINDS: [JointKind; 4] = [
+    JointKind::Hinge,
+    JointKind::Slider,
+    JointKind::Weld,
+    #[cfg(dim2)]
+    JointKind::Wheel,
+    #[cfg(dim3)]
+    JointKind::Ball,
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct StoredJoint {
     kind: u8,
-    angle: f32,
-    axis: [f32; 2],
+    orientation: Orientation,
+    axis: Vector,
     limits: Option<[f32; 2]>,
     /// Speed, and greatest torque or force.
     motor: (f32, f32),
@@ -45,8 +57,8 @@ impl StoredJoint {
     fn new(joint: &Joint) -> Self {
         Self {
             kind: KINDS.iter().take_while(|&&kind| kind != joint.kind).count() as u8,
-            angle: joint.get_local().map_or(0.0, |(.., angle)| angle),
-            axis: joint.axis.into(),
+            orientation: joint.get_local().map_or(UPRIGHT, |(.., orientation)| orientation),
+            axis: joint.axis,
             limits: joint.limits,
             motor: joint.get_motor(),
             spring: joint.get_spring(),
@@ -57,12 +69,12 @@ impl StoredJoint {
 
     /// `link` has the ends, the strength and whether the bodies collide.
     fn open(&self, Link { a, b, at_a, at_b, break_force, collides, .. }: Link) -> Option<Joint> {
-        let Self { kind, angle, axis, limits, motor, spring, target, break_torque } = *self;
+        let Self { kind, orientation, axis, limits, motor, spring, target, break_torque } = *self;
         let (b, at_b) = match b {
             Anchor::Body(b) => (Some(b), at_b),
             Anchor::Point(point) => (None, point),
         };
-        let joint = Joint::new(*KINDS.get(usize::from(kind))?, a, b).local(at_a, at_b, angle).axis(axis.into());
+        let joint = Joint::new(*KINDS.get(usize::from(kind))?, a, b).local(at_a, at_b, orientation).axis(axis);
         let joint = joint.motor(motor.0, motor.1).spring(spring.0, spring.1);
         Some(Joint { limits, target, break_force, break_torque, collides, ..joint })
     }
@@ -71,22 +83,33 @@ impl StoredJoint {
 impl StoredGeneric {
     pub fn new(connection: &Connection, solved: &GenericJoint) -> Self {
         Self {
-            arms: connection.arms().map(Into::into),
+            arms: connection.arms(),
             joint: connection.as_joint().map(StoredJoint::new),
             loads: [solved.loads, solved.mean_loads],
             state: [solved.force, solved.torque, solved.position],
+            #[cfg(dim3)]
+            across: solved.across,
         }
     }
 
     fn solved(&self) -> GenericJoint {
         let ([loads, mean_loads], [force, torque, position]) = (self.loads, self.state);
-        GenericJoint { loads, mean_loads, force, torque, position, ..GenericJoint::default() }
+        GenericJoint {
+            loads,
+            mean_loads,
+            force,
+            torque,
+            position,
+            #[cfg(dim3)]
+            across: self.across,
+            ..GenericJoint::default()
+        }
     }
 }
 
 /// `None` if the two sections disagree about it.
 fn opened(link: &StoredLink, generic: Option<&StoredGeneric>) -> Option<Connection> {
-    let [at_a, at_b] = generic.map(|generic| generic.arms).unwrap_or_default().map(Into::into);
+    let [at_a, at_b] = generic.map(|generic| generic.arms).unwrap_or_default();
     let ends = Link { at_a, at_b, ..link.link() };
     match generic.and_then(|generic| generic.joint.as_ref()) {
         Some(joint) => joint.open(ends).filter(|_| link.is_joint()).map(Connection::Joint),
@@ -122,6 +145,8 @@ impl Section for Joints {
 
     fn validate(&self, _: &Base) -> Result<(), String> {
         let mut numbers = self.0.iter().flat_map(|(_, generic)| generic.loads.iter().flatten().chain(&generic.state));
+        #[cfg(dim3)]
+        require(self.0.iter().all(|(_, generic)| generic.across.length() < 2.0), "joints")?;
         require(numbers.all(|number| number.abs() <= 2.0 * HUGE), "joints")
     }
 }

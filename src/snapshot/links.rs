@@ -6,6 +6,7 @@ use super::base::{Base, is_slot_table};
 use super::sections::{Section, require};
 use crate::dynamics::Connection;
 use crate::layout::Joint;
+use crate::space::Vector;
 use crate::tuning::HUGE;
 use crate::{Anchor, BodyId, Link, LinkKind};
 
@@ -42,7 +43,7 @@ impl StoredKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum StoredAnchor {
     Body(u64),
-    Point([f32; 2]),
+    Point(Vector),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +68,7 @@ impl StoredLink {
         let ((a, b), collides) = (connection.ends(), connection.collides());
         let b = match b {
             Anchor::Body(body) => StoredAnchor::Body(body.to_bits()),
-            Anchor::Point(point) => StoredAnchor::Point(point.into()),
+            Anchor::Point(point) => StoredAnchor::Point(point),
         };
         let (forces, broken) = ([joint.tension, joint.force, joint.mean_tension], joint.broken != 0);
         Self { kind, a: a.to_bits(), b, length, break_force, collides, forces, broken }
@@ -86,7 +87,7 @@ impl StoredLink {
         };
         let b = match self.b {
             StoredAnchor::Body(bits) => Anchor::Body(BodyId::from_bits(bits)),
-            StoredAnchor::Point(point) => Anchor::Point(point.into()),
+            StoredAnchor::Point(point) => Anchor::Point(point),
         };
         let Self { length, break_force, collides, .. } = *self;
         Link { break_force, collides, ..Link::new(kind, BodyId::from_bits(self.a), b, length) }
@@ -98,6 +99,7 @@ impl StoredLink {
     }
 
     /// Format 2 has a length in place of the running mean, and a spring's whole pull where now only its damper's is kept.
+    #[cfg(dim2)]
     pub(super) fn migrate_from_format_2(&mut self) {
         let [tension, force, _] = self.forces;
         let tension = if matches!(self.kind, StoredKind::Spring(..)) { 0.0 } else { tension };

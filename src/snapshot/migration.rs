@@ -52,7 +52,7 @@ fn migrated(base: Base, RestOfFormat2 { sleep, wake_all, slots, mut links }: Res
 /// These formats have only a contact's last substep. It is taken to have been so for long, or the solver would cut the
 /// whole load as an overshoot, and a pile would drop.
 fn steady_loads(contact: CachedContact) -> ContactLoads {
-    let friction_impulse = contact.total_impulse * (contact.tangent_load / contact.normal_load);
-    let friction_impulse = if friction_impulse.is_finite() { friction_impulse } else { 0.0 };
+    let friction_impulse = contact.total_impulse * (contact.tangent_load[0] / contact.normal_load);
+    let friction_impulse = [if friction_impulse.is_finite() { friction_impulse } else { 0.0 }];
     ContactLoads { mean_load: contact.normal_load, friction_impulse, ..ContactLoads::default() }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod base;
 pub(crate) mod joints;
 pub(crate) mod links;
+#[cfg(dim2)]
 mod migration;
 pub(crate) mod options;
 pub(crate) mod rotation;
@@ -15,6 +16,7 @@ pub(crate) mod steering;
 use std::io::Write;
 use std::path::Path;
 
+use crate::space::DIMENSIONS;
 use crate::{Error, Result, Settings, WholeFile};
 use base::Base;
 use joints::Joints;
@@ -27,7 +29,9 @@ use sleep::Sleep;
 use solver::Solver;
 use steering::Steerings;
 
-const MAGIC: &[u8; 8] = b"SHINGLE\0";
+/// What a file starts with, in 2D and in 3D.
+const MAGICS: [&[u8; 8]; 2] = [b"SHINGLE\0", b"SHINGLE3"];
+const MAGIC: &[u8; 8] = MAGICS[DIMENSIONS - 2];
 const VERSION: u32 = 3;
 /// About how many times its stored size a snapshot takes in memory, with arrays that double as they are read.
 const GROWTH_ON_OPENING: usize = 5;
@@ -106,9 +110,19 @@ impl Snapshot {
         crate::memory::check("a snapshot", self.file_size(), 1)
     }
 
+    /// The number of dimensions of the world in a snapshot file that starts with these bytes, if it is one.
+    pub fn dimensions_of(start: &[u8]) -> Option<usize> {
+        MAGICS.iter().position(|magic| start.starts_with(*magic)).map(|place| place + 2)
+    }
+
     /// Opens the bytes of a snapshot file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let refuse = |why: &str| Error::Snapshot(why.to_owned());
+        if let Some(dimensions) = Self::dimensions_of(bytes).filter(|&dimensions| dimensions != DIMENSIONS) {
+            return Err(Error::Snapshot(format!(
+                "it is of a {dimensions}D world, and this is Shingle's {DIMENSIONS}D library"
+            )));
+        }
         let after_magic = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("it does not start as a snapshot does"))?;
         let (version, rest) = after_magic.split_first_chunk().ok_or_else(|| refuse("it is cut off"))?;
         let (content, checksum) = rest.split_last_chunk().ok_or_else(|| refuse("it is cut off"))?;
@@ -117,7 +131,9 @@ impl Snapshot {
         }
         crate::memory::check("a snapshot", content.len(), GROWTH_ON_OPENING)?;
         let opened = match u32::from_le_bytes(*version) {
+            #[cfg(dim2)]
             1 => migration::open_format_1(content).map_err(|error| error.to_string()),
+            #[cfg(dim2)]
             2 => migration::open_format_2(content).map_err(|error| error.to_string()),
             VERSION => Self::from_sections(content),
             version => Err(format!("it has format {version}, and this Shingle reads up to {VERSION}")),

@@ -4,14 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::base::Base;
 use super::sections::{BySlot, Section, require};
-use crate::Body;
+use crate::space::Vector;
+use crate::{Body, Shape};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Options(pub BySlot<BodyOptions>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BodyOptions {
-    one_way: [f32; 2],
+    one_way: Vector,
     surface_speed: f32,
     group: u32,
     stays_awake: bool,
@@ -19,12 +20,12 @@ pub(crate) struct BodyOptions {
 
 impl BodyOptions {
     pub fn new(&Body { one_way, surface_speed, group, stays_awake, .. }: &Body) -> Self {
-        Self { one_way: one_way.into(), surface_speed, group, stays_awake }
+        Self { one_way, surface_speed, group, stays_awake }
     }
 
     pub fn over(&self, body: Body) -> Body {
         let Self { one_way, surface_speed, group, stays_awake } = *self;
-        Body { one_way: one_way.into(), surface_speed, group, stays_awake, ..body }
+        Body { one_way, surface_speed, group, stays_awake, ..body }
     }
 }
 
@@ -33,7 +34,7 @@ impl Section for Options {
 
     fn validate(&self, base: &Base) -> Result<(), String> {
         require(base.has_slots(&self.0), "bodies")?;
-        let mut bodies = self.0.iter().map(|(_, options)| options.over(Body::circle(1.0)));
+        let mut bodies = self.0.iter().map(|(_, options)| options.over(Body::new(Shape::ball(1.0))));
         bodies.try_for_each(|body| body.validate()).map_err(|error| error.to_string())
     }
 }

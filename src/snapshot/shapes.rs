@@ -1,14 +1,14 @@
-//! The section of polygons, chains and compounds, and of which of their parts touch.
+//! The section of polygons, chains, meshes and compounds, and of which of their parts touch.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::base::Base;
 use super::sections::{BySlot, Section, require};
-use crate::geometry::Baked;
+use crate::geometry::{Baked, Form};
+use crate::space::{Orientation, Vector};
 use crate::{Geometry, GeometryId, Part, Shape};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,8 +21,8 @@ pub(crate) struct Shapes {
 /// The last two came with this section.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum StoredShape {
-    Circle(f32),
-    Rect(f32, f32),
+    Ball(f32),
+    Box(Vector),
     /// Radius and length.
     Capsule(f32, f32),
     /// An index into `Geometries`.
@@ -32,11 +32,15 @@ pub(crate) enum StoredShape {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum StoredGeometry {
     /// With its radius.
-    Polygon(Vec<[f32; 2]>, f32),
+    #[cfg(dim2)]
+    Polygon(Vec<Vector>, f32),
     /// With whether it is closed.
-    Chain(Vec<[f32; 2]>, bool),
-    /// Each part's shape, position and angle. Its polygons come before it.
-    Compound(Vec<(StoredShape, [f32; 2], f32)>),
+    #[cfg(dim2)]
+    Chain(Vec<Vector>, bool),
+    #[cfg(dim3)]
+    Mesh(Vec<Vector>, Vec<[u32; 3]>),
+    /// Each part's shape, position and orientation. Its polygons come before it.
+    Compound(Vec<(StoredShape, Vector, Orientation)>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,23 +55,26 @@ pub(crate) struct ShapeWriter {
 
 impl ShapeWriter {
     pub fn store(&mut self, shape: Shape) -> StoredShape {
-        match shape {
-            Shape::Circle { radius } => StoredShape::Circle(radius),
-            Shape::Rect { width, height } => StoredShape::Rect(width, height),
-            Shape::Capsule { radius, length } => StoredShape::Capsule(radius, length),
-            Shape::Shared(id) => StoredShape::Shared(self.indices.get(&id).copied().unwrap_or_else(|| self.add(id))),
+        match shape.form() {
+            Form::Ball(radius) => StoredShape::Ball(radius),
+            Form::Box(size) => StoredShape::Box(size),
+            Form::Capsule(radius, length) => StoredShape::Capsule(radius, length),
+            Form::Shared(id) => StoredShape::Shared(self.indices.get(&id).copied().unwrap_or_else(|| self.add(id))),
         }
     }
 
     /// One that has been freed gets an index that names nothing.
     fn add(&mut self, id: GeometryId) -> u32 {
         let Some(baked) = id.baked() else { return u32::MAX };
-        let arrays = |points: &[Vec2]| points.iter().map(Vec2::to_array).collect();
         let stored = match &*baked.geometry {
-            Geometry::Polygon { points, radius } => StoredGeometry::Polygon(arrays(points), *radius),
-            Geometry::Chain { points, closed } => StoredGeometry::Chain(arrays(points), *closed),
+            #[cfg(dim2)]
+            Geometry::Polygon { points, radius } => StoredGeometry::Polygon(points.clone(), *radius),
+            #[cfg(dim3)]
+            Geometry::Mesh { vertices, triangles } => StoredGeometry::Mesh(vertices.clone(), triangles.clone()),
+            #[cfg(dim2)]
+            Geometry::Chain { points, closed } => StoredGeometry::Chain(points.clone(), *closed),
             Geometry::Compound { parts } => {
-                let parts = parts.iter().map(|part| (self.store(part.shape), part.position.into(), part.angle));
+                let parts = parts.iter().map(|part| (self.store(part.shape), part.position, part.orientation));
                 StoredGeometry::Compound(parts.collect())
             }
         };
@@ -86,16 +93,20 @@ impl Geometries {
     pub fn open(&self) -> Result<ShapeReader, String> {
         let mut reader = ShapeReader::default();
         for stored in &self.0 {
-            let vectors = |points: &[[f32; 2]]| points.iter().copied().map(Vec2::from).collect();
             let geometry = match stored {
+                #[cfg(dim2)]
                 StoredGeometry::Polygon(points, radius) => {
-                    Geometry::Polygon { points: vectors(points), radius: *radius }
+                    Geometry::Polygon { points: points.clone(), radius: *radius }
                 }
-                StoredGeometry::Chain(points, closed) => Geometry::Chain { points: vectors(points), closed: *closed },
+                #[cfg(dim3)]
+                StoredGeometry::Mesh(vertices, triangles) => {
+                    Geometry::Mesh { vertices: vertices.clone(), triangles: triangles.clone() }
+                }
+                #[cfg(dim2)]
+                StoredGeometry::Chain(points, closed) => Geometry::Chain { points: points.clone(), closed: *closed },
                 StoredGeometry::Compound(parts) => {
-                    let part = |&(shape, [x, y], angle): &(_, [f32; 2], _)| {
-                        Part::new(reader.open(shape)).at(x, y).angle(angle)
-                    };
+                    let part =
+                        |&(shape, position, orientation)| Part { shape: reader.open(shape), position, orientation };
                     Geometry::Compound { parts: parts.iter().map(part).collect() }
                 }
             };
@@ -109,11 +120,11 @@ impl ShapeReader {
     /// An index that names nothing gives a shape that is not valid.
     pub fn open(&self, stored: StoredShape) -> Shape {
         match stored {
-            StoredShape::Circle(radius) => Shape::circle(radius),
-            StoredShape::Rect(width, height) => Shape::rect(width, height),
+            StoredShape::Ball(radius) => Shape::ball(radius),
+            StoredShape::Box(size) => Shape::block(size),
             StoredShape::Capsule(radius, length) => Shape::capsule(radius, length),
             StoredShape::Shared(index) => {
-                self.0.get(index as usize).map_or(Shape::circle(0.0), |(id, _)| Shape::Shared(*id))
+                self.0.get(index as usize).map_or(Shape::ball(0.0), |(id, _)| Shape::Shared(*id))
             }
         }
     }

@@ -6,6 +6,7 @@ use super::base::Base;
 use super::sections::{Section, require};
 use crate::Settings;
 use crate::layout::CachedContact;
+use crate::space::{AngVector, Each, OTHER_POINTS, TANGENTS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Solver {
@@ -19,18 +20,18 @@ pub(crate) struct Solver {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ContactLoads {
-    pub second_load: f32,
-    pub rolling_load: f32,
+    pub other_loads: [f32; OTHER_POINTS],
+    pub rolling_load: AngVector,
     pub mean_load: f32,
-    pub friction_impulse: f32,
-    pub moment: f32,
+    pub friction_impulse: [f32; TANGENTS],
+    pub moment: AngVector,
 }
 
 impl ContactLoads {
     pub fn new(contact: &CachedContact) -> Self {
         // Every field is named, so that a new one cannot be left out of snapshots by mistake.
         let CachedContact {
-            second_load,
+            other_loads,
             rolling_load,
             mean_load,
             friction_impulse,
@@ -43,12 +44,13 @@ impl ContactLoads {
             normal: _,
             parts: _,
         } = *contact;
-        Self { second_load, rolling_load, mean_load, friction_impulse, moment }
+        Self { other_loads: other_loads.0, rolling_load, mean_load, friction_impulse: friction_impulse.0, moment }
     }
 
     pub fn over(&self, contact: CachedContact) -> CachedContact {
-        let Self { second_load, rolling_load, mean_load, friction_impulse, moment } = *self;
-        CachedContact { second_load, rolling_load, mean_load, friction_impulse, moment, ..contact }
+        let Self { other_loads, rolling_load, mean_load, friction_impulse, moment } = *self;
+        let (other_loads, friction_impulse) = (Each(other_loads), Each(friction_impulse));
+        CachedContact { other_loads, rolling_load, mean_load, friction_impulse, moment, ..contact }
     }
 }
 
@@ -58,8 +60,9 @@ impl Section for Solver {
     fn validate(&self, base: &Base) -> Result<(), String> {
         let settings = Settings { passes: self.passes, dt: self.stepped_dt, ..Settings::default() };
         settings.validate().map_err(|error| error.to_string())?;
-        let is_finite = |&ContactLoads { second_load, rolling_load, mean_load, friction_impulse, moment }: &_| {
-            [second_load, rolling_load, mean_load, friction_impulse, moment].iter().all(|number| number.is_finite())
+        let is_finite = |&ContactLoads { other_loads, rolling_load, mean_load, friction_impulse, moment }: &_| {
+            let mut numbers = other_loads.into_iter().chain(friction_impulse).chain([mean_load]);
+            numbers.all(f32::is_finite) && rolling_load.is_finite() && moment.is_finite()
         };
         require(self.contacts.len() == base.contacts().count() && self.contacts.iter().all(is_finite), "contacts")
     }

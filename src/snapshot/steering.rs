@@ -4,14 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::base::Base;
 use super::sections::{BySlot, Section, require};
-use crate::Body;
+use crate::space::Vector;
+use crate::{Body, Shape};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Steerings(pub BySlot<BodySteering>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BodySteering {
-    target_velocity: [f32; 2],
+    target_velocity: Vector,
     max_acceleration: f32,
 }
 
@@ -32,7 +33,7 @@ impl Section for Steerings {
         require(base.has_slots(&self.0), "bodies")?;
         self.0
             .iter()
-            .try_for_each(|(_, steering)| steering.over(Body::circle(1.0)).validate())
+            .try_for_each(|(_, steering)| steering.over(Body::new(Shape::ball(1.0))).validate())
             .map_err(|error| error.to_string())
     }
 }

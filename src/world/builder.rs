@@ -1,11 +1,10 @@
 //! Chooses a backend and builds a world on it.
 
-use glam::Vec2;
-
 use super::{Engine, World};
 use crate::cpu::CpuStepper;
 use crate::gpu::sharing::SharedDevice;
 use crate::gpu::{self, GpuStepper};
+use crate::space::Vector;
 use crate::{Error, Result, Settings, Snapshot};
 
 const MAX_THREADS: usize = 1024;
@@ -52,7 +51,7 @@ impl WorldBuilder {
     }
 
     /// Sets gravity, as [`Settings::gravity`] does.
-    pub fn gravity(self, gravity: Vec2) -> Self {
+    pub fn gravity(self, gravity: Vector) -> Self {
         Self { settings: self.settings.gravity(gravity), ..self }
     }
 

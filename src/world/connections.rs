@@ -5,13 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
-use glam::Vec2;
-
 use super::World;
 use super::slots::{Centres, HOME, Home, PROPERTIES, Slots};
 use crate::backend::Patches;
 use crate::dynamics::Connection;
 use crate::layout::{GenericJoint, HAS_GENERIC_JOINTS, Joint, NONE, PATCH_GENERIC_JOINTS, PATCH_JOINTS};
+use crate::space::{JOINT_ROWS, Vector};
 use crate::{Anchor, BodyId, Error, Kind, Result, memory};
 
 /// About what a new link takes on its way to the backend: its ends, its change and its patch.
@@ -213,20 +212,20 @@ impl Connections {
             patches.push(PATCH_GENERIC_JOINTS, offset, head_of::<GenericHead>(&generic));
         }
         if relaxed {
-            patches.push(PATCH_GENERIC_JOINTS, offset + offset_of!(GenericJoint, loads), [0.0f32; 8]);
+            patches.push(PATCH_GENERIC_JOINTS, offset + offset_of!(GenericJoint, loads), [0.0f32; 2 * JOINT_ROWS + 2]);
         }
         true
     }
 }
 
-fn centres_of(link: &Connection, centres: &Centres) -> [Vec2; 2] {
-    let mut both = [Vec2::ZERO; 2];
+fn centres_of(link: &Connection, centres: &Centres) -> [Vector; 2] {
+    let mut both = [Vector::ZERO; 2];
     link.bodies().for_each(|(side, body)| both[side as usize] = centres.of(body.slot()));
     both
 }
 
 pub(super) fn is_generic(link: &Connection, centres: &Centres) -> bool {
-    link.is_generic() || centres_of(link, centres) != [Vec2::ZERO; 2]
+    link.is_generic() || centres_of(link, centres) != [Vector::ZERO; 2]
 }
 
 fn head_of<Words: bytemuck::Pod>(record: &impl bytemuck::Pod) -> Words {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, Vec2};
-
 use super::contact_pair::{ContactPair, LastStep};
 use super::{Pending, World};
 use crate::backend::Read;
+use crate::layout::POINTS;
+use crate::space::{AngVector, DAngVector, DVector, Narrow, Vector, Widen, torque_of};
 use crate::{BodyId, Result};
 
-/// A pair that was in contact in the last step. A chain or a compound has one for each of its parts that touched.
+/// A pair that was in contact in the last step. A chain, a mesh or a compound has one for each of its parts that touched.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -18,29 +18,31 @@ pub struct Contact {
     /// The greater handle.
     pub b: BodyId,
     /// Points from `b` toward `a`.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step.
     pub depth: f32,
     /// Normal impulse, summed over the step.
     pub impulse: f32,
     /// The whole force on `a`, friction included, as a mean over the step. That on `b` is its opposite.
-    pub force: Vec2,
-    points: [ContactPoint; 2],
+    pub force: Vector,
+    points: [ContactPoint; POINTS as usize],
     point_count: u8,
 }
 
 impl Contact {
-    /// Where the force acts: at two points between flat sides that lie face to face, and otherwise at one. They are placed
+    /// Where the force acts: between flat sides that lie face to face at two points, or in 3D up to four, and otherwise at one.
+    /// They are placed
     /// by the bodies' poses in the middle of the step, so read them before moving or reshaping a body.
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.point_count.into()]
     }
 
-    fn of(pair: &ContactPair, period: Vec2) -> Self {
-        let (mut points, mut point_count) = ([ContactPoint { position: Vec2::ZERO, force: Vec2::ZERO }; 2], 0);
+    fn of(pair: &ContactPair, period: Vector) -> Self {
+        let (mut points, mut point_count) =
+            ([ContactPoint { position: Vector::ZERO, force: Vector::ZERO }; POINTS as usize], 0);
         for (point, (offset, force)) in points.iter_mut().zip(pair.points()) {
             let position = pair.a.centre + offset;
-            let wrapped = Vec2::select(period.cmpgt(Vec2::ZERO), position.rem_euclid(period), position);
+            let wrapped = Vector::select(period.cmpgt(Vector::ZERO), position.rem_euclid(period), position);
             *point = ContactPoint { position: wrapped, force };
             point_count += 1;
         }
@@ -54,9 +56,9 @@ impl Contact {
 #[non_exhaustive]
 pub struct ContactPoint {
     /// Where it is.
-    pub position: Vec2,
+    pub position: Vector,
     /// Its share of the contact's force on `a`.
-    pub force: Vec2,
+    pub force: Vector,
 }
 
 /// What contacts did to a static or kinematic body in the last step.
@@ -66,26 +68,26 @@ pub struct Load {
     /// The body.
     pub body: BodyId,
     /// The force on it, as a mean over the step.
-    pub force: Vec2,
+    pub force: Vector,
     /// The torque about its origin, likewise, rolling friction included.
-    pub torque: f32,
+    pub torque: AngVector,
 }
 
 fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
-    let mut sums = BTreeMap::<BodyId, (DVec2, f64)>::new();
+    let mut sums = BTreeMap::<BodyId, (DVector, DAngVector)>::new();
     for pair in pairs {
-        for (wall, centre, sign) in [(&pair.a, Vec2::ZERO, 1.0), (&pair.b, pair.apart, -1.0)] {
+        for (wall, centre, sign) in [(&pair.a, Vector::ZERO, 1.0), (&pair.b, pair.apart, -1.0)] {
             if wall.is_dynamic() {
                 continue;
             }
-            let moments = pair.points().map(|(offset, force)| (offset - centre).as_dvec2().perp_dot(force.as_dvec2()));
+            let moments = pair.points().map(|(offset, force)| torque_of((offset - centre).widened(), force.widened()));
             let (force, torque) = sums.entry(wall.id).or_default();
-            *force += sign * pair.force.as_dvec2();
-            *torque += sign * (moments.sum::<f64>() + f64::from(pair.couple()));
+            *force += sign * pair.force.widened();
+            *torque += sign * (moments.sum::<DAngVector>() + pair.couple().widened());
         }
     }
     sums.into_iter()
-        .map(|(body, (force, torque))| Load { body, force: force.as_vec2(), torque: torque as f32 })
+        .map(|(body, (force, torque))| Load { body, force: force.narrowed(), torque: torque.narrowed() })
         .collect()
 }
 

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
-
 use super::World;
 use super::slots::{
-    HOME, Home, OMEGA_CHANGE, POSITION, PROPERTIES, Slot, VELOCITY, VELOCITY_CHANGE, VELOCITY_X, VELOCITY_Y, is_current,
+    HOME, Home, OMEGA_CHANGE, POSITION, PROPERTIES, Slot, VELOCITY, VELOCITY_CHANGE, VELOCITY_X, is_current,
 };
-use crate::range::{self, bounded};
+use crate::cpu::math::dimension::moment;
+use crate::range::{self, bounded, bounded_spin};
+#[cfg(dim3)]
+use crate::space::Orientation;
+use crate::space::{AngVector, Vector};
 use crate::{BodyId, Edit, Kind, Result, Shape};
 
 fn new_shape(edit: Edit) -> Option<Shape> {
@@ -44,15 +46,15 @@ impl World {
     }
 
     /// Short for [`Edit::Teleport`].
-    pub fn teleport(&mut self, body: BodyId, position: Vec2) -> Result<()> {
+    pub fn teleport(&mut self, body: BodyId, position: Vector) -> Result<()> {
         self.edit(body, Edit::Teleport(position))
     }
 
     /// Short for [`Edit::Velocity`].
     #[inline]
-    pub fn set_velocity(&mut self, body: BodyId, velocity: Vec2) -> Result<()> {
+    pub fn set_velocity(&mut self, body: BodyId, velocity: Vector) -> Result<()> {
         // Games steer every body in every step, so good input skips the general path, which words the errors.
-        if velocity.abs().cmple(Vec2::splat(range::LARGEST)).all() && is_current(&self.slots.generations, body) {
+        if velocity.abs().cmple(Vector::splat(range::LARGEST)).all() && is_current(&self.slots.generations, body) {
             self.write_velocity(body.slot, velocity);
             return Ok(());
         }
@@ -60,61 +62,75 @@ impl World {
     }
 
     /// Short for [`Edit::TargetVelocity`].
-    pub fn set_target_velocity(&mut self, body: BodyId, velocity: Vec2) -> Result<()> {
+    pub fn set_target_velocity(&mut self, body: BodyId, velocity: Vector) -> Result<()> {
         self.edit(body, Edit::TargetVelocity(velocity))
     }
 
     /// Short for [`Edit::Force`].
-    pub fn apply_force(&mut self, body: BodyId, force: Vec2) -> Result<()> {
+    pub fn apply_force(&mut self, body: BodyId, force: Vector) -> Result<()> {
         self.edit(body, Edit::Force(force))
     }
 
     /// Short for [`Edit::Impulse`].
-    pub fn apply_impulse(&mut self, body: BodyId, impulse: Vec2) -> Result<()> {
+    pub fn apply_impulse(&mut self, body: BodyId, impulse: Vector) -> Result<()> {
         self.edit(body, Edit::Impulse(impulse))
     }
 
     /// Short for [`Edit::Angle`].
+    #[cfg(dim2)]
     pub fn set_angle(&mut self, body: BodyId, angle: f32) -> Result<()> {
         self.edit(body, Edit::Angle(angle))
     }
 
+    /// Short for [`Edit::Orientation`].
+    #[cfg(dim3)]
+    pub fn set_orientation(&mut self, body: BodyId, orientation: Orientation) -> Result<()> {
+        self.edit(body, Edit::Orientation(orientation))
+    }
+
     /// Short for [`Edit::Omega`].
-    pub fn set_omega(&mut self, body: BodyId, omega: f32) -> Result<()> {
+    pub fn set_omega(&mut self, body: BodyId, omega: AngVector) -> Result<()> {
         self.edit(body, Edit::Omega(omega))
     }
 
     /// Short for [`Edit::Torque`].
-    pub fn apply_torque(&mut self, body: BodyId, torque: f32) -> Result<()> {
+    pub fn apply_torque(&mut self, body: BodyId, torque: AngVector) -> Result<()> {
         self.edit(body, Edit::Torque(torque))
     }
 
     /// Short for [`Edit::AngularImpulse`].
-    pub fn apply_angular_impulse(&mut self, body: BodyId, impulse: f32) -> Result<()> {
+    pub fn apply_angular_impulse(&mut self, body: BodyId, impulse: AngVector) -> Result<()> {
         self.edit(body, Edit::AngularImpulse(impulse))
     }
 
     /// Short for [`Edit::ForceAt`]. The offset is from the body's centre of mass, along the world's axes.
-    pub fn apply_force_at(&mut self, body: BodyId, force: Vec2, offset: Vec2) -> Result<()> {
+    pub fn apply_force_at(&mut self, body: BodyId, force: Vector, offset: Vector) -> Result<()> {
         self.edit(body, Edit::ForceAt(force, offset))
     }
 
     /// Short for [`Edit::ImpulseAt`]. The offset is from the body's centre of mass, along the world's axes.
-    pub fn apply_impulse_at(&mut self, body: BodyId, impulse: Vec2, offset: Vec2) -> Result<()> {
+    pub fn apply_impulse_at(&mut self, body: BodyId, impulse: Vector, offset: Vector) -> Result<()> {
         self.edit(body, Edit::ImpulseAt(impulse, offset))
     }
 
     #[inline]
-    fn write_velocity(&mut self, slot: u32, velocity: Vec2) {
+    fn write_velocity(&mut self, slot: u32, velocity: Vector) {
         if self.slots.all[slot as usize].body.get_kind() != Kind::Static {
             let found = self.slots.change(slot, VELOCITY);
-            (found.body.velocity, found.velocity_change) = (velocity, Vec2::ZERO);
+            (found.body.velocity, found.velocity_change) = (velocity, Vector::ZERO);
         }
     }
 
     fn apply(&mut self, slot: u32, edit: Edit) {
         let body = &self.slots.all[slot as usize].body;
         let (kind, can_turn) = (body.get_kind(), body.can_turn(&self.settings));
+        if let Some((axis, speed)) = edit.velocity_along_axis() {
+            if kind != Kind::Static {
+                let found = self.slots.change(slot, VELOCITY_X << axis);
+                (found.body.velocity[axis], found.velocity_change[axis]) = (speed, 0.0);
+            }
+            return;
+        }
         match edit {
             Edit::Teleport(position) => {
                 let found =
@@ -123,34 +139,26 @@ impl World {
             }
             Edit::Velocity(velocity) => self.write_velocity(slot, velocity),
             Edit::TargetVelocity(velocity) => self.slots.change(slot, PROPERTIES).body.target_velocity = velocity,
-            Edit::VelocityX(vx) if kind != Kind::Static => {
-                let found = self.slots.change(slot, VELOCITY_X);
-                (found.body.velocity.x, found.velocity_change.x) = (vx, 0.0);
-            }
-            Edit::VelocityY(vy) if kind != Kind::Static => {
-                let found = self.slots.change(slot, VELOCITY_Y);
-                (found.body.velocity.y, found.velocity_change.y) = (vy, 0.0);
-            }
             Edit::Impulse(impulse) if kind == Kind::Dynamic => {
                 let found = self.slots.change(slot, VELOCITY_CHANGE);
                 found.velocity_change = (found.velocity_change + impulse / found.body.get_mass()).map(bounded);
             }
             Edit::AngularImpulse(impulse) if can_turn => {
                 let found = self.slots.change(slot, OMEGA_CHANGE);
-                found.spin.omega_change = bounded(found.spin.omega_change + impulse / found.body.get_inertia());
+                found.spin.omega_change = bounded_spin(found.spin.omega_change + impulse / found.body.get_inertia());
             }
             Edit::Force(force) if kind == Kind::Dynamic => self.forced_slot(slot).force.add(force),
             Edit::Torque(torque) if can_turn => self.forced_slot(slot).torque.add(torque),
             Edit::ForceAt(force, offset) => {
                 self.apply(slot, Edit::Force(force));
-                self.apply(slot, Edit::Torque(offset.perp_dot(force)));
+                self.apply(slot, Edit::Torque(moment(offset, force)));
             }
             Edit::ImpulseAt(impulse, offset) => {
                 self.apply(slot, Edit::Impulse(impulse));
-                self.apply(slot, Edit::AngularImpulse(offset.perp_dot(impulse)));
+                self.apply(slot, Edit::AngularImpulse(moment(offset, impulse)));
             }
             Edit::Omega(_) if kind == Kind::Static => {}
-            Edit::VelocityX(_) | Edit::VelocityY(_) | Edit::Impulse(_) | Edit::Force(_) => {}
+            Edit::Impulse(_) | Edit::Force(_) => {}
             Edit::AngularImpulse(_) | Edit::Torque(_) => {}
             _ => self.redescribe(slot, edit),
         }
@@ -177,11 +185,11 @@ impl World {
             found.stays_in_grid = false;
         } else if before.get_kind() != Kind::Static {
             found.stays_in_grid = found.changed & POSITION == 0 && found.home != Home::Tree;
-            (found.body.velocity, found.velocity_change) = (Vec2::ZERO, Vec2::ZERO);
+            (found.body.velocity, found.velocity_change) = (Vector::ZERO, Vector::ZERO);
             found.changed |= VELOCITY;
         }
         if matches!(edit, Edit::Oscillation(_)) || found.body.oscillation != before.oscillation {
-            found.oscillation_acceleration = Vec2::ZERO;
+            found.oscillation_acceleration = Vector::ZERO;
             found.changed |=
                 if before.oscillation.is_some() && matches!(edit, Edit::Oscillation(_)) { VELOCITY } else { 0 };
             self.oscillators.set(slot, &found.body);

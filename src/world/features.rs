@@ -70,7 +70,7 @@ impl World {
             (HAS_LINKS, links),
             (HAS_GENERIC_JOINTS, !self.links.generic.is_empty()),
             (HAS_STEERING, self.host_copy.has_steered),
-            (HAS_HULLS, census.with_hulls > 0),
+            (HAS_HULLS, census.with_hulls > 0 || (cfg!(dim3) && self.host_copy.moving_boxes > 0)),
             (HAS_SURFACES, surfaces),
             (HAS_HOOK, self.hook.is_some()),
             (HAS_SENSORS, seen & SENSOR != 0),

@@ -2,10 +2,9 @@
 
 use std::mem::offset_of;
 
-use glam::Vec2;
-
 use super::connections::Connections;
-use super::internal_edges::{affected, internal_edges_of, is_tile};
+#[cfg(dim2)]
+use super::internal_edges::update_internal_edges;
 use super::motion::patch_motion;
 use super::sizes::Sizes;
 use super::slots::{EDIT_CLEARED, HOME, Home, PROPERTIES, Slots, is_live};
@@ -15,7 +14,8 @@ use crate::layout::{
     Extent, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES,
     PATCH_STEERINGS, Params, Properties, SLEEPS, SURFACED, Steering,
 };
-use crate::{Kind, Settings, Shape};
+use crate::space::{DIMENSIONS, Vector, direction_of};
+use crate::{Kind, Settings};
 
 /// Patches are cut into batches of about this many bytes, so that each fits any device's binding.
 const BATCH_BYTES: usize = 16 << 20;
@@ -50,7 +50,13 @@ impl Batches {
 
 impl HostCopy {
     /// Moves a slot to where it now belongs, and notes the boxes in which statics came or went.
-    fn rehouse(&mut self, settings: &Settings, slots: &mut Slots, slot: u32, changed_tiles: &mut Vec<(Vec2, Vec2)>) {
+    fn rehouse(
+        &mut self,
+        settings: &Settings,
+        slots: &mut Slots,
+        slot: u32,
+        changed_tiles: &mut Vec<(Vector, Vector)>,
+    ) {
         match slots.all[slot as usize].home {
             Home::Nowhere => {}
             Home::Tree => {
@@ -77,28 +83,16 @@ impl HostCopy {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
             let (centre, half) = found.bounds();
             self.statics.insert(slot, centre, half);
-            changed_tiles.extend(is_tile(found).then_some((centre, half)));
+            changed_tiles.extend(found.is_tile().then_some((centre, half)));
             Home::Tree
         } else {
             let index = self.movers.len() as u32;
             self.shuffled.push(index);
             self.movers.push(slot);
-            let is_box = !matches!(found.body.shape, Shape::Circle { .. });
+            let is_box = !found.body.shape.is_ball();
             self.moving_boxes += usize::from(is_box);
             Home::Mover { index, size_bin: self.sizes.add(found.reach(settings)), is_box }
         };
-    }
-
-    fn update_internal_edges(&self, params: &Params, slots: &mut Slots, changed_tiles: &[(Vec2, Vec2)]) {
-        let nodes = self.statics.nodes();
-        for slot in affected(params, nodes, changed_tiles) {
-            let found = &slots.all[slot as usize];
-            let internal_edges =
-                if is_tile(found) { internal_edges_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
-            if internal_edges != slots.all[slot as usize].internal_edges {
-                slots.change(slot, PROPERTIES).internal_edges = internal_edges;
-            }
-        }
     }
 
     /// The patches that bring the backend up to date. `params` need only have the period and `SLEEPS`.
@@ -126,7 +120,8 @@ impl HostCopy {
         for node in self.statics.rebuild() {
             batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
         }
-        self.update_internal_edges(params, slots, &changed_tiles);
+        #[cfg(dim2)]
+        update_internal_edges(params, self.statics.nodes(), slots, &changed_tiles);
 
         self.shuffled.sort_unstable();
         self.shuffled.dedup();
@@ -155,12 +150,11 @@ impl HostCopy {
                     patches.push(PATCH_OPTIONAL_STATES, place, found.links);
                 }
                 if properties.flags & SURFACED != 0 {
-                    let side = found.body.one_way.as_dvec2().normalize_or_zero().as_vec2();
-                    patches.push(
-                        PATCH_OPTIONAL_STATES,
-                        slot * size_of::<OptionalState>(),
-                        [side.x, side.y, found.body.surface_speed],
-                    );
+                    let side = direction_of(found.body.one_way);
+                    let (mut words, place) =
+                        ([found.body.surface_speed; DIMENSIONS + 1], slot * size_of::<OptionalState>());
+                    side.write_to_slice(&mut words);
+                    patches.push(PATCH_OPTIONAL_STATES, place, words);
                 }
             } else if newly_edited || changed & EDIT_CLEARED != 0 {
                 let place = slot * size_of::<Properties>() + offset_of!(Properties, flags);

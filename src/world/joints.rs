@@ -2,17 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glam::Vec2;
-
 use super::slots::Home;
 use super::{Pending, World};
 use crate::backend::{Answer, Read};
 use crate::dynamics::{Connection, Placement};
 use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES};
+use crate::space::{Orientation, Vector};
 use crate::{BodyId, Error, Joint, JointEdit, JointId, JointState, Result};
 
-/// Bodies' positions and angles.
-type Poses = HashMap<BodyId, (Vec2, f32)>;
+/// Bodies' positions and orientations.
+type Poses = HashMap<BodyId, (Vector, Orientation)>;
 
 impl World {
     /// Adds a joint, and wakes its bodies. Unless it is [`local`](Joint::local), this reads where they are, which waits
@@ -114,8 +113,8 @@ impl World {
         let (known, stepped): (Vec<_>, Vec<_>) = bodies.into_iter().partition(is_known);
         let states = if stepped.is_empty() { Vec::new() } else { self.states_of(&stepped)? };
         let described = known.into_iter().map(|id| (id, &self.slots.all[id.slot()].body));
-        let read = stepped.into_iter().zip(states).map(|(id, state)| (id, (state.position, state.angle)));
-        Ok(described.map(|(id, body)| (id, (body.position, body.angle))).chain(read).collect())
+        let read = stepped.into_iter().zip(states).map(|(id, state)| (id, (state.position, state.turned_to())));
+        Ok(described.map(|(id, body)| (id, (body.position, body.orientation))).chain(read).collect())
     }
 }
 

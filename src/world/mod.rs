@@ -2,6 +2,7 @@
 
 mod bodies;
 mod builder;
+mod census;
 mod character;
 mod connections;
 mod contact_pair;
@@ -10,7 +11,7 @@ mod edit;
 mod features;
 mod force;
 mod host_copy;
-mod internal_edges;
+
 mod joints;
 mod links;
 mod motion;
@@ -27,6 +28,13 @@ mod spin;
 mod statics;
 mod time;
 mod warnings;
+
+#[cfg_attr(dim2, path = "dim2/contact_points.rs")]
+#[cfg_attr(dim3, path = "dim3/contact_points.rs")]
+mod contact_points;
+#[cfg(dim2)]
+#[path = "dim2/internal_edges.rs"]
+mod internal_edges;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -4,9 +4,8 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use glam::Vec2;
-
 use super::slots::{PROPERTIES, Slots, VELOCITY};
+use crate::space::{Narrow, Vector, Widen};
 use crate::{Body, Settings};
 
 /// The current phase of each oscillating slot.
@@ -30,18 +29,19 @@ impl Oscillators {
         for (&slot, phase) in &mut self.phases {
             let found = slots.change(slot, PROPERTIES | VELOCITY);
             let Some(oscillation) = found.body.oscillation else { continue };
-            let (amplitude, rate) = (oscillation.amplitude.as_dvec2(), TAU * f64::from(oscillation.frequency));
+            let (amplitude, rate) = (oscillation.amplitude.widened(), TAU * f64::from(oscillation.frequency));
             let next = *phase + rate * dt;
             let acceleration = amplitude * rate * (next.cos() - phase.cos()) / dt;
             let mean_velocity = amplitude * (next.sin() - phase.sin()) / dt;
-            found.oscillation_acceleration = acceleration.as_vec2();
-            found.velocity_change = (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).as_vec2();
+            found.oscillation_acceleration = acceleration.narrowed();
+            found.velocity_change =
+                (mean_velocity - acceleration * dt * (substeps + 1.0) / (2.0 * substeps)).narrowed();
             *phase = next % TAU;
         }
     }
 
     /// How far a slot's oscillation takes it in the coming step, if it has one.
-    pub fn coming_swing(&self, slot: u32, body: &Body, dt: f32) -> Option<Vec2> {
+    pub fn coming_swing(&self, slot: u32, body: &Body, dt: f32) -> Option<Vector> {
         let (oscillation, &phase) = (body.oscillation?, self.phases.get(&slot)?);
         let next = phase + TAU * f64::from(oscillation.frequency) * f64::from(dt);
         Some(oscillation.amplitude * (next.sin() - phase.sin()) as f32)

@@ -2,14 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::Vec2;
-
 use super::World;
 use super::slots::{Centres, is_current, live_ids};
 use crate::backend::{Answer, Read, Task};
 use crate::events::Tracker;
-use crate::geometry::rotation_of;
 use crate::layout::Motion;
+use crate::space::{AngVector, Orientation, Vector, rotate};
 use crate::{Body, BodyId, Error, Event, Result, memory};
 
 /// A read that has been queued. Redeem it with [`World::try_take`] or [`World::wait_for`], or drop it.
@@ -21,37 +19,73 @@ pub struct Pending<T>(Arc<Mutex<Option<T>>>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {
-    /// Where its own origin is, which is the centre of a circle, a box or a capsule.
-    pub position: Vec2,
+    /// Where its own origin is, which is the centre of a circle, a sphere, a box or a capsule.
+    pub position: Vector,
     /// That before the last step. After a teleport or a spawn it equals `position`.
-    pub previous: Vec2,
+    pub previous: Vector,
     /// The velocity of its centre of mass.
-    pub velocity: Vec2,
+    pub velocity: Vector,
     /// The angle, in radians anticlockwise. It is not wrapped.
+    #[cfg(dim2)]
     pub angle: f32,
     /// The angle before the last step. After it has been set, and after a spawn, it equals `angle`.
+    #[cfg(dim2)]
     pub previous_angle: f32,
+    /// The orientation.
+    #[cfg(dim3)]
+    pub orientation: Orientation,
+    /// That before the last step. After it has been set, and after a spawn, it equals `orientation`.
+    #[cfg(dim3)]
+    pub previous_orientation: Orientation,
     /// The angular velocity.
-    pub omega: f32,
+    pub omega: AngVector,
 }
 
 impl State {
     /// `centre` is the point of the body's own frame that the motion is of.
-    fn of(motion: &Motion, centre: Vec2) -> Self {
-        let Motion { mut position, mut previous, velocity, angle, previous_angle, omega, .. } = *motion;
-        if centre != Vec2::ZERO {
-            let arm = motion.rotation.rotate(centre);
-            (position, previous) = (position - arm, previous - rotation_of(previous_angle - angle).rotate(arm));
+    fn of(motion: &Motion, centre: Vector) -> Self {
+        let Motion { mut position, mut previous, velocity, omega, .. } = *motion;
+        if centre != Vector::ZERO {
+            let arm = rotate(motion.rotation, centre);
+            (position, previous) = (position - arm, previous - rotate(motion.turn_back(1.0), arm));
         }
-        Self { position, previous, velocity, angle, previous_angle, omega }
+        Self {
+            position,
+            previous,
+            velocity,
+            #[cfg(dim2)]
+            angle: motion.angle,
+            #[cfg(dim2)]
+            previous_angle: motion.previous_angle,
+            #[cfg(dim3)]
+            orientation: motion.rotation,
+            #[cfg(dim3)]
+            previous_orientation: motion.last_turn().conjugate() * motion.rotation,
+            omega,
+        }
+    }
+
+    /// Its angle or its orientation.
+    pub(crate) fn turned_to(&self) -> Orientation {
+        #[cfg(dim2)]
+        return self.angle;
+        #[cfg(dim3)]
+        self.orientation
     }
 
     /// The position between the last two steps, for drawing. [`World::alpha`] gives the weight.
-    pub fn interpolated(&self, alpha: f32) -> Vec2 {
+    pub fn interpolated(&self, alpha: f32) -> Vector {
         self.previous + alpha * (self.position - self.previous)
     }
 
+    /// The orientation between the last two steps, likewise.
+    #[cfg(dim3)]
+    pub fn interpolated_orientation(&self, alpha: f32) -> Orientation {
+        self.previous_orientation.slerp(self.orientation, alpha)
+    }
+
     /// The angle between the last two steps, likewise.
+    #[cfg(dim2)]
     pub fn interpolated_angle(&self, alpha: f32) -> f32 {
         self.previous_angle + alpha * (self.angle - self.previous_angle)
     }
@@ -83,7 +117,7 @@ impl States {
 
 /// A body's description with its current motion. An oscillating body keeps the steady part of its velocity.
 fn current(mut body: Body, motion: &State, phase: Option<f64>) -> Body {
-    (body.position, body.angle, body.omega) = (motion.position, motion.angle, motion.omega);
+    (body.position, body.orientation, body.omega) = (motion.position, motion.turned_to(), motion.omega);
     match (&mut body.oscillation, phase) {
         (Some(oscillation), Some(phase)) => oscillation.phase = phase as f32,
         _ => body.velocity = motion.velocity,
@@ -129,22 +163,29 @@ impl World {
     }
 
     /// A body's position. On the GPU each call is a round trip; for many bodies use [`states`](Self::states).
-    pub fn position(&mut self, body: BodyId) -> Result<Vec2> {
+    pub fn position(&mut self, body: BodyId) -> Result<Vector> {
         Ok(self.state(body)?.position)
     }
 
     /// A body's velocity.
-    pub fn velocity(&mut self, body: BodyId) -> Result<Vec2> {
+    pub fn velocity(&mut self, body: BodyId) -> Result<Vector> {
         Ok(self.state(body)?.velocity)
     }
 
+    /// A body's orientation.
+    #[cfg(dim3)]
+    pub fn orientation(&mut self, body: BodyId) -> Result<Orientation> {
+        Ok(self.state(body)?.orientation)
+    }
+
     /// A body's angle.
+    #[cfg(dim2)]
     pub fn angle(&mut self, body: BodyId) -> Result<f32> {
         Ok(self.state(body)?.angle)
     }
 
     /// A body's angular velocity.
-    pub fn omega(&mut self, body: BodyId) -> Result<f32> {
+    pub fn omega(&mut self, body: BodyId) -> Result<AngVector> {
         Ok(self.state(body)?.omega)
     }
 

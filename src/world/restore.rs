@@ -3,21 +3,19 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use super::World;
 use super::force::Force;
 use super::slots::{HOME, PROPERTIES, Slot, is_live, live_ids};
 use crate::backend::{History, Patches, Task};
 use crate::events::Tracker;
-use crate::geometry::rotation_of;
 use crate::layout::{
     ASLEEP, Extent, Motion, OptionalState, PATCH_MOTIONS, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES, Properties,
 };
 use crate::snapshot::base::{StoredEvent, name_breaks, open_pair};
 use crate::snapshot::shapes::ShapeReader;
 use crate::snapshot::sleep::SlotSleep;
-use crate::{Body, Error, Kind, Result, Snapshot, memory};
+use crate::space::{Vector, rotate, rotation_of};
+use crate::{Body, Error, Kind, Result, Shape, Snapshot, memory};
 
 /// Slots to a job, so that its patches fit any device's binding.
 const SLOTS_PER_JOB: usize = 1 << 18;
@@ -61,7 +59,7 @@ impl World {
         shapes: &ShapeReader,
     ) {
         let slots = &mut self.slots;
-        slots.all.resize(base.generations.len(), Slot::new(Body::circle(1.0), 0));
+        slots.all.resize(base.generations.len(), Slot::new(Body::new(Shape::ball(1.0)), 0));
         slots.generations = Arc::new(base.generations.clone());
         (slots.free, slots.pending_free, slots.live) =
             (base.free.clone(), base.pending_free.clone(), base.bodies.len());
@@ -93,8 +91,8 @@ impl World {
             slots.admit(id.slot());
             // What is stored is its centre.
             let (body, centre) = (&mut slots.all[id.slot()].body, slots.centres.of(id.slot()));
-            if centre != Vec2::ZERO {
-                body.position -= rotation_of(body.angle).rotate(centre);
+            if centre != Vector::ZERO {
+                body.position -= rotate(rotation_of(body.orientation), centre);
             }
             self.forced.extend(slots.all[id.slot()].is_forced().then_some(id.slot));
         }

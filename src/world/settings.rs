@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use super::World;
 use super::slots::{HOME, Home, PROPERTIES, live_ids};
+use crate::space::Vector;
 use crate::{BodyId, LayerNames, Result, Settings};
 
 /// The default passes a substep with links, turning boxes or steering. Chains, stacks and crowds need stiffer contacts than
@@ -56,7 +55,7 @@ impl World {
     }
 
     /// Changes gravity, from the next step on.
-    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<()> {
+    pub fn set_gravity(&mut self, gravity: Vector) -> Result<()> {
         self.set_settings(self.settings.clone().gravity(gravity))
     }
 

@@ -1,12 +1,12 @@
-//! The host's map of the backend's array of shapes. Each polygon, chain or compound is there once, while it is in use.
+//! The host's map of the backend's array of shapes. Each polygon, chain, mesh or compound is there once, while it is in use.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::World;
 use crate::backend::Patches;
-use crate::geometry::Baked;
-use crate::layout::{PATCH_SHAPES, SHAPE_CAPSULE, SHAPE_CHAIN, SHAPE_PARTS, ShapeVector};
+use crate::geometry::{Baked, Form};
+use crate::layout::{PATCH_SHAPES, SHAPE_CAPSULE, SHAPE_CHAIN, SHAPE_MOVING_BOX, SHAPE_PARTS, ShapeVector};
 use crate::{Error, GeometryId, Result, Shape};
 
 /// One thread writes a patch, so a long chain takes many.
@@ -28,9 +28,10 @@ pub(super) struct Shapes {
     unsent: HashSet<GeometryId>,
 }
 
-/// Room comes in powers of two, so that what one shape leaves fits another.
+/// Room comes in powers of two, so that what one shape leaves fits another. A large one cannot spare so much.
 fn room_for(baked: &Baked) -> u32 {
-    baked.vectors.len().next_power_of_two() as u32
+    let length = baked.vectors.len();
+    length.next_power_of_two().min(length.next_multiple_of(1 << 16)) as u32
 }
 
 impl Shapes {
@@ -68,10 +69,11 @@ impl Shapes {
     /// The `SHAPE_*` bits of a shape that is in use.
     pub fn word_of(&self, shape: Shape) -> u32 {
         let word = |entry: &Entry| SHAPE_PARTS | (SHAPE_CHAIN * u32::from(entry.baked.is_chain())) | entry.place;
-        match shape {
-            Shape::Circle { .. } | Shape::Rect { .. } => 0,
-            Shape::Capsule { .. } => SHAPE_CAPSULE,
-            Shape::Shared(id) => self.entries.get(&id).map_or(0, word),
+        match shape.form() {
+            Form::Ball(_) => 0,
+            Form::Box(_) => SHAPE_MOVING_BOX,
+            Form::Capsule(..) => SHAPE_CAPSULE,
+            Form::Shared(id) => self.entries.get(&id).map_or(0, word),
         }
     }
 
@@ -110,7 +112,9 @@ impl World {
         let [bytes, limit] =
             [needed, self.engine.get().max_shape_vectors()].map(|n| (n * size_of::<ShapeVector>()) as u64);
         if bytes > limit {
-            return Err(Error::Limit { what: "bytes of polygons, chains and compounds", needed: bytes, limit });
+            let what =
+                if cfg!(dim3) { "bytes of meshes and compounds" } else { "bytes of polygons, chains and compounds" };
+            return Err(Error::Limit { what, needed: bytes, limit });
         }
         self.engine.get_mut().reserve_shapes(needed)
     }

@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
-
+use super::census::Census;
 use super::force::Force;
 use super::shapes::Shapes;
-use super::spin::{Census, Spin};
+use super::spin::Spin;
+use crate::geometry::Form;
 use crate::layout::{
-    ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR, STATIC,
-    SURFACED, Steering,
+    ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR,
+    SHAPE_MOVING_BOX, STATIC, SURFACED, Steering,
 };
-use crate::range::bounded;
+use crate::range::{bounded, bounded_spin};
+use crate::space::{AngVector, DIMENSIONS, NO_SPIN, Vector};
 use crate::tuning::HUGE;
-use crate::{Body, BodyId, Error, Kind, Result, Settings, Shape};
+use crate::{Body, BodyId, Error, Kind, Result, Settings};
 
 // Bits of `Slot::changed`.
 pub(super) const PROPERTIES: u16 = 1;
 pub(super) const POSITION: u16 = 1 << 1;
-pub(super) const VELOCITY_X: u16 = 1 << 2;
-pub(super) const VELOCITY_Y: u16 = 1 << 5;
-pub(super) const VELOCITY: u16 = VELOCITY_X | VELOCITY_Y;
+/// Each further axis has the next bit.
+pub(super) const VELOCITY_X: u16 = 1 << 10;
+pub(super) const VELOCITY: u16 = ((1 << DIMENSIONS) - 1) * VELOCITY_X;
 pub(super) const VELOCITY_CHANGE: u16 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u16 = 1 << 4;
@@ -59,14 +60,14 @@ pub(super) struct Slot {
     /// It has been edited since the last step, in a world that sleeps.
     pub edited: bool,
     /// From impulses.
-    pub velocity_change: Vec2,
+    pub velocity_change: Vector,
     /// For the coming step alone.
-    pub oscillation_acceleration: Vec2,
-    pub force: Force<Vec2>,
-    pub torque: Force<f32>,
+    pub oscillation_acceleration: Vector,
+    pub force: Force<Vector>,
+    pub torque: Force<AngVector>,
     pub spin: Spin,
     /// The point of its own frame whose position the backend has.
-    pub sent_centre: Vec2,
+    pub sent_centre: Vector,
     /// The step count when it was added.
     pub born: u64,
 }
@@ -84,14 +85,19 @@ impl Slot {
             passing_links: 0,
             motors: 0,
             edited: false,
-            velocity_change: Vec2::ZERO,
-            oscillation_acceleration: Vec2::ZERO,
+            velocity_change: Vector::ZERO,
+            oscillation_acceleration: Vector::ZERO,
             force: Force::None,
             torque: Force::None,
             spin: Spin::default(),
-            sent_centre: Vec2::ZERO,
+            sent_centre: Vector::ZERO,
             born,
         }
+    }
+
+    /// Whether it may cover the faces of its like, once it is in the tree.
+    pub fn is_tile(&self) -> bool {
+        cfg!(dim2) && matches!(self.body.shape.form(), Form::Box(_)) && !self.body.sensor && !self.is_turned()
     }
 
     pub fn is_forced(&self) -> bool {
@@ -104,7 +110,7 @@ impl Slot {
 
     /// Whether a motor or its steering may move it more slowly than a body at rest does.
     fn is_driven(&self) -> bool {
-        self.motors > 0 || (self.body.max_acceleration > 0.0 && self.body.target_velocity != Vec2::ZERO)
+        self.motors > 0 || (self.body.max_acceleration > 0.0 && self.body.target_velocity != Vector::ZERO)
     }
 
     /// The backend's form of its steering, beside these properties.
@@ -126,7 +132,7 @@ impl Slot {
         let (body, kind) = (&self.body, self.body.get_kind());
         let flags = [
             (ALIVE, true),
-            (CIRCLE, matches!(body.shape, Shape::Circle { .. })),
+            (CIRCLE, body.shape.is_ball()),
             (DYNAMIC, kind == Kind::Dynamic),
             (STATIC, kind == Kind::Static),
             (SENSOR, body.sensor),
@@ -134,7 +140,7 @@ impl Slot {
             (LISTENS, body.listens),
             (LIMITED, body.damping > 0.0 || body.angular_damping > 0.0 || body.max_speed.is_some()),
             (LINKED, self.first_end != 0),
-            (SURFACED, body.one_way != Vec2::ZERO || body.surface_speed != 0.0),
+            (SURFACED, body.one_way != Vector::ZERO || body.surface_speed != 0.0),
             (
                 RESTLESS,
                 self.edited
@@ -159,9 +165,9 @@ impl Slot {
             |damping: f32| if dynamic && damping > 0.0 { (-damping * settings.substep()).exp() } else { 1.0 };
         let (inv_unit_inertia, angular_acceleration) = if body.can_turn(settings) {
             let inertia = body.get_inertia();
-            (body.get_mass() / inertia, bounded(self.torque.sum() / inertia))
+            (body.get_mass() / inertia, bounded_spin(self.torque.sum() / inertia))
         } else {
-            (0.0, 0.0)
+            (0.0, NO_SPIN)
         };
         Properties {
             half: body.shape.half_about(body.centre()),
@@ -173,7 +179,10 @@ impl Slot {
             layer: body.layer,
             mask: body.mask,
             static_for: body.static_for,
-            shape: shapes.word_of(body.shape) | u32::from(self.internal_edges),
+            shape: shapes.word_of(body.shape) & !(SHAPE_MOVING_BOX * u32::from(self.home == Home::Tree))
+                | u32::from(self.internal_edges),
+            #[cfg(dim3)]
+            anisotropy: body.shape.anisotropy()[0],
             first_joint_end: self.first_end,
             inv_mass,
             friction_root: body.friction.sqrt(),
@@ -207,18 +216,18 @@ pub(super) fn is_current(generations: &[u32], id: BodyId) -> bool {
 
 /// Each body's centre in its own frame, as far as the last that is off its origin. Reads in flight share it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Centres(Arc<Vec<Vec2>>);
+pub(super) struct Centres(Arc<Vec<Vector>>);
 
 impl Centres {
     #[inline]
-    pub fn of(&self, slot: usize) -> Vec2 {
+    pub fn of(&self, slot: usize) -> Vector {
         self.0.get(slot).copied().unwrap_or_default()
     }
 
-    pub fn set(&mut self, slot: usize, centre: Vec2) {
+    pub fn set(&mut self, slot: usize, centre: Vector) {
         if self.of(slot) != centre {
             let all = Arc::make_mut(&mut self.0);
-            all.resize(all.len().max(slot + 1), Vec2::ZERO);
+            all.resize(all.len().max(slot + 1), Vector::ZERO);
             all[slot] = centre;
         }
     }
@@ -267,7 +276,7 @@ impl Slots {
 
     pub fn insert(&mut self, mut body: Body, step: u64) -> BodyId {
         if body.get_kind() == Kind::Static {
-            (body.velocity, body.omega) = (Vec2::ZERO, 0.0);
+            (body.velocity, body.omega) = (Vector::ZERO, NO_SPIN);
         }
         let generations = Arc::make_mut(&mut self.generations);
         let slot = self.free.pop().unwrap_or_else(|| {

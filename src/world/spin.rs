@@ -1,18 +1,13 @@
-//! What the host knows of each body's angle without a read, and the counts that follow from it.
-//!
-//! The counts choose the solver's features and passes, so they are of the world as it is now, and a snapshot has all
-//! that they follow from.
-
-use glam::Vec2;
+//! What the host knows of each body's orientation without a read.
 
 use super::slots::{ANGLE, HOME, Home, OMEGA, PROPERTIES, Slot, Slots, is_live};
-use crate::geometry::rotation_of;
-use crate::{Body, Edit, Kind, Settings, Shape};
+use crate::space::{AngVector, NO_SPIN, Narrow, UPRIGHT, Vector, Widen, rotation_of};
+use crate::{Body, Edit, Kind, Settings};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Spin {
-    /// From angular impulses.
-    pub omega_change: f32,
+    /// From angular impulses, over the inertia. In 3D that is the mean.
+    pub omega_change: AngVector,
     /// Steps had changed its angle by `checked`, so the description's is out of date.
     pub drifted: bool,
     /// It is kinematic, with the omega that it had as a dynamic body.
@@ -21,55 +16,15 @@ pub(super) struct Spin {
     pub checked: u64,
 }
 
-/// Numbers of live bodies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Census {
-    /// Those that torques turn once rotation is on, and those among them that are no circles.
-    pub free: usize,
-    pub free_boxes: usize,
-    /// Those that have, or may have, an angle or an omega.
-    pub turned: usize,
-    /// Those with rolling friction.
-    pub rolling: usize,
-    /// Those that are neither circles nor boxes.
-    pub with_hulls: usize,
-    /// Those that are dynamic and steer.
-    pub steered: usize,
-}
-
-impl Census {
-    fn count(&mut self, slot: &Slot, change: isize) {
-        let (free, is_box) = (slot.body.is_free_to_turn(), !matches!(slot.body.shape, Shape::Circle { .. }));
-        for (count, holds) in [
-            (&mut self.free, free),
-            (&mut self.free_boxes, free && is_box),
-            (&mut self.turned, slot.is_turned()),
-            (&mut self.rolling, slot.body.get_rolling_friction() > 0.0),
-            (&mut self.with_hulls, slot.body.shape.has_hulls()),
-            (&mut self.steered, slot.body.max_acceleration > 0.0 && slot.body.get_kind() == Kind::Dynamic),
-        ] {
-            *count = count.wrapping_add_signed(change * isize::from(holds));
-        }
-    }
-
-    pub fn add(&mut self, slot: &Slot) {
-        self.count(slot, 1);
-    }
-
-    pub fn remove(&mut self, slot: &Slot) {
-        self.count(slot, -1);
-    }
-}
-
 impl Slot {
     /// Whether it has, or may have, an angle or an omega, apart from what it gets by being able to turn.
     pub fn is_turned(&self) -> bool {
-        self.body.angle != 0.0 || self.body.omega != 0.0 || self.spin.drifted || self.spin.coasting
+        self.body.orientation != UPRIGHT || self.body.omega != NO_SPIN || self.spin.drifted || self.spin.coasting
     }
 
     /// Whether a step may change its angle.
     fn is_turning(&self, settings: &Settings) -> bool {
-        self.body.can_turn(settings) || self.body.omega != 0.0 || self.spin.coasting
+        self.body.can_turn(settings) || self.body.omega != NO_SPIN || self.spin.coasting
     }
 
     /// Whether steps have changed its angle since that was last set.
@@ -88,18 +43,18 @@ impl Slot {
     }
 
     /// The centre and half extents of a box that holds a static.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
-        let Body { shape, position, angle, .. } = self.body;
+    pub fn bounds(&self) -> (Vector, Vector) {
+        let Body { shape, position, orientation, .. } = self.body;
         if self.spin.drifted {
-            return (position, Vec2::splat(shape.bounding_radius()));
+            return (position, Vector::splat(shape.bounding_radius()));
         }
-        let bounds = shape.turned_bounds(rotation_of(angle));
-        let centre = (position.as_dvec2() + bounds.centre()).as_vec2();
-        (centre, bounds.half_about(centre.as_dvec2() - position.as_dvec2()).as_vec2())
+        let bounds = shape.turned_bounds(rotation_of(orientation));
+        let centre = (position.widened() + bounds.centre()).narrowed();
+        (centre, bounds.half_about(centre.widened() - position.widened()).narrowed())
     }
 
-    fn set_omega(&mut self, omega: f32) {
-        (self.body.omega, self.spin.omega_change, self.spin.coasting) = (omega, 0.0, false);
+    fn set_omega(&mut self, omega: AngVector) {
+        (self.body.omega, self.spin.omega_change, self.spin.coasting) = (omega, NO_SPIN, false);
         self.changed |= OMEGA;
     }
 }
@@ -115,7 +70,7 @@ impl Slots {
         (found.spin.drifted, found.spin.checked) = (found.has_drifted(before, clock), clock);
         change(found);
         if could_spin && !found.body.can_spin(after) {
-            found.set_omega(0.0);
+            found.set_omega(NO_SPIN);
         }
         found.spin.coasting |= could_turn && found.body.get_kind() == Kind::Kinematic;
         if found.reach(after) != reach {
@@ -130,7 +85,7 @@ impl Slots {
         self.turn(slot, [settings; 2], |found| {
             found.body = edit.describe(&found.body, settings);
             match edit {
-                Edit::Angle(_) => {
+                _ if edit.orientation().is_some() => {
                     found.spin.drifted = false;
                     found.changed |= if found.home == Home::Tree { ANGLE | HOME } else { ANGLE };
                 }

@@ -4,9 +4,8 @@
 //! at the end, which swallows the small trees before it; removed ones leave an empty leaf. So an edit costs a
 //! logarithm, amortised, and statics that did not change cost nothing.
 
-use glam::Vec2;
-
 use crate::layout::{NONE, Node};
+use crate::space::Vector;
 use crate::tuning::ROUNDING;
 
 #[derive(Default)]
@@ -27,7 +26,7 @@ impl Statics {
     }
 
     /// Takes effect at the next `rebuild`.
-    pub fn insert(&mut self, slot: u32, centre: Vec2, half: Vec2) {
+    pub fn insert(&mut self, slot: u32, centre: Vector, half: Vector) {
         self.added.push(Node { centre, half, skip: 0, slot });
     }
 
@@ -69,8 +68,8 @@ impl Statics {
             self.leaves[slot] = index as u32;
             return self.nodes.push(Node { skip, ..*leaf });
         }
-        let around = |half: fn(&Node) -> Vec2| {
-            leaves.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), leaf| {
+        let around = |half: fn(&Node) -> Vector| {
+            leaves.iter().fold((Vector::MAX, Vector::MIN), |(low, high), leaf| {
                 (low.min(leaf.centre - half(leaf)), high.max(leaf.centre + half(leaf)))
             })
         };
@@ -78,7 +77,7 @@ impl Statics {
         let slack = 2.0 * ROUNDING * low.abs().max(high.abs());
         self.nodes.push(Node { centre: 0.5 * (low + high), half: 0.5 * (high - low) + slack, skip, slot: NONE });
 
-        let (low, high) = around(|_| Vec2::ZERO);
+        let (low, high) = around(|_| Vector::ZERO);
         let (axis, middle) = ((high - low).max_position(), leaves.len() / 2);
         leaves.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
         let (left, right) = leaves.split_at_mut(middle);
@@ -94,13 +93,13 @@ mod tests {
     #[test]
     fn moving_one_static_among_many_rewrites_a_few_nodes() {
         let mut statics = Statics::default();
-        (0..10_000).for_each(|slot| statics.insert(slot, Vec2::splat(slot as f32), Vec2::ONE));
+        (0..10_000).for_each(|slot| statics.insert(slot, Vector::splat(slot as f32), Vector::ONE));
         assert_eq!(statics.rebuild().count(), 19_999);
         assert_eq!(statics.rebuild().count(), 0);
         let mut rewritten = 0;
         for slot in 0..100 {
             statics.remove(slot);
-            statics.insert(slot, Vec2::ZERO, Vec2::ONE);
+            statics.insert(slot, Vector::ZERO, Vector::ONE);
             rewritten += statics.rebuild().count();
         }
         assert!(rewritten < 2_000, "{rewritten} nodes");

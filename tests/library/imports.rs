@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module imports only those before it.
-const MODULES: &str = "wgsl layout tuning handles error range memory whole_file layers settings geometry dynamics \
+const MODULES: &str = "space wgsl layout tuning handles error range memory whole_file layers settings geometry dynamics \
     events hook backend cpu gpu snapshot world interop scene picture";
 /// The same, within `cpu`.
 const CPU_MODULES: &str =

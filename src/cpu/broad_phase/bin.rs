@@ -1,16 +1,15 @@
 //! Sorts the movers by grid cell. Reads: movers, properties, motions. Writes: starts, proxies, states, levels.
 
-use glam::Vec2;
 use rayon::prelude::*;
 
 use super::grid;
 use super::region::{margin_for, region_of};
 use crate::cpu::arrays::{Arrays, CHUNK, Level, resize_with_slack};
-use crate::cpu::math::dimension::upright_half;
 use crate::cpu::math::motion::{acceleration_of, free_travel, greatest_turn, reach_of_turns, starting_twist};
 use crate::cpu::math::real::Order;
 use crate::cpu::narrow_phase::collider::STILL;
 use crate::layout::{BODY_FLAGS, CIRCLE, DYNAMIC, LEVELS, Motion, Params, Properties, Proxy, RESTLESS, State};
+use crate::space::{NO_SPIN, Vector, upright_half};
 use crate::tuning::HUGE;
 
 /// Where a mover goes.
@@ -23,12 +22,12 @@ pub(crate) struct Place {
 /// Each level's greatest reach, and the box around every mover's centre.
 struct Census {
     reaches: [f32; LEVELS as usize],
-    low: Vec2,
-    high: Vec2,
+    low: Vector,
+    high: Vector,
 }
 
 impl Census {
-    const EMPTY: Self = Self { reaches: [0.0; LEVELS as usize], low: Vec2::splat(HUGE), high: Vec2::splat(-HUGE) };
+    const EMPTY: Self = Self { reaches: [0.0; LEVELS as usize], low: Vector::splat(HUGE), high: Vector::splat(-HUGE) };
 
     fn joined(self, other: Self) -> Self {
         let reaches = std::array::from_fn(|level| self.reaches[level].max(other.reaches[level]));
@@ -58,6 +57,8 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         inv_unit_inertia: body.inv_unit_inertia,
         rolling_friction: body.rolling_friction,
         angular_acceleration: body.angular_acceleration,
+        #[cfg(dim3)]
+        unused: 0,
     };
     proxy.margin = margin_for(params, &proxy);
     if body.flags & CIRCLE == 0 {
@@ -65,7 +66,7 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         let arc = greatest_turn(params, body, twist) * body.half.length();
         proxy.margin += arc.min(reach_of_turns(body, proxy.half)).max(0.0);
     }
-    if body.flags & DYNAMIC == 0 && (proxy.travel != Vec2::ZERO || twist.angular != 0.0) {
+    if body.flags & DYNAMIC == 0 && (proxy.travel != Vector::ZERO || twist.angular != NO_SPIN) {
         proxy.flags |= RESTLESS;
     }
     (proxy, State { offset: motion.remainder, ..STILL.with_twist(twist) })

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use crate::cpu::arrays::CHUNK;
-use crate::cpu::math::dimension::Vector;
-use crate::layout::JointEnd;
+use crate::cpu::math::dimension::InvInertia;
+use crate::layout::{JointEnd, Turn};
+use crate::space::{Each, JOINT_ROWS, Vector};
 
 /// A joint's end during a step, with what the solve needs of the joint.
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ impl Ends {
 }
 
 /// A number for each of a generic joint's rows.
-pub(crate) type PerRow = Vec3;
+pub(crate) type PerRow = Each<f32, JOINT_ROWS>;
 
 /// Where a joint's parts are, along the world's axes.
 #[derive(Clone, Copy, Default)]
@@ -61,7 +62,13 @@ pub(crate) struct JointPose {
     /// From the second of those points to the first.
     pub gap: Vector,
     pub axis: Vector,
-    pub turn: f32,
+    /// How the first body has turned from where the joint's position is 0.
+    pub turn: Turn,
+    /// A unit vector across the axis, and a position from which a hinge's is less than half a circle.
+    #[cfg(dim3)]
+    pub across: Vector,
+    #[cfg(dim3)]
+    pub near: f32,
 }
 
 /// What stays the same for a generic joint through a step.
@@ -69,7 +76,7 @@ pub(crate) struct JointPose {
 pub(crate) struct JointSetup {
     /// At the start of the step. Its gap is that between the bodies' origins.
     pub start: JointPose,
-    pub inv_unit_inertias: Vec2,
+    pub inv_unit_inertias: [InvInertia; 2],
     pub flags: u32,
     /// The length that its tolerances are measured in.
     pub size: f32,
@@ -99,4 +106,6 @@ pub(crate) struct GenericEnd {
     pub drift: PerRow,
     /// The stiffness that its load gives it, times h², as far as that may not stay explicit.
     pub sway: PerRow,
+    /// Its position in the last substep.
+    pub reached: f32,
 }

@@ -6,14 +6,15 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::joint_list::Ends;
 use super::pairs::{Found, Side};
-use super::table::{Column, LANES, Names, Table};
+use super::table::{Column, Columns, LANES, Names, Table};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{IN_SMALL_ISLAND, NONE, PARTNER_HULLS, Params};
+use crate::space::{DIMENSIONS, SPIN_AXES};
+
+use rayon::prelude::*;
 
 /// Longer lists are not told apart in making packs.
 const SHORT_LIST: usize = 15;
@@ -40,7 +41,8 @@ pub(crate) struct Pack {
     pub corner: Column,
     pub inv_mass: Column,
     pub inv_unit_inertia: Column,
-    pub acceleration: [Column; 3],
+    pub acceleration: Columns<DIMENSIONS>,
+    pub angular_acceleration: Columns<SPIN_AXES>,
 }
 
 impl Pack {

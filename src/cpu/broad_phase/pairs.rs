@@ -5,20 +5,20 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::filter::{interact, senses, stirs};
 use super::region::{Region, region_of, regions_meet};
 use super::split::split;
 use super::{grid, tree};
 use crate::backend::MAX_PAIRS;
 use crate::cpu::arrays::{Arrays, CHUNK};
-use crate::cpu::math::real::{Real, VectorOps};
+use crate::cpu::math::real::Real;
 use crate::layout::{
     ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME,
     PARTNER_PASSIVE, PARTNER_STATIC, Params, Properties, SENSOR, SHAPE_HULLS, SLEEPS, STATIC,
 };
 use crate::{Error, Result, memory};
+
+use rayon::prelude::*;
 
 /// What a step takes for each pair, and what listening to it adds.
 const BYTES_PER_PAIR: usize = 290;
@@ -211,9 +211,9 @@ impl Found {
 
 /// The corners of the box in which a region looks for the centres of a level's movers.
 #[inline(always)]
-pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32) -> (R::Vec2, R::Vec2) {
+pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32) -> (R::Vector, R::Vector) {
     let (reach, margin) = (region.reach(), region.margin);
-    let around = R::vec2(reach.x() + level_reach + margin, reach.y() + level_reach + margin);
+    let around = reach + margin.constant(level_reach).on_each_axis() + margin.on_each_axis();
     (region.centre() - around, region.centre() + around)
 }
 

@@ -1,14 +1,14 @@
 //! Splits a pair of bodies with hulls into the pairs of their parts that could touch within the step.
 
 use super::region::{Region, region_of, regions_meet};
-use crate::cpu::math::dimension::Vector;
 use crate::cpu::math::motion::{greatest_turn, starting_twist};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::narrow_phase::collider::Scene;
-use crate::cpu::narrow_phase::hull::{Placed, ROOT};
 use crate::cpu::narrow_phase::hull_distance::separation_of_hulls;
 use crate::cpu::narrow_phase::hull_pair::is_major;
+use crate::cpu::narrow_phase::placed::{Placed, ROOT};
 use crate::layout::{CIRCLE, Node, PART_BITS, PARTNER_INDEX, PARTNER_STATIC, Params, SHAPE_CHAIN, SHAPE_PARTS};
+use crate::space::Vector;
 
 /// A shape, with its path and the margin around that.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl<'a> Swept<'a> {
         let (body, motion) = (&scene.properties[slot as usize], &scene.motions[slot as usize]);
         let shape = Placed::new(scene.shapes, body, motion.position, motion.rotation);
         if name & PARTNER_STATIC != 0 {
-            return Self { shape, travel: Vector::<f32>::ZERO, margin: 0.0 };
+            return Self { shape, travel: Vector::ZERO, margin: 0.0 };
         }
         let Region { travel, mut margin, .. } = region_of(&scene.proxies[(name & PARTNER_INDEX) as usize]);
         if body.flags & CIRCLE == 0 && body.shape & SHAPE_PARTS == 0 {
@@ -62,8 +62,8 @@ pub(crate) fn split(scene: &Scene, bodies: [(u32, u32); 2], mut take: impl FnMut
     major.visit_parts(params, &minor, |major_part, minor_part| {
         let (ours, theirs) = (major.shape.hull(major_part), minor.shape.hull(minor_part));
         let between = nearest_image(params, (major.shape.centre - minor.shape.centre) + (ours.arm - theirs.arm));
-        let apart = separation_of_hulls(&ours, &theirs, between, 0.0);
-        let closing = (-major.travel.dot(apart.normal)).max(0.0) + minor.travel.dot(apart.normal).max(0.0);
+        let apart = separation_of_hulls(&theirs, &ours, -between, 0.0);
+        let closing = major.travel.dot(apart.normal).max(0.0) + (-minor.travel.dot(apart.normal)).max(0.0);
         // Paths this long may meet through another periodic image.
         let reach = between.abs() + major.travel.abs() + minor.travel.abs();
         if apart.gap - closing <= major.margin + minor.margin || (reach * params.inv_period).max_element() >= 0.5 {

@@ -1,16 +1,29 @@
 //! A chunk's half contacts, eight to a row and field by field. What only some worlds need lies apart, and is empty in
 //! the others.
 
-use glam::vec2;
-
 use crate::cpu::arrays::{bytes_of, resize_with_slack};
-use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
+use crate::cpu::math::dimension::Spin;
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start, pole_in};
 use crate::cpu::narrow_phase::pair::Surface;
 use crate::layout::{HAS_HULLS, HAS_ROTATION, NONE, Params};
+use crate::space::{DIMENSIONS, Each, OTHER_POINTS, SPIN_AXES, SPIN_FRICTIONS, TANGENTS, each};
 
 pub(crate) const LANES: usize = 8;
 
 pub(crate) type Column<T = f32> = [T; LANES];
+pub(crate) type Columns<const N: usize> = Each<Column, N>;
+
+impl<const N: usize> Columns<N> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Each<f32, N> {
+        each!(k in N => self[k][lane])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, values: Each<f32, N>) {
+        self.0.iter_mut().zip(values.0).for_each(|(column, value)| column[lane] = value);
+    }
+}
 
 /// The partners of a row, and their slots. Both are `NONE` past the end of a list.
 #[derive(Clone)]
@@ -32,15 +45,15 @@ impl Default for Names {
 pub(crate) struct Row {
     pub flags: Column<u32>,
     pub first_impulse: Column,
-    pub friction_impulse: Column,
+    pub friction_impulse: Columns<TANGENTS>,
     pub mean_impulse: Column,
     pub total_normal: Column,
-    pub total_friction: Column,
+    pub total_friction: Columns<TANGENTS>,
     pub friction: Column,
     pub restitution: Column,
     pub size: Column,
     /// The rest saves the vector sweeps a look at the partner. This is from its origin to the body's.
-    pub apart: [Column; 2],
+    pub apart: Columns<DIMENSIONS>,
     /// The partner's radius if both are circles, and else 0.
     pub radius: Column,
 }
@@ -51,21 +64,21 @@ pub(crate) struct Row {
 pub(crate) struct Notes {
     pub body_flags: Column<u32>,
     pub inv_mass: Column,
-    pub normal: [Column; 2],
+    pub normal: Columns<DIMENSIONS>,
     pub gap: Column,
-    pub surface_speed: Column,
+    pub surface_speed: Columns<TANGENTS>,
     pub internal_edges: Column<u32>,
 }
 
 #[derive(Clone, Default)]
 #[repr(align(32))]
 pub(crate) struct Turning {
-    pub second_impulse: Column,
-    pub rolling_impulse: Column,
-    pub total_moment: Column,
+    pub other_impulses: Columns<OTHER_POINTS>,
+    pub rolling_impulse: Columns<SPIN_AXES>,
+    pub total_moment: Columns<SPIN_AXES>,
     /// The last two are for the vector sweeps. This is 0 for a partner that does not yield.
     pub inv_unit_inertia: Column,
-    pub rolling_arm: Column,
+    pub rolling_arms: Columns<SPIN_FRICTIONS>,
 }
 
 #[derive(Default)]
@@ -107,22 +120,30 @@ impl Table {
     #[inline(always)]
     pub fn get(&self, place: usize, lane: usize) -> HalfContact {
         let (names, row, notes) = (&self.names[place], &self.rows[place], &self.notes[place]);
-        let turning = |row: &Turning| [row.second_impulse[lane], row.rolling_impulse[lane], row.total_moment[lane]];
-        let [second, rolling, total_moment] = self.turning.get(place).map_or([0.0; 3], turning);
+        let turning =
+            |row: &Turning| (row.other_impulses.get(lane), row.rolling_impulse.get(lane), row.total_moment.get(lane));
+        let (others, rolling, total_moment) = self.turning.get(place).map(turning).unwrap_or_default();
+        let step = |steps: &Rows<Column>| Rows {
+            first: steps.first[lane],
+            others: steps.others.get(lane),
+            friction: steps.friction.get(lane),
+            rolling: steps.rolling.get(lane),
+        };
         HalfContact {
             partner: names.partner[lane],
             parts: self.parts_at(place, lane),
             flags: row.flags[lane],
-            impulse: Rows { first: row.first_impulse[lane], second, friction: row.friction_impulse[lane], rolling },
-            step: self.steps.get(place).map_or(Rows::default(), |steps| steps.map(|column| column[lane])),
+            impulse: Rows { first: row.first_impulse[lane], others, friction: row.friction_impulse.get(lane), rolling },
+            step: self.steps.get(place).map(step).unwrap_or_default(),
             mean_impulse: row.mean_impulse[lane],
             total_normal: row.total_normal[lane],
-            total_friction: row.total_friction[lane],
-            total_moment,
+            total_friction: row.total_friction.get(lane),
+            total_moment: Spin::of(total_moment),
             surface: Surface {
                 friction: row.friction[lane],
                 restitution: row.restitution[lane],
-                speed: notes.surface_speed[lane],
+                speed: notes.surface_speed.get(lane),
+                pole: pole_in(row.flags[lane]),
                 internal_edges: notes.internal_edges[lane],
             },
             start: Start {
@@ -130,7 +151,7 @@ impl Table {
                 body_flags: notes.body_flags[lane],
                 size: row.size[lane],
                 inv_mass: notes.inv_mass[lane],
-                normal: vec2(notes.normal[0][lane], notes.normal[1][lane]),
+                normal: notes.normal.get(lane).0.into(),
                 gap: notes.gap[lane],
             },
         }
@@ -141,15 +162,19 @@ impl Table {
     pub fn update(&mut self, place: usize, lane: usize, contact: &HalfContact) {
         let (row, &HalfContact { impulse, step, .. }) = (&mut self.rows[place], contact);
         (row.flags[lane], row.mean_impulse[lane]) = (contact.flags, contact.mean_impulse);
-        (row.first_impulse[lane], row.friction_impulse[lane]) = (impulse.first, impulse.friction);
-        (row.total_normal[lane], row.total_friction[lane]) = (contact.total_normal, contact.total_friction);
+        (row.first_impulse[lane], row.total_normal[lane]) = (impulse.first, contact.total_normal);
+        row.friction_impulse.set(lane, impulse.friction);
+        row.total_friction.set(lane, contact.total_friction);
         if let Some(row) = self.turning.get_mut(place) {
-            (row.second_impulse[lane], row.rolling_impulse[lane]) = (impulse.second, impulse.rolling);
-            row.total_moment[lane] = contact.total_moment;
+            row.other_impulses.set(lane, impulse.others);
+            row.rolling_impulse.set(lane, impulse.rolling);
+            row.total_moment.set(lane, contact.total_moment.parts());
         }
         if let Some(steps) = self.steps.get_mut(place) {
-            (steps.first[lane], steps.second[lane]) = (step.first, step.second);
-            (steps.friction[lane], steps.rolling[lane]) = (step.friction, step.rolling);
+            steps.first[lane] = step.first;
+            steps.others.set(lane, step.others);
+            steps.friction.set(lane, step.friction);
+            steps.rolling.set(lane, step.rolling);
         }
     }
 
@@ -158,11 +183,12 @@ impl Table {
     pub fn set(&mut self, place: usize, lane: usize, contact: &HalfContact) {
         self.update(place, lane, contact);
         let (row, notes) = (&mut self.rows[place], &mut self.notes[place]);
-        let Surface { friction, restitution, speed, internal_edges } = contact.surface;
+        let Surface { friction, restitution, speed, internal_edges, pole: _ } = contact.surface;
         let Start { partner_slot: _, body_flags, size, inv_mass, normal, gap } = contact.start;
         (row.friction[lane], row.restitution[lane], row.size[lane]) = (friction, restitution, size);
-        (notes.surface_speed[lane], notes.internal_edges[lane]) = (speed, internal_edges);
+        notes.internal_edges[lane] = internal_edges;
+        notes.surface_speed.set(lane, speed);
         (notes.body_flags[lane], notes.inv_mass[lane], notes.gap[lane]) = (body_flags, inv_mass, gap);
-        (notes.normal[0][lane], notes.normal[1][lane]) = (normal.x, normal.y);
+        notes.normal.set(lane, Each(normal.to_array()));
     }
 }

@@ -1,6 +1,7 @@
 //! Walks the tree of statics.
 
-use super::region::Region;
+use super::region::{Region, boxes_meet};
+use crate::cpu::math::dimension::across_path;
 use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{NONE, Node, Params};
 
@@ -9,11 +10,12 @@ use crate::layout::{NONE, Node, Params};
 fn reaches(params: &Params, region: &Region, node: &Node) -> bool {
     let between = nearest_image(params, (region.origin - node.centre) + 0.5 * region.travel);
     let reach = region.reach() + node.half;
-    if (between.x.abs() > reach.x) | (between.y.abs() > reach.y) {
+    if !boxes_meet::<f32>(between, reach) {
         return false;
     }
-    let width = (region.half + 2.0 * region.margin + node.half).dot(region.travel.perp().abs());
-    between.perp_dot(region.travel).abs() <= width || (reach * params.inv_period).max_element() >= 0.5
+    let axis = across_path(region.travel, between);
+    let width = (region.half + 2.0 * region.margin + node.half).dot(axis.abs()) + 0.5 * axis.dot(region.travel).abs();
+    between.dot(axis).abs() <= width || (reach * params.inv_period).max_element() >= 0.5
 }
 
 /// The slots of the statics that a region may meet.

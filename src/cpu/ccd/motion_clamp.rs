@@ -2,11 +2,12 @@
 //! velocity alone. Ordinary motion never reaches its limits.
 
 use super::swept_bound::share_within_bound;
-use crate::cpu::math::dimension::{Twist, Vector, swing, unrotate};
+use crate::cpu::math::dimension::{Twist, swing, unrotate};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::pair::ContactPair;
 use crate::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, SHAPE_PARTS, STATIC};
+use crate::space::{NO_SPIN, Vector, rotate};
 use crate::tuning::{CARRY_RATIO, FAST, GLANCE, HUGE, SINK, SINK_LIMIT};
 
 #[inline]
@@ -26,7 +27,7 @@ fn sinks(pair: &ContactPair, sink: f32, motion: Vector) -> (f32, Vector) {
             return (time, touch.normal);
         }
     }
-    (HUGE, Vector::<f32>::ZERO)
+    (HUGE, Vector::ZERO)
 }
 
 /// The share of a move that keeps the body on its side of a partner that yields.
@@ -34,7 +35,7 @@ fn share_before(h: f32, pair: &ContactPair, wanted: Twist) -> f32 {
     let (relative, fast, rotation) = (pair.relative(h, wanted), FAST * pair.size, pair.own.rotation);
     // The move of the body's point that is nearest to the partner's centre.
     let (arm, half) = pair.own_part();
-    let nearest = arm + rotation.rotate(unrotate(rotation, -pair.delta).clamp(-half, half));
+    let nearest = arm + rotate(rotation, unrotate(rotation, -pair.delta).clamp(-half, half));
     let step = wanted.linear + swing(wanted.angular, nearest);
     let mut share = 1.0f32;
     if relative.length() > fast {
@@ -57,15 +58,15 @@ fn slid_along(h: f32, pair: &ContactPair, step: Twist, carry: &mut Vector) -> Tw
     if time >= 1.0 {
         return step;
     }
-    let outward = pair.outline_turn(h).rotate(normal);
-    *carry += outward * (-pair.relative(h, Twist { linear: *carry, angular: 0.0 }).dot(normal)).max(0.0);
+    let outward = rotate(pair.outline_turn(h), normal);
+    *carry += outward * (-pair.relative(h, Twist { linear: *carry, angular: NO_SPIN }).dot(normal)).max(0.0);
     Twist { linear: step.linear - outward * relative.dot(normal) * (1.0 - time), ..step }
 }
 
 /// A move that ends where it would sink too deep into a partner that does not yield.
 fn stopped_at(h: f32, pair: &ContactPair, step: Twist) -> Twist {
     let relative = pair.relative(h, step);
-    let lost = pair.outline_turn(h).rotate(relative) * (1.0 - sinks(pair, SINK_LIMIT, relative).0).max(0.0);
+    let lost = rotate(pair.outline_turn(h), relative) * (1.0 - sinks(pair, SINK_LIMIT, relative).0).max(0.0);
     Twist { linear: step.linear - lost, ..step }
 }
 
@@ -84,7 +85,7 @@ pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struc
     }
     let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
     let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
-    let (in_order, mut carry) = (movers.chain(statics), Vector::<f32>::ZERO);
+    let (in_order, mut carry) = (movers.chain(statics), Vector::ZERO);
     let mut step = in_order.clone().fold(step * share, |step, pair| slid_along(h, pair, step, &mut carry));
     if own.proxy.flags & LINKED == 0 {
         // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.

@@ -3,16 +3,16 @@
 //!
 //! A mover's node is its index plus 1. Node 0 stands for all that stays awake, and the least node names an island.
 
-use glam::Vec2;
-
 use super::union_find::UnionFind;
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::filter::is_watched;
 use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::math::dimension::{Spin, turn_vector};
 use crate::layout::{
     ALIVE, ASLEEP, DYNAMIC, LIMITED, LINKED, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, PARTNER_STATIC, Params,
     Properties, Proxy, REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, State, WAKE_ALL,
 };
+use crate::space::{NO_SPIN, Vector};
 use crate::tuning::{LINKED_PATIENCE, ROUNDING, SLEEP_SPEED, SLEEP_TIME};
 
 /// Something that is not dynamic joins nothing, but while it is restless it keeps its partners awake.
@@ -24,7 +24,8 @@ fn node_of(flags: u32, index: u32) -> Option<u32> {
 fn is_at_rest(params: &Params, properties: &[Properties], own: &Proxy, state: &State) -> bool {
     let (speed, limit) = (state.velocity.length(), params.sleep_speed.min(SLEEP_SPEED * own.size));
     let stays = state.offset.length() < limit * params.dt + ROUNDING * own.origin.abs().max_element();
-    let rim_speed = state.omega.abs().max(state.turn.abs() / params.dt) * own.half.max_element();
+    let rim_speed =
+        state.omega.magnitude().max(turn_vector(state.turn).magnitude() / params.dt) * own.half.max_element();
     if own.flags & RESTLESS != 0 || params.has(WAKE_ALL) || speed.max(rim_speed) >= limit || !stays {
         return false;
     }
@@ -99,8 +100,9 @@ pub(crate) fn commit_sleep(
         if own.is_solved() && island != 0 {
             let (optional, motion) = (&mut optional_states[own.slot as usize], &mut motions[own.slot as usize]);
             (optional.island, optional.quiet, *kept) = (proxies[island as usize - 1].slot + 1, 0.0, None);
-            (motion.velocity, motion.previous) = (Vec2::ZERO, motion.position);
-            (motion.omega, motion.previous_angle) = (0.0, motion.angle);
+            (motion.velocity, motion.previous) = (Vector::ZERO, motion.position);
+            motion.omega = NO_SPIN;
+            motion.forget_turn();
             properties[own.slot as usize].flags |= ASLEEP;
             changes.push((REPORT_SLEPT, own.slot));
         }

@@ -1,13 +1,13 @@
 //! Decides who sleeps through this step. An island wakes whole, and before pairs are sought, so that a blow meets
 //! bodies that yield. Reads: optional states, history, joints. Rewrites: proxies, states.
 
-use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::filter::{ends_of, stirs};
 use crate::cpu::broad_phase::pairs::{self, Found, Purpose, Search};
 use crate::layout::{ASLEEP, DISTURBED, NONE, PARTNER_INDEX, Params, RESTLESS, STATIC, WAKE_ALL};
+use crate::space::{NO_SPIN, Vector};
 
 /// Whether a sleeper, or something that it touches or hangs on, has been edited.
 fn is_disturbed(params: &Params, arrays: &Arrays, slot: usize) -> bool {
@@ -60,8 +60,8 @@ pub(crate) fn wake(params: &Params, arrays: &mut Arrays, found: &mut Vec<Found>,
             {
                 own.flags &= !ASLEEP;
             } else {
-                (own.acceleration, state.velocity) = (Vec2::ZERO, Vec2::ZERO);
-                (own.angular_acceleration, state.omega) = (0.0, 0.0);
+                (own.acceleration, state.velocity) = (Vector::ZERO, Vector::ZERO);
+                (own.angular_acceleration, state.omega) = (NO_SPIN, NO_SPIN);
             }
         });
     if !woken.is_empty() {

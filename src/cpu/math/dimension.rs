@@ -1,20 +1,35 @@
 //! The types and products that differ between dimensions. The solver is written over these.
 
-use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
 use super::real::{Real, VectorOps};
+use crate::space::{Each, NO_SPIN, SPIN_AXES};
 use crate::tuning::SPEED_BOUND;
 
-pub(crate) type Vector<R = f32> = <R as Real>::Vec2;
-/// An angular velocity, a torque or a small turn.
-pub(crate) type AngVector<R = f32> = R;
-/// A body's mass over its inertia. Products of that and the inverse mass would overflow for tiny bodies.
-pub(crate) type InvInertia<R = f32> = R;
-/// A cosine and a sine.
-pub(crate) type Rotation<R = f32> = <R as Real>::Vec2;
+pub(crate) use super::angular::*;
 
-pub(crate) const UNTURNED: Rotation = glam::Vec2::X;
+pub(crate) type Vector<R = f32> = <R as Real>::Vector;
+
+/// What stands for 1 in the fractions of a packed normal.
+pub(crate) const NORMAL_UNIT: f32 = i16::MAX as f32;
+
+/// An angular velocity, a torque or a small turn.
+pub(crate) trait Spin: Copy {
+    type Number: Real;
+
+    fn parts(self) -> Each<Self::Number, SPIN_AXES>;
+    fn of(parts: Each<Self::Number, SPIN_AXES>) -> Self;
+
+    #[inline(always)]
+    fn inner(self, other: Self) -> Self::Number {
+        self.parts().dot(other.parts())
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self::Number {
+        if SPIN_AXES == 1 { self.parts()[0].abs() } else { self.inner(self).sqrt() }
+    }
+}
 
 /// A velocity, an impulse or a small move.
 #[derive(Clone, Copy)]
@@ -24,19 +39,26 @@ pub(crate) struct Twist<R: Real = f32> {
 }
 
 impl Twist {
-    pub const ZERO: Self = Self { linear: Vector::<f32>::ZERO, angular: 0.0 };
+    pub const ZERO: Self = Self { linear: Vector::<f32>::ZERO, angular: NO_SPIN };
 }
 
 impl<R: Real> Twist<R> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
-        self.linear.dot(other.linear) + self.angular * other.angular
+        self.linear.dot(other.linear) + self.angular.inner(other.angular)
     }
 
     /// Within the bound that keeps every product finite.
     #[inline(always)]
     pub fn bounded(self) -> Self {
-        Self { linear: bounded(self.linear), angular: self.angular.at_least(-SPEED_BOUND).at_most(SPEED_BOUND) }
+        Self { linear: bounded(self.linear), angular: Spin::of(self.angular.parts().clamped(SPEED_BOUND)) }
+    }
+
+    /// Zero, of the same type as a number.
+    #[inline(always)]
+    pub fn zero_like(number: R) -> Self {
+        let zero = number.constant(0.0);
+        Self { linear: zero.on_each_axis(), angular: Spin::of(Each::splat(zero)) }
     }
 }
 
@@ -78,41 +100,28 @@ impl<R: Real> InvMass<R> {
     /// The change of velocity that an impulse makes.
     #[inline(always)]
     pub fn response(self, impulse: Twist<R>) -> Twist<R> {
-        Twist { linear: impulse.linear * self.linear, angular: impulse.angular * self.linear * self.unit_inertia }
+        Twist { linear: impulse.linear * self.linear, angular: self.unit_inertia * (impulse.angular * self.linear) }
     }
 
     /// J M⁻¹ Jᵀ for a unit direction with this lever.
     #[inline(always)]
     pub fn compliance(self, lever: AngVector<R>) -> R {
-        self.linear * (lever * self.unit_inertia * lever + 1.0)
+        self.linear * ((self.unit_inertia * lever).inner(lever) + 1.0)
+    }
+
+    /// The same for a turn about a unit axis.
+    #[inline(always)]
+    pub fn spin_compliance(self, axis: AngVector<R>) -> R {
+        self.linear * (self.unit_inertia * axis).inner(axis)
     }
 }
 
 #[inline(always)]
-pub(crate) fn bounded<R: Real<Vec2 = V>, V: VectorOps<Real = R>>(vector: V) -> V {
-    R::vec2(
-        vector.x().at_least(-SPEED_BOUND).at_most(SPEED_BOUND),
-        vector.y().at_least(-SPEED_BOUND).at_most(SPEED_BOUND),
-    )
+pub(crate) fn bounded<R: Real<Vector = V>, V: VectorOps<Real = R>>(vector: V) -> V {
+    R::vector(vector.axes().clamped(SPEED_BOUND))
 }
 
-/// The moment of a vector at the end of an arm.
-#[inline(always)]
-pub(crate) fn moment<V: VectorOps>(arm: V, vector: V) -> AngVector<V::Real> {
-    arm.perp_dot(vector)
-}
-
-/// The velocity of the end of an arm that spins.
-#[inline(always)]
-pub(crate) fn swing(omega: AngVector, arm: Vector) -> Vector {
-    omega * arm.perp()
-}
-
-#[inline(always)]
-pub(crate) fn unrotate<V: VectorOps>(rotation: V, vector: V) -> V {
-    V::Real::vec2(rotation.dot(vector), rotation.perp_dot(vector))
-}
-
+/// 1 − x² / dₙ (1 − x² / dₙ₋₁ (…)). A sine is our own, since a GPU's may be off by 2⁻¹¹.
 #[inline(always)]
 fn series<R: Real>(x: R, divisors: [f32; 5]) -> R {
     let (one, mut sum) = (x.constant(1.0), x.constant(1.0));
@@ -122,36 +131,19 @@ fn series<R: Real>(x: R, divisors: [f32; 5]) -> R {
     sum
 }
 
-/// A rotation after a further turn. The series is our own, since a GPU's sine may be off by 2⁻¹¹.
+/// A turn by many radians is the same as one by less than half a circle.
 #[inline(always)]
-pub(crate) fn turned<R: Real>(rotation: Rotation<R>, turn: AngVector<R>) -> Rotation<R> {
-    let (turns, is_far, mut rest) = (!turn.equals(0.0), !turn.abs().below(3.0), turn);
-    if !R::any(turns) {
-        return rotation;
-    }
+pub(super) fn half_of_least_turn<R: Real>(turn: R) -> R {
+    let (is_far, mut rest) = (!turn.abs().below(3.0), turn);
     if R::any(is_far) {
-        rest = R::pick(is_far, turn - (turn / turn.constant(TAU)).round() * TAU, turn);
+        rest =
+            R::pick(is_far, turn - (turn / turn.constant(std::f32::consts::TAU)).round() * std::f32::consts::TAU, turn);
     }
-    let x = rest.at_least(-4.0).at_most(4.0) * 0.5;
-    let half = R::vec2(series(x, [90.0, 56.0, 30.0, 12.0, 2.0]), x * series(x, [110.0, 72.0, 42.0, 20.0, 6.0]));
-    R::pick_vec2(turns, rotation.rotate(half.rotate(half)), rotation)
+    rest.at_least(-4.0).at_most(4.0) * 0.5
 }
 
-/// Half the extent, along a unit axis, of a turned box.
+/// The cosine and sine of such a half.
 #[inline(always)]
-pub(crate) fn extent_along<V: VectorOps>(half: V, rotation: V, axis: V) -> V::Real {
-    unrotate(rotation, axis).abs().dot(half)
-}
-
-/// The half extents of the upright box around a turned one.
-#[inline(always)]
-pub(crate) fn upright_half(half: Vector, rotation: Rotation) -> Vector {
-    half.x * rotation.abs() + half.y * rotation.perp().abs()
-}
-
-#[test]
-fn turning_agrees_with_the_library_sine() {
-    for turn in (-700..700).map(|k| 0.01 * k as f32) {
-        assert!(turned(UNTURNED, turn).distance(glam::Vec2::from_angle(turn)) < 2e-6, "{turn}");
-    }
+pub(super) fn cosine_and_sine<R: Real>(x: R) -> [R; 2] {
+    [series(x, [90.0, 56.0, 30.0, 12.0, 2.0]), x * series(x, [110.0, 72.0, 42.0, 20.0, 6.0])]
 }

@@ -1,7 +1,8 @@
 //! A body's motion apart from its contacts.
 
-use super::dimension::{AngVector, Twist, Vector, bounded};
+use super::dimension::{Spin, Twist, bounded};
 use crate::layout::{DYNAMIC, LIMITED, Motion, Params, Properties, SHAPE_PARTS, STATIC};
+use crate::space::Vector;
 
 #[inline]
 pub(crate) fn under_top_speed(body: &Properties, velocity: Vector) -> Vector {
@@ -21,7 +22,7 @@ pub(crate) fn acceleration_of(params: &Params, body: &Properties, velocity: Vect
     if body.flags & DYNAMIC != 0 {
         return bounded(body.acceleration + params.gravity * body.gravity_scale);
     }
-    let acceleration = if body.flags & STATIC != 0 { Vector::<f32>::ZERO } else { bounded(body.acceleration) };
+    let acceleration = if body.flags & STATIC != 0 { Vector::ZERO } else { bounded(body.acceleration) };
     let reached = velocity + params.dt * acceleration;
     if reached.length() > body.max_speed && params.dt > 0.0 {
         return (under_top_speed(body, reached) - velocity) / params.dt;
@@ -37,8 +38,8 @@ pub(crate) fn free_travel(params: &Params, velocity: Vector, acceleration: Vecto
 
 /// The most that a body turns in a step, if it meets nothing.
 #[inline]
-pub(crate) fn greatest_turn(params: &Params, body: &Properties, twist: Twist) -> AngVector {
-    params.dt * (twist.angular.abs() + params.dt * body.angular_acceleration.abs())
+pub(crate) fn greatest_turn(params: &Params, body: &Properties, twist: Twist) -> f32 {
+    params.dt * (twist.angular.magnitude() + params.dt * body.angular_acceleration.magnitude())
 }
 
 /// The farthest that any turn takes a body out of what was searched for it: its upright box, or else each of its parts.

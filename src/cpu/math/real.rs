@@ -3,7 +3,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use glam::Vec2;
+use crate::space::{DIMENSIONS, Each, Vector, each};
+use crate::tuning::TINY;
 
 /// Comparisons, with another number or with a constant.
 pub(crate) trait Order<Limit, Mask>: Sized {
@@ -29,11 +30,14 @@ pub(crate) trait Real:
     + Order<f32, Self::Mask>
 {
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
-    type Vec2: VectorOps<Real = Self>;
+    type Vector: VectorOps<Real = Self>;
+    /// A body's mass times its inverse inertia, along the world's axes.
+    #[cfg(dim3)]
+    type InvInertia: Copy + Mul<Self::Vector, Output = Self::Vector>;
 
     /// A constant of the same type.
     fn constant(self, value: f32) -> Self;
-    fn vec2(x: Self, y: Self) -> Self::Vec2;
+    fn vector(axes: Each<Self, DIMENSIONS>) -> Self::Vector;
     fn pick(mask: Self::Mask, if_set: Self, otherwise: Self) -> Self;
     /// Whether it holds for any of the bodies. This is for skipping work that none of them needs.
     fn any(mask: Self::Mask) -> bool;
@@ -42,34 +46,113 @@ pub(crate) trait Real:
     fn sqrt(self) -> Self;
     fn copysign(self, sign: Self) -> Self;
 
+    #[cfg(dim2)]
     #[inline(always)]
-    fn pick_vec2(mask: Self::Mask, if_set: Self::Vec2, otherwise: Self::Vec2) -> Self::Vec2 {
-        Self::vec2(Self::pick(mask, if_set.x(), otherwise.x()), Self::pick(mask, if_set.y(), otherwise.y()))
+    fn vec2(x: Self, y: Self) -> Self::Vector {
+        Self::vector(Each([x, y]))
+    }
+
+    #[inline(always)]
+    fn on_each_axis(self) -> Self::Vector {
+        Self::vector(Each::splat(self))
+    }
+
+    #[inline(always)]
+    fn pick_vector(mask: Self::Mask, if_set: Self::Vector, otherwise: Self::Vector) -> Self::Vector {
+        Self::vector(Each::pick(mask, if_set.axes(), otherwise.axes()))
+    }
+
+    #[inline(always)]
+    fn clamped(self, limit: Self) -> Self {
+        self.at_least(-limit).at_most(limit)
     }
 }
 
-/// The part of glam's `Vec2` that the hot physics uses.
+impl<R: Real, const N: usize> Each<R, N> {
+    #[inline(always)]
+    pub fn pick(mask: R::Mask, if_set: Self, otherwise: Self) -> Self {
+        each!(k in N => R::pick(mask, if_set[k], otherwise[k]))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        (self * other).sum()
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        each!(k in N => self[k].abs())
+    }
+
+    #[inline(always)]
+    pub fn times(self, factor: f32) -> Self {
+        each!(k in N => self[k] * factor)
+    }
+
+    #[inline(always)]
+    pub fn over(self, divisor: R) -> Self {
+        each!(k in N => self[k] / divisor)
+    }
+
+    #[inline(always)]
+    pub fn clamped(self, limit: f32) -> Self {
+        each!(k in N => self[k].at_least(-limit).at_most(limit))
+    }
+
+    #[inline(always)]
+    pub fn min_element(self) -> R {
+        let mut least = self[0];
+        for &next in &self.0[1..] {
+            least = least.at_most(next);
+        }
+        least
+    }
+
+    #[inline(always)]
+    pub fn max_element(self) -> R {
+        let mut greatest = self[0];
+        for &next in &self.0[1..] {
+            greatest = greatest.at_least(next);
+        }
+        greatest
+    }
+
+    /// A length that neither overflows nor underflows, as an impulse's square may.
+    #[inline(always)]
+    pub fn magnitude(self) -> R {
+        if N == 1 {
+            return self[0].abs();
+        }
+        let scale = self.abs().max_element().at_least(TINY * TINY);
+        scale * self.over(scale).dot(self.over(scale)).sqrt()
+    }
+
+    /// Shortened to a length, if it is longer.
+    #[inline(always)]
+    pub fn within(self, limit: R) -> Self {
+        if N == 1 {
+            return Self::splat(self[0].clamped(limit));
+        }
+        self * (limit / self.magnitude().at_least(limit).at_least(TINY * TINY))
+    }
+}
+
+/// The part of glam's vectors that the hot physics uses.
 pub(crate) trait VectorOps:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Self::Real, Output = Self>
 {
-    type Real: Real<Vec2 = Self>;
+    type Real: Real<Vector = Self>;
 
-    fn x(self) -> Self::Real;
-    fn y(self) -> Self::Real;
+    fn axes(self) -> Each<Self::Real, DIMENSIONS>;
+
+    #[inline(always)]
+    fn x(self) -> Self::Real {
+        self.axes()[0]
+    }
 
     #[inline(always)]
     fn dot(self, other: Self) -> Self::Real {
-        self.x() * other.x() + self.y() * other.y()
-    }
-
-    #[inline(always)]
-    fn perp_dot(self, other: Self) -> Self::Real {
-        self.x() * other.y() - self.y() * other.x()
-    }
-
-    #[inline(always)]
-    fn rotate(self, other: Self) -> Self {
-        Self::Real::vec2(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
+        self.axes().dot(other.axes())
     }
 
     #[inline(always)]
@@ -78,33 +161,58 @@ pub(crate) trait VectorOps:
     }
 
     #[inline(always)]
-    fn perp(self) -> Self {
-        Self::Real::vec2(-self.y(), self.x())
-    }
-
-    #[inline(always)]
     fn abs(self) -> Self {
-        Self::Real::vec2(self.x().abs(), self.y().abs())
+        Self::Real::vector(self.axes().abs())
     }
 
     #[inline(always)]
     fn times(self, factor: f32) -> Self {
-        Self::Real::vec2(self.x() * factor, self.y() * factor)
+        Self::Real::vector(self.axes().times(factor))
+    }
+
+    /// Times a constant for each axis.
+    #[inline(always)]
+    fn scaled(self, factors: Vector) -> Self {
+        Self::Real::vector(each!(k in DIMENSIONS => self.axes()[k] * factors[k]))
     }
 
     #[inline(always)]
     fn min_element(self) -> Self::Real {
-        self.x().at_most(self.y())
+        self.axes().min_element()
     }
 
     #[inline(always)]
     fn max_element(self) -> Self::Real {
-        self.x().at_least(self.y())
+        self.axes().max_element()
     }
 
     #[inline(always)]
     fn element_sum(self) -> Self::Real {
-        self.x() + self.y()
+        self.axes().sum()
+    }
+
+    #[cfg(dim2)]
+    #[inline(always)]
+    fn y(self) -> Self::Real {
+        self.axes()[1]
+    }
+
+    #[cfg(dim2)]
+    #[inline(always)]
+    fn perp(self) -> Self {
+        Self::Real::vec2(-self.y(), self.x())
+    }
+
+    #[cfg(dim2)]
+    #[inline(always)]
+    fn perp_dot(self, other: Self) -> Self::Real {
+        self.x() * other.y() - self.y() * other.x()
+    }
+
+    #[cfg(dim2)]
+    #[inline(always)]
+    fn rotate(self, other: Self) -> Self {
+        Self::Real::vec2(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
     }
 }
 
@@ -137,7 +245,9 @@ impl Order<f32, bool> for f32 {
 
 impl Real for f32 {
     type Mask = bool;
-    type Vec2 = Vec2;
+    type Vector = Vector;
+    #[cfg(dim3)]
+    type InvInertia = glam::Mat3;
 
     #[inline(always)]
     fn constant(self, value: f32) -> f32 {
@@ -145,8 +255,8 @@ impl Real for f32 {
     }
 
     #[inline(always)]
-    fn vec2(x: f32, y: f32) -> Vec2 {
-        Vec2::new(x, y)
+    fn vector(axes: Each<f32, DIMENSIONS>) -> Vector {
+        Vector::from_array(axes.0)
     }
 
     #[inline(always)]
@@ -180,16 +290,11 @@ impl Real for f32 {
     }
 }
 
-impl VectorOps for Vec2 {
+impl VectorOps for Vector {
     type Real = f32;
 
     #[inline(always)]
-    fn x(self) -> f32 {
-        self.x
-    }
-
-    #[inline(always)]
-    fn y(self) -> f32 {
-        self.y
+    fn axes(self) -> Each<f32, DIMENSIONS> {
+        Each(self.to_array())
     }
 }

@@ -1,20 +1,25 @@
 //! A body as a pair sees it, at the start of a substep.
 
-use super::hull::Placed;
-use crate::cpu::math::dimension::{InvMass, Rotation, Twist, UNTURNED, Vector, turned};
+#[cfg(dim3)]
+use glam::Mat3;
+
+#[cfg(dim3)]
+use super::hull::own_anisotropy;
+use super::placed::Placed;
+use crate::cpu::math::dimension::{InvMass, NO_TURN, Twist, Vector, after_turn, further};
 use crate::cpu::math::motion::starting_twist;
-use crate::cpu::math::real::Real;
 use crate::layout::{
     ASLEEP, CIRCLE, DYNAMIC, HAS_HULLS, HAS_ROTATION, Motion, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Params,
     Properties, Proxy, Report, ShapeVector, State,
 };
+use crate::space::{NO_SPIN, Rotation, UNTURNED};
 
 /// The state of every static.
 pub(crate) const STILL: State = State {
     offset: Vector::<f32>::ZERO,
     velocity: Vector::<f32>::ZERO,
-    turn: 0.0,
-    omega: 0.0,
+    turn: NO_TURN,
+    omega: NO_SPIN,
     status: NO_NOMINEE,
     inv_share: 0.0,
 };
@@ -32,9 +37,14 @@ impl State {
 }
 
 impl Proxy {
+    /// The host knows a torque only over the mean inertia, since it does not know how the body is turned.
     #[inline(always)]
-    pub(crate) fn inv_masses(&self) -> InvMass {
-        InvMass { linear: self.inv_mass, unit_inertia: self.inv_unit_inertia }
+    pub(crate) fn accelerations(&self, masses: InvMass) -> Twist {
+        let (mut angular, is_uneven) = (self.angular_acceleration, cfg!(dim3) && self.flags & CIRCLE == 0);
+        if is_uneven && self.inv_unit_inertia > 0.0 {
+            angular = masses.unit_inertia * (1.0 / self.inv_unit_inertia) * angular;
+        }
+        Twist { linear: self.acceleration, angular }
     }
 
     /// Whether the solver decides its motion in this step.
@@ -66,20 +76,20 @@ pub(crate) struct Collider {
     /// Of the shape itself.
     pub half: Vector,
     pub rotation: Rotation,
-}
-
-/// A shape as it is turned.
-#[derive(Clone, Copy)]
-pub(crate) struct TurnedShape<R: Real = f32> {
-    pub half: Vector<R>,
-    pub rotation: Rotation<R>,
-    pub is_circle: R::Mask,
+    /// As `Properties::anisotropy`, whole and along the world's axes.
+    #[cfg(dim3)]
+    pub anisotropy: Mat3,
 }
 
 impl Collider {
+    /// Its inverse mass matrix as it is turned now.
     #[inline(always)]
-    pub fn shape(&self) -> TurnedShape {
-        TurnedShape { half: self.half, rotation: self.rotation, is_circle: self.is_circle() }
+    pub fn inv_masses(&self) -> InvMass {
+        #[cfg(dim2)]
+        let unit_inertia = self.proxy.inv_unit_inertia;
+        #[cfg(dim3)]
+        let unit_inertia = self.anisotropy * self.proxy.inv_unit_inertia;
+        InvMass { linear: self.proxy.inv_mass, unit_inertia }
     }
 
     #[inline(always)]
@@ -131,7 +141,7 @@ impl<'a> Scene<'a> {
         State {
             offset: motion.remainder + time * (started.linear + 0.5 * (time + h) * proxy.acceleration),
             velocity: started.linear + (time + h) * proxy.acceleration,
-            turn: time * started.angular,
+            turn: further(NO_TURN, time * started.angular),
             omega: started.angular,
             ..STILL
         }
@@ -151,11 +161,30 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn collider(&self, proxy: Proxy, state: State) -> Collider {
         if proxy.flags & CIRCLE != 0 {
-            return Collider { proxy, state, half: proxy.half, rotation: UNTURNED };
+            return Collider {
+                proxy,
+                state,
+                half: proxy.half,
+                rotation: UNTURNED,
+                #[cfg(dim3)]
+                anisotropy: Mat3::IDENTITY,
+            };
         }
         let slot = proxy.slot as usize;
-        let rotation = turned(self.motions[slot].rotation, state.turn);
-        Collider { proxy, state, half: self.properties[slot].half, rotation }
+        let (body, rotation) = (&self.properties[slot], after_turn(self.motions[slot].rotation, state.turn));
+        Collider {
+            proxy,
+            state,
+            half: body.half,
+            rotation,
+            #[cfg(dim3)]
+            anisotropy: turned_inertia(own_anisotropy(self.shapes, body), rotation),
+        }
+    }
+
+    #[inline(always)]
+    pub fn inv_masses(&self, proxy: &Proxy, state: &State) -> InvMass {
+        self.collider(*proxy, *state).inv_masses()
     }
 
     /// Its whole shape, as that is turned, at the place where its step began.
@@ -175,4 +204,11 @@ impl<'a> Scene<'a> {
         let proxy = if partner & PARTNER_STATIC != 0 { self.static_proxy(index) } else { self.proxies[index as usize] };
         self.collider(proxy, self.state_of(partner))
     }
+}
+
+/// An inverse inertia along the world's axes, from that along a body's own.
+#[cfg(dim3)]
+pub(crate) fn turned_inertia(own: Mat3, rotation: Rotation) -> Mat3 {
+    let axes = Mat3::from_quat(rotation);
+    axes * own * axes.transpose()
 }

@@ -4,52 +4,59 @@ use std::ops::{Mul, Sub};
 
 use super::collider::{Collider, Scene};
 use super::pair::{ContactPair, Surface};
-use crate::cpu::math::dimension::Vector;
-use crate::layout::{CONTACT_REFUSED, CONTACT_WAIT, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, PARTNER_PASSIVE};
+use crate::cpu::math::dimension::{AngVector, Vector};
+use crate::cpu::math::real::Real;
+use crate::layout::{
+    CONTACT_POLE, CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_WAIT, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT,
+    PARTNER_PASSIVE, Tangential,
+};
+use crate::space::{Each, OTHER_POINTS, SPIN_AXES};
 
 /// A number for each of a contact's rows. Both halves have the same, but for `rolling`, which is opposite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Rows<R = f32> {
+pub(crate) struct Rows<R: Copy = f32> {
+    /// Along the normal, at each point.
     pub first: R,
-    pub second: R,
-    pub friction: R,
-    pub rolling: R,
+    pub others: Each<R, OTHER_POINTS>,
+    pub friction: Tangential<R>,
+    /// The parts of a torque.
+    pub rolling: Each<R, SPIN_AXES>,
 }
 
-impl<R> Rows<R> {
+impl<R: Real> Rows<R> {
     #[inline(always)]
-    pub fn map<T>(&self, change: impl Fn(&R) -> T) -> Rows<T> {
-        Rows {
-            first: change(&self.first),
-            second: change(&self.second),
-            friction: change(&self.friction),
-            rolling: change(&self.rolling),
-        }
+    pub fn splat(value: R) -> Self {
+        Self { first: value, others: Each::splat(value), friction: Each::splat(value), rolling: Each::splat(value) }
+    }
+
+    #[inline(always)]
+    pub fn load(&self) -> R {
+        self.first + self.others.sum()
     }
 }
 
-impl<R: Sub<Output = R>> Sub for Rows<R> {
+impl<R: Real> Sub for Rows<R> {
     type Output = Self;
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self {
             first: self.first - other.first,
-            second: self.second - other.second,
+            others: self.others - other.others,
             friction: self.friction - other.friction,
             rolling: self.rolling - other.rolling,
         }
     }
 }
 
-impl<R: Copy + Mul<Output = R>> Mul<R> for Rows<R> {
+impl<R: Real> Mul<R> for Rows<R> {
     type Output = Self;
 
     #[inline(always)]
     fn mul(self, factor: R) -> Self {
         Self {
             first: self.first * factor,
-            second: self.second * factor,
+            others: self.others * factor,
             friction: self.friction * factor,
             rolling: self.rolling * factor,
         }
@@ -80,15 +87,21 @@ pub(crate) struct HalfContact {
     pub impulse: Rows,
     /// What the last pass added to those.
     pub step: Rows,
-    /// The running mean of the two normal impulses together.
+    /// The running mean of the normal impulses together.
     pub mean_impulse: f32,
     /// Sums over the step so far.
     pub total_normal: f32,
-    pub total_friction: f32,
+    pub total_friction: Tangential,
     /// As `CachedContact::moment`.
-    pub total_moment: f32,
+    pub total_moment: AngVector,
     pub surface: Surface,
     pub start: Start,
+}
+
+/// The pole that a half contact's flags have, or a cached contact's partner.
+#[inline(always)]
+pub(crate) fn pole_in(word: u32) -> f32 {
+    ((word & CONTACT_POLE) >> CONTACT_POLE_SHIFT) as f32
 }
 
 impl HalfContact {
@@ -100,7 +113,7 @@ impl HalfContact {
 
     #[inline(always)]
     pub fn is_loaded(&self) -> bool {
-        self.impulse.first + self.impulse.second > 0.0
+        self.impulse.load() > 0.0
     }
 
     #[inline(always)]

@@ -1,10 +1,14 @@
-//! A pair of which one body is neither a circle nor a box: the two parts that may touch, and their manifold.
+//! A pair of which one body has hulls: the two parts that may touch, and their manifold.
 
 use super::hull::Hull;
 use super::hull_contact::Touch;
+use super::hull_distance::separation_of_hulls;
 use super::manifold::{Levers, Manifold, ManifoldPoint};
-use crate::cpu::math::dimension::{Vector, moment};
+use super::rounded_box::Separation;
+use crate::cpu::math::dimension::moment;
 use crate::layout::{PART_BITS, SHAPE_CHAIN};
+use crate::space::{Each, Vector};
+use crate::tuning::{HUGE, SWEEP_STEPS, TINY, TOUCH_SLOP};
 
 /// Whether a body is its pair's major one, from each one's slot and `Properties::shape`.
 #[inline]
@@ -41,21 +45,36 @@ impl<'a> HullPair<'a> {
     /// `order` says whether the body has the earlier slot, and whether either can turn.
     pub fn manifold(&self, touch: &Touch, delta: Vector, size: f32, (is_earlier, turns): (bool, bool)) -> Manifold {
         let ((small, large, side), normal) = (self.ranked(), touch.normal);
-        let levers = |small, large| {
-            if self.leads { Levers { own: small, other: large } } else { Levers { own: large, other: small } }
-        };
-        let point = |arm: Vector, gap| {
+        let point = |(arm, gap): (Vector, f32)| {
             let (near, far) = (small.arm + arm, large.arm + (arm + side * delta));
-            let normal_levers = levers(moment(near, normal), moment(far, -normal));
-            ManifoldPoint { gap, normal_levers, friction_levers: levers(near.dot(normal), -far.dot(normal)) }
+            let both = [(moment(near, normal), near.dot(normal)), (moment(far, -normal), -far.dot(normal))];
+            let (own, other) = (both[usize::from(!self.leads)], both[usize::from(self.leads)]);
+            ManifoldPoint { gap, normal_levers: Levers { own: own.0, other: other.0 }, heights: Each([own.1, other.1]) }
         };
-        let end = |end: usize| point(touch.arms[end], touch.gaps[end]);
-        let (first, second) = if touch.solid && turns && small.count > 1 && large.count > 1 {
-            let first = usize::from(is_earlier != self.leads);
-            (end(first), Some(end(1 - first)))
+        let (first, others) = if touch.solid && turns && small.count > 1 && large.count > 1 {
+            let [first, others @ ..] = touch.points(is_earlier == self.leads).map(point);
+            (first, Some(Each(others)))
         } else {
-            (point(touch.one_arm(size), touch.gap()), None)
+            (point((touch.one_arm(size), touch.gap())), None)
         };
-        Manifold { normal: side * normal, first, second, solid: touch.solid }
+        Manifold { normal: side * normal, first, others, solid: touch.solid }
     }
+}
+
+/// The multiple of `motion` after which they overlap by `inset`: 0 if they do already, and `HUGE` if they never will.
+/// The gap is convex along the move, so Newton's method comes to that time from below.
+pub(crate) fn sweep_hulls(a: &Hull, b: &Hull, (start, motion): (Vector, Vector), inset: f32, size: f32) -> f32 {
+    let (span, speed, mut time) = (start.length() + (a.half() + b.half()).element_sum(), motion.length(), 0.0);
+    for _ in 0..SWEEP_STEPS {
+        let Separation { normal, gap, .. } = separation_of_hulls(a, b, start + time * motion, size);
+        let (left, closing) = (gap + inset, -motion.dot(normal));
+        if left <= TOUCH_SLOP * size {
+            break;
+        }
+        if closing <= TINY || left * speed > closing * span {
+            return HUGE;
+        }
+        time += left / closing;
+    }
+    time
 }

@@ -1,10 +1,17 @@
 //! The points at which a pair touches, as one of its bodies sees them.
 
-use super::rounded_box::{Separation, separation_of_circles};
-use crate::cpu::math::dimension::{AngVector, Twist, Vector};
-use crate::cpu::math::real::{Real, VectorOps};
+use std::ops::{Add, Mul};
 
-/// Where only some of eight pairs have a second point, the others repeat their first with this gap.
+use super::rounded_box::{Separation, separation_of_circles};
+use crate::cpu::math::dimension::{AngVector, Spin, Twist, Vector, swing};
+use crate::cpu::math::real::{Real, VectorOps};
+#[cfg(dim3)]
+use crate::space::each;
+use crate::space::{Each, OTHER_POINTS};
+#[cfg(dim3)]
+use crate::tuning::CONTACT_TOLERANCE;
+
+/// Where only some of eight pairs have several points, the rest repeat their first with this gap.
 pub(crate) const OUT_OF_REACH: f32 = 1e20;
 
 /// The moment that a unit impulse along a row has on each body.
@@ -18,12 +25,13 @@ impl<R: Real> Levers<R> {
     /// How fast the body moves along a row, against its partner.
     #[inline(always)]
     pub fn speed(self, direction: Vector<R>, own: Twist<R>, other: Twist<R>) -> R {
-        (own.linear - other.linear).dot(direction) + (own.angular * self.own + other.angular * self.other)
+        (own.linear - other.linear).dot(direction) + self.swirl(own, other)
     }
 
+    /// The part of that which is from their spins.
     #[inline(always)]
-    fn halfway_to(self, to: Self) -> Self {
-        Self { own: (self.own + to.own) * 0.5, other: (self.other + to.other) * 0.5 }
+    pub fn swirl(self, own: Twist<R>, other: Twist<R>) -> R {
+        own.angular.inner(self.own) + other.angular.inner(self.other)
     }
 }
 
@@ -32,24 +40,36 @@ pub(crate) struct ManifoldPoint<R: Real = f32> {
     /// Negative where they overlap.
     pub gap: R,
     pub normal_levers: Levers<R>,
-    /// Along the normal turned anticlockwise.
-    pub friction_levers: Levers<R>,
+    /// For the body and for its partner: how far the point is from the centre, along the normal that points toward that body.
+    pub heights: Each<R, 2>,
 }
 
-impl<R: Real> ManifoldPoint<R> {
-    #[inline(always)]
-    pub fn halfway_to(self, to: Self) -> Self {
-        Self {
-            gap: (self.gap + to.gap) * 0.5,
-            normal_levers: self.normal_levers.halfway_to(to.normal_levers),
-            friction_levers: self.friction_levers.halfway_to(to.friction_levers),
-        }
-    }
+impl<R: Real> Add for ManifoldPoint<R> {
+    type Output = Self;
 
+    #[inline(always)]
+    fn add(self, to: Self) -> Self {
+        let (from, levers) = (self.normal_levers, to.normal_levers);
+        let normal_levers = Levers { own: from.own + levers.own, other: from.other + levers.other };
+        Self { gap: self.gap + to.gap, normal_levers, heights: self.heights + to.heights }
+    }
+}
+
+impl<R: Real> Mul<R> for ManifoldPoint<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        let normal_levers = Levers { own: self.normal_levers.own * factor, other: self.normal_levers.other * factor };
+        Self { gap: self.gap * factor, normal_levers, heights: self.heights * factor }
+    }
+}
+
+impl ManifoldPoint {
     /// From the body's centre to the point.
     #[inline(always)]
-    pub fn arm(&self, normal: Vector<R>) -> Vector<R> {
-        normal * self.friction_levers.own - normal.perp() * self.normal_levers.own
+    pub fn arm(&self, normal: Vector) -> Vector {
+        normal * self.heights[0] - swing(self.normal_levers.own, normal)
     }
 }
 
@@ -58,8 +78,8 @@ pub(crate) struct Manifold<R: Real = f32> {
     /// Points from the partner toward the body.
     pub normal: Vector<R>,
     pub first: ManifoldPoint<R>,
-    /// Two boxes of which one can turn have two points, in the same order for both.
-    pub second: Option<ManifoldPoint<R>>,
+    /// Two flat sides, of which one can turn, have more points. They are in the same order for both.
+    pub others: Option<Each<ManifoldPoint<R>, OTHER_POINTS>>,
     /// False where no force may act: on a covered face, or between two corners that graze.
     pub solid: R::Mask,
 }
@@ -71,39 +91,61 @@ impl<R: Real> Manifold<R> {
     pub fn of_circles(own_radius: R, other_radius: R, delta: Vector<R>) -> Self {
         let radii = own_radius + other_radius;
         let Separation { normal, gap, solid } = separation_of_circles(radii, delta);
-        let (inward, zero) = (-(gap.at_most(0.0) / radii + 1.0), gap.constant(0.0));
-        let first = ManifoldPoint {
-            gap,
-            normal_levers: Levers { own: zero, other: zero },
-            friction_levers: Levers { own: own_radius * inward, other: other_radius * inward },
-        };
-        Self { normal, first, second: None, solid }
+        let (inward, none) = (-(gap.at_most(0.0) / radii + 1.0), Twist::zero_like(gap).angular);
+        let heights = Each([own_radius * inward, other_radius * inward]);
+        let first = ManifoldPoint { gap, normal_levers: Levers { own: none, other: none }, heights };
+        Self { normal, first, others: None, solid }
+    }
+
+    #[inline(always)]
+    pub fn other_points(&self) -> &[ManifoldPoint<R>] {
+        match &self.others {
+            Some(others) => &others.0,
+            None => &[],
+        }
     }
 
     #[inline(always)]
     pub fn gap(&self) -> R {
-        match self.second {
-            Some(second) => second.gap.at_most(self.first.gap),
-            None => self.first.gap,
+        let mut least = self.first.gap;
+        for point in self.other_points() {
+            least = point.gap.at_most(least);
         }
+        least
     }
 
-    /// This number for a pair that has a second point, and else 0.
+    /// This number for a pair that has several points, and else 0.
     #[inline(always)]
-    pub fn if_second(&self, number: R) -> R {
-        match self.second {
-            Some(second) => R::pick(second.gap.below(OUT_OF_REACH), number, number.constant(0.0)),
+    pub fn if_several(&self, number: R) -> R {
+        match &self.others {
+            Some(others) => R::pick(others[0].gap.below(OUT_OF_REACH), number, number.constant(0.0)),
             None => number.constant(0.0),
         }
     }
 
-    /// Where friction acts.
+    /// Where friction acts, and how far from there the points are that touch.
+    #[cfg(dim2)]
     #[inline(always)]
-    pub fn middle(&self) -> ManifoldPoint<R> {
-        match self.second {
-            Some(second) => self.first.halfway_to(second),
-            None => self.first,
+    pub fn middle(&self, size: R) -> (ManifoldPoint<R>, R) {
+        match self.others {
+            Some(Each([second])) => ((self.first + second) * size.constant(0.5), size.constant(0.0)),
+            None => (self.first, size.constant(0.0)),
         }
+    }
+
+    /// Where friction acts, and how far from there the points are that touch. A raised point counts for less.
+    #[cfg(dim3)]
+    #[inline(always)]
+    pub fn middle(&self, size: R) -> (ManifoldPoint<R>, R) {
+        let Some(Each([second, third, fourth])) = self.others else { return (self.first, size.constant(0.0)) };
+        let (points, least) = ([self.first, second, third, fourth], self.gap());
+        let weights = each!(k in 4 => ((least - points[k].gap) / (size * CONTACT_TOLERANCE) + 1.0).at_least(0.0));
+        let weights = weights.over(weights.sum());
+        let middle = each!(k in 4 => points[k] * weights[k]).sum();
+        let distances = each!(k in 4 => (points[k].normal_levers.own - middle.normal_levers.own).magnitude());
+        // Both bodies measure it, so that the two halves agree to the bit.
+        let theirs = each!(k in 4 => (points[k].normal_levers.other - middle.normal_levers.other).magnitude());
+        (middle, (distances + theirs).dot(weights) * 0.5)
     }
 
     /// How fast a point's gap opens.
@@ -115,7 +157,7 @@ impl<R: Real> Manifold<R> {
 
 impl Manifold {
     #[inline(always)]
-    pub fn points(&self) -> impl Iterator<Item = ManifoldPoint> + use<> {
-        std::iter::once(self.first).chain(self.second)
+    pub fn points(&self) -> impl Iterator<Item = ManifoldPoint> {
+        std::iter::once(self.first).chain(self.other_points().iter().copied())
     }
 }

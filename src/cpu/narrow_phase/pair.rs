@@ -3,41 +3,57 @@
 //! Every quantity is even or odd under an exchange of the two, bit for bit. So both sides of a pair work out the same
 //! impulse on their own, and momentum is kept with no atomics and no colouring.
 
-use glam::vec2;
-
 use super::collider::{Collider, Scene};
-use super::hull::{Hull, internal_edges_in};
-use super::hull_distance::{separation_of_hulls, sweep_hulls};
-use super::hull_pair::{HullPair, parts_in};
-use super::internal_edges::{across_internal_edges, is_exposed};
+use super::friction::FrictionRows;
+use super::hull::Hull;
+use super::hull_distance::separation_of_hulls;
+use super::hull_pair::{HullPair, parts_in, sweep_hulls};
 use super::manifold::Manifold;
 use super::outline::Outline;
-use super::rounded_box::{RoundedBox, Separation};
-use super::shape_pair::{ShapePair, leads};
-use crate::cpu::math::dimension::{
-    AngVector, Rotation, Twist, UNTURNED, Vector, swing, turned, unrotate, upright_half,
-};
+use super::placed::internal_edges_in;
+use super::rounded_box::Separation;
+use crate::cpu::math::dimension::{AngVector, Twist, Vector, shift_of_unrotating, swing, swung, turned, unrotate};
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::math::real::Real;
-use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy};
-use crate::tuning::CORNER_SLOP;
+use crate::cpu::math::real::{Real, VectorOps};
+use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy, Rolling, Tangential};
+use crate::space::{Each, NO_SPIN, Rotation, SPIN_FRICTIONS, UNTURNED, each};
 
 /// What a pair's surfaces make of it. A hook may change these from what its bodies have.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Surface {
-    pub friction: f32,
-    pub restitution: f32,
+pub(crate) struct Surface<R: Copy = f32> {
+    pub friction: R,
+    pub restitution: R,
     /// What moving surfaces add to the speed of sliding.
-    pub speed: f32,
+    pub speed: Tangential<R>,
+    /// What its tangents are turned from, as `pole_of` gives it for the normal that the step began with.
+    pub pole: R,
     /// The partner's internal edges that hide something from this body.
     pub internal_edges: u32,
+}
+
+/// Whether a body is the one that is measured against the other: a circle against a box, or else the smaller, or else
+/// the one with the earlier slot. Each array has the body's and its partner's.
+#[inline(always)]
+pub(crate) fn leads<R: Real>(
+    halves: [Vector<R>; 2],
+    [is_circle, other_is_circle]: [R::Mask; 2],
+    is_earlier: R::Mask,
+) -> R::Mask {
+    let (reach, other_reach) = (halves[0].max_element(), halves[1].max_element());
+    let is_less = reach.below(other_reach) | (reach.equals(other_reach) & is_earlier);
+    (is_circle & !other_is_circle) | ((is_circle | !other_is_circle) & is_less)
+}
+
+#[inline(always)]
+fn is_smaller(own: &Collider, other: &Collider) -> bool {
+    leads::<f32>([own.half, other.half], [own.is_circle(), other.is_circle()], own.proxy.slot < other.proxy.slot)
 }
 
 /// What a body brings to a pair's surface.
 pub(crate) struct Material<R: Real = f32> {
     pub friction_root: R,
     pub restitution: R,
-    pub rolling_friction: R,
+    pub rolling_friction: Rolling<R>,
     pub inv_unit_inertia: R,
     pub size: R,
     pub is_circle: R::Mask,
@@ -57,17 +73,18 @@ impl<R: Real> Material<R> {
         (self.friction_root * other.friction_root, self.restitution.at_least(other.restitution))
     }
 
-    /// The arm of rolling friction: its greatest torque over the normal force.
+    /// The arms of rolling and twisting friction: their greatest torques over the normal force.
     #[inline(always)]
-    pub fn rolling_arm(&self, other: &Self) -> R {
-        let (zero, friction) = (self.size.constant(0.0), self.rolling_friction.at_least(other.rolling_friction));
-        let rolls = friction.above(0.0) & (self.inv_unit_inertia + other.inv_unit_inertia).above(0.0);
+    pub fn rolling_arms(&self, other: &Self) -> Rolling<R> {
+        let friction = each!(k in SPIN_FRICTIONS => self.rolling_friction[k].at_least(other.rolling_friction[k]));
+        let rolls = friction.sum().above(0.0) & (self.inv_unit_inertia + other.inv_unit_inertia).above(0.0);
+        let zero = self.size.constant(0.0);
         if !R::any(rolls) {
-            return zero;
+            return Each::splat(zero);
         }
         let of_both = self.size * other.size / (self.size + other.size);
         let of_one = R::pick(self.is_circle, self.size, R::pick(other.is_circle, other.size, zero));
-        R::pick(rolls, friction * R::pick(self.is_circle & other.is_circle, of_both, of_one), zero)
+        friction * R::pick(rolls, R::pick(self.is_circle & other.is_circle, of_both, of_one), zero)
     }
 }
 
@@ -87,7 +104,9 @@ pub(crate) struct ContactPair<'a> {
 
 /// A direction of a slot's own, in which bodies at the very same place part.
 fn nudge(slot: u32) -> Vector {
-    vec2((slot.wrapping_mul(0xC13F_A9A9) >> 8) as f32, (slot.wrapping_mul(0x91E1_0DA5) >> 8) as f32)
+    Vector::<f32>::from_slice(
+        &[0xC13F_A9A9, 0x91E1_0DA5, 0x6A09_E667].map(|turn| (slot.wrapping_mul(turn) >> 8) as f32),
+    )
 }
 
 /// A chain is the large one, and so is whatever does not yield.
@@ -95,8 +114,7 @@ fn nudge(slot: u32) -> Vector {
 fn hulls_of<'a>(scene: &Scene<'a>, own: &Collider, other: &Collider, parts: u32) -> HullPair<'a> {
     let (ours, theirs) = (scene.shape_of(own), scene.shape_of(other));
     let [own_part, other_part] = parts_in(parts, (own.proxy.slot, ours.shape), (other.proxy.slot, theirs.shape));
-    let is_smaller = || leads(&own.shape(), &other.shape(), own.proxy.slot < other.proxy.slot);
-    let leads = !ours.is_chain() && (other.proxy.inv_mass == 0.0 || is_smaller());
+    let leads = !ours.is_chain() && (other.proxy.inv_mass == 0.0 || is_smaller(own, other));
     HullPair { own: ours.hull(own_part), other: theirs.hull(other_part), leads }
 }
 
@@ -123,7 +141,7 @@ impl<'a> ContactPair<'a> {
         }
         let shape = if partner & PARTNER_STATIC != 0 { scene.properties[other.proxy.slot as usize].shape } else { 0 };
         let (friction, restitution) = Material::of(&own.proxy).friction_and_restitution(&Material::of(&other.proxy));
-        let surface = Surface { friction, restitution, speed: 0.0, internal_edges: internal_edges_in(shape) };
+        let surface = Surface { friction, restitution, internal_edges: internal_edges_in(shape), ..Surface::default() };
         Self { own, other, hulls, delta, size, surface }
     }
 
@@ -146,20 +164,35 @@ impl<'a> ContactPair<'a> {
     }
 
     #[inline(always)]
-    pub fn rolling_arm(&self) -> f32 {
+    pub fn rolling_arms(&self) -> Rolling {
         let (own, other) = (Material::of(&self.own.proxy), Material::of(&self.other.proxy));
-        let Some(hulls) = &self.hulls else { return own.rolling_arm(&other) };
-        let of_part = |material, part: &Hull| Material { size: part.size, is_circle: part.count == 1, ..material };
-        of_part(own, &hulls.own).rolling_arm(&of_part(other, &hulls.other))
+        let Some(hulls) = &self.hulls else { return own.rolling_arms(&other) };
+        let of_part = |material, part: &Hull| Material { size: part.size, is_circle: part.rolls(), ..material };
+        of_part(own, &hulls.own).rolling_arms(&of_part(other, &hulls.other))
+    }
+
+    #[inline(always)]
+    pub fn friction_rows(&self, manifold: &Manifold) -> FrictionRows {
+        FrictionRows::of(manifold, self.size, &self.surface, self.rolling_arms())
     }
 
     #[inline(always)]
     fn leads(&self) -> bool {
-        leads(&self.own.shape(), &self.other.shape(), self.own.proxy.slot < self.other.proxy.slot)
+        is_smaller(self.own, &self.other)
     }
 
     #[inline(always)]
-    fn outline(&self) -> Outline {
+    pub(super) fn is_earlier(&self) -> bool {
+        self.own.proxy.slot < self.other.proxy.slot
+    }
+
+    #[inline(always)]
+    pub(super) fn can_turn(&self) -> bool {
+        self.own.proxy.inv_unit_inertia + self.other.proxy.inv_unit_inertia > 0.0
+    }
+
+    #[inline(always)]
+    pub(super) fn outline(&self) -> Outline {
         if self.leads() { Outline::of(&self.other, self.own) } else { Outline::of(self.own, &self.other) }
     }
 
@@ -168,10 +201,10 @@ impl<'a> ContactPair<'a> {
     fn outline_omega(&self) -> AngVector {
         if let Some(hulls) = &self.hulls {
             let larger = if hulls.leads { &self.other } else { self.own };
-            return if hulls.ranked().1.count == 1 { 0.0 } else { larger.state.omega };
+            return if hulls.ranked().1.count == 1 { NO_SPIN } else { larger.state.omega };
         }
         let larger = if self.leads() { &self.other } else { self.own };
-        if larger.is_circle() { 0.0 } else { larger.state.omega }
+        if larger.is_circle() { NO_SPIN } else { larger.state.omega }
     }
 
     /// How far the outline turns in a substep.
@@ -185,10 +218,10 @@ impl<'a> ContactPair<'a> {
     pub fn relative(&self, h: f32, step: Twist) -> Vector {
         let (turn, mut moved) = (self.outline_turn(h), step.linear - h * self.other.state.velocity);
         if let Some(HullPair { own, other, .. }) = &self.hulls {
-            let chord = |arm, turn| turned(arm, turn) - arm;
+            let chord = |arm, turn| swung(arm, turn) - arm;
             moved += chord(own.arm, step.angular) - chord(other.arm, h * self.other.state.omega);
         }
-        unrotate(turn, moved) + unrotate(turn - UNTURNED, self.delta)
+        unrotate(turn, moved) + shift_of_unrotating(turn, self.delta)
     }
 
     /// How fast the offset moves against the outline.
@@ -232,17 +265,7 @@ impl<'a> ContactPair<'a> {
             let manifold = self.manifold_by_outline(delta);
             return Separation { normal: manifold.normal, gap: manifold.gap(), solid: manifold.solid };
         }
-        let outline = self.outline();
-        let (plain, edges) = (outline.separation(delta, self.size), self.surface.internal_edges);
-        let shape = match outline {
-            _ if edges == 0 => return plain,
-            Outline::Rounded { shape, .. } => shape,
-            Outline::Octagon(_) if is_exposed(plain.normal, edges) => return plain,
-            Outline::Octagon(_) => {
-                RoundedBox { core: upright_half(self.own.half, self.own.rotation) + self.other.half, radius: 0.0 }
-            }
-        };
-        across_internal_edges(plain, shape, delta, self.other.half, edges)
+        self.plain_separation(delta)
     }
 
     #[inline(always)]
@@ -264,15 +287,9 @@ impl<'a> ContactPair<'a> {
 
     #[inline(never)]
     fn manifold_by_outline(&self, delta: Vector) -> Manifold {
-        let (own, other) = (&self.own.proxy, &self.other.proxy);
-        let turns = own.inv_unit_inertia + other.inv_unit_inertia > 0.0;
-        if let Some(hulls) = &self.hulls {
-            let touch = hulls.touch(delta, self.size, self.surface.internal_edges);
-            return hulls.manifold(&touch, delta, self.size, (own.slot < other.slot, turns));
-        }
-        let shapes = ShapePair::new(&self.own.shape(), &self.other.shape(), own.slot < other.slot, delta);
-        let least_width = if self.surface.internal_edges == 0 { CORNER_SLOP * self.size } else { 0.0 };
-        shapes.manifold(self.separation_at(delta), turns, self.size, least_width)
+        let Some(hulls) = &self.hulls else { return self.plain_manifold(delta) };
+        let touch = hulls.touch(delta, self.size, self.surface.internal_edges);
+        hulls.manifold(&touch, delta, self.size, (self.is_earlier(), self.can_turn()))
     }
 
     /// The normal where the pair's free paths meet, from `start`, or else at `otherwise`.

@@ -3,23 +3,23 @@
 //! The Minkowski sum of two circles, a circle and a box, or two parallel boxes is a box with rounded corners, so one routine serves them
 //! all: it measures the offset between the centres against that shape.
 
-use glam::{Vec2, vec2};
-
+use crate::cpu::math::dimension::{Spin, moment};
 use crate::cpu::math::real::{Order, Real, VectorOps};
 use crate::layout::CIRCLE;
+use crate::space::{DIMENSIONS, Each, Vector, each};
 use crate::tuning::{HUGE, TINY};
 
 /// A box of half extent `core`, grown by `radius`.
 #[derive(Clone, Copy)]
 pub(crate) struct RoundedBox<R: Real = f32> {
-    pub core: R::Vec2,
+    pub core: R::Vector,
     pub radius: R,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Separation<R: Real = f32> {
     /// Points from the second body toward the first.
-    pub normal: R::Vec2,
+    pub normal: R::Vector,
     /// Negative when they overlap.
     pub gap: R,
     /// False where no force may act: on a covered face, or between two corners that graze.
@@ -27,15 +27,15 @@ pub(crate) struct Separation<R: Real = f32> {
 }
 
 #[inline]
-pub(crate) fn rounded_box_of(half: Vec2, flags: u32) -> RoundedBox {
+pub(crate) fn rounded_box_of(half: Vector, flags: u32) -> RoundedBox {
     rounded_box_with(half, flags & CIRCLE != 0)
 }
 
 #[inline(always)]
-pub(crate) fn rounded_box_with<R: Real>(half: R::Vec2, is_circle: R::Mask) -> RoundedBox<R> {
+pub(crate) fn rounded_box_with<R: Real>(half: R::Vector, is_circle: R::Mask) -> RoundedBox<R> {
     let zero = half.x().constant(0.0);
     RoundedBox {
-        core: R::vec2(R::pick(is_circle, zero, half.x()), R::pick(is_circle, zero, half.y())),
+        core: R::pick_vector(is_circle, zero.on_each_axis(), half),
         radius: R::pick(is_circle, half.x(), zero),
     }
 }
@@ -50,36 +50,51 @@ pub(crate) fn shrunk(shape: RoundedBox, by: f32) -> RoundedBox {
     RoundedBox { core: shape.core - (by - shape.radius).max(0.0), radius: (shape.radius - by).max(0.0) }
 }
 
-/// The signs of an offset. A zero takes the other axis's sign, so that the two sides of a pair get opposite answers.
+/// The signs of an offset. A zero takes another axis's sign, so that the two sides of a pair get opposite answers.
 #[inline(always)]
-pub(crate) fn signs<R: Real>(x: R, y: R) -> R::Vec2 {
-    let one = x.constant(1.0);
-    R::vec2(one.copysign(R::pick(x.equals(0.0), y, x)), one.copysign(R::pick(y.equals(0.0), x, y)))
+pub(crate) fn signs<R: Real>(offset: R::Vector) -> R::Vector {
+    let (axes, mut fallback) = (offset.axes(), offset.x());
+    for k in 1..DIMENSIONS {
+        fallback = R::pick(fallback.equals(0.0), axes[k], fallback);
+    }
+    R::vector(
+        each!(k in DIMENSIONS => fallback.constant(1.0).copysign(R::pick(axes[k].equals(0.0), fallback, axes[k]))),
+    )
+}
+
+/// The axis of a vector's greatest number, and of equal ones the last.
+#[inline(always)]
+pub(crate) fn greatest_axis<R: Real>(vector: R::Vector) -> R::Vector {
+    let (most, zero) = (vector.max_element(), vector.x().constant(0.0));
+    let (mut axis, mut left) = (Each::splat(zero), zero.constant(1.0));
+    for k in (1..DIMENSIONS).rev() {
+        axis[k] = R::pick(vector.axes()[k].below(most), zero, left);
+        left = left - axis[k];
+    }
+    axis[0] = left;
+    R::vector(axis)
 }
 
 /// Where `delta` lies against the shape. Two boxes are measured along one axis, even corner to corner.
 #[inline(always)]
-pub(crate) fn separation<R: Real>(shape: RoundedBox<R>, delta: R::Vec2) -> Separation<R> {
+pub(crate) fn separation<R: Real>(shape: RoundedBox<R>, delta: R::Vector) -> Separation<R> {
     let outside = delta.abs() - shape.core;
-    let (zero, one) = (shape.radius.constant(0.0), shape.radius.constant(1.0));
-    let at_corner = shape.radius.above(0.0) & outside.min_element().above(0.0);
-    let (to_corner, beside) = (outside.length().at_least(TINY), outside.x().above(outside.y()));
-    let signs = signs(delta.x(), delta.y());
+    let beyond = each!(k in DIMENSIONS => outside.axes()[k].at_least(0.0));
+    let (is_rounded, distance) =
+        (shape.radius.above(0.0) & beyond.sum().above(beyond.max_element()), beyond.dot(beyond).sqrt().at_least(TINY));
+    let direction = Each::pick(is_rounded, beyond.over(distance), greatest_axis::<R>(outside).axes());
     Separation {
-        normal: R::vec2(
-            signs.x() * R::pick(at_corner, outside.x() / to_corner, R::pick(beside, one, zero)),
-            signs.y() * R::pick(at_corner, outside.y() / to_corner, R::pick(beside, zero, one)),
-        ),
-        gap: R::pick(at_corner, to_corner, outside.max_element()) - shape.radius,
-        solid: one.above(zero),
+        normal: R::vector(signs::<R>(delta).axes() * direction),
+        gap: R::pick(is_rounded, distance, outside.max_element()) - shape.radius,
+        solid: distance.above(0.0),
     }
 }
 
 /// The same for two circles, in fewer instructions. It is not solid where their centres all but coincide.
 #[inline(always)]
-pub(crate) fn separation_of_circles<R: Real>(radius: R, delta: R::Vec2) -> Separation<R> {
+pub(crate) fn separation_of_circles<R: Real>(radius: R, delta: R::Vector) -> Separation<R> {
     let distance = delta.length();
-    let normal = R::vec2(delta.x() / distance, delta.y() / distance);
+    let normal = R::vector(delta.axes().over(distance));
     Separation { normal, gap: distance - radius, solid: distance.above(TINY) }
 }
 
@@ -93,14 +108,14 @@ pub(crate) fn slab(start: f32, direction: f32, half: f32) -> (f32, f32) {
 }
 
 /// The distances at which a ray enters each axis's slab of a box, and at which it leaves the box.
-pub(crate) fn slabs(half: Vec2, start: Vec2, direction: Vec2) -> (Vec2, f32) {
-    let (x, y) = (slab(start.x, direction.x, half.x), slab(start.y, direction.y, half.y));
-    (vec2(x.0, y.0), x.1.min(y.1))
+pub(crate) fn slabs(half: Vector, start: Vector, direction: Vector) -> (Vector, f32) {
+    let all = each!(k in DIMENSIONS => slab(start[k], direction[k], half[k]));
+    (all.0.map(|(entry, _)| entry).into(), Each(all.0.map(|(_, exit)| exit)).min_element())
 }
 
 /// How far a ray of unit direction goes before it meets the shape: 0 from inside, and `HUGE` if it misses.
-pub(crate) fn ray_distance(shape: RoundedBox, start: Vec2, direction: Vec2) -> f32 {
-    if shape.core == Vec2::ZERO {
+pub(crate) fn ray_distance(shape: RoundedBox, start: Vector, direction: Vector) -> f32 {
+    if shape.core == Vector::ZERO {
         return distance_to_circle(shape.radius, start, direction);
     }
     let (entries, exit) = slabs(shape.core + shape.radius, start, direction);
@@ -109,16 +124,37 @@ pub(crate) fn ray_distance(shape: RoundedBox, start: Vec2, direction: Vec2) -> f
         return HUGE;
     }
     let point = start + direction * entry;
-    if shape.radius == 0.0 || (point.abs() - shape.core).min_element() < 0.0 {
+    let beyond = (point.abs() - shape.core).cmpge(Vector::ZERO);
+    if shape.radius == 0.0 || beyond.bitmask().count_ones() < 2 {
         return entry;
     }
-    distance_to_circle(shape.radius, start - signs(point.x, point.y) * shape.core, direction)
+    let outward = signs::<f32>(point);
+    #[cfg(dim2)]
+    return distance_to_circle(shape.radius, start - outward * shape.core, direction);
+    #[cfg(dim3)]
+    distance_to_edges(shape, start * outward, direction * outward)
+}
+
+/// The same for the three rounded edges that meet at the corner where all is positive.
+#[cfg(dim3)]
+fn distance_to_edges(RoundedBox { core, radius }: RoundedBox, start: Vector, direction: Vector) -> f32 {
+    let mut nearest = distance_to_circle(radius, start - core, direction);
+    for (axis, along) in Vector::AXES.into_iter().enumerate() {
+        let (across, far_corner) = (1.0 - along, core - 2.0 * along * core);
+        let pace = (direction * across).length().max(TINY);
+        let distance = distance_to_circle(radius, (start - core) * across, direction * across / pace);
+        if distance < HUGE && pace > TINY && (start[axis] + distance / pace * direction[axis]).abs() <= core[axis] {
+            nearest = nearest.min(distance / pace);
+        }
+        nearest = nearest.min(distance_to_circle(radius, start - far_corner, direction));
+    }
+    nearest
 }
 
 #[inline]
-fn distance_to_circle(radius: f32, from_centre: Vec2, direction: Vec2) -> f32 {
-    let (along, aside) = (-from_centre.dot(direction), from_centre.perp_dot(direction));
-    let chord_squared = radius * radius - aside * aside;
+fn distance_to_circle(radius: f32, from_centre: Vector, direction: Vector) -> f32 {
+    let (along, aside) = (-from_centre.dot(direction), moment(from_centre, direction));
+    let chord_squared = radius * radius - aside.inner(aside);
     if chord_squared < 0.0 || along + chord_squared.sqrt() < 0.0 {
         return HUGE;
     }
@@ -126,7 +162,7 @@ fn distance_to_circle(radius: f32, from_centre: Vec2, direction: Vec2) -> f32 {
 }
 
 /// The multiple of `motion` after which `start` meets the shape: 0 from inside, and `HUGE` if it misses.
-pub(crate) fn sweep(shape: RoundedBox, start: Vec2, motion: Vec2) -> f32 {
+pub(crate) fn sweep(shape: RoundedBox, start: Vector, motion: Vector) -> f32 {
     let length = motion.length();
     if length < TINY {
         return if separation(shape, start).gap <= 0.0 { 0.0 } else { HUGE };

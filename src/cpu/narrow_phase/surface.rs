@@ -1,54 +1,16 @@
 //! Decides, once in a step, what a pair with a one-way body, a conveyor or a hook makes of its contact.
 
-use glam::Vec2;
-
 use super::collider::{Collider, Scene};
-use super::internal_edges::flush_tolerance;
 use super::pair::{ContactPair, Surface};
 use crate::HookContact;
-use crate::cpu::math::dimension::UNTURNED;
+#[cfg(dim3)]
+use crate::cpu::math::dimension::{swing, tangents};
 use crate::hook::Hook;
-use crate::layout::{
-    EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, HAS_HOOK, OptionalState, Params, SHAPE_HULLS, SURFACED,
-};
-use crate::tuning::{HUGE, ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
-
-/// The box around the statics that a body passes through, measured from the body.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Opening {
-    low: Vec2,
-    high: Vec2,
-}
-
-impl Opening {
-    pub const NONE: Self = Self { low: Vec2::splat(HUGE), high: Vec2::splat(-HUGE) };
-
-    /// A turned box or a hull covers no face, so it uncovers none.
-    pub fn widen(&mut self, scene: &Scene, pair: &ContactPair) {
-        if pair.other.rotation == UNTURNED && scene.properties[pair.other.proxy.slot as usize].shape & SHAPE_HULLS == 0
-        {
-            let delta = pair.delta - pair.own_part().0;
-            (self.low, self.high) = (self.low.min(-delta - pair.other.half), self.high.max(pair.other.half - delta));
-        }
-    }
-
-    /// The internal edges of a tile that lie toward the opening.
-    pub fn exposes(&self, pair: &ContactPair) -> u32 {
-        if pair.surface.internal_edges == 0 || *self == Self::NONE {
-            return 0;
-        }
-        let delta = pair.delta - pair.own_part().0;
-        let (half, low, high) = (pair.other.half, self.low + delta, self.high + delta);
-        let slack = flush_tolerance(pair.other.proxy.origin, half);
-        let sides = |axis: usize, before_side, after_side| {
-            let (edge, other) = (half[axis] + slack[axis], 1 - axis);
-            let abreast = low[other] < half[other] - slack[other] && high[other] > slack[other] - half[other];
-            let (before, after) = (low[axis] < -edge && high[axis] >= -edge, high[axis] > edge && low[axis] <= edge);
-            (before_side * u32::from(abreast && before)) | (after_side * u32::from(abreast && after))
-        };
-        sides(0, EDGES_LEFT, EDGES_RIGHT) | sides(1, EDGES_BOTTOM, EDGES_TOP)
-    }
-}
+use crate::layout::{HAS_HOOK, OptionalState, Params, SURFACED};
+#[cfg(dim3)]
+use crate::space::each;
+use crate::space::{AngVector, Each, NO_SPIN, Vector, belt_spin, rotate};
+use crate::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
 
 /// What surfaces are decided from.
 #[derive(Clone, Copy)]
@@ -67,14 +29,15 @@ fn within(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
 }
 
 impl Surfaces<'_> {
-    /// The side on which a body is solid, which turns with it, and the speed of its surface.
-    fn skin_of(&self, scene: &Scene, body: &Collider) -> (Vec2, f32) {
+    /// The side on which a body is solid, and the spin of a wheel of radius 1 whose rim runs as its surface does. Both turn with it.
+    fn skin_of(&self, scene: &Scene, body: &Collider) -> (Vector, AngVector) {
         if body.proxy.flags & SURFACED == 0 {
-            return (Vec2::ZERO, 0.0);
+            return (Vector::ZERO, NO_SPIN);
         }
         let slot = body.proxy.slot as usize;
         let OptionalState { one_way, surface_speed, .. } = self.optional_states[slot];
-        (scene.motions[slot].rotation.rotate(one_way), surface_speed)
+        let rotation = scene.motions[slot].rotation;
+        (rotate(rotation, one_way), belt_spin(rotation, surface_speed))
     }
 
     /// `None` lets the pair pass. `ongoing` says whether it was in contact in the last step.
@@ -82,31 +45,45 @@ impl Surfaces<'_> {
         let (normal, depth) = (pair.normal_on_paths(pair.delta, pair.delta), (-gap).max(0.0));
         let (mine, theirs) = (self.skin_of(scene, pair.own), self.skin_of(scene, &pair.other));
         let lands = ongoing || depth < ONE_WAY_DEPTH * pair.size;
-        let stops = |side: Vec2, outward: Vec2| side == Vec2::ZERO || (lands && side.dot(outward) > ONE_WAY_COSINE);
+        let stops =
+            |side: Vector, outward: Vector| side == Vector::ZERO || (lands && side.dot(outward) > ONE_WAY_COSINE);
         let tag = |slot: u32| {
             let body = &scene.properties[slot as usize];
             u64::from(body.tag_high) << 32 | u64::from(body.tag_low)
         };
         let (own, other) = (pair.own.proxy.slot, pair.other.proxy.slot);
+        #[cfg(dim3)]
+        let side = if own < other { 1.0 } else { -1.0 };
         let given = HookContact {
             tag_a: tag(own.min(other)),
             tag_b: tag(own.max(other)),
-            normal: Vec2::ZERO + if own < other { normal } else { -normal },
+            normal: Vector::ZERO + if own < other { normal } else { -normal },
             depth,
             ongoing,
             enabled: stops(mine.0, -normal) && stops(theirs.0, normal),
             friction: pair.surface.friction,
             restitution: pair.surface.restitution,
-            surface_speed: mine.1 + theirs.1,
+            #[cfg(dim2)]
+            surface_speed: -(mine.1 + theirs.1),
+            #[cfg(dim3)]
+            surface_velocity: side * swing(mine.1 + theirs.1, -normal),
         };
         let mut contact = given;
         if let Some(Hook::Closure(hook)) = self.hook {
             hook(&mut contact);
         }
+        let speed_within = |speed, given| within(speed, -SPEED_BOUND, SPEED_BOUND, given);
+        #[cfg(dim2)]
+        let speed = Each([speed_within(contact.surface_speed, given.surface_speed)]);
+        #[cfg(dim3)]
+        let speed = {
+            let axes = each!(k in 3 => side * speed_within(contact.surface_velocity[k], given.surface_velocity[k]));
+            Each(tangents(normal, pair.surface.pole).0.map(|tangent| tangent.dot(axes.0.into())))
+        };
         contact.enabled.then(|| Surface {
             friction: within(contact.friction, 0.0, SPEED_BOUND, given.friction),
             restitution: within(contact.restitution, 0.0, 1.0, given.restitution),
-            speed: within(contact.surface_speed, -SPEED_BOUND, SPEED_BOUND, given.surface_speed),
+            speed,
             ..pair.surface
         })
     }

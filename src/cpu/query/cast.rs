@@ -2,28 +2,28 @@
 
 use std::cell::Cell;
 
-use glam::Vec2;
-use rayon::prelude::*;
-
 use super::probe::{Nearest, admits, movers_in, shape_in, shape_of, size_of_rounding};
 use crate::cpu::arrays::Arrays;
-use crate::cpu::math::dimension::{unrotate, upright_half};
-use crate::cpu::narrow_phase::hull::{Hull, Placed};
+use crate::cpu::math::dimension::unrotate;
 use crate::cpu::narrow_phase::hull_contact::Touch;
-use crate::cpu::narrow_phase::hull_distance::sweep_hulls;
-use crate::cpu::narrow_phase::rounded_box::{ray_distance, rounded_box_of, separation, slabs};
+use crate::cpu::narrow_phase::hull_pair::sweep_hulls;
+use crate::cpu::narrow_phase::placed::Placed;
+use crate::cpu::narrow_phase::rounded_box::{greatest_axis, ray_distance, rounded_box_of, separation, slabs};
 use crate::layout::{CIRCLE, NONE, Node, Params, Probe, Report, SHAPE_HULLS};
+use crate::space::{UNTURNED, Vector, rotate, upright_half};
 use crate::tuning::{GLANCE, HUGE, ROUNDING, TOUCH_SLOP};
 
+use rayon::prelude::*;
+
 fn is_ray(probe: &Probe) -> bool {
-    probe.core == Vec2::ZERO && probe.radius == 0.0
+    probe.core == Vector::ZERO && probe.radius == 0.0
 }
 
 /// Where a ray enters a circle or a box. It does not hit one that it starts inside.
 fn hit_on_plain(arrays: &Arrays, ray: &Probe, slot: u32) -> Nearest {
     let body = &arrays.properties[slot as usize];
     let (centre, shape) = (arrays.motions[slot as usize].position, rounded_box_of(body.half, body.flags));
-    let rotation = if body.flags & CIRCLE != 0 { Vec2::X } else { arrays.motions[slot as usize].rotation };
+    let rotation = if body.flags & CIRCLE != 0 { UNTURNED } else { arrays.motions[slot as usize].rotation };
     // A hair larger, so that a ray cannot slip through the rounding between two tiles.
     let skin = ROUNDING * (upright_half(centre.abs(), rotation) + body.half);
     let (start, direction) = (unrotate(rotation, ray.origin - centre), unrotate(rotation, ray.direction));
@@ -33,19 +33,19 @@ fn hit_on_plain(arrays: &Arrays, ray: &Probe, slot: u32) -> Nearest {
         (if inside { HUGE } else { distance }, separation(shape, start + distance.min(ray.reach) * direction).normal)
     } else {
         let (entries, exit) = slabs(shape.core + skin, start, direction);
-        let axis = if entries.x > entries.y { Vec2::X } else { Vec2::Y };
+        let axis = greatest_axis::<f32>(entries);
         let normal = -axis * direction.dot(axis).signum();
         let height = start.dot(normal) - shape.core.dot(axis);
         let missed = entries.max_element() > exit || height < -skin.dot(axis);
         (if missed { HUGE } else { height.max(0.0) / direction.dot(axis).abs() }, normal)
     };
     let distance = if direction.dot(normal) < 0.0 { distance } else { HUGE };
-    Nearest { normal: rotation.rotate(normal), point: ray.origin + distance * ray.direction, distance, slot }
+    Nearest { normal: rotate(rotation, normal), point: ray.origin + distance * ray.direction, distance, slot }
 }
 
 /// The part of a ray, up to `length`, along which a box of half extents `half` about it meets a node's. It is empty if the
 /// first number is the greater.
-fn clipped((origin, direction, half): (Vec2, Vec2, Vec2), length: f32, node: &Node) -> (f32, f32) {
+fn clipped((origin, direction, half): (Vector, Vector, Vector), length: f32, node: &Node) -> (f32, f32) {
     let slack = 2.0 * ROUNDING * (node.centre.abs() + node.half + half + origin.abs());
     let (entries, exit) = slabs(node.half + half + slack, origin - node.centre, direction);
     (entries.max_element().max(0.0), exit.min(length))
@@ -67,8 +67,9 @@ fn hit_on_hulls(probe: &Probe, shape: &Placed, body: &Placed, slot: u32, within:
                 continue;
             }
             let mut touch = Touch::new(&ours, &theirs, between + distance * direction, size, body.internal_edges());
-            if is_ray(probe) && theirs.joins.is_some() {
-                (touch.normal, touch.solid) = (face_against(&theirs, direction), true);
+            // A point on a chain or a mesh is on neither side of it, so a ray's own direction says which it has hit.
+            if let Some(face) = theirs.face_against(direction).filter(|_| is_ray(probe)) {
+                (touch.normal, touch.solid) = (face, true);
             } else if is_ray(probe) && distance == 0.0 && touch.gap() < -TOUCH_SLOP * size {
                 return Nearest::within(HUGE);
             }
@@ -80,12 +81,6 @@ fn hit_on_hulls(probe: &Probe, shape: &Placed, body: &Placed, slot: u32, within:
         }
     }
     nearest.get()
-}
-
-/// A point on a segment is on neither side of it, so a ray's own direction says which it has hit.
-fn face_against(segment: &Hull, direction: Vec2) -> Vec2 {
-    let normal = segment.rotation.rotate(segment.core.perp().normalize());
-    if normal.dot(direction) > 0.0 { -normal } else { normal }
 }
 
 fn cast(params: &Params, arrays: &Arrays, probe: &Probe) -> Nearest {

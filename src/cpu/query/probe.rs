@@ -1,11 +1,10 @@
 //! What casts and regions share.
 
-use glam::Vec2;
-
 use crate::cpu::arrays::{Arrays, Level};
 use crate::cpu::broad_phase::grid;
-use crate::cpu::narrow_phase::hull::Placed;
+use crate::cpu::narrow_phase::placed::Placed;
 use crate::layout::{NONE, Params, Probe, REPORT_FOUND, Report};
+use crate::space::Vector;
 use crate::tuning::{ROUNDING, TOUCH_SLOP};
 
 /// Calls `visit` with the slot of every mover of a level whose centre may be in a box.
@@ -13,7 +12,7 @@ pub(super) fn movers_in(
     params: &Params,
     arrays: &Arrays,
     level: &Level,
-    (centre, half): (Vec2, Vec2),
+    (centre, half): (Vector, Vector),
     mut visit: impl FnMut(u32),
 ) {
     let half = half + ROUNDING * (centre.abs() + half);
@@ -46,22 +45,22 @@ pub(super) fn shape_of<'a>(arrays: &'a Arrays, probe: &Probe) -> Placed<'a> {
 }
 
 /// The size whose tolerances just cover the rounding of these lengths.
-pub(crate) fn size_of_rounding(lengths: Vec2) -> f32 {
+pub(crate) fn size_of_rounding(lengths: Vector) -> f32 {
     (2.0 * ROUNDING / TOUCH_SLOP) * lengths.max_element()
 }
 
 /// The nearest point of a body that has been found so far.
 #[derive(Clone, Copy)]
 pub(super) struct Nearest {
-    pub normal: Vec2,
-    pub point: Vec2,
+    pub normal: Vector,
+    pub point: Vector,
     pub distance: f32,
     pub slot: u32,
 }
 
 impl Nearest {
     pub fn within(distance: f32) -> Self {
-        Self { normal: Vec2::ZERO, point: Vec2::ZERO, distance, slot: NONE }
+        Self { normal: Vector::ZERO, point: Vector::ZERO, distance, slot: NONE }
     }
 
     pub fn or(self, other: Self) -> Self {

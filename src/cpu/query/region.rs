@@ -2,44 +2,45 @@
 
 use std::cell::Cell;
 
-use glam::Vec2;
-use rayon::prelude::*;
-
 use super::probe::{Nearest, admits, found, movers_in, shape_in, shape_of};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::region::Region;
 use crate::cpu::broad_phase::tree;
-use crate::cpu::math::dimension::{unrotate, upright_half};
+use crate::cpu::math::dimension::{Spin, unrotate};
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::narrow_phase::hull::{Placed, ROOT};
 use crate::cpu::narrow_phase::hull_distance::separation_of_hulls;
+use crate::cpu::narrow_phase::placed::Placed;
+use crate::cpu::narrow_phase::placed::ROOT;
 use crate::cpu::narrow_phase::rounded_box::{RoundedBox, separation};
 use crate::layout::{
-    FIND_ALL, FIND_MOTIONS, FIND_NEAREST, NONE, Node, Params, Probe, REPORT_POSE, REPORT_TWIST, Report, SHAPE_HULLS,
-    SHAPE_PARTS,
+    FIND_ALL, FIND_MOTIONS, FIND_NEAREST, Motion, NONE, Node, Params, Probe, REPORT_POSE, REPORT_TWIST, Report,
+    SHAPE_HULLS, SHAPE_MOVING_BOX, SHAPE_PARTS,
 };
+use crate::space::{SPIN_AXES, Vector, inverse, relative_rotation, upright_half};
 use crate::tuning::TINY;
 
+use rayon::prelude::*;
+
 /// The distance from an upright box to a node's, negative inside.
-fn distance_to(params: &Params, (centre, half): (Vec2, Vec2), node: &Node) -> f32 {
+fn distance_to(params: &Params, (centre, half): (Vector, Vector), node: &Node) -> f32 {
     let outside = nearest_image(params, centre - node.centre).abs() - half - node.half;
-    outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0)
+    outside.max(Vector::ZERO).length() + outside.max_element().min(0.0)
 }
 
-/// Whether two circles or boxes touch.
+/// Whether two circles or boxes touch. In 3D the region is no box.
 fn plain_shapes_touch(params: &Params, region: &Placed, body: &Placed) -> bool {
     let (delta, radius) = (nearest_image(params, region.centre - body.centre), region.radius + body.radius);
     let touches = |core, axes| separation(RoundedBox::<f32> { core, radius }, unrotate(axes, delta)).gap <= 0.0;
     if body.radius > 0.0 {
         return touches(region.core, region.rotation);
     }
-    let between = unrotate(body.rotation, region.rotation);
+    let between = relative_rotation(body.rotation, region.rotation);
     touches(body.core + upright_half(region.core, between), body.rotation)
-        && touches(region.core + upright_half(body.core, between), region.rotation)
+        && touches(region.core + upright_half(body.core, inverse(between)), region.rotation)
 }
 
 /// The part that a walk comes to by always taking the nearer child. It bounds the search of a long chain.
-fn part_near(params: &Params, body: &Placed, point: (Vec2, Vec2)) -> u32 {
+fn part_near(params: &Params, body: &Placed, point: (Vector, Vector)) -> u32 {
     let mut number = ROOT;
     while body.node(number).slot == NONE {
         let (first, second) = (body.node(2 * number), body.node(2 * number + 1));
@@ -69,9 +70,26 @@ fn nearest_on(params: &Params, probe: &Probe, (region, body): (&Placed, &Placed)
     nearest.get()
 }
 
+fn motion_reports(motion: &Motion, about: Report) -> [Report; 2] {
+    let ((mut rotation, mut omega), parts) = (([0.0; 4], Vector::ZERO), motion.rotation.to_array());
+    rotation[..parts.len()].copy_from_slice(&parts);
+    (0..SPIN_AXES).for_each(|k| omega[k] = motion.omega.parts()[k]);
+    [
+        Report {
+            kind: REPORT_POSE,
+            point: motion.position,
+            normal: Vector::from_slice(&rotation),
+            depth: rotation[3],
+            ..about
+        },
+        Report { kind: REPORT_TWIST, point: motion.velocity, normal: omega, ..about },
+    ]
+}
+
 fn look_up(params: &Params, arrays: &Arrays, probe: &Probe, query: usize) -> Vec<Report> {
     let (region, mut reports, mut nearest) = (shape_of(arrays, probe), Vec::new(), Nearest::within(probe.reach));
-    let is_plain = probe.shape & SHAPE_PARTS == 0 && (probe.core == Vec2::ZERO || probe.radius == 0.0);
+    let is_plain =
+        probe.shape & (SHAPE_PARTS | SHAPE_MOVING_BOX) == 0 && (probe.core == Vector::ZERO || probe.radius == 0.0);
     let mut try_body = |slot: u32| {
         if !admits(arrays, probe, slot) {
             return;
@@ -85,10 +103,7 @@ fn look_up(params: &Params, arrays: &Arrays, probe: &Probe, query: usize) -> Vec
         match probe.purpose {
             FIND_NEAREST => nearest = nearest.or(point),
             _ if point.slot == NONE => {}
-            FIND_MOTIONS => reports.extend([
-                Report { kind: REPORT_POSE, point: motion.position, normal: motion.rotation, ..about },
-                Report { kind: REPORT_TWIST, point: motion.velocity, strength: motion.omega, ..about },
-            ]),
+            FIND_MOTIONS => reports.extend(motion_reports(motion, about)),
             _ => reports.push(about),
         }
     };

@@ -8,18 +8,21 @@ use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, col
 use super::integrate::{Chase, Gathered, accelerated, integrated};
 use super::joint::JointRows;
 use super::joint_rows::JointBlock;
-use super::mass_split::{Stiffness, joints_with_rows};
+use super::mass_split::joints_with_rows;
 use super::restart::{Excess, followed};
+use super::stiffness::Stiffness;
 use crate::cpu::broad_phase::filter::{is_watched, owns};
 use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
-use crate::cpu::math::dimension::{InvMass, Twist};
+use crate::cpu::math::dimension::{InvMass, Spin, Twist};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
+use crate::cpu::narrow_phase::manifold::ManifoldPoint;
 use crate::layout::{
     CONTACT_HELD, CONTACT_HIT, CONTACT_NOMINATED, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, JOINT_GENERIC, LOADED,
     MAY_STOP, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_STATIC, Proxy, REPORT_HIT, Report,
     State,
 };
+use crate::space::AngVector;
 use crate::tuning::{ELASTIC, HUGE, MAX_WAIT};
 
 /// Rows as they were measured for a substep, and where to find their partner's motion.
@@ -73,18 +76,15 @@ pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfC
         // The normal that any warm start was given along is gone, so that impulse stands and no more follows.
         contact.impulse = Rows::default();
     }
-    let share = |body: &Collider| InvMass { linear: body.state.inv_share, unit_inertia: body.proxy.inv_unit_inertia };
-    let terms = Terms {
-        own: share(own),
-        other: share(&pair.other),
-        size: pair.size,
-        weight: contact.weight(),
-        friction: pair.surface.friction,
-        rolling_arm: pair.rolling_arm(),
-        surface_speed: pair.surface.speed,
-    };
+    let share = |body: &Collider| InvMass { linear: body.state.inv_share, ..body.inv_masses() };
+    let terms = Terms { own: share(own), other: share(&pair.other), size: pair.size, weight: contact.weight() };
     let partner = (Some(&pair.other.proxy), &pair.other.state);
-    Some(Measured::new(scene, Constraint::new(manifold, terms), contact.partner, partner))
+    Some(Measured::new(
+        scene,
+        Constraint::new(manifold, pair.friction_rows(&manifold), terms),
+        contact.partner,
+        partner,
+    ))
 }
 
 /// Gives a contact's rows the masses that its bodies' present shares come to.
@@ -95,7 +95,7 @@ pub(crate) fn reweigh_contact(scene: &Scene, own: &State, partner: u32, measured
     if partner & PARTNER_FIXED == 0 {
         terms.other.linear = scene.states[measured.place as usize].inv_share;
     }
-    measured.rows = Constraint::new(measured.rows.manifold, terms);
+    measured.rows = Constraint::new(measured.rows.manifold, measured.rows.friction, terms);
 }
 
 #[inline(always)]
@@ -121,6 +121,7 @@ pub(crate) struct BodySweep<'a> {
     pub scene: &'a Scene<'a>,
     pub index: u32,
     pub proxy: &'a Proxy,
+    pub masses: InvMass,
     pub state: &'a State,
     pub contacts: &'a mut [HalfContact],
     pub constraints: &'a [MeasuredContact],
@@ -205,8 +206,8 @@ impl BodySweep<'_> {
         for (_, generic, measured) in self.with_blocks() {
             impulse = impulse + generic.begin(params, &measured.rows, state.twist(), measured.twist(scene));
         }
-        let acceleration = Twist { linear: own.acceleration, angular: own.angular_acceleration };
-        let twist = accelerated(params, state.twist(), acceleration, own.inv_masses().response(impulse));
+        let acceleration = own.accelerations(self.masses);
+        let twist = accelerated(params, state.twist(), acceleration, self.masses.response(impulse));
         State { status: state.status & !LOADED | loaded, ..state.with_twist(twist) }
     }
 
@@ -214,13 +215,14 @@ impl BodySweep<'_> {
     /// split that the rows have turned away from.
     #[inline]
     pub fn split(&mut self, state: State) -> State {
-        let mut stiffness = Stiffness::of_joints(joints_with_rows(self.ends), self.proxy.inv_unit_inertia);
+        let mut stiffness = Stiffness::of_joints(joints_with_rows(self.ends), self.masses.unit_inertia);
         if self.proxy.inv_unit_inertia > 0.0 && !self.blocks.is_empty() {
-            stiffness.add_turn_of_joints(self.ends);
+            // A generic joint's rows are solved together, and count in the turns as well.
+            stiffness.add_turns(self.ends.iter().filter(|end| end.flags & JOINT_GENERIC != 0).count() as f32);
         }
         for (_, measured) in with_rows(self.contacts, self.constraints) {
-            let Constraint { manifold, terms, .. } = &measured.rows;
-            stiffness.add_contact(manifold, terms.weight, terms.friction, terms.rolling_arm);
+            let Constraint { manifold, terms, friction, .. } = &measured.rows;
+            stiffness.add_contact(manifold, friction, terms.weight);
         }
         State { inv_share: self.proxy.inv_mass * stiffness.ways(), ..state }
     }
@@ -328,10 +330,10 @@ impl BodySweep<'_> {
                     && !contact.is_loaded()
                     && point.gap < speed * scene.params.h
                 {
-                    let is_level = manifold
-                        .second
-                        .is_some_and(|second| (second.gap - manifold.first.gap).abs() < speed * scene.params.h);
-                    let point = if is_level { manifold.middle() } else { point };
+                    let is_level =
+                        |other: &ManifoldPoint| (other.gap - manifold.first.gap).abs() < speed * scene.params.h;
+                    let is_flat = manifold.other_points().iter().all(is_level);
+                    let point = if is_flat { manifold.middle(contact.start.size).0 } else { point };
                     note_hit(
                         scene,
                         self.index,
@@ -363,7 +365,7 @@ impl BodySweep<'_> {
         for (_, generic, measured) in self.with_blocks() {
             change = change + generic.relax((scene.params, pass), &measured.rows, own, measured.twist(scene));
         }
-        self.proxy.inv_masses().response(change)
+        self.masses.response(change)
     }
 
     /// Ends the substep, given the velocity that the passes have left: takes the impacts, and moves.
@@ -381,13 +383,13 @@ impl BodySweep<'_> {
         let mut gathered = Gathered { has_passive, has_joints: !self.ends.is_empty(), ..Gathered::NOTHING };
         for (contact, measured) in with_rows(self.contacts, self.constraints) {
             let constraint = &measured.rows;
-            let load = contact.impulse.first + contact.impulse.second;
+            let load = contact.impulse.load();
             if params.has(ISLANDS) {
                 contact.mean_impulse = followed(params, contact.mean_impulse, load);
             }
             contact.total_normal += load;
-            contact.total_friction += contact.impulse.friction;
-            contact.total_moment += constraint.moment(contact.impulse);
+            contact.total_friction = contact.total_friction + contact.impulse.friction;
+            contact.total_moment += AngVector::of(constraint.moment(contact.impulse));
             if contact.flags & CONTACT_STRIKES != 0 {
                 let sharing = sharing(contact.partner);
                 strike(scene, self.index, (contact, constraint), sharing, &mut gathered, hits);
@@ -428,7 +430,7 @@ pub(crate) fn strike(
         gathered.add_blow(params.h, &taken, &blow);
         (contact.total_normal, contact.total_friction) =
             (contact.total_normal + blow.normal, contact.total_friction + blow.friction);
-        contact.total_moment += blow.rolling + constraint.manifold.if_second(blow.normal * impact.row().angular);
+        contact.total_moment += blow.rolling + constraint.manifold.if_several(blow.normal) * impact.row().angular;
         if is_fast(params, pair.size, impact.speed) {
             gathered.chase = Some(Chase { partner: contact.partner, row: impact.row(), size: pair.size });
         }

@@ -1,20 +1,22 @@
 //! Keeps the step's contacts for the next, and reports those that someone watches.
 //! Reads: half contacts, states, and the motions that the step began with. Writes: history, reports.
 
-use glam::{Vec2, vec2};
 use rayon::prelude::*;
 
 use crate::backend::History;
 use crate::cpu::arrays::{Arrays, both, resize_with_slack};
 use crate::cpu::broad_phase::filter::{is_watched, owns, senses};
 use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Start};
 use crate::layout::{
-    ASLEEP, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent, HAS_LISTENERS,
-    PARTNER_INDEX, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP, SENSOR, SLEEPS,
+    ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
+    HAS_LISTENERS, PARTNER_INDEX, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP,
+    SENSOR, SLEEPS,
 };
+use crate::space::Vector;
 use crate::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
 
 /// One chunk's contacts, each of its movers' slot and number of them, and its reports.
@@ -37,14 +39,15 @@ pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts):
 }
 
 #[inline]
-fn pack_normal(normal: Vec2) -> u32 {
-    let pack = |component: f32| (component * 32767.0 + 0.5f32.copysign(component)) as i16 as u16 as u32;
-    pack(normal.x) | pack(normal.y) << 16
+fn pack_normal(normal: Vector) -> u32 {
+    let pack = |component: f32| (component * NORMAL_UNIT + 0.5f32.copysign(component)) as i16 as u16 as u32;
+    let [low, high] = fold_normal(normal).map(pack);
+    low | high << 16
 }
 
 #[inline]
-pub(crate) fn unpack_normal(packed: u32) -> Vec2 {
-    vec2(f32::from(packed as i16), f32::from((packed >> 16) as i16)).normalize_or_zero()
+pub(crate) fn unpack_normal(packed: u32) -> Vector {
+    unfold_normal([packed as i16, (packed >> 16) as i16].map(f32::from)).normalize_or_zero()
 }
 
 #[inline(never)]
@@ -63,11 +66,11 @@ fn report_sensor(scene: &Scene, index: u32, contact: &HalfContact, reports: &mut
 
 /// The normal of a pair that met during the step: on their free paths if those meet, or else about where they ended it.
 #[inline(never)]
-fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vec2 {
+fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vector {
     let own = scene.mover(index);
     let end = contact.pair(scene, &own);
     let remainder = |proxy: &Proxy| scene.motions[proxy.slot as usize].remainder;
-    let arms = end.hulls.map_or(Vec2::ZERO, |hulls| hulls.own.arm - hulls.other.arm);
+    let arms = end.hulls.map_or(Vector::ZERO, |hulls| hulls.own.arm - hulls.other.arm);
     let apart = nearest_image(scene.params, own.proxy.origin - end.other.proxy.origin + arms);
     end.normal_on_paths(apart + (remainder(&own.proxy) - remainder(&end.other.proxy)), end.delta)
 }
@@ -87,18 +90,17 @@ fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, coll
     } else {
         (normal_on_meeting(scene, index, contact), 0.0)
     };
-    let load_of = |impulse: &f32| impulse * inv_mass * scene.params.inv_h;
-    let loads = contact.impulse.map(load_of);
+    let loads = contact.impulse * inv_mass * scene.params.inv_h;
     collected.contacts.push(CachedContact {
-        partner: partner_slot | contact.flags & CONTACT_WAIT,
+        partner: partner_slot | contact.flags & (CONTACT_POLE | CONTACT_WAIT),
         normal_load: loads.first,
         tangent_load: loads.friction,
         total_impulse: contact.total_normal,
         depth,
         normal: pack_normal(normal),
-        second_load: loads.second,
-        rolling_load: loads.rolling,
-        mean_load: load_of(&contact.mean_impulse),
+        other_loads: loads.others,
+        rolling_load: Spin::of(loads.rolling),
+        mean_load: contact.mean_impulse * inv_mass * scene.params.inv_h,
         friction_impulse: contact.total_friction,
         moment: contact.total_moment,
         parts: contact.parts,

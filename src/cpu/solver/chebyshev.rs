@@ -1,6 +1,7 @@
 //! Jacobi passes, accelerated by Chebyshev polynomials of the fourth kind.
 
 use crate::cpu::math::real::Real;
+use crate::space::{Each, each};
 use crate::tuning::LEAK;
 
 /// One of a substep's passes.
@@ -34,5 +35,15 @@ impl Pass {
     #[inline(always)]
     pub fn advance<R: Real>(&self, impulse: R, step: R, error: R) -> R {
         impulse + step * self.momentum - error * self.stride
+    }
+
+    #[inline(always)]
+    pub fn advance_each<R: Real, const N: usize>(
+        &self,
+        impulse: Each<R, N>,
+        step: Each<R, N>,
+        error: Each<R, N>,
+    ) -> Each<R, N> {
+        each!(k in N => self.advance(impulse[k], step[k], error[k]))
     }
 }

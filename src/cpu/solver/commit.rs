@@ -3,10 +3,15 @@
 use rayon::prelude::*;
 
 use crate::cpu::arrays::{Arrays, CHUNK};
-use crate::cpu::math::dimension::{Vector, turned};
+#[cfg(dim3)]
+use crate::cpu::math::dimension::NO_TURN;
+use crate::cpu::math::dimension::after_turn;
 use crate::cpu::math::motion::under_top_speed;
 use crate::cpu::math::periodic::wrapped;
-use crate::layout::{LIMITED, Motion, Params, Proxy, STATIC, State};
+use crate::layout::{LIMITED, Motion, Params, Proxy, STATIC, State, Turn};
+#[cfg(dim3)]
+use crate::space::Each;
+use crate::space::Vector;
 use crate::tuning::POSITION_BOUND;
 
 #[inline]
@@ -16,25 +21,35 @@ fn committed(params: &Params, arrays: &Arrays, own: &Proxy, state: &State) -> Mo
         velocity = under_top_speed(&arrays.properties[own.slot as usize], velocity);
     }
     let moved = own.origin + offset;
-    let in_bounds = moved.clamp(Vector::<f32>::splat(-POSITION_BOUND), Vector::<f32>::splat(POSITION_BOUND));
+    let in_bounds = moved.clamp(Vector::splat(-POSITION_BOUND), Vector::splat(POSITION_BOUND));
     // A static among the movers stays where it was put, as one in the tree does.
     let position = if own.flags & STATIC != 0 { in_bounds } else { wrapped(params, in_bounds) };
     // The previous position wraps along, so that interpolation never sweeps across the world.
     let previous = if position == moved { own.origin } else { position - offset };
-    let before = &arrays.motions[own.slot as usize];
-    let (whole_turn, rotation) = (turn + before.angle_remainder, before.rotation);
+    let remainder = offset - (moved - own.origin);
+    Motion { position, previous, velocity, remainder, omega, ..with_turn(&arrays.motions[own.slot as usize], turn) }
+}
+
+#[cfg(dim2)]
+#[inline(always)]
+fn with_turn(before: &Motion, turn: Turn) -> Motion {
+    let whole_turn = turn + before.angle_remainder;
     let angle = before.angle + whole_turn;
     Motion {
-        position,
-        previous,
-        velocity,
-        remainder: offset - (moved - own.origin),
-        rotation: if turn == 0.0 { rotation } else { turned(rotation, turn).normalize() },
+        rotation: if turn == 0.0 { before.rotation } else { after_turn(before.rotation, turn).normalize() },
         angle: angle.clamp(-POSITION_BOUND, POSITION_BOUND),
         previous_angle: before.angle,
         angle_remainder: whole_turn - (angle - before.angle),
-        omega,
+        ..*before
     }
+}
+
+#[cfg(dim3)]
+#[inline(always)]
+fn with_turn(before: &Motion, turn: Turn) -> Motion {
+    let Each([turn_x, turn_y, turn_z, turn_w]) = turn;
+    let rotation = if turn == NO_TURN { before.rotation } else { after_turn(before.rotation, turn).normalize() };
+    Motion { rotation, turn_x, turn_y, turn_z, turn_w, ..*before }
 }
 
 /// `moved` is scratch.

@@ -2,11 +2,13 @@
 
 use super::chebyshev::Pass;
 use super::restart::Excess;
-use crate::cpu::math::dimension::{InvMass, Twist};
+use crate::cpu::math::dimension::{AngVector, InvMass, Spin, Twist};
 use crate::cpu::math::real::{Real, VectorOps};
+use crate::cpu::narrow_phase::friction::FrictionRows;
 use crate::cpu::narrow_phase::half_contact::Rows;
 use crate::cpu::narrow_phase::manifold::{Levers, Manifold};
-use crate::layout::Params;
+use crate::layout::{Params, Rolling};
+use crate::space::{Each, OTHER_POINTS, SPIN_AXES, SPIN_FRICTIONS, each};
 use crate::tuning::{
     FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS,
     SINK, TOUCH_SLOP, UNSETTLED,
@@ -20,9 +22,6 @@ pub(crate) struct Terms<R: Real = f32> {
     pub other: InvMass<R>,
     pub size: R,
     pub weight: R,
-    pub friction: R,
-    pub rolling_arm: R,
-    pub surface_speed: R,
 }
 
 /// A contact's rows during a substep.
@@ -30,14 +29,17 @@ pub(crate) struct Terms<R: Real = f32> {
 pub(crate) struct Constraint<R: Real = f32> {
     pub manifold: Manifold<R>,
     pub terms: Terms<R>,
-    /// The impulse that a plain pass gives each row for a unit of speed.
-    mass: Rows<R>,
-    friction_levers: Levers<R>,
+    pub friction: FrictionRows<R>,
+    mass: RowMasses<R>,
 }
 
-#[inline(always)]
-pub(crate) fn clamped<R: Real>(value: R, limit: R) -> R {
-    value.at_least(-limit).at_most(limit)
+/// The impulse that a plain pass gives each row for a unit of speed.
+#[derive(Clone, Copy)]
+struct RowMasses<R> {
+    first: R,
+    others: Each<R, OTHER_POINTS>,
+    friction: R,
+    rolling: Rolling<R>,
 }
 
 impl<R: Real> Terms<R> {
@@ -49,47 +51,51 @@ impl<R: Real> Terms<R> {
 
 impl<R: Real> Constraint<R> {
     #[inline(always)]
-    pub fn new(manifold: Manifold<R>, terms: Terms<R>) -> Self {
-        let (zero, friction_levers) = (terms.size.constant(0.0), manifold.middle().friction_levers);
-        let spin = terms.own.linear * terms.own.unit_inertia + terms.other.linear * terms.other.unit_inertia;
-        let rolling = terms.weight * (RELAXATION * FRICTION_WEIGHT) / spin.at_least(1.0 / HUGE);
-        let mass = Rows {
+    pub fn new(manifold: Manifold<R>, friction: FrictionRows<R>, terms: Terms<R>) -> Self {
+        let (zero, one) = (terms.size.constant(0.0), terms.size.constant(1.0));
+        let shares = [(terms.own, one), (terms.other, one)];
+        let mut mass = RowMasses {
             first: terms.mass(manifold.first.normal_levers),
-            second: match manifold.second {
-                Some(second) => terms.mass(second.normal_levers),
-                None => zero,
-            },
-            friction: terms.mass(friction_levers) * FRICTION_WEIGHT,
-            rolling: R::pick(terms.rolling_arm.above(0.0), rolling, zero),
+            others: Each::splat(zero),
+            friction: terms.weight * RELAXATION / friction.compliance(shares) * FRICTION_WEIGHT,
+            rolling: Each::splat(zero),
         };
-        Self { manifold, terms, mass, friction_levers }
+        for (k, point) in manifold.other_points().iter().enumerate() {
+            mass.others[k] = terms.mass(point.normal_levers);
+        }
+        if friction.resists_spin() {
+            let (spin, weight) = (friction.spin_compliance(shares), terms.weight * (RELAXATION * FRICTION_WEIGHT));
+            mass.rolling = each!(k in SPIN_FRICTIONS => R::pick(friction.arms[k].above(0.0), weight / spin[k].at_least(1.0 / HUGE), zero));
+        }
+        Self { manifold, terms, friction, mass }
+    }
+
+    /// The sum of the normal impulses, and their moment.
+    #[inline(always)]
+    fn pressing(&self, rows: &Rows<R>) -> (R, AngVector<R>) {
+        let (mut pressed, mut angular) = (rows.first, self.manifold.first.normal_levers.own * rows.first);
+        for (k, point) in self.manifold.other_points().iter().enumerate() {
+            (pressed, angular) = (pressed + rows.others[k], angular + point.normal_levers.own * rows.others[k]);
+        }
+        (pressed, angular)
     }
 
     /// Jᵀλ: what these impulses do to the body.
     #[inline(always)]
     pub fn on_body(&self, rows: Rows<R>) -> Twist<R> {
-        let Manifold { normal, first, second, .. } = self.manifold;
-        let (mut pressed, mut angular) = (rows.first, rows.first * first.normal_levers.own);
-        if let Some(second) = second {
-            (pressed, angular) = (pressed + rows.second, angular + rows.second * second.normal_levers.own);
-        }
-        Twist {
-            linear: normal * pressed + normal.perp() * rows.friction,
-            angular: angular + rows.friction * self.friction_levers.own + rows.rolling,
-        }
+        let (pressed, angular) = self.pressing(&rows);
+        let sum = Twist { linear: self.manifold.normal * pressed, angular } + self.friction.on_body(rows.friction);
+        Twist { angular: sum.angular + <AngVector<R>>::of(rows.rolling), ..sum }
     }
 
     /// What these impulses add to `CachedContact::moment`.
     #[inline(always)]
-    pub fn moment(&self, rows: Rows<R>) -> R {
-        let Manifold { first, second: Some(second), .. } = &self.manifold else { return rows.rolling };
-        rows.rolling
-            + self.manifold.if_second(rows.first * first.normal_levers.own + rows.second * second.normal_levers.own)
-    }
-
-    #[inline(always)]
-    fn sliding(&self, own: Twist<R>, other: Twist<R>) -> R {
-        self.friction_levers.speed(self.manifold.normal.perp(), own, other) + self.terms.surface_speed
+    pub fn moment(&self, rows: Rows<R>) -> Each<R, SPIN_AXES> {
+        if self.manifold.others.is_none() {
+            return rows.rolling;
+        }
+        let moment = self.pressing(&rows).1.parts();
+        each!(k in SPIN_AXES => rows.rolling[k] + self.manifold.if_several(moment[k]))
     }
 
     /// Rounding error counts as touching and no more.
@@ -128,20 +134,22 @@ impl<R: Real> Constraint<R> {
         let (manifold, mass, pass) = (&self.manifold, self.mass, at.1);
         let row = (manifold.first.gap, manifold.parting(&manifold.first, own, other), mass.first);
         let first = self.pressed(at, row, impulse.first, step.first);
-        let (mut second, mut load) = (impulse.second, first);
-        if let Some(point) = &manifold.second {
-            let row = (point.gap, manifold.parting(point, own, other), mass.second);
-            second = self.pressed(at, row, impulse.second, step.second);
-            load = load + second;
+        let (mut others, mut load) = (impulse.others, first);
+        for (k, point) in manifold.other_points().iter().enumerate() {
+            let row = (point.gap, manifold.parting(point, own, other), mass.others[k]);
+            others[k] = self.pressed(at, row, impulse.others[k], step.others[k]);
+            load = load + others[k];
         }
-        let friction = pass.advance(impulse.friction, step.friction, mass.friction * self.sliding(own, other));
-        let rolling = pass.advance(impulse.rolling, step.rolling, mass.rolling * (own.angular - other.angular));
-        Rows {
-            first,
-            second,
-            friction: clamped(friction, self.terms.friction * load),
-            rolling: clamped(rolling, self.terms.rolling_arm * load),
+        let rows = &self.friction;
+        let friction = pass.advance_each(impulse.friction, step.friction, rows.sliding(own, other) * mass.friction);
+        let mut rolling = Each::splat(load.constant(0.0));
+        if rows.resists_spin() {
+            let (before, last) = (rows.parts_of(Spin::of(impulse.rolling)), rows.parts_of(Spin::of(step.rolling)));
+            let spin = rows.parts_of(own.angular - other.angular);
+            let parts = each!(k in SPIN_FRICTIONS => pass.advance_each(before[k], last[k], spin[k] * mass.rolling[k]));
+            rolling = rows.limited(parts, load);
         }
+        Rows { first, others, friction: friction.within(rows.coefficient * load), rolling }
     }
 
     #[inline(always)]
@@ -155,20 +163,19 @@ impl<R: Real> Constraint<R> {
     /// Mass times the move that takes the body out of the overlap that its load does not explain.
     #[inline(always)]
     pub fn push(&self, at: (&Params, &Pass), impulse: Rows<R>) -> Twist<R> {
-        let zero = self.terms.size.constant(0.0);
-        let first = self.point_push(at, self.manifold.first.gap, self.mass.first, impulse.first);
-        let second = match self.manifold.second {
-            Some(point) => self.point_push(at, point.gap, self.mass.second, impulse.second),
-            None => zero,
-        };
-        self.on_body(Rows { first, second, friction: zero, rolling: zero })
+        let mut rows = Rows::splat(self.terms.size.constant(0.0));
+        rows.first = self.point_push(at, self.manifold.first.gap, self.mass.first, impulse.first);
+        for (k, point) in self.manifold.other_points().iter().enumerate() {
+            rows.others[k] = self.point_push(at, point.gap, self.mass.others[k], impulse.others[k]);
+        }
+        let (pressed, angular) = self.pressing(&rows);
+        Twist { linear: self.manifold.normal * pressed, angular }
     }
 
     /// How far the body's move may differ from its predicted one before this pair needs the motion clamp.
     #[inline(always)]
     pub fn clearance(&self, params: &Params, own: Twist<R>, other: Twist<R>) -> R {
-        let levers = self.manifold.first.normal_levers;
-        let swirl = (own.angular * levers.own + other.angular * levers.other).abs();
+        let swirl = self.manifold.first.normal_levers.swirl(own, other).abs();
         self.manifold.gap() + self.terms.size * SINK
             - ((own.linear - other.linear).abs().element_sum() + swirl) * params.h
     }
@@ -177,18 +184,18 @@ impl<R: Real> Constraint<R> {
     /// yield, or else zero, and `part` is the share of the pair's own sums that falls to this half.
     #[inline(always)]
     pub fn excess(&self, at: (&Params, &Pass), (impulse, share): (Rows<R>, R), driven: Twist<R>, part: R) -> Excess<R> {
-        let (manifold, zero, cut) = (&self.manifold, part.constant(0.0), impulse * share);
-        let still = Twist { linear: R::vec2(zero, zero), angular: zero };
-        let mut slope = cut.friction * self.sliding(still, driven) - cut.rolling * driven.angular;
+        let (manifold, still, cut) = (&self.manifold, Twist::zero_like(part), impulse * share);
+        let mut slope =
+            cut.friction.dot(self.friction.sliding(still, driven)) - cut.rolling.dot(driven.angular.parts());
         let speed = cut.first / self.mass.first;
         let row = (manifold.first.gap, manifold.parting(&manifold.first, still, driven), self.mass.first);
         slope = slope + speed * self.error(at, row, impulse.first);
         let mut stored = speed * impulse.first * share;
-        if let Some(point) = &manifold.second {
-            let speed = cut.second / self.mass.second;
-            let row = (point.gap, manifold.parting(point, still, driven), self.mass.second);
-            slope = slope + manifold.if_second(speed * self.error(at, row, impulse.second));
-            stored = stored + speed * impulse.second * share;
+        for (k, point) in manifold.other_points().iter().enumerate() {
+            let speed = cut.others[k] / self.mass.others[k];
+            let row = (point.gap, manifold.parting(point, still, driven), self.mass.others[k]);
+            slope = slope + manifold.if_several(speed * self.error(at, row, impulse.others[k]));
+            stored = stored + speed * impulse.others[k] * share;
         }
         Excess { impulse: self.on_body(cut), slope: slope * part, stored: stored * part * (1.0 / at.1.gain) }
     }
@@ -197,16 +204,17 @@ impl<R: Real> Constraint<R> {
 impl Constraint {
     /// Whether a plain pass that added this much found a row's speed far from right.
     pub fn is_unsettled(&self, params: &Params, step: Rows) -> bool {
-        let rows =
-            [(step.first, self.mass.first), (step.second, self.mass.second), (step.friction, self.mass.friction)];
-        rows.iter().any(|(step, mass)| step.abs() * params.dt > UNSETTLED * self.terms.size * mass)
+        let is_far = |step: f32, mass: f32| step.abs() * params.dt > UNSETTLED * self.terms.size * mass;
+        is_far(step.first, self.mass.first)
+            || (0..OTHER_POINTS).any(|k| is_far(step.others[k], self.mass.others[k]))
+            || is_far(step.friction.abs().max_element(), self.mass.friction)
     }
 }
 
 /// The share of a contact's impulses that is above their running mean.
 #[inline(always)]
 pub(crate) fn share_above_mean<R: Real>(impulse: Rows<R>, mean: R) -> R {
-    let load = impulse.first + impulse.second;
+    let load = impulse.load();
     R::pick(load.above(mean), (load - mean) / load.at_least(1.0 / HUGE), load.constant(0.0))
 }
 

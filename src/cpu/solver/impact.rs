@@ -3,13 +3,14 @@
 //! Each body nominates its earliest coming impact, and a pair collides when both agree. The others keep their
 //! approach speed and wait their turn, so no energy is made, however many bodies meet at once.
 
-use super::contact::clamped;
-use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::dimension::{AngVector, Spin, Twist, Vector};
 use crate::cpu::math::real::Real;
+use crate::cpu::narrow_phase::friction::FrictionRows;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::manifold::{Manifold, ManifoldPoint};
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::layout::{LINKED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME, Params};
+use crate::layout::{LINKED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME, Params, Tangential};
+use crate::space::{NO_SPIN, SPIN_FRICTIONS, TANGENTS, each};
 use crate::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 #[derive(Clone, Copy)]
@@ -102,46 +103,53 @@ fn point_approach<R: Real>(params: &Params, size: R, gap: R, speed: R) -> R {
 /// The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
 #[inline(always)]
 pub(crate) fn approach<R: Real>(params: &Params, manifold: &Manifold<R>, size: R, own: Twist<R>, other: Twist<R>) -> R {
-    let first = point_approach(params, size, manifold.first.gap, -manifold.parting(&manifold.first, own, other));
-    match &manifold.second {
-        Some(point) => point_approach(params, size, point.gap, -manifold.parting(point, own, other)).at_least(first),
-        None => first,
+    let mut most = point_approach(params, size, manifold.first.gap, -manifold.parting(&manifold.first, own, other));
+    for point in manifold.other_points() {
+        most = point_approach(params, size, point.gap, -manifold.parting(point, own, other)).at_least(most);
     }
+    most
 }
 
-/// When and how an approaching pair collides, judged by its true shapes. Two points that land together act as one
+/// When and how an approaching pair collides, judged by its true shapes. Points that land together act as one
 /// between them.
 pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> Impact {
     let (own, other, velocity) = (pair.own.state.twist(), pair.other.state.twist(), pair.velocity());
     let mut first = Impact { time: HUGE, speed: 0.0, normal: now.normal, point: now.first };
     let (mut swept, mut manifold) = (0.0, *now);
     // The sweep leaves out the smaller box's spin, which is what lands a slow one.
-    let tips = now.second.is_some() && !is_fast(params, pair.size, velocity.length());
+    let tips = now.others.is_some() && !is_fast(params, pair.size, velocity.length());
     if (now.gap() > 0.0 && !tips) || !now.solid {
         // Boxes have to meet by more than a graze of their corners.
         let inset = if pair.is_sharp() { 2.0 * CORNER_SLOP * pair.size } else { 0.0 };
         swept = pair.sweep(inset, pair.delta, velocity);
-        if swept < 2.0 * params.h || now.second.is_none() && swept < HUGE {
+        if swept < 2.0 * params.h || now.others.is_none() && swept < HUGE {
             manifold = pair.manifold_at(pair.delta + swept * velocity);
-        } else if now.second.is_some() && velocity.dot(now.normal) * -2.0 * params.h < now.gap() {
+        } else if now.others.is_some() && velocity.dot(now.normal) * -2.0 * params.h < now.gap() {
             swept = 0.0;
         } else {
             return first;
         }
     }
+    // Until the end, the speed and the point are sums over this many.
+    let mut together = 1.0;
     for point in manifold.points().filter(|_| manifold.solid) {
         let speed = -manifold.parting(&point, own, other);
         if approaches(params, pair.size, speed) {
             let time = ((point.gap - swept * velocity.dot(manifold.normal)) / speed).max(-params.h);
             if (time - first.time).abs() < SIMULTANEOUS * params.h {
-                let point = first.point.halfway_to(point);
-                first = Impact { time: time.min(first.time), speed: 0.5 * (speed + first.speed), point, ..first };
+                first = Impact {
+                    time: time.min(first.time),
+                    speed: speed + first.speed,
+                    point: first.point + point,
+                    ..first
+                };
+                together += 1.0;
             } else if time < first.time {
-                first = Impact { time, speed, normal: manifold.normal, point };
+                (first, together) = (Impact { time, speed, normal: manifold.normal, point }, 1.0);
             }
         }
     }
-    first
+    Impact { speed: first.speed / together, point: first.point * (1.0 / together), ..first }
 }
 
 /// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against
@@ -154,14 +162,14 @@ pub(crate) fn time_taken(params: &Params, pair: &ContactPair, impact: &Impact) -
         return impact.time;
     }
     let (time, leeway) = (impact.time.max(0.0), SINK * pair.size / impact.speed);
-    time + restitution * clamped(0.5 * params.h - time, leeway)
+    time + restitution * (0.5 * params.h - time).clamped(leeway)
 }
 
 /// The impulse that stops the approach, and what a unit of it does to the body.
 pub(crate) fn stopping(pair: &ContactPair, impact: &Impact, (own, other): (Sharing, Sharing)) -> (f32, Twist) {
     let levers = impact.point.normal_levers;
-    let compliance = pair.own.proxy.inv_masses().compliance(levers.own) * own.ways
-        + pair.other.proxy.inv_masses().compliance(levers.other) * other.ways;
+    let compliance = pair.own.inv_masses().compliance(levers.own) * own.ways
+        + pair.other.inv_masses().compliance(levers.other) * other.ways;
     (impact.speed / compliance, impact.row())
 }
 
@@ -169,8 +177,8 @@ pub(crate) fn stopping(pair: &ContactPair, impact: &Impact, (own, other): (Shari
 pub(crate) struct Blow {
     pub on_body: Twist,
     pub normal: f32,
-    pub friction: f32,
-    pub rolling: f32,
+    pub friction: Tangential,
+    pub rolling: AngVector,
 }
 
 pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, sharing: (Sharing, Sharing)) -> Blow {
@@ -183,23 +191,20 @@ pub(crate) fn collide(params: &Params, pair: &ContactPair, impact: &Impact, shar
     }
 
     // Each kind of friction acts on what the impulses before it leave, so none can add energy.
-    let (masses, ManifoldPoint { normal_levers, friction_levers: levers, .. }) =
-        ([pair.own.proxy.inv_masses(), pair.other.proxy.inv_masses()], impact.point);
-    let spins = masses.map(|mass| mass.linear * mass.unit_inertia);
+    let rows = FrictionRows::at(impact.normal, &impact.point, &pair.surface, pair.rolling_arms());
+    let (masses, levers) = ([pair.own.inv_masses(), pair.other.inv_masses()], impact.point.normal_levers);
+    let shares = [(masses[0], sharing.0.impacts), (masses[1], sharing.1.impacts)];
     let (mut own, mut other) = (pair.own.state.twist(), pair.other.state.twist());
-    own.angular += normal * normal_levers.own * spins[0];
-    other.angular += normal * normal_levers.other * spins[1];
-    let sliding = levers.speed(impact.normal.perp(), own, other) + pair.surface.speed;
-    let compliance =
-        masses[0].compliance(levers.own) * sharing.0.impacts + masses[1].compliance(levers.other) * sharing.1.impacts;
-    let friction = clamped(-sliding / compliance, pair.surface.friction * normal);
-    let mut on_body = row * normal + Twist { linear: impact.normal.perp(), angular: levers.own } * friction;
-    let mut rolling = 0.0;
-    if pair.rolling_arm() > 0.0 {
-        let spin =
-            (own.angular + friction * levers.own * spins[0]) - (other.angular + friction * levers.other * spins[1]);
-        let compliance = spins[0] * sharing.0.impacts + spins[1] * sharing.1.impacts;
-        rolling = clamped(-spin / compliance, pair.rolling_arm() * normal);
+    let spun = |side: usize, moment: AngVector| masses[side].unit_inertia * masses[side].linear * moment;
+    own.angular += spun(0, normal * levers.own);
+    other.angular += spun(1, normal * levers.other);
+    let friction = (-rows.sliding(own, other)).over(rows.compliance(shares)).within(rows.coefficient * normal);
+    let (mut on_body, mut rolling) = (row * normal + rows.on_body(friction), NO_SPIN);
+    if rows.resists_spin() {
+        let on_other = each!(k in TANGENTS => friction[k] * rows.levers[k].other).sum();
+        let spin = (own.angular + spun(0, rows.on_body(friction).angular)) - (other.angular + spun(1, on_other));
+        let (parts, compliance) = (rows.parts_of(-spin), rows.spin_compliance(shares));
+        rolling = Spin::of(rows.limited(each!(k in SPIN_FRICTIONS => parts[k].over(compliance[k])), normal));
         on_body.angular += rolling;
     }
     Blow { on_body, normal, friction, rolling }

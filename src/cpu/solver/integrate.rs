@@ -1,10 +1,14 @@
 //! Moves a body at the end of a substep, as far as continuous collision lets it.
 
+#[cfg(dim3)]
+use super::gyroscopic::precessed;
 use super::impact::{Blow, Impact};
 use crate::cpu::ccd::motion_clamp::clamped;
 use crate::cpu::ccd::sensors::sense;
 use crate::cpu::ccd::swept_bound::{is_out_of_bound, share_of_turn, share_within_bound};
-use crate::cpu::math::dimension::{InvMass, Twist, Vector};
+#[cfg(dim3)]
+use crate::cpu::math::dimension::swung;
+use crate::cpu::math::dimension::{InvMass, Spin, Twist, Vector, further};
 use crate::cpu::math::motion::under_top_speed;
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
@@ -13,6 +17,7 @@ use crate::layout::{
     CIRCLE, LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, SHAPE_PARTS, STRAYED,
     State,
 };
+use crate::space::NO_SPIN;
 use crate::tuning::{HUGE, SINK};
 
 /// A fast impact, after which the partner may be held by its swept bound.
@@ -65,13 +70,13 @@ pub(crate) fn accelerated<R: Real>(
     acceleration: Twist<R>,
     change: Twist<R>,
 ) -> Twist<R> {
-    (twist + (acceleration * twist.angular.constant(params.h) + change)).bounded()
+    (twist + (acceleration * twist.linear.x().constant(params.h) + change)).bounded()
 }
 
 /// The move of a substep, if nothing is in its way.
 #[inline(always)]
 pub(crate) fn free_move<R: Real>(params: &Params, twist: Twist<R>, masses: InvMass<R>, push: Twist<R>) -> Twist<R> {
-    (twist * twist.angular.constant(params.h) + masses.response(push)).bounded()
+    (twist * twist.linear.x().constant(params.h) + masses.response(push)).bounded()
 }
 
 /// Whether a move is so far from the one that was predicted that it needs the motion clamp.
@@ -95,12 +100,13 @@ pub(crate) fn integrated(
         twist.linear = under_top_speed(limits, twist.linear * limits.retained);
         twist.angular *= limits.angular_retained;
     }
-    let (blow, mut struck) = (own.inv_masses().response(gathered.blow), NONE);
-    let mut step = free_move(scene.params, twist, own.inv_masses(), gathered.push);
+    let masses = scene.inv_masses(own, state);
+    let (blow, mut struck) = (masses.response(gathered.blow), NONE);
+    let mut step = free_move(scene.params, twist, masses, gathered.push);
     // Time stands still for a body that is held, or it would gain speed without falling. A circle's spin takes it nowhere.
     let is_box = own.flags & CIRCLE == 0;
-    let held = |part: Twist| Twist { angular: if is_box { part.angular } else { 0.0 }, ..part };
-    let acceleration = held(Twist { linear: own.acceleration, angular: own.angular_acceleration });
+    let held = |part: Twist| Twist { angular: if is_box { part.angular } else { NO_SPIN }, ..part };
+    let acceleration = held(own.accelerations(masses));
     if let Some(Chase { partner, row, size }) = gathered.chase {
         // The body follows its partner only a little way.
         let after = held(twist + blow) * (h - gathered.struck_at);
@@ -112,6 +118,13 @@ pub(crate) fn integrated(
         struck = partner & PARTNER_NAME;
     }
     twist = twist + blow;
+    #[cfg(dim3)]
+    let tumbles = is_box && own.inv_unit_inertia > 0.0;
+    #[cfg(dim3)]
+    if tumbles {
+        let [middle, end] = precessed(scene, own, state, twist.bounded().angular);
+        (step.angular, twist.angular) = (step.angular + h * (middle - twist.bounded().angular), end);
+    }
 
     let (wanted, mut share, mut status) = (step, 1.0, state.status & (STRAYED | LOADED) | NO_NOMINEE);
     if own.is_solved() && (gathered.has_joints || !list.is_empty()) {
@@ -127,7 +140,7 @@ pub(crate) fn integrated(
         let (body, mut clearance) = (&scene.properties[own.slot as usize], gathered.clearance);
         if is_box && body.shape & SHAPE_PARTS != 0 {
             // A turn carries its parts about.
-            clearance -= (share * step.angular - h * state.omega).abs() * body.half.length();
+            clearance -= (share * step.angular - h * state.omega).magnitude() * body.half.length();
         }
         if swerves(scene.params, step.linear, state.velocity, clearance) {
             let left;
@@ -144,13 +157,17 @@ pub(crate) fn integrated(
         status |= if may_stray && is_out_of_bound(own, state.offset + step.linear) { STRAYED } else { 0 };
         twist = twist - acceleration * ((1.0 - share) * h);
     }
+    #[cfg(dim3)]
+    if tumbles {
+        twist.angular = swung(twist.angular, step.angular);
+    }
     if gathered.has_passive {
         sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step);
     }
     status |= if gathered.chase.is_some() || step.linear != wanted.linear || share < 1.0 { MAY_STOP } else { 0 };
     State {
         offset: state.offset + step.linear,
-        turn: state.turn + step.angular,
+        turn: further(state.turn, step.angular),
         status,
         ..state.with_twist(twist.bounded())
     }

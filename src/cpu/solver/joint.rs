@@ -1,13 +1,14 @@
-//! A joint's two rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
+//! A link's rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
 //! `docs/solver.md` has the derivation.
 
 use super::chebyshev::Pass;
-use super::contact::clamped;
 use super::restart::{Excess, followed};
 use crate::cpu::broad_phase::joint_list::End;
-use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::dimension::{Spin, Twist, moment, pole_of, tangents};
 use crate::cpu::math::periodic::nearest_image;
-use crate::layout::{JOINT_ROPE, JOINT_SPRING, PARTNER_FIXED, Params, State};
+use crate::cpu::math::real::Real;
+use crate::layout::{JOINT_ROPE, JOINT_SPRING, PARTNER_FIXED, Params, State, Tangential};
+use crate::space::{Each, NO_SPIN, TANGENTS, Vector, each};
 use crate::tuning::{JOINT_PUSH, JOINT_SLOP, LEAK, RELAXATION, REST_STIFFNESS, SAFE_SWAY, TINY};
 
 /// A joint's rows during a substep.
@@ -15,6 +16,7 @@ use crate::tuning::{JOINT_PUSH, JOINT_SLOP, LEAK, RELAXATION, REST_STIFFNESS, SA
 pub(crate) struct JointRows {
     /// From the partner to the body.
     direction: Vector,
+    across: Each<Vector, TANGENTS>,
     distance: f32,
     /// The impulse that a plain pass gives for a unit of speed.
     mass: f32,
@@ -26,12 +28,16 @@ impl JointRows {
         let delta = nearest_image(params, end.now.apart + (own.offset - other.offset));
         let distance = delta.length();
         let inv_shares = own.inv_share + if end.now.partner & PARTNER_FIXED == 0 { other.inv_share } else { 0.0 };
-        Self { direction: delta * (1.0 / distance.max(TINY)), distance, mass: RELAXATION / inv_shares }
+        let direction = delta * (1.0 / distance.max(TINY));
+        Self { direction, across: tangents(direction, pole_of(direction)), distance, mass: RELAXATION / inv_shares }
     }
 
     #[inline(always)]
-    fn on_body(&self, pull: f32, sway: f32) -> Twist {
-        Twist { linear: self.direction * -pull - self.direction.perp() * sway, angular: 0.0 }
+    fn on_body(&self, pull: f32, sway: Tangential) -> Twist {
+        Twist {
+            linear: self.direction * -pull - each!(k in TANGENTS => self.across[k] * sway[k]).sum(),
+            angular: NO_SPIN,
+        }
     }
 
     /// A slack rope has none, and may lengthen by the second number in the substep.
@@ -44,22 +50,22 @@ impl JointRows {
     /// A spring's own impulse is explicit, so that it neither damps nor feeds a swing.
     #[inline(always)]
     fn pull(&self, params: &Params, end: &End) -> f32 {
-        clamped(end.now.impulse + end.now.stiffness * (self.distance - end.length), end.strength * params.h)
+        (end.now.impulse + end.now.stiffness * (self.distance - end.length)).clamped(end.strength * params.h)
     }
 
     /// Readies the end for a substep, and returns its warm start.
     #[inline]
     pub fn begin(&self, params: &Params, end: &mut End, velocity: Vector) -> Twist {
         // A sideways move lengthens it too. Without that term a pendulum would run down.
-        let sideways = (params.h * velocity.perp_dot(self.direction)).abs().min(self.distance);
+        let sideways = (params.h * moment(velocity, self.direction)).magnitude().min(self.distance);
         let upright = ((self.distance - sideways) * (self.distance + sideways)).sqrt();
         end.now.drift = sideways * sideways / (self.distance + upright).max(TINY) * params.inv_h;
         // Tension makes it a sideways spring, too stiff for light bodies. The sway row takes that implicitly
         // (Tournier, Nesme, Gilles and Faure, 2015).
         let stiffness = params.h * end.now.impulse.abs() / end.length.max(TINY) - SAFE_SWAY / end.now.inv_mass;
         end.now.sway_stiffness = if end.flags & JOINT_SPRING == 0 { stiffness.max(0.0) } else { 0.0 };
-        end.now.sway_impulse = 0.0;
-        self.on_body(self.pull(params, end), 0.0)
+        end.now.sway_impulse = Each::default();
+        self.on_body(self.pull(params, end), Each::default())
     }
 
     fn above_mean(end: &End) -> f32 {
@@ -76,7 +82,7 @@ impl JointRows {
         let cut = Self::above_mean(end);
         let speed = if cut == 0.0 { 0.0 } else { part * cut / self.mass };
         let slope = speed * self.error((params, pass), end, end.now.drift - driven.dot(self.direction));
-        Excess { impulse: self.on_body(cut, 0.0), slope, stored: speed * cut / pass.gain }
+        Excess { impulse: self.on_body(cut, Each::default()), slope, stored: speed * cut / pass.gain }
     }
 
     #[inline]
@@ -90,7 +96,7 @@ impl JointRows {
     fn error(&self, (params, pass): (&Params, &Pass), end: &End, lengthening: f32) -> f32 {
         let ((stretch, slack), leaked) = (self.stretch_and_slack(end), pass.leak * end.now.impulse);
         let stiffness = self.mass * (LEAK * REST_STIFFNESS * params.inv_h);
-        let sprung = clamped(stiffness * stretch, leaked.abs() + stiffness * JOINT_SLOP * end.length);
+        let sprung = (stiffness * stretch).clamped(leaked.abs() + stiffness * JOINT_SLOP * end.length);
         leaked - sprung - self.mass * (lengthening - slack * params.inv_h)
     }
 
@@ -111,12 +117,13 @@ impl JointRows {
         } else {
             self.error((params, pass), end, lengthening)
         };
-        let impulse = clamped(pass.advance(before.impulse, before.step, error), limit);
+        let impulse = (pass.advance(before.impulse, before.step, error)).clamped(limit);
         end.now.impulse = if end.flags & JOINT_ROPE != 0 { impulse.max(0.0) } else { impulse };
         if before.sway_stiffness > 0.0 {
+            let speeds = each!(k in TANGENTS => velocity.dot(self.across[k]));
             let error =
-                self.damper_error(before.sway_stiffness, before.sway_impulse, velocity.dot(self.direction.perp()));
-            end.now.sway_impulse = clamped(pass.advance(before.sway_impulse, before.sway_step, error), limit);
+                each!(k in TANGENTS => self.damper_error(before.sway_stiffness, before.sway_impulse[k], speeds[k]));
+            end.now.sway_impulse = pass.advance_each(before.sway_impulse, before.sway_step, error).within(limit);
         }
         (end.now.step, end.now.sway_step) =
             (end.now.impulse - before.impulse, end.now.sway_impulse - before.sway_impulse);
@@ -135,6 +142,6 @@ impl JointRows {
         }
         let stretch = self.stretch_and_slack(end).0;
         let sprung = pull.abs() * params.h / (REST_STIFFNESS * pass.gain) / self.mass + JOINT_SLOP * end.length;
-        self.on_body(self.mass * JOINT_PUSH * (stretch - clamped(stretch, sprung)), 0.0)
+        self.on_body(self.mass * JOINT_PUSH * (stretch - stretch.clamped(sprung)), Each::default())
     }
 }

@@ -3,17 +3,17 @@
 
 use rayon::prelude::*;
 
-use super::joint_setup::{commit_loads, position_of};
+use super::joint_setup::{commit_loads, commit_pose};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::filter::ends_of;
 use crate::cpu::broad_phase::joint_list::{End, Ends, GenericEnd, JointSetup};
 use crate::cpu::broad_phase::lists::Chunk;
-use crate::cpu::math::dimension::Vector;
 use crate::cpu::math::periodic::nearest_image;
 use crate::layout::{
     HAS_GENERIC_JOINTS, JOINT_GENERIC, JOINT_PIVOTS, JOINT_SLIDES, JOINT_SPRING, Joint, JointEnd, LINKED, NONE,
     PARTNER_FIXED, PARTNER_STATIC, Params, REPORT_BROKE, REPORT_JOINT_BROKE, Report,
 };
+use crate::space::Vector;
 use crate::tuning::{JOINT_SLOP, SPRING_LIMIT};
 
 /// The partner as a half contact would name it, and where it is.
@@ -38,7 +38,7 @@ fn end_of(params: &Params, arrays: &Arrays, index: usize, (place, side, joint): 
         (inv_mass, inv_share) = (inv_mass + body.inv_mass, inv_share + body.inv_mass * joints as f32);
     }
     let mut apart = nearest_image(params, own.origin - origin);
-    if apart + (arrays.states[index].offset - arrays.scene(params, 0).state_of(partner).offset) == Vector::<f32>::ZERO {
+    if apart + (arrays.states[index].offset - arrays.scene(params, 0).state_of(partner).offset) == Vector::ZERO {
         // Ends at the very same place part along x.
         apart.x += [JOINT_SLOP, -JOINT_SLOP][side] * joint.length;
     }
@@ -105,7 +105,7 @@ pub(crate) fn commit_joints(params: &Params, arrays: &mut Arrays, chunks: &[Chun
     }
     for (joint, generic) in arrays.joints.iter().zip(&mut arrays.generic_joints) {
         if joint.flags & JOINT_GENERIC != 0 {
-            generic.position = position_of(params, &arrays.motions, joint, generic);
+            commit_pose(params, &arrays.motions, joint, generic);
         }
     }
 }

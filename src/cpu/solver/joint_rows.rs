@@ -1,56 +1,102 @@
-//! A generic joint's three rows, factored so that one pass solves them together. `docs/solver.md` has the derivation.
+//! A generic joint's rows, factored so that one pass solves them together. `docs/solver.md` has the derivation.
 
-use glam::{Vec3, Vec4, vec3, vec4};
-
+use super::joint_pose::loosest;
 use crate::cpu::broad_phase::joint_list::{JointPose, PerRow};
-use crate::cpu::math::dimension::{Twist, Vector, moment};
-use crate::layout::{JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES};
+use crate::cpu::math::dimension::{InvInertia, Spin, Twist, moment};
+use crate::layout::{JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES, JOINT_SWIVELS};
+use crate::space::{AngVector, DIMENSIONS, Each, JOINT_ROWS, SPIN_AXES, Vector, each};
 use crate::tuning::{HUGE, RELAXATION};
 
+/// The row along the joint's position.
+pub(super) const LAST: usize = JOINT_ROWS - 1;
+
 /// A vector over a pair's motion: the first body's velocity less the second's, the first's spin, and minus the second's.
-pub(super) type PairVector = Vec4;
+pub(super) type PairVector = Each<f32, { DIMENSIONS + 2 * SPIN_AXES }>;
+
+#[inline(always)]
+fn pair_vector(linear: Vector, spins: [AngVector; 2]) -> PairVector {
+    let mut all = PairVector::default();
+    all.0[..DIMENSIONS].copy_from_slice(&linear.to_array());
+    all.0[DIMENSIONS..JOINT_ROWS].copy_from_slice(&spins[0].parts().0);
+    all.0[JOINT_ROWS..].copy_from_slice(&spins[1].parts().0);
+    all
+}
+
+/// The reverse.
+#[inline(always)]
+pub(super) fn parts_of(all: PairVector) -> (Vector, [AngVector; 2]) {
+    let spin = |first: usize| Spin::of(each!(k in SPIN_AXES => all[first + k]));
+    (Vector::from_slice(&all.0), [spin(DIMENSIONS), spin(JOINT_ROWS)])
+}
 
 pub(super) fn pair_motion(a: Twist, b: Twist) -> PairVector {
-    (a.linear - b.linear).extend(a.angular).extend(-b.angular)
+    pair_vector(a.linear - b.linear, [a.angular, -b.angular])
 }
 
-/// How many of the first two rows hold fast.
-pub(super) fn locks_of(flags: u32) -> u32 {
-    if flags & (JOINT_PIVOTS | JOINT_SLIDES) == 0 { 0 } else { 2 - u32::from(flags & JOINT_ROLLS != 0) }
-}
-
-impl JointPose {
-    /// With the axis that its kind has: a pivot's rows are along the world's, and a link's follow its ends.
-    pub(super) fn aligned(self, flags: u32) -> Self {
-        let length = self.gap.length();
-        let along_gap = if length > 0.0 { self.gap * (1.0 / length) } else { Vector::<f32>::X };
-        let axis = if flags & JOINT_SLIDES != 0 { self.axis } else { along_gap };
-        Self { axis: if flags & JOINT_PIVOTS != 0 { Vector::<f32>::X } else { axis }, ..self }
-    }
-
-    pub(super) fn coordinates(&self, flags: u32) -> PerRow {
-        in_order(flags, self.gap.dot(self.axis.perp()), self.turn, self.gap.dot(self.axis))
+/// How many of the first rows hold fast.
+pub(super) fn locks_of(flags: u32) -> usize {
+    match flags {
+        _ if flags & (JOINT_PIVOTS | JOINT_SLIDES) == 0 => 0,
+        _ if flags & JOINT_SWIVELS != 0 => DIMENSIONS,
+        _ => LAST - usize::from(flags & JOINT_ROLLS != 0),
     }
 }
 
 /// The rows' values in their order, which ends with the joint's position.
-pub(super) fn in_order(flags: u32, across: f32, turn: f32, along: f32) -> PerRow {
-    if flags & JOINT_PIVOTS != 0 { vec3(across, along, turn) } else { vec3(across, turn, along) }
+#[inline(always)]
+pub(super) fn in_order<T: Copy>(flags: u32, moves: [T; DIMENSIONS], turns: [T; SPIN_AXES]) -> Each<T, JOINT_ROWS> {
+    let mut rows = Each::splat(moves[DIMENSIONS - 1]);
+    rows.0[..DIMENSIONS].copy_from_slice(&moves);
+    if flags & JOINT_PIVOTS != 0 {
+        rows.0[DIMENSIONS..].copy_from_slice(&turns);
+    } else {
+        rows.0[DIMENSIONS - 1..LAST].copy_from_slice(&turns);
+    }
+    rows
+}
+
+/// The reverse.
+pub(super) fn moves_and_turns(flags: u32, rows: PerRow) -> (Each<f32, DIMENSIONS>, Each<f32, SPIN_AXES>) {
+    let (along, turns) = if flags & JOINT_PIVOTS != 0 { (DIMENSIONS - 1, DIMENSIONS) } else { (LAST, DIMENSIONS - 1) };
+    (
+        each!(k in DIMENSIONS => rows[if k + 1 < DIMENSIONS { k } else { along }]),
+        each!(k in SPIN_AXES => rows[turns + k]),
+    )
+}
+
+impl JointPose {
+    /// With the axis that its kind has: a link's follows its ends.
+    pub(super) fn aligned(self, flags: u32) -> Self {
+        let length = self.gap.length();
+        let along_gap = if length > 0.0 { self.gap * (1.0 / length) } else { Vector::X };
+        self.with_axis(if locks_of(flags) > 0 { self.axis } else { along_gap })
+    }
+
+    /// A move and the angles about its axes, row by row.
+    pub(super) fn along_rows(&self, flags: u32, moved: Vector, angles: AngVector) -> PerRow {
+        in_order(flags, self.move_axes(flags).map(|axis| moved.dot(axis)), angles.parts().0)
+    }
+
+    pub(super) fn coordinates(&self, flags: u32) -> PerRow {
+        self.along_rows(flags, self.gap, self.angles(flags))
+    }
 }
 
 /// A generic joint's rows during a substep.
 #[derive(Clone, Copy)]
 pub(crate) struct JointBlock {
     pub(super) pose: JointPose,
-    jacobian: [PairVector; 3],
-    /// The diagonal of the pair's inverse mass matrix, over `inv_mass`, which keeps its products finite.
-    metric: PairVector,
+    /// Its coordinates.
+    pub(super) place: PerRow,
+    jacobian: Each<PairVector, JOINT_ROWS>,
+    /// Each body's inverse inertia over `inv_mass`, which keeps its products finite.
+    spins: [InvInertia; 2],
     inv_mass: f32,
-    /// J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are L₂₁, L₃₁ and L₃₂.
-    pub(super) coupling: Vec3,
+    /// J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are the rows of L, left of its diagonal.
+    pub(super) coupling: [PerRow; JOINT_ROWS],
     /// The impulse that a plain pass gives for a unit of speed, once those before it hold.
     pub(super) mass: PerRow,
-    /// The true inverse of D₃.
+    /// The true inverse of the last of D.
     pub(super) last_mass: f32,
 }
 
@@ -58,77 +104,111 @@ fn inverse(value: f32) -> f32 {
     if value > 0.0 { 1.0 / value.max(1.0 / HUGE) } else { 0.0 }
 }
 
+#[inline(always)]
+fn weighted(spins: [InvInertia; 2], vector: PairVector) -> PairVector {
+    let (linear, [a, b]) = parts_of(vector);
+    pair_vector(linear, [spins[0] * a, spins[1] * b])
+}
+
 impl JointBlock {
     /// `inv_masses` and `inv_unit_inertias` have the first body's and the second's.
-    pub(super) fn new(flags: u32, pose: JointPose, inv_masses: Vector, inv_unit_inertias: Vector) -> Self {
+    pub(super) fn new(flags: u32, pose: JointPose, inv_masses: [f32; 2], inv_unit_inertias: [InvInertia; 2]) -> Self {
         // A slider's second body bears the force where the first one is.
         let reach_b = if flags & JOINT_SLIDES != 0 { pose.arm_b + pose.gap } else { pose.arm_b };
-        let row = |way: Vector| way.extend(moment(pose.arm_a, way)).extend(moment(reach_b, way));
-        let (across, turn, along) = (row(pose.axis.perp()), vec4(0.0, 0.0, 1.0, 1.0), row(pose.axis));
-        let jacobian = if flags & JOINT_PIVOTS != 0 { [across, along, turn] } else { [across, turn, along] };
-
-        let inv_mass = inv_masses.element_sum();
-        let spins = inv_masses * inverse(inv_mass) * inv_unit_inertias;
-        let metric = vec4(1.0, 1.0, spins.x, spins.y);
-        let inner = |one: PairVector, other: PairVector| (one * metric).dot(other);
+        let moves = pose.move_axes(flags).map(|way| pair_vector(way, [moment(pose.arm_a, way), moment(reach_b, way)]));
+        let jacobian = in_order(flags, moves, pose.turn_axes().map(|axis| pair_vector(Vector::ZERO, [axis; 2])));
+        let inv_mass = inv_masses[0] + inv_masses[1];
+        let spins = [0, 1].map(|side| inv_unit_inertias[side] * (inv_masses[side] * inverse(inv_mass)));
 
         // Gram and Schmidt's method, which keeps D positive however long an arm is.
-        let ([first, mut second, mut third], locks) = (jacobian, locks_of(flags));
-        let per_first = if locks > 0 { inverse(inner(first, first)) } else { 0.0 };
-        let mut coupling = vec3(inner(second, first) * per_first, inner(third, first) * per_first, 0.0);
-        (second, third) = (second - coupling.x * first, third - coupling.y * first);
-        coupling.z = if locks > 1 { inner(third, second) * inverse(inner(second, second)) } else { 0.0 };
-        third -= coupling.z * second;
-
-        // Rows that are left at an angle to each other share the mass.
-        let inv_diagonal = vec3(inner(first, first), inner(second, second), inner(third, third)).map(inverse);
-        let norm = inv_diagonal.map(f32::sqrt);
-        let cosines = vec3(
-            inner(second, third) * norm.y * norm.z,
-            inner(first, third) * norm.x * norm.z,
-            inner(first, second) * norm.x * norm.y,
-        );
-        let ways = 1.0 + cosines.abs().element_sum() - cosines.abs();
-        let masses = (inv_diagonal * inverse(inv_mass)).min(Vec3::splat(HUGE));
-        Self { pose, jacobian, metric, inv_mass, coupling, mass: RELAXATION * masses / ways, last_mass: masses.z }
+        let (mut rows, mut coupling, locks) = (jacobian, [PerRow::default(); JOINT_ROWS], locks_of(flags));
+        let (mut inv_diagonal, mut ways) = (PerRow::default(), PerRow::splat(1.0));
+        for row in 0..JOINT_ROWS {
+            let moved = weighted(spins, rows[row]);
+            inv_diagonal[row] = inverse(moved.dot(rows[row]));
+            for later in (row + 1..JOINT_ROWS).filter(|_| row < locks) {
+                coupling[later][row] = moved.dot(rows[later]) * inv_diagonal[row];
+                rows[later] = rows[later] - rows[row] * coupling[later][row];
+            }
+            // Rows that are left at an angle to each other share the mass.
+            for earlier in 0..row {
+                let cosine = (moved.dot(rows[earlier]) * inv_diagonal[row].sqrt() * inv_diagonal[earlier].sqrt()).abs();
+                (ways[row], ways[earlier]) = (ways[row] + cosine, ways[earlier] + cosine);
+            }
+        }
+        let masses = each!(row in JOINT_ROWS => (inv_diagonal[row] * inverse(inv_mass)).min(HUGE));
+        let mass = each!(row in JOINT_ROWS => RELAXATION * masses[row] / ways[row]);
+        Self {
+            pose,
+            place: pose.coordinates(flags),
+            jacobian,
+            spins,
+            inv_mass,
+            coupling,
+            mass,
+            last_mass: masses[LAST],
+        }
     }
 
     /// J v.
     pub(super) fn speeds(&self, motion: PairVector) -> PerRow {
-        Vec3::from(self.jacobian.map(|row| row.dot(motion)))
+        each!(row in JOINT_ROWS => self.jacobian[row].dot(motion))
     }
 
     /// Jᵀλ.
     pub(super) fn on_pair(&self, impulses: PerRow) -> PairVector {
-        self.jacobian[0] * impulses.x + self.jacobian[1] * impulses.y + self.jacobian[2] * impulses.z
+        each!(row in JOINT_ROWS => self.jacobian[row] * impulses[row]).sum()
     }
 
     /// M⁻¹Jᵀλ.
     pub(super) fn response(&self, impulses: PerRow) -> PairVector {
-        self.on_pair(impulses) * self.inv_mass * self.metric
+        weighted(self.spins, self.on_pair(impulses) * self.inv_mass)
     }
 
-    /// The inertia of each body's share, which is `HUGE` for one that does not turn.
-    pub(super) fn inertias(&self) -> Vector {
-        1.0 / (Vector::<f32>::new(self.metric.z, self.metric.w) * self.inv_mass).max(Vector::<f32>::splat(1.0 / HUGE))
+    /// The least inertia of a body's share, which is `HUGE` for one that does not turn.
+    pub(super) fn inertia(&self, side: usize) -> f32 {
+        1.0 / (loosest(self.spins[side]) * self.inv_mass).max(1.0 / HUGE)
     }
 
     /// L⁻¹ e: each row's error once those before it have been mended.
-    pub(super) fn left_over(&self, errors: PerRow) -> PerRow {
-        let second = errors.y - self.coupling.x * errors.x;
-        vec3(errors.x, second, errors.z - self.coupling.y * errors.x - self.coupling.z * second)
+    pub(super) fn left_over(&self, mut errors: PerRow) -> PerRow {
+        for row in 1..JOINT_ROWS {
+            (0..row).for_each(|earlier| errors[row] -= self.coupling[row][earlier] * errors[earlier]);
+        }
+        errors
+    }
+
+    /// What the rows after one add to it in Lᵀλ.
+    pub(super) fn of_later_rows(&self, row: usize, impulses: PerRow) -> f32 {
+        (row + 1..JOINT_ROWS).map(|later| self.coupling[later][row] * impulses[later]).sum()
+    }
+
+    /// L⁻ᵀ μ: the impulses that those of the factored rows come to.
+    pub(super) fn unfactored(&self, mut impulses: PerRow) -> PerRow {
+        (0..LAST).rev().for_each(|row| impulses[row] -= self.of_later_rows(row, impulses));
+        impulses
     }
 }
 
 #[test]
-fn factors_solve_the_three_rows_of_a_weld() {
-    use glam::vec2;
+fn factors_solve_all_rows_of_a_weld() {
+    use super::joint_pose::inv_inertia_of;
+    use crate::layout::Properties;
+    use crate::space::UNTURNED;
 
-    let pose = JointPose { arm_a: vec2(0.7, -2.0), arm_b: vec2(30.0, 4.0), ..JointPose::default() };
-    let block = JointBlock::new(JOINT_PIVOTS, pose.aligned(JOINT_PIVOTS), vec2(2.0, 0.01), vec2(8.0, 0.5));
-    let wanted = vec3(1.0, -2.0, 0.5);
-    let (mut impulses, coupling) = (block.left_over(wanted) * block.mass / RELAXATION, block.coupling);
-    impulses.y -= coupling.z * impulses.z;
-    impulses.x -= coupling.x * impulses.y + coupling.y * impulses.z;
-    assert!(block.speeds(block.response(impulses)).distance(wanted) < 1e-3);
+    let [arm_a, arm_b] = [[0.7, -2.0, 0.4], [30.0, 4.0, -9.0]].map(|arm| Vector::from_slice(&arm));
+    let pose = JointPose { arm_a, arm_b, axis: Vector::Y, ..JointPose::default() }.aligned(JOINT_PIVOTS);
+    let inertias = [8.0, 0.5].map(|inv_unit_inertia| {
+        let body = Properties {
+            inv_unit_inertia,
+            #[cfg(dim3)]
+            anisotropy: Vector::new(2.0, 0.7, 0.9),
+            ..Properties::default()
+        };
+        inv_inertia_of(&[], &body, UNTURNED)
+    });
+    let (block, wanted) =
+        (JointBlock::new(JOINT_PIVOTS, pose, [2.0, 0.01], inertias), each!(k in JOINT_ROWS => k as f32 - 1.5));
+    let impulses = block.unfactored((block.left_over(wanted) * block.mass).over(RELAXATION));
+    assert!((block.speeds(block.response(impulses)) - wanted).magnitude() < 2e-3);
 }

@@ -3,13 +3,17 @@
 
 use glam::{Vec2, vec2};
 
-use super::joint_rows::JointBlock;
+use super::joint_pose::{inv_inertia_of, rotation_at, turn_between};
+use super::joint_rows::{JointBlock, LAST, locks_of, moves_and_turns};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::joint_list::{GenericEnd, JointPose, JointSetup, PerRow};
-use crate::cpu::math::dimension::{UNTURNED, Vector, turned};
+use crate::cpu::math::dimension::NO_TURN;
 use crate::cpu::math::periodic::nearest_image;
-use crate::layout::{GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, Joint, JointEnd, Motion, Params, Properties};
-use crate::tuning::{HUGE, STIFFEST, TINY};
+use crate::layout::{
+    GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, Joint, JointEnd, Motion, Params, Properties, ShapeVector,
+};
+use crate::space::{UNTURNED, Vector, rotate};
+use crate::tuning::{HUGE, STIFFEST};
 
 /// The world stands in for a second body that is not there.
 fn motions_of(motions: &[Motion], joint: &Joint) -> [Motion; 2] {
@@ -17,44 +21,46 @@ fn motions_of(motions: &[Motion], joint: &Joint) -> [Motion; 2] {
     joint.bodies.map(|slot| motions.get(slot as usize).copied().unwrap_or(world))
 }
 
-fn start_of(params: &Params, flags: u32, [a, b]: &[Motion; 2], generic: &GenericJoint) -> JointPose {
+fn start_of(params: &Params, flags: u32, motions @ [a, b]: &[Motion; 2], generic: &GenericJoint) -> JointPose {
     // A slider may travel any number of periods, so its image is the one nearest to where it last was.
-    let axis = b.rotation.rotate(generic.axis);
-    let travel =
-        if flags & JOINT_SLIDES != 0 && params.inv_period != Vec2::ZERO { generic.position * axis } else { Vec2::ZERO };
-    JointPose {
-        arm_a: a.rotation.rotate(generic.at_a),
-        arm_b: b.rotation.rotate(generic.at_b),
-        gap: nearest_image(params, a.position - b.position - travel) + travel,
-        axis,
-        turn: (a.angle - b.angle - generic.rest_angle) + (a.angle_remainder - b.angle_remainder),
-    }
+    let axis = rotate(b.rotation, generic.axis);
+    let travel = if flags & JOINT_SLIDES != 0 && params.inv_period != Vector::ZERO {
+        generic.position * axis
+    } else {
+        Vector::ZERO
+    };
+    let (arm_a, arm_b) = (rotate(a.rotation, generic.at_a), rotate(b.rotation, generic.at_b));
+    let gap = nearest_image(params, a.position - b.position - travel) + travel;
+    JointPose::new([arm_a, arm_b, gap, axis], turn_between(motions, generic), generic)
 }
 
 /// The mass that the spring moves, with the joint at the spring's rest. One that followed the pose would do work.
-fn sprung_mass(flags: u32, generic: &GenericJoint, inv_masses: Vec2, inv_unit_inertias: Vec2) -> f32 {
+fn sprung_mass(flags: u32, generic: &GenericJoint, shapes: &[ShapeVector], [a, b]: [&Properties; 2]) -> f32 {
     let (turn, travel) =
         if flags & JOINT_PIVOTS != 0 { (generic.rest_position, 0.0) } else { (0.0, generic.rest_position) };
-    let arm_a = turned(UNTURNED, generic.rest_angle + turn).rotate(generic.at_a);
-    let pose = JointPose { arm_a, arm_b: generic.at_b, gap: travel * generic.axis, axis: generic.axis, turn };
+    let rotation = rotation_at(generic, turn);
+    let pose = JointPose::new(
+        [rotate(rotation, generic.at_a), generic.at_b, travel * generic.axis, generic.axis],
+        NO_TURN,
+        generic,
+    );
     // A link at rest points at the centres, and turns nothing.
-    let spins = if flags & (JOINT_PIVOTS | JOINT_SLIDES) != 0 { inv_unit_inertias } else { Vec2::ZERO };
-    JointBlock::new(flags, pose.aligned(flags), inv_masses, spins).last_mass
+    let turns = f32::from(locks_of(flags) > 0);
+    let spins = [inv_inertia_of(shapes, a, rotation) * turns, inv_inertia_of(shapes, b, UNTURNED) * turns];
+    JointBlock::new(flags, pose.aligned(flags), [a.inv_mass, b.inv_mass], spins).last_mass
 }
 
 impl JointSetup {
     pub fn new(params: &Params, arrays: &Arrays, joint: &Joint, generic: &GenericJoint) -> Self {
-        let world = Properties { half: Vec2::splat(HUGE), ..Properties::default() };
-        let [a, b] = joint.bodies.map(|slot| arrays.properties.get(slot as usize).unwrap_or(&world));
-        let inv_unit_inertias = vec2(a.inv_unit_inertia, b.inv_unit_inertia);
-        let mass = if generic.stiffness > 0.0 {
-            sprung_mass(joint.flags, generic, vec2(a.inv_mass, b.inv_mass), inv_unit_inertias)
-        } else {
-            0.0
-        };
+        let world = Properties { half: Vector::splat(HUGE), ..Properties::default() };
+        let bodies @ [a, b] = joint.bodies.map(|slot| arrays.properties.get(slot as usize).unwrap_or(&world));
+        let motions = motions_of(&arrays.motions, joint);
+        let inv_unit_inertias = [0, 1].map(|side| inv_inertia_of(&arrays.shapes, bodies[side], motions[side].rotation));
+        let mass =
+            if generic.stiffness > 0.0 { sprung_mass(joint.flags, generic, &arrays.shapes, bodies) } else { 0.0 };
         let per_substep = |rate: f32| mass * (rate * params.h).min(STIFFEST / mass.max(1.0));
         Self {
-            start: start_of(params, joint.flags, &motions_of(&arrays.motions, joint), generic),
+            start: start_of(params, joint.flags, &motions, generic),
             inv_unit_inertias,
             flags: joint.flags,
             size: a.half.min(b.half).min_element().max(joint.length),
@@ -71,29 +77,25 @@ impl JointSetup {
     }
 }
 
-/// A length that does not overflow.
-fn magnitude(vector: Vector) -> f32 {
-    let scale = vector.abs().max_element().max(TINY * TINY);
-    scale * (vector / scale).length()
-}
-
 /// The magnitudes of the force and the torque that the rows' values come to.
 pub(super) fn force_and_torque(flags: u32, rows: PerRow) -> Vec2 {
-    let (along, turn) = if flags & JOINT_PIVOTS != 0 { (rows.y, rows.z) } else { (rows.z, rows.y) };
-    vec2(magnitude(vec2(rows.x, along)), turn.abs())
+    let (force, torque) = moves_and_turns(flags, rows);
+    vec2(force.magnitude(), torque.magnitude())
 }
 
 pub(super) fn commit_loads(params: &Params, (end, solved): (&JointEnd, &GenericEnd), generic: &mut GenericJoint) {
-    let forces = |impulses: PerRow, time: f32| {
-        if end.snapped == 0 { (impulses / time).clamp(PerRow::splat(-HUGE), PerRow::splat(HUGE)) } else { PerRow::ZERO }
-    };
-    (generic.loads, generic.mean_loads) =
-        (forces(solved.impulse, params.h).into(), forces(solved.mean, params.h).into());
+    let forces = |impulses: PerRow, time: f32| impulses.over(time).clamped(if end.snapped == 0 { HUGE } else { 0.0 });
+    (generic.loads, generic.mean_loads) = (forces(solved.impulse, params.h).0, forces(solved.mean, params.h).0);
     (generic.force, generic.torque) = force_and_torque(solved.setup.flags, forces(solved.total, params.dt)).into();
+    generic.position = solved.reached;
 }
 
-pub(super) fn position_of(params: &Params, motions: &[Motion], joint: &Joint, generic: &GenericJoint) -> f32 {
+pub(super) fn commit_pose(params: &Params, motions: &[Motion], joint: &Joint, generic: &mut GenericJoint) {
     let start = start_of(params, joint.flags, &motions_of(motions, joint), generic);
-    let pose = JointPose { gap: start.gap + (start.arm_a - start.arm_b), ..start };
-    pose.aligned(joint.flags).coordinates(joint.flags).z
+    let pose = JointPose { gap: start.gap + (start.arm_a - start.arm_b), ..start }.aligned(joint.flags);
+    generic.position = pose.coordinates(joint.flags)[LAST];
+    #[cfg(dim3)]
+    {
+        generic.across = pose.across;
+    }
 }

@@ -12,7 +12,7 @@ use super::restart::{Excess, Sums};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::Islands;
-use crate::cpu::math::dimension::Twist;
+use crate::cpu::math::dimension::{InvMass, Twist};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
@@ -106,13 +106,13 @@ impl KeptRows {
 
 impl Yield {
     #[inline(always)]
-    pub fn add_excess(&mut self, (scene, islands): (&Scene, &Islands), index: u32, twist: Twist, excess: &Excess) {
+    pub fn add_excess(&mut self, islands: &Islands, index: u32, (masses, twist): (InvMass, Twist), excess: &Excess) {
         let Some((number, island)) = islands.large_of(index) else { return };
         if self.sums.last().is_none_or(|last| last.0 != number) {
             self.sums.push((number, Sums::default()));
         }
-        let (last, own) = (self.sums.len() - 1, &scene.proxies[index as usize]);
-        self.undo[index as usize % CHUNK] = self.sums[last].1.add_body(island.scale, own, twist, excess);
+        let last = self.sums.len() - 1;
+        self.undo[index as usize % CHUNK] = self.sums[last].1.add_body(island.scale, masses, twist, excess);
     }
 }
 
@@ -159,7 +159,7 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
             state = body.split(state);
         }
         if scene.params.has(ISLANDS) {
-            yielded.add_excess((scene, islands), index, state.twist(), &body.excess(&pass));
+            yielded.add_excess(islands, index, (body.masses, state.twist()), &body.excess(&pass));
         }
     }
     state
@@ -192,8 +192,9 @@ pub(crate) fn sweep_mover(
     };
     let (constraints, blocks) =
         (&kept.constraints[starts.0..][..contacts.len()], &kept.blocks[starts.1..][..generic_ends.len()]);
-    let (proxy, state) = (&own.proxy, &own.state);
-    let body = BodySweep { scene, index, proxy, state, contacts, constraints, ends, joints, generic_ends, blocks };
+    let (proxy, masses, state) = (&own.proxy, own.inv_masses(), &own.state);
+    let body =
+        BodySweep { scene, index, proxy, masses, state, contacts, constraints, ends, joints, generic_ends, blocks };
     let state = sweep_body(body, islands, sweep, yielded);
     if kept.starts.is_empty() {
         kept.clear(0);

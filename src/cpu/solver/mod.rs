@@ -17,3 +17,13 @@ pub(crate) mod mass_split;
 pub(crate) mod prepare;
 pub(crate) mod restart;
 pub(crate) mod small_islands;
+
+#[cfg(dim3)]
+#[path = "dim3/gyroscopic.rs"]
+mod gyroscopic;
+#[cfg_attr(dim2, path = "dim2/joint_pose.rs")]
+#[cfg_attr(dim3, path = "dim3/joint_pose.rs")]
+mod joint_pose;
+#[cfg_attr(dim2, path = "dim2/stiffness.rs")]
+#[cfg_attr(dim3, path = "dim3/stiffness.rs")]
+pub(crate) mod stiffness;

@@ -4,23 +4,31 @@
 use rayon::prelude::*;
 
 use super::cache::{cached, unpack_normal};
-use super::mass_split::{Stiffness, joints_with_rows};
+use super::mass_split::joints_with_rows;
+use super::stiffness::Stiffness;
 use crate::backend::History;
 use crate::cpu::arrays::{Arrays, CHUNK, resize_with_slack};
 use crate::cpu::broad_phase::filter::owns;
 use crate::cpu::broad_phase::joint_list::End;
 use crate::cpu::broad_phase::lists::Chunk;
-use crate::cpu::math::dimension::{Twist, Vector};
+use crate::cpu::math::dimension::{Spin, Twist, Vector, pole_of, tangents, transported};
 use crate::cpu::math::real::{Real, VectorOps};
-use crate::cpu::narrow_phase::collider::{Collider, Scene};
-use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
+#[cfg(dim2)]
+use crate::cpu::narrow_phase::collider::Collider;
+use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start, pole_in};
+#[cfg(dim2)]
+use crate::cpu::narrow_phase::internal_edges::Opening;
 use crate::cpu::narrow_phase::manifold::Manifold;
 use crate::cpu::narrow_phase::pair::ContactPair;
-use crate::cpu::narrow_phase::surface::{Opening, Surfaces, is_adjusted};
+use crate::cpu::narrow_phase::surface::{Surfaces, is_adjusted};
 use crate::layout::{
-    CONTACT_REFUSED, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_HOOK, LOADED, PARTNER_PASSIVE,
-    PARTNER_STATIC, Params, State,
+    CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, LOADED, Params,
+    State,
 };
+#[cfg(dim2)]
+use crate::layout::{HAS_HOOK, PARTNER_PASSIVE, PARTNER_STATIC};
+use crate::space::{OTHER_POINTS, TANGENTS, each};
 use crate::tuning::{CONTACT_TOLERANCE, FAR_WEIGHT, MARGIN, SAME_NORMAL};
 
 /// What `prepare` reads besides the scene.
@@ -41,7 +49,7 @@ pub(crate) fn weight_of<R: Real>(
     other: Twist<R>,
 ) -> R {
     let mut nearest = manifold.first.gap + manifold.parting(&manifold.first, own, other).at_most(0.0) * params.dt;
-    if let Some(point) = &manifold.second {
+    for point in manifold.other_points() {
         nearest = nearest.at_most(point.gap + manifold.parting(point, own, other).at_most(0.0) * params.dt);
     }
     let weight = R::pick(manifold.solid, -nearest / (size * MARGIN) + 2.0, size.constant(0.0));
@@ -61,6 +69,7 @@ fn recalled<'a>(
 }
 
 /// What the hook lets a body pass through, with every internal edge in place.
+#[cfg(dim2)]
 fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> Opening {
     let mut opening = Opening::NONE;
     let statics = list.iter().filter(|contact| contact.partner & (PARTNER_STATIC | PARTNER_PASSIVE) == PARTNER_STATIC);
@@ -83,6 +92,7 @@ fn opening(scene: &Scene, past: Past, own: &Collider, list: &[HalfContact]) -> O
 /// What the contact cache has of a pair, as its owner saw it.
 pub(crate) struct Recalled<R: Real> {
     pub normal: Vector<R>,
+    pub pole: R,
     pub loads: Rows<R>,
     pub mean_load: R,
 }
@@ -93,13 +103,19 @@ impl<R: Real> Recalled<R> {
     pub fn carried(
         &self,
         params: &Params,
-        manifold: &Manifold<R>,
+        (manifold, pole): (&Manifold<R>, R),
         owns: R::Mask,
         inv_mass: R,
     ) -> (R::Mask, Rows<R>, R) {
         let side = R::pick(owns, inv_mass.constant(1.0), inv_mass.constant(-1.0));
-        let loads =
-            Rows { second: manifold.if_second(self.loads.second), rolling: side * self.loads.rolling, ..self.loads };
+        let old = tangents(self.normal, self.pole);
+        let frames = [each!(k in TANGENTS => old[k] * side), tangents(manifold.normal, pole)];
+        let loads = Rows {
+            first: self.loads.first,
+            others: each!(k in OTHER_POINTS => manifold.if_several(self.loads.others[k])),
+            friction: transported(self.loads.friction, frames),
+            rolling: self.loads.rolling * side,
+        };
         let per_load = inv_mass.constant(params.h) / inv_mass;
         let carries = manifold.solid & (side * self.normal.dot(manifold.normal)).above(SAME_NORMAL);
         (carries, loads * per_load, self.mean_load * per_load)
@@ -113,11 +129,11 @@ fn carry_over(
     cached: &CachedContact,
     contact: &mut HalfContact,
 ) {
-    let CachedContact { normal_load: first, second_load: second, tangent_load: friction, mean_load, .. } = *cached;
-    let loads = Rows { first, second, friction, rolling: cached.rolling_load };
-    let recalled = Recalled { normal: unpack_normal(cached.normal), loads, mean_load };
+    let CachedContact { normal_load: first, other_loads: others, tangent_load: friction, mean_load, .. } = *cached;
+    let loads = Rows { first, others, friction, rolling: cached.rolling_load.parts() };
+    let recalled = Recalled { normal: unpack_normal(cached.normal), pole: pole_in(cached.partner), loads, mean_load };
     let owns = owns(pair.own.proxy.slot, pair.other.proxy.slot, contact.partner);
-    if let (true, impulse, mean) = recalled.carried(params, manifold, owns, pair.inv_mass()) {
+    if let (true, impulse, mean) = recalled.carried(params, (manifold, pair.surface.pole), owns, pair.inv_mass()) {
         (contact.impulse, contact.mean_impulse) = (impulse, mean);
     }
 }
@@ -126,15 +142,19 @@ fn carry_over(
 fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact], ends: &[End]) -> State {
     let (params, own) = (scene.params, scene.mover(index));
     let (mut stiffness, mut status) =
-        (Stiffness::of_joints(joints_with_rows(ends), own.proxy.inv_unit_inertia), own.state.status);
+        (Stiffness::of_joints(joints_with_rows(ends), own.inv_masses().unit_inertia), own.state.status);
+    #[cfg(dim2)]
     let opening = if params.has(HAS_HOOK) { opening(scene, past, &own, list) } else { Opening::NONE };
     for contact in list {
         let mut pair = ContactPair::new(scene, &own, contact.partner, contact.parts);
-        pair.surface.internal_edges &= !opening.exposes(&pair);
+        #[cfg(dim2)]
+        opening.uncover(&mut pair);
         let (manifold, body_flags) = (pair.manifold(), own.proxy.flags | pair.other.proxy.flags);
         let (gap, normal, size) = (manifold.gap(), manifold.normal, pair.size);
         let cached = recalled(past.history, &pair, contact, gap);
+        pair.surface.pole = pole_of(normal);
         contact.flags = cached.map_or(0, |cached| CONTACT_TOUCHED | cached.partner & CONTACT_WAIT);
+        contact.flags |= (pair.surface.pole as u32) << CONTACT_POLE_SHIFT;
         if !contact.is_passive() && is_adjusted(params, body_flags) {
             match past.surfaces.decide(scene, &pair, (gap, cached.is_some())) {
                 Some(surface) => pair.surface = surface,
@@ -147,7 +167,7 @@ fn prepare_body(scene: &Scene, past: Past, index: u32, list: &mut [HalfContact],
         if !contact.is_passive() {
             cached.inspect(|cached| carry_over(params, &pair, &manifold, cached, contact));
             contact.flags |= weight_of(params, &manifold, size, own.state.twist(), pair.other.state.twist()) as u32;
-            stiffness.add_contact(&manifold, contact.weight(), pair.surface.friction, pair.rolling_arm());
+            stiffness.add_contact(&manifold, &pair.friction_rows(&manifold), contact.weight());
             status |= if contact.is_loaded() { LOADED } else { 0 };
         }
     }

@@ -6,9 +6,9 @@
 use std::ops::Add;
 
 use crate::cpu::islands::scale::Scale;
-use crate::cpu::math::dimension::Twist;
+use crate::cpu::math::dimension::{InvMass, Twist};
 use crate::cpu::math::real::Real;
-use crate::layout::{Params, Proxy};
+use crate::layout::Params;
 use crate::tuning::MEMORY;
 
 /// What a body gathers of d.
@@ -50,11 +50,11 @@ pub(crate) struct Sums {
 impl Sums {
     /// Adds a body that has been warm started. Returns the velocity that a whole cut would take from it.
     #[inline(always)]
-    pub fn add_body(&mut self, scale: Scale, own: &Proxy, twist: Twist, excess: &Excess) -> Twist {
-        let undo = own.inv_masses().response(excess.impulse).bounded();
+    pub fn add_body(&mut self, scale: Scale, masses: InvMass, twist: Twist, excess: &Excess) -> Twist {
+        let undo = masses.response(excess.impulse).bounded();
         self.slope += scale.of(excess.impulse.dot(twist) + excess.slope);
         self.curvature += scale.of(excess.impulse.dot(undo));
-        self.surplus += scale.of(excess.stored - twist.linear.length_squared() / own.inv_mass);
+        self.surplus += scale.of(excess.stored - twist.linear.length_squared() / masses.linear);
         undo
     }
 

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::body_sweep::{
     BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, is_soft, measure_block, measure_contact, measure_joint,
     reweigh_contact,
@@ -17,11 +15,13 @@ use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::{Islands, SmallIsland};
-use crate::cpu::math::dimension::Twist;
+use crate::cpu::math::dimension::{InvMass, Spin, Twist};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{CONTACT_STRIKES, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State};
 use crate::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS};
+
+use rayon::prelude::*;
 
 /// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
 const LEAST_WAYS: f32 = 1e-3;
@@ -58,6 +58,7 @@ struct Island {
     members: Vec<Member>,
     states: Vec<State>,
     next_states: Vec<State>,
+    masses: Vec<InvMass>,
     contacts: Vec<HalfContact>,
     constraints: Vec<MeasuredContact>,
     ends: Vec<End>,
@@ -104,8 +105,10 @@ impl Island {
         let scene = Scene { states: &self.states, ..*scene };
         self.constraints.clear();
         self.joints.clear();
+        self.masses.clear();
         for Member { index, contacts, ends } in &self.members {
             let (own, contacts) = (scene.mover(*index), self.contacts[contacts.clone()].iter_mut());
+            self.masses.push(own.inv_masses());
             self.constraints.extend(contacts.map(|contact| measure_contact(&scene, &own, contact)));
             self.joints.extend(self.ends[ends.clone()].iter().map(|end| measure_joint(&scene, &own.state, end)));
         }
@@ -142,6 +145,7 @@ impl Island {
                 scene,
                 index: *index,
                 proxy: &scene.proxies[*index as usize],
+                masses: self.masses[place],
                 state: &scene.states[place],
                 contacts: &mut self.contacts[contacts.clone()],
                 constraints: &self.constraints[contacts.clone()],
@@ -167,7 +171,7 @@ impl Island {
         undo.clear();
         self.sweep(scene, |_, mut body| {
             let state = state_of(&mut body);
-            undo.push(sums.add_body(plan.scale, body.proxy, state.twist(), &body.excess(&pass)));
+            undo.push(sums.add_body(plan.scale, body.masses, state.twist(), &body.excess(&pass)));
             state
         });
         for (state, &undo) in self.states.iter_mut().zip(&*undo) {
@@ -257,7 +261,7 @@ impl Island {
                 body.note_soft_hits(hits);
             }
             let change = body.relax(&pass);
-            let speed = change.linear.abs().element_sum() + change.angular.abs() * body.proxy.size;
+            let speed = change.linear.abs().element_sum() + change.angular.magnitude() * body.proxy.size;
             is_stirred |= speed * pass.gain * params.dt > CONVERGED * body.proxy.size;
             body.state.with_twist(body.state.twist() + change)
         });
@@ -297,7 +301,7 @@ fn sharing_with(scene: &Scene, sharing: &[Sharing], place: usize, partner: u32) 
 }
 
 fn ways_of(body: &BodySweep, sharing: &[Sharing], place: usize) -> f32 {
-    let (scene, own, masses) = (body.scene, body.scene.mover(body.index), body.proxy.inv_masses());
+    let (scene, own, masses) = (body.scene, body.scene.mover(body.index), body.masses);
     let (mut together, mut apart) = (Twist::ZERO, 0.0);
     for (contact, measured) in body.contacts.iter().zip(body.constraints) {
         if let Some(measured) = measured.filter(|_| contact.flags & CONTACT_STRIKES != 0) {

@@ -2,22 +2,23 @@
 
 use std::mem::offset_of;
 
-use fearless_simd::prelude::*;
-
-use super::number::{Mask, Wide, Wide2, Words, each_lane, fields, only, structs};
+use super::number::{Fields, Mask, Wide, WideVector, Words, each_lane, only};
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::lists::Pack;
-use crate::cpu::broad_phase::table::{Column, LANES};
-use crate::cpu::math::dimension::Twist;
+use crate::cpu::broad_phase::table::{Column, Columns};
+use crate::cpu::math::dimension::{Spin, Twist};
 use crate::cpu::narrow_phase::collider::{STILL, Scene};
 use crate::cpu::narrow_phase::half_contact::Rows;
-use crate::layout::{CONTACT_WEIGHT, PARTNER_NAME, State};
+use crate::layout::{CONTACT_POLE, CONTACT_POLE_SHIFT, CONTACT_WEIGHT, PARTNER_NAME, State, Turn};
+use crate::space::{DIMENSIONS, Each, SPIN_AXES};
+
+use fearless_simd::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct States<S: Simd> {
-    pub offset: Wide2<S>,
+    pub offset: WideVector<S>,
     pub twist: Twist<Wide<S>>,
-    pub turn: Wide<S>,
+    pub turn: Turn<Wide<S>>,
     pub status: Words<S>,
     pub inv_share: Wide<S>,
 }
@@ -30,10 +31,18 @@ fn driven_states(scene: &Scene, partners: &Column<u32>) -> Column<State> {
 impl<S: Simd> States<S> {
     #[inline(always)]
     pub fn gather(simd: S, states: &Column<&State>) -> Self {
-        let [offset_x, offset_y, x, y] = fields(simd, states, offset_of!(State, offset));
-        let [turn, angular, status, inv_share] = fields(simd, states, offset_of!(State, turn));
-        let twist = Twist { linear: Wide2 { x, y }, angular };
-        Self { offset: Wide2 { x: offset_x, y: offset_y }, twist, turn, status: status.to_bits(), inv_share }
+        let all = Fields::new(simd, states);
+        let (linear, angular) = (all.numbers(offset_of!(State, velocity)), all.numbers(offset_of!(State, omega)));
+        Self {
+            offset: all.numbers(offset_of!(State, offset)),
+            twist: Twist { linear, angular: Spin::of(angular) },
+            #[cfg(dim2)]
+            turn: all.number(offset_of!(State, turn)),
+            #[cfg(dim3)]
+            turn: all.numbers(offset_of!(State, turn)),
+            status: all.number(offset_of!(State, status)).to_bits(),
+            inv_share: all.number(offset_of!(State, inv_share)),
+        }
     }
 
     #[inline(always)]
@@ -55,41 +64,42 @@ impl<S: Simd> States<S> {
     #[inline(always)]
     pub fn scatter(&self, pack: &Pack, states: &mut [State]) {
         let Self { offset, twist, turn, status, inv_share } = *self;
-        let heads = structs([offset.x, offset.y, twist.linear.x, twist.linear.y]);
-        let tails = structs([turn, twist.angular, Wide::from_bits(status), inv_share]);
-        // Backward, since spare lanes repeat the first.
-        for lane in (0..LANES).rev() {
-            let words: &mut [f32; 8] = bytemuck::cast_mut(&mut states[pack.index[lane] as usize % CHUNK]);
-            heads[lane].store_slice(&mut words[..4]);
-            tails[lane].store_slice(&mut words[4..]);
-        }
+        #[cfg(dim2)]
+        let turn = turn.parts();
+        let mut all = Fields::zero(inv_share.simd);
+        all.set(offset_of!(State, offset), offset);
+        all.set(offset_of!(State, velocity), twist.linear);
+        all.set(offset_of!(State, turn), turn);
+        all.set(offset_of!(State, omega), twist.angular.parts());
+        all.set(offset_of!(State, status), Each([Wide::from_bits(status), inv_share]));
+        all.scatter(states, each_lane!(lane => pack.index[lane] as usize % CHUNK));
     }
 }
 
 impl<S: Simd> Twist<Wide<S>> {
     #[inline(always)]
     pub(super) fn zero(simd: S) -> Self {
-        Self { linear: Wide2::zero(simd), angular: Wide::splat(simd, 0.0) }
+        Self::zero_like(Wide::splat(simd, 0.0))
     }
 
     #[inline(always)]
     pub(super) fn only(self, mask: Mask<S>) -> Self {
-        Self { linear: self.linear.only(mask), angular: only(self.angular, mask) }
+        Self { linear: self.linear.only(mask), angular: Spin::of(self.angular.parts().only(mask)) }
     }
 
     #[inline(always)]
     pub(super) fn lanes(self) -> TwistLanes {
-        TwistLanes([self.linear.x.into(), self.linear.y.into(), self.angular.into()])
+        TwistLanes(self.linear.columns(), self.angular.parts().columns())
     }
 }
 
 /// Eight twists, for the plain code to take one by one.
-pub(super) struct TwistLanes([Column; 3]);
+pub(super) struct TwistLanes(Columns<DIMENSIONS>, Columns<SPIN_AXES>);
 
 impl TwistLanes {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Twist {
-        Twist { linear: glam::vec2(self.0[0][lane], self.0[1][lane]), angular: self.0[2][lane] }
+        Twist { linear: self.0.get(lane).0.into(), angular: Spin::of(self.1.get(lane)) }
     }
 }
 
@@ -98,16 +108,22 @@ impl<S: Simd> Rows<Wide<S>> {
     pub(super) fn only(self, mask: Mask<S>) -> Self {
         Self {
             first: only(self.first, mask),
-            second: only(self.second, mask),
-            friction: only(self.friction, mask),
-            rolling: only(self.rolling, mask),
+            others: self.others.only(mask),
+            friction: self.friction.only(mask),
+            rolling: self.rolling.only(mask),
         }
     }
 
     #[inline(always)]
     pub(super) fn is_loaded(&self) -> Mask<S> {
-        (self.first + self.second).simd_gt(0.0)
+        self.load().simd_gt(0.0)
     }
+}
+
+/// The poles that half contacts' flags have, or cached contacts' partners.
+#[inline(always)]
+pub(super) fn poles<S: Simd>(words: Words<S>) -> Wide<S> {
+    ((words & CONTACT_POLE) >> CONTACT_POLE_SHIFT).cast_signed().to_float()
 }
 
 /// The weights that half contacts' flags have.

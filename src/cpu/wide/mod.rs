@@ -4,6 +4,10 @@
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
 mod bodies;
+#[cfg(dim2)]
+#[path = "dim2/boxes.rs"]
+mod boxes;
+
 mod manifold;
 mod number;
 mod pairs;

@@ -1,23 +1,42 @@
 //! Eight numbers at once, and the moves between them and arrays of structs.
 
-use std::ops::{Add, Mul, Sub};
-
 use bytemuck::Pod;
-use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
 
-use crate::cpu::broad_phase::table::{Column, LANES};
+use crate::cpu::broad_phase::table::{Column, Columns, LANES};
+use crate::cpu::math::dimension::InvInertia;
 use crate::cpu::math::real::{self, Order};
+use crate::space::{DIMENSIONS, Each, each};
+use fearless_simd::prelude::*;
 
 pub(super) type Wide<S> = f32x8<S>;
 pub(super) type Words<S> = u32x8<S>;
 pub(super) type Ints<S> = i32x8<S>;
 pub(super) type Mask<S> = mask32x8<S>;
 
+pub(super) type Wides<S, const N: usize> = Each<Wide<S>, N>;
+pub(super) type WideVector<S> = Wides<S, DIMENSIONS>;
+
+/// The vector stages take only spheres, whose inverse inertia is one number.
+#[cfg(dim3)]
 #[derive(Clone, Copy)]
-pub(crate) struct Wide2<S: Simd> {
-    pub x: Wide<S>,
-    pub y: Wide<S>,
+pub(crate) struct Isotropic<S: Simd>(Wide<S>);
+
+#[cfg(dim3)]
+impl<S: Simd> std::ops::Mul<WideVector<S>> for Isotropic<S> {
+    type Output = WideVector<S>;
+
+    #[inline(always)]
+    fn mul(self, vector: WideVector<S>) -> WideVector<S> {
+        vector * self.0
+    }
+}
+
+#[inline(always)]
+pub(super) fn inertia_of<S: Simd>(number: Wide<S>) -> InvInertia<Wide<S>> {
+    #[cfg(dim3)]
+    let number = Isotropic(number);
+    number
 }
 
 impl<S: Simd, Limit: SimdInto<Self, S>> Order<Limit, Mask<S>> for Wide<S> {
@@ -49,7 +68,9 @@ impl<S: Simd, Limit: SimdInto<Self, S>> Order<Limit, Mask<S>> for Wide<S> {
 
 impl<S: Simd> real::Real for Wide<S> {
     type Mask = Mask<S>;
-    type Vec2 = Wide2<S>;
+    type Vector = WideVector<S>;
+    #[cfg(dim3)]
+    type InvInertia = Isotropic<S>;
 
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
@@ -57,8 +78,8 @@ impl<S: Simd> real::Real for Wide<S> {
     }
 
     #[inline(always)]
-    fn vec2(x: Self, y: Self) -> Wide2<S> {
-        Wide2 { x, y }
+    fn vector(axes: WideVector<S>) -> WideVector<S> {
+        axes
     }
 
     #[inline(always)]
@@ -92,67 +113,35 @@ impl<S: Simd> real::Real for Wide<S> {
     }
 }
 
-impl<S: Simd> real::VectorOps for Wide2<S> {
+impl<S: Simd> real::VectorOps for WideVector<S> {
     type Real = Wide<S>;
 
     #[inline(always)]
-    fn x(self) -> Wide<S> {
-        self.x
-    }
-
-    #[inline(always)]
-    fn y(self) -> Wide<S> {
-        self.y
+    fn axes(self) -> Self {
+        self
     }
 }
 
-impl<S: Simd> Add for Wide2<S> {
-    type Output = Self;
-
+impl<S: Simd, const N: usize> Wides<S, N> {
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl<S: Simd> Sub for Wide2<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
-    }
-}
-
-impl<S: Simd> Mul<Wide<S>> for Wide2<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, factor: Wide<S>) -> Self {
-        Self { x: self.x * factor, y: self.y * factor }
-    }
-}
-
-impl<S: Simd> Wide2<S> {
-    #[inline(always)]
-    pub fn zero(simd: S) -> Self {
-        Self { x: Wide::splat(simd, 0.0), y: Wide::splat(simd, 0.0) }
+    pub(super) fn zero(simd: S) -> Self {
+        Self::splat(Wide::splat(simd, 0.0))
     }
 
     #[inline(always)]
-    pub fn load(simd: S, [x, y]: &[Column; 2]) -> Self {
-        Self { x: load(simd, x), y: load(simd, y) }
+    pub(super) fn load(simd: S, columns: &Columns<N>) -> Self {
+        each!(k in N => load(simd, &columns[k]))
     }
 
     #[inline(always)]
-    pub fn columns(self) -> [Column; 2] {
-        [self.x.into(), self.y.into()]
+    pub(super) fn columns(self) -> Columns<N> {
+        each!(k in N => self[k].into())
     }
 
     /// Zero in the lanes that the mask leaves out.
     #[inline(always)]
-    pub fn only(self, mask: Mask<S>) -> Self {
-        Self { x: only(self.x, mask), y: only(self.y, mask) }
+    pub(super) fn only(self, mask: Mask<S>) -> Self {
+        each!(k in N => only(self[k], mask))
     }
 }
 
@@ -198,26 +187,71 @@ macro_rules! each_lane {
 }
 pub(super) use each_lane;
 
-/// Four consecutive words of each of eight structs, from this byte offset, as four numbers.
-#[inline(always)]
-pub(super) fn fields<S: Simd, T: Pod>(simd: S, structs: &Column<&T>, offset: usize) -> [Wide<S>; 4] {
-    let words: Column<f32x4<S>> = each_lane!(lane => {
-        f32x4::from_slice(simd, &bytemuck::cast_slice(std::slice::from_ref(structs[lane]))[offset / 4..][..4])
-    });
-    transposed([
-        words[0].combine(words[4]),
-        words[1].combine(words[5]),
-        words[2].combine(words[6]),
-        words[3].combine(words[7]),
-    ])
+/// Runs a block for the first word of each group of four in a struct. The last group may overlap the one before it.
+/// It is spelled out, so that the compiler drops the groups that nothing reads.
+macro_rules! each_group {
+    ($first:ident in $words:expr => $body:block) => {
+        each_group!($first in $words => $body; 0 4 8 12 16 20 24 28)
+    };
+    ($first:ident in $words:expr => $body:block; $($start:literal)*) => {
+        $(if $start < $words {
+            let $first: usize = if $start + 4 > $words { $words - 4 } else { $start };
+            $body
+        })*
+    };
 }
 
-/// The reverse of `fields`.
-#[inline(always)]
-pub(super) fn structs<S: Simd>(fields: [Wide<S>; 4]) -> Column<f32x4<S>> {
-    let [a, b, c, d] = transposed(fields);
-    let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
-    [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
+/// The words of eight structs, each as a number.
+pub(super) struct Fields<S: Simd>([Wide<S>; 32]);
+
+impl<S: Simd> Fields<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([Wide::splat(simd, 0.0); 32])
+    }
+
+    #[inline(always)]
+    pub fn new<T: Pod>(simd: S, structs: &Column<&T>) -> Self {
+        let mut all = Self::zero(simd);
+        each_group!(first in size_of::<T>() / 4 => {
+            let words: Column<f32x4<S>> = each_lane!(lane => {
+                f32x4::from_slice(simd, &bytemuck::cast_slice(std::slice::from_ref(structs[lane]))[first..][..4])
+            });
+            let halves = each!(k in 4 => words[k].combine(words[k + 4]));
+            all.set(4 * first, Each(transposed(halves.0)));
+        });
+        all
+    }
+
+    /// The field at this byte offset.
+    #[inline(always)]
+    pub fn number(&self, offset: usize) -> Wide<S> {
+        self.0[offset / 4]
+    }
+
+    #[inline(always)]
+    pub fn numbers<const N: usize>(&self, offset: usize) -> Wides<S, N> {
+        each!(k in N => self.0[offset / 4 + k])
+    }
+
+    #[inline(always)]
+    pub fn set<const N: usize>(&mut self, offset: usize, numbers: Wides<S, N>) {
+        self.0[offset / 4..][..N].copy_from_slice(&numbers.0);
+    }
+
+    /// Writes each lane into its place. Of lanes with one place, the first stands.
+    #[inline(always)]
+    pub fn scatter<T: Pod>(&self, structs: &mut [T], places: Column<usize>) {
+        each_group!(first in size_of::<T>() / 4 => {
+            let [a, b, c, d] = transposed(self.numbers(4 * first).0);
+            let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+            let lanes = [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1];
+            for lane in (0..LANES).rev() {
+                let words = bytemuck::cast_slice_mut(std::slice::from_mut(&mut structs[places[lane]]));
+                lanes[lane].store_slice(&mut words[first..][..4]);
+            }
+        });
+    }
 }
 
 /// Transposes the low halves, and the high ones.

@@ -3,18 +3,19 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::{Vec2, vec2};
 
-use super::number::{Wide, Wide2, Words, each_lane, fields, lacks, lanes_of};
+use super::number::{Fields, Wide, WideVector, Words, each_lane, lacks, lanes_of};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::pairs::{Found, Purpose, Quota, search_box, search_statics};
 use crate::cpu::broad_phase::region::{Region, boxes_meet, region_of, regions_meet};
 use crate::cpu::broad_phase::table::{Column, LANES};
 use crate::cpu::broad_phase::{grid, tree};
 use crate::layout::{CIRCLE, HAS_SENSORS, LEVEL_SHIFT, Params, Proxy};
+use crate::space::{DIMENSIONS, Vector, each};
 use crate::tuning::ROUNDING;
+
+use fearless_simd::prelude::*;
 
 /// Movers further apart than this many cells gain nothing from searching together.
 const GROUP_WIDTH: f32 = 24.0;
@@ -35,28 +36,25 @@ struct Candidates {
 
 #[inline(always)]
 fn regions_and_slots<S: Simd>(simd: S, proxies: &Column<&Proxy>) -> (Region<Wide<S>>, Words<S>) {
-    let [x, y, half_x, half_y] = fields(simd, proxies, offset_of!(Proxy, origin));
-    let [travel_x, travel_y, ..] = fields(simd, proxies, offset_of!(Proxy, travel));
-    let [margin, _, _, slot] = fields(simd, proxies, offset_of!(Proxy, margin));
-    let [_, flags, ..] = fields(simd, proxies, offset_of!(Proxy, slot));
+    let all = Fields::new(simd, proxies);
     let region = Region {
-        origin: Wide2 { x, y },
-        travel: Wide2 { x: travel_x, y: travel_y },
-        half: Wide2 { x: half_x, y: half_y },
-        margin,
-        is_circle: !lacks(flags.to_bits(), CIRCLE),
+        origin: all.numbers(offset_of!(Proxy, origin)),
+        travel: all.numbers(offset_of!(Proxy, travel)),
+        half: all.numbers(offset_of!(Proxy, half)),
+        margin: all.number(offset_of!(Proxy, margin)),
+        is_circle: !lacks(all.number(offset_of!(Proxy, flags)).to_bits(), CIRCLE),
     };
-    (region, slot.to_bits())
+    (region, all.number(offset_of!(Proxy, slot)).to_bits())
 }
 
 #[inline(always)]
-fn spread<S: Simd>(simd: S, vector: Vec2) -> Wide2<S> {
-    Wide2 { x: Wide::splat(simd, vector.x), y: Wide::splat(simd, vector.y) }
+fn spread<S: Simd>(simd: S, vector: Vector) -> WideVector<S> {
+    each!(k in DIMENSIONS => Wide::splat(simd, vector[k]))
 }
 
 #[inline(always)]
-fn box_around<S: Simd>((low, high): (Wide2<S>, Wide2<S>)) -> (Vec2, Vec2) {
-    (vec2(low.x.reduce_min(), low.y.reduce_min()), vec2(high.x.reduce_max(), high.y.reduce_max()))
+fn box_around<S: Simd>((low, high): (WideVector<S>, WideVector<S>)) -> (Vector, Vector) {
+    (each!(k in DIMENSIONS => low[k].reduce_min()).0.into(), each!(k in DIMENSIONS => high[k].reduce_max()).0.into())
 }
 
 /// How many of the first movers lie close together in one row of one level.

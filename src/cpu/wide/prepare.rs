@@ -3,53 +3,63 @@
 
 use std::mem::offset_of;
 
-use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::bodies::{States, weights};
+use super::bodies::{States, poles, weights};
 use super::manifold::{Pairs, measure};
 use super::number::{
-    Ints, Mask, Wide, Wide2, Words, each_lane, fields, lacks, lanes_of, load_words, only, prefetch_ahead,
+    Fields, Ints, Mask, Wide, WideVector, Words, each_lane, inertia_of, lacks, lanes_of, load_words, only,
+    prefetch_ahead,
 };
 use crate::backend::History;
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::joint_list::Ends;
 use crate::cpu::broad_phase::lists::{Chunk, Pack};
 use crate::cpu::broad_phase::table::{Column, LANES, Names, Notes, Table, Turning};
+use crate::cpu::math::dimension::{pole_of, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::{Order, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::friction::FrictionRows;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::narrow_phase::pair::{Material, Surface};
 use crate::cpu::solver::cache::cached;
-use crate::cpu::solver::mass_split::{Stiffness, joints_with_rows};
+use crate::cpu::solver::mass_split::joints_with_rows;
 use crate::cpu::solver::prepare::{Past, Recalled, prepare_mover, weight_of};
+use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
-    ALIVE, CIRCLE, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED, PARTNER_FIXED,
-    PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
+    ALIVE, CIRCLE, CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED,
+    PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
 };
+use crate::space::{DIMENSIONS, Each};
 use crate::tuning::CONTACT_TOLERANCE;
 
+use fearless_simd::prelude::*;
+
 struct Proxies<S: Simd> {
-    origin: Wide2<S>,
+    origin: WideVector<S>,
     inv_mass: Wide<S>,
     slot: Words<S>,
     flags: Words<S>,
     material: Material<Wide<S>>,
-    angular_acceleration: Wide<S>,
 }
 
 impl<S: Simd> Proxies<S> {
     #[inline(always)]
     fn gather(simd: S, proxies: &Column<&Proxy>) -> Self {
-        let [x, y, ..] = fields(simd, proxies, offset_of!(Proxy, origin));
-        let [inv_mass, _, friction_root, restitution] = fields(simd, proxies, offset_of!(Proxy, inv_mass));
-        let [slot, flags, ..] = fields(simd, proxies, offset_of!(Proxy, slot));
-        let [size, inv_unit_inertia, rolling_friction, angular_acceleration] =
-            fields(simd, proxies, offset_of!(Proxy, size));
-        let (slot, flags, is_circle) = (slot.to_bits(), flags.to_bits(), !lacks(flags.to_bits(), CIRCLE));
-        let material = Material { friction_root, restitution, rolling_friction, inv_unit_inertia, size, is_circle };
-        Self { origin: Wide2 { x, y }, inv_mass, slot, flags, material, angular_acceleration }
+        let all = Fields::new(simd, proxies);
+        let (slot, flags) =
+            (all.number(offset_of!(Proxy, slot)).to_bits(), all.number(offset_of!(Proxy, flags)).to_bits());
+        let material = Material {
+            friction_root: all.number(offset_of!(Proxy, friction_root)),
+            restitution: all.number(offset_of!(Proxy, restitution)),
+            rolling_friction: all.numbers(offset_of!(Proxy, rolling_friction)),
+            inv_unit_inertia: all.number(offset_of!(Proxy, inv_unit_inertia)),
+            size: all.number(offset_of!(Proxy, size)),
+            is_circle: !lacks(flags, CIRCLE),
+        };
+        let (origin, inv_mass) = (all.numbers(offset_of!(Proxy, origin)), all.number(offset_of!(Proxy, inv_mass)));
+        Self { origin, inv_mass, slot, flags, material }
     }
 }
 
@@ -89,17 +99,22 @@ fn recall<S: Simd>(
             (contacts[lane], exist) = (contact, exist | 1 << lane);
         }
     }
-    let [partner, first, friction, _] = fields(simd, &contacts, offset_of!(CachedContact, partner));
-    let [normal, second, rolling, mean_load] = fields(simd, &contacts, offset_of!(CachedContact, normal));
+    let all = Fields::new(simd, &contacts);
+    let partner = all.number(offset_of!(CachedContact, partner)).to_bits();
     // A body whose shape has just been changed may have left contacts of its parts.
-    let is_whole = Words::load_array(simd, each_lane!(lane => contacts[lane].parts)).simd_eq(0);
-    let found =
-        wanted & is_whole & Mask::from_bitmask(simd, exist) & (partner.to_bits() & PARTNER_INDEX).simd_eq(sought);
-    let packed = normal.to_bits().cast_signed();
-    let normal = Wide2::<S> { x: ((packed << 16) >> 16).to_float(), y: (packed >> 16).to_float() };
+    let is_whole = all.number(offset_of!(CachedContact, parts)).to_bits().simd_eq(0);
+    let found = wanted & is_whole & Mask::from_bitmask(simd, exist) & (partner & PARTNER_INDEX).simd_eq(sought);
+    let packed = all.number(offset_of!(CachedContact, normal)).to_bits().cast_signed();
+    let normal = unfold_normal::<Wide<S>>([((packed << 16) >> 16).to_float(), (packed >> 16).to_float()]);
     let normal = normal * (Wide::splat(simd, 1.0) / normal.length());
-    let loads = Rows { first, second, friction, rolling };
-    (found, partner.to_bits() & CONTACT_WAIT, Recalled { normal, loads, mean_load })
+    let loads = Rows {
+        first: all.number(offset_of!(CachedContact, normal_load)),
+        others: all.numbers(offset_of!(CachedContact, other_loads)),
+        friction: all.numbers(offset_of!(CachedContact, tangent_load)),
+        rolling: all.numbers(offset_of!(CachedContact, rolling_load)),
+    };
+    let mean_load = all.number(offset_of!(CachedContact, mean_load));
+    (found, partner & CONTACT_WAIT, Recalled { normal, pole: poles(partner), loads, mean_load })
 }
 
 /// Returns a bit for each lane that is to be done again.
@@ -114,10 +129,13 @@ fn prepare_pack<S: Simd>(
     let (params, zero) = (scene.params, Wide::splat(simd, 0.0));
     let proxies = each_lane!(lane => &scene.proxies[pack.index[lane] as usize]);
     let (own, mut state) = (Proxies::gather(simd, &proxies), States::of_pack(simd, scene, pack));
-    let [_, _, x, y] = fields(simd, &proxies, offset_of!(Proxy, travel));
-    (pack.acceleration, pack.slot) = ([x.into(), y.into(), own.angular_acceleration.into()], own.slot.into());
-    let [_, _, x, y] = fields(simd, &proxies, offset_of!(Proxy, origin));
-    pack.corner = only(x + y, !own.material.is_circle).into();
+    let all = Fields::new(simd, &proxies);
+    (pack.acceleration, pack.slot) = (all.numbers(offset_of!(Proxy, acceleration)).columns(), own.slot.into());
+    pack.angular_acceleration = all.numbers(offset_of!(Proxy, angular_acceleration)).columns();
+    pack.corner = only(all.numbers::<DIMENSIONS>(offset_of!(Proxy, half)).sum(), !own.material.is_circle).into();
+    // In 3D, whatever is no sphere has an inertia that turns with it.
+    let tumbling = if cfg!(dim3) { (!own.material.is_circle).to_bitmask() } else { 0 };
+    pack.plain |= tumbling as u8;
     (pack.inv_mass, pack.inv_unit_inertia) = (own.inv_mass.into(), own.material.inv_unit_inertia.into());
     (pack.size, pack.limited) = (own.material.size.into(), (!lacks(own.flags, LIMITED)).to_bitmask() as u8);
 
@@ -128,8 +146,8 @@ fn prepare_pack<S: Simd>(
             pack.plain |= u8::from(!ends.range(index).is_empty()) << lane;
         }
     }
-    let mut stiffness = Stiffness::of_joints(Wide::load_array(simd, joints), own.material.inv_unit_inertia);
-    let mut unusual = 0;
+    let mut stiffness = Stiffness::of_joints(Wide::load_array(simd, joints), inertia_of(own.material.inv_unit_inertia));
+    let mut unusual = tumbling;
     for (number, place) in (0u32..).zip(pack.rows()) {
         let (names, row) = (&table.names[place], &mut table.rows[place]);
         prefetch_ahead(simd, row, 6);
@@ -151,7 +169,8 @@ fn prepare_pack<S: Simd>(
         let (mine, theirs, flags) = (&own.material, &other.material, own.flags | other.flags);
         let (size, inv_mass) =
             (yields.select(mine.size.at_most(theirs.size), mine.size), own.inv_mass + only(other.inv_mass, yields));
-        let ((friction, restitution), rolling_arm) = (mine.friction_and_restitution(theirs), mine.rolling_arm(theirs));
+        let ((friction, restitution), rolling_arms) =
+            (mine.friction_and_restitution(theirs), mine.rolling_arms(theirs));
         (row.friction, row.restitution, row.size) = (friction.into(), restitution.into(), size.into());
         row.apart = nearest_image(params, own.origin - other.origin).columns();
         row.radius = only(theirs.size, mine.is_circle & theirs.is_circle).into();
@@ -165,22 +184,25 @@ fn prepare_pack<S: Simd>(
         unusual |= (present & !usual).to_bitmask();
 
         let weight = weight_of(params, &manifold, size, state.twist, partner.twist);
-        let mut bits = usual.select(weight.to_int::<Ints<S>>().bitcast(), zero.to_bits());
-        let (mut impulse, mut mean) = (Rows { first: zero, second: zero, friction: zero, rolling: zero }, zero);
+        let pole = pole_of(manifold.normal);
+        let bits: Words<S> = (weight.to_int::<Ints<S>>() | pole.to_int::<Ints<S>>() << CONTACT_POLE_SHIFT).bitcast();
+        let mut bits = usual.select(bits, zero.to_bits());
+        let (mut impulse, mut mean) = (Rows::splat(zero), zero);
         let (near, owns) =
             (usual & manifold.gap().below(size * CONTACT_TOLERANCE), !yields | own.slot.simd_lt(other.slot));
         if near.any_true() {
             let (found, waited, recalled) = recall(simd, history, (pack, names), (near, owns));
-            let (carries, carried, carried_mean) = recalled.carried(params, &manifold, owns, inv_mass);
+            let (carries, carried, carried_mean) = recalled.carried(params, (&manifold, pole), owns, inv_mass);
             bits = found.select(bits | waited | CONTACT_TOUCHED, bits);
             (impulse, mean) = (carried.only(found & carries), only(carried_mean, found & carries));
             state.status = impulse.is_loaded().select(state.status | LOADED, state.status);
         }
-        stiffness.add_contact(&manifold, weights(bits), friction, rolling_arm);
+        let surface = Surface { friction, restitution, speed: Each::splat(zero), pole, internal_edges: 0 };
+        stiffness.add_contact(&manifold, &FrictionRows::of(&manifold, size, &surface, rolling_arms), weights(bits));
 
         (row.flags, row.mean_impulse) = (bits.into(), mean.into());
-        (row.first_impulse, row.friction_impulse) = (impulse.first.into(), impulse.friction.into());
-        (row.total_normal, row.total_friction) = ([0.0; LANES], [0.0; LANES]);
+        (row.first_impulse, row.friction_impulse) = (impulse.first.into(), impulse.friction.columns());
+        (row.total_normal, row.total_friction) = Default::default();
         table.notes[place] = Notes {
             body_flags: flags.into(),
             inv_mass: inv_mass.into(),
@@ -190,11 +212,11 @@ fn prepare_pack<S: Simd>(
         };
         if let Some(turning) = table.turning.get_mut(place) {
             *turning = Turning {
-                second_impulse: impulse.second.into(),
-                rolling_impulse: impulse.rolling.into(),
-                total_moment: [0.0; LANES],
+                other_impulses: impulse.others.columns(),
+                rolling_impulse: impulse.rolling.columns(),
+                total_moment: Each::default(),
                 inv_unit_inertia: theirs.inv_unit_inertia.into(),
-                rolling_arm: rolling_arm.into(),
+                rolling_arms: rolling_arms.columns(),
             };
         }
     }
@@ -204,7 +226,7 @@ fn prepare_pack<S: Simd>(
 
 fn needs_plain_sweeps(contact: &HalfContact) -> bool {
     let Surface { internal_edges, speed, .. } = contact.surface;
-    contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || internal_edges != 0 || speed != 0.0
+    contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || internal_edges != 0 || speed != Each::default()
 }
 
 pub(super) fn prepare_chunk(scene: &Scene, past: Past, chunk: &mut Chunk, next_states: &mut [State]) {

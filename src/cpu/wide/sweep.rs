@@ -5,38 +5,52 @@
 
 use std::mem::offset_of;
 
-use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::bodies::{States, weights};
+use super::bodies::{States, poles, weights};
 use super::manifold::{Pairs, measure};
-use super::number::{Mask, Wide, Wide2, each_lane, fields, lacks, lanes_of, load, load_words, only, prefetch_ahead};
+use super::number::{
+    Fields, Mask, Wide, WideVector, Wides, each_lane, inertia_of, lacks, lanes_of, load, load_words, only,
+    prefetch_ahead,
+};
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::lists::{Chunk, Pack};
-use crate::cpu::broad_phase::table::{Column, Table};
+use crate::cpu::broad_phase::table::{Column, Columns, Table};
 use crate::cpu::ccd::swept_bound::{bound, is_near_origin, stray};
 use crate::cpu::islands::partition::Islands;
-use crate::cpu::math::dimension::{InvMass, Twist};
+use crate::cpu::math::dimension::{InvMass, Spin, Twist, further, turn_vector};
 use crate::cpu::math::real::{Order, Real};
 use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::friction::FrictionRows;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
+use crate::cpu::narrow_phase::pair::Surface;
 use crate::cpu::solver::chebyshev::Pass;
 use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean};
 use crate::cpu::solver::impact::{approach, collides};
 use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
 use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, sweep_mover};
-use crate::cpu::solver::mass_split::Stiffness;
 use crate::cpu::solver::restart::{Excess, followed};
+use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
     CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
-    Proxy, STRAYED, State,
+    Proxy, Rolling, STRAYED, State,
 };
+use crate::space::Each;
+#[cfg(dim2)]
+use crate::space::OTHER_POINTS;
 use crate::tuning::HUGE;
 
+use fearless_simd::prelude::*;
+
 /// What the first loop hands on of a row.
+#[derive(Clone, Copy)]
 struct Measured<S: Simd> {
-    manifold: Manifold<Wide<S>>,
+    normal: WideVector<S>,
+    first: ManifoldPoint<Wide<S>>,
+    #[cfg(dim2)]
+    others: Option<Each<ManifoldPoint<Wide<S>>, OTHER_POINTS>>,
+    solid: Mask<S>,
     impulse: Rows<Wide<S>>,
     /// Of the partners.
     twist: Twist<Wide<S>>,
@@ -68,44 +82,71 @@ fn keep<S: Simd>(column: &mut Column, mask: Mask<S>, number: Wide<S>) {
     *column = mask.select(number, load(number.simd, column)).into();
 }
 
+#[inline(always)]
+fn keep_each<S: Simd, const N: usize>(columns: &mut Columns<N>, mask: Mask<S>, numbers: Wides<S, N>) {
+    for k in 0..N {
+        keep(&mut columns[k], mask, numbers[k]);
+    }
+}
+
 impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
+    /// Whether a pair may have several points. In 3D those are for the plain code.
+    const HAS_OTHERS: bool = TURNS && cfg!(dim2);
+
     #[inline(always)]
-    fn angular(&self, number: Wide<S>) -> Wide<S> {
-        if TURNS { number } else { Wide::splat(self.simd, 0.0) }
+    fn angular<const N: usize>(&self, numbers: Wides<S, N>) -> Wides<S, N> {
+        if TURNS { numbers } else { Wides::zero(self.simd) }
     }
 
     #[inline(always)]
     fn twist(&self, twist: Twist<Wide<S>>) -> Twist<Wide<S>> {
-        Twist { angular: self.angular(twist.angular), ..twist }
+        Twist { angular: Spin::of(self.angular(twist.angular.parts())), ..twist }
     }
 
     #[inline(always)]
     fn rows(&self, rows: Rows<Wide<S>>) -> Rows<Wide<S>> {
-        Rows { second: self.angular(rows.second), rolling: self.angular(rows.rolling), ..rows }
+        let others = if Self::HAS_OTHERS { rows.others } else { Wides::zero(self.simd) };
+        Rows { others, rolling: self.angular(rows.rolling), ..rows }
     }
 
     #[inline(always)]
-    fn manifold(&self, manifold: &Manifold<Wide<S>>) -> Manifold<Wide<S>> {
-        let none = Levers { own: Wide::splat(self.simd, 0.0), other: Wide::splat(self.simd, 0.0) };
-        let first = ManifoldPoint { gap: manifold.first.gap, normal_levers: none, friction_levers: none };
-        if TURNS { *manifold } else { Manifold { first, second: None, ..*manifold } }
+    fn manifold(&self, manifold: Manifold<Wide<S>>) -> Manifold<Wide<S>> {
+        let (none, heights) = (Twist::zero(self.simd).angular, self.angular(manifold.first.heights));
+        let first =
+            ManifoldPoint { gap: manifold.first.gap, normal_levers: Levers { own: none, other: none }, heights };
+        if Self::HAS_OTHERS { manifold } else { Manifold { first, others: None, ..manifold } }
     }
 
-    /// A row's second and rolling impulses, its partners' inverse unit inertia, and its arm of rolling friction.
     #[inline(always)]
-    fn turning(&self, table: &Table, place: usize) -> [Wide<S>; 4] {
-        if !TURNS {
-            return [Wide::splat(self.simd, 0.0); 4];
+    fn impulses(&self, table: &Table, place: usize) -> Rows<Wide<S>> {
+        let (simd, row, mut rows) = (self.simd, &table.rows[place], Rows::splat(Wide::splat(self.simd, 0.0)));
+        (rows.first, rows.friction) = (load(simd, &row.first_impulse), Wides::load(simd, &row.friction_impulse));
+        if TURNS {
+            let row = &table.turning[place];
+            (rows.others, rows.rolling) =
+                (Wides::load(simd, &row.other_impulses), Wides::load(simd, &row.rolling_impulse));
         }
-        let (simd, row) = (self.simd, &table.turning[place]);
-        let (second, rolling) = (load(simd, &row.second_impulse), load(simd, &row.rolling_impulse));
-        [second, rolling, load(simd, &row.inv_unit_inertia), load(simd, &row.rolling_arm)]
+        self.rows(rows)
+    }
+
+    /// The inverse unit inertia of a row's partners, and its arms of rolling friction.
+    #[inline(always)]
+    fn turning(&self, table: &Table, place: usize) -> (Wide<S>, Rolling<Wide<S>>) {
+        if !TURNS {
+            return (Wide::splat(self.simd, 0.0), Wides::zero(self.simd));
+        }
+        let row = &table.turning[place];
+        (load(self.simd, &row.inv_unit_inertia), Wides::load(self.simd, &row.rolling_arms))
+    }
+
+    #[inline(always)]
+    fn inv_unit_inertia(&self, pack: &Pack) -> Wide<S> {
+        self.angular(Each([load(self.simd, &pack.inv_unit_inertia)]))[0]
     }
 
     #[inline(always)]
     fn masses(&self, pack: &Pack) -> InvMass<Wide<S>> {
-        let unit_inertia = self.angular(load(self.simd, &pack.inv_unit_inertia));
-        InvMass { linear: load(self.simd, &pack.inv_mass), unit_inertia }
+        InvMass { linear: load(self.simd, &pack.inv_mass), unit_inertia: inertia_of(self.inv_unit_inertia(pack)) }
     }
 
     /// Returns the bodies that are for the plain code.
@@ -123,13 +164,11 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             prefetch_ahead(simd, row, 8);
             let (present, other) =
                 (load_words(simd, &pack.count).simd_gt(number), States::of_partners(simd, scene, pack, &names.partner));
-            let [second, rolling, inv_unit_inertia, _] = self.turning(table, place);
-            let turns = (self.masses(pack).unit_inertia + inv_unit_inertia).above(0.0);
+            let turns = (self.inv_unit_inertia(pack) + self.turning(table, place).0).above(0.0);
             let (manifold, mut is_eventful) =
                 measure(simd, scene, &Pairs { pack, names, row, own, other: &other, present, turns });
-            let (manifold, twist) = (self.manifold(&manifold), self.twist(other.twist));
-            let (first, friction) = (load(simd, &row.first_impulse), load(simd, &row.friction_impulse));
-            let mut impulse = Rows { first, second, friction, rolling }.only(manifold.solid);
+            let (manifold, twist) = (self.manifold(manifold), self.twist(other.twist));
+            let mut impulse = self.impulses(table, place).only(manifold.solid);
             if let Some(cut) = cut {
                 impulse = self.rows(restarted(impulse, load(simd, &row.mean_impulse), cut));
             }
@@ -143,7 +182,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 let mut lands = speed.above(0.0) & collides(params, size, restitution, speed, is_alone);
                 if params.hit_speed < HUGE {
                     lands |= manifold.parting(&manifold.first, own.twist, twist).below(-params.hit_speed);
-                    if let Some(point) = &manifold.second {
+                    for point in manifold.other_points() {
                         lands |= manifold.parting(point, own.twist, twist).below(-params.hit_speed);
                     }
                 }
@@ -151,7 +190,18 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             }
             plain |= present & is_eventful;
             let (inv_share, may_stop) = (only(other.inv_share, yields), !lacks(other.status, MAY_STOP));
-            all.push(Measured { manifold, impulse, twist, inv_share, may_stop });
+            let Manifold { normal, first, solid, .. } = manifold;
+            all.push(Measured {
+                normal,
+                first,
+                #[cfg(dim2)]
+                others: manifold.others,
+                solid,
+                impulse,
+                twist,
+                inv_share,
+                may_stop,
+            });
         }
         plain
     }
@@ -173,18 +223,23 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             Sums { change: still, push: still, clearance: far, warm_start: still, loaded, excess, stiffness };
         for ((number, place), measured) in (0u32..).zip(pack.rows()).zip(all) {
             let (active, other) = (load_words(simd, &pack.count).simd_gt(number) & !plain, self.twist(measured.twist));
-            let ([_, _, unit_inertia, rolling_arm], row) = (self.turning(table, place), &mut table.rows[place]);
-            let (flags, manifold) = (load_words(simd, &row.flags), self.manifold(&measured.manifold));
+            let ((unit_inertia, rolling_arms), row) = (self.turning(table, place), &mut table.rows[place]);
+            #[cfg(dim2)]
+            let others = measured.others;
+            #[cfg(dim3)]
+            let others = None;
+            let (Measured { normal, first, solid, .. }, flags) = (*measured, load_words(simd, &row.flags));
+            let manifold = self.manifold(Manifold { normal, first, others, solid });
             let terms = Terms {
                 own: InvMass { linear: own.inv_share, ..self.masses(pack) },
-                other: InvMass { linear: measured.inv_share, unit_inertia },
+                other: InvMass { linear: measured.inv_share, unit_inertia: inertia_of(unit_inertia) },
                 size: load(simd, &row.size),
                 weight: weights(flags),
-                friction: load(simd, &row.friction),
-                rolling_arm,
-                surface_speed: zero,
             };
-            let (constraint, acts) = (Constraint::new(manifold, terms), active & manifold.solid);
+            let (friction, speed) = (load(simd, &row.friction), Each::splat(zero));
+            let surface = Surface { friction, restitution: zero, speed, pole: poles(flags), internal_edges: 0 };
+            let friction = FrictionRows::of(&manifold, terms.size, &surface, rolling_arms);
+            let (constraint, acts) = (Constraint::new(manifold, friction, terms), active & manifold.solid);
             let (mut impulse, mut mean) = (self.rows(measured.impulse), load(simd, &row.mean_impulse));
             if sweep.number() == 1 {
                 let is_over = manifold.gap().above(0.0) | impulse.is_loaded();
@@ -192,48 +247,51 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 row.flags = active.select(is_over.select(cleared & !CONTACT_WAIT, cleared), flags).into();
             }
             if sweep.relaxes(params) {
-                let (before, mut step) = (impulse, Rows { first: zero, second: zero, friction: zero, rolling: zero });
+                let (before, mut step) = (impulse, Rows::splat(zero));
                 if let Some(steps) = table.steps.get(place) {
-                    (step.first, step.second) = (load(simd, &steps.first), load(simd, &steps.second));
-                    (step.friction, step.rolling) = (load(simd, &steps.friction), load(simd, &steps.rolling));
+                    (step.first, step.others) = (load(simd, &steps.first), Wides::load(simd, &steps.others));
+                    (step.friction, step.rolling) =
+                        (Wides::load(simd, &steps.friction), Wides::load(simd, &steps.rolling));
                 }
                 impulse = self.rows(constraint.relaxed((params, pass), own.twist, other, before, step).only(acts));
                 step = impulse - before;
                 sums.change = sums.change + constraint.on_body(step).only(acts);
                 if let Some(steps) = table.steps.get_mut(place) {
                     keep(&mut steps.first, acts, step.first);
-                    keep(&mut steps.second, acts, step.second);
-                    keep(&mut steps.friction, acts, step.friction);
-                    keep(&mut steps.rolling, acts, step.rolling);
+                    keep_each(&mut steps.others, acts, step.others);
+                    keep_each(&mut steps.friction, acts, step.friction);
+                    keep_each(&mut steps.rolling, acts, step.rolling);
                 }
             } else {
                 impulse = impulse.only(acts);
             }
             keep(&mut row.first_impulse, active, impulse.first);
-            keep(&mut row.friction_impulse, active, impulse.friction);
+            keep_each(&mut row.friction_impulse, active, impulse.friction);
+            if Self::HAS_OTHERS {
+                keep_each(&mut table.turning[place].other_impulses, active, impulse.others);
+            }
             if TURNS {
-                keep(&mut table.turning[place].second_impulse, active, impulse.second);
-                keep(&mut table.turning[place].rolling_impulse, active, impulse.rolling);
+                keep_each(&mut table.turning[place].rolling_impulse, active, impulse.rolling);
             }
             if sweep.finishes(params) {
-                let pressed = impulse.first + impulse.second;
+                let pressed = impulse.load();
                 if params.has(ISLANDS) {
                     mean = followed(params, mean, pressed);
                     keep(&mut row.mean_impulse, active, mean);
                 }
                 // The impulses are 0 in the other lanes.
                 row.total_normal = (load(simd, &row.total_normal) + pressed).into();
-                row.total_friction = (load(simd, &row.total_friction) + impulse.friction).into();
+                row.total_friction = (Wides::load(simd, &row.total_friction) + impulse.friction).columns();
                 if TURNS {
                     let total = &mut table.turning[place].total_moment;
-                    *total = (load(simd, total) + constraint.moment(impulse)).into();
+                    *total = (Wides::load(simd, total) + constraint.moment(impulse)).columns();
                 }
                 sums.push = sums.push + constraint.push((params, pass), impulse).only(acts);
                 let clearance = measured.may_stop.select(-far, constraint.clearance(params, own.twist, other));
                 sums.clearance = sums.clearance.at_most(active.select(clearance, far));
             }
             if sweep.splits(params) {
-                sums.stiffness.add_contact(&manifold, only(terms.weight, active), terms.friction, rolling_arm);
+                sums.stiffness.add_contact(&manifold, &friction, only(terms.weight, active));
             }
             if sweep.warm_starts() {
                 let loaded = active & impulse.is_loaded();
@@ -264,13 +322,15 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         let mut strays = listed & !is_near_origin(size, offset);
         if strays.any_true() {
             let proxies = each_lane!(lane => &scene.proxies[pack.index[lane] as usize]);
-            let [x, y, ..] = fields(simd, &proxies, offset_of!(Proxy, travel));
-            let [margin, ..] = fields(simd, &proxies, offset_of!(Proxy, margin));
-            strays &= stray(Wide2 { x, y }, offset).above(bound(margin, size));
+            let proxies = Fields::new(simd, &proxies);
+            let (travel, margin) =
+                (proxies.numbers(offset_of!(Proxy, travel)), proxies.number(offset_of!(Proxy, margin)));
+            strays &= stray(travel, offset).above(bound(margin, size));
         }
-        let (turn, status) = (own.turn + step.angular, own.status & (STRAYED | LOADED) | NO_NOMINEE);
-        if TURNS {
-            strays |= listed & (Real::abs(turn) * load(simd, &pack.corner)).above(bound(size.constant(0.0), size));
+        let (turn, status) = (further(own.turn, step.angular), own.status & (STRAYED | LOADED) | NO_NOMINEE);
+        if Self::HAS_OTHERS {
+            strays |= listed
+                & (turn_vector(turn).magnitude() * load(simd, &pack.corner)).above(bound(size.constant(0.0), size));
         }
         let hindered = strays | (listed & swerves(scene.params, step.linear, own.twist.linear, sums.clearance));
         (
@@ -323,9 +383,8 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             next.inv_share = masses.linear * sums.stiffness.ways();
         }
         if sweep.warm_starts() {
-            let [x, y, angular] = &pack.acceleration;
-            let acceleration =
-                Twist { linear: Wide2 { x: load(simd, x), y: load(simd, y) }, angular: load(simd, angular) };
+            let angular = Spin::of(Wides::load(simd, &pack.angular_acceleration));
+            let acceleration = Twist { linear: Wides::load(simd, &pack.acceleration), angular };
             next.twist = accelerated(params, next.twist, acceleration, masses.response(sums.warm_start));
             next.status = sums.loaded.select(next.status | LOADED, next.status & !LOADED) | NO_NOMINEE;
             if !islands.large.is_empty() {
@@ -333,7 +392,9 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 let (slopes, stored): (Column, Column) = (sums.excess.slope.into(), sums.excess.stored.into());
                 for lane in lanes_of(quiet) {
                     let excess = Excess { impulse: impulses.get(lane), slope: slopes[lane], stored: stored[lane] };
-                    yielded.add_excess((scene, islands), pack.index[lane], twists.get(lane), &excess);
+                    let index = pack.index[lane] as usize;
+                    let masses = scene.inv_masses(&scene.proxies[index], &scene.states[index]);
+                    yielded.add_excess(islands, pack.index[lane], (masses, twists.get(lane)), &excess);
                 }
             }
         }

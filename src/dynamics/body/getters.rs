@@ -1,9 +1,8 @@
 //! Reading a description back.
 
-use glam::Vec2;
-
 use super::{Body, Kind, Oscillation};
 use crate::Shape;
+use crate::space::Vector;
 
 impl Body {
     /// The shape.
@@ -12,12 +11,12 @@ impl Body {
     }
 
     /// Where its own origin is.
-    pub fn get_position(&self) -> Vec2 {
+    pub fn get_position(&self) -> Vector {
         self.position
     }
 
     /// The velocity, without that of an oscillation.
-    pub fn get_velocity(&self) -> Vec2 {
+    pub fn get_velocity(&self) -> Vector {
         self.velocity
     }
 
@@ -28,16 +27,16 @@ impl Body {
     }
 
     /// The point of its own frame that it turns about: a dynamic body's centre of mass, and any other's origin.
-    pub(crate) fn centre(&self) -> Vec2 {
+    pub(crate) fn centre(&self) -> Vector {
         match self.shape {
             Shape::Shared(_) if self.get_kind() == Kind::Dynamic => self.shape.centroid(),
-            _ => Vec2::ZERO,
+            _ => Vector::ZERO,
         }
     }
 
     /// The mass, given or worked out from the density.
     pub fn get_mass(&self) -> f32 {
-        self.mass.or(self.density.map(|density| density * self.shape.area())).unwrap_or(1.0)
+        self.mass.or(self.density.map(|density| density * self.shape.measure())).unwrap_or(1.0)
     }
 
     /// The density, if the mass follows from one.
@@ -91,7 +90,7 @@ impl Body {
     }
 
     /// The standing acceleration.
-    pub fn get_acceleration(&self) -> Vec2 {
+    pub fn get_acceleration(&self) -> Vector {
         self.acceleration
     }
 
@@ -116,12 +115,12 @@ impl Body {
     }
 
     /// The velocity that it steers toward.
-    pub fn get_target_velocity(&self) -> Vec2 {
+    pub fn get_target_velocity(&self) -> Vector {
         self.target_velocity
     }
 
     /// The side on which the body is solid, or zero if it is solid all round.
-    pub fn get_one_way(&self) -> Vec2 {
+    pub fn get_one_way(&self) -> Vector {
         self.one_way
     }
 

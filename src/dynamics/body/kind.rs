@@ -1,6 +1,6 @@
 //! The ways in which a body can be moved.
 
-use glam::Vec2;
+use crate::space::Vector;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +20,7 @@ pub enum Kind {
 #[non_exhaustive]
 pub struct Oscillation {
     /// Greatest distance from the middle of the swing, along each axis.
-    pub amplitude: Vec2,
+    pub amplitude: Vector,
     /// Swings per second.
     pub frequency: f32,
     /// Where in the swing the body is now, in radians.
@@ -29,7 +29,7 @@ pub struct Oscillation {
 
 impl Oscillation {
     /// An oscillation that starts in the middle of its swing.
-    pub fn new(amplitude: Vec2, frequency: f32) -> Self {
+    pub fn new(amplitude: Vector, frequency: f32) -> Self {
         Self { amplitude, frequency, phase: 0.0 }
     }
 

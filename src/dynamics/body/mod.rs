@@ -5,20 +5,20 @@ mod kind;
 mod rotation;
 mod validate;
 
-use glam::{Vec2, vec2};
-
 pub use kind::{Kind, Oscillation};
 
 use crate::Shape;
+use crate::layout::Rolling;
+use crate::space::{AngVector, NO_SPIN, Orientation, UPRIGHT, Vector, vector_setters};
 
-/// The description of a body. Start from [`Body::circle`], [`Body::rect`] or [`Body::new`], and chain what differs from the
+/// The description of a body. Start from [`Body::new`] or a shape's own constructor, and chain what differs from the
 /// defaults: dynamic, at rest at the origin, mass 1, friction 0.1, no restitution, layer 1, meeting every layer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Body {
     pub(crate) shape: Shape,
-    pub(crate) position: Vec2,
-    pub(crate) velocity: Vec2,
+    pub(crate) position: Vector,
+    pub(crate) velocity: Vector,
     pub(crate) kind: Option<Kind>,
     pub(crate) mass: Option<f32>,
     pub(crate) density: Option<f32>,
@@ -31,22 +31,22 @@ pub struct Body {
     pub(crate) senses_all: bool,
     pub(crate) listens: bool,
     pub(crate) tag: u64,
-    pub(crate) acceleration: Vec2,
+    pub(crate) acceleration: Vector,
     pub(crate) gravity_scale: f32,
     pub(crate) damping: f32,
     pub(crate) max_speed: Option<f32>,
     pub(crate) oscillation: Option<Oscillation>,
-    pub(crate) one_way: Vec2,
+    pub(crate) one_way: Vector,
     pub(crate) surface_speed: f32,
     pub(crate) group: u32,
     pub(crate) stays_awake: bool,
-    pub(crate) angle: f32,
-    pub(crate) omega: f32,
+    pub(crate) orientation: Orientation,
+    pub(crate) omega: AngVector,
     pub(crate) inertia: Option<f32>,
     pub(crate) rotation_locked: bool,
     pub(crate) angular_damping: f32,
-    pub(crate) rolling_friction: f32,
-    pub(crate) target_velocity: Vec2,
+    pub(crate) rolling_friction: Rolling,
+    pub(crate) target_velocity: Vector,
     pub(crate) max_acceleration: f32,
 }
 
@@ -55,8 +55,8 @@ impl Body {
     pub fn new(shape: Shape) -> Self {
         Self {
             shape,
-            position: Vec2::ZERO,
-            velocity: Vec2::ZERO,
+            position: Vector::ZERO,
+            velocity: Vector::ZERO,
             kind: None,
             mass: None,
             density: None,
@@ -69,34 +69,48 @@ impl Body {
             senses_all: false,
             listens: false,
             tag: 0,
-            acceleration: Vec2::ZERO,
+            acceleration: Vector::ZERO,
             gravity_scale: 1.0,
             damping: 0.0,
             max_speed: None,
             oscillation: None,
-            one_way: Vec2::ZERO,
+            one_way: Vector::ZERO,
             surface_speed: 0.0,
             group: 0,
             stays_awake: false,
-            angle: 0.0,
-            omega: 0.0,
+            orientation: UPRIGHT,
+            omega: NO_SPIN,
             inertia: None,
             rotation_locked: false,
             angular_damping: 0.0,
-            rolling_friction: 0.0,
-            target_velocity: Vec2::ZERO,
+            rolling_friction: Rolling::default(),
+            target_velocity: Vector::ZERO,
             max_acceleration: 0.0,
         }
     }
 
     /// A disc.
+    #[cfg(dim2)]
     pub fn circle(radius: f32) -> Self {
         Self::new(Shape::circle(radius))
     }
 
     /// A box of this full width and height.
+    #[cfg(dim2)]
     pub fn rect(width: f32, height: f32) -> Self {
         Self::new(Shape::rect(width, height))
+    }
+
+    /// A ball.
+    #[cfg(dim3)]
+    pub fn sphere(radius: f32) -> Self {
+        Self::new(Shape::sphere(radius))
+    }
+
+    /// A box of these full extents along x, y and z.
+    #[cfg(dim3)]
+    pub fn cuboid(width: f32, height: f32, depth: f32) -> Self {
+        Self::new(Shape::cuboid(width, height, depth))
     }
 
     /// A capsule whose two centres are `length` apart, along its own x axis.
@@ -109,17 +123,25 @@ impl Body {
         Self { shape, ..self }
     }
 
-    /// Places its own origin, which is the centre of a circle, a box or a capsule.
-    pub fn at(self, x: f32, y: f32) -> Self {
-        Self { position: vec2(x, y), ..self }
+    vector_setters! {
+        /// Places its own origin, which is the centre of a circle, a sphere, a box or a capsule.
+        at(x, y, z) => |body, position| Self { position, ..body };
+
+        /// Sets the velocity of its centre of mass. A static body has none.
+        velocity(vx, vy, vz) => |body, velocity| Self { velocity, ..body };
+
+        /// Sets a standing acceleration, which kinematic bodies follow too.
+        acceleration(ax, ay, az) => |body, acceleration| Self { acceleration, ..body };
+
+        /// Sets the velocity that a body with a [`max_acceleration`](Self::max_acceleration) steers toward.
+        target_velocity(vx, vy, vz) => |body, target_velocity| Self { target_velocity, ..body };
+
+        /// Makes the body solid only on the side that this direction points to: up for a platform to jump up through.
+        /// Zero makes it solid all round.
+        one_way(x, y, z) => |body, one_way| Self { one_way, ..body };
     }
 
-    /// Sets the velocity of its centre of mass. A static body has none.
-    pub fn velocity(self, vx: f32, vy: f32) -> Self {
-        Self { velocity: vec2(vx, vy), ..self }
-    }
-
-    /// Sets the kind. Without one, sensors, chains and bodies of mass 0 are static, and the rest dynamic.
+    /// Sets the kind. Without one, sensors, chains, meshes and bodies of mass 0 are static, and the rest dynamic.
     pub fn kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
     }
@@ -139,7 +161,7 @@ impl Body {
         Self { mass: Some(mass), ..self }
     }
 
-    /// Sets the mass per unit of area. Giving a mass too is an error.
+    /// Sets the mass per unit of area, or in 3D of volume. Giving a mass too is an error.
     pub fn density(self, density: f32) -> Self {
         Self { density: Some(density), ..self }
     }
@@ -189,11 +211,6 @@ impl Body {
         Self { tag, ..self }
     }
 
-    /// Sets a standing acceleration, which kinematic bodies follow too.
-    pub fn acceleration(self, ax: f32, ay: f32) -> Self {
-        Self { acceleration: vec2(ax, ay), ..self }
-    }
-
     /// Multiplies the world's gravity for this body.
     pub fn gravity_scale(self, gravity_scale: f32) -> Self {
         Self { gravity_scale, ..self }
@@ -215,23 +232,13 @@ impl Body {
         Self { max_acceleration, ..self }
     }
 
-    /// Sets the velocity that a body with a [`max_acceleration`](Self::max_acceleration) steers toward.
-    pub fn target_velocity(self, vx: f32, vy: f32) -> Self {
-        Self { target_velocity: vec2(vx, vy), ..self }
-    }
-
     /// Shakes a kinematic body.
     pub fn oscillation(self, oscillation: Oscillation) -> Self {
         Self { oscillation: Some(oscillation), ..self }
     }
 
-    /// Makes the body solid only on the side that this direction points to: (0, 1) for a platform to jump up through.
-    /// Zero makes it solid all round.
-    pub fn one_way(self, x: f32, y: f32) -> Self {
-        Self { one_way: vec2(x, y), ..self }
-    }
-
-    /// Makes the body a conveyor: its surface runs clockwise at this speed, so its top carries things toward +x.
+    /// Makes the body a conveyor: its surface runs clockwise at this speed, so its top carries things toward +x. In 3D
+    /// that is about its own z axis.
     pub fn surface_speed(self, surface_speed: f32) -> Self {
         Self { surface_speed, ..self }
     }

@@ -1,6 +1,7 @@
 //! The checks on a description.
 
 use super::{Body, Kind};
+use crate::space::{MASS_BY_DENSITY, NO_SPIN, ORIENTATION_FIELD, THIN_SHAPE, per_axis};
 use crate::{Error, Result, Settings, range};
 
 const LAST_GROUP: u32 = u32::MAX >> crate::layout::GROUP_SHIFT;
@@ -10,23 +11,27 @@ const INERTIA_RATIOS: [f32; 2] = [1e-6, 1e12];
 impl Body {
     /// Checks every value. Adding the body to a world also checks that the world lets it have its `omega`.
     pub fn validate(&self) -> Result<()> {
-        range::vector(["x", "y"], self.position)?;
-        range::vector(["vx", "vy"], self.velocity)?;
+        range::vector(per_axis!(""), self.position)?;
+        range::vector(per_axis!("v"), self.velocity)?;
         self.shape.validate()?;
         if self.kind == Some(Kind::Dynamic) && self.shape.is_chain() {
-            return Err(Error::invalid("kind", "dynamic", "static or kinematic for a chain; use a compound of parts"));
+            return Err(Error::invalid(
+                "kind",
+                "dynamic",
+                format!("static or kinematic for {THIN_SHAPE}; use a compound of parts"),
+            ));
         }
         self.validate_mass()?;
         self.validate_rotation()?;
         range::not_negative("friction", self.friction)?;
         range::between("restitution", self.restitution, 0.0, 1.0)?;
-        range::vector(["ax", "ay"], self.acceleration)?;
+        range::vector(per_axis!("a"), self.acceleration)?;
         range::between("gravity_scale", self.gravity_scale, -1e3, 1e3)?;
         range::not_negative("damping", self.damping)?;
         self.max_speed.map_or(Ok(()), |speed| range::not_negative("max_speed", speed))?;
-        range::vector(["target_vx", "target_vy"], self.target_velocity)?;
+        range::vector(per_axis!("target_v"), self.target_velocity)?;
         range::not_negative("max_acceleration", self.max_acceleration)?;
-        range::vector(["one_way_x", "one_way_y"], self.one_way)?;
+        range::vector(per_axis!("one_way_"), self.one_way)?;
         range::signed("surface_speed", self.surface_speed)?;
         if self.group > LAST_GROUP {
             return Err(Error::invalid("group", self.group, format!("between 0 and {LAST_GROUP}")));
@@ -36,7 +41,7 @@ impl Body {
             let kind = format!("{:?}", self.get_kind()).to_lowercase();
             return Err(Error::invalid("kind", kind, "kinematic for a body that oscillates"));
         }
-        range::vector(["amplitude_x", "amplitude_y"], oscillation.amplitude)?;
+        range::vector(per_axis!("amplitude_"), oscillation.amplitude)?;
         range::not_negative("frequency", oscillation.frequency)?;
         range::signed("phase", oscillation.phase)
     }
@@ -51,17 +56,18 @@ impl Body {
         if self.get_kind() != Kind::Dynamic {
             return Ok(());
         }
-        let field = if self.density.is_some() { "mass (density × area)" } else { "mass" };
+        let field = if self.density.is_some() { MASS_BY_DENSITY } else { "mass" };
         range::between(field, self.get_mass(), 1.0 / range::LARGEST_MASS, range::LARGEST_MASS)
     }
 
     fn validate_rotation(&self) -> Result<()> {
-        range::signed("angle", self.angle)?;
-        range::signed("omega", self.omega)?;
+        range::orientation(ORIENTATION_FIELD, self.orientation)?;
+        range::omega(self.omega)?;
         range::not_negative("angular_damping", self.angular_damping)?;
-        range::not_negative("rolling_friction", self.rolling_friction)?;
+        let mut frictions = ["rolling_friction", "twisting_friction"].into_iter().zip(self.rolling_friction.0);
+        frictions.try_for_each(|(field, friction)| range::not_negative(field, friction))?;
         let dynamic = self.get_kind() == Kind::Dynamic;
-        if dynamic && self.rotation_locked && self.omega != 0.0 {
+        if dynamic && self.rotation_locked && self.omega != NO_SPIN {
             return Err(Error::invalid("omega", self.omega, "0 for a dynamic body with lock_rotation"));
         }
         let Some(inertia) = self.inertia else { return Ok(()) };
@@ -76,7 +82,7 @@ impl Body {
     /// Checks every value for a world with these settings.
     pub(crate) fn validate_for(&self, settings: &Settings) -> Result<()> {
         self.validate()?;
-        if self.omega != 0.0 && self.get_kind() == Kind::Dynamic && !settings.rotation {
+        if self.omega != NO_SPIN && self.get_kind() == Kind::Dynamic && !settings.rotation {
             return Err(Error::invalid("omega", self.omega, "0 for a dynamic body, unless rotation is turned on"));
         }
         Ok(())

@@ -9,26 +9,28 @@ mod walk;
 use std::collections::HashSet;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use glam::Vec2;
-use rayon::prelude::*;
-
 use super::query::{Query, body_in, point_probe};
 use super::{Pending, World};
 use crate::backend::Read;
 use crate::layout::{FIND_MOTIONS, Probe, REPORT_POSE, Report, SENSOR};
-use crate::{Body, BodyId, Edit, Error, Geometry, Kind, Result, range};
+#[cfg(dim3)]
+use crate::space::Rotation;
+use crate::space::{THIN_SHAPE, Vector, per_axis};
+use crate::{Body, BodyId, Edit, Error, Kind, Result, range};
 use obstacles::Neighbour;
+
+use rayon::prelude::*;
 
 /// What a character is to do in the next step.
 ///
-/// Its body is kinematic, and is a capsule, a circle, a box or a polygon. It meets the bodies that its layers and group
+/// Its body is kinematic and convex: a capsule, a circle or a sphere, a box or a polygon. It meets the bodies that its layers and group
 /// let it. Lengths are by default its radius, or its smaller half extent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Character {
     body: BodyId,
-    velocity: Vec2,
-    up: Option<Vec2>,
+    velocity: Vector,
+    up: Option<Vector>,
     max_slope: f32,
     step_height: Option<f32>,
     snap: Option<f32>,
@@ -38,13 +40,13 @@ pub struct Character {
 
 impl Character {
     /// The velocity is the one that it wants, apart from what its ground carries it. Gravity is yours to add.
-    pub fn new(body: BodyId, velocity: Vec2) -> Self {
+    pub fn new(body: BodyId, velocity: Vector) -> Self {
         let (up, step_height, snap, push_force) = Default::default();
         Self { body, velocity, up, max_slope: FRAC_PI_4, step_height, snap, push_force, drops_through: false }
     }
 
     /// Sets the way up, which is by default against gravity. With zero there is no ground, as in a game seen from above.
-    pub fn up(self, up: Vec2) -> Self {
+    pub fn up(self, up: Vector) -> Self {
         Self { up: Some(up), ..self }
     }
 
@@ -74,8 +76,8 @@ impl Character {
     }
 
     fn validate(&self) -> Result<()> {
-        range::vector(["vx", "vy"], self.velocity)?;
-        range::vector(["up's x", "up's y"], self.up.unwrap_or_default())?;
+        range::vector(per_axis!("v"), self.velocity)?;
+        range::vector(per_axis!("up's "), self.up.unwrap_or_default())?;
         range::between("max_slope", self.max_slope, 0.0, FRAC_PI_2)?;
         range::not_negative("step_height", self.step_height.unwrap_or_default())?;
         range::not_negative("snap", self.snap.unwrap_or_default())?;
@@ -88,17 +90,17 @@ impl Character {
 #[non_exhaustive]
 pub struct Movement {
     /// Where the step takes it.
-    pub position: Vec2,
+    pub position: Vector,
     /// The velocity that it wanted, less what the ground, a wall or a ceiling has stopped. Start the next from this.
-    pub velocity: Vec2,
+    pub velocity: Vector,
     /// What it then stands on.
     pub ground: Option<BodyId>,
     /// The ground's normal, or zero.
-    pub ground_normal: Vec2,
+    pub ground_normal: Vector,
     /// The velocity with which its ground carried it. Add it to a jump, to keep a platform's speed.
-    pub ground_velocity: Vec2,
+    pub ground_velocity: Vector,
     /// The walls and ceilings that stopped it, each with its normal.
-    pub blocked_by: Vec<(BodyId, Vec2)>,
+    pub blocked_by: Vec<(BodyId, Vector)>,
 }
 
 impl Movement {
@@ -133,7 +135,11 @@ fn neighbours_among(reports: &[Report], count: usize) -> Vec<Vec<Neighbour>> {
     let (mut reports, mut all) = (reports.to_vec(), vec![Vec::new(); count]);
     reports.sort_unstable_by_key(|report| (report.b, report.a, report.kind != REPORT_POSE));
     for [pose, twist] in reports.as_chunks().0 {
-        let (centre, rotation, velocity, omega) = (pose.point, pose.normal, twist.point, twist.strength);
+        #[cfg(dim2)]
+        let (rotation, omega) = (pose.normal, twist.normal.x);
+        #[cfg(dim3)]
+        let (rotation, omega) = (Rotation::from_vec4(pose.normal.extend(pose.depth)), twist.normal);
+        let (centre, velocity) = (pose.point, twist.point);
         all[pose.b as usize].push(Neighbour { body: body_in(pose), centre, rotation, velocity, omega });
     }
     all
@@ -186,11 +192,15 @@ impl World {
         if body.get_kind() != Kind::Kinematic || body.sensor || body.layer == 0 {
             return Err(Error::invalid("the character", character.body, "a solid kinematic body, on some layer"));
         }
-        if body.shape.geometry().is_some_and(|geometry| !matches!(*geometry, Geometry::Polygon { .. })) {
-            return Err(Error::invalid("the character's shape", "a chain or a compound", "convex, such as a capsule"));
+        if !body.shape.is_convex() {
+            return Err(Error::invalid(
+                "the character's shape",
+                format!("{THIN_SHAPE} or a compound"),
+                "convex, such as a capsule",
+            ));
         }
         let reach = reach_of(character, body, self.settings.dt);
-        let around = point_probe(Vec2::ZERO, body.mask | body.layer, SENSOR);
+        let around = point_probe(Vector::ZERO, body.mask | body.layer, SENSOR);
         let (radius, follows) = (body.shape.bounding_radius(), character.body.slot);
         Ok(Probe { radius, reach, purpose: FIND_MOTIONS, follows, ..around })
     }

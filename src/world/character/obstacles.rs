@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use glam::Vec2;
-
 use super::Character;
-use crate::cpu::math::dimension::{swing, turned};
+use crate::cpu::math::dimension::{swing, swung, turned};
 use crate::cpu::math::motion::free_travel;
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::narrow_phase::hull::{Hull, Placed};
+use crate::cpu::narrow_phase::hull::Hull;
 use crate::cpu::narrow_phase::hull_contact::Touch;
-use crate::cpu::narrow_phase::hull_distance::{separation_of_hulls, sweep_hulls};
+use crate::cpu::narrow_phase::hull_distance::separation_of_hulls;
+use crate::cpu::narrow_phase::hull_pair::sweep_hulls;
+use crate::cpu::narrow_phase::placed::Placed;
 use crate::layout::{Node, Params};
+use crate::space::{AngVector, NO_SPIN, Rotation, Vector, rotate};
 use crate::tuning::{GLANCE, ONE_WAY_COSINE, ONE_WAY_DEPTH};
 use crate::world::World;
 use crate::world::oscillation::Oscillators;
@@ -22,10 +23,10 @@ use crate::{Body, BodyId, Kind, Settings};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Neighbour {
     pub body: BodyId,
-    pub centre: Vec2,
-    pub rotation: Vec2,
-    pub velocity: Vec2,
-    pub omega: f32,
+    pub centre: Vector,
+    pub rotation: Rotation,
+    pub velocity: Vector,
+    pub omega: AngVector,
 }
 
 /// What all the characters of a batch read of the world.
@@ -47,16 +48,16 @@ impl World {
 }
 
 /// A hull, and where its centre is.
-pub(super) type Piece<'a> = (Hull<'a>, Vec2);
+pub(super) type Piece<'a> = (Hull<'a>, Vector);
 
 /// One part of a neighbour.
 pub(super) struct Obstacle<'a> {
     pub of: Neighbour,
     pub described: &'a Body,
     /// Its body's centre, and that body's move and turn in the coming step.
-    pub centre: Vec2,
-    pub travel: Vec2,
-    pub turn: f32,
+    pub centre: Vector,
+    pub travel: Vector,
+    pub turn: AngVector,
     /// At the start of the step and at its end.
     pub poses: [Piece<'a>; 2],
     edges: u32,
@@ -66,16 +67,16 @@ pub(super) const START: usize = 0;
 pub(super) const END: usize = 1;
 
 impl<'a> Stage<'a> {
-    pub fn shape_of(&self, body: &Body, rotation: Vec2) -> Placed<'a> {
+    pub fn shape_of(&self, body: &Body, rotation: Rotation) -> Placed<'a> {
         let alone = Placed::alone(body.shape, self.slots.shapes.baked(body.shape).map(|baked| &**baked));
         Placed { rotation, is_balanced: body.get_kind() == Kind::Dynamic, ..alone }
     }
 
     /// A dynamic body is taken to keep its velocity, since what bears it cancels its weight.
-    fn motion_of(&self, neighbour: &Neighbour, body: &Body) -> (Vec2, f32) {
+    fn motion_of(&self, neighbour: &Neighbour, body: &Body) -> (Vector, AngVector) {
         let dt = self.params.dt;
         let travel = match body.get_kind() {
-            _ if self.characters.contains(&neighbour.body) => return (Vec2::ZERO, 0.0),
+            _ if self.characters.contains(&neighbour.body) => return (Vector::ZERO, NO_SPIN),
             Kind::Kinematic => match self.oscillators.coming_swing(neighbour.body.slot, body, dt) {
                 Some(swing) => swing + free_travel(&self.params, body.velocity, body.acceleration),
                 None => free_travel(&self.params, neighbour.velocity, body.acceleration),
@@ -86,7 +87,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The parts of a neighbour that are within `reach` of a character whose origin is at `origin`.
-    pub fn obstacles_of(&self, of: Neighbour, (origin, own): (Vec2, Piece), reach: f32, all: &mut Vec<Obstacle<'a>>) {
+    pub fn obstacles_of(&self, of: Neighbour, (origin, own): (Vector, Piece), reach: f32, all: &mut Vec<Obstacle<'a>>) {
         let Ok(slot) = self.slots.get(of.body) else { return };
         let (described, params, (travel, turn)) = (&slot.body, &self.params, self.motion_of(&of, &slot.body));
         let start = Placed { centre: of.centre - origin, ..self.shape_of(described, of.rotation) };
@@ -122,11 +123,11 @@ impl<'a> Stage<'a> {
 
 impl Obstacle<'_> {
     /// How far the step takes a point that is fixed to it.
-    pub fn carry(&self, point: Vec2) -> Vec2 {
-        self.travel + turned(point - self.centre, self.turn) - (point - self.centre)
+    pub fn carry(&self, point: Vector) -> Vector {
+        self.travel + swung(point - self.centre, self.turn) - (point - self.centre)
     }
 
-    pub fn velocity_at(&self, point: Vec2) -> Vec2 {
+    pub fn velocity_at(&self, point: Vector) -> Vector {
         self.of.velocity + swing(self.of.omega, point - self.centre)
     }
 
@@ -137,9 +138,9 @@ impl Obstacle<'_> {
 
     /// Whether it stops a hull of this size that touches it so.
     pub fn stops(&self, touch: &Touch, size: f32) -> bool {
-        let side = self.of.rotation.rotate(self.described.one_way.normalize_or_zero());
+        let side = rotate(self.of.rotation, self.described.one_way.normalize_or_zero());
         let lands = side.dot(touch.normal) > ONE_WAY_COSINE && touch.gap() > -ONE_WAY_DEPTH * size;
-        touch.solid && (side == Vec2::ZERO || lands)
+        touch.solid && (side == Vector::ZERO || lands)
     }
 }
 
@@ -149,15 +150,15 @@ pub(super) struct Hit<'a> {
     pub obstacle: &'a Obstacle<'a>,
     /// The share of the move that it made.
     pub time: f32,
-    pub normal: Vec2,
-    pub point: Vec2,
+    pub normal: Vector,
+    pub point: Vector,
 }
 
 /// The first obstacle, in one of its poses, that a move comes within `skin` of.
 pub(super) fn cast<'a>(
     (obstacles, pose): (impl Iterator<Item = &'a Obstacle<'a>>, usize),
     (own, centre): Piece,
-    (motion, skin): (Vec2, f32),
+    (motion, skin): (Vector, f32),
 ) -> Option<Hit<'a>> {
     let hits = obstacles.filter_map(|obstacle| {
         let (hull, its_centre) = &obstacle.poses[pose];

@@ -1,12 +1,13 @@
 //! One character's move: it is carried by its ground, pushed out of what has moved into it, and then walks or flies.
 
-use glam::Vec2;
-
 use super::obstacles::{END, Hit, Neighbour, Obstacle, Piece, START, Stage, cast};
 use super::{Character, Movement};
+use crate::cpu::math::dimension::swing;
 use crate::cpu::math::periodic::wrapped;
 use crate::cpu::narrow_phase::hull::Hull;
 use crate::range::{LARGEST_MASS, bounded};
+use crate::space::{Narrow, UNTURNED, Vector, Widen, belt_spin, rotate};
+use crate::tuning::GLANCE;
 use crate::{Body, BodyId, Edit, Kind, Settings};
 
 /// The gap that a character keeps, in sizes, so that rounding never starts a cast inside anything.
@@ -19,14 +20,14 @@ const SLIDES: usize = 8;
 const TREAD: f32 = 0.05;
 
 /// A hit that it can stand on, and the normal of the surface there. At an edge, that is not the hit's own.
-type Ground<'a> = (Hit<'a>, Vec2);
+type Ground<'a> = (Hit<'a>, Vector);
 
 struct Walker<'a> {
     obstacles: &'a [Obstacle<'a>],
     hull: Hull<'a>,
     /// Of its hull's centre.
-    position: Vec2,
-    up: Vec2,
+    position: Vector,
+    up: Vector,
     /// The cosine of the steepest slope.
     least_level: f32,
     step_height: f32,
@@ -35,39 +36,39 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    fn cast(&self, pose: usize, from: Vec2, motion: Vec2) -> Option<Hit<'a>> {
+    fn cast(&self, pose: usize, from: Vector, motion: Vector) -> Option<Hit<'a>> {
         cast((self.obstacles.iter(), pose), (self.hull, from), (motion, self.skin))
     }
 
     /// Goes as far as it can.
-    fn advance(&mut self, motion: Vec2) -> Option<Hit<'a>> {
+    fn advance(&mut self, motion: Vector) -> Option<Hit<'a>> {
         let hit = self.cast(END, self.position, motion);
         self.position += hit.map_or(1.0, |hit| hit.time) * motion;
         hit
     }
 
-    fn is_level(&self, normal: Vec2) -> bool {
+    fn is_level(&self, normal: Vector) -> bool {
         normal.dot(self.up) >= self.least_level
     }
 
     /// A round foot on the edge of a step has a steep normal, so the surface just past the edge decides.
-    fn ground_at(&self, pose: usize, centre: Vec2, hit: Hit<'a>) -> Option<Ground<'a>> {
+    fn ground_at(&self, pose: usize, centre: Vector, hit: Hit<'a>) -> Option<Ground<'a>> {
         if self.is_level(hit.normal) {
             return Some((hit, hit.normal));
         }
-        let depth = |corner| -self.hull.rotation.rotate(self.hull.corner(corner)).dot(self.up);
+        let depth = |corner| -rotate(self.hull.rotation, self.hull.corner(corner)).dot(self.up);
         let sole = (0..self.hull.count).map(depth).fold(0.0, f32::max) + self.hull.radius;
         if hit.normal.dot(self.up) <= 0.0 || (hit.point - centre).dot(self.up) + sole > self.step_height + self.skin {
             return None;
         }
-        let (past, toe) = (LEDGE * self.hull.size, Hull::plain(Vec2::ZERO, 0.1 * self.skin, Vec2::X));
+        let (past, toe) = (LEDGE * self.hull.size, Hull::plain(Vector::ZERO, 0.1 * self.skin, UNTURNED));
         let above = hit.point + past * (4.0 * self.up - hit.normal.reject_from_normalized(self.up).normalize_or_zero());
         let surface = cast((self.obstacles.iter(), pose), (toe, above), (-8.0 * past * self.up, 0.0))?;
         self.is_level(surface.normal).then_some((hit, surface.normal))
     }
 
     /// The ground within this distance under a place, and where it would stand on that.
-    fn ground_under(&self, pose: usize, from: Vec2, distance: f32) -> Option<(Ground<'a>, Vec2)> {
+    fn ground_under(&self, pose: usize, from: Vector, distance: f32) -> Option<(Ground<'a>, Vector)> {
         let hit = self.cast(pose, from, -distance * self.up)?;
         let landing = from - hit.time * distance * self.up;
         // Between a steep face and a floor it may come to the face first.
@@ -80,7 +81,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Moves along what it meets, until two surfaces wedge it. `deflect` says how a hit turns the rest of the move.
-    fn slide(&mut self, mut motion: Vec2, deflect: impl Fn(&Self, Hit<'a>, Vec2) -> Vec2) {
+    fn slide(&mut self, mut motion: Vector, deflect: impl Fn(&Self, Hit<'a>, Vector) -> Vector) {
         let wanted = motion;
         for _ in 0..SLIDES {
             let Some(hit) = self.advance(motion) else { return };
@@ -98,7 +99,7 @@ impl<'a> Walker<'a> {
             let pushes = self.obstacles.iter().filter_map(|obstacle| {
                 let touch = obstacle.touch(END, (self.hull, self.position));
                 let is_solid =
-                    obstacle.described.get_kind() != Kind::Dynamic && obstacle.described.one_way == Vec2::ZERO;
+                    obstacle.described.get_kind() != Kind::Dynamic && obstacle.described.one_way == Vector::ZERO;
                 let counts = is_solid || (ground == Some(obstacle.of.body) && self.is_level(touch.normal));
                 (counts && obstacle.stops(&touch, self.hull.size)).then(|| (self.skin - touch.gap(), touch.normal))
             });
@@ -110,7 +111,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Up, along and down again, onto ground that is no more than a step above `foothold`.
-    fn step_up(&self, across: Vec2, foothold: Vec2) -> Option<(Ground<'a>, Vec2)> {
+    fn step_up(&self, across: Vector, foothold: Vector) -> Option<(Ground<'a>, Vector)> {
         let reached = |from, motion| from + self.cast(END, from, motion).map_or(1.0, |hit| hit.time) * motion;
         let raised = reached(self.position, (self.step_height + self.skin) * self.up);
         let over = reached(raised, across);
@@ -120,11 +121,11 @@ impl<'a> Walker<'a> {
     }
 
     /// Follows the ground at the same speed, whatever its slope.
-    fn walk(&mut self, across: Vec2, (mut foothold, mut normal): (Vec2, Vec2)) {
-        let (heading, mut left) = (across.normalize_or_zero(), across.length());
+    fn walk(&mut self, across: Vector, (mut foothold, mut normal): (Vector, Vector)) {
+        let (mut heading, mut left) = (across.normalize_or_zero(), across.length());
         for _ in 0..SLIDES {
             let along = if self.is_level(normal) {
-                heading.reject_from_normalized(normal).normalize_or_zero()
+                (heading - self.up * (heading.dot(normal) / self.up.dot(normal))).normalize_or_zero()
             } else {
                 heading
             };
@@ -136,19 +137,31 @@ impl<'a> Walker<'a> {
             }
             let foothold =
                 self.ground_under(END, self.position, 2.0 * self.skin).map_or(foothold, |found| found.0.0.point);
-            match self.step_up(left * heading, foothold) {
-                Some((_, landing)) => self.position = landing,
-                None => self.blocks.push(hit),
+            if let Some((_, landing)) = self.step_up(left * heading, foothold) {
+                self.position = landing;
+                return;
             }
-            return;
+            self.blocks.push(hit);
+            let rest = self.along_wall(left * heading, hit.normal);
+            if rest.dot(across) <= 0.0 {
+                return;
+            }
+            (heading, left) = rest.normalize_and_length();
         }
     }
 
+    /// What a wall leaves of a level move. In 2D that is nothing.
+    fn along_wall(&self, across: Vector, normal: Vector) -> Vector {
+        let Some(outward) = (normal - self.up * normal.dot(self.up)).try_normalize() else { return Vector::ZERO };
+        let rest = across.reject_from_normalized(outward);
+        if rest.length() > GLANCE * across.length() { rest } else { Vector::ZERO }
+    }
+
     /// A steep face is a wall to a move across, which would otherwise climb it.
-    fn fly_across(&mut self, across: Vec2) {
+    fn fly_across(&mut self, across: Vector) {
         self.slide(across, |walker, hit, rest| {
             let is_steep = hit.normal.dot(walker.up) > 0.0 && !walker.is_level(hit.normal);
-            if is_steep { Vec2::ZERO } else { rest.reject_from_normalized(hit.normal) }
+            if is_steep { walker.along_wall(rest, hit.normal) } else { rest.reject_from_normalized(hit.normal) }
         });
     }
 
@@ -156,12 +169,13 @@ impl<'a> Walker<'a> {
     fn fly_along_up(&mut self, rise: f32) -> Option<Ground<'a>> {
         let earlier = self.blocks.len();
         self.slide(rise * self.up, |walker, hit, rest| match walker.ground_at(END, walker.position, hit) {
-            Some(_) => Vec2::ZERO,
+            Some(_) => Vector::ZERO,
             None => rest.reject_from_normalized(hit.normal),
         });
         let bearing = self.blocks[earlier..].iter().filter(|hit| hit.normal.dot(self.up) > 0.0);
-        let leaning = |side: f32| bearing.clone().find(|hit| side * hit.normal.perp_dot(self.up) > 0.0);
-        leaning(1.0).and(leaning(-1.0)).map(|&hit| (hit, self.up))
+        let level = |hit: &Hit| hit.normal.reject_from_normalized(self.up);
+        let is_opposed = |hit: &&Hit| bearing.clone().any(|other| level(other).dot(level(hit)) < 0.0);
+        bearing.clone().find(is_opposed).map(|&hit| (hit, self.up))
     }
 }
 
@@ -170,10 +184,10 @@ fn meet(a: &Body, b: &Body) -> bool {
 }
 
 /// A force on an obstacle where it was hit, if it yields to the character.
-fn press(own: &Body, Hit { obstacle, point, .. }: &Hit, force: Vec2) -> Option<(BodyId, Edit)> {
+fn press(own: &Body, Hit { obstacle, point, .. }: &Hit, force: Vector) -> Option<(BodyId, Edit)> {
     let yields = obstacle.described.get_kind() == Kind::Dynamic && obstacle.described.static_for & own.layer == 0;
     let (force, offset) = (force.clamp_length_max(0.5 * LARGEST_MASS), *point - obstacle.centre - obstacle.travel);
-    (yields && force != Vec2::ZERO).then_some((obstacle.of.body, Edit::ForceAt(force, offset)))
+    (yields && force != Vector::ZERO).then_some((obstacle.of.body, Edit::ForceAt(force, offset)))
 }
 
 impl<'a> Stage<'a> {
@@ -181,7 +195,7 @@ impl<'a> Stage<'a> {
         &self,
         character: &Character,
         neighbours: &[Neighbour],
-        own: (Vec2, Piece),
+        own: (Vector, Piece),
     ) -> Vec<Obstacle<'a>> {
         let (body, mut all) = (&self.slots.all[character.body.slot()].body, Vec::new());
         let reach = super::reach_of(character, body, self.params.dt) + body.shape.bounding_radius();
@@ -189,7 +203,7 @@ impl<'a> Stage<'a> {
             self.obstacles_of(neighbour, own, reach, &mut all);
         }
         all.retain(|other| {
-            meet(body, other.described) && !(character.drops_through && other.described.one_way != Vec2::ZERO)
+            meet(body, other.described) && !(character.drops_through && other.described.one_way != Vector::ZERO)
         });
         all
     }
@@ -198,10 +212,10 @@ impl<'a> Stage<'a> {
     pub fn walk(&self, character: &Character, neighbours: &[Neighbour]) -> (Movement, Vec<(BodyId, Edit)>) {
         let (body, dt) = (&self.slots.all[character.body.slot()].body, self.params.dt);
         let own = neighbours.iter().find(|neighbour| neighbour.body == character.body);
-        let (origin, rotation) = own.map_or((body.position, Vec2::X), |own| (own.centre, own.rotation));
+        let (origin, rotation) = own.map_or((body.position, UNTURNED), |own| (own.centre, own.rotation));
         let hull = self.shape_of(body, rotation).hull(0);
         let obstacles = &self.obstacles_around(character, neighbours, (origin, (hull, hull.arm)));
-        let up = character.up.unwrap_or(-self.params.gravity).as_dvec2().normalize_or_zero().as_vec2();
+        let up = character.up.unwrap_or(-self.params.gravity).widened().normalize_or_zero().narrowed();
         let (least_level, skin) = ((character.max_slope.cos() - 1e-4).max(1e-3), SKIN * hull.size);
         let step_height = character.step_height.unwrap_or(hull.size);
         let mut walker =
@@ -210,9 +224,9 @@ impl<'a> Stage<'a> {
         let rise = character.velocity.dot(up);
         let (across, start) = (character.velocity - rise * up, walker.ground_under(START, hull.arm, 2.0 * skin));
         let start = start.map(|((hit, _), _)| hit);
-        let carry = start.map_or(Vec2::ZERO, |Hit { obstacle, point, normal, .. }| {
+        let carry = start.map_or(Vector::ZERO, |Hit { obstacle, point, normal, .. }| {
             obstacle.carry(point + (hull.radius + skin) * normal)
-                - dt * obstacle.described.surface_speed * normal.perp()
+                + swing(dt * belt_spin(obstacle.of.rotation, obstacle.described.surface_speed), normal)
         });
         let others = obstacles.iter().filter(|other| start.is_none_or(|hit| hit.obstacle.of.body != other.of.body));
         let blocked = cast((others, END), (hull, hull.arm), (carry, 0.5 * skin));
@@ -236,7 +250,7 @@ impl<'a> Stage<'a> {
 
         let mut velocity = if ground.is_some() { across } else { character.velocity };
         let mut edits = vec![(character.body, Edit::Velocity((moved / dt).map(bounded)))];
-        let mut blocked_by = Vec::<(BodyId, Vec2)>::new();
+        let mut blocked_by = Vec::<(BodyId, Vector)>::new();
         for hit in walker.blocks.iter().filter(|hit| ground.is_none_or(|(under, _)| under.point != hit.point)) {
             let is_wall = ground.is_some() || hit.normal.dot(up) > 0.0;
             let against =
@@ -255,7 +269,7 @@ impl<'a> Stage<'a> {
             position: wrapped(&self.params, origin + moved),
             velocity,
             ground: ground.map(|(hit, _)| hit.obstacle.of.body),
-            ground_normal: ground.map_or(Vec2::ZERO, |(_, normal)| normal),
+            ground_normal: ground.map_or(Vector::ZERO, |(_, normal)| normal),
             ground_velocity: carry / dt,
             blocked_by,
         };
@@ -263,7 +277,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The force that would bring what it has run into up to its own speed.
-    fn push(&self, character: &Character, body: &Body, hit: &Hit, direction: Vec2) -> Option<(BodyId, Edit)> {
+    fn push(&self, character: &Character, body: &Body, hit: &Hit, direction: Vector) -> Option<(BodyId, Edit)> {
         let earth = Settings::default().units_per_metre(self.settings.units_per_metre).get_gravity().length();
         let lag = (character.velocity - hit.obstacle.velocity_at(hit.point)).dot(direction).max(0.0);
         let needed = hit.obstacle.described.get_mass() * lag / self.params.dt;

@@ -1,10 +1,8 @@
 //! Rays and shapes to cast.
 
-use glam::Vec2;
-
 use super::{Query, point_probe, with_shape};
-use crate::geometry::rotation_of;
 use crate::layout::{Probe, SENSOR};
+use crate::space::{Narrow, Orientation, UPRIGHT, Vector, Widen, per_axis, rotation_of};
 use crate::tuning::HUGE;
 use crate::{BodyId, Error, Result, Shape, range};
 
@@ -16,8 +14,8 @@ use crate::{BodyId, Error, Result, Shape, range};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ray {
-    origin: Vec2,
-    direction: Vec2,
+    origin: Vector,
+    direction: Vector,
     length: f32,
     mask: u32,
     ignored: u32,
@@ -25,12 +23,12 @@ pub struct Ray {
 
 impl Ray {
     /// A ray that goes `length` along `direction`, which need not be a unit vector. The length may be infinite.
-    pub fn new(origin: Vec2, direction: Vec2, length: f32) -> Self {
+    pub fn new(origin: Vector, direction: Vector, length: f32) -> Self {
         Self { origin, direction, length, mask: u32::MAX, ignored: SENSOR }
     }
 
     /// A ray from one point to another.
-    pub fn between(from: Vec2, to: Vec2) -> Self {
+    pub fn between(from: Vector, to: Vector) -> Self {
         Self::new(from, to - from, from.distance(to))
     }
 
@@ -47,18 +45,18 @@ impl Ray {
 
 impl Query for Ray {
     fn probe(&self) -> Result<Probe> {
-        range::vector(["the ray's x", "the ray's y"], self.origin)?;
+        range::vector(per_axis!("the ray's "), self.origin)?;
         if self.length.is_nan() || self.length < 0.0 {
             return Err(Error::invalid("the ray's length", self.length, "0 or more"));
         }
-        let point = Probe { direction: Vec2::X, ..point_probe(self.origin, 0, self.ignored) };
+        let point = Probe { direction: Vector::X, ..point_probe(self.origin, 0, self.ignored) };
         if self.length == 0.0 {
             return Ok(point);
         }
-        let Some(direction) = self.direction.as_dvec2().try_normalize() else {
+        let Some(direction) = self.direction.widened().try_normalize() else {
             return Err(Error::invalid("the ray's direction", self.direction, "finite and not zero"));
         };
-        Ok(Probe { direction: direction.as_vec2(), reach: self.length.min(0.5 * HUGE), mask: self.mask, ..point })
+        Ok(Probe { direction: direction.narrowed(), reach: self.length.min(0.5 * HUGE), mask: self.mask, ..point })
     }
 }
 
@@ -70,25 +68,32 @@ impl Query for Ray {
 pub struct ShapeCast {
     shape: Shape,
     ray: Ray,
-    angle: f32,
+    orientation: Orientation,
 }
 
 impl ShapeCast {
-    /// Any shape but a chain, whose origin follows the ray. The ray says which bodies it may hit.
+    /// Any shape but a chain or a mesh, whose origin follows the ray. The ray says which bodies it may hit.
     pub fn new(shape: Shape, ray: Ray) -> Self {
-        Self { shape, ray, angle: 0.0 }
+        Self { shape, ray, orientation: UPRIGHT }
     }
 
     /// Turns the shape anticlockwise about its origin, by this many radians.
+    #[cfg(dim2)]
     pub fn angle(self, angle: f32) -> Self {
-        Self { angle, ..self }
+        Self { orientation: angle, ..self }
+    }
+
+    /// Turns it about its origin.
+    #[cfg(dim3)]
+    pub fn orientation(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
     }
 }
 
 impl Query for ShapeCast {
     fn probe(&self) -> Result<Probe> {
-        range::signed("the cast's angle", self.angle)?;
-        with_shape(Probe { rotation: rotation_of(self.angle), ..self.ray.probe()? }, self.shape)
+        range::orientation(if cfg!(dim3) { "the cast's orientation" } else { "the cast's angle" }, self.orientation)?;
+        with_shape(Probe { rotation: rotation_of(self.orientation), ..self.ray.probe()? }, self.shape)
     }
 
     fn shape(&self) -> Option<Shape> {
@@ -104,9 +109,9 @@ pub struct RayHit {
     /// The body that was hit.
     pub body: BodyId,
     /// The point on its surface.
-    pub point: Vec2,
+    pub point: Vector,
     /// The surface's outward normal there.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// How far the ray or the shape went, or how far the nearest point is, which is negative from inside a body.
     pub distance: f32,
 }

@@ -3,15 +3,14 @@
 mod cast;
 mod region;
 
-use glam::Vec2;
-
 pub use cast::{Ray, RayHit, ShapeCast};
 pub use region::{Nearest, Region};
 
 use super::{Pending, World};
 use crate::backend::Read;
-use crate::cpu::narrow_phase::hull::core_and_radius;
+use crate::cpu::narrow_phase::placed::core_and_radius;
 use crate::layout::{FIND_ALL, NONE, Probe, Report};
+use crate::space::{THIN_SHAPE, UNTURNED, Vector};
 use crate::{BodyId, Error, Result, Shape};
 
 /// The most queries in one batch. It fits the smallest device's binding.
@@ -26,16 +25,20 @@ pub(super) trait Query {
     }
 }
 
-pub(super) fn point_probe(origin: Vec2, mask: u32, ignored: u32) -> Probe {
-    Probe { origin, rotation: Vec2::X, mask, ignored, purpose: FIND_ALL, follows: NONE, ..Probe::default() }
+pub(super) fn point_probe(origin: Vector, mask: u32, ignored: u32) -> Probe {
+    Probe { origin, rotation: UNTURNED, mask, ignored, purpose: FIND_ALL, follows: NONE, ..Probe::default() }
 }
 
 fn with_shape(probe: Probe, shape: Shape) -> Result<Probe> {
     shape.validate()?;
     if shape.is_chain() {
-        return Err(Error::invalid("the query's shape", "a chain", "a solid one: use rays along a chain"));
+        return Err(Error::invalid(
+            "the query's shape",
+            THIN_SHAPE,
+            format!("a solid one: use rays along {THIN_SHAPE}"),
+        ));
     }
-    let (core, radius) = core_and_radius(shape, Vec2::ZERO);
+    let (core, radius) = core_and_radius(shape, Vector::ZERO);
     Ok(Probe { core, radius, ..probe })
 }
 
@@ -47,7 +50,8 @@ fn hits_among(reports: &[Report], count: usize) -> Vec<Option<RayHit>> {
     let mut hits = vec![None; count];
     for report in reports {
         let Report { point, normal, depth: distance, .. } = *report;
-        hits[report.b as usize] = Some(RayHit { body: body_in(report), point, normal: normal + Vec2::ZERO, distance });
+        hits[report.b as usize] =
+            Some(RayHit { body: body_in(report), point, normal: normal + Vector::ZERO, distance });
     }
     hits
 }

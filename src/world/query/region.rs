@@ -1,10 +1,8 @@
 //! Places in which to look for bodies.
 
-use glam::Vec2;
-
 use super::{Query, point_probe, with_shape};
-use crate::geometry::rotation_of;
-use crate::layout::{FIND_NEAREST, Probe, SENSOR};
+use crate::layout::{FIND_NEAREST, Probe, SENSOR, SHAPE_MOVING_BOX};
+use crate::space::{Orientation, UPRIGHT, Vector, per_axis, rotation_of};
 use crate::{Error, Result, Shape, range};
 
 /// No two points of a world are further apart.
@@ -15,39 +13,68 @@ const FARTHEST: f32 = 8.0 * range::LARGEST;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Region {
-    centre: Vec2,
-    size: Vec2,
+    centre: Vector,
+    size: Vector,
     radius: f32,
     shape: Option<Shape>,
-    angle: f32,
+    orientation: Orientation,
     mask: u32,
     ignored: u32,
 }
 
 impl Region {
     /// The bodies that cover a point.
-    pub fn point(point: Vec2) -> Self {
-        Self { centre: point, size: Vec2::ZERO, radius: 0.0, shape: None, angle: 0.0, mask: u32::MAX, ignored: SENSOR }
+    pub fn point(point: Vector) -> Self {
+        Self {
+            centre: point,
+            size: Vector::ZERO,
+            radius: 0.0,
+            shape: None,
+            orientation: UPRIGHT,
+            mask: u32::MAX,
+            ignored: SENSOR,
+        }
     }
 
     /// The bodies that overlap a circle.
-    pub fn circle(centre: Vec2, radius: f32) -> Self {
+    #[cfg(dim2)]
+    pub fn circle(centre: Vector, radius: f32) -> Self {
         Self { radius, ..Self::point(centre) }
     }
 
     /// The bodies that overlap a box of this full size.
-    pub fn rect(centre: Vec2, size: Vec2) -> Self {
+    #[cfg(dim2)]
+    pub fn rect(centre: Vector, size: Vector) -> Self {
         Self { size, ..Self::point(centre) }
     }
 
-    /// The bodies that overlap any shape but a chain, with its origin here.
-    pub fn shape(origin: Vec2, shape: Shape) -> Self {
+    /// The bodies that overlap a ball.
+    #[cfg(dim3)]
+    pub fn sphere(centre: Vector, radius: f32) -> Self {
+        Self { radius, ..Self::point(centre) }
+    }
+
+    /// The bodies that overlap a box of this full size.
+    #[cfg(dim3)]
+    pub fn cuboid(centre: Vector, size: Vector) -> Self {
+        Self { size, ..Self::point(centre) }
+    }
+
+    /// The bodies that overlap any shape but a chain or a mesh, with its origin here.
+    pub fn shape(origin: Vector, shape: Shape) -> Self {
         Self { shape: Some(shape), ..Self::point(origin) }
     }
 
     /// Turns it anticlockwise about its origin, by this many radians.
+    #[cfg(dim2)]
     pub fn angle(self, angle: f32) -> Self {
-        Self { angle, ..self }
+        Self { orientation: angle, ..self }
+    }
+
+    /// Turns it about its origin.
+    #[cfg(dim3)]
+    pub fn orientation(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
     }
 
     /// Finds only bodies on these layers.
@@ -63,14 +90,15 @@ impl Region {
 
 impl Query for Region {
     fn probe(&self) -> Result<Probe> {
-        let Self { centre, size, radius, shape, angle, mask, ignored } = *self;
-        range::vector(["the region's x", "the region's y"], centre)?;
+        let Self { centre, size, radius, shape, orientation, mask, ignored } = *self;
+        range::vector(per_axis!("the region's "), centre)?;
         range::not_negative("the region's radius", radius)?;
-        range::not_negative("the region's width", size.x)?;
-        range::not_negative("the region's height", size.y)?;
-        range::signed("the region's angle", angle)?;
-        let probe =
-            Probe { rotation: rotation_of(angle), core: 0.5 * size, radius, ..point_probe(centre, mask, ignored) };
+        let mut sides =
+            ["the region's width", "the region's height", "the region's depth"].into_iter().zip(size.to_array());
+        sides.try_for_each(|(field, side)| range::not_negative(field, side))?;
+        range::orientation(if cfg!(dim3) { "the region's orientation" } else { "the region's angle" }, orientation)?;
+        let (rotation, word) = (rotation_of(orientation), SHAPE_MOVING_BOX * u32::from(size != Vector::ZERO));
+        let probe = Probe { rotation, core: 0.5 * size, radius, shape: word, ..point_probe(centre, mask, ignored) };
         shape.map_or(Ok(probe), |shape| with_shape(probe, shape))
     }
 
@@ -91,7 +119,7 @@ pub struct Nearest {
 
 impl Nearest {
     /// Looks this far around a point, which may be infinitely far. It costs as much as a [`Region`] of that radius.
-    pub fn new(point: Vec2, within: f32) -> Self {
+    pub fn new(point: Vector, within: f32) -> Self {
         Self { around: Region::point(point), within }
     }
 

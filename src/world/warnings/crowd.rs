@@ -1,9 +1,8 @@
 //! Finds a crowd that starts in one place, whose cost is the square of its size.
 
-use glam::Vec2;
-
 use super::is_loose;
 use crate::World;
+use crate::space::Vector;
 
 /// Bodies in one place that make as many pairs as a pile of 10,000 has.
 const CROWD: usize = 200;
@@ -22,7 +21,7 @@ impl World {
     }
 
     /// The size and place of the largest crowd of new bodies that all overlap, by a sample of them.
-    fn crowd(&self) -> Option<(u64, Vec2)> {
+    fn crowd(&self) -> Option<(u64, Vector)> {
         let stride = self.len().div_ceil(CROWD_SAMPLE).max(1);
         let sample = self.ids().step_by(stride).map(|id| &self.slots.all[id.slot()]);
         let new = sample.filter(|slot| slot.born == self.steps).map(|slot| &slot.body);
@@ -31,7 +30,10 @@ impl World {
             .map(|body| {
                 // Bodies whose centres share a cell no wider than their size overlap.
                 let level = body.shape.size().log2().floor();
-                ((level as i32, (body.position / level.exp2()).floor().as_i64vec2().to_array()), body.position)
+                (
+                    (level as i32, (body.position / level.exp2()).floor().to_array().map(|cell| cell as i64)),
+                    body.position,
+                )
             })
             .collect();
         cells.sort_by_key(|&(cell, _)| cell);

@@ -5,10 +5,9 @@ mod paddles;
 mod springs;
 mod weights;
 
-use glam::Vec2;
-
 use super::World;
 use crate::settings::MAX_SUBSTEPS;
+use crate::space::Vector;
 use crate::{Body, BodyId, Kind, Settings};
 
 /// Free fall in a step, in sizes, above which piles overlap visibly at eight substeps.
@@ -90,7 +89,7 @@ impl World {
             ));
         }
         let period = settings.get_periodic();
-        if movers().any(|body| (period.cmpgt(Vec2::ZERO) & period.cmplt(4.0 * body.shape.half_extent())).any()) {
+        if movers().any(|body| (period.cmpgt(Vector::ZERO) & period.cmplt(4.0 * body.shape.half_extent())).any()) {
             warnings.push(
                 "a body is over half a period across: it meets only the nearest image of each other body".to_owned(),
             );

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Names, is_loose, shorter_substep};
 use crate::cpu::islands::union_find::UnionFind;
+use crate::space::TANGENTS;
 use crate::tuning::SMALL_ISLAND;
 use crate::{Anchor, Body, BodyId, Kind, Link, LinkKind, World};
 
@@ -112,8 +113,10 @@ impl World {
             lighter().map(move |(light, other)| {
                 // As many share the load as fit under it.
                 let [size, width] = [other.shape.size(), other.shape.half_extent().max_element()];
-                let abreast = (body.shape.half_extent().max_element() / width).clamp(1.0, count as f32);
-                let (mass, bodies) = (abreast * other.get_mass(), if abreast < WIDE { 2 } else { count + 1 });
+                let abreast =
+                    (body.shape.half_extent().max_element() / width).powi(TANGENTS as i32).clamp(1.0, count as f32);
+                let (mass, bodies) =
+                    (abreast * other.get_mass(), if abreast < WIDE.powi(TANGENTS as i32) { 2 } else { count + 1 });
                 Overload { heavy, light, excess: self.excess(weight / mass / size, body.get_mass() / mass, bodies) }
             })
         }))
