@@ -14,15 +14,17 @@ pub(crate) use constants::*;
 pub(crate) use motion::SpinEdit;
 pub(crate) use motion::{Motion, Turn};
 
-use crate::space::{
-    AngVector, Each, JOINT_ROWS, OTHER_POINTS, Orientation, Rotation, SPIN_FRICTIONS, TANGENTS, Vector,
-};
+use crate::space::{AngVector, Each, JOINT_ROWS, OTHER_POINTS, Orientation, Rotation, TANGENTS, Vector};
 use crate::wgsl::{Atomic, Wgsl, shared_structs};
 
 /// A number along each of a contact's or a link's tangents.
 pub(crate) type Tangential<R = f32> = Each<R, TANGENTS>;
 /// A number for rolling friction, and in 3D another for twisting friction.
-pub(crate) type Rolling<R = f32> = Each<R, SPIN_FRICTIONS>;
+// With a named constant for the length, rustc 1.95 crashes on a closure that takes `..body`.
+#[cfg(dim2)]
+pub(crate) type Rolling<R = f32> = Each<R, 1>;
+#[cfg(dim3)]
+pub(crate) type Rolling<R = f32> = Each<R, 2>;
 
 shared_structs! {
     /// What a body is. Only edits write it, but for `ASLEEP` and a steered body's acceleration.

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, UVec2, Vec2, dvec2};
 
+use crate::geometry::Convex;
 use crate::scene::outline;
 use crate::{Body, Shape};
 
@@ -57,10 +58,10 @@ impl Camera {
             match body.shape {
                 Shape::Circle { .. } if half.x >= SMALLEST_DISC => self.disc(centre, half.x, &mut visit),
                 Shape::Circle { .. } => self.rect(centre, half * std::f64::consts::FRAC_PI_4.sqrt(), &mut visit),
-                Shape::Rect { .. } if body.angle == 0.0 || half.max_element() < SMALLEST_TURNED_BOX => {
+                Shape::Rect { .. } if body.orientation == 0.0 || half.max_element() < SMALLEST_TURNED_BOX => {
                     self.rect(centre, half, &mut visit)
                 }
-                Shape::Rect { .. } => self.turned_rect(centre, half, outline::rotation(body.angle), &mut visit),
+                Shape::Rect { .. } => self.turned_rect(centre, half, outline::rotation(body.orientation), &mut visit),
                 Shape::Capsule { .. } | Shape::Shared(_) => {
                     self.hulls(centre, body, self.pixels_in(rim).into(), &mut visit)
                 }
@@ -143,9 +144,11 @@ impl Camera {
     /// Visits each pixel once, however many pieces lie on it.
     fn hulls(&self, origin: DVec2, body: &Body, rim: f64, visit: &mut impl FnMut(UVec2, f32)) {
         let (is_chain, mut shares) = (body.shape.is_chain(), Vec::new());
+        let to_pixels = self.pixels_per_unit * outline::rotation(body.orientation);
         for piece in body.shape.pieces() {
-            let mut piece = piece.placed(origin, self.pixels_per_unit * outline::rotation(body.angle));
-            piece.radius = if is_chain { 0.5 * CHAIN_WIDTH } else { piece.radius * self.pixels_per_unit };
+            let radius = if is_chain { 0.5 * CHAIN_WIDTH } else { piece.radius * self.pixels_per_unit };
+            let mut piece = Convex::new(piece.corners().iter().map(|&corner| origin + to_pixels.rotate(corner)), 0.0);
+            piece.radius = radius;
             let around = piece.bounds();
             if around.half().max_element() < SMALLEST_TURNED_BOX && !is_chain {
                 let side = piece.area().sqrt();

@@ -82,7 +82,7 @@ impl Bounds {
     /// Around the points of a wall that are nearest to these bounds' corners.
     fn nearest_part_of(self, wall: &Body) -> Self {
         let (origin, pieces) = (wall.position.as_dvec2(), wall.shape.pieces());
-        let angle = if matches!(wall.shape, Shape::Circle { .. }) { 0.0 } else { wall.angle };
+        let angle = if matches!(wall.shape, Shape::Circle { .. }) { 0.0 } else { wall.orientation };
         let nearest = |corner: Vec2| {
             let local = outline::rotation(-angle).rotate(corner.as_dvec2() - origin);
             let on_each = pieces.iter().map(|piece| local.clamp(piece.bounds().low, piece.bounds().high));

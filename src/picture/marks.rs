@@ -29,7 +29,7 @@ pub(super) fn mark(canvas: &mut Canvas, camera: &Camera, body: &Body, colour: [u
     };
     if let Shape::Circle { radius } = body.shape {
         let [length, width] = SPOKE.map(|share| share * radius);
-        let position = body.position + 0.5 * length * outline::rotation(body.angle).as_vec2();
+        let position = body.position + 0.5 * length * outline::rotation(body.orientation).as_vec2();
         repaint(&Body { position, shape: Shape::rect(length, width), ..*body }, 0.0, colour, dark);
     } else {
         repaint(body, 0.0, colour, dark);

@@ -27,10 +27,10 @@ pub fn write_vtu(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
 /// turned. Every file of a series should have the same arrays, also the first, in which nothing has turned yet.
 pub fn write_vtu_with_angles(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<()> {
     let each = || bodies.iter().map(|(_, body)| body);
-    let direction = |body: &Body| outline::rotation(body.angle).as_vec2().extend(0.0);
+    let direction = |body: &Body| outline::rotation(body.orientation).as_vec2().extend(0.0);
     write_points(file, bodies, |arrays| {
         let fields = [
-            arrays.add("angle", "Float32", 1, each().map(|body| body.angle)),
+            arrays.add("angle", "Float32", 1, each().map(|body| body.orientation)),
             arrays.add("omega", "Float32", 1, each().map(|body| body.omega)),
             arrays.add("direction", "Float32", 3, each().map(direction)),
         ];

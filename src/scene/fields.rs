@@ -48,7 +48,7 @@ pub(super) static FIELDS: &[Field] = &[
     in_use("inertia", Place::Optional(|draft| &mut draft.body.inertia)),
     in_use("lock_rotation", Place::Flag(|draft| &mut draft.body.rotation_locked)),
     in_use("angular_damping", Place::Number(|draft| &mut draft.body.angular_damping)),
-    in_use("rolling_friction", Place::Number(|draft| &mut draft.body.rolling_friction)),
+    in_use("rolling_friction", Place::Number(|draft| &mut draft.body.rolling_friction[0])),
     in_use("target_vx", Place::Number(|draft| &mut draft.body.target_velocity.x)),
     in_use("target_vy", Place::Number(|draft| &mut draft.body.target_velocity.y)),
     in_use("max_acceleration", Place::Number(|draft| &mut draft.body.max_acceleration)),
@@ -57,7 +57,7 @@ pub(super) static FIELDS: &[Field] = &[
     in_use("chain", Place::List(|draft| &mut draft.chain, lists::chain)),
     in_use("closed", Place::Flag(|draft| &mut draft.closed)),
     in_use("parts", Place::List(|draft| &mut draft.parts, lists::compound)),
-    with_rotation("angle", Place::Number(|draft| &mut draft.body.angle)),
+    with_rotation("angle", Place::Number(|draft| &mut draft.body.orientation)),
     with_rotation("omega", Place::Number(|draft| &mut draft.body.omega)),
 ];
 

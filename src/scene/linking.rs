@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::Simulation;
 use crate::dynamics::Connection;
-use crate::geometry::{rotation_of, shortest};
+use crate::geometry::shortest;
+use crate::space::rotation_of;
 use crate::{
     Anchor, BodyId, ContactHook, Error, Joint, JointEdit, JointId, JointState, Link, LinkId, LinkState, Result,
 };

@@ -61,7 +61,7 @@ pub(super) fn compound(value: &DeValue<'_>) -> Result<Geometry> {
             let field = field.ok_or_else(|| Error::invalid("parts", format!("given {}", quote(key)), stranger()))?;
             field.set_from_toml(&mut draft, value.get_ref(), &LayerNames::default())?;
         }
-        Ok(Part::new(draft.shape()?).at(draft.body.position.x, draft.body.position.y).angle(draft.body.angle))
+        Ok(Part::new(draft.shape()?).at(draft.body.position.x, draft.body.position.y).angle(draft.body.orientation))
     };
     let parts = value.as_array().ok_or_else(|| refuse("no list"))?.iter().enumerate();
     let parts = parts.map(|(index, value)| part(value.get_ref()).map_err(|error: Error| error.in_item(index)));
@@ -72,7 +72,7 @@ pub(super) fn compound(value: &DeValue<'_>) -> Result<Geometry> {
 pub(super) fn write(formatter: &mut Formatter<'_>, geometry: &Geometry) -> fmt::Result {
     let spell = |part: &Part| {
         let mut draft =
-            Draft::spelling_out(&Body::new(part.shape).at(part.position.x, part.position.y).angle(part.angle));
+            Draft::spelling_out(&Body::new(part.shape).at(part.position.x, part.position.y).angle(part.orientation));
         let pairs = PART_KEYS.into_iter().filter_map(fields::named).filter_map(|field| {
             let value = field.get(&mut draft);
             (value != field.get(&mut Draft::default())).then(|| format!("{} = {value}", field.name))

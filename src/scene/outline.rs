@@ -15,7 +15,7 @@ pub(crate) fn rotation(angle: f32) -> DVec2 {
 
 /// The upright box around a body, from its origin.
 pub(crate) fn around(body: &Body) -> Bounds {
-    body.shape.turned_bounds(rotation(body.angle).as_vec2())
+    body.shape.turned_bounds(rotation(body.orientation).as_vec2())
 }
 
 /// Half the width and height of the upright box that holds a shape at every angle from `low` to `high`.
@@ -37,7 +37,7 @@ pub(crate) fn swept_half_extent(shape: Shape, low: f32, high: f32) -> DVec2 {
 
 /// Whether two bodies touch or overlap, when the second's origin is `offset` from the first's.
 pub(super) fn meet(a: &Body, b: &Body, offset: Vec2) -> bool {
-    let (others, turns) = (b.shape.pieces(), [a, b].map(|body| rotation(body.angle)));
+    let (others, turns) = (b.shape.pieces(), [a, b].map(|body| rotation(body.orientation).as_vec2()));
     let mut own = a.shape.pieces().into_iter().map(|piece| piece.placed(DVec2::ZERO, turns[0]));
     own.any(|piece| others.iter().any(|other| piece.meets(&other.placed(offset.as_dvec2(), turns[1]))))
 }

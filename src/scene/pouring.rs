@@ -50,7 +50,7 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
 }
 
 fn region(body: &Body) -> Region {
-    Region::shape(body.position, body.shape).angle(body.angle).mask(body.mask)
+    Region::shape(body.position, body.shape).angle(body.orientation).mask(body.mask)
 }
 
 fn bounds(body: &Body) -> Area {

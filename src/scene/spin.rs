@@ -35,5 +35,5 @@ impl FirstSpin {
 
 /// Whether a body has an angle or an omega, which outputs then show.
 pub(crate) fn is_turned(body: &Body) -> bool {
-    body.angle != 0.0 || body.omega != 0.0
+    body.orientation != 0.0 || body.omega != 0.0
 }

@@ -67,7 +67,7 @@ impl Template {
         let shape = self.shape(|size| size.draw(random));
         let velocity = vec2(self.velocity[0].draw(random), self.velocity[1].draw(random));
         let body =
-            Body { shape, velocity, angle: self.angle.draw(random), omega: self.omega.draw(random), ..self.body };
+            Body { shape, velocity, orientation: self.angle.draw(random), omega: self.omega.draw(random), ..self.body };
         let around = outline::around(&body);
         let play = (cell.size() - 2.0 * around.half()).max(DVec2::ZERO);
         let offset = vec2(random.rand_float(), random.rand_float()).as_dvec2() - 0.5;

@@ -95,7 +95,7 @@ mod tests {
     fn tumbler_keeps_its_bodies() {
         for backend in [Backend::Cpu, Backend::Gpu] {
             let bodies = after("tumbler", 60, 300, backend);
-            let (back, inner_face) = (Vec2::from_angle(-bodies[60].angle), 5.5);
+            let (back, inner_face) = (Vec2::from_angle(-bodies[60].orientation), 5.5);
             assert!(bodies[..60].iter().all(|body| back.rotate(body.position).abs().max_element() < inner_face));
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template
         let mut draft = draft.clone();
         [draft.radius, draft.width, draft.height, draft.length] = sizes.each_ref().map(|size| size.as_ref().map(pick));
         draft.body.velocity = velocity.each_ref().map(pick).into();
-        (draft.body.angle, draft.body.omega) = (pick(&angle), pick(&omega));
+        (draft.body.orientation, draft.body.omega) = (pick(&angle), pick(&omega));
         draft.finish().map_err(|error| table.locate(error))
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
@@ -60,7 +60,7 @@ pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template
         Shape::Shared(_) if radius.least() == radius.greatest() => Sizes::Alike,
         Shape::Shared(_) => return Err(table.require("radius")?.refuse("one number, for a polygon")),
     };
-    let body = Body { inertia: draft.body.inertia, angle: 0.0, omega: 0.0, ..body };
+    let body = Body { inertia: draft.body.inertia, orientation: 0.0, omega: 0.0, ..body };
     Ok(Template { body, sizes, velocity, angle, omega })
 }
 

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::table::{Item, Table};
-use crate::geometry::rotation_of;
 use crate::geometry::shortest;
 use crate::scene::Scene;
 use crate::scene::linking::stand_in;
+use crate::space::rotation_of;
 use crate::{Anchor, Body, BodyId, Link, LinkKind, Result};
 
 const KEYS: [&str; 9] = ["a", "b", "anchor", "at_a", "at_b", "kind", "length", "break_force", "collide"];
@@ -20,8 +20,9 @@ pub(super) fn link(scene: &Scene, table: Table<'_>) -> Result<Link> {
     let kind = kind(table)?;
     let [at_a, at_b] = ["at_a", "at_b"].map(|key| table.optional(key, Item::pair).map(Option::unwrap_or_default));
     let (at_a, at_b) = (at_a?, at_b?);
-    let end =
-        |item, at: Vec2| body(scene, item).map(|(id, body)| (id, body.position + rotation_of(body.angle).rotate(at)));
+    let end = |item, at: Vec2| {
+        body(scene, item).map(|(id, body)| (id, body.position + rotation_of(body.orientation).rotate(at)))
+    };
     let (a, here) = end(table.require("a")?, at_a)?;
     let (b, there) = match (table.get("b"), table.get("anchor")) {
         (Some(b), None) => end(b, at_b).map(|(b, there)| (Anchor::Body(b), there))?,

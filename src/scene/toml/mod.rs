@@ -51,7 +51,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     }
     for entry in root.get("joint").map(|item| item.one_or_many()).unwrap_or_default() {
         let joint = joint::joint(&scene, entry.table()?)?;
-        let pose_of = |body: BodyId| (scene.bodies[body.slot()].position, scene.bodies[body.slot()].angle);
+        let pose_of = |body: BodyId| (scene.bodies[body.slot()].position, scene.bodies[body.slot()].orientation);
         let placed = joint.placed(scene.settings.get_periodic(), pose_of);
         check_connection(&mut scene, Connection::Joint(placed), entry.table()?)?;
         scene.joints.push(joint);

@@ -90,9 +90,9 @@ fn angles_and_omegas_follow_their_distributions() {
     let keys = "count = 1000\nwidth = 2\nheight = 1\nangle = [1, 2]\nomega = { values = [-3, 3] }";
     let bodies = read(&format!("{REGION}{keys}"));
     let mean = |value: fn(&Body) -> f32| bodies.iter().map(value).sum::<f32>() / 1000.0;
-    assert!(bodies.iter().all(|body| (1.0..=2.0).contains(&body.angle) && body.omega.abs() == 3.0));
-    assert!((mean(|body| body.angle) - 1.5).abs() < 0.03 && mean(|body| body.omega).abs() < 0.3);
-    assert!((mean(|body| (body.angle - 1.5).abs()) - 0.25).abs() < 0.02);
+    assert!(bodies.iter().all(|body| (1.0..=2.0).contains(&body.orientation) && body.omega.abs() == 3.0));
+    assert!((mean(|body| body.orientation) - 1.5).abs() < 0.03 && mean(|body| body.omega).abs() < 0.3);
+    assert!((mean(|body| (body.orientation - 1.5).abs()) - 0.25).abs() < 0.02);
 }
 
 #[test]
@@ -156,7 +156,7 @@ proptest! {
         let bodies = read(&format!("[[fill]]\nfrom = [-6, -6]\nto = [6, 6]\n{keys}"));
         prop_assert!(bodies.len() >= 9);
         for (index, body) in bodies.iter().enumerate() {
-            let corner = |side| Vec2::from_angle(body.angle).rotate(vec2(1.0, side) * body.shape.half_extent());
+            let corner = |side| Vec2::from_angle(body.orientation).rotate(vec2(1.0, side) * body.shape.half_extent());
             prop_assert!([1.0, -1.0].iter().all(|&side| (body.position.abs() + corner(side).abs()).max_element() < 6.0001));
             prop_assert!(!bodies[..index].iter().any(|other| outline::meet(body, other, body.position - other.position)));
         }
