@@ -1,41 +1,43 @@
 //! A hierarchical hash grid that finds the areas near another, whatever their sizes and proportions.
 
+use std::array::from_fn;
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{DVec2, I64Vec2, i64vec2};
-
 use super::lattice::Area;
+use crate::space::{DIMENSIONS, DVector};
 
 /// Looking at this many items is as quick as hashing one cell.
 const ITEMS_PER_LOOKUP: f64 = 4.0;
 /// The narrowest cell, as a power of 2. It keeps a cell's number within 64 bits for any legal coordinate.
 const FINEST_LEVEL: f64 = -30.0;
 
+type Cell = [i64; DIMENSIONS];
+
 pub(super) struct AreaIndex<T> {
     /// 0 along an open axis.
-    period: DVec2,
-    /// By the powers of 2 that hold an area's width and height.
-    levels: BTreeMap<[i32; 2], Level<T>>,
+    period: DVector,
+    /// By the powers of 2 that hold an area's sides.
+    levels: BTreeMap<[i32; DIMENSIONS], Level<T>>,
 }
 
 /// Each item is in the cell of its area's centre, and no area is larger than `largest`.
 struct Level<T> {
-    largest: DVec2,
-    cell_size: DVec2,
+    largest: DVector,
+    cell_size: DVector,
     /// Cells in a period, or 0 along an open axis.
-    cells_around: I64Vec2,
-    cells: HashMap<I64Vec2, Vec<T>>,
+    cells_around: Cell,
+    cells: HashMap<Cell, Vec<T>>,
     all: Vec<T>,
 }
 
 impl<T: Copy> AreaIndex<T> {
-    pub fn new(period: DVec2) -> Self {
+    pub fn new(period: DVector) -> Self {
         Self { period, levels: BTreeMap::new() }
     }
 
     pub fn insert(&mut self, area: Area, item: T) {
         let powers = area.size().map(|side| side.log2().ceil().max(FINEST_LEVEL));
-        let level = self.levels.entry(powers.as_ivec2().to_array());
+        let level = self.levels.entry(powers.to_array().map(|power| power as i32));
         let level = level.or_insert_with(|| Level::new(powers.map(f64::exp2), self.period));
         level.cells.entry(level.wrap(level.cell_of(area.centre()))).or_default().push(item);
         level.all.push(item);
@@ -47,21 +49,24 @@ impl<T: Copy> AreaIndex<T> {
     }
 }
 
+fn whole(vector: DVector) -> Cell {
+    vector.to_array().map(|number| number as i64)
+}
+
 impl<T: Copy> Level<T> {
-    fn new(largest: DVec2, period: DVec2) -> Self {
-        let wraps = period.cmpgt(DVec2::ZERO);
-        let around = DVec2::select(wraps, (period / largest).floor().max(DVec2::ONE), DVec2::ZERO);
-        let cell_size = DVec2::select(wraps, period / around, largest);
-        Self { largest, cell_size, cells_around: around.as_i64vec2(), cells: HashMap::new(), all: Vec::new() }
+    fn new(largest: DVector, period: DVector) -> Self {
+        let wraps = period.cmpgt(DVector::ZERO);
+        let around = DVector::select(wraps, (period / largest).floor().max(DVector::ONE), DVector::ZERO);
+        let cell_size = DVector::select(wraps, period / around, largest);
+        Self { largest, cell_size, cells_around: whole(around), cells: HashMap::new(), all: Vec::new() }
     }
 
-    fn cell_of(&self, point: DVec2) -> I64Vec2 {
-        (point / self.cell_size).floor().as_i64vec2()
+    fn cell_of(&self, point: DVector) -> Cell {
+        whole((point / self.cell_size).floor())
     }
 
-    fn wrap(&self, cell: I64Vec2) -> I64Vec2 {
-        let wrap = |number: i64, around| number.checked_rem_euclid(around).unwrap_or(number);
-        i64vec2(wrap(cell.x, self.cells_around.x), wrap(cell.y, self.cells_around.y))
+    fn wrap(&self, cell: Cell) -> Cell {
+        from_fn(|axis| cell[axis].checked_rem_euclid(self.cells_around[axis]).unwrap_or(cell[axis]))
     }
 
     fn any_near(&self, area: Area, test: &mut impl FnMut(T) -> bool) -> bool {
@@ -72,14 +77,18 @@ impl<T: Copy> Level<T> {
             return self.all.iter().copied().any(test);
         }
         let (low, high) = (self.cell_of(area.low - reach), self.cell_of(area.high + reach));
-        let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| i64vec2(x, y)));
+        let next = |cell: &Cell| {
+            let carry = (0..DIMENSIONS).find(|&axis| cell[axis] < high[axis])?;
+            Some(from_fn(|axis| if axis < carry { low[axis] } else { cell[axis] + i64::from(axis == carry) }))
+        };
+        let cells = std::iter::successors(Some(low), next);
         cells.filter_map(|cell| self.cells.get(&self.wrap(cell))).flatten().copied().any(test)
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
-    use glam::dvec2;
+    use glam::{DVec2, dvec2};
     use oorandom::Rand64;
 
     use super::*;

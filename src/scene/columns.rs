@@ -27,20 +27,23 @@ pub enum Column {
     Flags(Vec<bool>),
     /// `kind`.
     Kinds(Vec<Kind>),
-    /// `points`, `chain` or `parts`, each spelled as in a scene file, or empty.
+    /// `points`, `chain`, `mesh` or `parts`, each spelled as in a scene file, or empty.
     Lists(Vec<String>),
 }
 
 /// Makes `rows` bodies from named columns, as a CSV table would. A column of one value gives it to every body.
 ///
-/// ```
-/// use shingle::Body;
-/// use shingle::scene::{Column, read_columns};
-///
-/// let columns = [("x", Column::Numbers(vec![1.0, 2.0])), ("radius", Column::Numbers(vec![0.5]))];
-/// assert_eq!(read_columns(2, &columns)?[1], Body::circle(0.5).at(2.0, 0.0));
-/// # Ok::<(), shingle::Error>(())
-/// ```
+#[cfg_attr(
+    dim2,
+    doc = r##"```
+use shingle::Body;
+use shingle::scene::{Column, read_columns};
+
+let columns = [("x", Column::Numbers(vec![1.0, 2.0])), ("radius", Column::Numbers(vec![0.5]))];
+assert_eq!(read_columns(2, &columns)?[1], Body::circle(0.5).at(2.0, 0.0));
+# Ok::<(), shingle::Error>(())
+```"##
+)]
 pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Result<Vec<Body>> {
     check_room(0, rows as u64)?;
     let mut drafts = vec![Draft::default(); rows];
@@ -88,15 +91,23 @@ fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<(
         (Place::Flag(place), Column::Flags(values)) => spread(field, values, drafts, place),
         (Place::Kind(place), Column::Kinds(values)) => spread(field, values, drafts, place),
         (Place::List(place, read), Column::Lists(texts)) => {
-            let list = |(row, text): (usize, &String)| {
-                let list =
-                    (!text.is_empty()).then(|| read(&lists::parse(Cell { field: field.name, text })?).map(Arc::new));
-                list.transpose().map_err(|error| error.in_item(row))
-            };
-            spread(field, &texts.iter().enumerate().map(list).collect::<Result<Vec<_>>>()?, drafts, place)
+            let lists = read_texts(field, texts, &|cell| read(&lists::parse(cell)?).map(Arc::new))?;
+            spread(field, &lists, drafts, place)
+        }
+        #[cfg(dim3)]
+        (Place::Mesh(place), Column::Lists(texts)) => {
+            spread(field, &read_texts(field, texts, &super::dimension::shapes::Mesh::from_cell)?, drafts, place)
         }
         _ => Err(Error::invalid(field.name, "a column of another type", "of the type that `Column` gives it")),
     }
+}
+
+fn read_texts<T>(field: &Field, texts: &[String], read: &dyn Fn(Cell<'_>) -> Result<T>) -> Result<Vec<Option<T>>> {
+    let value = |(row, text): (usize, &String)| {
+        let value = (!text.is_empty()).then(|| read(Cell { field: field.name, text }));
+        value.transpose().map_err(|error| error.in_item(row))
+    };
+    texts.iter().enumerate().map(value).collect()
 }
 
 fn spread<V: Clone, P: From<V>>(
@@ -124,6 +135,6 @@ fn write_column(field: &Field, drafts: &mut [Draft]) -> Column {
         Place::Whole(place) => Column::Wholes(drafts.map(|draft| *place(draft)).collect()),
         Place::Flag(place) => Column::Flags(drafts.map(|draft| *place(draft)).collect()),
         Place::Kind(_) => Column::Kinds(drafts.map(|draft| draft.body.get_kind()).collect()),
-        Place::List(..) => Column::Lists(drafts.map(|draft| field.get(draft).to_string()).collect()),
+        _ => Column::Lists(drafts.map(|draft| field.get(draft).to_string()).collect()),
     }
 }

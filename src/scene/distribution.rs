@@ -36,6 +36,7 @@ impl Distribution {
     }
 
     /// The low and high ends of the intervals in which the values lie.
+    #[cfg(dim2)]
     pub fn intervals(&self) -> Vec<(f32, f32)> {
         match self {
             Self::Choice(choices) => choices.iter().map(|&(value, _)| (value, value)).collect(),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use toml::de::DeValue;
 
 use super::cell::{Cell, KINDS};
+use super::dimension::shapes;
 use super::draft::Draft;
 use super::lists;
 use crate::{Error, Geometry, Kind, LayerNames, Result};
@@ -14,11 +15,17 @@ use crate::{Error, Geometry, Kind, LayerNames, Result};
 pub(super) static FIELDS: &[Field] = &[
     always("x", Place::Number(|draft| &mut draft.body.position.x)),
     always("y", Place::Number(|draft| &mut draft.body.position.y)),
+    #[cfg(dim3)]
+    always("z", Place::Number(|draft| &mut draft.body.position.z)),
     always("vx", Place::Number(|draft| &mut draft.body.velocity.x)),
     always("vy", Place::Number(|draft| &mut draft.body.velocity.y)),
+    #[cfg(dim3)]
+    always("vz", Place::Number(|draft| &mut draft.body.velocity.z)),
     always("radius", Place::Optional(|draft| &mut draft.radius)),
-    always("width", Place::Optional(|draft| &mut draft.width)),
-    always("height", Place::Optional(|draft| &mut draft.height)),
+    always("width", Place::Optional(|draft| &mut draft.sides[0])),
+    always("height", Place::Optional(|draft| &mut draft.sides[1])),
+    #[cfg(dim3)]
+    always("depth", Place::Optional(|draft| &mut draft.sides[2])),
     always("mass", Place::Optional(|draft| &mut draft.body.mass)),
     in_use("density", Place::Optional(|draft| &mut draft.body.density)),
     always("kind", Place::Kind(|draft| &mut draft.body.kind)),
@@ -32,16 +39,22 @@ pub(super) static FIELDS: &[Field] = &[
     in_use("tag", Place::Whole(|draft| &mut draft.body.tag)),
     in_use("ax", Place::Number(|draft| &mut draft.body.acceleration.x)),
     in_use("ay", Place::Number(|draft| &mut draft.body.acceleration.y)),
+    #[cfg(dim3)]
+    in_use("az", Place::Number(|draft| &mut draft.body.acceleration.z)),
     in_use("gravity_scale", Place::Number(|draft| &mut draft.body.gravity_scale)),
     in_use("damping", Place::Number(|draft| &mut draft.body.damping)),
     in_use("max_speed", Place::Limit(|draft| &mut draft.body.max_speed)),
     in_use("static_for", Place::Layers(|draft| &mut draft.body.static_for)),
     in_use("amplitude_x", Place::Number(|draft| &mut draft.amplitude.x)),
     in_use("amplitude_y", Place::Number(|draft| &mut draft.amplitude.y)),
+    #[cfg(dim3)]
+    in_use("amplitude_z", Place::Number(|draft| &mut draft.amplitude.z)),
     in_use("frequency", Place::Optional(|draft| &mut draft.frequency)),
     in_use("phase", Place::Number(|draft| &mut draft.phase)),
     in_use("one_way_x", Place::Number(|draft| &mut draft.body.one_way.x)),
     in_use("one_way_y", Place::Number(|draft| &mut draft.body.one_way.y)),
+    #[cfg(dim3)]
+    in_use("one_way_z", Place::Number(|draft| &mut draft.body.one_way.z)),
     in_use("surface_speed", Place::Number(|draft| &mut draft.body.surface_speed)),
     in_use("group", Place::Whole(|draft| &mut draft.group)),
     in_use("stay_awake", Place::Flag(|draft| &mut draft.body.stays_awake)),
@@ -49,17 +62,60 @@ pub(super) static FIELDS: &[Field] = &[
     in_use("lock_rotation", Place::Flag(|draft| &mut draft.body.rotation_locked)),
     in_use("angular_damping", Place::Number(|draft| &mut draft.body.angular_damping)),
     in_use("rolling_friction", Place::Number(|draft| &mut draft.body.rolling_friction[0])),
+    #[cfg(dim3)]
+    in_use("twisting_friction", Place::Number(|draft| &mut draft.body.rolling_friction[1])),
     in_use("target_vx", Place::Number(|draft| &mut draft.body.target_velocity.x)),
     in_use("target_vy", Place::Number(|draft| &mut draft.body.target_velocity.y)),
+    #[cfg(dim3)]
+    in_use("target_vz", Place::Number(|draft| &mut draft.body.target_velocity.z)),
     in_use("max_acceleration", Place::Number(|draft| &mut draft.body.max_acceleration)),
     in_use("length", Place::Optional(|draft| &mut draft.length)),
-    in_use("points", Place::List(|draft| &mut draft.points, lists::polygon)),
-    in_use("chain", Place::List(|draft| &mut draft.chain, lists::chain)),
-    in_use("closed", Place::Flag(|draft| &mut draft.closed)),
-    in_use("parts", Place::List(|draft| &mut draft.parts, lists::compound)),
+    #[cfg(dim2)]
+    in_use("points", Place::List(|draft| &mut draft.lists.points, shapes::polygon)),
+    #[cfg(dim2)]
+    in_use("chain", Place::List(|draft| &mut draft.lists.chain, shapes::chain)),
+    #[cfg(dim2)]
+    in_use("closed", Place::Flag(|draft| &mut draft.lists.closed)),
+    #[cfg(dim3)]
+    in_use("mesh", Place::Mesh(|draft| &mut draft.lists.mesh)),
+    #[cfg(dim3)]
+    in_use("scale", Place::Number(|draft| &mut draft.lists.scale)),
+    in_use("parts", Place::List(|draft| &mut draft.lists.parts, lists::compound)),
+    #[cfg(dim2)]
     with_rotation("angle", Place::Number(|draft| &mut draft.body.orientation)),
+    #[cfg(dim2)]
     with_rotation("omega", Place::Number(|draft| &mut draft.body.omega)),
+    #[cfg(dim3)]
+    with_rotation("qx", Place::Number(|draft| &mut draft.body.orientation.x)),
+    #[cfg(dim3)]
+    with_rotation("qy", Place::Number(|draft| &mut draft.body.orientation.y)),
+    #[cfg(dim3)]
+    with_rotation("qz", Place::Number(|draft| &mut draft.body.orientation.z)),
+    #[cfg(dim3)]
+    with_rotation("qw", Place::Number(|draft| &mut draft.body.orientation.w)),
+    #[cfg(dim3)]
+    with_rotation("wx", Place::Number(|draft| &mut draft.body.omega.x)),
+    #[cfg(dim3)]
+    with_rotation("wy", Place::Number(|draft| &mut draft.body.omega.y)),
+    #[cfg(dim3)]
+    with_rotation("wz", Place::Number(|draft| &mut draft.body.omega.z)),
 ];
+
+/// The names by which either dimension knows a 3D file.
+pub(super) const ONLY_IN_3D: [&str; 11] = ["z", "vz", "depth", "mesh", "qx", "qy", "qz", "qw", "wx", "wy", "wz"];
+
+/// Keys that are no columns.
+static TOML_ONLY: &[Field] = &[
+    #[cfg(dim3)]
+    in_use("angle", Place::Optional(|draft| &mut draft.angle)),
+    #[cfg(dim3)]
+    in_use("axis", Place::Axis),
+];
+
+/// The keys of a body in TOML.
+pub(super) fn keys() -> impl Iterator<Item = &'static Field> {
+    FIELDS.iter().chain(TOML_ONLY)
+}
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     FIELDS.iter().map(|field| field.name)
@@ -109,6 +165,10 @@ pub(super) enum Place {
     Kind(fn(&mut Draft) -> &mut Option<Kind>),
     /// With its reader.
     List(fn(&mut Draft) -> &mut Option<Arc<Geometry>>, fn(&DeValue<'_>) -> Result<Geometry>),
+    #[cfg(dim3)]
+    Mesh(fn(&mut Draft) -> &mut Option<shapes::Mesh>),
+    #[cfg(dim3)]
+    Axis,
 }
 
 impl Field {
@@ -117,12 +177,20 @@ impl Field {
     }
 
     pub fn is_list(&self) -> bool {
+        #[cfg(dim3)]
+        if matches!(self.place, Place::Mesh(_) | Place::Axis) {
+            return true;
+        }
         matches!(self.place, Place::List(..))
     }
 
     pub fn set_from_toml(&self, draft: &mut Draft, value: &DeValue<'_>, layers: &LayerNames) -> Result<()> {
         match (&self.place, lists::as_cell(value)) {
             (Place::List(place, read), _) => read(value).map(|list| *place(draft) = Some(list.into())),
+            #[cfg(dim3)]
+            (Place::Mesh(place), _) => shapes::Mesh::from_toml(value).map(|mesh| *place(draft) = Some(mesh)),
+            #[cfg(dim3)]
+            (Place::Axis, _) => super::dimension::turn::read_axis(value).map(|axis| draft.axis = Some(axis)),
             (_, Some(text)) => self.set(draft, &text, layers),
             (_, None) => Err(Error::invalid(self.name, "a list or a table", "a single number or word")),
         }
@@ -139,6 +207,10 @@ impl Field {
             Place::Flag(place) => *place(draft) = cell.flag()?,
             Place::Kind(place) => *place(draft) = Some(cell.kind()?),
             Place::List(..) => self.set_from_toml(draft, &lists::parse(cell)?, layers)?,
+            #[cfg(dim3)]
+            Place::Mesh(place) => *place(draft) = Some(shapes::Mesh::from_cell(cell)?),
+            #[cfg(dim3)]
+            Place::Axis => self.set_from_toml(draft, &lists::parse(cell)?, layers)?,
         }
         Ok(())
     }
@@ -155,6 +227,15 @@ impl Field {
                 found.map_or(Value::Empty, |(name, _)| Value::Word(name))
             }
             Place::List(place, _) => place(draft).clone().map_or(Value::Empty, Value::List),
+            #[cfg(dim3)]
+            Place::Mesh(place) => match place(draft) {
+                Some(shapes::Mesh::File(name)) => Value::File(name.clone()),
+                Some(shapes::Mesh::Spelled(geometry)) => Value::List(geometry.clone()),
+                Some(shapes::Mesh::Loaded(shape)) => shape.geometry().map_or(Value::Empty, Value::List),
+                None => Value::Empty,
+            },
+            #[cfg(dim3)]
+            Place::Axis => Value::Empty,
         }
     }
 }
@@ -167,6 +248,8 @@ pub(super) enum Value {
     Whole(u64),
     Word(&'static str),
     List(Arc<Geometry>),
+    #[cfg(dim3)]
+    File(String),
 }
 
 impl fmt::Display for Value {
@@ -178,6 +261,8 @@ impl fmt::Display for Value {
             Self::Whole(whole) => write!(formatter, "{whole}"),
             Self::Word(word) => formatter.write_str(word),
             Self::List(geometry) => lists::write(formatter, geometry),
+            #[cfg(dim3)]
+            Self::File(name) => formatter.write_str(name),
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Many bodies from one entry: a filled region, or a wall of circles.
+//! Many bodies from one entry: a filled region, or a wall of circles or spheres.
 
-use glam::Vec2;
 use oorandom::Rand32;
 
 use super::check_room;
 use super::lattice::{Area, Lattice, ROUNDING};
 use super::template::Template;
+use crate::space::{Narrow, Vector, Widen};
 use crate::{Body, Result};
 
 /// Appends `count` bodies spread over `area`, or as many as fit with some play. None overlaps another of them.
@@ -28,11 +28,11 @@ pub(super) fn region(
 }
 
 /// Appends evenly spaced copies of `body`, at most `spacing` apart, with one on each end.
-pub(super) fn line(bodies: &mut Vec<Body>, body: Body, ends: [Vec2; 2], spacing: f32) -> Result<()> {
-    let [from, to] = ends.map(|end| end.as_dvec2());
+pub(super) fn line(bodies: &mut Vec<Body>, body: Body, ends: [Vector; 2], spacing: f32) -> Result<()> {
+    let [from, to] = ends.map(|end| end.widened());
     let gaps = (from.distance(to) / f64::from(spacing) * (1.0 - ROUNDING)).ceil() as u64;
     check_room(bodies.len(), gaps.saturating_add(1))?;
-    let place = |index| from.lerp(to, index as f64 / gaps.max(1) as f64).as_vec2();
+    let place = |index| from.lerp(to, index as f64 / gaps.max(1) as f64).narrowed();
     bodies.extend((0..=gaps).map(|index| Body { position: place(index), ..body }));
     Ok(())
 }

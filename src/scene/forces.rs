@@ -1,10 +1,9 @@
 //! The forces of a [`Simulation`]'s last step: at each point of contact, and on each wall.
 
-use glam::Vec2;
-
 use super::Simulation;
 use super::rows::lower_first;
 use crate::Result;
+use crate::space::{AngVector, Vector};
 
 /// A [`ContactPoint`](crate::ContactPoint) between two ids.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,9 +14,9 @@ pub struct ForceRow {
     /// The higher id.
     pub b: u64,
     /// Where they touch.
-    pub position: Vec2,
+    pub position: Vector,
     /// The whole force on `a` there, friction included, as a mean over the step.
-    pub force: Vec2,
+    pub force: Vector,
 }
 
 /// The [`Load`](crate::Load) on an id.
@@ -27,9 +26,9 @@ pub struct LoadRow {
     /// A static or kinematic body.
     pub id: u64,
     /// The force of its contacts, as a mean over the step.
-    pub force: Vec2,
+    pub force: Vector,
     /// Their torque about its origin.
-    pub torque: f32,
+    pub torque: AngVector,
 }
 
 impl Simulation {

@@ -1,11 +1,9 @@
 //! The links, joints, sleepers and contact hook of a running [`Simulation`].
 
-use glam::Vec2;
-
 use super::Simulation;
 use crate::dynamics::Connection;
 use crate::geometry::shortest;
-use crate::space::rotation_of;
+use crate::space::{Vector, rotate, rotation_of};
 use crate::{
     Anchor, BodyId, ContactHook, Error, Joint, JointEdit, JointId, JointState, Link, LinkId, LinkState, Result,
 };
@@ -63,16 +61,20 @@ impl Simulation {
 
     /// For drawing: the two ends of every unbroken link, and then the centres of every unbroken joint's bodies. Where
     /// one crosses a periodic edge, its second end lies beyond that edge.
-    pub fn link_segments(&mut self) -> Result<Vec<[Vec2; 2]>> {
+    pub fn link_segments(&mut self) -> Result<Vec<[Vector; 2]>> {
         if self.world.links().next().is_none() && self.world.joints().next().is_none() {
             return Ok(Vec::new());
         }
         let (links, joints, states) = (self.world.link_states()?, self.world.joint_states()?, self.world.states()?);
         let place = |body, arm| {
             let state = states.get(body).ok_or(Error::StaleHandle(body))?;
-            Ok::<_, Error>(state.position + rotation_of(state.angle).rotate(arm))
+            #[cfg(dim2)]
+            let rotation = rotation_of(state.angle);
+            #[cfg(dim3)]
+            let rotation = rotation_of(state.orientation);
+            Ok::<_, Error>(state.position + rotate(rotation, arm))
         };
-        let segment = |(a, b), [at_a, at_b]: [Vec2; 2]| {
+        let segment = |(a, b), [at_a, at_b]: [Vector; 2]| {
             let start = place(a, at_a)?;
             let end = match b {
                 Anchor::Body(body) => place(body, at_b)?,
@@ -85,7 +87,7 @@ impl Simulation {
             .filter(|(_, state)| !state.broken)
             .map(|(id, _)| self.world.link(id).and_then(|link| segment((link.a, link.b), [link.at_a, link.at_b])));
         let joints = joints.into_iter().filter(|(_, state)| !state.broken).map(|(id, _)| {
-            self.world.joint(id).and_then(|&joint| segment(Connection::Joint(joint).ends(), [Vec2::ZERO; 2]))
+            self.world.joint(id).and_then(|&joint| segment(Connection::Joint(joint).ends(), [Vector::ZERO; 2]))
         });
         links.chain(joints).collect()
     }
@@ -101,7 +103,7 @@ impl Simulation {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
     use glam::vec2;
 

@@ -1,12 +1,15 @@
 //! Scenes: the bodies and settings that a run starts from, in CSV and TOML files or built in.
 //!
-//! ```
-//! use shingle::scene::Scene;
-//!
-//! let scene = Scene::from_toml("[[fill]]\nfrom = [0, 0]\nto = [20, 20]\ncount = 100\nradius = [0.4, 0.6]", "grains")?;
-//! assert_eq!(scene.bodies().len(), 100);
-//! # Ok::<(), shingle::Error>(())
-//! ```
+#![cfg_attr(
+    dim2,
+    doc = r##"```
+use shingle::scene::Scene;
+
+let scene = Scene::from_toml("[[fill]]\nfrom = [0, 0]\nto = [20, 20]\ncount = 100\nradius = [0.4, 0.6]", "grains")?;
+assert_eq!(scene.bodies().len(), 100);
+# Ok::<(), shingle::Error>(())
+```"##
+)]
 
 mod area_index;
 mod builtin;
@@ -14,18 +17,19 @@ mod cell;
 mod colouring;
 mod columns;
 mod csv;
+#[cfg_attr(dim2, path = "dim2/mod.rs")]
+#[cfg_attr(dim3, path = "dim3/mod.rs")]
+mod dimension;
 mod distribution;
 mod draft;
 mod fields;
 mod fill;
 mod forces;
-mod gallery;
 mod id_map;
 mod lattice;
 mod linking;
 mod lists;
 mod live;
-mod machines;
 pub(crate) mod outline;
 mod pouring;
 mod reads;
@@ -37,18 +41,17 @@ mod source;
 mod spelling;
 pub(crate) mod spin;
 mod stored;
-mod structures;
 mod template;
 mod text;
 mod toml;
-mod toppling;
-mod tumbling;
 
 use std::path::{Path, PathBuf};
 
 pub use self::colouring::Colouring;
 pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::{write_bodies, write_bodies_with_angles};
+#[cfg(dim3)]
+pub use self::dimension::MeshFiles;
 pub use self::forces::{ForceRow, LoadRow};
 pub use self::rows::{ContactRow, EventRow, StateRow};
 pub use self::simulation::Simulation;
@@ -74,12 +77,14 @@ pub struct Scene {
     colouring: Colouring,
     imports: Vec<PathBuf>,
     first_spin: FirstSpin,
+    #[cfg(dim3)]
+    mesh_files: MeshFiles,
 }
 
 /// Scenes with the same content are equal, wherever it was read from.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let Self { settings, bodies, links, joints, sources, sinks, colouring, imports: _, first_spin: _ } = self;
+        let Self { settings, bodies, links, joints, sources, sinks, colouring, .. } = self;
         (settings, bodies, links, joints, sources, sinks, colouring)
             == (
                 &other.settings,
@@ -101,14 +106,25 @@ impl Scene {
 
     /// As [`load`](Self::load), but lets these columns of the user's own pass, in imported CSV files too.
     pub fn load_ignoring(path: impl AsRef<Path>, columns: &[&str]) -> Result<Self> {
-        let path = path.as_ref();
-        let content = text::read(path)?;
-        let text = Text::new(path, &content);
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            toml::read_scene(text, columns)
-        } else {
-            Self::from_table(text, columns)
-        }
+        Self::from_text(&Self::read_text(&path)?, path, columns)
+    }
+
+    /// The text of a scene's file. With [`dimensions_of`](Self::dimensions_of) and [`from_text`](Self::from_text), a
+    /// program that has both libraries reads a file once, as it must a pipe.
+    pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+        text::read(path.as_ref())
+    }
+
+    /// 3 if the text of the file `name` has `dimensions = 3`, or a `z` column that is not ignored, and otherwise 2.
+    pub fn dimensions_of(text: &str, name: impl AsRef<Path>, ignored_columns: &[&str]) -> Result<usize> {
+        let text = Text::new(name.as_ref(), text);
+        if text.is_toml() { toml::dimensions(text) } else { Ok(2 + usize::from(csv::has_z(text, ignored_columns))) }
+    }
+
+    /// Reads text as [`load_ignoring`](Self::load_ignoring) would the file `name`.
+    pub fn from_text(text: &str, name: impl AsRef<Path>, ignored_columns: &[&str]) -> Result<Self> {
+        let text = Text::new(name.as_ref(), text);
+        if text.is_toml() { toml::read_scene(text, ignored_columns) } else { Self::from_table(text, ignored_columns) }
     }
 
     /// Reads TOML text as if it were the file `name`, which errors cite and imports are relative to.
@@ -121,7 +137,7 @@ impl Scene {
         Self::from_table(Text::new(name.as_ref(), text), &[])
     }
 
-    /// A standard scene with this many discs or boxes, followed by its walls. Most have 10,000 by default.
+    /// A standard scene with this many loose bodies, followed by its walls. Most have 10,000 by default.
     pub fn builtin(name: &str, bodies: Option<usize>) -> Result<Self> {
         builtin::scene(name, bodies)
     }
@@ -146,9 +162,15 @@ impl Scene {
         &self.bodies
     }
 
-    /// The tables that its `[[import]]` entries read, which a run's outputs must not replace.
+    /// The tables that its `[[import]]` entries read, and its meshes' files, which a run's outputs must not replace.
     pub fn imports(&self) -> &[PathBuf] {
         &self.imports
+    }
+
+    /// The files that its meshes came from.
+    #[cfg(dim3)]
+    pub fn mesh_files(&self) -> &MeshFiles {
+        &self.mesh_files
     }
 
     /// The settings.

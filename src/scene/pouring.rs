@@ -3,14 +3,13 @@
 //! A query sorts the whole world into its grid, and on a GPU it waits, so the sources share theirs. That query cannot
 //! see the bodies of this same step, which are kept apart here.
 
-use glam::Vec2;
-
 use super::area_index::AreaIndex;
 use super::check_room;
 use super::lattice::Area;
 use super::outline;
 use super::source::Source;
 use crate::geometry::shortest;
+use crate::space::{NO_SPIN, Vector, Widen};
 use crate::{Body, Region, Result, World};
 
 /// Within the world's limit on one call's queries.
@@ -30,7 +29,7 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
         is_clear.extend(world.overlaps(batch)?.iter().map(Vec::is_empty));
     }
 
-    let (mut poured, mut index) = (Vec::<Body>::new(), AreaIndex::new(period.as_dvec2()));
+    let (mut poured, mut index) = (Vec::<Body>::new(), AreaIndex::new(period.widened()));
     let mut is_clear = is_clear.into_iter();
     for ((source, due), mut candidates) in sources.iter_mut().zip(dues).zip(candidates) {
         candidates.retain(|_| is_clear.next() == Some(true));
@@ -43,27 +42,31 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
                 index.insert(bounds(&body), poured.len());
             }
             // Rotation may have been turned off since the start, which stops the spin of the other bodies too.
-            poured.push(if body.can_spin(world.settings()) { body } else { body.omega(0.0) });
+            poured.push(if body.can_spin(world.settings()) { body } else { body.omega(NO_SPIN) });
         }
     }
     Ok(poured)
 }
 
 fn region(body: &Body) -> Region {
-    Region::shape(body.position, body.shape).angle(body.orientation).mask(body.mask)
+    let region = Region::shape(body.position, body.shape).mask(body.mask);
+    #[cfg(dim2)]
+    return region.angle(body.orientation);
+    #[cfg(dim3)]
+    region.orientation(body.orientation)
 }
 
 fn bounds(body: &Body) -> Area {
-    let (origin, around) = (body.position.as_dvec2(), outline::around(body));
+    let (origin, around) = (body.position.widened(), outline::around(body));
     Area { low: origin + around.low, high: origin + around.high }
 }
 
 /// Whether a query of `body`'s outline would find `other`.
-fn blocks(other: &Body, body: &Body, period: Vec2) -> bool {
+fn blocks(other: &Body, body: &Body, period: Vector) -> bool {
     other.layer & body.mask != 0 && outline::meet(body, other, shortest(other.position - body.position, period))
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
     use oorandom::Rand32;
 

@@ -1,8 +1,7 @@
 //! What a simulation reports, with bodies named by their ids and pairs in the order that files have.
 
-use glam::Vec2;
-
 use super::id_map::IdMap;
+use crate::space::{AngVector, Orientation, Vector};
 use crate::{Contact, Event, EventKind, JointId, LinkId};
 
 /// Where a body is and how it moves.
@@ -12,13 +11,17 @@ pub struct StateRow {
     /// The body.
     pub id: u64,
     /// Its centre.
-    pub position: Vec2,
+    pub position: Vector,
     /// Its velocity.
-    pub velocity: Vec2,
+    pub velocity: Vector,
     /// Its orientation, in radians anticlockwise.
+    #[cfg(dim2)]
     pub angle: f32,
+    /// Its orientation.
+    #[cfg(dim3)]
+    pub orientation: crate::Orientation,
     /// Its angular velocity.
-    pub omega: f32,
+    pub omega: AngVector,
 }
 
 /// A [`Contact`] between two ids.
@@ -30,13 +33,13 @@ pub struct ContactRow {
     /// The higher id.
     pub b: u64,
     /// The unit vector from `b` toward `a`.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// The overlap at the step's start.
     pub depth: f32,
     /// The normal impulse, summed over the step.
     pub impulse: f32,
     /// The whole force on `a`, friction included, as a mean over the step.
-    pub force: Vec2,
+    pub force: Vector,
 }
 
 /// An [`Event`] between two ids.
@@ -52,13 +55,13 @@ pub struct EventRow {
     /// The other body.
     pub b: u64,
     /// The unit vector from `b` toward `a`, or zero where there is none.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// The overlap at the step's start.
     pub depth: f32,
     /// The normal impulse, summed over the step.
     pub impulse: f32,
     /// Where the bodies hit.
-    pub point: Vec2,
+    pub point: Vector,
     /// The approach speed of a hit.
     pub speed: f32,
     /// The link that broke.
@@ -88,7 +91,7 @@ impl EventRow {
 }
 
 /// The pair in order, and a normal or a force on `a` as it is for whichever now comes first.
-pub(super) fn lower_first((a, b): (u64, u64), on_a: Vec2) -> (u64, u64, Vec2) {
+pub(super) fn lower_first((a, b): (u64, u64), on_a: Vector) -> (u64, u64, Vector) {
     // Negating would turn a zero into −0, which files would show.
-    if a < b { (a, b, on_a) } else { (b, a, Vec2::ZERO - on_a) }
+    if a < b { (a, b, on_a) } else { (b, a, Vector::ZERO - on_a) }
 }

@@ -13,7 +13,7 @@ use crate::snapshot::base::{StoredEvent, name_breaks, store_break};
 use crate::snapshot::options::BodyOptions;
 use crate::snapshot::shapes::{Geometries, ShapeWriter};
 use crate::snapshot::steering::BodySteering;
-use crate::{Body, BodyId, Error, Event, Result, Snapshot};
+use crate::{Body, BodyId, Error, Event, Result, Shape, Snapshot};
 
 const NAME: &str = "simulation";
 const LATEST_VERSION: u8 = 4;
@@ -78,8 +78,9 @@ impl Saved {
         let third: ThirdPart = sources.iter().map(|source| StoredRotation::new(&source.template)).collect();
         let bodies = sources.iter().map(|source| &source.template.body);
         let fourth: FourthPart = (bodies.clone().map(BodySteering::new).collect(), shapes.geometries);
-        let is_plain =
-            |body: &Body| !body.shape.has_hulls() && BodySteering::new(body) == BodySteering::new(&Body::circle(1.0));
+        let is_plain = |body: &Body| {
+            !body.shape.has_hulls() && BodySteering::new(body) == BodySteering::new(&Body::new(Shape::ball(1.0)))
+        };
         let bytes = match bodies.into_iter().all(is_plain) {
             true => postcard::to_extend(&(first, second, third), vec![3]),
             false => postcard::to_extend(&(first, second, third, fourth), vec![LATEST_VERSION]),

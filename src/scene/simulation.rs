@@ -8,7 +8,7 @@ use super::sink::{self, Sink};
 use super::source::Source;
 use super::{ContactRow, EventRow, Scene, StateRow};
 use crate::snapshot::base::StoredEvent;
-use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, State, World, WorldBuilder};
+use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
 
 /// Blocked sources that get a warning each. The rest share one.
 const MOST_SOURCE_WARNINGS: usize = 5;
@@ -18,16 +18,19 @@ const MOST_SOURCE_WARNINGS: usize = 5;
 /// Bodies are named by ids, as in files: first the scene's indices, then the next number for each body that a source
 /// pours. No id is used twice. Everything is reported in the order of ids.
 ///
-/// ```
-/// use shingle::scene::{Scene, Simulation};
-/// use shingle::{Backend, World};
-///
-/// let scene = Scene::builtin("pile", Some(100))?;
-/// let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu))?;
-/// simulation.step_by(60)?;
-/// assert!(!simulation.contacts()?.is_empty());
-/// # Ok::<(), shingle::Error>(())
-/// ```
+#[cfg_attr(
+    dim2,
+    doc = r##"```
+use shingle::scene::{Scene, Simulation};
+use shingle::{Backend, World};
+
+let scene = Scene::builtin("pile", Some(100))?;
+let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu))?;
+simulation.step_by(60)?;
+assert!(!simulation.contacts()?.is_empty());
+# Ok::<(), shingle::Error>(())
+```"##
+)]
 pub struct Simulation {
     pub(super) world: World,
     pub(super) ids: IdMap,
@@ -160,13 +163,21 @@ impl Simulation {
         Ok(bodies)
     }
 
-    /// The position, angle and velocities of every body that is not static.
+    /// The position, orientation and velocities of every body that is not static.
     pub fn motion(&mut self) -> Result<Vec<StateRow>> {
         let mut rows = Vec::new();
         for (handle, state) in self.world.states()?.iter() {
             if let Some(entry) = self.ids.entry(handle).filter(|entry| entry.kind != Kind::Static) {
-                let State { position, velocity, angle, omega, .. } = state;
-                rows.push(StateRow { id: entry.id, position, velocity, angle, omega });
+                rows.push(StateRow {
+                    id: entry.id,
+                    position: state.position,
+                    velocity: state.velocity,
+                    #[cfg(dim2)]
+                    angle: state.angle,
+                    #[cfg(dim3)]
+                    orientation: state.orientation,
+                    omega: state.omega,
+                });
             }
         }
         rows.sort_unstable_by_key(|row| row.id);
@@ -237,5 +248,5 @@ impl Simulation {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests;

@@ -3,11 +3,10 @@
 //! A sink tests each body's path over the step, so no body is too fast for it. It is not a sensor, which would show
 //! in the world's bodies and events and could not see a body whose mask is empty.
 
-use glam::{DVec2, Vec2};
-
 use super::area_index::AreaIndex;
 use super::id_map::IdMap;
 use super::lattice::Area;
+use crate::space::{DIMENSIONS, DVector, SPIN_AXES, Vector, Widen};
 use crate::{BodyId, Kind, Result, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +22,7 @@ pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, ids: &IdMap) -> 
         return Ok(Vec::new());
     }
     // Paths are cut at periodic edges, so the index need not wrap.
-    let mut index = AreaIndex::new(DVec2::ZERO);
+    let mut index = AreaIndex::new(DVector::ZERO);
     sinks.iter().for_each(|sink| index.insert(sink.area, sink));
     let period = world.settings().get_periodic();
     let mut taken = Vec::new();
@@ -42,21 +41,24 @@ pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, ids: &IdMap) -> 
 }
 
 /// A step's path as segments. A body that wraps round a periodic edge went the short way, on both sides of the edge.
-fn path(from: Vec2, to: Vec2, period: Vec2) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let (from, to, period) = (from.as_dvec2(), to.as_dvec2(), period.as_dvec2());
-    let wraps = period.cmpgt(DVec2::ZERO);
-    let travel = to - from - DVec2::select(wraps, ((to - from) / period).round() * period, DVec2::ZERO);
-    let start = DVec2::select(wraps, from.rem_euclid(period), from);
+fn path(from: Vector, to: Vector, period: Vector) -> impl Iterator<Item = (DVector, DVector)> {
+    let (from, to, period) = (from.widened(), to.widened(), period.widened());
+    let wraps = period.cmpgt(DVector::ZERO);
+    let travel = to - from - DVector::select(wraps, ((to - from) / period).round() * period, DVector::ZERO);
+    let start = DVector::select(wraps, from.rem_euclid(period), from);
     std::iter::once((to - travel, to)).chain(wraps.any().then_some((start, start + travel)))
 }
 
 impl Sink {
-    /// The separating axes of a segment and a box are x, y and the segment's normal.
-    fn meets_segment(&self, from: DVec2, to: DVec2) -> bool {
-        let Area { low, high } = self.area;
-        let normal = (to - from).perp();
-        from.min(to).cmple(high).all()
-            && from.max(to).cmpge(low).all()
-            && normal.dot(self.area.centre() - from).abs() <= normal.abs().dot(0.5 * self.area.size())
+    /// The separating axes of a segment and a box are the box's own, and the segment's normal in the plane of each two.
+    fn meets_segment(&self, from: DVector, to: DVector) -> bool {
+        let (along, offset, half) = (to - from, self.area.centre() - from, 0.5 * self.area.size());
+        let meets_in_plane = |i: usize| {
+            let j = (i + 1) % DIMENSIONS;
+            (along[i] * offset[j] - along[j] * offset[i]).abs() <= along[j].abs() * half[i] + along[i].abs() * half[j]
+        };
+        from.min(to).cmple(self.area.high).all()
+            && from.max(to).cmpge(self.area.low).all()
+            && (0..SPIN_AXES).all(meets_in_plane)
     }
 }

@@ -9,7 +9,7 @@ use super::template::Template;
 use crate::{Body, Result};
 
 /// Keeps the count of cells within the generator's 32 bits.
-const MOST_COLUMNS: u64 = u16::MAX as u64;
+const MOST_COLUMNS: u64 = if cfg!(dim3) { 1625 } else { u16::MAX as u64 };
 /// Cells tried in a step for each body that is due, since earlier bodies may still be in some.
 const TRIES_PER_BODY: u64 = 8;
 

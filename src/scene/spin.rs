@@ -6,6 +6,7 @@
 use std::path::PathBuf;
 
 use super::text::Text;
+use crate::space::{NO_SPIN, UPRIGHT};
 use crate::{Body, Error, Kind, Result, Settings};
 
 /// The first value in a scene's files that needs rotation: its file and line, and what is wrong without.
@@ -15,8 +16,12 @@ pub(super) struct FirstSpin(Option<(PathBuf, u64, String)>);
 impl FirstSpin {
     /// Notes a body whose omega is at this byte of the text.
     pub fn note(&mut self, body: &Body, text: Text<'_>, offset: usize) {
-        if self.0.is_none() && body.omega != 0.0 && body.get_kind() == Kind::Dynamic {
-            let problem = Error::invalid("omega", body.omega, "0 for a dynamic body while rotation is off");
+        if self.0.is_none() && body.omega != NO_SPIN && body.get_kind() == Kind::Dynamic {
+            let problem = Error::invalid(
+                if cfg!(dim3) { "wx, wy, wz" } else { "omega" },
+                body.omega,
+                "0 for a dynamic body while rotation is off",
+            );
             self.0 = Some((text.path.to_owned(), text.line_at(offset), problem.to_string()));
         }
     }
@@ -35,5 +40,5 @@ impl FirstSpin {
 
 /// Whether a body has an angle or an omega, which outputs then show.
 pub(crate) fn is_turned(body: &Body) -> bool {
-    body.orientation != 0.0 || body.omega != 0.0
+    body.orientation != UPRIGHT || body.omega != NO_SPIN
 }

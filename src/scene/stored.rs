@@ -13,9 +13,10 @@ use super::template::{Sizes, Template};
 use crate::snapshot::base::StoredBody;
 use crate::snapshot::rotation::AngularProperties;
 use crate::snapshot::shapes::{ShapeReader, ShapeWriter};
+use crate::space::{DIMENSIONS, SPIN_AXES};
 
 /// The low and the high corner.
-type StoredArea = [[f64; 2]; 2];
+type StoredArea = [[f64; DIMENSIONS]; 2];
 
 #[derive(Serialize, Deserialize)]
 enum StoredDistribution {
@@ -29,8 +30,8 @@ enum StoredDistribution {
 
 #[derive(Serialize, Deserialize)]
 enum StoredSizes {
-    Circles(StoredDistribution),
-    Rects(StoredDistribution, StoredDistribution),
+    Balls(StoredDistribution),
+    Boxes([StoredDistribution; DIMENSIONS]),
     /// These two came with version 4 of the attachment.
     Capsules(StoredDistribution, StoredDistribution),
     Alike,
@@ -40,10 +41,10 @@ enum StoredSizes {
 pub(super) struct StoredSource {
     body: StoredBody,
     sizes: StoredSizes,
-    velocity: [StoredDistribution; 2],
+    velocity: [StoredDistribution; DIMENSIONS],
     area: StoredArea,
-    /// The lattice's columns and rows.
-    counts: [u64; 2],
+    /// The lattice's cells along each axis.
+    counts: [u64; DIMENSIONS],
     rate: f32,
     remaining: Option<u64>,
     backlog: f64,
@@ -55,8 +56,11 @@ pub(super) struct StoredSource {
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRotation {
     angle: StoredDistribution,
-    omega: StoredDistribution,
+    omega: [StoredDistribution; SPIN_AXES],
     properties: AngularProperties,
+    /// The axis, and the orientation of bodies that draw no angle.
+    #[cfg(dim3)]
+    turn: (Option<glam::Vec3>, glam::Quat),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,39 +104,55 @@ impl StoredSource {
         body.phase = template.body.oscillation.map(|oscillation| oscillation.phase.into());
         let store = StoredDistribution::new;
         let sizes = match &template.sizes {
-            Sizes::Circles { radius } => StoredSizes::Circles(store(radius)),
-            Sizes::Rects { width, height } => StoredSizes::Rects(store(width), store(height)),
+            Sizes::Balls { radius } => StoredSizes::Balls(store(radius)),
+            Sizes::Boxes { sides } => StoredSizes::Boxes(sides.each_ref().map(store)),
             Sizes::Capsules { radius, length } => StoredSizes::Capsules(store(radius), store(length)),
             Sizes::Alike => StoredSizes::Alike,
         };
         let velocity = template.velocity.each_ref().map(store);
-        let (area, counts) = (store_area(lattice.area), lattice.counts.into());
+        let (area, counts) = (store_area(lattice.area), lattice.counts);
         Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random }
     }
 
     pub fn open(self, shapes: &ShapeReader) -> Source {
         let Self { body, sizes, velocity, area, counts, rate, remaining, backlog, held_back, random } = self;
         let sizes = match sizes {
-            StoredSizes::Circles(radius) => Sizes::Circles { radius: radius.open() },
-            StoredSizes::Rects(width, height) => Sizes::Rects { width: width.open(), height: height.open() },
+            StoredSizes::Balls(radius) => Sizes::Balls { radius: radius.open() },
+            StoredSizes::Boxes(sides) => Sizes::Boxes { sides: sides.map(StoredDistribution::open) },
             StoredSizes::Capsules(radius, length) => Sizes::Capsules { radius: radius.open(), length: length.open() },
             StoredSizes::Alike => Sizes::Alike,
         };
-        let (velocity, none) = (velocity.map(StoredDistribution::open), Distribution::Fixed(0.0));
-        let template = Template { body: body.body(shapes), sizes, velocity, angle: none.clone(), omega: none };
-        let lattice = Lattice { area: open_area(area), counts: counts.into() };
+        let template = Template {
+            body: body.body(shapes),
+            sizes,
+            velocity: velocity.map(StoredDistribution::open),
+            angle: Distribution::Fixed(0.0),
+            #[cfg(dim3)]
+            axis: None,
+            omega: [const { Distribution::Fixed(0.0) }; SPIN_AXES],
+        };
+        let lattice = Lattice { area: open_area(area), counts };
         Source { template, lattice, rate, remaining, backlog, held_back, random }
     }
 }
 
 impl StoredRotation {
     pub fn new(template: &Template) -> Self {
-        let [angle, omega] = [&template.angle, &template.omega].map(StoredDistribution::new);
-        Self { angle, omega, properties: AngularProperties::new(&template.body) }
+        Self {
+            angle: StoredDistribution::new(&template.angle),
+            omega: template.omega.each_ref().map(StoredDistribution::new),
+            properties: AngularProperties::new(&template.body),
+            #[cfg(dim3)]
+            turn: (template.axis, template.body.orientation),
+        }
     }
 
     pub fn open_into(self, template: &mut Template) {
-        (template.angle, template.omega) = (self.angle.open(), self.omega.open());
+        (template.angle, template.omega) = (self.angle.open(), self.omega.map(StoredDistribution::open));
+        #[cfg(dim3)]
+        {
+            (template.axis, template.body.orientation) = self.turn;
+        }
         template.body = self.properties.over(template.body);
     }
 }

@@ -7,6 +7,10 @@ use std::path::Path;
 use crate::{Error, Result};
 
 pub(super) fn read(path: &Path) -> Result<String> {
+    if path.extension().is_some_and(|found| ["stl", "obj"].iter().any(|mesh| found.eq_ignore_ascii_case(mesh))) {
+        let cure = "name it as a body's mesh in a .toml scene with dimensions = 3";
+        return Err(Error::file(path, None, format!("this is a mesh, and no scene; {cure}")));
+    }
     std::fs::read_to_string(path).map_err(|error| match error.kind() {
         ErrorKind::InvalidData => Error::file(path, None, not_text(path)),
         _ => Error::file(path, None, format!("cannot read: {error}")),
@@ -35,6 +39,10 @@ pub(super) struct Text<'a> {
 impl<'a> Text<'a> {
     pub fn new(path: &'a Path, content: &'a str) -> Self {
         Self { path, content: content.trim_start_matches('\u{feff}') }
+    }
+
+    pub fn is_toml(self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
     /// An error on the line that holds this byte.

@@ -38,6 +38,17 @@ impl Convex {
         ((self.rotation.conjugate() * (point - self.centre)).abs() + self.core).length() + self.radius
     }
 
+    /// Whether no axis parts the two. That is exact for two spheres or two boxes, and errs toward meeting for the rest.
+    #[cfg(feature = "scene")]
+    pub fn meets(&self, other: &Self) -> bool {
+        let ([own, others], apart) =
+            ([self, other].map(|it| DVec3::AXES.map(|axis| it.rotation * axis)), other.centre - self.centre);
+        let reach = |it: &Self, axis: DVec3| (it.rotation.conjugate() * axis).abs().dot(it.core) + it.radius;
+        let across = own.into_iter().flat_map(|a| others.map(|b| a.cross(b)));
+        let mut axes = [apart].into_iter().chain(own).chain(others).chain(across).filter_map(DVec3::try_normalize);
+        axes.all(|axis| apart.dot(axis).abs() <= reach(self, axis) + reach(other, axis))
+    }
+
     /// The radius of the largest sphere in it.
     pub fn size(&self) -> f64 {
         self.core.min_element() + self.radius

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::scene::fields::{self, Field};
+use crate::scene::fields::{self, Field, ONLY_IN_3D};
 use crate::scene::spelling::unknown;
 use crate::scene::text::Text;
 use crate::{Error, Result};
@@ -46,11 +46,25 @@ impl Separator {
     }
 }
 
+/// Whether a table has a `z` column that is not ignored.
+pub(in crate::scene) fn has_z(text: Text<'_>, ignored: &[&str]) -> bool {
+    let ignored = ignored_names(ignored);
+    let names = Header::locate(text, &ignored).map(|(.., names)| names).unwrap_or_default();
+    names.iter().map(|name| normalise(name)).any(|name| name == "z" && !ignored.contains(&name))
+}
+
+fn ignored_names(ignored: &[&str]) -> Vec<String> {
+    ignored.iter().copied().chain(iter::once("id")).map(normalise).collect()
+}
+
 impl Header {
-    /// The header is the line that names the most columns, since a title may mention some too.
-    pub fn find(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
-        let ignored: Vec<String> = ignored.iter().copied().chain(iter::once("id")).map(normalise).collect();
-        let is_known = |cell: &&String| fields::named(&normalise(cell)).is_some() || ignored.contains(&normalise(cell));
+    /// The header is the line that names the most columns, since a title may mention some too. These are its first
+    /// byte, its end, its separator and its cells.
+    fn locate(text: Text<'_>, ignored: &[String]) -> Option<(usize, usize, Separator, Vec<String>)> {
+        let is_known = |cell: &&String| {
+            let name = normalise(cell);
+            fields::named(&name).is_some() || ignored.contains(&name) || ONLY_IN_3D.contains(&name.as_str())
+        };
         let mut best = None;
         let mut most_known = 0;
         for (start, line) in lines(text.content).take(LONGEST_PREAMBLE) {
@@ -67,7 +81,12 @@ impl Header {
                 }
             }
         }
-        let Some((start, end, separator, names)) = best else {
+        best
+    }
+
+    pub fn find(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
+        let ignored = ignored_names(ignored);
+        let Some((start, end, separator, names)) = Self::locate(text, &ignored) else {
             let problem = "found no header; a line above the bodies must name the columns, such as x,y,radius";
             return Err(Error::file(text.path, None, problem));
         };
@@ -139,6 +158,9 @@ fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> 
                 return Err(format!("the column {name} comes twice; remove one of them"));
             }
             Column::Field(field)
+        } else if name == "z" {
+            let cure = "for a 2D world, name it in --ignore-columns";
+            return Err(format!("the column z makes this a 3D table, which needs dimensions = 3 in a scene that imports it, and shingle3d in Rust; {cure}"));
         } else {
             let unknown = unknown("column", given, fields::names());
             return Err(format!("{unknown}; if it is one of your own, name it in --ignore-columns"));

@@ -16,8 +16,12 @@ pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {
     match field.place {
         Place::Optional(_) if field.name == "mass" => draft.body.density.is_some(),
         Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) | Place::List(..) => true,
+        #[cfg(dim3)]
+        Place::Mesh(_) | Place::Axis => true,
+        #[cfg(dim3)]
+        Place::Number(_) if field.name == "scale" => draft.lists.mesh.is_none(),
         Place::Number(_) => {
-            ["amplitude_x", "amplitude_y", "phase"].contains(&field.name) && draft.frequency.unwrap_or(0.0) == 0.0
+            (field.name.starts_with("amplitude_") || field.name == "phase") && draft.frequency.unwrap_or(0.0) == 0.0
         }
         Place::Layers(_) | Place::Whole(_) => false,
     }

@@ -4,9 +4,12 @@ mod decimal_mark;
 mod header;
 mod missing;
 mod read;
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests;
 mod write;
 
+pub(super) use header::has_z;
 pub(super) use read::read_bodies;
+#[cfg(dim3)]
+pub(super) use write::write_spelled;
 pub use write::{write_bodies, write_bodies_with_angles};

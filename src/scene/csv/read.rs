@@ -52,6 +52,8 @@ pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mu
                     field.set(&mut draft, cell, layers)?;
                 }
             }
+            #[cfg(dim3)]
+            scene.mesh_files.load(&mut draft, text.path, &mut scene.imports)?;
             draft.finish()
         };
         let body = read_body().map_err(|error| text.error_at(start, error))?;

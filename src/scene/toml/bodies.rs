@@ -1,24 +1,26 @@
 //! A body's fields as the keys of a table, and the distributions that may stand for some of them.
 
 use super::table::{Item, Table};
+use crate::geometry::Form;
+use crate::scene::dimension::shapes::{SIDES, THIN};
 use crate::scene::distribution::Distribution;
 use crate::scene::draft::Draft;
-use crate::scene::fields::{self, FIELDS};
+use crate::scene::fields;
 use crate::scene::template::{Sizes, Template};
-use crate::{Body, LayerNames, Result, Shape, range};
+use crate::space::{DIMENSIONS, NO_SPIN, OMEGA_FIELDS, per_axis};
+use crate::{Body, LayerNames, Result, range};
 
-/// The fields that differ between the bodies of a fill or a source.
-const DRAWN: [&str; 8] = ["radius", "width", "height", "length", "vx", "vy", "angle", "omega"];
+const VELOCITY: [&str; DIMENSIONS] = per_axis!("v");
 
 /// The keys of an entry that places its bodies by itself.
 pub(super) fn keys_beside(own: &[&'static str]) -> impl Iterator<Item = &'static str> {
-    own.iter().copied().chain(fields::names().filter(|name| !["x", "y"].contains(name)))
+    own.iter().copied().chain(fields::keys().map(|field| field.name).filter(|name| !per_axis!("").contains(name)))
 }
 
 /// Reads the fields that the table has, but for those that are `left_out`.
 pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) -> Result<Draft> {
     let mut draft = Draft::default();
-    for field in FIELDS.iter().filter(|field| !left_out.contains(&field.name)) {
+    for field in fields::keys().filter(|field| !left_out.contains(&field.name)) {
         match table.get(field.name) {
             Some(item) if field.takes_layers() => field.set(&mut draft, &item.layers(layers)?.to_string(), layers)?,
             Some(item) if field.is_list() => {
@@ -32,41 +34,75 @@ pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) ->
 }
 
 pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template> {
-    let draft = draft(table, layers, &DRAWN)?;
-    if let Some(chain) = table.get("chain") {
-        return Err(chain.refuse("in a [[body]] of its own, since chains are neither filled in nor poured"));
+    let drawn = [&["radius", "length", "angle"][..], &SIDES, &VELOCITY, &OMEGA_FIELDS].concat();
+    let draft = draft(table, layers, &drawn)?;
+    if let Some(thin) = table.get(THIN[0]) {
+        return Err(
+            thin.refuse(&format!("in a [[body]] of its own, since {} are neither filled in nor poured", THIN[1]))
+        );
     }
-    let [radius, width, height, length, vx, vy, angle, omega] = DRAWN.map(|key| table.optional(key, distribution));
-    let sizes = [radius?, width?, height?, length?];
+    let [radius, length, angle] = distributions(table, ["radius", "length", "angle"])?;
+    let sides = distributions(table, SIDES)?;
     let or_zero = |given: Option<Distribution>| given.unwrap_or(Distribution::Fixed(0.0));
-    let velocity = [vx?, vy?].map(or_zero);
-    let [angle, omega] = [angle?, omega?].map(or_zero);
+    let velocity = distributions(table, VELOCITY)?.map(or_zero);
+    let omega = distributions(table, OMEGA_FIELDS)?.map(or_zero);
 
     // Every range that a body must lie in is an interval, so the two extremes vouch for all that are drawn.
     let extreme = |pick: fn(&Distribution) -> f32| {
         let mut draft = draft.clone();
-        [draft.radius, draft.width, draft.height, draft.length] = sizes.each_ref().map(|size| size.as_ref().map(pick));
+        [draft.radius, draft.length] = [&radius, &length].map(|size| size.as_ref().map(pick));
+        draft.sides = sides.each_ref().map(|side| side.as_ref().map(pick));
         draft.body.velocity = velocity.each_ref().map(pick).into();
-        (draft.body.orientation, draft.body.omega) = (pick(&angle), pick(&omega));
+        draft.body.omega = bytemuck::cast(omega.each_ref().map(pick));
+        #[cfg(dim2)]
+        {
+            draft.body.orientation = angle.as_ref().map_or(0.0, pick);
+        }
+        #[cfg(dim3)]
+        if let Some(angle) = &angle {
+            (draft.angle, draft.axis) = (Some(pick(angle)), draft.axis.or(Some(glam::Vec3::Y)));
+        }
         draft.finish().map_err(|error| table.locate(error))
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
 
-    let [radius, width, height, length] = sizes.map(or_zero);
-    let sizes = match body.shape {
-        Shape::Circle { .. } => Sizes::Circles { radius },
-        Shape::Rect { .. } => Sizes::Rects { width, height },
-        Shape::Capsule { .. } => Sizes::Capsules { radius, length },
-        Shape::Shared(_) if radius.least() == radius.greatest() => Sizes::Alike,
-        Shape::Shared(_) => return Err(table.require("radius")?.refuse("one number, for a polygon")),
+    let [radius, length, angle] = [radius, length, angle].map(or_zero);
+    let sizes = match body.shape.form() {
+        Form::Ball(_) => Sizes::Balls { radius },
+        Form::Box(_) => Sizes::Boxes { sides: sides.map(or_zero) },
+        Form::Capsule(..) => Sizes::Capsules { radius, length },
+        Form::Shared(_) if radius.least() == radius.greatest() => Sizes::Alike,
+        Form::Shared(_) => {
+            let needed = if cfg!(dim3) { "left out, for a compound" } else { "one number, for a polygon" };
+            return Err(table.require("radius")?.refuse(needed));
+        }
     };
-    let body = Body { inertia: draft.body.inertia, orientation: 0.0, omega: 0.0, ..body };
-    Ok(Template { body, sizes, velocity, angle, omega })
+    // Bodies that are all turned alike need no room to turn in.
+    let is_alike = cfg!(dim3) && matches!(angle, Distribution::Fixed(_)) && table.get("axis").is_some();
+    let (angle, orientation) =
+        if is_alike { (Distribution::Fixed(0.0), body.orientation) } else { (angle, draft.body.orientation) };
+    Ok(Template {
+        body: Body { inertia: draft.body.inertia, orientation, omega: NO_SPIN, ..body },
+        sizes,
+        velocity,
+        angle,
+        #[cfg(dim3)]
+        axis: draft.axis,
+        omega,
+    })
+}
+
+fn distributions<const N: usize>(table: Table<'_>, keys: [&'static str; N]) -> Result<[Option<Distribution>; N]> {
+    let mut given = [const { None }; N];
+    for (place, key) in given.iter_mut().zip(keys) {
+        *place = table.optional(key, distribution)?;
+    }
+    Ok(given)
 }
 
 fn distribution(item: Item<'_>) -> Result<Distribution> {
     if item.list().is_some() {
-        let [low, high] = item.pair()?.into();
+        let [low, high] = item.numbers()?;
         return Ok(Distribution::Uniform { low: low.min(high), high: low.max(high) });
     }
     if !item.is_table() {

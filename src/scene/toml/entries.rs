@@ -4,11 +4,13 @@ use std::path::Path;
 
 use super::bodies::{draft, keys_beside, template};
 use super::table::{Item, Table};
+use crate::scene::dimension::shapes::OTHER_SHAPES;
 use crate::scene::lattice::Area;
 use crate::scene::sink::Sink;
 use crate::scene::source::Source;
 use crate::scene::text::{self, Text};
 use crate::scene::{Scene, check_room, csv, fields, fill};
+use crate::space::OMEGA_FIELDS;
 use crate::{Body, Kind, Result, range};
 
 /// A scene as far as it has been read.
@@ -23,8 +25,10 @@ pub(super) const ENTRIES: [(&str, Reader); 6] =
     [("body", body), ("import", import), ("fill", fill), ("wall", wall), ("source", source), ("sink", sink)];
 
 fn body(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
-    table.allow("key", fields::names())?;
-    let draft = draft(table, scene.settings.get_layers(), &[])?;
+    table.allow("key", fields::keys().map(|field| field.name))?;
+    let draft = &mut draft(table, scene.settings.get_layers(), &[])?;
+    #[cfg(dim3)]
+    scene.mesh_files.load(draft, table.text.path, &mut scene.imports).map_err(|error| table.locate(error))?;
     let body = check_room(scene.bodies.len(), 1).and(draft.finish()).map_err(|error| table.locate(error))?;
     note_spin(scene, &body, table);
     scene.bodies.push(body);
@@ -54,9 +58,8 @@ fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
 }
 
 fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
-    let other_shapes = ["width", "height", "length", "points", "chain", "closed", "parts"];
-    table.allow("key", keys_beside(&["from", "to", "spacing"]).filter(|key| !other_shapes.contains(key)))?;
-    let ends = [table.require("from")?.pair()?, table.require("to")?.pair()?];
+    table.allow("key", keys_beside(&["from", "to", "spacing"]).filter(|key| !OTHER_SHAPES.contains(key)))?;
+    let ends = [table.require("from")?.vector()?, table.require("to")?.vector()?];
     let radius = table.require("radius")?.number()?;
     let mut draft = draft(table, scene.settings.get_layers(), &[])?;
     draft.body.kind.get_or_insert(Kind::Static);
@@ -86,11 +89,15 @@ fn sink(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
 }
 
 fn note_spin(scene: &mut Scene, body: &Body, table: Table<'_>) {
-    scene.first_spin.note(body, table.text, table.offset_of("omega"));
+    scene.first_spin.note(
+        body,
+        table.text,
+        OMEGA_FIELDS.map(|key| table.offset_of(key)).into_iter().max().unwrap_or_default(),
+    );
 }
 
 fn area(table: Table<'_>) -> Result<Area> {
-    Ok(Area::between(table.require("from")?.pair()?, table.require("to")?.pair()?))
+    Ok(Area::between(table.require("from")?.vector()?, table.require("to")?.vector()?))
 }
 
 fn seed(table: Table<'_>) -> Result<u64> {

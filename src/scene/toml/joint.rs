@@ -24,6 +24,10 @@ const KEYS: [&str; 14] = [
 ];
 /// Each key that would do nothing without another.
 const NEEDS: [[&str; 2]; 3] = [["motor_speed", "motor_max"], ["damping_ratio", "frequency"], ["target", "frequency"]];
+#[cfg(dim2)]
+const WITH_AXIS: ([JointKind; 2], &str) = ([JointKind::Slider, JointKind::Wheel], "a slider or a wheel");
+#[cfg(dim3)]
+const WITH_AXIS: ([JointKind; 2], &str) = ([JointKind::Slider, JointKind::Hinge], "a slider or a hinge");
 
 /// Reads a joint, once the scene has all its bodies.
 pub(super) fn joint(scene: &Scene, table: Table<'_>) -> Result<Joint> {
@@ -36,15 +40,15 @@ pub(super) fn joint(scene: &Scene, table: Table<'_>) -> Result<Joint> {
     }
     let (a, b) = (body(scene, table.require("a")?)?.0, table.optional("b", |b| body(scene, b))?.map(|(b, _)| b));
     let joint = Joint::new(kind, a, b);
-    let joint = match (kind, table.get("axis")) {
-        (JointKind::Slider | JointKind::Wheel, _) => joint.axis(table.require("axis")?.pair()?),
-        (_, Some(axis)) => return Err(axis.error("axis is only for a slider or a wheel")),
-        (_, None) => joint,
+    let joint = match table.get("axis") {
+        _ if WITH_AXIS.0.contains(&kind) => joint.axis(table.require("axis")?.vector()?),
+        Some(axis) => return Err(axis.error(format!("axis is only for {}", WITH_AXIS.1))),
+        None => joint,
     };
     let number = |key| table.optional(key, Item::number).map(Option::unwrap_or_default);
     let joint = Joint {
-        placement: Placement::Present(table.optional("at", Item::pair)?),
-        limits: table.optional("limits", Item::pair)?.map(Into::into),
+        placement: Placement::Present(table.optional("at", Item::vector)?),
+        limits: table.optional("limits", Item::numbers)?,
         motor_speed: number("motor_speed")?,
         motor_max: number("motor_max")?,
         frequency: number("frequency")?,
@@ -64,12 +68,15 @@ fn kind(item: Item<'_>) -> Result<JointKind> {
         "hinge" => Ok(JointKind::Hinge),
         "slider" => Ok(JointKind::Slider),
         "weld" => Ok(JointKind::Weld),
+        #[cfg(dim2)]
         "wheel" => Ok(JointKind::Wheel),
-        _ => Err(item.refuse("hinge, slider, weld or wheel")),
+        #[cfg(dim3)]
+        "ball" => Ok(JointKind::Ball),
+        _ => Err(item.refuse(if cfg!(dim3) { "hinge, slider, weld or ball" } else { "hinge, slider, weld or wheel" })),
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
     use glam::vec2;
 

@@ -1,12 +1,10 @@
 //! The `[[link]]` entry.
 
-use glam::Vec2;
-
 use super::table::{Item, Table};
 use crate::geometry::shortest;
 use crate::scene::Scene;
 use crate::scene::linking::stand_in;
-use crate::space::rotation_of;
+use crate::space::{Vector, rotate, rotation_of};
 use crate::{Anchor, Body, BodyId, Link, LinkKind, Result};
 
 const KEYS: [&str; 9] = ["a", "b", "anchor", "at_a", "at_b", "kind", "length", "break_force", "collide"];
@@ -18,15 +16,15 @@ const DEFAULT_DAMPING_RATIO: f32 = 0.0;
 pub(super) fn link(scene: &Scene, table: Table<'_>) -> Result<Link> {
     table.allow("key", KEYS.into_iter().chain(SPRING_KEYS))?;
     let kind = kind(table)?;
-    let [at_a, at_b] = ["at_a", "at_b"].map(|key| table.optional(key, Item::pair).map(Option::unwrap_or_default));
+    let [at_a, at_b] = ["at_a", "at_b"].map(|key| table.optional(key, Item::vector).map(Option::unwrap_or_default));
     let (at_a, at_b) = (at_a?, at_b?);
-    let end = |item, at: Vec2| {
-        body(scene, item).map(|(id, body)| (id, body.position + rotation_of(body.orientation).rotate(at)))
+    let end = |item, at: Vector| {
+        body(scene, item).map(|(id, body)| (id, body.position + rotate(rotation_of(body.orientation), at)))
     };
     let (a, here) = end(table.require("a")?, at_a)?;
     let (b, there) = match (table.get("b"), table.get("anchor")) {
         (Some(b), None) => end(b, at_b).map(|(b, there)| (Anchor::Body(b), there))?,
-        (None, Some(anchor)) => anchor.pair().map(|point| (Anchor::Point(point), point))?,
+        (None, Some(anchor)) => anchor.vector().map(|point| (Anchor::Point(point), point))?,
         (Some(_), Some(anchor)) => return Err(anchor.error("a link takes b or anchor, not both")),
         (None, None) => return Err(table.text.error_at(table.offset, "b is missing; link needs it, or an anchor")),
     };
@@ -74,7 +72,7 @@ pub(super) fn body<'a>(scene: &'a Scene, item: Item<'_>) -> Result<(BodyId, &'a 
     Ok((stand_in(id), body))
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
     use glam::vec2;
 

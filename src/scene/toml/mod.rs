@@ -5,10 +5,11 @@ mod entries;
 mod joint;
 mod link;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests;
 mod world;
 
+use toml::Spanned;
 use toml::de::DeTable;
 
 use self::entries::{ENTRIES, Reading};
@@ -16,16 +17,35 @@ use self::table::Table;
 use super::Scene;
 use super::text::Text;
 use crate::dynamics::Connection;
-use crate::{BodyId, Error, Kind, Result};
+use crate::{BodyId, DIMENSIONS, Error, Kind, Result};
+
+fn parse(text: Text<'_>) -> Result<Spanned<DeTable<'_>>> {
+    DeTable::parse(text.content)
+        .map_err(|error| text.error_at(error.span().map_or(0, |span| span.start), error.message()))
+}
+
+pub(super) fn dimensions(text: Text<'_>) -> Result<usize> {
+    // A long 2D scene need not be parsed twice.
+    if !text.content.contains("dimensions") {
+        return Ok(2);
+    }
+    world::dimensions(Table::root(text, parse(text)?.get_ref()))
+}
 
 pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
-    let document = DeTable::parse(text.content)
-        .map_err(|error| text.error_at(error.span().map_or(0, |span| span.start), error.message()))?;
+    let document = parse(text)?;
     if document.get_ref().is_empty() {
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
     }
     let root = Table::root(text, document.get_ref());
     root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["link", "joint", "world"]))?;
+    if world::dimensions(root)? != DIMENSIONS {
+        let problem = [
+            "this is a 3D scene, and this is Shingle's 2D library; the 3D one is shingle3d",
+            "this is a 2D scene, and this is Shingle's 3D library; a 3D scene has dimensions = 3 in [world]",
+        ];
+        return Err(Error::file(text.path, None, problem[DIMENSIONS - 2]));
+    }
 
     let mut reading = Reading { scene: Scene::default(), ignored_columns };
     if let Some(world) = root.get("world") {

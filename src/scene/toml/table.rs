@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
-use glam::{Vec2, vec2};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::scene::cell::Cell;
+use crate::scene::fields::ONLY_IN_3D;
 use crate::scene::lists::as_cell;
 use crate::scene::spelling::unknown;
 use crate::scene::text::Text;
+use crate::space::Vector;
 use crate::{Error, LayerNames, Result};
 
 #[derive(Clone, Copy)]
@@ -30,6 +31,10 @@ impl<'a> Table<'a> {
         let known: Vec<&str> = known.into_iter().collect();
         let strangers = self.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
         match strangers.min_by_key(|key| key.span().start) {
+            Some(key) if cfg!(dim2) && ONLY_IN_3D.contains(&key.get_ref().as_ref()) => {
+                let problem = format!("{} is a key of 3D scenes, which have dimensions = 3 in [world]", key.get_ref());
+                Err(self.text.error_at(key.span().start, problem))
+            }
             Some(key) => Err(self.text.error_at(key.span().start, unknown(what, key.get_ref(), known))),
             None => Ok(()),
         }
@@ -53,6 +58,8 @@ impl<'a> Table<'a> {
     pub fn locate(self, error: Error) -> Error {
         let key = match &error {
             Error::Invalid { field, .. } => field.split(|c: char| !c.is_alphabetic() && c != '_').next(),
+            // In a scene's own table, only a mesh's file can be at fault.
+            Error::File { .. } => Some("mesh"),
             _ => None,
         };
         self.text.error_at(key.map_or(self.offset, |key| self.offset_of(key)), error)
@@ -130,11 +137,19 @@ impl<'a> Item<'a> {
         self.cell(|cell| cell.whole(u64::MAX))
     }
 
-    pub fn pair(self) -> Result<Vec2> {
-        match self.list().as_deref() {
-            Some([x, y]) => Ok(vec2(x.number_in(crate::range::signed)?, y.number_in(crate::range::signed)?)),
-            _ => Err(self.refuse("two numbers in brackets, such as [0, 1.5]")),
+    pub fn numbers<const N: usize>(self) -> Result<[f32; N]> {
+        let needed =
+            ["two numbers in brackets, such as [0, 1.5]", "three numbers in brackets, such as [0, 1.5, 0]"][N - 2];
+        let mut numbers = [0.0; N];
+        let items = self.list().filter(|items| items.len() == N).ok_or_else(|| self.refuse(needed))?;
+        for (number, item) in numbers.iter_mut().zip(items) {
+            *number = item.number_in(crate::range::signed)?;
         }
+        Ok(numbers)
+    }
+
+    pub fn vector(self) -> Result<Vector> {
+        self.numbers().map(Vector::from_array)
     }
 
     pub fn layers(self, names: &LayerNames) -> Result<u32> {

@@ -6,12 +6,12 @@ use crate::{LayerNames, Result, Settings};
 type Setter = fn(Settings, Item<'_>) -> Result<Settings>;
 
 const KEYS: [(&str, Setter); 13] = [
-    ("gravity", |settings, item| Ok(settings.gravity(item.pair()?))),
+    ("gravity", |settings, item| Ok(settings.gravity(item.vector()?))),
     ("dt", |settings, item| Ok(settings.dt(item.number()?))),
     ("substeps", |settings, item| Ok(settings.substeps(item.cell(|cell| cell.whole_u32())?))),
     ("restitution_threshold", |settings, item| Ok(settings.restitution_threshold(item.number()?))),
     ("units_per_metre", |settings, item| Ok(settings.units_per_metre(item.number()?))),
-    ("periodic", |settings, item| Ok(settings.periodic(item.pair()?))),
+    ("periodic", |settings, item| Ok(settings.periodic(item.vector()?))),
     ("hit_speed", |settings, item| Ok(settings.hit_speed(item.number()?))),
     ("max_catch_up", |settings, item| Ok(settings.max_catch_up(item.cell(|cell| cell.whole_u32())?))),
     ("sleep", |settings, item| Ok(settings.sleep(item.cell(|cell| cell.flag())?))),
@@ -22,7 +22,7 @@ const KEYS: [(&str, Setter); 13] = [
 ];
 
 pub(super) fn settings(table: Table<'_>) -> Result<Settings> {
-    table.allow("key", KEYS.map(|(key, _)| key))?;
+    table.allow("key", KEYS.map(|(key, _)| key).into_iter().chain(["dimensions"]))?;
     let mut settings = Settings::default();
     for (key, set) in KEYS {
         if let Some(item) = table.get(key) {
@@ -31,6 +31,14 @@ pub(super) fn settings(table: Table<'_>) -> Result<Settings> {
     }
     settings.validate().map_err(|error| table.locate(error))?;
     Ok(settings)
+}
+
+pub(super) fn dimensions(root: Table<'_>) -> Result<usize> {
+    let given = root.optional("world", Item::table)?.and_then(|world| world.get("dimensions"));
+    given.map_or(Ok(2), |item| match item.whole() {
+        Ok(count @ (2 | 3)) => Ok(count as usize),
+        _ => Err(item.refuse("2 or 3")),
+    })
 }
 
 fn layer_names(list: Item<'_>) -> Result<LayerNames> {

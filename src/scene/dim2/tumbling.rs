@@ -4,8 +4,9 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
 
-use super::builtin::{grain, scatter};
-use super::{Scene, check_room, outline};
+use super::standard::grain;
+use crate::scene::builtin::scatter;
+use crate::scene::{Scene, check_room, outline};
 use crate::{Body, Part, Result, Settings, Shape};
 
 fn on_circle(radius: f32, turns: f32) -> Vec2 {

@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
-use super::builtin::{grain, scatter};
 use super::gallery::Stage;
-use super::linking::stand_in;
-use super::{Scene, check_room};
+use super::standard::grain;
+use crate::scene::builtin::scatter;
+use crate::scene::linking::stand_in;
+use crate::scene::{Scene, check_room};
 use crate::{Body, Link, LinkKind, Oscillation, Result, Settings, Shape};
 
 /// The height of an equilateral triangle over its side.

@@ -4,10 +4,11 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, vec2};
 
-use super::builtin::{grain, scatter};
 use super::gallery::Stage;
-use super::linking::stand_in;
-use super::{Scene, check_room};
+use super::standard::grain;
+use crate::scene::builtin::scatter;
+use crate::scene::linking::stand_in;
+use crate::scene::{Scene, check_room};
 use crate::{Body, Joint, Part, Result, Settings, Shape};
 
 /// A part of a ragdoll that stands on the origin and faces +x, seen from its side.

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, vec2};
 
-use super::builtin::{grain, scatter};
 use super::gallery::Stage;
-use super::{Scene, check_room, outline};
+use super::standard::grain;
+use crate::scene::builtin::scatter;
+use crate::scene::{Scene, check_room, outline};
 use crate::{Body, Result, Settings, Shape};
 
 fn turning() -> Settings {

@@ -7,8 +7,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
-use super::builtin::{enclosure, grain, scatter};
-use super::{Scene, check_room, fill};
+use super::standard::{enclosure, grain};
+use crate::scene::builtin::scatter;
+use crate::scene::{Scene, check_room, fill};
 use crate::{Body, Oscillation, Result, Settings, Shape};
 
 /// In a smaller scene, the openings would be narrow enough to jam.
