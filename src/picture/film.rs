@@ -11,8 +11,9 @@ const TICKS_PER_SECOND: f64 = 100.0;
 /// Browsers show a shorter frame for a tenth of a second.
 const LEAST_TICKS: f64 = 2.0;
 /// Steps of the ramp, and of a colour's fade into the background. More would only make the file larger.
-const RAMP_STEPS: u8 = 24;
-const FADE_STEPS: u8 = 5;
+const RAMP_STEPS: u8 = if cfg!(dim3) { 16 } else { 24 };
+/// In 3D the fades are also the shades of a lit surface.
+const FADE_STEPS: u8 = if cfg!(dim3) { 12 } else { 5 };
 /// Colours that agree in this many high bits of each channel share a place in the palette.
 const CHANNEL_BITS: u32 = 6;
 /// The palette's first place is transparent, for the pixels that a frame leaves as they were.
@@ -89,6 +90,10 @@ impl Palette {
             Colouring::Speed | Colouring::Pressure => {
                 (0..RAMP_STEPS).map(|step| ramp(f32::from(step) / f32::from(RAMP_STEPS - 1))).collect()
             }
+            // Each layer alone, and behind a see-through surface.
+            Colouring::Layer if cfg!(dim3) => {
+                LAYERS.into_iter().flat_map(|ink| [ink, mix(ink, KINEMATIC, 0.25)]).collect()
+            }
             // Each layer alone, and where it crosses another.
             Colouring::Layer => (0..LAYERS.len())
                 .flat_map(|first| LAYERS[first..].iter().map(move |&second| mix(LAYERS[first], second, 0.5)))
@@ -114,7 +119,7 @@ impl Palette {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
     use super::*;
     use crate::picture::Painter;

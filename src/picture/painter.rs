@@ -1,14 +1,12 @@
 //! The choices that stay the same from one picture of a run to the next.
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{UVec2, uvec2};
 
-use super::camera::Camera;
-use super::canvas::{Canvas, Picture};
-use super::marks::mark;
-use super::scale::perimeter;
-use super::{Colouring, KINEMATIC, STATIC, frame, layer_colour, ramp, top_pressure, top_speed};
+use super::dimension::View;
+use super::scale::surface;
+use super::{Colouring, KINEMATIC, Picture, STATIC, frame, layer_colour, ramp, top_pressure, top_speed};
 use crate::scene::ContactRow;
-use crate::{Body, Error, Kind, Result, Settings};
+use crate::{Body, Error, Kind, Result, Settings, Vector};
 
 /// With no size given, a picture has the shape of its region and lies between these sizes.
 const LEAST_FITTED: UVec2 = uvec2(120, 120);
@@ -20,14 +18,13 @@ const LONGEST_SIDE: u32 = 8192;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Painter {
-    region: (Vec2, Vec2),
+    region: (Vector, Vector),
     size: Option<UVec2>,
     colouring: Colouring,
     top_speed: f32,
     top_pressure: f32,
-    period: Vec2,
+    pub(super) view: View,
     dt: f32,
-    rotation: bool,
 }
 
 impl Painter {
@@ -39,9 +36,8 @@ impl Painter {
             colouring: Colouring::default(),
             top_speed: top_speed(bodies, settings),
             top_pressure: top_pressure(bodies, settings),
-            period: settings.get_periodic(),
+            view: View::new(settings),
             dt: settings.get_dt(),
-            rotation: settings.get_rotation(),
         }
     }
 
@@ -59,12 +55,13 @@ impl Painter {
         Ok(Self { size: Some(uvec2(width, height)), ..self })
     }
 
-    /// Shows the rectangle of the world between two opposite corners.
-    pub fn region(self, corner: Vec2, opposite: Vec2) -> Result<Self> {
+    /// Shows the rectangle, or in 3D the box, between two opposite corners.
+    pub fn region(self, corner: Vector, opposite: Vector) -> Result<Self> {
         let size = (opposite - corner).abs();
-        if !(size.x.is_normal() && size.y.is_normal()) {
-            let value = format!("{} by {}", size.x, size.y);
-            return Err(Error::invalid("the picture's region", value, "of a finite width and height above 0"));
+        if !size.to_array().into_iter().all(f32::is_normal) {
+            let value = size.to_array().map(|side| side.to_string()).join(" by ");
+            let sides = if cfg!(dim3) { "width, height and depth" } else { "width and height" };
+            return Err(Error::invalid("the picture's region", value, format!("of a finite {sides} above 0")));
         }
         Ok(Self { region: (corner.min(opposite), corner.max(opposite)), ..self })
     }
@@ -77,35 +74,16 @@ impl Painter {
 
     /// As [`paint`](Self::paint), over a thin line for each of the
     /// [`link_segments`](crate::scene::Simulation::link_segments).
-    pub fn paint_with_links(&self, bodies: &[(u64, Body)], contacts: &[ContactRow], segments: &[[Vec2; 2]]) -> Picture {
+    pub fn paint_with_links(
+        &self,
+        bodies: &[(u64, Body)],
+        contacts: &[ContactRow],
+        segments: &[[Vector; 2]],
+    ) -> Picture {
         let size = self.size.unwrap_or_else(|| self.fitted_size());
-        let camera = Camera::new(self.region, size, self.period);
-        let mut canvas = Canvas::new(size);
-        for &ends in segments {
-            camera.trace(ends, |pixel, share| canvas.add_link(pixel, share));
-        }
         let impulses = summed_impulses(bodies, if self.colouring == Colouring::Pressure { contacts } else { &[] });
-        for ((_, body), impulse) in bodies.iter().zip(impulses) {
-            if body.is_sensor() {
-                camera.cover(body, |pixel, share| canvas.add_sensor(pixel, share));
-            } else {
-                let colour = self.colour(body, impulse);
-                camera.cover(body, |pixel, share| canvas.add_solid(pixel, share, colour));
-                if self.is_marked(body) {
-                    mark(&mut canvas, &camera, body, colour);
-                }
-            }
-        }
-        canvas.finish()
-    }
-
-    /// A body that can turn is marked, and so is one that is driven round.
-    fn is_marked(&self, body: &Body) -> bool {
-        match body.get_kind() {
-            Kind::Dynamic => self.rotation,
-            Kind::Kinematic => body.omega != 0.0,
-            Kind::Static => false,
-        }
+        let coloured = bodies.iter().zip(impulses).map(|((_, body), impulse)| (body, self.colour(body, impulse)));
+        self.view.draw(self.region, size, coloured, segments)
     }
 
     fn colour(&self, body: &Body, impulse: f32) -> [u8; 3] {
@@ -113,13 +91,13 @@ impl Painter {
             (Kind::Static, _) => STATIC,
             (Kind::Kinematic, _) => KINEMATIC,
             (Kind::Dynamic, Colouring::Speed) => ramp(body.velocity.length() / self.top_speed),
-            (Kind::Dynamic, Colouring::Pressure) => ramp(impulse / (self.dt * perimeter(body)) / self.top_pressure),
+            (Kind::Dynamic, Colouring::Pressure) => ramp(impulse / (self.dt * surface(body)) / self.top_pressure),
             (Kind::Dynamic, Colouring::Layer) => layer_colour(body.layer),
         }
     }
 
     fn fitted_size(&self) -> UVec2 {
-        let shape = (self.region.1 - self.region.0).as_dvec2();
+        let shape = self.view.outline_of(self.region);
         (shape * (MOST_FITTED.as_dvec2() / shape).min_element()).round().as_uvec2().clamp(LEAST_FITTED, MOST_FITTED)
     }
 }
@@ -136,9 +114,9 @@ fn summed_impulses(bodies: &[(u64, Body)], contacts: &[ContactRow]) -> Vec<f32> 
     sums
 }
 
-#[cfg(test)]
+#[cfg(all(test, dim2))]
 mod tests {
-    use glam::vec2;
+    use glam::{Vec2, vec2};
 
     use super::*;
     use crate::picture::colour::mix;

@@ -1,10 +1,9 @@
 //! The speed and the pressure at the top of the ramp. Both are foreseen from the start, so that a colour means the
 //! same all through a run.
 
-use glam::Vec2;
-
 use super::frame;
-use crate::{Body, Kind, Settings, Shape};
+use crate::space::{SPIN_AXES, Vector, Widen};
+use crate::{Body, Kind, Settings};
 
 /// Nearly all of a gas is slower than this many times its root mean square speed.
 const FASTEST_OVER_RMS: f32 = 2.0;
@@ -19,10 +18,10 @@ pub fn top_speed(bodies: &[Body], settings: &Settings) -> f32 {
     let falling = (2.0 * FREE_FALL * settings.get_gravity().abs().dot(high - low)).sqrt();
     let driven = bodies.iter().filter(|body| body.get_kind() == Kind::Kinematic).map(|body| {
         let swing = body.oscillation.map_or(0.0, |swing| swing.amplitude.length() * swing.frequency);
-        let rim = body.omega.abs() * body.shape.bounding_radius();
+        let rim = spin_of(body) * body.shape.bounding_radius();
         body.velocity.length() + rim + std::f32::consts::TAU * swing
     });
-    let squares = dynamic(bodies).map(|body| body.velocity.as_dvec2().length_squared());
+    let squares = dynamic(bodies).map(|body| body.velocity.widened().length_squared());
     let rms = (squares.sum::<f64>() / dynamic(bodies).count().max(1) as f64).sqrt() as f32;
     positive_or_one(driven.fold(falling.max(FASTEST_OVER_RMS * rms), f32::max))
 }
@@ -33,21 +32,37 @@ pub fn top_pressure(bodies: &[Body], settings: &Settings) -> f32 {
     let (low, high) = frame(bodies, settings);
     let mass: f64 = dynamic(bodies).map(|body| f64::from(body.get_mass())).sum();
     let gravity = settings.get_gravity();
-    let floor = gravity.normalize_or(Vec2::Y).perp().abs().dot(high - low);
+    let floor = gravity.normalize_or(Vector::Y).abs().dot((high - low).element_product() / (high - low));
     let weight = CHAIN_LOAD * mass as f32 * gravity.length() / floor;
 
     // A collision exchanges about a body's momentum within one step.
-    let impacts = dynamic(bodies).map(|body| f64::from(body.get_mass() * body.velocity.length() / perimeter(body)));
+    let impacts = dynamic(bodies).map(|body| f64::from(body.get_mass() * body.velocity.length() / surface(body)));
     let impact = (impacts.sum::<f64>() / dynamic(bodies).count().max(1) as f64) as f32 / settings.get_dt();
     positive_or_one(weight.max(impact))
 }
 
-pub(super) fn perimeter(body: &Body) -> f32 {
+fn spin_of(body: &Body) -> f32 {
+    bytemuck::cast::<_, [f32; SPIN_AXES]>(body.omega).into_iter().fold(0.0, f32::hypot)
+}
+
+/// A body's perimeter.
+#[cfg(dim2)]
+pub(super) fn surface(body: &Body) -> f32 {
     match body.shape {
-        Shape::Circle { radius } => std::f32::consts::TAU * radius,
-        Shape::Rect { width, height } => 2.0 * (width + height),
+        crate::Shape::Circle { radius } => std::f32::consts::TAU * radius,
+        crate::Shape::Rect { width, height } => 2.0 * (width + height),
         shape => shape.pieces().iter().map(|piece| piece.perimeter() as f32).sum(),
     }
+}
+
+/// A body's area: that of its faces, its rounded edges and its rounded corners.
+#[cfg(dim3)]
+pub(super) fn surface(body: &Body) -> f32 {
+    let area = |&crate::geometry::Convex { core, radius, .. }: &_| {
+        8.0 * core.dot(glam::Vec3Swizzles::yzx(core))
+            + 4.0 * std::f64::consts::PI * radius * (core.element_sum() + radius)
+    };
+    body.shape.pieces().iter().map(area).sum::<f64>() as f32
 }
 
 fn dynamic(bodies: &[Body]) -> impl Iterator<Item = &Body> {

@@ -11,6 +11,14 @@ pub(crate) fn around(body: &Body) -> Bounds {
     body.shape.turned_bounds(rotation_of(body.orientation))
 }
 
+/// The vertices and triangles of a body's mesh, where the body is. Any other shape has none.
+#[cfg(all(dim3, feature = "picture"))]
+pub(crate) fn mesh_in_world(body: &Body) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let (geometry, rotation) = (body.shape.geometry(), rotation_of(body.orientation));
+    let Some(crate::Geometry::Mesh { vertices, triangles }) = geometry.as_deref() else { return Default::default() };
+    (vertices.iter().map(|&vertex| body.position + rotation * vertex).collect(), triangles.clone())
+}
+
 /// Whether two bodies touch or overlap, when the second's origin is `offset` from the first's.
 pub(super) fn meet(a: &Body, b: &Body, offset: Vector) -> bool {
     let (others, turns) = (b.shape.pieces(), [a, b].map(|body| rotation_of(body.orientation)));

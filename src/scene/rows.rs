@@ -1,7 +1,7 @@
 //! What a simulation reports, with bodies named by their ids and pairs in the order that files have.
 
 use super::id_map::IdMap;
-use crate::space::{AngVector, Orientation, Vector};
+use crate::space::{AngVector, Vector};
 use crate::{Contact, Event, EventKind, JointId, LinkId};
 
 /// Where a body is and how it moves.

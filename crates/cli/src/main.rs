@@ -3,6 +3,8 @@
 mod bench;
 mod console;
 mod devices;
+mod dim2;
+mod dim3;
 mod drafts;
 mod interrupt;
 mod output_file;
@@ -16,7 +18,7 @@ use clap::{Parser, Subcommand};
 /// What a bare `shingle` does where it cannot open a window: a run that is quick on any machine.
 const FIRST_RUN: [&str; 7] = ["shingle", "run", "pile", "--bodies", "2500", "--png", "shingle.png"];
 
-/// Steps 2D worlds of rigid bodies, on the GPU or the CPU.
+/// Steps 2D and 3D worlds of rigid bodies, on the GPU or the CPU.
 ///
 /// With no command, opens the window; with no display either, runs a small scene and draws it.
 #[derive(Parser)]

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use shingle_viewer::{Error, Options, Origin};
 
+use crate::dim2::drive::start::overriding;
 use crate::run::{BackendName, Input, Overrides};
 
 const DEFAULT_SCENE: &str = "avalanche";
@@ -35,12 +36,20 @@ pub struct Flags {
 pub fn view(flags: Flags) -> Result<()> {
     let Flags { scene, backend, bodies, ignore_columns, paused, overrides } = flags;
     let scene = scene.unwrap_or_else(|| DEFAULT_SCENE.into());
-    let origin = match Input::named(&scene, bodies)? {
+    let input = Input::named(&scene, bodies)?;
+    // The window reads the file itself, and a pipe gives its content only once.
+    if (matches!(input, Input::Builtin(_)) || scene.is_file()) && input.open(&ignore_columns)?.0 == 3 {
+        let scene = scene.display();
+        bail!(
+            "{scene} is 3D, and the window shows only 2D scenes; to see it, use `shingle run {scene} --gif film.gif`"
+        );
+    }
+    let origin = match input {
         Input::Builtin(name) => Origin::Builtin { name: name.to_owned(), bodies },
         Input::SceneFile(path) => Origin::SceneFile { path: path.to_owned(), ignored_columns: ignore_columns },
         Input::Snapshot(path) => Origin::Snapshot(path.to_owned()),
     };
-    let overrides = Arc::new(move |settings| overrides.apply(settings));
+    let overrides = Arc::new(overriding(overrides)?);
     shingle_viewer::show(Options { origin, backend: backend.into(), paused, overrides }).map_err(|error| match error {
         Error::Display(_) | Error::Adapter(_) => NoWindow { cause: error, scene }.into(),
         _ => error.into(),

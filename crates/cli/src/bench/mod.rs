@@ -1,7 +1,6 @@
 //! `shingle bench`: how fast this machine steps the standard scenes, on both backends.
 
 mod bandwidth;
-mod measure;
 mod plot;
 mod table;
 
@@ -10,12 +9,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use shingle::scene::Scene;
 use shingle::{Backend, World, interop};
 
 use crate::output_file::OutputFile;
-use crate::{console, interrupt};
-use measure::{Contender, Measurement};
+use crate::run::{builtin_names, dimensions_of_builtin};
+use crate::{console, dim2, dim3, interrupt};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -27,16 +25,36 @@ pub struct Flags {
     bodies: Vec<usize>,
     /// Let the bodies turn, also in scenes that have rotation off
     #[arg(long)]
-    rotation: bool,
+    pub rotation: bool,
     /// Leave out a measurement that is expected to take longer than this
     #[arg(long, default_value_t = 45, value_parser = clap::value_parser!(u32).range(1..))]
-    seconds: u32,
+    pub seconds: u32,
     /// Where to draw the plot
     #[arg(long, value_name = "F.svg", default_value = "shingle-bench.svg")]
     plot: PathBuf,
     /// Print one JSON object on stdout, and the table on stderr
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+pub struct Measurement {
+    pub scene: String,
+    pub bodies: usize,
+    pub backend: &'static str,
+    pub ms_per_step: f64,
+    pub bytes_per_body: u64,
+    pub dispatches_per_step: Option<u32>,
+    /// Empty on a device without timestamp queries.
+    pub stages: Vec<Stage>,
+    /// The bytes that the solve cannot avoid reading and writing, over its time.
+    pub solve_gb_per_second: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Stage {
+    pub name: &'static str,
+    pub ms: f64,
 }
 
 #[derive(Serialize)]
@@ -85,8 +103,8 @@ fn crossing(cpu: &[(f64, f64)], gpu: &[(f64, f64)]) -> Option<f64> {
 }
 
 pub fn bench(flags: &Flags) -> Result<()> {
-    for name in &flags.scenes {
-        Scene::builtin(name, Some(1))?;
+    if let Some(name) = flags.scenes.iter().find(|name| !builtin_names().any(|known| known == *name)) {
+        anyhow::bail!("scene is {name}; it must be one of {}", builtin_names().collect::<Vec<_>>().join(", "));
     }
     interrupt::watch()?;
     OutputFile::check(&flags.plot)?;
@@ -106,15 +124,15 @@ pub fn bench(flags: &Flags) -> Result<()> {
     sizes.sort_unstable();
     sizes.dedup();
     for scene in &flags.scenes {
-        let mut contenders = vec![Contender::new("cpu", World::builder().backend(Backend::Cpu))];
-        if let Some(device) = &device {
-            // The first in line warms the smallest scene up.
-            let place = usize::from(results.software);
-            contenders.insert(place, Contender::new("gpu", World::builder().device(device.clone())));
-        }
-        for &bodies in &sizes {
-            results.measurements.extend(measure::scene(scene, bodies, &mut contenders, flags)?);
-        }
+        let gpu = device.clone().map(|device| (device, results.software));
+        results.measurements.extend(if dimensions_of_builtin(scene) == 3 {
+            let in_3d = |flat: interop::SharedDevice| {
+                shingle3d::interop::SharedDevice::new(flat.device().clone(), flat.queue().clone())
+            };
+            dim3::drive::measure::scene(scene, &sizes, gpu.map(|(device, software)| (in_3d(device), software)), flags)?
+        } else {
+            dim2::drive::measure::scene(scene, &sizes, gpu, flags)?
+        });
         let bodies = crossing(&results.curve(scene, "cpu"), &results.curve(scene, "gpu"));
         results.crossings.push(Crossing { scene: scene.clone(), bodies });
     }

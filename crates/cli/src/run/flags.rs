@@ -5,8 +5,6 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Settings, World, WorldBuilder};
 
 use super::event_kind::EventKindName;
 use super::picture_flags::Look;
@@ -14,13 +12,17 @@ use super::picture_flags::Look;
 /// Beyond this, a thread count is a slip that would stall the machine.
 const MOST_THREADS: i64 = 1024;
 
+/// The value of one flag. To clap, a `Vec` would be several.
+pub type Numbers = Box<[f32]>;
+
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 #[command(group(ArgGroup::new("drawn").args(["png", "gif"]).multiple(true)))]
 #[command(group(ArgGroup::new("repeated").args(["trace", "loads", "gif", "vtk"]).multiple(true)))]
 pub struct Flags {
     /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
-    /// boulder, bridge, net, blobs, shatter, pyramid, dominoes or avalanche
+    /// boulder, bridge, net, blobs, shatter, pyramid, dominoes, avalanche, ragdolls, car, tumbler or drum, or in 3D
+    /// bed3d, silo, mill or wall
     pub scene: PathBuf,
     /// Steps to take; 0 only loads and writes
     #[arg(long, value_name = "N", default_value_t = 600)]
@@ -30,7 +32,7 @@ pub struct Flags {
     pub backend: BackendName,
     /// Threads of the CPU backend [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
     /// Loose bodies in a built-in scene [default: 10000 in most]
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,
@@ -94,16 +96,6 @@ pub struct Flags {
     pub overrides: Overrides,
 }
 
-impl Flags {
-    pub fn builder(&self) -> WorldBuilder {
-        let builder = World::builder().backend(self.backend.into());
-        match self.threads {
-            Some(threads) => builder.threads(threads.into()),
-            None => builder,
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum BackendName {
     /// A hardware GPU if there is one, and otherwise the CPU
@@ -114,76 +106,53 @@ pub enum BackendName {
     Cpu,
 }
 
-impl From<BackendName> for Backend {
-    fn from(name: BackendName) -> Self {
-        match name {
-            BackendName::Auto => Self::Auto,
-            BackendName::Gpu => Self::Gpu,
-            BackendName::Cpu => Self::Cpu,
-        }
-    }
-}
-
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Settings (these override the scene's)")]
 pub struct Overrides {
     /// Gravity
-    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
-    gravity: Option<Vec2>,
+    #[arg(long, value_name = "X,Y[,Z]", value_parser = vector, allow_hyphen_values = true)]
+    pub gravity: Option<Numbers>,
     /// Length of a step, in seconds
     #[arg(long, value_name = "S")]
-    dt: Option<f32>,
+    pub dt: Option<f32>,
     /// Substeps in a step
     #[arg(long, value_name = "N")]
-    substeps: Option<u32>,
+    pub substeps: Option<u32>,
     /// Approach speed below which nothing bounces
     #[arg(long, value_name = "V")]
-    restitution_threshold: Option<f32>,
+    pub restitution_threshold: Option<f32>,
     /// Your units of length in a metre; scales the default gravity and threshold
     #[arg(long, value_name = "U")]
-    units_per_metre: Option<f32>,
-    /// Wrap x into [0, W) and y into [0, H); 0 leaves that axis open
-    #[arg(long, value_name = "W,H", value_parser = pair, allow_hyphen_values = true)]
-    periodic: Option<Vec2>,
+    pub units_per_metre: Option<f32>,
+    /// Wrap x into [0, W), y into [0, H) and z into [0, D); 0 leaves that axis open
+    #[arg(long, value_name = "W,H[,D]", value_parser = vector, allow_hyphen_values = true)]
+    pub periodic: Option<Numbers>,
     /// Approach speed above which a contact is a hit event
     #[arg(long, value_name = "V")]
-    hit_speed: Option<f32>,
+    pub hit_speed: Option<f32>,
     /// Let bodies at rest sleep
     #[arg(long)]
-    sleep: bool,
-    /// Let dynamic bodies turn
+    pub sleep: bool,
+    /// Let dynamic bodies turn [default in 3D]
     #[arg(long)]
-    rotation: bool,
+    pub rotation: bool,
     /// Solver passes in a substep, in large islands
     #[arg(long, value_name = "N")]
-    passes: Option<u32>,
-    /// Give small groups of bodies the passes that they need, and damp rebounds in large ones [default, but not in pile, bed and gas]
+    pub passes: Option<u32>,
+    /// Give small groups of bodies the passes that they need, and damp rebounds in large ones [default, but not in pile, bed, bed3d and gas]
     #[arg(long)]
-    islands: bool,
+    pub islands: bool,
     /// Do not look for islands: quicker and smaller, for plain grains
     #[arg(long, conflicts_with = "islands")]
-    no_islands: bool,
+    pub no_islands: bool,
 }
 
-impl Overrides {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        let settings = self.gravity.into_iter().fold(settings, Settings::gravity);
-        let settings = self.dt.into_iter().fold(settings, Settings::dt);
-        let settings = self.substeps.into_iter().fold(settings, Settings::substeps);
-        let settings = self.restitution_threshold.into_iter().fold(settings, Settings::restitution_threshold);
-        let settings = self.units_per_metre.into_iter().fold(settings, Settings::units_per_metre);
-        let settings = self.periodic.into_iter().fold(settings, Settings::periodic);
-        let settings = if self.sleep { settings.sleep(true) } else { settings };
-        let settings = if self.rotation { settings.rotation(true) } else { settings };
-        let settings = if self.islands || self.no_islands { settings.islands(self.islands) } else { settings };
-        let settings = self.passes.into_iter().fold(settings, Settings::passes);
-        self.hit_speed.into_iter().fold(settings, Settings::hit_speed)
-    }
-}
-
-fn pair(text: &str) -> Result<Vec2, &'static str> {
-    let numbers = text.split_once(',').and_then(|(x, y)| Some(vec2(x.trim().parse().ok()?, y.trim().parse().ok()?)));
-    numbers.ok_or("give two numbers with a comma between them")
+/// Two numbers or three. Which of the two is right shows once the scene is known.
+fn vector(text: &str) -> Result<Numbers, &'static str> {
+    let numbers: Option<Numbers> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers
+        .filter(|numbers| matches!(numbers.len(), 2 | 3))
+        .ok_or("give two numbers with a comma between them, or three in 3D")
 }
 
 /// Flags that do not go together, in a way that clap cannot see. The exit status is 2, as for clap's own errors.

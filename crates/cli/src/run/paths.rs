@@ -1,5 +1,6 @@
 //! Refuses paths by which one file would replace another, however they are spelled.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -7,7 +8,8 @@ use shingle::WholeFile;
 
 use super::flags::{Flags, WrongUsage};
 use super::input::{Input, has_extension};
-use super::series;
+
+pub const SERIES_INDEX: &str = "series.pvd";
 
 /// Checks the outputs against each other and the scene, and that `run` could read the snapshot again.
 pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
@@ -24,7 +26,7 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
         let destination = WholeFile::destination(path);
         let is_scene = may_replace_scene != Some(flag) && scene.is_some_and(|scene| is_same_file(scene, path));
         let earlier = taken.iter().find(|(_, place)| destination.starts_with(place)).map(|(other, _)| *other);
-        let is_in_series = flags.vtk.as_ref().is_some_and(|folder| series::may_write(folder, &destination));
+        let is_in_series = flags.vtk.as_ref().is_some_and(|folder| series_may_write(folder, &destination));
         if let Some(other) = is_scene.then_some("the scene").or(earlier).or(is_in_series.then_some("--vtk")) {
             bail!(WrongUsage(format!("{other} and {flag} are both {}; give each its own file", path.display())));
         }
@@ -36,7 +38,7 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
     scene.map_or(Ok(()), |scene| check_series(flags, scene))
 }
 
-/// Checks the outputs against the tables that the scene has imported.
+/// Checks the outputs against the tables and meshes that the scene has imported.
 pub fn check_imports(flags: &Flags, imports: &[PathBuf]) -> Result<()> {
     for import in imports {
         if let Some((flag, path)) = outputs(flags).find(|(_, path)| is_same_file(import, path)) {
@@ -51,7 +53,7 @@ pub fn check_imports(flags: &Flags, imports: &[PathBuf]) -> Result<()> {
 }
 
 fn check_series(flags: &Flags, input: &Path) -> Result<()> {
-    if flags.vtk.iter().flat_map(|folder| series::files_in(folder)).any(|path| is_same_file(input, &path)) {
+    if flags.vtk.iter().flat_map(|folder| series_files_in(folder)).any(|path| is_same_file(input, &path)) {
         bail!(WrongUsage(format!("--vtk could replace {}, which is input; name another folder", input.display())));
     }
     Ok(())
@@ -79,4 +81,19 @@ fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
 /// By identity and not by name, which hard links and second mounts would defeat. Opening a pipe could block.
 fn is_same_file(input: &Path, output: &Path) -> bool {
     input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+}
+
+/// The files now in a folder that a series there could replace.
+pub fn series_files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| has_series_name(path))
+}
+
+/// Whether a series in `folder` could write to this [destination](WholeFile::destination).
+fn series_may_write(folder: &Path, destination: &Path) -> bool {
+    has_series_name(destination) && destination.parent() == Some(&WholeFile::destination(folder))
+}
+
+fn has_series_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name == SERIES_INDEX || (name.starts_with("step-") && name.ends_with(".vtu"))
 }

@@ -2,54 +2,50 @@
 
 use std::str::FromStr;
 
-use anyhow::Result;
 use clap::{Args, ValueEnum};
-use shingle::glam::vec2;
-use shingle::picture::{Colouring, Painter};
-use shingle::{Body, Settings};
+
+use super::flags::Numbers;
 
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct Look {
     /// What the colours show [default: a built-in scene's own choice, or speed]
     #[arg(long, alias = "color", value_enum, ignore_case = true, requires = "drawn")]
-    colour: Option<ColouringName>,
+    pub colour: Option<ColouringName>,
     /// Size in pixels [default: the scene's shape, within 960,720]
     #[arg(long, value_name = "W,H", value_parser = numbers::<u32, 2>, requires = "drawn")]
-    size: Option<[u32; 2]>,
+    pub size: Option<[u32; 2]>,
     /// Opposite corners of the part of the world to show [default: the moving bodies and what is around them]
-    #[arg(long, value_name = "X,Y,X,Y", value_parser = numbers::<f32, 4>, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y[,Z],X,Y[,Z]", value_parser = corners, allow_hyphen_values = true)]
     #[arg(requires = "drawn")]
-    region: Option<[f32; 4]>,
+    pub region: Option<Numbers>,
+    /// In 3D, the direction from the scene to the camera [default: 0.5,0.45,1]
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<f32, 3>, allow_hyphen_values = true, requires = "drawn")]
+    pub camera: Option<[f32; 3]>,
+    /// In 3D, hide all on the camera's side of a plane, such as z=0
+    #[arg(long, value_name = "AXIS=PLACE", value_parser = plane, requires = "drawn")]
+    pub cut: Option<(usize, f32)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum ColouringName {
+pub enum ColouringName {
     Speed,
     Pressure,
     Layer,
 }
 
-impl Look {
-    pub fn colouring(&self) -> Option<Colouring> {
-        self.colour.map(|name| match name {
-            ColouringName::Speed => Colouring::Speed,
-            ColouringName::Pressure => Colouring::Pressure,
-            ColouringName::Layer => Colouring::Layer,
-        })
-    }
+fn corners(text: &str) -> Result<Numbers, &'static str> {
+    let corners = numbers::<f32, 4>(text).map(Numbers::from).or_else(|_| numbers::<f32, 6>(text).map(Numbers::from));
+    corners.map_err(|_| "give 4 numbers with commas between them, or 6 in 3D")
+}
 
-    /// A painter for these bodies, with the size and region that were asked for.
-    pub fn painter(&self, bodies: &[(u64, Body)], settings: &Settings) -> Result<Painter> {
-        let mut painter = Painter::new(&bodies.iter().map(|(_, body)| *body).collect::<Vec<_>>(), settings);
-        if let Some([width, height]) = self.size {
-            painter = painter.size(width, height)?;
-        }
-        if let Some([left, bottom, right, top]) = self.region {
-            painter = painter.region(vec2(left, bottom), vec2(right, top))?;
-        }
-        Ok(painter)
-    }
+/// An axis, by its number, and a place along it.
+fn plane(text: &str) -> Result<(usize, f32), &'static str> {
+    let read = |(axis, place): (&str, &str)| {
+        let axis = ["x", "y", "z"].iter().position(|name| axis.trim().eq_ignore_ascii_case(name))?;
+        Some((axis, place.trim().parse().ok().filter(|place: &f32| place.is_finite())?))
+    };
+    text.split_once('=').and_then(read).ok_or("give an axis and a place along it, such as z=0")
 }
 
 /// Takes `x` for a comma too, as in 1280x720.

@@ -4,8 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
-use shingle::scene::ContactRow;
-use shingle::{Backend, Body, Kind, World};
+
+use super::super::twice_spin_energy;
+use super::library::scene::ContactRow;
+use super::library::{Backend, Body, Kind, World};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -32,9 +34,9 @@ impl Summary {
         let overlapping = contacts.iter().filter(|row| row.depth > 0.0 && is_dynamic(row.a) && is_dynamic(row.b));
         let overlaps: Vec<f64> = overlapping.map(|row| row.depth.into()).collect();
 
-        let speed_squared = |body: &Body| body.get_velocity().as_dvec2().length_squared();
-        let spin = |body: &Body| f64::from(body.get_inertia()) * f64::from(body.get_omega()).powi(2);
-        let energy = |body: &Body| 0.5 * (f64::from(body.get_mass()) * speed_squared(body) + spin(body));
+        let speed_squared =
+            |body: &Body| body.get_velocity().to_array().map(|speed| f64::from(speed).powi(2)).iter().sum::<f64>();
+        let energy = |body: &Body| 0.5 * (f64::from(body.get_mass()) * speed_squared(body) + twice_spin_energy(body));
         let usage = world.usage();
         Self {
             backend: if world.backend() == Backend::Gpu { "gpu" } else { "cpu" },

@@ -5,20 +5,22 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use shingle::Body;
-use shingle::picture::Colouring;
-use shingle::scene::{ContactRow, Simulation};
 
+use super::super::Meshes;
 use super::failures::Failures;
-use super::flags::Flags;
+use super::library::Body;
+use super::library::picture::Colouring;
+use super::library::scene::{ContactRow, Simulation};
 use super::pictures::Pictures;
 use super::tables::{self, Motion};
 use super::{joints, links};
 use crate::output_file::{OutputFile, write_rows};
+use crate::run::Flags;
 
 pub struct Outputs<'a> {
     flags: &'a Flags,
     motion: Motion,
+    meshes: Meshes,
     trace: Option<OutputFile>,
     loads: Option<OutputFile>,
     events: Option<OutputFile>,
@@ -33,19 +35,26 @@ pub struct Ending {
 }
 
 impl<'a> Outputs<'a> {
-    pub fn open(flags: &'a Flags, simulation: &mut Simulation, colouring: Colouring) -> Result<Self> {
+    pub(super) fn open(
+        flags: &'a Flags,
+        simulation: &mut Simulation,
+        colouring: Colouring,
+        meshes: Meshes,
+    ) -> Result<Self> {
         let written_last =
             [&flags.out, &flags.contacts, &flags.forces, &flags.links, &flags.joints, &flags.save, &flags.png];
         written_last.into_iter().flatten().try_for_each(|path| OutputFile::check(path))?;
-        let table =
-            |path: &Option<PathBuf>, header| path.as_deref().map(|at| OutputFile::table(at, header)).transpose();
+        let table = |path: &Option<PathBuf>, header: String| {
+            path.as_deref().map(|at| OutputFile::table(at, &header)).transpose()
+        };
         let motion = Motion::of(simulation);
         Ok(Self {
             flags,
             motion,
+            meshes,
             trace: table(&flags.trace, motion.trace_header())?,
-            loads: table(&flags.loads, tables::LOADS_HEADER)?,
-            events: table(&flags.events, "step,event,a,b,nx,ny,depth")?,
+            loads: table(&flags.loads, tables::loads_header())?,
+            events: table(&flags.events, tables::events_header())?,
             pictures: Pictures::open(flags, simulation, colouring, motion)?,
             failures: Failures::default(),
         })
@@ -86,11 +95,8 @@ impl<'a> Outputs<'a> {
 
         // Taken even when unwanted, or a sensor's events would pile up for the whole run.
         let events = simulation.events()?;
-        let rows = events.iter().filter_map(|row| {
-            let wanted = self.flags.event_kinds.iter().find(|named| named.kind == row.kind)?;
-            Some((row.step, wanted.name, row.a, row.b, row.normal, row.depth))
-        });
-        self.failures.append_to(&mut self.events, |events| events.append(|file| write_rows(file, rows)));
+        let write = |file: &mut OutputFile| tables::write_events(file, &events, &self.flags.event_kinds);
+        self.failures.append_to(&mut self.events, |events| events.append(write));
 
         // After the events, so that a run that goes on from here does not report them again.
         if self.flags.checkpoint.is_some_and(|every| step % every == 0) {
@@ -103,7 +109,7 @@ impl<'a> Outputs<'a> {
     pub fn finish(mut self, simulation: &mut Simulation) -> Result<Ending> {
         // First, since the rest can be made again from it.
         self.save_snapshot(simulation);
-        let Self { flags, motion, trace, loads, events, pictures, mut failures } = self;
+        let Self { flags, motion, meshes, trace, loads, events, pictures, mut failures } = self;
         [trace, loads, events].into_iter().flatten().for_each(|table| failures.note(table.commit()));
 
         let ending =
@@ -117,7 +123,8 @@ impl<'a> Outputs<'a> {
                 }
             };
         if let Some(path) = &flags.out {
-            failures.note(OutputFile::save(path, |file| Ok(motion.write_bodies(file, &ending.bodies)?)));
+            failures
+                .note(OutputFile::save(path, |file| Ok(motion.write_bodies(file, &ending.bodies, &meshes, path)?)));
         }
         if let Some(path) = &flags.contacts {
             failures.note(OutputFile::save(path, |file| tables::write_contacts(file, &ending.contacts)));

@@ -1,11 +1,9 @@
 //! Pixels while they are painted, and afterwards.
 
-use std::io::{self, Write};
-
 use glam::{UVec2, Vec3};
 
-use super::colour::mix;
-use super::{BACKGROUND, LINK, SENSOR, SENSOR_OPACITY};
+use crate::picture::colour::mix;
+use crate::picture::{BACKGROUND, LINK, Picture, SENSOR, SENSOR_OPACITY};
 
 /// Bodies lie side by side, so their shares of a pixel add up. Painting one over another instead would let the
 /// background through the seams, and dim a crowd of bodies smaller than a pixel.
@@ -61,39 +59,5 @@ impl Canvas {
     /// The world's y runs up, and a picture's rows run down.
     fn pixel(&mut self, at: UVec2) -> &mut Pixel {
         &mut self.pixels[((self.size.y - 1 - at.y) * self.size.x + at.x) as usize]
-    }
-}
-
-/// What a [`Painter`](super::Painter) has drawn.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
-    size: UVec2,
-    pixels: Vec<[u8; 3]>,
-}
-
-impl Picture {
-    /// Pixels in a row.
-    pub fn width(&self) -> u32 {
-        self.size.x
-    }
-
-    /// Rows.
-    pub fn height(&self) -> u32 {
-        self.size.y
-    }
-
-    /// The sRGB pixels, row by row from the top left.
-    pub fn pixels(&self) -> &[[u8; 3]] {
-        &self.pixels
-    }
-
-    /// Writes the picture as a PNG file.
-    pub fn write_png(&self, file: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(file, self.width(), self.height());
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        Ok(writer.finish()?)
     }
 }

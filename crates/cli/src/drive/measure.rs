@@ -1,13 +1,13 @@
-//! Times one scene at one size, on every backend that can manage it.
+//! Times one scene at each size, on every backend that can manage it.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde::Serialize;
-use shingle::scene::Scene;
-use shingle::{Error, World, WorldBuilder};
 
-use super::Flags;
+use super::library::interop::SharedDevice;
+use super::library::scene::Scene;
+use super::library::{Backend, Error, World, WorldBuilder};
+use crate::bench::{Flags, Measurement, Stage};
 use crate::console;
 
 /// Batches that are timed. The median counts.
@@ -16,27 +16,7 @@ const BATCH_TIME: Duration = Duration::from_millis(150);
 /// Steps, at the least, that timing one backend takes.
 const TIMING_STEPS: f64 = 10.0;
 
-#[derive(Serialize)]
-pub struct Measurement {
-    pub scene: String,
-    pub bodies: usize,
-    pub backend: &'static str,
-    pub ms_per_step: f64,
-    pub bytes_per_body: u64,
-    pub dispatches_per_step: Option<u32>,
-    /// Empty on a device without timestamp queries.
-    pub stages: Vec<Stage>,
-    /// The bytes that the solve cannot avoid reading and writing, over its time.
-    pub solve_gb_per_second: Option<f64>,
-}
-
-#[derive(Serialize)]
-pub struct Stage {
-    pub name: &'static str,
-    pub ms: f64,
-}
-
-pub struct Contender {
+struct Contender {
     name: &'static str,
     builder: WorldBuilder,
     /// For one body and step, at the last size that was timed.
@@ -44,7 +24,7 @@ pub struct Contender {
 }
 
 impl Contender {
-    pub fn new(name: &'static str, builder: WorldBuilder) -> Self {
+    fn new(name: &'static str, builder: WorldBuilder) -> Self {
         Self { name, builder, seconds_per_body: 0.0 }
     }
 }
@@ -126,13 +106,26 @@ fn time_all(
     Ok(())
 }
 
-pub fn scene(name: &str, bodies: usize, contenders: &mut [Contender], flags: &Flags) -> Result<Vec<Measurement>> {
+/// `gpu` is a device to time too, and whether it is software.
+pub fn scene(
+    name: &str,
+    sizes: &[usize],
+    gpu: Option<(SharedDevice, bool)>,
+    flags: &Flags,
+) -> Result<Vec<Measurement>> {
+    let mut contenders = vec![Contender::new("cpu", World::builder().backend(Backend::Cpu))];
+    if let Some((device, is_software)) = gpu {
+        // The first in line warms the smallest scene up.
+        contenders.insert(usize::from(is_software), Contender::new("gpu", World::builder().device(device)));
+    }
     let mut found = Vec::new();
-    match time_all(name, bodies, contenders, flags, &mut found) {
-        Err(error @ (Error::Limit { .. } | Error::OutOfMemory { .. } | Error::Device(_))) => {
-            console::note(format_args!("{name}, {bodies} bodies: {error}"))
+    for &bodies in sizes {
+        match time_all(name, bodies, &mut contenders, flags, &mut found) {
+            Err(error @ (Error::Limit { .. } | Error::OutOfMemory { .. } | Error::Device(_))) => {
+                console::note(format_args!("{name}, {bodies} bodies: {error}"))
+            }
+            finished => finished?,
         }
-        finished => finished?,
     }
     Ok(found)
 }

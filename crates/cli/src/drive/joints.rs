@@ -1,8 +1,10 @@
 //! The table that `--joints` writes.
 
 use anyhow::Result;
-use shingle::JointKind;
-use shingle::scene::Simulation;
+
+use super::super::OWN_JOINT;
+use super::library::JointKind;
+use super::library::scene::Simulation;
 
 pub const HEADER: &str = "a,b,kind,position,force,torque,broken";
 
@@ -18,7 +20,7 @@ pub fn rows(simulation: &mut Simulation) -> Result<Vec<Row>> {
             JointKind::Hinge => "hinge",
             JointKind::Slider => "slider",
             JointKind::Weld => "weld",
-            JointKind::Wheel => "wheel",
+            kind if kind == OWN_JOINT.0 => OWN_JOINT.1,
             _ => "other",
         };
         rows.push((a, b, kind, state.position, state.force, state.torque, state.broken));

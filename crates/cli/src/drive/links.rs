@@ -1,8 +1,9 @@
 //! The table that `--links` writes.
 
 use anyhow::Result;
-use shingle::scene::Simulation;
-use shingle::{Anchor, LinkKind};
+
+use super::library::scene::Simulation;
+use super::library::{Anchor, LinkKind};
 
 pub const HEADER: &str = "a,b,kind,length,force,broken";
 

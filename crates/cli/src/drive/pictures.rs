@@ -4,16 +4,18 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use shingle::picture::{Colouring, Film, Painter, Picture};
-use shingle::scene::Simulation;
 
+use super::super::aimed;
 use super::failures::Failures;
-use super::flags::Flags;
+use super::library::picture::{Colouring, Film, Painter, Picture};
+use super::library::scene::Simulation;
+use super::library::{Body, Settings};
 use super::outputs::Ending;
-use super::picture_flags::Look;
 use super::series::Series;
+use super::start::vectors;
 use super::tables::Motion;
 use crate::output_file::{OutputFile, cannot_write};
+use crate::run::{ColouringName, Flags, Look};
 
 /// Steps between frames, unless `--every` says.
 const LONGEST_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
@@ -34,14 +36,14 @@ impl<'a> Pictures<'a> {
     pub fn open(flags: &'a Flags, simulation: &mut Simulation, suggested: Colouring, motion: Motion) -> Result<Self> {
         let (look, settings) = (&flags.look, simulation.world().settings().clone());
         // A wrong size or region is refused before the run, and not after it.
-        let _ = look.painter(&[], &settings)?;
-        let colouring = look.colouring().unwrap_or(suggested);
+        let _ = painter(look, &[], &settings)?;
+        let colouring = look.colour.map_or(suggested, colouring_named);
         let (still, first_step) = (flags.png.as_deref(), simulation.world().steps());
         let mut pictures = Self { look, colouring, still, first_step, film: None, series: None };
         if let Some(path) = &flags.gif {
             let smooth = NonZeroU64::new((FRAME_RATE * settings.get_dt()).recip().round() as u64);
             let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(LONGEST_INTERVAL));
-            let painter = look.painter(&simulation.bodies()?, &settings)?;
+            let painter = painter(look, &simulation.bodies()?, &settings)?;
             let seconds = every.get() as f64 * f64::from(settings.get_dt());
             pictures.film = Some((Recording::start(path, painter, colouring, seconds, simulation)?, every));
         }
@@ -93,10 +95,31 @@ impl<'a> Pictures<'a> {
     fn last_picture(&self, simulation: &mut Simulation, Ending { bodies, contacts }: &Ending) -> Result<Picture> {
         let painter = match &self.film {
             Some((film, _)) => film.painter.clone(),
-            None => self.look.painter(bodies, simulation.world().settings())?.colouring(self.colouring),
+            None => painter(self.look, bodies, simulation.world().settings())?.colouring(self.colouring),
         };
         Ok(painter.paint_with_links(bodies, contacts, &simulation.link_segments()?))
     }
+}
+
+fn colouring_named(name: ColouringName) -> Colouring {
+    match name {
+        ColouringName::Speed => Colouring::Speed,
+        ColouringName::Pressure => Colouring::Pressure,
+        ColouringName::Layer => Colouring::Layer,
+    }
+}
+
+/// A painter for these bodies, with the size, region and camera that were asked for.
+fn painter(look: &Look, bodies: &[(u64, Body)], settings: &Settings) -> Result<Painter> {
+    let mut painter = Painter::new(&bodies.iter().map(|(_, body)| *body).collect::<Vec<_>>(), settings);
+    if let Some([width, height]) = look.size {
+        painter = painter.size(width, height)?;
+    }
+    if let Some(numbers) = &look.region {
+        let [corner, opposite] = vectors("--region", numbers)?;
+        painter = painter.region(corner, opposite)?;
+    }
+    aimed(painter, look)
 }
 
 /// A film in the making.

@@ -1,9 +1,9 @@
 //! What shows how a body has turned: a dark spoke on a disc, and a dark rim that tells any other shape from its neighbours.
 
-use super::BACKGROUND;
 use super::camera::Camera;
 use super::canvas::Canvas;
-use super::colour::mix;
+use crate::picture::BACKGROUND;
+use crate::picture::colour::mix;
 use crate::scene::outline;
 use crate::{Body, Shape};
 

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use shingle::scene::Simulation;
-use shingle::{Backend, Error};
 
+use super::library::scene::Simulation;
+use super::library::{Backend, Error};
 use super::outputs::Outputs;
 use crate::interrupt;
 
@@ -53,7 +53,7 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
 }
 
 /// Starts at least one step and at most `most`. A world can turn slow in the middle of a batch.
-fn queue(simulation: &mut Simulation, most: u32) -> shingle::Result<()> {
+fn queue(simulation: &mut Simulation, most: u32) -> super::library::Result<()> {
     let per_look = if simulation.world().backend() == Backend::Gpu { GPU_STEPS_PER_LOOK } else { 1 };
     let mut queued = 0;
     loop {

@@ -1,0 +1,51 @@
+//! All that the commands do with a world. It is compiled once within `dim2` and once within `dim3`.
+
+mod failures;
+mod joints;
+mod links;
+pub mod measure;
+mod outputs;
+mod pictures;
+mod series;
+pub mod start;
+mod stepping;
+mod summary;
+mod tables;
+
+use anyhow::Result;
+
+use self::outputs::{Ending, Outputs};
+use self::summary::Summary;
+use super::library;
+use crate::run::{Flags, Opened};
+use crate::{console, interrupt};
+
+/// Loads a scene, steps it, and writes what was asked for.
+pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
+    let (mut simulation, colouring, meshes) = start::start(opened, flags)?;
+    let mut outputs = Outputs::open(flags, &mut simulation, colouring, meshes)?;
+    simulation.listen_to_all(flags.events.is_some());
+    if flags.out.is_some() && simulation.world().links().next().is_some() {
+        warn("--out cannot hold links, so its bodies will be loose; --save keeps the links, and --links lists them");
+    }
+    if flags.out.is_some() && simulation.world().joints().next().is_some() {
+        warn("--out cannot hold joints, so its bodies will be loose; --save keeps the joints, and --joints lists them");
+    }
+
+    let early_warnings = simulation.warnings();
+    early_warnings.iter().for_each(warn);
+    let (steps, elapsed) = stepping::step(&mut simulation, flags.steps, &mut outputs)?;
+    simulation.warnings().iter().filter(|warning| !early_warnings.contains(warning)).for_each(warn);
+
+    let step = simulation.world().steps();
+    let Ending { bodies, contacts } = outputs.finish(&mut simulation)?;
+    if interrupt::deferred().is_some() {
+        console::note(format_args!("interrupted after step {step}; any outputs are written as of that step"));
+    }
+    let summary = Summary::new(simulation.world(), &bodies, &contacts, steps, elapsed);
+    if flags.json { console::print(serde_json::to_string(&summary)?) } else { console::print(summary) }
+}
+
+fn warn(warning: impl std::fmt::Display) {
+    console::note(format_args!("warning: {warning}"));
+}
