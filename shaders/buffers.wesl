@@ -10,11 +10,12 @@ import package::frame::{IslandMember, LargeIsland};
 import package::layout::{
     CachedContact, Extent, GenericJoint, Joint, Motion, Node, OptionalState, Properties, Proxy, Steering,
 };
+import package::math::vector::Vector;
 
 @group(1) @binding(BIND_UPLOAD) var<storage, read_write> upload: array<u32>;
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<Properties>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<Motion>;
-@group(1) @binding(BIND_FORCES) var<storage, read_write> forces: array<vec2f>;
+@group(1) @binding(BIND_FORCES) var<storage, read_write> forces: array<Vector>;
 @group(1) @binding(BIND_MOVERS) var<storage, read_write> movers: array<u32>;
 @group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<Node>;
 @group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<Extent>;

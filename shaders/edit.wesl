@@ -5,46 +5,63 @@ import package::buffers::{movers, starts, upload};
 import package::frame::{PREVIOUS_WORD, REMAINDER_WORD, ROTATION_WORD, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index};
 import package::layout::{
-    LEVELS, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_POSE, PATCH_PROPERTIES,
-    Patch, PoseEdit,
+    DIMENSIONS, LEVELS, PATCH_ADD_TO_MOTIONS, PATCH_EXTENTS, PATCH_MOTIONS, PATCH_MOVERS, PATCH_NODES, PATCH_POSE,
+    PATCH_PROPERTIES, Patch, PoseEdit, TANGENTS,
 };
-import package::math::dimension::{Vector, rotate};
+import package::math::angular::{rotate, rotation_in, rotation_words};
+import package::math::vector::{vector_in, vector_words};
 import package::status::{halted, status};
+import package::uploads::uploaded_pose_edit;
+@if(dim3) import package::frame::OMEGA_WORD;
+@if(dim3) import package::layout::{PATCH_SPIN, SpinEdit};
+@if(dim3) import package::math::angular::{spin_words, symmetric, unrotate};
+@if(dim3) import package::uploads::uploaded_spin_edit;
 
 @group(1) @binding(BIND_PROPERTIES) var<storage, read_write> properties: array<u32>;
 @group(1) @binding(BIND_MOTIONS) var<storage, read_write> motions: array<u32>;
 @group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<u32>;
 @group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<u32>;
 
-fn patch_vector(at: u32) -> Vector {
-    return bitcast<Vector>(vec2u(upload[at], upload[at + 1u]));
+const ROTATION_WORDS = 2u * TANGENTS;
+
+// Four words of a `Motion`, of which the caller wants the first few. More words follow each field that is read.
+fn motion_words(at: u32) -> vec4f {
+    return bitcast<vec4f>(vec4u(motions[at], motions[at + 1u], motions[at + 2u], motions[at + 3u]));
 }
 
-fn motion_vector(at: u32) -> Vector {
-    return bitcast<Vector>(vec2u(motions[at], motions[at + 1u]));
-}
-
-fn set_motion_vector(at: u32, vector: Vector) {
-    motions[at] = bitcast<u32>(vector.x);
-    motions[at + 1u] = bitcast<u32>(vector.y);
+fn set_motion_words(at: u32, count: u32, words: vec4f) {
+    for (var k = 0u; k < count; k++) {
+        motions[at + k] = bitcast<u32>(words[k]);
+    }
 }
 
 // Takes a `PoseEdit` to the `Motion` whose first word is at `motion`.
-fn pose(motion: u32, at: u32) {
-    let change = PoseEdit(patch_vector(at), patch_vector(at + 2u), patch_vector(at + 4u), patch_vector(at + 6u), upload[at + 8u], upload[at + 9u]);
-    let before = motion_vector(motion + ROTATION_WORD);
-    let origin = select(motion_vector(motion) - rotate(before, change.old_centre), change.origin, change.sets_origin != 0u);
+fn pose(motion: u32, change: PoseEdit) {
+    let before = rotation_in(motion_words(motion + ROTATION_WORD));
+    let kept = vector_in(motion_words(motion)) - rotate(before, change.old_centre);
     let rotation = select(before, change.rotation, change.sets_rotation != 0u);
-    let position = origin + rotate(rotation, change.new_centre);
-    set_motion_vector(motion, position);
-    set_motion_vector(motion + PREVIOUS_WORD, position);
-    set_motion_vector(motion + REMAINDER_WORD, Vector(0.0));
-    set_motion_vector(motion + ROTATION_WORD, rotation);
+    let position = select(kept, change.origin, change.sets_origin != 0u) + rotate(rotation, change.new_centre);
+    set_motion_words(motion, DIMENSIONS, vector_words(position));
+    set_motion_words(motion + PREVIOUS_WORD, DIMENSIONS, vector_words(position));
+    set_motion_words(motion + REMAINDER_WORD, DIMENSIONS, vec4f());
+    set_motion_words(motion + ROTATION_WORD, ROTATION_WORDS, rotation_words(rotation));
+}
+
+@if(dim3)
+fn edit_spin(motion: u32, change: SpinEdit) {
+    let rotation = motion_words(motion + ROTATION_WORD);
+    let gained = rotate(rotation, symmetric(change.diagonal, change.products) * unrotate(rotation, change.change));
+    let omega = select(motion_words(motion + OMEGA_WORD).xyz, change.omega, change.sets_omega != 0u);
+    set_motion_words(motion + OMEGA_WORD, DIMENSIONS, spin_words(gained + omega));
 }
 
 fn apply(change: Patch) {
     if change.action == PATCH_POSE {
-        pose(change.destination, frame.first_word + change.source);
+        pose(change.destination, uploaded_pose_edit(frame.first_word + change.source));
+    }
+    @if(dim3)
+    if change.action == PATCH_SPIN {
+        edit_spin(change.destination, uploaded_spin_edit(frame.first_word + change.source));
     }
     for (var k = 0u; k < change.length; k++) {
         let word = upload[frame.first_word + change.source + k];
@@ -89,7 +106,7 @@ fn edit(thread: Thread) {
     }
     if index < LEVELS {
         atomicStore(&status.reaches[index], 0u);
-        atomicStore(&status.bounds[index % 4u], 0u);
+        atomicStore(&status.bounds[index % (2u * DIMENSIONS)], 0u);
     }
     if index < min(1u << params.table_bits, arrayLength(&starts)) {
         starts[index] = 0u;

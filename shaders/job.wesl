@@ -2,6 +2,7 @@
 
 import package::frame::{Frame, WORKGROUP};
 import package::layout::{HAS_ROTATION, Params};
+import package::math::angular::AngVector;
 import package::math::bits::has;
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -16,8 +17,8 @@ fn uses(features: u32) -> bool {
 }
 
 // A constant 0 in a kernel without rotation, which lets the compiler drop every angular term.
-fn if_turning(value: f32) -> f32 {
-    return select(0.0, value, has(COMPILED_FEATURES, HAS_ROTATION));
+fn if_turning(value: AngVector) -> AngVector {
+    return select(AngVector(), value, has(COMPILED_FEATURES, HAS_ROTATION));
 }
 
 struct Thread {

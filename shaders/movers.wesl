@@ -4,14 +4,17 @@
 // halves of `Undo`s.
 
 import package::bindings::{BIND_PROXIES, BIND_STATES};
+import package::frame::{STATE_VECTORS, TWIST_VECTORS};
 import package::job::{frame, if_turning, params, uses};
 import package::layout::{
     ASLEEP, CIRCLE, DYNAMIC, HAS_BOXES, HAS_ROTATION, ISLANDS, PackedProxy, PackedState, Proxy, State, pack_state,
     unpack_proxy, unpack_state,
 };
+import package::math::angular::{AngVector, NO_TURN};
 import package::math::bits::has;
-import package::math::dimension::{InvMass, Twist, Vector, plus, times};
+import package::math::dimension::{PackedTwist, Twist, pack_twist, plus, times, unpack_twist};
 import package::math::vector::least;
+import package::narrow_phase::friction::Rolling;
 
 @group(1) @binding(BIND_PROXIES) var<storage, read_write> packed_proxies: array<PackedProxy>;
 @group(1) @binding(BIND_STATES) var<storage, read_write> state_words: array<vec4u>;
@@ -40,15 +43,11 @@ fn proxy_at(index: u32) -> Proxy {
         // Which leaves its last vector unread.
         proxy.size = least(proxy.half);
         proxy.inv_unit_inertia = 0.0;
-        proxy.rolling_friction = 0.0;
-        proxy.angular_acceleration = 0.0;
+        proxy.rolling_friction = Rolling();
+        proxy.angular_acceleration = AngVector();
     }
     proxy.flags |= select(CIRCLE, 0u, has(COMPILED_FEATURES, HAS_BOXES));
     return proxy;
-}
-
-fn inv_masses(proxy: Proxy) -> InvMass {
-    return InvMass(proxy.inv_mass, proxy.inv_unit_inertia);
 }
 
 // Whether the solver decides its motion in this step.
@@ -65,23 +64,40 @@ fn with_twist(state: State, twist: Twist) -> State {
 }
 
 fn state_place(side: u32, index: u32) -> u32 {
-    return 2u * (side * params.mover_count + index);
+    return STATE_VECTORS * (side * params.mover_count + index);
+}
+
+fn undo_place(side: u32, index: u32) -> u32 {
+    return state_place(2u, 0u) + TWIST_VECTORS * (side * params.mover_count + index);
 }
 
 fn undo_at(index: u32) -> Undo {
-    let words = state_words[(4u + clock.side) * params.mover_count + index];
-    return Undo(Twist(bitcast<Vector>(words.xy), if_turning(bitcast<f32>(words.z))), words.w);
+    var stored = PackedTwist();
+    @unroll for (var k = 0u; k < TWIST_VECTORS; k++) {
+        stored[k] = state_words[undo_place(clock.side, index) + k];
+    }
+    let twist = unpack_twist(stored);
+    return Undo(Twist(twist.linear, if_turning(twist.angular)), stored[0].w);
 }
 
 fn set_undo(side: u32, index: u32, undo: Undo) {
-    let words = vec4u(bitcast<vec2u>(undo.twist.linear), bitcast<u32>(undo.twist.angular), undo.island);
-    state_words[(4u + side) * params.mover_count + index] = words;
+    let stored = pack_twist(undo.twist, undo.island);
+    @unroll for (var k = 0u; k < TWIST_VECTORS; k++) {
+        state_words[undo_place(side, index) + k] = stored[k];
+    }
+}
+
+fn stored_state(side: u32, index: u32) -> State {
+    var stored = PackedState();
+    @unroll for (var k = 0u; k < STATE_VECTORS; k++) {
+        stored[k] = state_words[state_place(side, index) + k];
+    }
+    return unpack_state(stored);
 }
 
 fn state_at(index: u32) -> State {
-    let place = state_place(clock.side, index);
-    var state = unpack_state(PackedState(state_words[place], state_words[place + 1u]));
-    state.turn = if_turning(state.turn);
+    var state = stored_state(clock.side, index);
+    state.turn = select(NO_TURN, state.turn, has(COMPILED_FEATURES, HAS_ROTATION));
     state.omega = if_turning(state.omega);
     if uses(ISLANDS) && clock.cut != 0.0 {
         state = with_twist(state, plus(twist_of(state), times(undo_at(index).twist, -clock.cut)));
@@ -91,8 +107,9 @@ fn state_at(index: u32) -> State {
 
 fn set_state(side: u32, index: u32, state: State) {
     let stored = pack_state(state);
-    state_words[state_place(side, index)] = stored.words_0;
-    state_words[state_place(side, index) + 1u] = stored.words_1;
+    @unroll for (var k = 0u; k < STATE_VECTORS; k++) {
+        state_words[state_place(side, index) + k] = stored[k];
+    }
 }
 
 // For the passes that come after the solver's.

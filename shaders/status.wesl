@@ -2,7 +2,7 @@
 
 import package::bindings::BIND_STATUS;
 import package::job::{frame, params};
-import package::layout::{LEVELS, Report};
+import package::layout::{DIMENSIONS, LEVELS, Report};
 
 // The shaders' view of `StatusHeader`, with the reports after it.
 struct Status {
@@ -26,8 +26,9 @@ struct Status {
     unused: u32,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
-    // The greatest −x, −y, x and y of any mover, as `ordered` gives them. Only queries fill these in.
-    bounds: array<atomic<u32>, 4>,
+    // The greatest of the movers' negated coordinates and then of those themselves, as `ordered` gives them.
+    // Only queries fill these in.
+    bounds: array<atomic<u32>, 2 * DIMENSIONS>,
     reports: array<Report>,
 }
 

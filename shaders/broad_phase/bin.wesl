@@ -8,15 +8,17 @@ import package::broad_phase::region::{centre_of, margin_for, reach_of, region_of
 import package::buffers::{counts, forces, motions, movers, properties};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index};
-import package::layout::{BODY_FLAGS, CIRCLE, DYNAMIC, Properties, Proxy, RESTLESS, pack_proxy};
+import package::layout::{BODY_FLAGS, CIRCLE, DIMENSIONS, DYNAMIC, Properties, Proxy, RESTLESS, pack_proxy};
+import package::math::angular::{AngVector, upright_half};
 import package::math::bits::{has, ordered};
-import package::math::dimension::{AngVector, Vector, bounded, upright_half};
+import package::math::dimension::bounded;
 import package::math::motion::{acceleration_of, free_travel, greatest_turn, reach_of_turns, starting_twist};
-import package::math::vector::greatest;
+import package::math::vector::{UVector, Vector, greatest, vector_in};
 import package::movers::{packed_proxies, set_state, state_place, state_words, with_twist};
 import package::narrow_phase::collider::still;
 import package::status::{halted, status};
 import package::tuning::TINY;
+@if(dim3) import package::math::vector::vector_words;
 
 @group(1) @binding(BIND_STARTS) var<storage, read_write> bucket_ends: array<atomic<u32>>;
 
@@ -30,23 +32,38 @@ struct Place {
 }
 
 fn set_place(index: u32, place: Place) {
-    state_words[state_place(1u, index)] = bitcast<vec4u>(vec4f(place.travel, place.acceleration));
-    state_words[state_place(1u, index) + 1u] = vec4u(bitcast<u32>(place.margin), place.bucket, place.key, 0u);
+    let at = state_place(1u, index);
+    state_words[at] = vec4u(bitcast<u32>(place.margin), place.bucket, place.key, 0u);
+    @if(dim2) state_words[at + 1u] = bitcast<vec4u>(vec4f(place.travel, place.acceleration));
+    @if(dim3) state_words[at + 1u] = bitcast<vec4u>(vector_words(place.travel));
+    @if(dim3) state_words[at + 2u] = bitcast<vec4u>(vector_words(place.acceleration));
 }
 
 fn place_at(index: u32) -> Place {
-    let path = bitcast<vec4f>(state_words[state_place(1u, index)]);
-    let words = state_words[state_place(1u, index) + 1u];
-    return Place(path.xy, path.zw, bitcast<f32>(words.x), words.y, words.z);
+    let words = state_words[state_place(1u, index)];
+    let path = bitcast<vec4f>(state_words[state_place(1u, index) + 1u]);
+    @if(dim2) let acceleration = path.zw;
+    @if(dim3) let acceleration = bitcast<Vector>(state_words[state_place(1u, index) + 2u].xyz);
+    return Place(vector_in(path), acceleration, bitcast<f32>(words.x), words.y, words.z);
 }
 
 fn placed_proxy(slot: u32, body: Properties, place: Place) -> Proxy {
-    let half = select(upright_half(body.half, motions[slot].rotation), body.half, has(body.flags, CIRCLE));
-    return Proxy(
-        motions[slot].position, half, place.travel, place.acceleration, body.inv_mass, place.margin, body.friction_root,
-        body.restitution, slot, (body.flags & BODY_FLAGS) | place.key, 0u, 0u, body.size, body.inv_unit_inertia,
-        body.rolling_friction, body.angular_acceleration,
-    );
+    var proxy = Proxy();
+    proxy.origin = motions[slot].position;
+    proxy.half = select(upright_half(body.half, motions[slot].rotation), body.half, has(body.flags, CIRCLE));
+    proxy.travel = place.travel;
+    proxy.acceleration = place.acceleration;
+    proxy.inv_mass = body.inv_mass;
+    proxy.margin = place.margin;
+    proxy.friction_root = body.friction_root;
+    proxy.restitution = body.restitution;
+    proxy.slot = slot;
+    proxy.flags = (body.flags & BODY_FLAGS) | place.key;
+    proxy.size = body.size;
+    proxy.inv_unit_inertia = body.inv_unit_inertia;
+    proxy.rolling_friction = body.rolling_friction;
+    proxy.angular_acceleration = body.angular_acceleration;
+    return proxy;
 }
 
 fn margin_for_spin(body: Properties, proxy: Proxy, omega: AngVector) -> f32 {
@@ -57,7 +74,7 @@ fn margin_for_spin(body: Properties, proxy: Proxy, omega: AngVector) -> f32 {
 // The caller's force, or none if it is not a finite number. That is judged by its bits, which no compiler assumes away.
 fn force_on(slot: u32) -> Vector {
     let force = forces[slot];
-    let finite = (bitcast<vec2u>(force) & vec2u(0x7F800000u)) != vec2u(0x7F800000u);
+    let finite = (bitcast<UVector>(force) & UVector(0x7F800000u)) != UVector(0x7F800000u);
     return select(Vector(0.0), clamp(force, Vector(-1.0 / TINY), Vector(1.0 / TINY)), finite);
 }
 
@@ -96,16 +113,16 @@ fn count(thread: Thread) {
         atomicOr(&status.occupied_levels, 1u << level.number);
     }
     if frame.probe_count > 0u {
-        raise_bound(0u, -proxy.origin.x);
-        raise_bound(1u, -proxy.origin.y);
-        raise_bound(2u, proxy.origin.x);
-        raise_bound(3u, proxy.origin.y);
+        @unroll for (var axis = 0u; axis < DIMENSIONS; axis++) {
+            raise_bound(axis, -proxy.origin[axis]);
+            raise_bound(DIMENSIONS + axis, proxy.origin[axis]);
+        }
     }
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
-    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector(0.0)) | (twist.angular != 0.0)));
+    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector(0.0)) | any(twist.angular != AngVector())));
     place.margin = proxy.margin;
-    place.bucket = bucket_of(level.number, cell.x, cell.y);
-    place.key = row_key(level.number, cell.y) | select(0u, RESTLESS, restless);
+    place.bucket = bucket_of(level.number, cell);
+    place.key = row_key(level.number, cell) | select(0u, RESTLESS, restless);
     atomicAdd(&bucket_ends[place.bucket], 1u);
     set_place(index, place);
     atomicStore(&counts[index], 0u);

@@ -24,6 +24,12 @@ fn wakes_others(flags: u32) -> bool {
 }
 
 fn report_of(kind: u32, a: u32, b: u32) -> Report {
-    let generations = vec2u(properties[a].generation, properties[b].generation);
-    return Report(vec2f(), vec2f(), params.job, kind, a, generations.x, b, generations.y, 0.0, 0.0, 0u, 0u);
+    var report = Report();
+    report.job = params.job;
+    report.kind = kind;
+    report.a = a;
+    report.a_generation = properties[a].generation;
+    report.b = b;
+    report.b_generation = properties[b].generation;
+    return report;
 }

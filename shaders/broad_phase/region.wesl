@@ -3,14 +3,15 @@
 import package::job::params;
 import package::layout::Proxy;
 import package::math::periodic::nearest_image;
-import package::math::vector::{greatest, perp, perp_dot};
-import package::narrow_phase::rounded_box::{minkowski_sum, rounded_box_of, separation};
+import package::math::tangents::across_path;
+import package::math::vector::{Vector, greatest};
+import package::narrow_phase::rounded_box::{RoundedBox, minkowski_sum, rounded_box_of, separation};
 import package::tuning::{MARGIN, MARGIN_OF_TRAVEL_LIMIT, MARGIN_PER_TRAVEL, ROUNDING};
 
 struct Region {
-    origin: vec2f,
-    travel: vec2f,
-    half: vec2f,
+    origin: Vector,
+    travel: Vector,
+    half: Vector,
     margin: f32,
     flags: u32,
 }
@@ -26,16 +27,22 @@ fn region_of(proxy: Proxy) -> Region {
     return Region(proxy.origin, proxy.travel, proxy.half, proxy.margin, proxy.flags);
 }
 
-fn still_region(origin: vec2f, half: vec2f, flags: u32) -> Region {
-    return Region(origin, vec2f(), half, 0.0, flags);
+fn still_region(origin: Vector, half: Vector, flags: u32) -> Region {
+    return Region(origin, Vector(), half, 0.0, flags);
 }
 
-fn centre_of(region: Region) -> vec2f {
+fn centre_of(region: Region) -> Vector {
     return region.origin + 0.5 * region.travel;
 }
 
-fn reach_of(region: Region) -> vec2f {
+fn reach_of(region: Region) -> Vector {
     return region.half + 0.5 * abs(region.travel) + region.margin;
+}
+
+fn is_apart_across(travel: Vector, other_travel: Vector, between: Vector, shape: RoundedBox) -> bool {
+    let axis = across_path(travel, between);
+    let twist = 0.5 * (abs(dot(axis, travel)) + abs(dot(axis, other_travel)));
+    return abs(dot(between, axis)) > dot(shape.core, abs(axis)) + shape.radius * length(axis) + twist;
 }
 
 // Whether two regions may meet. Every test is a separating axis, so the answer errs only toward yes.
@@ -48,10 +55,8 @@ fn regions_meet(a: Region, b: Region) -> bool {
     let closing = max(-dot(a.travel, start.normal), 0.0) + max(dot(b.travel, start.normal), 0.0);
 
     // Across each path, which matters only when the path is long.
-    let axes = mat2x2f(perp(a.travel), perp(b.travel));
-    let widths = shape.core * mat2x2f(abs(axes[0]), abs(axes[1]))
-        + (shape.radius + margins) * vec2f(length(a.travel), length(b.travel));
-    let apart_across = any(abs(between * axes) > widths + 0.5 * abs(perp_dot(a.travel, b.travel)));
+    let grown = RoundedBox(shape.core, shape.radius + margins);
+    let apart_across = is_apart_across(a.travel, b.travel, between, grown) | is_apart_across(b.travel, a.travel, between, grown);
     let apart = (start.gap - closing > margins) | ((start.gap > margins) & apart_across);
 
     // Regions this long may meet through more than one periodic image.

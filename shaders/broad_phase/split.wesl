@@ -6,17 +6,17 @@ import package::buffers::{contact_words, counts, motions, properties};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index};
 import package::layout::{
-    CIRCLE, NONE, Node, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_STATIC, PART_BITS, SHAPE_CHAIN, SHAPE_PARTS,
+    CIRCLE, NONE, Node, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_STATIC, PART_BITS, SHAPE_CHAIN,
+    SHAPE_PARTS,
 };
 import package::math::bits::has;
-import package::math::dimension::Vector;
 import package::math::motion::{greatest_turn, starting_twist};
 import package::math::periodic::nearest_image;
-import package::math::vector::greatest;
+import package::math::vector::{Vector, greatest};
 import package::movers::proxy_at;
-import package::narrow_phase::hull::{Placed, ROOT, hull_of, part_node, placed, walk_past};
 import package::narrow_phase::hull_distance::separation_of_hulls;
 import package::narrow_phase::hull_pair::is_major;
+import package::narrow_phase::placed::{Placed, ROOT, hull_of, part_node, placed, walk_past};
 import package::status::{check_loops, halt, halted_earlier, status};
 
 // A shape, with its path and the margin around that.
@@ -88,8 +88,8 @@ fn may_touch(major: Swept, minor: Swept, parts: vec2u) -> bool {
     let ours = hull_of(major.shape, parts.x);
     let theirs = hull_of(minor.shape, parts.y);
     let between = nearest_image((major.shape.centre - minor.shape.centre) + (ours.arm - theirs.arm));
-    let apart = separation_of_hulls(ours, theirs, between, 0.0);
-    let closing = max(-dot(major.travel, apart.normal), 0.0) + max(dot(minor.travel, apart.normal), 0.0);
+    let apart = separation_of_hulls(theirs, ours, -between, 0.0);
+    let closing = max(dot(major.travel, apart.normal), 0.0) + max(-dot(minor.travel, apart.normal), 0.0);
     // Paths this long may meet through another periodic image.
     let wraps = greatest((abs(between) + abs(major.travel) + abs(minor.travel)) * params.inv_period) >= 0.5;
     return (apart.gap - closing <= major.margin + minor.margin) | wraps;

@@ -4,22 +4,32 @@ import package::broad_phase::region::{Region, reach_of};
 import package::buffers::nodes;
 import package::job::params;
 import package::layout::{NONE, Node};
-import package::math::dimension::Vector;
 import package::math::periodic::nearest_image;
-import package::math::vector::{greatest, perp, perp_dot};
+import package::math::tangents::across_path;
+import package::math::vector::{Vector, greatest};
+
+fn node_with(centre: Vector, half: Vector, skip: u32, slot: u32) -> Node {
+    var node = Node();
+    node.centre = centre;
+    node.half = half;
+    node.skip = skip;
+    node.slot = slot;
+    return node;
+}
 
 // Whether a region may meet a node's box: along the axes, then across the region's path.
 fn reaches_node(region: Region, node: Node) -> bool {
     let between = nearest_image((region.origin - node.centre) + 0.5 * region.travel);
     let reach = reach_of(region) + node.half;
-    let width = dot(region.half + 2.0 * region.margin + node.half, abs(perp(region.travel)));
-    let across = (abs(perp_dot(between, region.travel)) <= width) | (greatest(reach * params.inv_period) >= 0.5);
+    let axis = across_path(region.travel, between);
+    let width = dot(region.half + 2.0 * region.margin + node.half, abs(axis)) + 0.5 * abs(dot(axis, region.travel));
+    let across = (abs(dot(between, axis)) <= width) | (greatest(reach * params.inv_period) >= 0.5);
     return all(abs(between) <= reach) & across;
 }
 
 // The next leaf that a region may meet, whose slot is `NONE` at the end. A walk starts with `next` at 0.
 fn next_static(region: Region, next: ptr<function, u32>) -> Node {
-    var node = Node(Vector(0.0), Vector(0.0), 0u, NONE);
+    var node = node_with(Vector(0.0), Vector(0.0), 0u, NONE);
     while node.slot == NONE && *next < params.node_count {
         node = nodes[*next];
         let reached = reaches_node(region, node);

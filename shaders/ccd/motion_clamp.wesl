@@ -3,9 +3,11 @@
 
 import package::ccd::swept_bound::share_within_bound;
 import package::layout::{LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_NAME, Proxy, STATIC};
+import package::math::angular::{AngVector, rotate, swing, unrotate};
 import package::math::bits::has;
-import package::math::dimension::{Twist, Vector, rotate, swing, unrotate};
+import package::math::dimension::Twist;
 import package::math::motion::has_parts;
+import package::math::vector::Vector;
 import package::narrow_phase::collider::{Collider, has_corners, inscribed};
 import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at};
 import package::narrow_phase::pair::{
@@ -38,7 +40,7 @@ fn carries(carrier: Proxy, load: Proxy) -> bool {
 // The move of the body's point that is nearest to the partner's centre.
 fn nearest_move(pair: ContactPair, wanted: Twist) -> Vector {
     let part = own_part(pair);
-    let nearest = part.xy + rotate(pair.own.rotation, clamp(unrotate(pair.own.rotation, -pair.delta), -part.zw, part.zw));
+    let nearest = part.arm + rotate(pair.own.rotation, clamp(unrotate(pair.own.rotation, -pair.delta), -part.half, part.half));
     return wanted.linear + swing(wanted.angular, nearest);
 }
 
@@ -108,7 +110,7 @@ fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
                 share = select(share, min(share, time), dot(nearest, touch.normal) < 0.0);
             } else if rule <= SLIDE_ALONG_STATICS {
                 let outward = rotate(outline_turn(pair), touch.normal);
-                carry += outward * max(-dot(relative_move(pair, Twist(carry, 0.0)), touch.normal), 0.0);
+                carry += outward * max(-dot(relative_move(pair, Twist(carry, AngVector())), touch.normal), 0.0);
                 displacement -= outward * dot(motion, touch.normal) * (1.0 - time);
             } else if rule == STOP_CORE_AT_STATICS && has_parts(body.proxy) {
                 // Holding one part back could take another through, so the whole move and turn are cut short.

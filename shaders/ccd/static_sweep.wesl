@@ -17,10 +17,12 @@ import package::math::periodic::nearest_image;
 import package::movers::{clock, proxy_at, set_state, state_at, stop_clock};
 import package::narrow_phase::collider::{Collider, collider, has_corners, inscribed, proxy_of, still, whole_shape};
 import package::narrow_phase::half_contact::{flags_at, partner_at};
-import package::narrow_phase::hull::{ROOT, hull_of, inscribed_hull};
-import package::narrow_phase::hull_distance::{separation_of_hulls, sweep_hulls};
+import package::narrow_phase::hull::inscribed_hull;
+import package::narrow_phase::hull_distance::separation_of_hulls;
+import package::narrow_phase::hull_pair::sweep_hulls;
 import package::narrow_phase::outline::{inset, separation_from, time_of_impact};
 import package::narrow_phase::pair::{pair_of_movers, pair_outline};
+import package::narrow_phase::placed::{ROOT, hull_of};
 import package::status::halted;
 import package::tuning::{GLANCE, SINK_LIMIT};
 

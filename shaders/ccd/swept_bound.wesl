@@ -1,8 +1,9 @@
 // Keeps a body near the path that was searched for it, so that it meets no body that its list lacks.
 
 import package::layout::Proxy;
-import package::math::dimension::{AngVector, Vector};
+import package::math::angular::{AngVector, Turn, spin_size, turn_vector};
 import package::math::motion::reach_of_turns;
+import package::math::vector::Vector;
 import package::tuning::{SINK, TINY};
 
 // How far `offset` is from that path.
@@ -33,11 +34,12 @@ fn share_within_bound(own: Proxy, offset: Vector, displacement: Vector) -> f32 {
 }
 
 // The share of a box's turn that keeps its corners within its bound. `so_far` is its turn so far in the step.
-fn share_of_turn(own: Proxy, half: Vector, so_far: AngVector, turn: AngVector) -> f32 {
-    let corner = length(half);
-    let most = swept_bound(own) / corner;
-    if reach_of_turns(own, half) <= swept_bound(own) || abs(so_far + turn) <= max(most, abs(so_far)) {
+fn share_of_turn(own: Proxy, half: Vector, so_far: Turn, turn: AngVector) -> f32 {
+    let most = swept_bound(own) / length(half);
+    let before = spin_size(turn_vector(so_far));
+    let after = spin_size(turn_vector(so_far) + turn);
+    if reach_of_turns(own, half) <= swept_bound(own) || after <= max(most, before) {
         return 1.0;
     }
-    return max((sign(turn) * most - so_far) / turn, 0.0);
+    return max((most - before) / (after - before), 0.0);
 }

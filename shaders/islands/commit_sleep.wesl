@@ -6,8 +6,12 @@ import package::buffers::{cached_contacts, extents, joints, motions, optional_st
 import package::frame::{SLEPT_THROUGH, WORKGROUP};
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{ASLEEP, HAS_LISTENERS, JointEnd, NONE, PARTNER_INDEX, REPORT_CONTACT, SLEEPS};
+import package::math::angular::AngVector;
+import package::math::vector::Vector;
 import package::narrow_phase::history::cached_normal;
 import package::status::{halted, send, status};
+@if(dim3) import package::math::angular::NO_TURN;
+@if(dim3) import package::solver::commit::with_turn;
 
 // No thread writes the flags of a sleeper or of its partners in this pass.
 fn keep_contacts(slot: u32) {
@@ -36,10 +40,11 @@ fn commit_body(slot: u32) {
     }
     if optional.next_island != 0u {
         properties[slot].flags |= ASLEEP;
-        motions[slot].velocity = vec2f();
+        motions[slot].velocity = Vector();
         motions[slot].previous = motions[slot].position;
-        motions[slot].omega = 0.0;
-        motions[slot].previous_angle = motions[slot].angle;
+        motions[slot].omega = AngVector();
+        @if(dim2) motions[slot].previous_angle = motions[slot].angle;
+        @if(dim3) motions[slot] = with_turn(motions[slot], NO_TURN);
     } else if optional.island != 0u {
         properties[slot].flags &= ~ASLEEP;
     }

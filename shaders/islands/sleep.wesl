@@ -11,9 +11,10 @@ import package::islands::union_find::{root, unite};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     ALIVE, ASLEEP, DYNAMIC, JOINT_PIVOTS, JOINT_SLIDES, LIMITED, LINKED, NONE, PARTNER_FIXED, PARTNER_INDEX,
-    PARTNER_STATIC, Proxy, REPORT_BROKE, REPORT_JOINT_BROKE, REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR, SLEEPS,
-    State, WAKE_ALL,
+    PARTNER_STATIC, Proxy, REPORT_BROKE, REPORT_JOINT_BROKE, REPORT_SLEPT, REPORT_WOKE, RESTLESS, Report, SENSOR,
+    SLEEPS, State, WAKE_ALL,
 };
+import package::math::angular::{spin_size, turn_vector};
 import package::math::bits::has;
 import package::math::vector::greatest;
 import package::movers::{state_at, stop_clock};
@@ -31,7 +32,7 @@ fn is_at_rest(own: Proxy, state: State) -> bool {
     let speed = length(state.velocity);
     let limit = min(params.sleep_speed, SLEEP_SPEED * own.size);
     let stays = length(state.offset) < limit * params.dt + ROUNDING * greatest(abs(own.origin));
-    let rim_speed = max(abs(state.omega), abs(state.turn) / params.dt) * greatest(own.half);
+    let rim_speed = max(spin_size(state.omega), spin_size(turn_vector(state.turn)) / params.dt) * greatest(own.half);
     let started = own.travel / params.dt - 0.5 * (params.dt + params.h) * own.acceleration;
     let weight = length(own.acceleration);
     var unopposed = length(state.velocity - started) / params.dt;

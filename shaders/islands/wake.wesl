@@ -8,8 +8,10 @@ import package::buffers::{cached_contacts, extents, optional_states, properties,
 import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{ASLEEP, DISTURBED, HAS_LISTENERS, NONE, PARTNER_INDEX, RESTLESS, STATIC, WAKE_ALL};
+import package::math::angular::AngVector;
 import package::math::bits::has;
 import package::math::dimension::Twist;
+import package::math::vector::Vector;
 import package::movers::{set_state, state_at, with_twist};
 import package::status::{halted, status};
 
@@ -69,8 +71,8 @@ fn wake(thread: Thread) {
         proxies[index].flags &= ~ASLEEP;
         return;
     }
-    proxies[index].acceleration = vec2f();
-    proxies[index].angular_acceleration = 0.0;
+    proxies[index].acceleration = Vector();
+    proxies[index].angular_acceleration = AngVector();
     set_state(0u, index, with_twist(state_at(index), Twist()));
     let extent = extents[slot];
     var watched = 0u;

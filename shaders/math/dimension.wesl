@@ -1,23 +1,53 @@
-// The types and products that differ between dimensions. The solver is written over these.
+// Velocities and masses, over the types of either dimension. The solver is written over these.
 
-import package::math::vector::{clamped, perp, perp_dot};
-import package::tuning::SPEED_BOUND;
+import package::frame::TWIST_VECTORS;
+import package::math::angular::{AngVector, InvInertia, inner};
+import package::math::vector::{Vector, greatest};
+import package::tuning::{SPEED_BOUND, TINY};
+@if(dim3) import package::math::angular::spin_words;
 
-alias Vector = vec2f;
-// An angular velocity, a torque or a small turn.
-alias AngVector = f32;
-// A body's mass over its inertia.
-alias InvInertia = f32;
-// A cosine and a sine.
-alias Rotation = vec2f;
-
-const UNTURNED = Rotation(1.0, 0.0);
 const TAU = 6.2831855;
+
+fn clamped(value: f32, limit: f32) -> f32 {
+    return min(max(value, -limit), limit);
+}
+
+// A length that does not overflow.
+fn magnitude(vector: Vector) -> f32 {
+    let scale = max(greatest(abs(vector)), TINY * TINY);
+    return scale * length(vector / scale);
+}
+
+// A turn by many radians is the same as one by less than half a circle. The series is our own, since a GPU's sine may be
+// off by 2⁻¹¹.
+fn cosine_and_sine_of_half(turn: f32) -> vec2f {
+    let whole = select(TAU * round(turn / TAU), 0.0, abs(turn) < 3.0);
+    let x = 0.5 * clamped(turn - whole, 4.0);
+    var series = 1.0 - x * x * (1.0 / vec2f(90.0, 110.0));
+    series = 1.0 - x * x * (1.0 / vec2f(56.0, 72.0)) * series;
+    series = 1.0 - x * x * (1.0 / vec2f(30.0, 42.0)) * series;
+    series = 1.0 - x * x * (1.0 / vec2f(12.0, 20.0)) * series;
+    series = 1.0 - x * x * (1.0 / vec2f(2.0, 6.0)) * series;
+    return vec2f(series.x, x * series.y);
+}
 
 // A velocity, an impulse or a small move.
 struct Twist {
     linear: Vector,
     angular: AngVector,
+}
+
+// A twist in vectors of four words, with a word of the caller's at the end of the first.
+alias PackedTwist = array<vec4u, TWIST_VECTORS>;
+
+fn pack_twist(twist: Twist, word: u32) -> PackedTwist {
+    @if(dim2) return PackedTwist(vec4u(bitcast<vec3u>(vec3f(twist.linear, twist.angular)), word));
+    @if(dim3) return PackedTwist(vec4u(bitcast<vec3u>(twist.linear), word), bitcast<vec4u>(spin_words(twist.angular)));
+}
+
+fn unpack_twist(stored: PackedTwist) -> Twist {
+    @if(dim2) return Twist(bitcast<Vector>(stored[0].xy), bitcast<f32>(stored[0].z));
+    @if(dim3) return Twist(bitcast<Vector>(stored[0].xyz), bitcast<Vector>(stored[1].xyz));
 }
 
 fn plus(a: Twist, b: Twist) -> Twist {
@@ -29,7 +59,7 @@ fn times(twist: Twist, factor: f32) -> Twist {
 }
 
 fn power(a: Twist, b: Twist) -> f32 {
-    return dot(a.linear, b.linear) + a.angular * b.angular;
+    return dot(a.linear, b.linear) + inner(a.angular, b.angular);
 }
 
 // Within the bound that keeps every product finite.
@@ -38,7 +68,7 @@ fn bounded(vector: Vector) -> Vector {
 }
 
 fn bounded_twist(twist: Twist) -> Twist {
-    return Twist(bounded(twist.linear), clamped(twist.angular, SPEED_BOUND));
+    return Twist(bounded(twist.linear), clamp(twist.angular, AngVector(-SPEED_BOUND), AngVector(SPEED_BOUND)));
 }
 
 // A body's inverse mass matrix, or that of the share of it that one row gets.
@@ -49,51 +79,10 @@ struct InvMass {
 
 // The change of velocity that an impulse makes.
 fn response(mass: InvMass, impulse: Twist) -> Twist {
-    return Twist(impulse.linear * mass.linear, impulse.angular * mass.linear * mass.unit_inertia);
+    return Twist(impulse.linear * mass.linear, mass.unit_inertia * (impulse.angular * mass.linear));
 }
 
 // J M⁻¹ Jᵀ for a unit direction with this lever.
 fn compliance(mass: InvMass, lever: AngVector) -> f32 {
-    return mass.linear * (lever * mass.unit_inertia * lever + 1.0);
-}
-
-// The moment of a vector at the end of an arm.
-fn moment(arm: Vector, vector: Vector) -> AngVector {
-    return perp_dot(arm, vector);
-}
-
-// The velocity of the end of an arm that spins.
-fn swing(omega: AngVector, arm: Vector) -> Vector {
-    return omega * perp(arm);
-}
-
-fn rotate(rotation: Rotation, vector: Vector) -> Vector {
-    return vector.x * rotation + vector.y * perp(rotation);
-}
-
-fn unrotate(rotation: Rotation, vector: Vector) -> Vector {
-    return Vector(dot(rotation, vector), perp_dot(rotation, vector));
-}
-
-// A rotation after a further turn. The series is our own, since a GPU's sine may be off by 2⁻¹¹.
-fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
-    let whole = select(TAU * round(turn / TAU), 0.0, abs(turn) < 3.0);
-    let x = 0.5 * clamped(turn - whole, 4.0);
-    var series = 1.0 - x * x * (1.0 / vec2f(90.0, 110.0));
-    series = 1.0 - x * x * (1.0 / vec2f(56.0, 72.0)) * series;
-    series = 1.0 - x * x * (1.0 / vec2f(30.0, 42.0)) * series;
-    series = 1.0 - x * x * (1.0 / vec2f(12.0, 20.0)) * series;
-    series = 1.0 - x * x * (1.0 / vec2f(2.0, 6.0)) * series;
-    let half = Rotation(series.x, x * series.y);
-    return rotate(rotation, rotate(half, half));
-}
-
-// Half the extent, along a unit axis, of a turned box.
-fn extent_along(half: Vector, rotation: Rotation, axis: Vector) -> f32 {
-    return dot(abs(unrotate(rotation, axis)), half);
-}
-
-// The half extents of the upright box around a turned one.
-fn upright_half(half: Vector, rotation: Rotation) -> Vector {
-    return half.x * abs(rotation) + half.y * abs(rotation.yx);
+    return mass.linear * (inner(mass.unit_inertia * lever, lever) + 1.0);
 }

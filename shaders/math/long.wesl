@@ -22,6 +22,6 @@ fn float_of(value: Long) -> f32 {
 }
 
 // What an atomic sum adds to its high word, given what its low word held before. Carries commute, so any order will do.
-fn carried(value: Long, low_before: u32) -> u32 {
+fn high_word_with_carry(value: Long, low_before: u32) -> u32 {
     return value.y + u32(low_before + value.x < low_before);
 }

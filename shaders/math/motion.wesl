@@ -3,9 +3,10 @@
 import package::buffers::{motions, properties};
 import package::job::{if_turning, params, uses};
 import package::layout::{DYNAMIC, HAS_HULLS, Properties, Proxy, SHAPE_PARTS, STATIC};
+import package::math::angular::{AngVector, spin_size};
 import package::math::bits::has;
-import package::math::dimension::{AngVector, Twist, Vector, bounded, bounded_twist};
-import package::math::vector::least;
+import package::math::dimension::{Twist, bounded, bounded_twist};
+import package::math::vector::{Vector, least};
 import package::tuning::TINY;
 
 fn under_top_speed(max_speed: f32, velocity: Vector) -> Vector {
@@ -37,8 +38,8 @@ fn free_travel(velocity: Vector, acceleration: Vector) -> Vector {
 }
 
 // The most that a body turns in a step, if it meets nothing.
-fn greatest_turn(angular_acceleration: AngVector, omega: AngVector) -> AngVector {
-    return params.dt * (abs(omega) + params.dt * abs(angular_acceleration));
+fn greatest_turn(angular_acceleration: AngVector, omega: AngVector) -> f32 {
+    return params.dt * (spin_size(omega) + params.dt * spin_size(angular_acceleration));
 }
 
 fn has_parts(proxy: Proxy) -> bool {

@@ -1,7 +1,7 @@
 // Offsets and positions on periodic axes.
 
 import package::job::params;
-import package::math::dimension::Vector;
+import package::math::vector::Vector;
 
 // The offset to the nearest periodic image.
 fn nearest_image(delta: Vector) -> Vector {

@@ -1,17 +1,21 @@
 // A body as a pair sees it, at the start of a substep.
 
 import package::buffers::{motions, properties};
-import package::job::{if_turning, params, uses};
+import package::job::{params, uses};
 import package::layout::{CIRCLE, HAS_HULLS, HAS_ROTATION, NO_NOMINEE, PARTNER_INDEX, PARTNER_STATIC, Proxy, State};
+import package::math::angular::{AngVector, NO_TURN, Rotation, Turn, UNTURNED, after_turn, further};
 import package::math::bits::has;
-import package::math::dimension::{Rotation, UNTURNED, Vector, turned};
+import package::math::dimension::{InvMass, Twist};
 import package::math::motion::starting_twist;
+import package::math::vector::Vector;
 import package::movers::{clock, is_solved, proxy_at, state_at};
-import package::narrow_phase::hull::{Placed, placed};
+import package::narrow_phase::friction::Rolling;
+import package::narrow_phase::placed::{Placed, placed};
+@if(dim3) import package::narrow_phase::inertia::{anisotropy_of, tumbles};
 
 // The state of every static.
 fn still() -> State {
-    return State(Vector(0.0), Vector(0.0), 0.0, 0.0, NO_NOMINEE, 0.0);
+    return State(Vector(0.0), Vector(0.0), NO_TURN, AngVector(), NO_NOMINEE, 0.0);
 }
 
 struct Collider {
@@ -38,7 +42,7 @@ fn proxy_of(partner: u32) -> Proxy {
     proxy.size = properties[index].size;
     proxy.friction_root = properties[index].friction_root;
     proxy.restitution = properties[index].restitution;
-    proxy.rolling_friction = if_turning(properties[index].rolling_friction);
+    proxy.rolling_friction = select(Rolling(), properties[index].rolling_friction, has(COMPILED_FEATURES, HAS_ROTATION));
     proxy.flags = properties[index].flags;
     proxy.slot = index;
     return proxy;
@@ -59,7 +63,7 @@ fn driven_state(partner: u32, proxy: Proxy) -> State {
     return State(
         motions[proxy.slot].remainder + time * (started.linear + 0.5 * (time + params.h) * proxy.acceleration),
         started.linear + (time + params.h) * proxy.acceleration,
-        time * started.angular,
+        further(NO_TURN, time * started.angular),
         started.angular,
         NO_NOMINEE,
         0.0,
@@ -77,7 +81,7 @@ fn collider(proxy: Proxy, state: State) -> Collider {
     if has(proxy.flags, CIRCLE) || !uses(HAS_ROTATION) {
         return Collider(proxy, state, proxy.half, UNTURNED);
     }
-    return Collider(proxy, state, properties[proxy.slot].half, turned(motions[proxy.slot].rotation, state.turn));
+    return Collider(proxy, state, properties[proxy.slot].half, after_turn(motions[proxy.slot].rotation, state.turn));
 }
 
 // Whether it is a box that may be turning, or may have hulls.
@@ -112,4 +116,19 @@ fn partner_at_start(partner: u32) -> Collider {
     var state = still();
     state.offset = select(motions[proxy.slot].remainder, Vector(0.0), has(partner, PARTNER_STATIC));
     return collider(proxy, state);
+}
+
+// Its inverse mass matrix, once it has made this turn.
+fn inv_masses(proxy: Proxy, turn: Turn) -> InvMass {
+    @if(dim2) return InvMass(proxy.inv_mass, proxy.inv_unit_inertia);
+    @if(dim3) return InvMass(proxy.inv_mass, anisotropy_of(proxy, turn) * proxy.inv_unit_inertia);
+}
+
+// The host knows a torque only over the mean inertia, since it does not know how the body is turned.
+fn accelerations(proxy: Proxy, masses: InvMass) -> Twist {
+    @if(dim3)
+    if tumbles(proxy) {
+        return Twist(proxy.acceleration, masses.unit_inertia * (1.0 / proxy.inv_unit_inertia) * proxy.angular_acceleration);
+    }
+    return Twist(proxy.acceleration, proxy.angular_acceleration);
 }

@@ -4,21 +4,25 @@
 // two, and `frame` says where the others lie, in the worlds that need them.
 
 import package::buffers::contact_words;
-import package::job::{frame, if_turning, uses};
+import package::job::{frame, uses};
 import package::layout::{
-    CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK, HAS_HULLS, HAS_ROLLING_FRICTION,
-    HAS_ROTATION, HAS_SURFACES, PARTNER_HULLS, PARTNER_PASSIVE, SURFACED,
+    CONTACT_POLE, CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK,
+    HAS_HULLS, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, PARTNER_HULLS, PARTNER_PASSIVE, SURFACED,
 };
+import package::math::angular::AngVector;
 import package::math::bits::has;
+import package::math::tangents::Tangential;
 import package::narrow_phase::collider::{Collider, partner_now};
-import package::narrow_phase::pair::{ContactPair, Surface, pair_of};
+import package::narrow_phase::pair::{ContactPair, pair_of};
+import package::narrow_phase::planes::surface_at;
+import package::narrow_phase::points::{PerPoint, sum_of_points};
 
 // A number for each of a contact's rows. Both halves have the same, but for `rolling`, which is opposite.
 struct Rows {
-    first: f32,
-    second: f32,
-    friction: f32,
-    rolling: f32,
+    // At each point.
+    normal: PerPoint,
+    friction: Tangential,
+    rolling: AngVector,
 }
 
 struct HalfContact {
@@ -28,29 +32,25 @@ struct HalfContact {
     flags: u32,
     // Per substep.
     impulse: Rows,
-    // The running mean of the two normal impulses together.
+    // The running mean of the normal impulses together.
     mean_impulse: f32,
     // Sums over the step so far.
     total_normal: f32,
-    total_friction: f32,
+    total_friction: Tangential,
     // As `CachedContact.moment`.
-    total_moment: f32,
+    total_moment: AngVector,
 }
 
-fn vector_of(rows: Rows) -> vec4f {
-    return vec4f(rows.first, rows.second, rows.friction, rows.rolling);
-}
-
-fn rows_of(vector: vec4f) -> Rows {
-    return Rows(vector.x, vector.y, vector.z, vector.w);
+fn rows_less(a: Rows, b: Rows) -> Rows {
+    return Rows(a.normal - b.normal, a.friction - b.friction, a.rolling - b.rolling);
 }
 
 fn scaled_rows(rows: Rows, factor: f32) -> Rows {
-    return rows_of(vector_of(rows) * factor);
+    return Rows(rows.normal * factor, rows.friction * factor, rows.rolling * factor);
 }
 
 fn load_of(rows: Rows) -> f32 {
-    return rows.first + rows.second;
+    return sum_of_points(rows.normal);
 }
 
 fn floats_at(place: u32) -> vec4f {
@@ -81,25 +81,6 @@ fn flags_at(k: u32) -> u32 {
     return contact_words[k].y;
 }
 
-fn contact_at(k: u32) -> HalfContact {
-    let head = contact_words[k];
-    let sums = floats_at(2u * frame.pair_capacity + k);
-    var moments = vec4f();
-    if has_moments() {
-        moments = floats_at(frame.moments + k);
-    }
-    let impulse = Rows(bitcast<f32>(head.z), select(0.0, moments.x, uses(HAS_BOXES)), bitcast<f32>(head.w), if_turning(sums.w));
-    return HalfContact(head.x, head.y, impulse, sums.z, sums.x, sums.y, moments.y);
-}
-
-fn set_contact(k: u32, contact: HalfContact) {
-    contact_words[k] = vec4u(contact.partner, contact.flags, bitcast<vec2u>(vec2f(contact.impulse.first, contact.impulse.friction)));
-    set_floats(2u * frame.pair_capacity + k, vec4f(contact.total_normal, contact.total_friction, contact.mean_impulse, contact.impulse.rolling));
-    if has_moments() {
-        set_floats(frame.moments + k, vec4f(contact.impulse.second, contact.total_moment, 0.0, 0.0));
-    }
-}
-
 fn set_flags(k: u32, flags: u32) {
     let head = contact_words[k];
     contact_words[k] = vec4u(head.x, flags, head.zw);
@@ -114,6 +95,11 @@ fn is_loaded(contact: HalfContact) -> bool {
     return load_of(contact.impulse) > 0.0;
 }
 
+// The pole that a half contact's flags have, or a cached contact's partner.
+fn pole_in(word: u32) -> u32 {
+    return (word & CONTACT_POLE) >> CONTACT_POLE_SHIFT;
+}
+
 fn weight_in(flags: u32) -> f32 {
     return f32(flags & CONTACT_WEIGHT) * (1.0 / f32(CONTACT_WEIGHT));
 }
@@ -126,17 +112,11 @@ fn is_adjusted(flags_of_both: u32) -> bool {
     return uses(HAS_HOOK) || (uses(HAS_SURFACES) && has(flags_of_both, SURFACED));
 }
 
-fn set_surface(k: u32, surface: Surface) {
-    let floats = vec3f(surface.friction, surface.restitution, surface.speed);
-    contact_words[frame.surfaces + k] = vec4u(bitcast<vec3u>(floats), surface.internal_edges);
-}
-
 // A pair with what `surface.wesl` decided of it.
 fn with_surface(bare: ContactPair, k: u32, partner: u32) -> ContactPair {
     var pair = bare;
     if is_adjusted(pair.own.proxy.flags | pair.other.proxy.flags) && !has(partner, PARTNER_PASSIVE) {
-        let words = contact_words[frame.surfaces + k];
-        pair.surface = Surface(bitcast<f32>(words.x), bitcast<f32>(words.y), bitcast<f32>(words.z), words.w);
+        pair.surface = surface_at(k);
     }
     return pair;
 }

@@ -3,7 +3,8 @@
 import package::broad_phase::filter::owns;
 import package::buffers::{cached_contacts, extents};
 import package::layout::{CachedContact, NONE, PARTNER_INDEX};
-import package::math::dimension::Vector;
+import package::math::tangents::unfold_normal;
+import package::math::vector::Vector;
 import package::narrow_phase::pair::ContactPair;
 import package::tuning::{CONTACT_TOLERANCE, TINY};
 
@@ -53,6 +54,6 @@ fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<func
 }
 
 fn cached_normal(contact: CachedContact) -> Vector {
-    let normal = unpack2x16snorm(contact.normal);
+    let normal = unfold_normal(unpack2x16snorm(contact.normal));
     return normal / max(length(normal), TINY);
 }

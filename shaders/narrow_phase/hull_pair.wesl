@@ -1,12 +1,14 @@
-// A pair of which one body is neither a circle nor a box: the two parts that may touch, and their manifold.
+// A pair of which one body has hulls: the two parts that may touch, and their manifold.
 
 import package::layout::{PART_BITS, SHAPE_CHAIN};
 import package::math::bits::has;
-import package::math::dimension::{Vector, moment};
-import package::math::vector::least;
-import package::narrow_phase::hull::Hull;
-import package::narrow_phase::hull_contact::{Touch, one_arm};
-import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
+import package::math::vector::{Vector, manhattan};
+import package::narrow_phase::hull::{Hull, hull_half};
+import package::narrow_phase::hull_contact::{Touch, in_slot_order, one_arm};
+import package::narrow_phase::hull_distance::separation_of_hulls;
+import package::narrow_phase::manifold::{Manifold, manifold_of_arms, seen_by};
+import package::narrow_phase::points::{PerPoint, arm_at_each, least_of_points};
+import package::tuning::{HUGE, SWEEP_STEPS, TINY, TOUCH_SLOP};
 
 // Whether a body is its pair's major one, from each one's slot and `Properties.shape`.
 fn is_major(slot: u32, shape: u32, other_slot: u32, other_shape: u32) -> bool {
@@ -34,27 +36,48 @@ fn own_hull(hulls: HullPair) -> Hull {
 }
 
 // From the body's centre to its part's, and the same of its partner.
-fn arms_of(hulls: HullPair) -> vec4f {
-    return select(vec4f(hulls.large.arm, hulls.small.arm), vec4f(hulls.small.arm, hulls.large.arm), hulls.side > 0.0);
+struct PartArms {
+    own: Vector,
+    other: Vector,
 }
 
-fn hull_point(hulls: HullPair, normal: Vector, delta: Vector, arm: Vector, gap: f32) -> ManifoldPoint {
-    let near_arm = hulls.small.arm + arm;
-    let far_arm = hulls.large.arm + (arm + hulls.side * delta);
-    let near = vec2f(moment(near_arm, normal), dot(near_arm, normal));
-    let far = vec2f(moment(far_arm, -normal), -dot(far_arm, normal));
-    let own = select(far, near, hulls.side > 0.0);
-    let other = select(near, far, hulls.side > 0.0);
-    return ManifoldPoint(gap, Levers(own.x, other.x), Levers(own.y, other.y));
+fn arms_of(hulls: HullPair) -> PartArms {
+    let leads = hulls.side > 0.0;
+    return PartArms(select(hulls.large.arm, hulls.small.arm, leads), select(hulls.small.arm, hulls.large.arm, leads));
 }
 
 // `is_earlier` says whether the body has the earlier slot, and `turns` whether either can turn.
-fn manifold_of_hulls(hulls: HullPair, touch: Touch, delta: Vector, size: f32, is_earlier: bool, turns: bool) -> Manifold {
-    let has_second = touch.solid && turns && hulls.small.count > 1u && hulls.large.count > 1u;
-    let is_in_order = is_earlier == (hulls.side > 0.0);
-    var arms = select(vec4f(touch.high_arm, touch.low_arm), vec4f(touch.low_arm, touch.high_arm), is_in_order);
-    arms = select(vec4f(one_arm(touch, size), one_arm(touch, size)), arms, has_second);
-    let gaps = select(vec2f(least(touch.gaps)), select(touch.gaps.yx, touch.gaps, is_in_order), has_second);
-    let first = hull_point(hulls, touch.normal, delta, arms.xy, gaps.x);
-    return Manifold(hulls.side * touch.normal, first, hull_point(hulls, touch.normal, delta, arms.zw, gaps.y), has_second, touch.solid);
+fn manifold_of_hulls(hulls: HullPair, found: Touch, delta: Vector, size: f32, is_earlier: bool, turns: bool) -> Manifold {
+    let has_several = found.solid && turns && hulls.small.count > 1u && hulls.large.count > 1u;
+    var touch = in_slot_order(found, is_earlier == (hulls.side > 0.0));
+    if !has_several {
+        touch.arms = arm_at_each(one_arm(found, size));
+        touch.gaps = PerPoint(least_of_points(found.gaps));
+    }
+    let far = arm_at_each(hulls.large.arm) + (touch.arms + arm_at_each(hulls.side * delta));
+    var manifold = manifold_of_arms(touch.normal, touch.gaps, arm_at_each(hulls.small.arm) + touch.arms, far);
+    manifold.has_several = has_several;
+    manifold.solid = touch.solid;
+    return seen_by(manifold, hulls.side > 0.0);
+}
+
+// The multiple of `motion` after which they overlap by `depth`: 0 if they do already, and `HUGE` if they never will.
+// The gap is convex along the move, so Newton's method comes to that time from below.
+fn sweep_hulls(a: Hull, b: Hull, start: Vector, motion: Vector, depth: f32, size: f32) -> f32 {
+    let span = length(start) + manhattan(hull_half(a) + hull_half(b));
+    var time = 0.0;
+    for (var taken = 0u; taken < SWEEP_STEPS; taken++) {
+        let apart = separation_of_hulls(a, b, start + time * motion, size);
+        let left = apart.gap + depth;
+        let closing = -dot(motion, apart.normal);
+        if left <= TOUCH_SLOP * size {
+            break;
+        }
+        if closing <= TINY || left * length(motion) > closing * span {
+            time = HUGE;
+            break;
+        }
+        time += left / closing;
+    }
+    return time;
 }

@@ -1,8 +1,13 @@
 // The points at which a pair touches, as one of its bodies sees them.
 
-import package::math::dimension::{AngVector, Twist, Vector};
-import package::math::vector::perp;
-import package::tuning::TINY;
+import package::math::angular::{AngVector, swing};
+import package::math::dimension::Twist;
+import package::math::vector::Vector;
+import package::narrow_phase::points::{
+    POINT_NUMBERS, PerPoint, PointArms, PointLevers, friction_weights, least_of_points, lever_at_each, levers_of,
+    weighted_lever,
+};
+import package::tuning::{HUGE, TINY};
 
 // The moment that a unit impulse along a row has on each body.
 struct Levers {
@@ -11,46 +16,77 @@ struct Levers {
 }
 
 struct ManifoldPoint {
-    // Negative where they overlap.
-    gap: f32,
     normal_levers: Levers,
-    // Along the normal turned anticlockwise.
-    friction_levers: Levers,
+    // For the body and for its partner: how far the point is from the centre, along the normal that points toward that body.
+    heights: vec2f,
 }
 
 struct Manifold {
     // Points from the partner toward the body.
     normal: Vector,
-    first: ManifoldPoint,
-    // Two boxes of which one can turn have two points, in the same order for both. Otherwise this repeats the first.
-    second: ManifoldPoint,
-    has_second: bool,
+    // Negative where they overlap.
+    gaps: PerPoint,
+    own_levers: PointLevers,
+    other_levers: PointLevers,
+    own_heights: PerPoint,
+    other_heights: PerPoint,
+    // Two flat sides, of which one can turn, have several points, in the same order for both. Otherwise all repeat the first.
+    has_several: bool,
     // False where no force may act: on a covered face, or between two corners that graze.
     solid: bool,
 }
 
-fn one_point(normal: Vector, point: ManifoldPoint, solid: bool) -> Manifold {
-    return Manifold(normal, point, point, false, solid);
-}
-
-// How fast the body moves along a row, against its partner.
-fn row_speed(levers: Levers, direction: Vector, own: Twist, other: Twist) -> f32 {
-    return dot(own.linear - other.linear, direction) + (own.angular * levers.own + other.angular * levers.other);
-}
-
-fn levers_between(a: Levers, b: Levers) -> Levers {
-    return Levers((a.own + b.own) * 0.5, (a.other + b.other) * 0.5);
-}
-
-fn halfway(a: ManifoldPoint, b: ManifoldPoint) -> ManifoldPoint {
-    return ManifoldPoint(
-        (a.gap + b.gap) * 0.5, levers_between(a.normal_levers, b.normal_levers), levers_between(a.friction_levers, b.friction_levers),
+fn one_point(normal: Vector, gap: f32, point: ManifoldPoint, solid: bool) -> Manifold {
+    let levers = point.normal_levers;
+    return Manifold(
+        normal, PerPoint(gap), lever_at_each(levers.own), lever_at_each(levers.other), PerPoint(point.heights.x),
+        PerPoint(point.heights.y), false, solid,
     );
+}
+
+// `near` has the arms from the body, and `far` those from its partner.
+fn manifold_of_arms(normal: Vector, gaps: PerPoint, near: PointArms, far: PointArms) -> Manifold {
+    return Manifold(normal, gaps, levers_of(near, normal), levers_of(far, -normal), normal * near, -(normal * far), true, true);
+}
+
+// As it is, or else as the partner sees it.
+fn seen_by(manifold: Manifold, is_own: bool) -> Manifold {
+    if is_own {
+        return manifold;
+    }
+    return Manifold(
+        -manifold.normal, manifold.gaps, manifold.other_levers, manifold.own_levers, manifold.other_heights,
+        manifold.own_heights, manifold.has_several, manifold.solid,
+    );
+}
+
+// The values of the points that a manifold has, and `otherwise` in the rest.
+fn at_points(manifold: Manifold, values: PerPoint, otherwise: PerPoint) -> PerPoint {
+    return select(select(otherwise, values, POINT_NUMBERS == PerPoint()), values, manifold.has_several);
+}
+
+// 1 for the first point that has the least of these, and 0 for the rest.
+fn first_least(values: PerPoint) -> PerPoint {
+    let numbers = select(PerPoint(HUGE), POINT_NUMBERS, values == PerPoint(least_of_points(values)));
+    return PerPoint(POINT_NUMBERS == PerPoint(least_of_points(numbers)));
+}
+
+fn first_point(manifold: Manifold) -> ManifoldPoint {
+    return ManifoldPoint(Levers(manifold.own_levers[0], manifold.other_levers[0]), vec2f(manifold.own_heights.x, manifold.other_heights.x));
+}
+
+// A point among its own, by weights that add up to 1.
+fn point_between(manifold: Manifold, weights: PerPoint) -> ManifoldPoint {
+    if !manifold.has_several {
+        return first_point(manifold);
+    }
+    let levers = Levers(weighted_lever(manifold.own_levers, weights), weighted_lever(manifold.other_levers, weights));
+    return ManifoldPoint(levers, vec2f(dot(manifold.own_heights, weights), dot(manifold.other_heights, weights)));
 }
 
 // From the body's centre to the point.
 fn arm_of(point: ManifoldPoint, normal: Vector) -> Vector {
-    return normal * point.friction_levers.own - perp(normal) * point.normal_levers.own;
+    return normal * point.heights.x - swing(point.normal_levers.own, normal);
 }
 
 // The point divides the line between the centres as the radii do, which keeps angular momentum.
@@ -60,23 +96,24 @@ fn manifold_of_circles(own_radius: f32, other_radius: f32, delta: Vector) -> Man
     let apart = length(delta);
     let gap = apart - radii;
     let inward = -(min(gap, 0.0) / radii + 1.0);
-    let point = ManifoldPoint(gap, Levers(0.0, 0.0), Levers(own_radius * inward, other_radius * inward));
-    return one_point(delta / max(apart, TINY), point, apart > TINY);
+    return one_point(delta / max(apart, TINY), gap, ManifoldPoint(Levers(), vec2f(own_radius, other_radius) * inward), apart > TINY);
 }
 
 fn least_gap(manifold: Manifold) -> f32 {
-    return min(manifold.first.gap, manifold.second.gap);
+    return least_of_points(manifold.gaps);
 }
 
 // Where friction acts.
-fn middle_of(manifold: Manifold) -> ManifoldPoint {
-    if manifold.has_second {
-        return halfway(manifold.first, manifold.second);
-    }
-    return manifold.first;
+fn middle_of(manifold: Manifold, size: f32) -> ManifoldPoint {
+    return point_between(manifold, friction_weights(manifold.gaps, size));
 }
 
-// How fast a point's gap opens.
-fn parting(manifold: Manifold, point: ManifoldPoint, own: Twist, other: Twist) -> f32 {
-    return row_speed(point.normal_levers, manifold.normal, own, other);
+// The part of how fast each point's gap opens that is from the spins.
+fn swirl_of(manifold: Manifold, own: Twist, other: Twist) -> PerPoint {
+    return own.angular * manifold.own_levers + other.angular * manifold.other_levers;
+}
+
+// How fast each point's gap opens.
+fn parting(manifold: Manifold, own: Twist, other: Twist) -> PerPoint {
+    return dot(own.linear - other.linear, manifold.normal) + swirl_of(manifold, own, other);
 }

@@ -4,30 +4,34 @@
 import package::buffers::properties;
 import package::job::{params, uses};
 import package::layout::{HAS_BOXES, HAS_HULLS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, SHAPE_CHAIN};
+import package::math::angular::{AngVector, Rotation, UNTURNED, shift_of_unrotating, swing, swung, turned, unrotate};
 import package::math::bits::has;
-import package::math::dimension::{
-    AngVector, Rotation, Twist, UNTURNED, Vector, moment, swing, turned, unrotate, upright_half,
-};
+import package::math::dimension::Twist;
 import package::math::periodic::nearest_image;
-import package::math::vector::{greatest, least};
-import package::narrow_phase::boxes::clip_boxes;
+import package::math::tangents::Tangential;
+import package::math::vector::{Vector, greatest, vector_in};
 import package::narrow_phase::collider::{Collider, is_circle, whole_shape};
-import package::narrow_phase::hull::{hull_half, hull_of, inscribed_hull, internal_edges_in};
+import package::narrow_phase::friction::Rolling;
+import package::narrow_phase::hull::{hull_half, inscribed_hull, rolls};
 import package::narrow_phase::hull_contact::{Touch, touch_of};
-import package::narrow_phase::hull_distance::{separation_of_hulls, sweep_hulls};
-import package::narrow_phase::hull_pair::{HullPair, arms_of, is_major, manifold_of_hulls, own_hull, parts_in};
-import package::narrow_phase::internal_edges::{across_internal_edges, is_exposed};
-import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, manifold_of_circles, one_point};
+import package::narrow_phase::hull_distance::separation_of_hulls;
+import package::narrow_phase::hull_pair::{
+    HullPair, arms_of, is_major, manifold_of_hulls, own_hull, parts_in, sweep_hulls,
+};
+import package::narrow_phase::manifold::{Manifold, manifold_of_circles};
 import package::narrow_phase::outline::{Outline, inset, outline_of, separation_from, time_of_impact};
+import package::narrow_phase::placed::{PartBox, hull_of, internal_edges_in};
+import package::narrow_phase::points::least_of_points;
 import package::narrow_phase::rounded_box::Separation;
-import package::tuning::{CORNER_SLOP, TINY, TOUCH_SLOP};
+import package::narrow_phase::shape_pair::{plain_manifold, plain_separation_at};
+import package::tuning::TINY;
 
 // What a pair's surfaces make of it. A hook may change these from what its bodies have.
 struct Surface {
     friction: f32,
     restitution: f32,
     // What moving surfaces add to the speed of sliding.
-    speed: f32,
+    speed: Tangential,
     // The partner's internal edges that hide something from this body.
     internal_edges: u32,
 }
@@ -47,13 +51,13 @@ struct ContactPair {
 
 // A direction of a slot's own, in which bodies at the very same place part.
 fn nudge(slot: u32) -> Vector {
-    return Vector((slot * vec2u(0xC13FA9A9u, 0x91E10DA5u)) >> vec2u(8u));
+    return vector_in(vec4f((slot * vec4u(0xC13FA9A9u, 0x91E10DA5u, 0x6A09E667u, 0u)) >> vec4u(8u)));
 }
 
 // Of two movers that both yield, with the surface that their materials give.
 fn pair_of_movers(own: Collider, other: Collider) -> ContactPair {
     let delta = nearest_image(nearest_image(own.proxy.origin - other.proxy.origin) + (own.state.offset - other.state.offset));
-    let surface = Surface(own.proxy.friction_root * other.proxy.friction_root, max(own.proxy.restitution, other.proxy.restitution), 0.0, 0u);
+    let surface = Surface(own.proxy.friction_root * other.proxy.friction_root, max(own.proxy.restitution, other.proxy.restitution), Tangential(), 0u);
     return ContactPair(own, other, HullPair(), delta, min(own.proxy.size, other.proxy.size), surface);
 }
 
@@ -88,7 +92,7 @@ fn pair_of(own: Collider, other: Collider, partner: u32, parts: u32) -> ContactP
     if has(COMPILED_FEATURES, HAS_HULLS) && has(partner, PARTNER_HULLS) {
         pair.hulls = hulls_of(pair, parts);
         let arms = arms_of(pair.hulls);
-        let apart = nearest_image((own.proxy.origin - other.proxy.origin) + (arms.xy - arms.zw));
+        let apart = nearest_image((own.proxy.origin - other.proxy.origin) + (arms.own - arms.other));
         pair.delta = nearest_image(apart + (own.state.offset - other.state.offset));
         pair.size = select(min(pair.hulls.small.size, pair.hulls.large.size), own_hull(pair.hulls).size, has(partner, PARTNER_FIXED));
     }
@@ -105,12 +109,12 @@ fn with_own_inscribed(hulls: HullPair) -> HullPair {
     return HullPair(hulls.small, inscribed_hull(hulls.large), hulls.side);
 }
 
-// From the body's centre to that of the part that touches, and then the half extents of that part.
-fn own_part(pair: ContactPair) -> vec4f {
+// The part of the body that touches.
+fn own_part(pair: ContactPair) -> PartBox {
     if has_hulls(pair) {
-        return vec4f(own_hull(pair.hulls).arm, hull_half(own_hull(pair.hulls)));
+        return PartBox(own_hull(pair.hulls).arm, hull_half(own_hull(pair.hulls)));
     }
-    return vec4f(Vector(0.0), pair.own.half);
+    return PartBox(Vector(0.0), pair.own.half);
 }
 
 fn pair_inv_mass(pair: ContactPair) -> f32 {
@@ -121,17 +125,17 @@ fn can_turn(pair: ContactPair) -> bool {
     return pair.own.proxy.inv_unit_inertia + pair.other.proxy.inv_unit_inertia > 0.0;
 }
 
-// The arm of rolling friction: its greatest torque over the normal force.
-fn rolling_arm_of(pair: ContactPair) -> f32 {
+// The arms of rolling and twisting friction: their greatest torques over the normal force.
+fn rolling_arms(pair: ContactPair) -> Rolling {
     var sizes = vec2f(pair.own.proxy.size, pair.other.proxy.size);
-    var are_circles = vec2(is_circle(pair.own), is_circle(pair.other));
+    var are_round = vec2(is_circle(pair.own), is_circle(pair.other));
     if has_hulls(pair) {
         sizes = vec2f(pair.hulls.small.size, pair.hulls.large.size);
-        are_circles = vec2u(pair.hulls.small.count, pair.hulls.large.count) == vec2u(1u);
+        are_round = vec2(rolls(pair.hulls.small), rolls(pair.hulls.large));
     }
-    let radii = select(vec2f(), sizes, are_circles);
-    let radius = select(radii.x + radii.y, radii.x * radii.y / max(radii.x + radii.y, TINY), all(are_circles));
-    return select(0.0, max(pair.own.proxy.rolling_friction, pair.other.proxy.rolling_friction) * radius, can_turn(pair));
+    let radii = select(vec2f(), sizes, are_round);
+    let radius = select(radii.x + radii.y, radii.x * radii.y / max(radii.x + radii.y, TINY), all(are_round));
+    return select(Rolling(), max(pair.own.proxy.rolling_friction, pair.other.proxy.rolling_friction) * radius, can_turn(pair));
 }
 
 // A pair's bodies by rank. The small one is measured against the large: a circle against a box, or else the smaller.
@@ -161,10 +165,10 @@ fn pair_outline(pair: ContactPair) -> Outline {
 // The outline turns with the larger box.
 fn outline_omega(pair: ContactPair) -> AngVector {
     if has_hulls(pair) {
-        return select(select(pair.own.state.omega, pair.other.state.omega, pair.hulls.side > 0.0), 0.0, pair.hulls.large.count == 1u);
+        return select(select(pair.own.state.omega, pair.other.state.omega, pair.hulls.side > 0.0), AngVector(), pair.hulls.large.count == 1u);
     }
     let large = ranked(pair).large;
-    return select(large.state.omega, 0.0, is_circle(large) | !has(COMPILED_FEATURES, HAS_BOXES));
+    return select(large.state.omega, AngVector(), is_circle(large) | !has(COMPILED_FEATURES, HAS_BOXES));
 }
 
 // How far the outline turns in a substep.
@@ -178,9 +182,9 @@ fn relative_move(pair: ContactPair, wanted: Twist) -> Vector {
     var moved = wanted.linear - params.h * pair.other.state.velocity;
     if has_hulls(pair) {
         let arms = arms_of(pair.hulls);
-        moved += (turned(arms.xy, wanted.angular) - arms.xy) - (turned(arms.zw, params.h * pair.other.state.omega) - arms.zw);
+        moved += (swung(arms.own, wanted.angular) - arms.own) - (swung(arms.other, params.h * pair.other.state.omega) - arms.other);
     }
-    return unrotate(turn, moved) + unrotate(turn - UNTURNED, pair.delta);
+    return unrotate(turn, moved) + shift_of_unrotating(turn, pair.delta);
 }
 
 // How fast the offset moves against the outline.
@@ -188,7 +192,7 @@ fn relative_velocity(pair: ContactPair) -> Vector {
     var velocity = pair.own.state.velocity - pair.other.state.velocity;
     if has_hulls(pair) {
         let arms = arms_of(pair.hulls);
-        velocity += swing(pair.own.state.omega, arms.xy) - swing(pair.other.state.omega, arms.zw);
+        velocity += swing(pair.own.state.omega, arms.own) - swing(pair.other.state.omega, arms.other);
     }
     return velocity - swing(outline_omega(pair), pair.delta);
 }
@@ -227,30 +231,9 @@ fn touch_at(pair: ContactPair, delta: Vector) -> Touch {
 fn separation_at(pair: ContactPair, outline: Outline, delta: Vector) -> Separation {
     if has_hulls(pair) {
         let touch = touch_at(pair, delta);
-        return Separation(pair.hulls.side * touch.normal, least(touch.gaps), touch.solid);
+        return Separation(pair.hulls.side * touch.normal, least_of_points(touch.gaps), touch.solid);
     }
     return plain_separation_at(pair, outline, delta);
-}
-
-fn plain_separation_at(pair: ContactPair, outline: Outline, delta: Vector) -> Separation {
-    let plain = separation_from(outline, delta, pair.size);
-    let edges = pair.surface.internal_edges;
-    if edges == 0u || (outline.is_octagon && is_exposed(plain.normal, edges)) {
-        return plain;
-    }
-    var shape = outline.shape;
-    shape.core = select(shape.core, upright_half(pair.own.half, pair.own.rotation) + pair.other.half, outline.is_octagon);
-    return across_internal_edges(plain, shape, delta, pair.other.half, edges);
-}
-
-// `arm` is from the small body, and `normal` and `delta` point toward it.
-fn point_at(bodies: Ranked, normal: Vector, delta: Vector, arm: Vector, gap: f32) -> ManifoldPoint {
-    let far_arm = arm + delta;
-    let near = vec2f(select(moment(arm, normal), 0.0, is_circle(bodies.small)), dot(arm, normal));
-    let far = vec2f(select(moment(far_arm, -normal), 0.0, is_circle(bodies.large)), -dot(far_arm, normal));
-    let own = select(far, near, bodies.leads);
-    let other = select(near, far, bodies.leads);
-    return ManifoldPoint(gap, Levers(own.x, other.x), Levers(own.y, other.y));
 }
 
 // The manifold when the centres are `delta` apart.
@@ -262,30 +245,7 @@ fn manifold_at(pair: ContactPair, outline: Outline, delta: Vector) -> Manifold {
     if is_circle(pair.own) && is_circle(pair.other) && circles.solid {
         return circles;
     }
-    let touch = plain_separation_at(pair, outline, delta);
-    let bodies = ranked(pair);
-    let side = select(-1.0, 1.0, bodies.leads);
-    let normal = side * touch.normal;
-    var arm = -bodies.small.half.x * normal;
-    var gap = touch.gap;
-    var solid = touch.solid;
-    if uses(HAS_BOXES) && !is_circle(bodies.small) {
-        let ends = clip_boxes(bodies.small, bodies.large, side * delta, normal);
-        let least_width = select(0.0, CORNER_SLOP * pair.size, pair.surface.internal_edges == 0u);
-        solid = solid && (!outline.is_octagon || ends.width >= least_width);
-        if solid && can_turn(pair) {
-            let is_in_order = bodies.small.proxy.slot < bodies.large.proxy.slot;
-            let gaps = select(ends.gaps.yx, ends.gaps, is_in_order);
-            let first = point_at(bodies, normal, side * delta, select(ends.high_arm, ends.low_arm, is_in_order), gaps.x);
-            let second = point_at(bodies, normal, side * delta, select(ends.low_arm, ends.high_arm, is_in_order), gaps.y);
-            return Manifold(touch.normal, first, second, true, true);
-        }
-        let is_level = abs(ends.gaps.x - ends.gaps.y) <= TOUCH_SLOP * pair.size;
-        let deeper = select(ends.high_arm, ends.low_arm, ends.gaps.x < ends.gaps.y);
-        arm = select(Vector(0.0), select(deeper, 0.5 * (ends.low_arm + ends.high_arm), is_level), solid);
-        gap = select(gap, least(ends.gaps), solid & !is_level);
-    }
-    return one_point(touch.normal, point_at(bodies, normal, side * delta, arm, gap), solid);
+    return plain_manifold(pair, outline, delta);
 }
 
 fn manifold_of(pair: ContactPair) -> Manifold {

@@ -1,18 +1,19 @@
 // Casts rays and shapes, through a fresh grid and the tree of statics. Writes: reports.
 
 import package::broad_phase::grid::{buckets_of, grid_level, mover_at, occupied_levels, reach_in, run_end};
+import package::broad_phase::tree::node_with;
 import package::buffers::{motions, nodes, properties, proxies, starts};
 import package::frame::{QUERY_LANES, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
-import package::layout::{HAS_HULLS, NONE, Node, Probe, SHAPE_HULLS};
+import package::layout::{DIMENSIONS, HAS_HULLS, NONE, Node, Probe, SHAPE_HULLS};
+import package::math::angular::{UNTURNED, rotate, unrotate, upright_half};
 import package::math::bits::{has, unordered};
-import package::math::dimension::{UNTURNED, Vector, rotate, unrotate, upright_half};
-import package::math::vector::{greatest, least, perp};
-import package::narrow_phase::hull::{
-    Hull, ROOT, hull_half, hull_of, internal_edges_in, part_count, part_node, walk_past,
-};
+import package::math::vector::{Vector, greatest, greatest_axis};
+import package::narrow_phase::hull::{face_against, hull_half, is_thin};
 import package::narrow_phase::hull_contact::{one_arm, touch_of};
-import package::narrow_phase::hull_distance::sweep_hulls;
+import package::narrow_phase::hull_pair::sweep_hulls;
+import package::narrow_phase::placed::{ROOT, hull_of, internal_edges_in, part_count, part_node, walk_past};
+import package::narrow_phase::points::least_of_points;
 import package::narrow_phase::rounded_box::{ray_distance, rounded_box_of, separation, slabs};
 import package::query::probe::{
     Nearest, admits, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around,
@@ -39,7 +40,7 @@ fn hit_on_plain(ray: Probe, slot: u32) -> Nearest {
         hit.normal = separation(shape, start + select(0.0, hit.reach, hit.reach < HUGE) * direction).normal;
     } else {
         let crossing = slabs(shape.core + skin, start, direction);
-        let axis = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), crossing.entries.x > crossing.entries.y);
+        let axis = greatest_axis(crossing.entries);
         hit.normal = -axis * sign(dot(direction, axis));
         let height = dot(start, hit.normal) - dot(shape.core, axis);
         let missed = (greatest(crossing.entries) > crossing.exit) | (height < -dot(skin, axis));
@@ -61,12 +62,6 @@ fn clipped(path: Path, limit: f32, node: Node) -> vec2f {
     let slack = 2.0 * ROUNDING * (abs(node.centre) + node.half + path.half + abs(path.origin));
     let crossing = slabs(node.half + path.half + slack, path.origin - node.centre, path.direction);
     return vec2f(max(greatest(crossing.entries), 0.0), min(crossing.exit, limit));
-}
-
-// A point on a segment is on neither side of it, so a ray's own direction says which it has hit.
-fn face_against(segment: Hull, direction: Vector) -> Vector {
-    let normal = rotate(segment.rotation, normalize(perp(segment.core)));
-    return select(normal, -normal, dot(normal, direction) > 0.0);
 }
 
 // Where any part of the probe first meets any part of a body. A ray does not hit a body that it starts inside, and a shape
@@ -94,11 +89,11 @@ fn hit_on_hulls(probe: Probe, slot: u32, limit: f32) -> Nearest {
                 continue;
             }
             var touch = touch_of(ours, theirs, between + reach * path.direction, size, internal_edges_in(body.shape));
-            if is_ray(probe) && theirs.joins != NONE {
+            if is_ray(probe) && is_thin(theirs) {
                 touch.normal = face_against(theirs, path.direction);
                 touch.solid = true;
             } else {
-                is_inside |= is_ray(probe) & (reach == 0.0) & (least(touch.gaps) < -TOUCH_SLOP * size);
+                is_inside |= is_ray(probe) & (reach == 0.0) & (least_of_points(touch.gaps) < -TOUCH_SLOP * size);
             }
             if touch.solid && dot(path.direction, touch.normal) < -select(GLANCE, 0.0, is_ray(probe) | (reach > 0.0)) {
                 nearest = nearer(nearest, Nearest(touch.normal, path.origin + reach * path.direction + one_arm(touch, size), reach, slot));
@@ -119,16 +114,20 @@ fn cast_at(probe: Probe, slot: u32, so_far: Nearest) -> Nearest {
     return nearer(so_far, hit_on_plain(probe, slot));
 }
 
-fn bound(side: u32) -> f32 {
-    return unordered(atomicLoad(&status.bounds[side]));
+fn bounds_from(first: u32) -> Vector {
+    var corner = Vector();
+    @unroll for (var axis = 0u; axis < DIMENSIONS; axis++) {
+        corner[axis] = unordered(atomicLoad(&status.bounds[first + axis]));
+    }
+    return corner;
 }
 
 fn cast_through_level(probe: Probe, path: Path, level: u32, lane: u32, so_far: Nearest) -> Nearest {
     var nearest = so_far;
-    let low = -vec2f(bound(0u), bound(1u));
-    let high = vec2f(bound(2u), bound(3u));
+    let low = -bounds_from(0u);
+    let high = bounds_from(DIMENSIONS);
     // By the whole ray and not the nearest hit, which differs between lanes, so that they agree on the strides.
-    let inside = clipped(path, probe.reach, Node(0.5 * (low + high), 0.5 * (high - low) + reach_in(level), 0u, NONE));
+    let inside = clipped(path, probe.reach, node_with(0.5 * (low + high), 0.5 * (high - low) + reach_in(level), 0u, NONE));
     // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
     // Lanes share out the strides, or the movers of the one long stride.
     let cells = 2.0 / greatest(grid_level(level).inv_width) + 2.0 * greatest(path.half);

@@ -1,28 +1,21 @@
 // What casts and regions share. `QUERY_LANES` threads take each query, so that a long ray or a large region does not fall
 // to one.
 
+import package::broad_phase::filter::report_of;
 import package::broad_phase::grid::{Span, grid_level, span_of};
-import package::buffers::{motions, properties, upload};
+import package::buffers::{motions, properties};
 import package::frame::{PROBE_WORDS, QUERY_LANES, WORKGROUP};
-import package::job::{frame, params};
+import package::job::frame;
 import package::layout::{NONE, Probe, REPORT_FOUND, Report};
 import package::math::bits::has;
-import package::math::dimension::Vector;
-import package::narrow_phase::hull::{Placed, placed};
+import package::math::vector::Vector;
+import package::narrow_phase::placed::{Placed, placed};
 import package::status::send;
 import package::tuning::ROUNDING;
-
-fn uploaded_vector(at: u32) -> Vector {
-    return bitcast<Vector>(vec2u(upload[at], upload[at + 1u]));
-}
+import package::uploads::uploaded_probe;
 
 fn probe_at(query: u32) -> Probe {
-    let at = frame.first_probe + PROBE_WORDS * query;
-    return Probe(
-        uploaded_vector(at), uploaded_vector(at + 2u), uploaded_vector(at + 4u), uploaded_vector(at + 6u),
-        bitcast<f32>(upload[at + 8u]), upload[at + 9u], bitcast<f32>(upload[at + 10u]), upload[at + 11u],
-        upload[at + 12u], upload[at + 13u], upload[at + 14u], 0u,
-    );
+    return uploaded_probe(frame.first_probe + PROBE_WORDS * query);
 }
 
 fn span_around(level: u32, centre: Vector, half: Vector) -> Span {
@@ -31,7 +24,10 @@ fn span_around(level: u32, centre: Vector, half: Vector) -> Span {
 }
 
 fn found_report(slot: u32, query: u32) -> Report {
-    return Report(Vector(0.0), Vector(0.0), params.job, REPORT_FOUND, slot, properties[slot].generation, query, 0u, 0.0, 0.0, 0u, 0u);
+    var report = report_of(REPORT_FOUND, slot, slot);
+    report.b = query;
+    report.b_generation = 0u;
+    return report;
 }
 
 fn admits(probe: Probe, slot: u32) -> bool {

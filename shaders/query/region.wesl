@@ -8,14 +8,14 @@ import package::frame::{QUERY_LANES, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     FIND_ALL, FIND_MOTIONS, FIND_NEAREST, HAS_HULLS, NONE, Node, Probe, REPORT_POSE, REPORT_TWIST, SHAPE_HULLS,
-    SHAPE_PARTS,
+    SHAPE_MOVING_BOX, SHAPE_PARTS,
 };
+import package::math::angular::{Rotation, relative_rotation, rotation_words, spin_words, unrotate, upright_half};
 import package::math::bits::has;
-import package::math::dimension::{Rotation, Vector, unrotate, upright_half};
 import package::math::periodic::nearest_image;
-import package::math::vector::greatest;
-import package::narrow_phase::hull::{Placed, ROOT, hull_of, part_count, part_node, walk_past};
+import package::math::vector::{Vector, greatest, vector_in};
 import package::narrow_phase::hull_distance::separation_of_hulls;
+import package::narrow_phase::placed::{Placed, ROOT, hull_of, part_count, part_node, walk_past};
 import package::narrow_phase::rounded_box::{RoundedBox, separation};
 import package::query::probe::{
     Nearest, admits, found_report, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around,
@@ -33,16 +33,17 @@ fn touches(shape: RoundedBox, rotation: Rotation, delta: Vector) -> bool {
     return separation(shape, unrotate(rotation, delta)).gap <= 0.0;
 }
 
-// Whether two circles or boxes touch.
+// Whether two circles or boxes touch. In 3D the region is no box.
 fn plain_shapes_touch(region: Placed, body: Placed) -> bool {
     let delta = nearest_image(region.centre - body.centre);
     let radius = region.radius + body.radius;
     if body.radius > 0.0 {
         return touches(RoundedBox(region.core, radius), region.rotation, delta);
     }
-    let between = unrotate(body.rotation, region.rotation);
-    return touches(RoundedBox(body.core + upright_half(region.core, between), radius), body.rotation, delta)
-        && touches(RoundedBox(region.core + upright_half(body.core, between), radius), region.rotation, delta);
+    let around_body = body.core + upright_half(region.core, relative_rotation(body.rotation, region.rotation));
+    let around_region = region.core + upright_half(body.core, relative_rotation(region.rotation, body.rotation));
+    return touches(RoundedBox(around_body, radius), body.rotation, delta)
+        && touches(RoundedBox(around_region, radius), region.rotation, delta);
 }
 
 // The leaf that a walk comes to by always taking the nearer child. It bounds the search of a long chain.
@@ -85,11 +86,13 @@ fn send_motion(slot: u32, query: u32) {
     var report = found_report(slot, query);
     report.kind = REPORT_POSE;
     report.point = motions[slot].position;
-    report.normal = motions[slot].rotation;
+    report.normal = vector_in(rotation_words(motions[slot].rotation));
+    report.depth = rotation_words(motions[slot].rotation).w;
     send(report);
     report.kind = REPORT_TWIST;
     report.point = motions[slot].velocity;
-    report.strength = motions[slot].omega;
+    report.normal = vector_in(spin_words(motions[slot].omega));
+    report.depth = 0.0;
     send(report);
 }
 
@@ -99,7 +102,7 @@ fn try_body(probe: Probe, slot: u32, query: u32, so_far: Nearest) -> Nearest {
     }
     let region = shape_of(probe);
     let body = shape_in(slot);
-    let is_plain = !has(probe.shape, SHAPE_PARTS) & (all(probe.core == Vector(0.0)) | (probe.radius == 0.0));
+    let is_plain = !has(probe.shape, SHAPE_PARTS | SHAPE_MOVING_BOX) & (all(probe.core == Vector(0.0)) | (probe.radius == 0.0));
     if !uses(HAS_HULLS) || (probe.purpose == FIND_ALL && is_plain && !has(body.shape, SHAPE_HULLS)) {
         if plain_shapes_touch(region, body) {
             send(found_report(slot, query));

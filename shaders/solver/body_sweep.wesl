@@ -10,15 +10,17 @@ import package::layout::{
     HAS_LINKS, HAS_LISTENERS, IN_SMALL_ISLAND, ISLANDS, JOINT_GENERIC, LOADED, MAY_STOP, NONE, NO_NOMINEE,
     PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC, Proxy, REPORT_HIT, State,
 };
+import package::math::angular::AngVector;
 import package::math::bits::has;
-import package::math::dimension::{Twist, bounded_twist, plus, response, times};
-import package::movers::{inv_masses, proxy_at, twist_of, with_twist};
-import package::narrow_phase::collider::{proxy_of, state_of, still};
+import package::math::dimension::{InvMass, Twist, bounded_twist, plus, response, times};
+import package::movers::{proxy_at, twist_of, with_twist};
+import package::narrow_phase::collider::{accelerations, proxy_of, state_of, still};
 import package::narrow_phase::half_contact::{
-    HalfContact, Rows, is_loaded, load_of, rows_of, scaled_rows, vector_of, waited, weight_in,
+    HalfContact, Rows, is_loaded, load_of, pole_in, rows_less, scaled_rows, waited, weight_in,
 };
-import package::narrow_phase::manifold::{Manifold, arm_of, least_gap, middle_of, parting};
+import package::narrow_phase::manifold::{Manifold, arm_of, first_least, least_gap, parting, point_between};
 import package::narrow_phase::pair::ContactPair;
+import package::narrow_phase::points::{PerPoint, friction_weights};
 import package::solver::chebyshev::Pass;
 import package::solver::contact::{
     Constraint, clearance_of, constraint_of, contact_excess, contact_push, moment_of, on_body, relaxed,
@@ -33,9 +35,11 @@ import package::solver::impact::{
 import package::solver::integrate::Gathered;
 import package::solver::joint::{begin_joint, finish_joint, joint_excess, joint_rows, pull_above_mean, relax_joint};
 import package::solver::joint_ends::has_rows;
+import package::solver::joint_rows::{LAST_ROW, plus_rows};
 import package::solver::joint_scratch::{generic_end_at, set_generic_end};
-import package::solver::mass_split::{Stiffness, ways_to_split, with_contact};
+import package::solver::mass_split::with_contact;
 import package::solver::restart::{Excess, followed, joined_excess};
+import package::solver::stiffness::{Stiffness, ways_to_split, with_even_rows};
 import package::status::send;
 import package::tuning::{ELASTIC, HUGE, MAX_WAIT};
 
@@ -53,6 +57,7 @@ const SPLITS = 32u;
 struct Sweep {
     duties: u32,
     now: Pass,
+    masses: InvMass,
     // The cut that its rows have yet to take.
     cut: f32,
     // The impulses that the pass has added, and those of the warm start.
@@ -71,9 +76,10 @@ struct Sweep {
 
 var<private> sweeping: Sweep;
 
-fn begin_sweep(own: Proxy, duties: u32, now: Pass, cut: f32) {
+fn begin_sweep(masses: InvMass, duties: u32, now: Pass, cut: f32) {
     sweeping = Sweep();
-    sweeping.stiffness.inv_unit_inertia = own.inv_unit_inertia;
+    sweeping.masses = masses;
+    sweeping.stiffness.inv_unit_inertia = masses.unit_inertia;
     sweeping.duties = duties;
     sweeping.now = now;
     sweeping.cut = cut;
@@ -95,7 +101,7 @@ fn measured_of(pair: ContactPair, manifold: Manifold, contact: ptr<function, Hal
         // The normal that any warm start was given along is gone, so that impulse stands and no more follows.
         (*contact).impulse = Rows();
     }
-    let rows = constraint_of(pair, manifold, weight_in((*contact).flags));
+    let rows = constraint_of(pair, manifold, (*contact).flags);
     return Measured(rows, pair.surface.restitution, twist_of(pair.other.state), pair.other.state.status);
 }
 
@@ -173,37 +179,31 @@ fn note_hit(own: Proxy, state: State, contact: ptr<function, HalfContact>, impac
 // The landing of a soft contact that is about to bear a load, if faster than `least_speed`. Otherwise its speed is negative.
 fn soft_landing(own: State, contact: HalfContact, measured: Measured, least_speed: f32) -> Impact {
     let manifold = measured.rows.manifold;
-    let speeds = -vec2f(
-        parting(manifold, manifold.first, twist_of(own), measured.other), parting(manifold, manifold.second, twist_of(own), measured.other),
-    );
-    let hits = (vec2f(manifold.first.gap, manifold.second.gap) < speeds * params.h) & (speeds > vec2f(least_speed));
-    var landing = Impact(0.0, speeds.x, manifold.normal, manifold.first);
-    if !hits.x {
-        landing = Impact(0.0, speeds.y, manifold.normal, manifold.second);
-    }
-    if abs(manifold.second.gap - manifold.first.gap) < landing.speed * params.h {
-        landing.point = middle_of(manifold);
-    }
+    let speeds = -parting(manifold, twist_of(own), measured.other);
+    let hits = (manifold.gaps < speeds * params.h) & (speeds > PerPoint(least_speed));
+    let first = first_least(PerPoint(!hits));
+    let speed = select(speeds.x, dot(speeds, first), manifold.has_several);
+    let is_flat = all(abs(manifold.gaps - manifold.gaps.x) < PerPoint(speed * params.h));
+    let point = point_between(manifold, select(first, friction_weights(manifold.gaps, measured.rows.size), is_flat));
     let lands = any(hits) & manifold.solid & !has(contact.flags, CONTACT_HELD) & !is_loaded(contact);
-    landing.speed = select(-1.0, landing.speed, lands);
-    return landing;
+    return Impact(0.0, select(-1.0, speed, lands), manifold.normal, point);
 }
 
 // Takes the collision of a pair that has agreed on it, if the passes have left it approaching.
-fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, has_second: bool, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) {
+fn strike(pair: ContactPair, contact: ptr<function, HalfContact>, has_several: bool, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) {
     if impact.time >= 2.0 * params.h {
         return;
     }
     var taken = impact;
     taken.time = time_taken(pair, impact);
-    let collision = collide(pair, taken, own_sharing, other_sharing);
+    let collision = collide(pair, taken, pole_in((*contact).flags), own_sharing, other_sharing);
     let time = min(taken.time, params.h);
     sweeping.gathered.impact = plus(sweeping.gathered.impact, collision.impulse);
     sweeping.gathered.push = plus(sweeping.gathered.push, times(collision.impulse, params.h - time));
     sweeping.gathered.struck_at = time;
     (*contact).total_normal += collision.normal;
     (*contact).total_friction += collision.friction;
-    (*contact).total_moment += collision.rolling + select(0.0, collision.normal * impact_row(impact).angular, has_second);
+    (*contact).total_moment += collision.rolling + select(AngVector(), collision.normal * impact_row(impact).angular, has_several);
     if is_fast(pair.size, impact.speed) {
         sweeping.gathered.chased = (*contact).partner;
         sweeping.gathered.chase_row = impact_row(impact);
@@ -230,7 +230,7 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         (*contact).impulse = relaxed(rows, sweeping.now, twist_of(own), measured.other, before, last);
     }
     let impulse = (*contact).impulse;
-    let added = rows_of(vector_of(impulse) - vector_of(before));
+    let added = rows_less(impulse, before);
     sweeping.change = plus(sweeping.change, on_body(rows, added));
     if has(sweeping.duties, FINISHES) {
         if uses(ISLANDS) {
@@ -255,7 +255,7 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         sweeping.excess = joined_excess(sweeping.excess, part);
     }
     if has(sweeping.duties, SPLITS) {
-        sweeping.stiffness = with_contact(sweeping.stiffness, rows.manifold, weight_in((*contact).flags), rows.friction, rows.rolling_arm);
+        sweeping.stiffness = with_contact(sweeping.stiffness, rows.manifold, rows.friction, weight_in((*contact).flags));
     }
     return added;
 }
@@ -266,7 +266,7 @@ fn sweep_generic_joint(number: u32, own: State, other: State) {
     var end = generic_end_at(place_of(number), side_of(number));
     let block = block_of(end, partner, own, other);
     if has(sweeping.duties, RESTARTS) {
-        end.impulse -= sweeping.cut * impulse_above_mean(end, block);
+        end.impulse = plus_rows(end.impulse, impulse_above_mean(end, block), -sweeping.cut);
     }
     if has(sweeping.duties, RELAXES) {
         sweeping.change = plus(sweeping.change, relax_generic(&end, block, sweeping.now, twist_of(own), twist_of(other)));
@@ -275,7 +275,7 @@ fn sweep_generic_joint(number: u32, own: State, other: State) {
     if has(sweeping.duties, FINISHES) {
         let finished = finish_generic(&end, block, sweeping.now);
         sweeping.gathered.push = plus(sweeping.gathered.push, finished.push);
-        kept.total_impulse = -end.total.z;
+        kept.total_impulse = -end.total[LAST_ROW];
         kept.snapped = u32(finished.snaps);
     }
     if has(sweeping.duties, WARM_STARTS) {
@@ -298,9 +298,8 @@ fn sweep_joints(own: Proxy, state: State) {
         sweeping.gathered.has_joints |= holds(number);
         let is_generic = uses(HAS_GENERIC_JOINTS) && has(joints[place_of(number)].flags, JOINT_GENERIC);
         if has(sweeping.duties, SPLITS) && holds(number) && has_rows(place_of(number)) {
-            sweeping.stiffness.linear += 1.0;
-            // A generic joint's three rows are solved together, and count in the turn as well.
-            sweeping.stiffness.angular += f32(is_generic & (own.inv_unit_inertia > 0.0));
+            // A generic joint's rows are solved together, and count in the turns as well.
+            sweeping.stiffness = with_even_rows(sweeping.stiffness, 1.0, f32(is_generic & (own.inv_unit_inertia > 0.0)));
         }
         if !holds(number) || end.snapped != 0u {
             continue;
@@ -335,14 +334,14 @@ fn sweep_joints(own: Proxy, state: State) {
 }
 
 // The body's velocity after the pass.
-fn relaxed_twist_of(own: Proxy, state: State) -> Twist {
-    return plus(twist_of(state), response(inv_masses(own), sweeping.change));
+fn relaxed_twist_of(state: State) -> Twist {
+    return plus(twist_of(state), response(sweeping.masses, sweeping.change));
 }
 
 // Adds a substep's acceleration and the last one's impulses to a state.
 fn warm_started(own: Proxy, state: State) -> State {
-    let gained = times(Twist(own.acceleration, own.angular_acceleration), params.h);
-    var started = with_twist(state, bounded_twist(plus(twist_of(state), plus(gained, response(inv_masses(own), sweeping.warm)))));
+    let gained = times(accelerations(own, sweeping.masses), params.h);
+    var started = with_twist(state, bounded_twist(plus(twist_of(state), plus(gained, response(sweeping.masses, sweeping.warm)))));
     started.status = (state.status & ~LOADED) | sweeping.loaded;
     if has(sweeping.duties, SPLITS) {
         started.inv_share = own.inv_mass * ways_to_split(sweeping.stiffness);

@@ -6,16 +6,19 @@ import package::buffers::{cached_contacts, extents};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
-    ASLEEP, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent, HAS_LISTENERS,
-    HAS_SENSORS, PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR, SENSED_OVERLAP,
-    SENSOR,
+    ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
+    HAS_LISTENERS, HAS_SENSORS, PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR,
+    SENSED_OVERLAP, SENSOR,
 };
 import package::math::bits::has;
+import package::math::tangents::fold_normal;
 import package::movers::{proxy_at, stop_clock};
 import package::narrow_phase::collider::{Collider, mover, partner_at_start};
-import package::narrow_phase::half_contact::{HalfContact, contact_at, pair_at, partner_at, parts_at, scaled_rows};
+import package::narrow_phase::half_contact::{HalfContact, pair_at, partner_at, parts_at, scaled_rows};
 import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, bare_gap, manifold_of, normal_on_paths, pair_inv_mass, pair_of};
+import package::narrow_phase::planes::contact_at;
+import package::narrow_phase::points::other_points;
 import package::status::{halt, halted, send, status};
 import package::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
 
@@ -60,20 +63,20 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
     }
     let per_impulse = pair_inv_mass(start);
     let loads = scaled_rows(scaled_rows(contact.impulse, per_impulse), params.inv_h);
-    cached_contacts[place] = CachedContact(
-        end.other.proxy.slot | (contact.flags & CONTACT_WAIT),
-        loads.first,
-        loads.friction,
-        contact.total_normal,
-        max(-gap, 0.0),
-        pack2x16snorm(normal),
-        loads.second,
-        loads.rolling,
-        contact.mean_impulse * per_impulse * params.inv_h,
-        contact.total_friction,
-        contact.total_moment,
-        parts_at(k, contact.partner),
-    );
+    var cached = CachedContact();
+    cached.partner = end.other.proxy.slot | (contact.flags & (CONTACT_POLE | CONTACT_WAIT));
+    cached.parts = parts_at(k, contact.partner);
+    cached.normal = pack2x16snorm(fold_normal(normal));
+    cached.depth = max(-gap, 0.0);
+    cached.normal_load = loads.normal.x;
+    cached.other_loads = other_points(loads.normal);
+    cached.tangent_load = loads.friction;
+    cached.rolling_load = loads.rolling;
+    cached.mean_load = contact.mean_impulse * per_impulse * params.inv_h;
+    cached.total_impulse = contact.total_normal;
+    cached.friction_impulse = contact.total_friction;
+    cached.moment = contact.total_moment;
+    cached_contacts[place] = cached;
     if uses(HAS_LISTENERS) && is_watched(body_flags) {
         var about = report_of(REPORT_CONTACT, end.own.proxy.slot, end.other.proxy.slot);
         about.normal = normal;

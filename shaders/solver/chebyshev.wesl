@@ -1,5 +1,7 @@
 // Jacobi passes, accelerated by Chebyshev polynomials of the fourth kind.
 
+import package::math::tangents::Tangential;
+import package::narrow_phase::points::PerPoint;
 import package::tuning::LEAK;
 
 // One of a substep's passes.
@@ -27,5 +29,13 @@ fn plain(now: Pass) -> Pass {
 // An impulse after the pass, before it is bounded. `last` is what the last pass added to it, and `error` what a plain
 // pass would take from it.
 fn advance(now: Pass, impulse: f32, last: f32, error: f32) -> f32 {
+    return impulse + last * now.momentum - error * now.stride;
+}
+
+fn advance_points(now: Pass, impulse: PerPoint, last: PerPoint, error: PerPoint) -> PerPoint {
+    return impulse + last * now.momentum - error * now.stride;
+}
+
+fn advance_tangential(now: Pass, impulse: Tangential, last: Tangential, error: Tangential) -> Tangential {
     return impulse + last * now.momentum - error * now.stride;
 }

@@ -5,17 +5,45 @@ import package::buffers::{motions, properties};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index};
 import package::layout::{ASLEEP, LIMITED, Motion, STATIC};
+import package::math::angular::{NO_TURN, Turn, after_turn};
 import package::math::bits::has;
-import package::math::dimension::turned;
 import package::math::motion::under_top_speed;
 import package::math::periodic::wrapped;
+import package::math::vector::{UVector, Vector};
 import package::movers::{proxy_at, state_at, stop_clock};
 import package::status::halted;
 import package::tuning::POSITION_BOUND;
+@if(dim2) import package::math::dimension::clamped;
 
 // Hides a value from the compiler, which would otherwise cancel (a + b) − a and lose the remainder.
-fn opaque(value: vec3f) -> vec3f {
-    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(frame.zero));
+fn opaque(value: Vector) -> Vector {
+    return bitcast<Vector>(bitcast<UVector>(value) ^ UVector(frame.zero));
+}
+
+// What rounding leaves out of `start` + `change`.
+fn remainder_of(start: Vector, change: Vector) -> Vector {
+    return opaque(change) - opaque(opaque(start + opaque(change)) - start);
+}
+
+// Keeps the step's turn.
+@if(dim2)
+fn with_turn(before: Motion, turn: Turn) -> Motion {
+    var motion = before;
+    let whole_turn = opaque(Vector(turn + before.angle_remainder)).x;
+    motion.angle = clamped(before.angle + whole_turn, POSITION_BOUND);
+    motion.previous_angle = before.angle;
+    motion.angle_remainder = remainder_of(Vector(before.angle), Vector(whole_turn)).x;
+    return motion;
+}
+
+@if(dim3)
+fn with_turn(before: Motion, turn: Turn) -> Motion {
+    var motion = before;
+    motion.turn_x = turn.x;
+    motion.turn_y = turn.y;
+    motion.turn_z = turn.z;
+    motion.turn_w = turn.w;
+    return motion;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -30,21 +58,19 @@ fn commit(thread: Thread) {
     }
     stop_clock();
     let state = state_at(index);
-    var velocity = state.velocity;
+    var motion = with_turn(motions[own.slot], state.turn);
+    motion.rotation = select(normalize(after_turn(motion.rotation, state.turn)), motion.rotation, all(state.turn == NO_TURN));
+    motion.omega = state.omega;
+    motion.velocity = state.velocity;
     if has(own.flags, LIMITED) {
-        velocity = under_top_speed(properties[own.slot].max_speed, velocity);
+        motion.velocity = under_top_speed(properties[own.slot].max_speed, state.velocity);
     }
-    // Position and angle alike.
-    let before = motions[own.slot];
-    let start = vec3f(own.origin, before.angle);
-    let change = opaque(vec3f(state.offset, state.turn + before.angle_remainder));
-    let moved = opaque(start + change);
-    let remainder = change - opaque(moved - start);
-    let in_bounds = clamp(moved, vec3f(-POSITION_BOUND), vec3f(POSITION_BOUND));
+    let moved = own.origin + state.offset;
+    let in_bounds = clamp(moved, Vector(-POSITION_BOUND), Vector(POSITION_BOUND));
     // A static among the movers stays where it was put, as one in the tree does.
-    let position = select(wrapped(in_bounds.xy), in_bounds.xy, has(own.flags, STATIC));
+    motion.position = select(wrapped(in_bounds), in_bounds, has(own.flags, STATIC));
     // The previous position wraps along, so that interpolation never sweeps across the world.
-    let previous = select(position - state.offset, own.origin, all(position == moved.xy));
-    let rotation = select(normalize(turned(before.rotation, state.turn)), before.rotation, state.turn == 0.0);
-    motions[own.slot] = Motion(position, previous, velocity, remainder.xy, rotation, in_bounds.z, before.angle, remainder.z, state.omega);
+    motion.previous = select(motion.position - state.offset, own.origin, all(motion.position == moved));
+    motion.remainder = remainder_of(own.origin, state.offset);
+    motions[own.slot] = motion;
 }

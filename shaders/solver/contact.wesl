@@ -1,149 +1,149 @@
 // A soft contact: its rows, and one pass over them. `docs/solver.md` has the derivation.
 
 import package::job::{if_turning, params};
-import package::math::dimension::{InvMass, Twist, compliance};
-import package::math::vector::{clamped, manhattan, perp};
-import package::narrow_phase::half_contact::{HalfContact, Rows, load_of, scaled_rows, vector_of};
-import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, least_gap, middle_of, parting, row_speed};
-import package::narrow_phase::pair::{ContactPair, rolling_arm_of};
-import package::solver::chebyshev::{Pass, advance};
+import package::layout::POINTS;
+import package::math::angular::{AngVector, inner};
+import package::math::dimension::{InvMass, Twist, compliance, plus};
+import package::math::tangents::{greatest_tangential, tangential_dot, tangential_within};
+import package::math::vector::manhattan;
+import package::narrow_phase::collider::{Collider, inv_masses};
+import package::narrow_phase::friction::{
+    FrictionRows, Rolling, friction_compliance, friction_of, friction_on_body, resisted, resists_spin, sliding,
+    spin_compliance,
+};
+import package::narrow_phase::half_contact::{HalfContact, Rows, load_of, pole_in, scaled_rows, weight_in};
+import package::narrow_phase::manifold::{Manifold, at_points, least_gap, parting, swirl_of};
+import package::narrow_phase::pair::ContactPair;
+import package::narrow_phase::points::{PerPoint, sum_of_points, weighted_lever};
+import package::solver::chebyshev::{Pass, advance_points, advance_tangential};
 import package::solver::restart::Excess;
 import package::tuning::{
     FRICTION_WEIGHT, HUGE, LEAK, PRESSING_SUBSTEPS, PUSH_SHARE, PUSH_SLOP, PUSH_SPEED, RELAXATION, REST_STIFFNESS, SINK,
     TOUCH_SLOP, UNSETTLED,
 };
 
+// The impulse that a plain pass gives each row for a unit of speed.
+struct RowMasses {
+    // Points that the manifold lacks repeat the first.
+    normal: PerPoint,
+    friction: f32,
+    rolling: Rolling,
+}
+
 // A contact's rows during a substep.
 struct Constraint {
     manifold: Manifold,
-    // The impulse that a plain pass gives each row for a unit of speed.
-    mass: Rows,
+    friction: FrictionRows,
+    mass: RowMasses,
     size: f32,
-    friction: f32,
-    rolling_arm: f32,
-    surface_speed: f32,
 }
 
-fn row_mass(own: InvMass, other: InvMass, levers: Levers, weight: f32) -> f32 {
-    return weight * RELAXATION / (compliance(own, levers.own) + compliance(other, levers.other));
+// The share of a body that a row gets.
+fn share_of(body: Collider) -> InvMass {
+    return InvMass(body.state.inv_share, inv_masses(body.proxy, body.state.turn).unit_inertia);
 }
 
-fn constraint_of(pair: ContactPair, manifold: Manifold, weight: f32) -> Constraint {
-    let own = InvMass(pair.own.state.inv_share, pair.own.proxy.inv_unit_inertia);
-    let other = InvMass(pair.other.state.inv_share, pair.other.proxy.inv_unit_inertia);
-    let spin = own.linear * own.unit_inertia + other.linear * other.unit_inertia;
-    let rolling_arm = rolling_arm_of(pair);
-    let mass = Rows(
-        row_mass(own, other, manifold.first.normal_levers, weight),
-        select(0.0, row_mass(own, other, manifold.second.normal_levers, weight), manifold.has_second),
-        row_mass(own, other, middle_of(manifold).friction_levers, weight) * FRICTION_WEIGHT,
-        select(0.0, weight * (RELAXATION * FRICTION_WEIGHT) / max(spin, 1.0 / HUGE), rolling_arm > 0.0),
-    );
-    return Constraint(manifold, mass, pair.size, pair.surface.friction, rolling_arm, pair.surface.speed);
+fn row_masses(pair: ContactPair, manifold: Manifold, friction: FrictionRows, weight: f32) -> RowMasses {
+    let own = share_of(pair.own);
+    let other = share_of(pair.other);
+    var gives = PerPoint();
+    @unroll for (var k = 0u; k < POINTS; k++) {
+        gives[k] = compliance(own, manifold.own_levers[k]) + compliance(other, manifold.other_levers[k]);
+    }
+    var mass = RowMasses(weight * RELAXATION / gives, weight * RELAXATION / friction_compliance(friction, own, other) * FRICTION_WEIGHT, Rolling());
+    if resists_spin(friction) {
+        let spin = max(spin_compliance(friction, own, other), Rolling(1.0 / HUGE));
+        mass.rolling = select(Rolling(), weight * (RELAXATION * FRICTION_WEIGHT) / spin, friction.arms > Rolling());
+    }
+    return mass;
+}
+
+// `flags` are the half contact's.
+fn constraint_of(pair: ContactPair, manifold: Manifold, flags: u32) -> Constraint {
+    let friction = friction_of(pair, manifold, pole_in(flags));
+    return Constraint(manifold, friction, row_masses(pair, manifold, friction, weight_in(flags)), pair.size);
+}
+
+// What normal impulses do to the body.
+fn pressing(manifold: Manifold, impulses: PerPoint) -> Twist {
+    if !manifold.has_several {
+        return Twist(manifold.normal * impulses.x, manifold.own_levers[0] * impulses.x);
+    }
+    return Twist(manifold.normal * sum_of_points(impulses), weighted_lever(manifold.own_levers, impulses));
 }
 
 // Jᵀλ: what these impulses do to the body.
 fn on_body(constraint: Constraint, rows: Rows) -> Twist {
-    let manifold = constraint.manifold;
-    let second = select(0.0, rows.second, manifold.has_second);
-    let pressing = rows.first * manifold.first.normal_levers.own + second * manifold.second.normal_levers.own;
-    return Twist(
-        manifold.normal * (rows.first + second) + perp(manifold.normal) * rows.friction,
-        pressing + rows.friction * middle_of(manifold).friction_levers.own + rows.rolling,
-    );
+    let sum = plus(pressing(constraint.manifold, rows.normal), friction_on_body(constraint.friction, rows.friction));
+    return Twist(sum.linear, sum.angular + rows.rolling);
 }
 
 // What these impulses add to `CachedContact.moment`.
-fn moment_of(constraint: Constraint, rows: Rows) -> f32 {
-    let manifold = constraint.manifold;
-    let pressing = rows.first * manifold.first.normal_levers.own + rows.second * manifold.second.normal_levers.own;
-    return rows.rolling + select(0.0, pressing, manifold.has_second);
-}
-
-fn sliding(constraint: Constraint, own: Twist, other: Twist) -> f32 {
-    let manifold = constraint.manifold;
-    return row_speed(middle_of(manifold).friction_levers, perp(manifold.normal), own, other) + constraint.surface_speed;
+fn moment_of(constraint: Constraint, rows: Rows) -> AngVector {
+    return rows.rolling + select(AngVector(), weighted_lever(constraint.manifold.own_levers, rows.normal), constraint.manifold.has_several);
 }
 
 // Rounding error counts as touching and no more.
-fn clear_gap(constraint: Constraint, point: ManifoldPoint) -> f32 {
-    return point.gap + constraint.size * TOUCH_SLOP;
+fn clear_gaps(constraint: Constraint) -> PerPoint {
+    return constraint.manifold.gaps + constraint.size * TOUCH_SLOP;
 }
 
 // Across a gap the bodies may approach until it closes. In overlap the impulse relaxes toward a spring's, but overlap
 // that the load does not explain is left to `contact_push`, so that it never becomes speed.
-fn normal_error(constraint: Constraint, now: Pass, point: ManifoldPoint, mass: f32, impulse: f32, speed: f32) -> f32 {
-    let gap = clear_gap(constraint, point);
-    let stiffness = mass * (LEAK * REST_STIFFNESS * params.inv_h);
+fn normal_error(constraint: Constraint, now: Pass, impulse: PerPoint, speeds: PerPoint) -> PerPoint {
+    let gaps = clear_gaps(constraint);
+    let stiffness = constraint.mass.normal * (LEAK * REST_STIFFNESS * params.inv_h);
     let slop = PUSH_SLOP * max(PRESSING_SUBSTEPS * params.h / params.dt, 1.0);
-    let shed = max(impulse * now.leak + stiffness * min(gap, 0.0), stiffness * constraint.size * -slop);
-    return shed + mass * (speed + max(gap, 0.0) * params.inv_h);
+    let shed = max(impulse * now.leak + stiffness * min(gaps, PerPoint()), stiffness * constraint.size * -slop);
+    return shed + constraint.mass.normal * (speeds + max(gaps, PerPoint()) * params.inv_h);
 }
 
 // The impulses after a pass, given what the last one added to them.
 fn relaxed(constraint: Constraint, now: Pass, own: Twist, other: Twist, impulse: Rows, last: Rows) -> Rows {
     let manifold = constraint.manifold;
-    let mass = constraint.mass;
-    var rows = impulse;
-    let error = normal_error(constraint, now, manifold.first, mass.first, impulse.first, parting(manifold, manifold.first, own, other));
-    rows.first = max(advance(now, impulse.first, last.first, error), 0.0);
-    var load = rows.first;
-    if manifold.has_second {
-        let speed = parting(manifold, manifold.second, own, other);
-        let second_error = normal_error(constraint, now, manifold.second, mass.second, impulse.second, speed);
-        rows.second = max(advance(now, impulse.second, last.second, second_error), 0.0);
-        load += rows.second;
+    let rows = constraint.friction;
+    let error = normal_error(constraint, now, impulse.normal, parting(manifold, own, other));
+    let normal = max(advance_points(now, impulse.normal, last.normal, error), PerPoint());
+    let load = select(normal.x, sum_of_points(normal), manifold.has_several);
+    let friction = advance_tangential(now, impulse.friction, last.friction, constraint.mass.friction * sliding(rows, own, other));
+    var rolling = AngVector();
+    if resists_spin(rows) {
+        let ahead = impulse.rolling + last.rolling * now.momentum;
+        rolling = resisted(rows, ahead, own.angular - other.angular, constraint.mass.rolling * now.stride, load);
     }
-    let friction = advance(now, impulse.friction, last.friction, mass.friction * sliding(constraint, own, other));
-    let rolling = advance(now, impulse.rolling, last.rolling, mass.rolling * (own.angular - other.angular));
-    rows.friction = clamped(friction, constraint.friction * load);
-    rows.rolling = if_turning(clamped(rolling, constraint.rolling_arm * load));
-    return rows;
-}
-
-fn point_push(constraint: Constraint, now: Pass, point: ManifoldPoint, mass: f32, impulse: f32) -> f32 {
-    let sprung = impulse * (params.h / (REST_STIFFNESS * now.gain)) / mass + constraint.size * PUSH_SLOP;
-    let beyond = max(-clear_gap(constraint, point) - sprung, 0.0);
-    return max(min(constraint.size * PUSH_SPEED, beyond), beyond * PUSH_SHARE) * (params.h / params.dt) * mass;
+    return Rows(at_points(manifold, normal, impulse.normal), tangential_within(friction, rows.coefficient * load), if_turning(rolling));
 }
 
 // Mass times the move that takes the body out of the overlap that its load does not explain.
 fn contact_push(constraint: Constraint, now: Pass, impulse: Rows) -> Twist {
-    var rows = Rows(point_push(constraint, now, constraint.manifold.first, constraint.mass.first, impulse.first), 0.0, 0.0, 0.0);
-    if constraint.manifold.has_second {
-        rows.second = point_push(constraint, now, constraint.manifold.second, constraint.mass.second, impulse.second);
-    }
-    return on_body(constraint, rows);
+    let mass = constraint.mass.normal;
+    let sprung = impulse.normal * (params.h / (REST_STIFFNESS * now.gain)) / mass + constraint.size * PUSH_SLOP;
+    let beyond = max(-clear_gaps(constraint) - sprung, PerPoint());
+    let pace = max(min(PerPoint(constraint.size * PUSH_SPEED), beyond), beyond * PUSH_SHARE);
+    return pressing(constraint.manifold, pace * (params.h / params.dt) * mass);
 }
 
 // How far the body's move may differ from its predicted one before this pair needs the motion clamp.
 fn clearance_of(constraint: Constraint, own: Twist, other: Twist) -> f32 {
-    let levers = constraint.manifold.first.normal_levers;
-    let turning = abs(own.angular * levers.own + other.angular * levers.other);
+    let turning = abs(swirl_of(constraint.manifold, own, other).x);
     return least_gap(constraint.manifold) + constraint.size * SINK - (manhattan(own.linear - other.linear) + turning) * params.h;
-}
-
-// A point's slope and stored energy, in a restart that would cut this share of its impulse.
-fn point_excess(constraint: Constraint, now: Pass, point: ManifoldPoint, mass: f32, impulse: f32, share: f32, driven: Twist) -> vec2f {
-    let error = normal_error(constraint, now, point, mass, impulse, parting(constraint.manifold, point, Twist(), driven));
-    return impulse * share / mass * vec2f(error, impulse * share);
 }
 
 // Its part in a restart that would cut this share of the impulses. `driven` is the motion of a partner that does not
 // yield, or else zero, and `part` is the share of the pair's own sums that falls to this half.
 fn contact_excess(constraint: Constraint, now: Pass, impulse: Rows, share: f32, driven: Twist, part: f32) -> Excess {
     let cut = scaled_rows(impulse, share);
-    var sums = vec2f(cut.friction * sliding(constraint, Twist(), driven) - cut.rolling * driven.angular, 0.0);
-    sums += point_excess(constraint, now, constraint.manifold.first, constraint.mass.first, impulse.first, share, driven);
-    if constraint.manifold.has_second {
-        sums += point_excess(constraint, now, constraint.manifold.second, constraint.mass.second, impulse.second, share, driven);
-    }
-    return Excess(on_body(constraint, cut), sums.x * part, sums.y * part * (1.0 / now.gain));
+    let speeds = at_points(constraint.manifold, cut.normal / constraint.mass.normal, PerPoint());
+    let error = normal_error(constraint, now, impulse.normal, parting(constraint.manifold, Twist(), driven));
+    let resisting = tangential_dot(cut.friction, sliding(constraint.friction, Twist(), driven)) - inner(cut.rolling, driven.angular);
+    return Excess(on_body(constraint, cut), (resisting + dot(speeds, error)) * part, dot(speeds, cut.normal) * part * (1.0 / now.gain));
 }
 
 // Whether a plain pass that added this much found a row's speed far from right.
 fn is_unsettled(constraint: Constraint, added: Rows) -> bool {
-    return any(abs(vector_of(added).xyz) * params.dt > UNSETTLED * constraint.size * vector_of(constraint.mass).xyz);
+    let allowed = UNSETTLED * constraint.size;
+    return any(abs(added.normal) * params.dt > allowed * constraint.mass.normal)
+        | (greatest_tangential(abs(added.friction)) * params.dt > allowed * constraint.mass.friction);
 }
 
 // The share of a contact's impulses that is above their running mean.

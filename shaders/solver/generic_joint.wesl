@@ -2,15 +2,17 @@
 // pair in the same order, so they find the same bits. `docs/solver.md` has the derivation.
 
 import package::job::params;
-import package::layout::{JOINT_ROLLS, JOINT_SLIDES, PARTNER_FIXED, State};
+import package::layout::{JOINT_ROLLS, JOINT_ROWS, JOINT_SLIDES, PARTNER_FIXED, State, TANGENTS};
+import package::math::angular::{AngVector, carried, moment, spin_size, spin_within, swing};
 import package::math::bits::has;
-import package::math::dimension::{Twist, swing, turned};
+import package::math::dimension::{InvMass, Twist, clamped, times};
 import package::math::periodic::nearest_image;
-import package::math::vector::{clamped, greatest, perp};
+import package::math::vector::Vector;
 import package::solver::chebyshev::Pass;
+import package::solver::joint_pose::{carried_inertia, in_row_order, moves_and_turns, turned_by, wobble};
 import package::solver::joint_rows::{
-    JointBlock, JointPose, PairVector, PerRow, aligned, coordinates_of, in_row_order, joint_block, left_over, locks_of,
-    on_pair, pair_motion, pair_response, row_speeds, shared_inertias,
+    JointBlock, LAST_ROW, PairVector, PerRow, aligned, along_rows, joint_block, left_over, locks_of, on_pair, pair_dot,
+    pair_mass, pair_motion, pair_response, plus_rows, row_speeds, shared_inertias, times_rows, unfactored,
 };
 import package::solver::joint_scratch::{GenericEnd, JointSetup};
 import package::solver::joint_setup::force_and_torque;
@@ -44,152 +46,185 @@ fn impulse_by_law(law: Law, trial: f32, mass: f32) -> f32 {
 }
 
 fn motion_in_pair_order(end: GenericEnd, own: Twist, other: Twist) -> PairVector {
-    return select(pair_motion(own, other), pair_motion(other, own), end.is_second);
+    if end.is_second {
+        return pair_motion(other, own);
+    }
+    return pair_motion(own, other);
 }
 
 fn generic_on_body(end: GenericEnd, block: JointBlock, impulses: PerRow) -> Twist {
-    let pair = on_pair(block, impulses);
-    return Twist(select(pair.xy, -pair.xy, end.is_second), select(pair.z, -pair.w, end.is_second));
+    let pair = on_pair(block.rows, impulses);
+    return Twist(select(pair.linear, -pair.linear, end.is_second), select(pair.a, -pair.b, end.is_second));
 }
 
 fn block_of(end: GenericEnd, partner: u32, own: State, other: State) -> JointBlock {
-    let start = end.setup.start;
-    let turns = select(vec2f(own.turn, other.turn), vec2f(other.turn, own.turn), end.is_second);
+    let setup = end.setup;
+    let turn_a = select(own.turn, other.turn, end.is_second);
+    let turn_b = select(other.turn, own.turn, end.is_second);
+    var pose = turned_by(setup.start, turn_a, turn_b, end.reached);
+    pose.arm_a = carried(pose.arm_a, turn_a);
+    pose.arm_b = carried(pose.arm_b, turn_b);
+    pose.axis = carried(pose.axis, turn_b);
+    let apart = pose.gap + select(own.offset - other.offset, other.offset - own.offset, end.is_second);
+    pose.gap = select(nearest_image(apart), apart, has(setup.flags, JOINT_SLIDES)) + (pose.arm_a - pose.arm_b);
     let shares = vec2f(own.inv_share, select(other.inv_share, 0.0, has(partner, PARTNER_FIXED)));
-    let arm_a = turned(start.arm_a, turns.x);
-    let arm_b = turned(start.arm_b, turns.y);
-    let apart = start.gap + select(own.offset - other.offset, other.offset - own.offset, end.is_second);
-    let gap = select(nearest_image(apart), apart, has(end.setup.flags, JOINT_SLIDES)) + (arm_a - arm_b);
-    let pose = JointPose(arm_a, arm_b, gap, turned(start.axis, turns.y), start.turn + (turns.x - turns.y));
-    return joint_block(end.setup.flags, aligned(pose, end.setup.flags), select(shares, shares.yx, end.is_second), end.setup.inv_unit_inertias);
+    let a = InvMass(select(shares.x, shares.y, end.is_second), carried_inertia(setup.inertia_a, turn_a));
+    let b = InvMass(select(shares.y, shares.x, end.is_second), carried_inertia(setup.inertia_b, turn_b));
+    return joint_block(setup.flags, aligned(pose, setup.flags), pair_mass(a, b));
+}
+
+// How far the arc of an arm's end leaves its tangent.
+fn bend_of(turn: AngVector, arm: Vector) -> Vector {
+    return 0.5 * swing(turn, swing(turn, arm));
 }
 
 // Readies the end for a substep, and returns its warm start.
 fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, other: Twist) -> Twist {
     let pose = block.pose;
     let flags = end.setup.flags;
-    let motion = params.h * motion_in_pair_order(*end, own, other);
+    let motion = motion_in_pair_order(*end, own, other);
     // The ends move on arcs, and the axis turns. Without these terms a pendulum would run down.
-    let turn_a = clamped(motion.z, 1.0);
-    let turn_b = clamped(-motion.w, 1.0);
-    let moved = motion.xy + (swing(turn_a, pose.arm_a) - swing(turn_b, pose.arm_b));
-    var curve = 0.5 * (turn_b * turn_b * pose.arm_b - turn_a * turn_a * pose.arm_a);
+    let turn_a = spin_within(params.h * motion.a, 1.0);
+    let turn_b = spin_within(-params.h * motion.b, 1.0);
+    let moved = params.h * motion.linear + (swing(turn_a, pose.arm_a) - swing(turn_b, pose.arm_b));
+    var curve = bend_of(turn_a, pose.arm_a) - bend_of(turn_b, pose.arm_b);
     let is_link = locks_of(flags) == 0u;
     if has(flags, JOINT_SLIDES) {
-        curve -= swing(turn_b, moved) + 0.5 * turn_b * turn_b * pose.gap;
+        curve += bend_of(turn_b, pose.gap) - swing(turn_b, moved);
     } else if is_link {
         let span = dot(pose.gap, pose.axis);
-        let sideways = min(abs(dot(moved, perp(pose.axis))), span);
-        curve += pose.axis * (0.5 * sideways * sideways / max(span, TINY));
+        let aside = min(spin_size(moment(moved, pose.axis)), span);
+        curve += pose.axis * (0.5 * aside * aside / max(span, TINY));
     }
-    end.drift = in_row_order(flags, dot(curve, perp(pose.axis)), 0.0, dot(curve, pose.axis)) * params.inv_h;
+    end.drift = times_rows(along_rows(block.rows, curve, wobble(turn_a, turn_b)), params.inv_h);
 
     // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
     let load = params.h * force_and_torque(flags, end.impulse).x;
-    let twisting = load * vec2f(length(pose.arm_a), length(pose.arm_b)) - SAFE_SWAY * shared_inertias(block);
-    let sideways = select(0.0, load / end.setup.size - SAFE_SWAY * block.mass.x, is_link & (end.setup.stiffness == 0.0));
-    end.sway = clamp(in_row_order(flags, sideways, greatest(twisting), 0.0), PerRow(), PerRow(HUGE));
+    let twisting = load * vec2f(length(pose.arm_a), length(pose.arm_b)) - SAFE_SWAY * shared_inertias(block.inv_mass);
+    let is_taut = is_link & (end.setup.stiffness == 0.0);
+    var sideways = select(Vector(), load / end.setup.size - SAFE_SWAY * moves_and_turns(flags, block.mass).linear, is_taut);
+    sideways[TANGENTS] = 0.0;
+    end.sway = in_row_order(flags, clamp(sideways, Vector(), Vector(HUGE)), AngVector(clamp(max(twisting.x, twisting.y), 0.0, HUGE)));
     return generic_on_body(*end, block, end.impulse);
 }
 
-// Each row's bounds, which are `NO_LIMIT` for one that is free.
-struct RowBounds {
-    low: PerRow,
-    high: PerRow,
-}
-
-fn bounds_of_rows(setup: JointSetup) -> RowBounds {
-    let play = select(vec2f(NO_LIMIT), vec2f(), vec2u(0u, 1u) < vec2u(locks_of(setup.flags)));
-    return RowBounds(PerRow(-play, setup.low), PerRow(play, setup.high));
+// A row's two bounds, which are `NO_LIMIT` for one that is free.
+fn bounds_of_row(setup: JointSetup, row: u32) -> vec2f {
+    let play = select(NO_LIMIT, 0.0, row < locks_of(setup.flags));
+    return select(vec2f(-play, play), vec2f(setup.low, setup.high), row == LAST_ROW);
 }
 
 fn slop_of_rows(setup: JointSetup) -> PerRow {
-    return JOINT_SLOP * in_row_order(setup.flags, setup.size, 1.0, setup.size);
+    return in_row_order(setup.flags, Vector(JOINT_SLOP * setup.size), AngVector(JOINT_SLOP));
 }
 
 struct Strain {
-    // How far each row is out of its bounds: the part that its load explains, as a spring's stretch, and the rest.
-    sprung: PerRow,
+    // How far each row is out of its bounds, less the part that its load explains as a spring's stretch.
     beyond: PerRow,
-    // The speed that the load gives it in a substep.
-    give: PerRow,
+    // The speed that it should have at a bound. As in a contact, its impulse leaks toward a spring's.
+    creep: PerRow,
 }
 
 fn strain_of(end: GenericEnd, block: JointBlock, now: Pass) -> Strain {
-    let bounds = bounds_of_rows(end.setup);
-    let place = coordinates_of(block.pose, end.setup.flags);
-    let beyond = place - clamp(place, bounds.low, bounds.high);
-    let give = row_speeds(block, pair_response(block, end.impulse)) / RELAXATION;
-    let explained = abs(give) * (params.h / (REST_STIFFNESS * now.gain)) + slop_of_rows(end.setup);
-    let sprung = min(max(beyond, -explained), explained);
-    return Strain(sprung, beyond - sprung, give);
+    let speeds = row_speeds(block.rows, pair_response(block, end.impulse));
+    let slop = slop_of_rows(end.setup);
+    var strain = Strain();
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        let bounds = bounds_of_row(end.setup, row);
+        let beyond = block.place[row] - clamp(block.place[row], bounds.x, bounds.y);
+        let give = speeds[row] / RELAXATION;
+        let sprung = clamped(beyond, abs(give) * (params.h / (REST_STIFFNESS * now.gain)) + slop[row]);
+        strain.beyond[row] = beyond - sprung;
+        strain.creep[row] = -now.leak * give - (LEAK * REST_STIFFNESS * params.inv_h) * sprung;
+    }
+    return strain;
 }
 
-// The speed that a row should have at a bound. As in a contact, its impulse leaks toward a spring's.
-fn creep_of(end: GenericEnd, block: JointBlock, now: Pass) -> PerRow {
-    let strain = strain_of(end, block, now);
-    return -now.leak * strain.give - (LEAK * REST_STIFFNESS * params.inv_h) * strain.sprung;
+// How much faster than that each row is.
+fn errors_of(end: GenericEnd, block: JointBlock, creep: PerRow, own: Twist, other: Twist) -> PerRow {
+    return plus_rows(plus_rows(row_speeds(block.rows, motion_in_pair_order(end, own, other)), end.drift, 1.0), creep, -1.0);
 }
 
-fn spring_impulse(setup: JointSetup, block: JointBlock) -> f32 {
-    return clamped(setup.stiffness * (setup.rest_position - coordinates_of(block.pose, setup.flags).z), HUGE);
+fn spring_impulse(setup: JointSetup, place: f32) -> f32 {
+    return clamped(setup.stiffness * (setup.rest_position - place), HUGE);
 }
 
 // What a restart may cut: that of the locks and of a limit that is reached, but not a motor's or a spring's.
 fn impulse_above_mean(end: GenericEnd, block: JointBlock) -> PerRow {
     let setup = end.setup;
-    let above = end.impulse - end.mean;
-    let place = coordinates_of(block.pose, setup.flags).z;
-    let limit = end.impulse.z - spring_impulse(setup, block);
+    var above = plus_rows(end.impulse, end.mean, -1.0);
+    let last = above[LAST_ROW];
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        above[row] = select(0.0, above[row], row < locks_of(setup.flags));
+    }
+    let place = block.place[LAST_ROW];
+    let limit = end.impulse[LAST_ROW] - spring_impulse(setup, place);
     let motor = select(setup.motor_max, 0.0, has(setup.flags, JOINT_ROLLS));
-    let upward = select(0.0, max(limit - motor, 0.0), place < setup.low + slop_of_rows(setup).z);
-    let downward = select(0.0, min(limit + motor, 0.0), place > setup.high - slop_of_rows(setup).z);
-    let bounds = bounds_of_rows(setup);
-    return select(PerRow(0.0, 0.0, min(max(above.z, downward), upward)), above, bounds.low == bounds.high);
+    let upward = select(0.0, max(limit - motor, 0.0), place < setup.low + slop_of_rows(setup)[LAST_ROW]);
+    let downward = select(0.0, min(limit + motor, 0.0), place > setup.high - slop_of_rows(setup)[LAST_ROW]);
+    above[LAST_ROW] = select(min(max(last, downward), upward), last, setup.low == setup.high);
+    return above;
 }
 
 // As for a contact.
 fn generic_excess(end: GenericEnd, block: JointBlock, now: Pass, driven: Twist, part: f32) -> Excess {
     let cut = impulse_above_mean(end, block);
-    let error = row_speeds(block, motion_in_pair_order(end, Twist(), driven)) + end.drift - creep_of(end, block, now);
-    let stored = part * dot(on_pair(block, cut), pair_response(block, cut)) / (RELAXATION * now.gain);
-    return Excess(generic_on_body(end, block, cut), part * dot(cut, error), stored);
+    let errors = errors_of(end, block, strain_of(end, block, now).creep, Twist(), driven);
+    var slope = 0.0;
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        slope += cut[row] * errors[row];
+    }
+    let stored = part * pair_dot(on_pair(block.rows, cut), pair_response(block, cut)) / (RELAXATION * now.gain);
+    return Excess(generic_on_body(end, block, cut), part * slope, stored);
 }
 
 // The greater of its force and torque, over what breaks it.
 fn stress_of(setup: JointSetup, impulse: PerRow) -> f32 {
-    return greatest(min(force_and_torque(setup.flags, impulse) / setup.strengths, vec2f(HUGE)));
+    let stresses = force_and_torque(setup.flags, impulse) / setup.strengths;
+    return min(max(stresses.x, stresses.y), HUGE);
+}
+
+fn law_of_row(setup: JointSetup, row: u32, place: f32, mass: f32, creep: f32, sway: f32) -> Law {
+    // Between two bounds it may move until it reaches one.
+    let bounds = bounds_of_row(setup, row);
+    let pace = select(params.inv_h, 0.0, bounds.x == bounds.y);
+    // A spring is explicit, which adds no damping, as far as that is stable.
+    let damping = setup.damping + max(setup.stiffness * params.h - SPRING_LIMIT * mass, 0.0);
+    let is_driven = row == LAST_ROW - u32(has(setup.flags, JOINT_ROLLS));
+    return Law(
+        select(0.0, spring_impulse(setup, place), row == LAST_ROW),
+        sway + select(0.0, damping, row == LAST_ROW),
+        select(0.0, setup.motor_speed, is_driven),
+        select(0.0, setup.motor_max, is_driven),
+        creep - max(place - bounds.x, 0.0) * pace,
+        creep + max(bounds.y - place, 0.0) * pace,
+    );
 }
 
 // One pass. Returns the change of the impulse on the body.
 fn relax_generic(end: ptr<function, GenericEnd>, block: JointBlock, now: Pass, own: Twist, other: Twist) -> Twist {
-    let setup = end.setup;
     let before = end.impulse;
-    let creep = creep_of(*end, block, now);
-    let bounds = bounds_of_rows(setup);
-    let place = coordinates_of(block.pose, setup.flags);
-    // Between two bounds it may move until it reaches one.
-    let pace = select(PerRow(params.inv_h), PerRow(), bounds.low == bounds.high);
-    let slowest = creep - max(place - bounds.low, PerRow()) * pace;
-    let fastest = creep + max(bounds.high - place, PerRow()) * pace;
-    // A spring is explicit, which adds no damping, as far as that is stable.
-    let damping = end.sway.z + (setup.damping + max(setup.stiffness * params.h - SPRING_LIMIT * block.mass.z, 0.0));
-    let motors = select(vec2f(0.0, setup.motor_max), vec2f(setup.motor_max, 0.0), has(setup.flags, JOINT_ROLLS));
-    let first = Law(0.0, end.sway.x, 0.0, 0.0, slowest.x, fastest.x);
-    let second = Law(0.0, end.sway.y, setup.motor_speed, motors.x, slowest.y, fastest.y);
-    let third = Law(spring_impulse(setup, block), damping, setup.motor_speed, motors.y, slowest.z, fastest.z);
-
-    let speeds = left_over(block, row_speeds(block, motion_in_pair_order(*end, own, other)) + end.drift - creep) + creep;
+    let creep = strain_of(*end, block, now).creep;
+    let speeds = plus_rows(left_over(block, errors_of(*end, block, creep, own, other)), creep, 1.0);
     // Lᵀ turns impulses into those of the factored rows, and each row then makes up for the ones after it.
-    let coupling = block.coupling;
-    let last = end.last + PerRow(coupling.x * end.last.y + coupling.y * end.last.z, coupling.z * end.last.z, 0.0);
-    let mass = now.stride * block.mass;
-    let trial = before + now.momentum * last - mass * speeds;
-    let z = impulse_by_law(third, trial.z, mass.z);
-    let y = impulse_by_law(second, trial.y - coupling.z * (z - before.z), mass.y);
-    let x = impulse_by_law(first, trial.x - coupling.x * (y - before.y) - coupling.y * (z - before.z), mass.x);
-    end.impulse = PerRow(x, y, z) / max(stress_of(setup, PerRow(x, y, z)), 1.0);
-    end.last = end.impulse - before;
+    var impulse = before;
+    @unroll for (var k = 0u; k < JOINT_ROWS; k++) {
+        const row = LAST_ROW - k;
+        var last = end.last[row];
+        var taken = 0.0;
+        @unroll for (var after = 0u; after < k; after++) {
+            const later = LAST_ROW - after;
+            let coupling = block.coupling[later * (later - 1u) / 2u + row];
+            last += coupling * end.last[later];
+            taken += coupling * (impulse[later] - before[later]);
+        }
+        let mass = now.stride * block.mass[row];
+        let law = law_of_row(end.setup, row, block.place[row], block.mass[row], creep[row], end.sway[row]);
+        impulse[row] = impulse_by_law(law, before[row] + now.momentum * last - mass * speeds[row] - taken, mass);
+    }
+    let stress = stress_of(end.setup, impulse);
+    end.impulse = times_rows(impulse, select(1.0, 1.0 / stress, stress > 1.0));
+    end.last = plus_rows(end.impulse, before, -1.0);
     return generic_on_body(*end, block, end.last);
 }
 
@@ -201,20 +236,27 @@ struct FinishedJoint {
 
 // Ends the substep.
 fn finish_generic(end: ptr<function, GenericEnd>, block: JointBlock, now: Pass) -> FinishedJoint {
-    end.total += end.impulse;
-    end.mean = PerRow(followed(end.mean.x, end.impulse.x), followed(end.mean.y, end.impulse.y), followed(end.mean.z, end.impulse.z));
-
+    end.total = plus_rows(end.total, end.impulse, 1.0);
+    end.reached = block.place[LAST_ROW];
     let beyond = strain_of(*end, block, now).beyond;
-    let bounds = bounds_of_rows(end.setup);
-    let wanted = -JOINT_PUSH * block.mass * left_over(block, beyond);
-    let held = select(select(PerRow(), wanted, beyond != PerRow()), wanted, bounds.low == bounds.high);
-    let second = held.y - block.coupling.z * held.z;
-    let push = PerRow(held.x - (block.coupling.x * second + block.coupling.y * held.z), second, held.z);
-    let share = PUSH_TURN / max(greatest(abs(pair_response(block, push).zw)), PUSH_TURN);
-    return FinishedJoint(generic_on_body(*end, block, push * share), stress_of(end.setup, end.impulse) >= BREAKING);
+    var wanted = left_over(block, beyond);
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        end.mean[row] = followed(end.mean[row], end.impulse[row]);
+        let bounds = bounds_of_row(end.setup, row);
+        wanted[row] = select(0.0, -JOINT_PUSH * block.mass[row] * wanted[row], (bounds.x == bounds.y) | (beyond[row] != 0.0));
+    }
+    let push = unfactored(block, wanted);
+    let turns = pair_response(block, push);
+    let share = PUSH_TURN / max(max(spin_size(turns.a), spin_size(turns.b)), PUSH_TURN);
+    return FinishedJoint(times(generic_on_body(*end, block, push), share), stress_of(end.setup, end.impulse) >= BREAKING);
 }
 
 // Whether the last pass, a plain one, found a row's speed far from right.
 fn is_joint_unsettled(end: GenericEnd, block: JointBlock) -> bool {
-    return any(abs(end.last) * params.dt > (UNSETTLED / JOINT_SLOP) * slop_of_rows(end.setup) * block.mass);
+    let slop = slop_of_rows(end.setup);
+    var is_far = false;
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        is_far |= abs(end.last[row]) * params.dt > (UNSETTLED / JOINT_SLOP) * slop[row] * block.mass[row];
+    }
+    return is_far;
 }

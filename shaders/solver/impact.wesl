@@ -5,15 +5,22 @@
 
 import package::job::{params, uses};
 import package::layout::{HAS_LINKS, LINKED, MAY_STOP, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME};
+import package::math::angular::AngVector;
 import package::math::bits::has;
-import package::math::dimension::{InvMass, Twist, Vector, compliance, plus, times};
-import package::math::vector::{clamped, perp};
-import package::movers::{inv_masses, twist_of};
-import package::narrow_phase::half_contact::{HalfContact, waited};
-import package::narrow_phase::manifold::{Manifold, ManifoldPoint, halfway, least_gap, parting, row_speed};
-import package::narrow_phase::pair::{
-    ContactPair, is_sharp, manifold_at, pair_outline, relative_velocity, rolling_arm_of, sweep_pair,
+import package::math::dimension::{InvMass, Twist, clamped, compliance, plus, times};
+import package::math::tangents::{Tangential, tangential_within};
+import package::math::vector::Vector;
+import package::movers::twist_of;
+import package::narrow_phase::collider::inv_masses;
+import package::narrow_phase::friction::{
+    friction_at, friction_compliance, friction_on_body, resisted, resists_spin, sliding, spin_compliance,
 };
+import package::narrow_phase::half_contact::{HalfContact, waited};
+import package::narrow_phase::manifold::{Manifold, ManifoldPoint, first_point, least_gap, parting, point_between};
+import package::narrow_phase::pair::{
+    ContactPair, is_sharp, manifold_at, pair_outline, relative_velocity, rolling_arms, sweep_pair,
+};
+import package::narrow_phase::points::{PerPoint, least_of_points, sum_of_points};
 import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
 
 struct Impact {
@@ -49,8 +56,9 @@ fn bounces(restitution: f32, speed: f32) -> bool {
     return (restitution > 0.0) & (speed > params.bounce_speed);
 }
 
-fn approaches(size: f32, speed: f32) -> bool {
-    return speed > size * (CREEP * params.inv_h) + params.rest_speed;
+// Those of the speeds that are an approach, and 0 for the rest.
+fn approaches(size: f32, speeds: PerPoint) -> PerPoint {
+    return select(PerPoint(), speeds, speeds > PerPoint(size * (CREEP * params.inv_h) + params.rest_speed));
 }
 
 // Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
@@ -76,61 +84,43 @@ fn are_nominees(index: u32, own_status: u32, partner: u32, other_status: u32) ->
     return is_accepted & ((own_status & PARTNER_NAME) == (partner & PARTNER_NAME));
 }
 
-fn point_approach(size: f32, gap: f32, speed: f32) -> f32 {
-    return select(0.0, speed, approaches(size, speed) & (gap < speed * (2.0 * params.h)));
-}
-
 // The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
 fn approach(manifold: Manifold, size: f32, own: Twist, other: Twist) -> f32 {
-    return max(
-        point_approach(size, manifold.first.gap, -parting(manifold, manifold.first, own, other)),
-        point_approach(size, manifold.second.gap, -parting(manifold, manifold.second, own, other)),
-    );
+    let speeds = approaches(size, -parting(manifold, own, other));
+    return -least_of_points(select(PerPoint(), -speeds, manifold.gaps < speeds * (2.0 * params.h)));
 }
 
-// Two points that land together act as one between them. `swept` is the time at which the manifold was taken.
-fn earlier_landing(first: Impact, pair: ContactPair, manifold: Manifold, point: ManifoldPoint, swept: f32) -> Impact {
-    let speed = -parting(manifold, point, twist_of(pair.own.state), twist_of(pair.other.state));
-    if !approaches(pair.size, speed) {
-        return first;
-    }
-    let time = max((point.gap - swept * dot(relative_velocity(pair), manifold.normal)) / speed, -params.h);
-    if abs(time - first.time) < SIMULTANEOUS * params.h {
-        return Impact(min(time, first.time), 0.5 * (speed + first.speed), first.normal, halfway(first.point, point));
-    }
-    if time < first.time {
-        return Impact(time, speed, manifold.normal, point);
-    }
-    return first;
-}
-
-// When and how an approaching pair collides, judged by its true shapes.
+// When and how an approaching pair collides, judged by its true shapes. Points that land together act as one between them.
 fn forecast(pair: ContactPair, now: Manifold) -> Impact {
     let velocity = relative_velocity(pair);
-    var first = Impact(HUGE, 0.0, now.normal, now.first);
+    let miss = Impact(HUGE, 0.0, now.normal, first_point(now));
     var swept = 0.0;
     var manifold = now;
     // The sweep leaves out the smaller box's spin, which is what lands a slow one.
-    let tips = now.has_second && !is_fast(pair.size, length(velocity));
+    let tips = now.has_several && !is_fast(pair.size, length(velocity));
     if (least_gap(now) > 0.0 && !tips) || !now.solid {
         // Boxes have to meet by more than a graze of their corners.
         let outline = pair_outline(pair);
         swept = sweep_pair(pair, outline, select(0.0, 2.0 * CORNER_SLOP * pair.size, is_sharp(pair, outline)), pair.delta, velocity);
-        if swept < 2.0 * params.h || (!now.has_second && swept < HUGE) {
+        if swept < 2.0 * params.h || (!now.has_several && swept < HUGE) {
             manifold = manifold_at(pair, outline, pair.delta + swept * velocity);
-        } else if now.has_second && dot(velocity, now.normal) * -2.0 * params.h < least_gap(now) {
+        } else if now.has_several && dot(velocity, now.normal) * -2.0 * params.h < least_gap(now) {
             swept = 0.0;
         } else {
-            return first;
+            return miss;
         }
     }
-    if manifold.solid {
-        first = earlier_landing(first, pair, manifold, manifold.first, swept);
-        if manifold.has_second {
-            first = earlier_landing(first, pair, manifold, manifold.second, swept);
-        }
+    let speeds = approaches(pair.size, -parting(manifold, twist_of(pair.own.state), twist_of(pair.other.state)));
+    let lands = speeds > PerPoint();
+    if !manifold.solid || !any(lands) {
+        return miss;
     }
-    return first;
+    let gaps = manifold.gaps - swept * dot(velocity, manifold.normal);
+    let landings = select(PerPoint(HUGE), max(gaps / select(PerPoint(1.0), speeds, lands), PerPoint(-params.h)), lands);
+    let together = PerPoint(lands & (landings - least_of_points(landings) < PerPoint(SIMULTANEOUS * params.h)));
+    let weights = together / max(sum_of_points(together), 1.0);
+    let speed = select(speeds.x, dot(speeds, weights), manifold.has_several);
+    return Impact(least_of_points(landings), speed, manifold.normal, point_between(manifold, weights));
 }
 
 // The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against its
@@ -159,13 +149,13 @@ fn impact_row(impact: Impact) -> Twist {
 struct Collision {
     impulse: Twist,
     normal: f32,
-    friction: f32,
-    rolling: f32,
+    friction: Tangential,
+    rolling: AngVector,
 }
 
-fn collide(pair: ContactPair, impact: Impact, own_sharing: Sharing, other_sharing: Sharing) -> Collision {
-    let own_mass = inv_masses(pair.own.proxy);
-    let other_mass = inv_masses(pair.other.proxy);
+fn collide(pair: ContactPair, impact: Impact, pole: u32, own_sharing: Sharing, other_sharing: Sharing) -> Collision {
+    let own_mass = inv_masses(pair.own.proxy, pair.own.state.turn);
+    let other_mass = inv_masses(pair.other.proxy, pair.other.state.turn);
     var normal = stopping(own_mass, other_mass, impact, own_sharing, other_sharing);
     if bounces(pair.surface.restitution, impact.speed) {
         // The velocity is that of the substep's middle. Bouncing at the speed of the moment keeps a ball's height.
@@ -173,23 +163,22 @@ fn collide(pair: ContactPair, impact: Impact, own_sharing: Sharing, other_sharin
         let at_impact = 1.0 + falling * (impact.time - 0.5 * params.h) / impact.speed;
         normal *= max((1.0 + pair.surface.restitution) * min(at_impact, 2.0), 1.0);
     }
-
     // Each kind of friction acts on what the impulses before it leave, so none can add energy.
-    let levers = impact.point.friction_levers;
-    let own_spin = own_mass.linear * own_mass.unit_inertia;
-    let other_spin = other_mass.linear * other_mass.unit_inertia;
+    let rows = friction_at(impact.normal, pole, impact.point, pair.surface, rolling_arms(pair));
+    let own_share = InvMass(own_mass.linear * own_sharing.impacts, own_mass.unit_inertia);
+    let other_share = InvMass(other_mass.linear * other_sharing.impacts, other_mass.unit_inertia);
+    let own_spin = own_mass.unit_inertia * own_mass.linear;
+    let other_spin = other_mass.unit_inertia * other_mass.linear;
     var own = twist_of(pair.own.state);
     var other = twist_of(pair.other.state);
-    own.angular += normal * impact.point.normal_levers.own * own_spin;
-    other.angular += normal * impact.point.normal_levers.other * other_spin;
-    let slip = row_speed(levers, perp(impact.normal), own, other) + pair.surface.speed;
-    let give = compliance(own_mass, levers.own) * own_sharing.impacts + compliance(other_mass, levers.other) * other_sharing.impacts;
-    let friction = clamped(-slip / give, pair.surface.friction * normal);
-    var impulse = plus(times(impact_row(impact), normal), times(Twist(perp(impact.normal), levers.own), friction));
-    var rolling = 0.0;
-    if rolling_arm_of(pair) > 0.0 {
-        let spin = (own.angular + friction * levers.own * own_spin) - (other.angular + friction * levers.other * other_spin);
-        rolling = clamped(-spin / (own_spin * own_sharing.impacts + other_spin * other_sharing.impacts), rolling_arm_of(pair) * normal);
+    own.angular += own_spin * (normal * impact.point.normal_levers.own);
+    other.angular += other_spin * (normal * impact.point.normal_levers.other);
+    let friction = tangential_within(-sliding(rows, own, other) / friction_compliance(rows, own_share, other_share), rows.coefficient * normal);
+    var impulse = plus(times(impact_row(impact), normal), friction_on_body(rows, friction));
+    var rolling = AngVector();
+    if resists_spin(rows) {
+        let spin = (own.angular + own_spin * (rows.own_levers * friction)) - (other.angular + other_spin * (rows.other_levers * friction));
+        rolling = resisted(rows, AngVector(), spin, 1.0 / spin_compliance(rows, own_share, other_share), normal);
         impulse.angular += rolling;
     }
     return Collision(impulse, normal, friction, rolling);

@@ -6,16 +6,20 @@ import package::ccd::sensors::sense;
 import package::ccd::swept_bound::{is_out_of_bound, share_of_turn, share_within_bound};
 import package::job::{if_turning, params, uses};
 import package::layout::{
-    CIRCLE, HAS_SENSORS, LIMITED, LOADED, MAY_STOP, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_NAME, Proxy, STRAYED,
-    State,
+    CIRCLE, HAS_ROTATION, HAS_SENSORS, LIMITED, LOADED, MAY_STOP, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_NAME, Proxy,
+    STRAYED, State,
 };
+import package::math::angular::{AngVector, further, spin_size};
 import package::math::bits::has;
-import package::math::dimension::{Twist, bounded_twist, plus, power, response, times};
+import package::math::dimension::{InvMass, Twist, bounded_twist, plus, power, response, times};
 import package::math::motion::{has_parts, under_top_speed};
 import package::math::vector::manhattan;
-import package::movers::{inv_masses, is_solved};
-import package::narrow_phase::collider::Collider;
+import package::movers::is_solved;
+import package::narrow_phase::collider::{Collider, accelerations};
 import package::tuning::SINK;
+@if(dim3) import package::layout::HAS_HULLS;
+@if(dim3) import package::math::angular::swung;
+@if(dim3) import package::narrow_phase::inertia::{precessed, tumbles};
 
 // What a body gathers from its rows at the end of a substep.
 struct Gathered {
@@ -36,21 +40,21 @@ struct Gathered {
 
 // The part of a motion that can be held. A circle's spin takes it nowhere.
 fn held(body: Proxy, motion: Twist) -> Twist {
-    return Twist(motion.linear, select(if_turning(motion.angular), 0.0, has(body.flags, CIRCLE)));
+    return Twist(motion.linear, select(if_turning(motion.angular), AngVector(), has(body.flags, CIRCLE)));
 }
 
 // The state after the substep, given the velocity that the passes have left.
-fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State {
+fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered) -> State {
     let body = own.proxy;
     var twist = relaxed_twist;
     if has(body.flags, LIMITED) && is_solved(body.flags) {
         twist.linear = under_top_speed(properties[body.slot].max_speed, twist.linear * properties[body.slot].retained);
-        twist.angular *= if_turning(properties[body.slot].angular_retained);
+        twist.angular *= select(0.0, properties[body.slot].angular_retained, has(COMPILED_FEATURES, HAS_ROTATION));
     }
-    let kick = response(inv_masses(body), gathered.impact);
-    var moved = bounded_twist(plus(times(twist, params.h), response(inv_masses(body), gathered.push)));
+    let kick = response(masses, gathered.impact);
+    var moved = bounded_twist(plus(times(twist, params.h), response(masses, gathered.push)));
     // Time stands still for a body that is held, or it would gain speed without falling.
-    let acceleration = held(body, Twist(body.acceleration, body.angular_acceleration));
+    let acceleration = held(body, accelerations(body, masses));
     if !has(gathered.chased, PARTNER_FIXED) {
         // The body follows its partner only a little way.
         let after = times(held(body, plus(twist, kick)), params.h - gathered.struck_at);
@@ -61,6 +65,13 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         twist = plus(twist, times(acceleration, -lost * (params.h - gathered.struck_at)));
     }
     twist = plus(twist, kick);
+    @if(dim3)
+    if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
+        let omega = bounded_twist(twist).angular;
+        let later = precessed(own, omega);
+        moved.angular += params.h * (later.middle - omega);
+        twist.angular = later.end;
+    }
 
     var displacement = moved.linear;
     var share = 1.0;
@@ -71,7 +82,7 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         var may_stray = gathered.has_joints;
         if !may_stray {
             share = share_within_bound(body, own.state.offset, displacement);
-            if turn != 0.0 {
+            if any(turn != AngVector()) {
                 share = min(share, share_of_turn(body, own.half, own.state.turn, turn));
             }
         }
@@ -79,7 +90,7 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         var swerve = manhattan(displacement - params.h * own.state.velocity);
         if has_parts(body) {
             // A turn carries its parts about.
-            swerve += abs(share * turn - params.h * own.state.omega) * length(own.half);
+            swerve += spin_size(share * turn - params.h * own.state.omega) * length(own.half);
         }
         if swerve > gathered.clearance {
             let allowed = clamp_motion(own, gathered.chased & PARTNER_NAME, Twist(displacement, share * turn));
@@ -94,7 +105,11 @@ fn integrated(own: Collider, relaxed_twist: Twist, gathered: Gathered) -> State 
         sense(own, share * max(gathered.struck_at, 0.0), Twist(displacement, share * turn));
     }
     flags |= select(0u, MAY_STOP, (gathered.chased != NONE) | any(displacement != moved.linear) | (share < 1.0));
+    let made = moved.angular - (1.0 - share) * turn;
+    @if(dim3)
+    if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
+        twist.angular = swung(twist.angular, made);
+    }
     twist = bounded_twist(twist);
-    let whole_turn = own.state.turn + (moved.angular - (1.0 - share) * turn);
-    return State(own.state.offset + displacement, twist.linear, whole_turn, twist.angular, flags, own.state.inv_share);
+    return State(own.state.offset + displacement, twist.linear, further(own.state.turn, made), twist.angular, flags, own.state.inv_share);
 }

@@ -1,14 +1,16 @@
-// A joint's two rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
+// A link's rows, along it and across. Each body pulls on its own end, from the same bits as its partner does.
 // `docs/solver.md` has the derivation.
 
 import package::buffers::joints;
 import package::job::params;
 import package::layout::{JOINT_ROPE, JOINT_SPRING, JointEnd, PARTNER_FIXED, State};
+import package::math::angular::{AngVector, moment, spin_size};
 import package::math::bits::has;
-import package::math::dimension::{Twist, Vector};
+import package::math::dimension::{Twist, clamped};
 import package::math::periodic::nearest_image;
-import package::math::vector::{clamped, perp, perp_dot};
-import package::solver::chebyshev::{Pass, advance};
+import package::math::tangents::{Tangential, Tangents, along_tangents, pole_of, tangential_within, tangents_of};
+import package::math::vector::Vector;
+import package::solver::chebyshev::{Pass, advance, advance_tangential};
 import package::solver::restart::{Excess, followed};
 import package::tuning::{JOINT_PUSH, JOINT_SLOP, LEAK, RELAXATION, REST_STIFFNESS, SAFE_SWAY, TINY};
 
@@ -16,6 +18,7 @@ import package::tuning::{JOINT_PUSH, JOINT_SLOP, LEAK, RELAXATION, REST_STIFFNES
 struct JointRows {
     // From the partner to the body.
     direction: Vector,
+    across: Tangents,
     span: f32,
     // The impulse that a plain pass gives for a unit of speed.
     mass: f32,
@@ -29,8 +32,10 @@ struct JointRows {
 fn joint_rows(place: u32, end: JointEnd, own: State, other: State) -> JointRows {
     let delta = nearest_image(end.apart + (own.offset - other.offset));
     let inv_shares = own.inv_share + select(other.inv_share, 0.0, has(end.partner, PARTNER_FIXED));
+    let direction = delta * (1.0 / max(length(delta), TINY));
     return JointRows(
-        delta * (1.0 / max(length(delta), TINY)),
+        direction,
+        tangents_of(direction, pole_of(direction)),
         length(delta),
         RELAXATION / inv_shares,
         joints[place].flags,
@@ -40,8 +45,8 @@ fn joint_rows(place: u32, end: JointEnd, own: State, other: State) -> JointRows 
     );
 }
 
-fn joint_on_body(rows: JointRows, pull: f32, sway: f32) -> Twist {
-    return Twist(rows.direction * -pull - perp(rows.direction) * sway, 0.0);
+fn joint_on_body(rows: JointRows, pull: f32, sway: Tangential) -> Twist {
+    return Twist(rows.direction * -pull - rows.across * sway, AngVector());
 }
 
 // How much a slack rope may lengthen in the substep.
@@ -61,14 +66,14 @@ fn pull_of(rows: JointRows, end: JointEnd) -> f32 {
 // Readies the end for a substep, and returns its warm start.
 fn begin_joint(rows: JointRows, end: ptr<function, JointEnd>, velocity: Vector) -> Twist {
     // A sideways move lengthens it too. Without that term a pendulum would run down.
-    let sideways = min(abs(params.h * perp_dot(velocity, rows.direction)), rows.span);
+    let sideways = min(spin_size(params.h * moment(velocity, rows.direction)), rows.span);
     let upright = sqrt(max((rows.span - sideways) * (rows.span + sideways), 0.0));
     (*end).drift = sideways * sideways / max(rows.span + upright, TINY) * params.inv_h;
     // Tension makes it a sideways spring, too stiff for light bodies. The sway row takes that implicitly.
     let stiffness = params.h * abs((*end).impulse) / max(rows.rest_length, TINY) - SAFE_SWAY / (*end).inv_mass;
     (*end).sway_stiffness = select(max(stiffness, 0.0), 0.0, has(rows.flags, JOINT_SPRING));
-    (*end).sway_impulse = 0.0;
-    return joint_on_body(rows, pull_of(rows, *end), 0.0);
+    (*end).sway_impulse = Tangential();
+    return joint_on_body(rows, pull_of(rows, *end), Tangential());
 }
 
 fn pull_above_mean(rows: JointRows, end: JointEnd) -> f32 {
@@ -88,13 +93,14 @@ fn joint_excess(rows: JointRows, now: Pass, end: JointEnd, driven: Vector, part:
     let cut = pull_above_mean(rows, end);
     let speed = part * cut / rows.mass;
     let slope = speed * joint_error(rows, now, end.impulse, end.drift - dot(driven, rows.direction));
-    return Excess(joint_on_body(rows, cut, 0.0), slope, speed * cut / now.gain);
+    return Excess(joint_on_body(rows, cut, Tangential()), slope, speed * cut / now.gain);
 }
 
-// What a plain pass takes from the impulse of a damper of this strength.
-fn damper_error(rows: JointRows, strength: f32, impulse: f32, speed: f32) -> f32 {
+// What a plain pass takes from the impulse of a damper of this strength: for a unit of that impulse, and less for a unit
+// of speed.
+fn damper_of(rows: JointRows, strength: f32) -> vec2f {
     let leak = rows.mass / (rows.mass + strength);
-    return leak * impulse - leak * strength * speed;
+    return vec2f(leak, leak * strength);
 }
 
 // One pass, given the body's velocity less its partner's. Returns the change of the impulse on the body.
@@ -103,13 +109,15 @@ fn relax_joint(rows: JointRows, now: Pass, end: ptr<function, JointEnd>, velocit
     let lengthening = dot(velocity, rows.direction) + before.drift;
     var error = joint_error(rows, now, before.impulse, lengthening);
     if has(rows.flags, JOINT_SPRING) {
-        error = damper_error(rows, rows.damping * params.h / before.inv_mass, before.impulse, lengthening);
+        let damper = damper_of(rows, rows.damping * params.h / before.inv_mass);
+        error = damper.x * before.impulse - damper.y * lengthening;
     }
     let impulse = clamped(advance(now, before.impulse, before.step, error), rows.limit);
     (*end).impulse = select(impulse, max(impulse, 0.0), has(rows.flags, JOINT_ROPE));
     if before.sway_stiffness > 0.0 {
-        error = damper_error(rows, before.sway_stiffness, before.sway_impulse, dot(velocity, perp(rows.direction)));
-        (*end).sway_impulse = clamped(advance(now, before.sway_impulse, before.sway_step, error), rows.limit);
+        let damper = damper_of(rows, before.sway_stiffness);
+        let sway_error = damper.x * before.sway_impulse - damper.y * along_tangents(rows.across, velocity);
+        (*end).sway_impulse = tangential_within(advance_tangential(now, before.sway_impulse, before.sway_step, sway_error), rows.limit);
     }
     (*end).step = (*end).impulse - before.impulse;
     (*end).sway_step = (*end).sway_impulse - before.sway_impulse;
@@ -124,5 +132,5 @@ fn finish_joint(rows: JointRows, now: Pass, end: ptr<function, JointEnd>) -> Twi
     (*end).snapped = u32(abs(pull) >= rows.limit);
     let sprung = abs(pull) * params.h / (REST_STIFFNESS * now.gain) / rows.mass + JOINT_SLOP * rows.rest_length;
     let beyond = select(stretch_of(rows) - clamped(stretch_of(rows), sprung), 0.0, has(rows.flags, JOINT_SPRING));
-    return joint_on_body(rows, rows.mass * JOINT_PUSH * beyond, 0.0);
+    return joint_on_body(rows, rows.mass * JOINT_PUSH * beyond, Tangential());
 }

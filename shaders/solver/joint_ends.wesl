@@ -7,8 +7,8 @@ import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index};
 import package::layout::{JOINT_SPRING, JointEnd, NONE, PARTNER_FIXED, PARTNER_STATIC, Proxy};
 import package::math::bits::has;
-import package::math::dimension::Vector;
 import package::math::periodic::nearest_image;
+import package::math::vector::{Vector, X_AXIS};
 import package::movers::{is_solved, proxy_at, set_state};
 import package::narrow_phase::collider::still;
 import package::status::{check_loops, halted};
@@ -52,7 +52,7 @@ fn ready_end(own: Proxy, end: u32) -> JointEnd {
     ready.apart = nearest_image(own.origin - origin);
     if all(ready.apart + (motions[own.slot].remainder - offset) == Vector(0.0)) {
         // Ends at the very same place part along x.
-        ready.apart += Vector(select(JOINT_SLOP, -JOINT_SLOP, side_of(end) == 1u) * joints[place].length, 0.0);
+        ready.apart += select(JOINT_SLOP, -JOINT_SLOP, side_of(end) == 1u) * joints[place].length * X_AXIS;
     }
     // The limit counts joints, and not their directions: a stiffness that varied with the pose would do work.
     ready.stiffness = min(joints[place].stiffness * params.h / ready.inv_mass, SPRING_LIMIT * params.inv_h / inv_share);

@@ -1,23 +1,52 @@
-// A generic joint's three rows, factored so that one pass solves them together. `docs/solver.md` has the derivation.
+// A generic joint's rows, factored so that one pass solves them together. `docs/solver.md` has the derivation.
 
-import package::layout::{JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES};
+import package::layout::{DIMENSIONS, JOINT_PIVOTS, JOINT_ROLLS, JOINT_ROWS, JOINT_SLIDES, JOINT_SWIVELS};
+import package::math::angular::{AngVector, InvInertia, Turn, inner, moment, swing};
 import package::math::bits::has;
-import package::math::dimension::{Twist, Vector, moment};
-import package::math::vector::perp;
+import package::math::dimension::{InvMass, Twist};
+import package::math::vector::{Vector, X_AXIS};
+import package::solver::joint_pose::{
+    MoveAxes, TurnAxes, angles_of, in_row_order, loosest, move_axes_of, moves_and_turns, turn_axes_of, with_axis,
+};
 import package::tuning::{HUGE, RELAXATION};
 
-// A vector over a pair's motion: the first body's velocity less the second's, the first's spin, and minus the second's.
-alias PairVector = vec4f;
 // A number for each row.
-alias PerRow = vec3f;
+alias PerRow = array<f32, JOINT_ROWS>;
+
+// The row along the joint's position.
+const LAST_ROW = JOINT_ROWS - 1u;
+
+fn plus_rows(a: PerRow, b: PerRow, factor: f32) -> PerRow {
+    var sum = a;
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        sum[row] += b[row] * factor;
+    }
+    return sum;
+}
+
+fn times_rows(rows: PerRow, factor: f32) -> PerRow {
+    return plus_rows(PerRow(), rows, factor);
+}
+
+// A vector over a pair's motion: the first body's velocity less the second's, the first's spin, and minus the second's.
+struct PairVector {
+    linear: Vector,
+    a: AngVector,
+    b: AngVector,
+}
 
 fn pair_motion(a: Twist, b: Twist) -> PairVector {
     return PairVector(a.linear - b.linear, a.angular, -b.angular);
 }
 
-// How many of the first two rows hold fast.
+fn pair_dot(x: PairVector, y: PairVector) -> f32 {
+    return dot(x.linear, y.linear) + inner(x.a, y.a) + inner(x.b, y.b);
+}
+
+// How many of the first rows hold fast.
 fn locks_of(flags: u32) -> u32 {
-    return select(0u, 2u - u32(has(flags, JOINT_ROLLS)), has(flags, JOINT_PIVOTS | JOINT_SLIDES));
+    let locks = select(LAST_ROW - u32(has(flags, JOINT_ROLLS)), DIMENSIONS, has(flags, JOINT_SWIVELS));
+    return select(0u, locks, has(flags, JOINT_PIVOTS | JOINT_SLIDES));
 }
 
 // Where a joint's parts are, along the world's axes.
@@ -28,110 +57,155 @@ struct JointPose {
     // From the second of those points to the first.
     gap: Vector,
     axis: Vector,
-    turn: f32,
+    // How the first body has turned from where the joint's position is 0.
+    turn: Turn,
+    // A unit vector across the axis, and a position from which a hinge's is less than half a circle.
+    @if(dim3) across: Vector,
+    @if(dim3) near: f32,
 }
 
-// With the axis that its kind has: a pivot's rows are along the world's, and a link's follow its ends.
+// With the axis that its kind has: a link's follows its ends.
 fn aligned(pose: JointPose, flags: u32) -> JointPose {
     let span = length(pose.gap);
-    let along_gap = select(Vector(1.0, 0.0), pose.gap * (1.0 / max(span, 1.0 / HUGE)), span > 0.0);
-    let axis = select(select(along_gap, pose.axis, has(flags, JOINT_SLIDES)), Vector(1.0, 0.0), has(flags, JOINT_PIVOTS));
-    return JointPose(pose.arm_a, pose.arm_b, pose.gap, axis, pose.turn);
-}
-
-// The rows' values in their order, which ends with the joint's position.
-fn in_row_order(flags: u32, across: f32, turn: f32, along: f32) -> PerRow {
-    return select(PerRow(across, turn, along), PerRow(across, along, turn), has(flags, JOINT_PIVOTS));
+    let along_gap = select(X_AXIS, pose.gap * (1.0 / max(span, 1.0 / HUGE)), span > 0.0);
+    return with_axis(pose, select(along_gap, pose.axis, locks_of(flags) > 0u));
 }
 
 fn coordinates_of(pose: JointPose, flags: u32) -> PerRow {
-    return in_row_order(flags, dot(pose.gap, perp(pose.axis)), pose.turn, dot(pose.gap, pose.axis));
+    return in_row_order(flags, pose.gap * move_axes_of(pose, flags), angles_of(pose, flags));
 }
 
-// A generic joint's rows during a substep.
-struct JointBlock {
-    pose: JointPose,
-    // The Jacobian.
-    first: PairVector,
-    second: PairVector,
-    third: PairVector,
-    // The diagonal of the pair's inverse mass matrix, over `inv_mass`, which keeps its products finite.
-    metric: PairVector,
-    inv_mass: f32,
-    // J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are L₂₁, L₃₁ and L₃₂.
-    coupling: vec3f,
-    // The impulse that a plain pass gives for a unit of speed, once those before it hold.
-    mass: PerRow,
-    // The true inverse of D₃.
-    last_mass: f32,
+// J, as the directions and the arms that it is made of.
+struct Jacobian {
+    flags: u32,
+    move_axes: MoveAxes,
+    turn_axes: TurnAxes,
+    arm_a: Vector,
+    arm_b: Vector,
+}
+
+// A move and a turn, row by row.
+fn along_rows(rows: Jacobian, moved: Vector, turn: AngVector) -> PerRow {
+    return in_row_order(rows.flags, moved * rows.move_axes, turn * rows.turn_axes);
+}
+
+// J v.
+fn row_speeds(rows: Jacobian, motion: PairVector) -> PerRow {
+    return along_rows(rows, motion.linear + (swing(motion.a, rows.arm_a) + swing(motion.b, rows.arm_b)), motion.a + motion.b);
+}
+
+// Jᵀλ.
+fn on_pair(rows: Jacobian, impulses: PerRow) -> PairVector {
+    let along = moves_and_turns(rows.flags, impulses);
+    let force = rows.move_axes * along.linear;
+    let torque = rows.turn_axes * along.angular;
+    return PairVector(force, moment(rows.arm_a, force) + torque, moment(rows.arm_b, force) + torque);
+}
+
+// A pair's inverse mass matrix. Each body's inverse inertia is over `linear`, which keeps its products finite.
+struct PairMass {
+    linear: f32,
+    a: InvInertia,
+    b: InvInertia,
 }
 
 fn inverse_or_zero(value: f32) -> f32 {
     return select(0.0, 1.0 / max(value, 1.0 / HUGE), value > 0.0);
 }
 
-// `inv_shares` and `inv_unit_inertias` have the first body's and the second's.
-fn joint_block(flags: u32, pose: JointPose, inv_shares: vec2f, inv_unit_inertias: vec2f) -> JointBlock {
+fn pair_mass(a: InvMass, b: InvMass) -> PairMass {
+    let whole = a.linear + b.linear;
+    return PairMass(whole, a.unit_inertia * (a.linear * inverse_or_zero(whole)), b.unit_inertia * (b.linear * inverse_or_zero(whole)));
+}
+
+// A generic joint's rows during a substep.
+struct JointBlock {
+    pose: JointPose,
+    // Its coordinates.
+    place: PerRow,
+    rows: Jacobian,
+    inv_mass: PairMass,
+    // J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are the rows of L, left of its diagonal. Row k
+    // starts at k (k − 1) / 2.
+    coupling: array<f32, JOINT_ROWS * LAST_ROW / 2u>,
+    // The impulse that a plain pass gives for a unit of speed, once those before it hold.
+    mass: PerRow,
+    // The true inverse of the last of D.
+    last_mass: f32,
+}
+
+fn joint_block(flags: u32, pose: JointPose, inv_mass: PairMass) -> JointBlock {
     // A slider's second body bears the force where the first one is.
     let reach_b = select(pose.arm_b, pose.arm_b + pose.gap, has(flags, JOINT_SLIDES));
-    let across = PairVector(perp(pose.axis), moment(pose.arm_a, perp(pose.axis)), moment(reach_b, perp(pose.axis)));
-    let along = PairVector(pose.axis, moment(pose.arm_a, pose.axis), moment(reach_b, pose.axis));
-    let turn = PairVector(0.0, 0.0, 1.0, 1.0);
     var block = JointBlock();
     block.pose = pose;
-    block.first = across;
-    block.second = select(turn, along, has(flags, JOINT_PIVOTS));
-    block.third = select(along, turn, has(flags, JOINT_PIVOTS));
-    block.inv_mass = inv_shares.x + inv_shares.y;
-    let metric = PairVector(1.0, 1.0, inv_shares * inverse_or_zero(block.inv_mass) * inv_unit_inertias);
-    block.metric = metric;
+    block.place = coordinates_of(pose, flags);
+    block.rows = Jacobian(flags, move_axes_of(pose, flags), turn_axes_of(pose), pose.arm_a, reach_b);
+    block.inv_mass = inv_mass;
 
     // Gram and Schmidt's method, which keeps D positive however long an arm is.
-    let first = block.first;
-    let per_first = select(0.0, inverse_or_zero(dot(first * metric, first)), locks_of(flags) > 0u);
-    let on_first = vec2f(dot(block.second * metric, first), dot(block.third * metric, first)) * per_first;
-    let second = block.second - on_first.x * first;
-    var third = block.third - on_first.y * first;
-    let on_second = select(0.0, dot(third * metric, second) * inverse_or_zero(dot(second * metric, second)), locks_of(flags) > 1u);
-    third -= on_second * second;
-    block.coupling = vec3f(on_first, on_second);
-
-    // Rows that are left at an angle to each other share the mass.
-    let inv_diagonal = PerRow(
-        inverse_or_zero(dot(first * metric, first)), inverse_or_zero(dot(second * metric, second)), inverse_or_zero(dot(third * metric, third)),
-    );
-    let norm = sqrt(inv_diagonal);
-    let cosines = abs(vec3f(
-        dot(second * metric, third) * norm.y * norm.z, dot(first * metric, third) * norm.x * norm.z, dot(first * metric, second) * norm.x * norm.y,
-    ));
-    let masses = min(inv_diagonal * inverse_or_zero(block.inv_mass), PerRow(HUGE));
-    block.mass = RELAXATION * masses / (1.0 + (cosines.x + cosines.y + cosines.z) - cosines);
-    block.last_mass = masses.z;
+    var rows = array<PairVector, JOINT_ROWS>();
+    var moved = array<PairVector, JOINT_ROWS>();
+    var inv_diagonal = PerRow();
+    var ways = PerRow();
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        var unit = PerRow();
+        unit[row] = 1.0;
+        var left = on_pair(block.rows, unit);
+        @unroll for (var earlier = 0u; earlier < row; earlier++) {
+            let coupling = select(0.0, pair_dot(moved[earlier], left) * inv_diagonal[earlier], earlier < locks_of(flags));
+            let before = rows[earlier];
+            left = PairVector(left.linear - before.linear * coupling, left.a - before.a * coupling, left.b - before.b * coupling);
+            block.coupling[row * (row - 1u) / 2u + earlier] = coupling;
+        }
+        rows[row] = left;
+        moved[row] = PairVector(left.linear, inv_mass.a * left.a, inv_mass.b * left.b);
+        inv_diagonal[row] = inverse_or_zero(pair_dot(moved[row], left));
+        // Rows that are left at an angle to each other share the mass.
+        @unroll for (var earlier = 0u; earlier < row; earlier++) {
+            let cosine = abs(pair_dot(moved[row], rows[earlier]) * sqrt(inv_diagonal[row]) * sqrt(inv_diagonal[earlier]));
+            ways[row] += cosine;
+            ways[earlier] += cosine;
+        }
+    }
+    @unroll for (var row = 0u; row < JOINT_ROWS; row++) {
+        block.last_mass = min(inv_diagonal[row] * inverse_or_zero(inv_mass.linear), HUGE);
+        block.mass[row] = RELAXATION * block.last_mass / (1.0 + ways[row]);
+    }
     return block;
-}
-
-// J v.
-fn row_speeds(block: JointBlock, motion: PairVector) -> PerRow {
-    return PerRow(dot(block.first, motion), dot(block.second, motion), dot(block.third, motion));
-}
-
-// Jᵀλ.
-fn on_pair(block: JointBlock, impulses: PerRow) -> PairVector {
-    return block.first * impulses.x + block.second * impulses.y + block.third * impulses.z;
 }
 
 // M⁻¹Jᵀλ.
 fn pair_response(block: JointBlock, impulses: PerRow) -> PairVector {
-    return on_pair(block, impulses) * block.inv_mass * block.metric;
+    let impulse = on_pair(block.rows, impulses);
+    let mass = block.inv_mass;
+    return PairVector(impulse.linear * mass.linear, mass.a * (impulse.a * mass.linear), mass.b * (impulse.b * mass.linear));
 }
 
-// The inertia of each body's share, which is `HUGE` for one that does not turn.
-fn shared_inertias(block: JointBlock) -> vec2f {
-    return 1.0 / max(block.metric.zw * block.inv_mass, vec2f(1.0 / HUGE));
+// The least inertia of each body's share, which is `HUGE` for one that does not turn.
+fn shared_inertias(mass: PairMass) -> vec2f {
+    return 1.0 / max(vec2f(loosest(mass.a), loosest(mass.b)) * mass.linear, vec2f(1.0 / HUGE));
 }
 
 // L⁻¹ e: each row's error once those before it have been mended.
 fn left_over(block: JointBlock, errors: PerRow) -> PerRow {
-    let second = errors.y - block.coupling.x * errors.x;
-    return PerRow(errors.x, second, errors.z - block.coupling.y * errors.x - block.coupling.z * second);
+    var left = errors;
+    @unroll for (var row = 1u; row < JOINT_ROWS; row++) {
+        @unroll for (var earlier = 0u; earlier < row; earlier++) {
+            left[row] -= block.coupling[row * (row - 1u) / 2u + earlier] * left[earlier];
+        }
+    }
+    return left;
+}
+
+// L⁻ᵀ μ: the impulses that those of the factored rows come to.
+fn unfactored(block: JointBlock, factored: PerRow) -> PerRow {
+    var impulses = factored;
+    @unroll for (var k = 1u; k < JOINT_ROWS; k++) {
+        @unroll for (var after = 0u; after < k; after++) {
+            const later = LAST_ROW - after;
+            impulses[LAST_ROW - k] -= block.coupling[later * (later - 1u) / 2u + LAST_ROW - k] * impulses[later];
+        }
+    }
+    return impulses;
 }

@@ -9,17 +9,17 @@ import package::layout::{
     ASLEEP, CIRCLE, CONTACT_NOMINATED, CONTACT_STRIKES, HAS_HULLS, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE,
     NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
 };
+import package::math::angular::UNTURNED;
 import package::math::bits::has;
-import package::math::dimension::UNTURNED;
-import package::math::long::{Long, carried, float_of};
+import package::math::long::{Long, float_of, high_word_with_carry};
 import package::movers::{Clock, Undo, clock, proxy_at, set_state, set_undo, state_at, twist_of, undo_at, with_twist};
-import package::narrow_phase::collider::{Collider, mover};
+import package::narrow_phase::collider::{Collider, inv_masses, mover};
 import package::narrow_phase::half_contact::{
-    HalfContact, Rows, contact_at, flags_at, floats_at, is_adjusted, is_passive, pair_at, rows_of, set_contact,
-    set_flags, set_floats, vector_of, waited,
+    HalfContact, Rows, flags_at, is_adjusted, is_passive, pair_at, set_flags, waited,
 };
 import package::narrow_phase::manifold::manifold_of_circles;
 import package::narrow_phase::pair::{manifold_of, pair_of_movers};
+import package::narrow_phase::planes::{contact_at, rows_at, set_contact, set_rows};
 import package::solver::body_sweep::{
     FINISHES, Measured, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact,
     choose_no_impact, impends, measured_of, note_hit, relaxed_twist_of, restart_contact, soft_landing, strike,
@@ -56,7 +56,7 @@ fn chooses_impacts() -> bool {
 
 fn last_added(k: u32) -> Rows {
     if dispatch_pass > 1u && dispatch_pass <= passes_in_substep() {
-        return rows_of(floats_at(frame.last_passes + k));
+        return rows_at(frame.last_passes + k, 2u * frame.pair_capacity);
     }
     return Rows();
 }
@@ -65,7 +65,7 @@ fn sweep_and_store(own: State, k: u32, contact: ptr<function, HalfContact>, meas
     let added = sweep_contact(own, contact, measured, last_added(k));
     set_contact(k, *contact);
     if passes_in_substep() > 1u {
-        set_floats(frame.last_passes + k, vector_of(added));
+        set_rows(frame.last_passes + k, 2u * frame.pair_capacity, added);
     }
 }
 
@@ -138,7 +138,7 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
         nominated = select(nominated, select(NONE, k, has(contact.partner, PARTNER_HULLS)), sweeping.nomination.time < earliest);
     }
     if finishes && has(contact.flags, CONTACT_STRIKES) {
-        strike(pair, &contact, measured.rows.manifold.has_second, impact, alone(), alone());
+        strike(pair, &contact, measured.rows.manifold.has_several, impact, alone(), alone());
     }
     sweep_and_store(own.state, k, &contact, measured);
 }
@@ -164,9 +164,9 @@ fn sweep_body(index: u32, own: Collider) -> State {
         set_flags(nominated, flags_at(nominated) | CONTACT_NOMINATED);
     }
     sweep_joints(own.proxy, own.state);
-    var state = with_twist(own.state, relaxed_twist_of(own.proxy, own.state));
+    var state = with_twist(own.state, relaxed_twist_of(own.state));
     if has(sweeping.duties, FINISHES) {
-        state = integrated(own, twist_of(state), sweeping.gathered);
+        state = integrated(own, sweeping.masses, twist_of(state), sweeping.gathered);
     }
     if has(sweeping.duties, WARM_STARTS) {
         state.status = (state.status & ~NO_NOMINEE) | sweeping.nomination.status;
@@ -197,13 +197,13 @@ fn cut_of_large_island(island: u32) -> f32 {
 fn add_to_island(island: u32, word: u32, value: Long) {
     let place = sums_for(dispatch_substep + dispatch_pass) + word;
     let before = atomicAdd(&large_islands[island].sums[place], value.x);
-    atomicAdd(&large_islands[island].sums[place + 1u], carried(value, before));
+    atomicAdd(&large_islands[island].sums[place + 1u], high_word_with_carry(value, before));
 }
 
 fn add_to_sum(island: u32, word: u32, value: Long) {
     if island + 1u == atomicLoad(&common_island) {
         let before = atomicAdd(&common_sums[word], value.x);
-        atomicAdd(&common_sums[word + 1u], carried(value, before));
+        atomicAdd(&common_sums[word + 1u], high_word_with_carry(value, before));
     } else {
         add_to_island(island, word, value);
     }
@@ -256,12 +256,12 @@ fn solve(thread: Thread) {
             }
         }
         let own = mover(index);
-        begin_sweep(own.proxy, duties, pass_of(dispatch_pass, passes_in_substep()), clock.cut);
+        begin_sweep(inv_masses(own.proxy, own.state.turn), duties, pass_of(dispatch_pass, passes_in_substep()), clock.cut);
         let state = sweep_body(index, own);
         set_state(1u - clock.side, index, state);
         if island != NONE && has(duties, SUMS_EXCESS) {
-            set_undo(1u - clock.side, index, Undo(undo_of(own.proxy, sweeping.excess), island));
-            sums = sums_of(own.proxy, twist_of(state), sweeping.excess, large_islands[island].bulk, params.mover_count);
+            set_undo(1u - clock.side, index, Undo(undo_of(sweeping.masses, sweeping.excess), island));
+            sums = sums_of(sweeping.masses, twist_of(state), sweeping.excess, large_islands[island].bulk, params.mover_count);
         }
     }
     if uses(ISLANDS) && chooses_impacts() && index < atomicLoad(&status.large_island_count) && !halted() {

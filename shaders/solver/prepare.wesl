@@ -7,30 +7,32 @@ import package::buffers::cached_contacts;
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
-    CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE, PARTNER_PASSIVE, Proxy,
-    SENSOR,
+    CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE,
+    PARTNER_PASSIVE, Proxy, SENSOR,
 };
 import package::math::bits::has;
-import package::movers::{is_solved, set_state, state_place, state_words, twist_of};
-import package::narrow_phase::collider::mover;
+import package::math::tangents::{pole_of, tangents_of, transported};
+import package::movers::{is_solved, set_state, stored_state, twist_of};
+import package::narrow_phase::collider::{inv_masses, mover};
+import package::narrow_phase::friction::friction_of;
 import package::narrow_phase::half_contact::{
-    HalfContact, Rows, flags_at, is_adjusted, is_loaded, is_passive, pair_at, partner_at, parts_at, scaled_rows,
-    set_contact, weight_in,
+    HalfContact, Rows, flags_at, is_adjusted, is_loaded, is_passive, pair_at, partner_at, parts_at, pole_in,
+    scaled_rows, weight_in,
 };
 import package::narrow_phase::history::{cached_normal, recalled};
-import package::narrow_phase::manifold::{Manifold, ManifoldPoint, least_gap, parting};
-import package::narrow_phase::pair::{ContactPair, manifold_of, pair_inv_mass, rolling_arm_of};
-import package::solver::mass_split::{stiffness_of_joints, ways_to_split, with_contact};
+import package::narrow_phase::manifold::{Manifold, at_points, least_gap, parting};
+import package::narrow_phase::pair::{ContactPair, manifold_of, pair_inv_mass};
+import package::narrow_phase::planes::set_contact;
+import package::narrow_phase::points::{PerPoint, least_of_points};
+import package::solver::mass_split::with_contact;
+import package::solver::stiffness::{stiffness_of_joints, ways_to_split};
 import package::status::{are_lists_built, check_loops, halt, halted_earlier, status};
 import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL};
 
-fn point_nearest(manifold: Manifold, point: ManifoldPoint, pair: ContactPair) -> f32 {
-    return point.gap + min(parting(manifold, point, twist_of(pair.own.state), twist_of(pair.other.state)), 0.0) * params.dt;
-}
-
 // A pair counts by how near it comes in this step: smoothly, since a jump in stiffness would stir a pile.
 fn weight_of(pair: ContactPair, manifold: Manifold) -> u32 {
-    let nearest = min(point_nearest(manifold, manifold.first, pair), point_nearest(manifold, manifold.second, pair));
+    let closing = min(parting(manifold, twist_of(pair.own.state), twist_of(pair.other.state)), PerPoint());
+    let nearest = least_of_points(manifold.gaps + closing * params.dt);
     let weight = select(0.0, -nearest / (pair.size * MARGIN) + 2.0, manifold.solid);
     return u32(clamp(weight, FAR_WEIGHT, 1.0) * f32(CONTACT_WEIGHT));
 }
@@ -38,9 +40,11 @@ fn weight_of(pair: ContactPair, manifold: Manifold) -> u32 {
 fn carry_over(pair: ContactPair, manifold: Manifold, cached: CachedContact, contact: ptr<function, HalfContact>) {
     let side = select(-1.0, 1.0, owns(pair.own.proxy.slot, pair.other.proxy.slot, (*contact).partner));
     if manifold.solid && side * dot(cached_normal(cached), manifold.normal) > SAME_NORMAL {
-        let second = select(0.0, cached.second_load, manifold.has_second);
+        let old = tangents_of(cached_normal(cached), pole_in(cached.partner)) * side;
+        let friction = transported(cached.tangent_load, old, tangents_of(manifold.normal, pole_in((*contact).flags)));
+        let normal = at_points(manifold, PerPoint(cached.normal_load, cached.other_loads), PerPoint());
         let per_load = params.h / pair_inv_mass(pair);
-        (*contact).impulse = scaled_rows(Rows(cached.normal_load, second, cached.tangent_load, side * cached.rolling_load), per_load);
+        (*contact).impulse = scaled_rows(Rows(normal, friction, side * cached.rolling_load), per_load);
         (*contact).mean_impulse = cached.mean_load * per_load;
     }
 }
@@ -48,7 +52,7 @@ fn carry_over(pair: ContactPair, manifold: Manifold, cached: CachedContact, cont
 // The number of its joints that have rows, from what `ready_joints` left.
 fn joints_with_rows(index: u32, own: Proxy) -> f32 {
     if uses(HAS_LINKS) && is_solved(own.flags) {
-        return round(bitcast<f32>(state_words[state_place(1u, index) + 1u].w) / own.inv_mass);
+        return round(stored_state(1u, index).inv_share / own.inv_mass);
     }
     return 0.0;
 }
@@ -61,7 +65,7 @@ fn prepare(thread: Thread) {
     }
     let own = mover(index);
     var state = own.state;
-    var stiffness = stiffness_of_joints(joints_with_rows(index, own.proxy), own.proxy.inv_unit_inertia);
+    var stiffness = stiffness_of_joints(joints_with_rows(index, own.proxy), inv_masses(own.proxy, state.turn).unit_inertia);
     var passed = 0u;
     var watched = 0u;
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
@@ -70,6 +74,7 @@ fn prepare(thread: Thread) {
         let pair = pair_at(own, k, contact.partner);
         let manifold = manifold_of(pair);
         let body_flags = own.proxy.flags | pair.other.proxy.flags;
+        contact.flags = pole_of(manifold.normal) << CONTACT_POLE_SHIFT;
         if is_adjusted(body_flags) && !has(contact.partner, PARTNER_PASSIVE) {
             contact.flags = flags_at(k);
         }
@@ -83,7 +88,7 @@ fn prepare(thread: Thread) {
         }
         if is_active {
             contact.flags |= weight_of(pair, manifold);
-            stiffness = with_contact(stiffness, manifold, weight_in(contact.flags), pair.surface.friction, rolling_arm_of(pair));
+            stiffness = with_contact(stiffness, manifold, friction_of(pair, manifold, pole_in(contact.flags)), weight_in(contact.flags));
             state.status |= select(0u, LOADED, is_loaded(contact));
         }
         set_contact(k, contact);

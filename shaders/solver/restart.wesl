@@ -4,10 +4,8 @@
 // The sums are integers, which add up alike in any order.
 
 import package::job::params;
-import package::layout::Proxy;
-import package::math::dimension::{Twist, bounded_twist, plus, power, response};
+import package::math::dimension::{InvMass, Twist, bounded_twist, plus, power, response};
 import package::math::long::{Long, WORD, float_of, long_of};
-import package::movers::inv_masses;
 import package::tuning::{HUGE, MEMORY, SUM_SCALE};
 
 // What a body gathers of d.
@@ -32,16 +30,16 @@ fn joined_excess(a: Excess, b: Excess) -> Excess {
 }
 
 // The velocity that a whole cut would take from a body.
-fn undo_of(own: Proxy, excess: Excess) -> Twist {
-    return bounded_twist(response(inv_masses(own), excess.impulse));
+fn undo_of(masses: InvMass, excess: Excess) -> Twist {
+    return bounded_twist(response(masses, excess.impulse));
 }
 
 // A warm started body's part of its island's sums. `bulk` is the island's greatest mass times size squared.
-fn sums_of(own: Proxy, twist: Twist, excess: Excess, bulk: f32, bodies: u32) -> Sums {
+fn sums_of(masses: InvMass, twist: Twist, excess: Excess, bulk: f32, bodies: u32) -> Sums {
     let energies = vec3f(
         power(excess.impulse, twist) + excess.slope,
-        power(excess.impulse, undo_of(own, excess)),
-        excess.stored - dot(twist.linear, twist.linear) / own.inv_mass,
+        power(excess.impulse, undo_of(masses, excess)),
+        excess.stored - dot(twist.linear, twist.linear) / masses.linear,
     );
     let most = vec3f(0.25 * WORD * WORD / f32(bodies));
     let counts = clamp(energies * min(SUM_SCALE * params.h * params.h / bulk, HUGE), -most, most);

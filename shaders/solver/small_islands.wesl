@@ -7,29 +7,29 @@ import package::buffers::members;
 import package::frame::{FEW_ISLAND_LANES, ISLAND_LANES, WIDE_WORKGROUPS};
 import package::job::{Thread, dispatch_substep, frame, group_index, params};
 import package::layout::{CONTACT_STRIKES, Extent, NONE, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, Proxy, State};
+import package::math::angular::{UNTURNED, spin_size};
 import package::math::bits::has;
-import package::math::dimension::{InvMass, Twist, UNTURNED, plus, power, response, times};
-import package::math::long::{Long, carried};
+import package::math::dimension::{InvMass, Twist, plus, power, response, times};
+import package::math::long::{Long, high_word_with_carry};
 import package::math::vector::manhattan;
-import package::movers::{Undo, clock, inv_masses, proxy_at, set_state, set_undo, state_at, twist_of, with_twist};
-import package::narrow_phase::collider::{Collider, collider, is_swept, proxy_of, still};
+import package::movers::{Undo, clock, proxy_at, set_state, set_undo, state_at, stored_state, twist_of, with_twist};
+import package::narrow_phase::collider::{Collider, collider, inv_masses, is_swept, proxy_of, still};
 import package::narrow_phase::half_contact::{
-    Rows, contact_at, flags_at, floats_at, is_passive, pair_at, partner_at, rows_of, set_contact, set_flags, set_floats,
-    vector_of, weight_in, with_surface,
+    Rows, flags_at, is_passive, pair_at, partner_at, set_flags, weight_in, with_surface,
 };
 import package::narrow_phase::pair::{manifold_of, pair_of_movers};
+import package::narrow_phase::planes::{contact_at, rows_at, set_contact, set_rows};
 import package::solver::body_sweep::{
     FINISHES, RELAXES, RESTARTS, SPLITS, SUMS_EXCESS, WARM_STARTS, begin_sweep, choose_impact, choose_no_impact,
     impends, measured_of, note_hit, restart_contact, soft_landing, strike, sweep_contact, sweep_joints, sweeping,
     takes_turn, warm_started,
 };
 import package::solver::chebyshev::{Pass, pass_of, plain};
-import package::solver::contact::{constraint_of, is_unsettled};
+import package::solver::contact::{is_unsettled, row_masses};
 import package::solver::impact::{Sharing, alone, considered, due_time, forecast, impact_row, stopping};
 import package::solver::integrate::integrated;
-import package::solver::kept_rows::{
-    KEPT_LAST_PASS, keep_impact, keep_masses, keep_rows, kept_impact, kept_place, kept_rows, kept_seat,
-};
+import package::solver::kept_rows::{KEPT_LAST_PASS, keep_rows, kept_place, kept_rows, kept_seat};
+import package::solver::kept_vectors::{keep_impact, keep_masses, kept_impact};
 import package::solver::restart::{cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
 import package::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS, SMALL_ISLAND};
@@ -67,11 +67,14 @@ struct Member {
     passes: u32,
     first_kept: u32,
     proxy: Proxy,
+    masses: InvMass,
 }
 
 fn member_at(seat: u32) -> Member {
     let taken = members[seat].seat;
-    return Member(taken.index, seat - first_seat, taken.first_seat - first_seat, taken.passes, taken.first_kept, proxy_at(taken.index));
+    let proxy = proxy_at(taken.index);
+    let masses = inv_masses(proxy, stored_state(clock.side, taken.index).turn);
+    return Member(taken.index, seat - first_seat, taken.first_seat - first_seat, taken.passes, taken.first_kept, proxy, masses);
 }
 
 fn place_kept(member: Member, k: u32) -> u32 {
@@ -117,11 +120,11 @@ fn sweep_kept(member: Member) -> State {
         var contact = contact_at(k);
         if !is_passive(contact.partner, contact.flags) {
             let place = place_kept(member, k);
-            let measured = kept_rows(place, contact.partner);
-            let added = sweep_contact(state, &contact, measured, rows_of(floats_at(place + KEPT_LAST_PASS)));
+            let measured = kept_rows(place, contact);
+            let added = sweep_contact(state, &contact, measured, rows_at(place + KEPT_LAST_PASS, 1u));
             if has(sweeping.duties, RELAXES) {
                 set_contact(k, contact);
-                set_floats(place + KEPT_LAST_PASS, vector_of(added));
+                set_rows(place + KEPT_LAST_PASS, 1u, added);
                 has_unsettled |= is_unsettled(measured.rows, added);
             }
         }
@@ -133,16 +136,16 @@ fn sweep_kept(member: Member) -> State {
 
 fn add_to_restart(island: u32, word: u32, value: Long) {
     let before = atomicAdd(&restart_sums[island][word], value.x);
-    atomicAdd(&restart_sums[island][word + 1u], carried(value, before));
+    atomicAdd(&restart_sums[island][word + 1u], high_word_with_carry(value, before));
 }
 
 // `first_word` says which of the substep's two restarts. `side` is the half that will be current when it is taken.
 fn offer_restart(member: Member, twist: Twist, first_word: u32, side: u32) {
     let taken = members[first_seat + member.seat].seat;
-    let sums = sums_of(member.proxy, twist, sweeping.excess, taken.bulk, taken.bodies);
+    let sums = sums_of(member.masses, twist, sweeping.excess, taken.bulk, taken.bodies);
     add_to_restart(member.island, first_word, sums.slope);
     add_to_restart(member.island, first_word + 2u, sums.curvature);
-    set_undo(side, member.index, Undo(undo_of(member.proxy, sweeping.excess), NONE));
+    set_undo(side, member.index, Undo(undo_of(member.masses, sweeping.excess), NONE));
 }
 
 fn restart_sum(island: u32, word: u32) -> Long {
@@ -154,7 +157,7 @@ fn cut_of_small_island(member: Member, first_word: u32) -> f32 {
 }
 
 fn measure_and_warm_start(member: Member) {
-    begin_sweep(member.proxy, WARM_STARTS | SUMS_EXCESS | SPLITS, pass_of(1u, member.passes), 0.0);
+    begin_sweep(member.masses, WARM_STARTS | SUMS_EXCESS | SPLITS, pass_of(1u, member.passes), 0.0);
     let own = collider(member.proxy, state_at(member.index));
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
         var contact = contact_at(k);
@@ -168,7 +171,7 @@ fn measure_and_warm_start(member: Member) {
             seat = first_seat + member.island + members[contact.partner & PARTNER_INDEX].place;
         }
         keep_rows(place_kept(member, k), measured, seat);
-        set_floats(place_kept(member, k) + KEPT_LAST_PASS, vec4f());
+        set_rows(place_kept(member, k) + KEPT_LAST_PASS, 1u, Rows());
         sweep_contact(own.state, &contact, measured, Rows());
         set_contact(k, contact);
     }
@@ -182,7 +185,7 @@ fn measure_and_warm_start(member: Member) {
 // that were agreed.
 fn restart_and_forecast(member: Member, first_word: u32) {
     clock.cut = cut_of_small_island(member, first_word);
-    begin_sweep(member.proxy, RESTARTS, Pass(), clock.cut);
+    begin_sweep(member.masses, RESTARTS, Pass(), clock.cut);
     let own = collider(member.proxy, state_at(member.index));
     var strikes = 0.0;
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
@@ -193,9 +196,9 @@ fn restart_and_forecast(member: Member, first_word: u32) {
         restart_contact(&contact);
         set_contact(k, contact);
         let pair = pair_at(own, k, contact.partner);
-        var measured = kept_rows(place_kept(member, k), contact.partner);
+        var measured = kept_rows(place_kept(member, k), contact);
         measured.restitution = pair.surface.restitution;
-        keep_masses(place_kept(member, k), constraint_of(pair, measured.rows.manifold, weight_in(contact.flags)));
+        keep_masses(place_kept(member, k), row_masses(pair, measured.rows.manifold, measured.rows.friction, weight_in(contact.flags)));
         if select(has(contact.flags, CONTACT_STRIKES), impends(member.proxy, own.state, contact, measured), first_word == 0u) {
             let impact = forecast(pair, measured.rows.manifold);
             keep_impact(place_kept(member, k), impact);
@@ -229,7 +232,7 @@ fn choose_impacts(member: Member) {
             continue;
         }
         let place = place_kept(member, k);
-        var measured = kept_rows(place, contact.partner);
+        var measured = kept_rows(place, contact);
         measured.restitution = restitution_at(member.proxy, k, contact.partner);
         if impends(member.proxy, state, contact, measured) {
             let impact = kept_impact(place);
@@ -266,11 +269,11 @@ fn relax(member: Member, cycle: u32, number: u32) {
         if number > accelerated {
             now = plain(now);
         }
-        begin_sweep(member.proxy, RELAXES, now, 0.0);
+        begin_sweep(member.masses, RELAXES, now, 0.0);
         has_unsettled = false;
         sweep_kept(member);
-        let change = response(inv_masses(member.proxy), sweeping.change);
-        let speed = manhattan(change.linear) + abs(change.angular) * member.proxy.size;
+        let change = response(member.masses, sweeping.change);
+        let speed = manhattan(change.linear) + spin_size(change.angular) * member.proxy.size;
         if is_first && speed * sweeping.now.gain * params.dt > CONVERGED * member.proxy.size {
             atomicStore(&cycles[member.island], 1u);
             atomicMax(&wanted_rounds, member.passes + PLAIN_PASSES);
@@ -287,7 +290,7 @@ fn relax(member: Member, cycle: u32, number: u32) {
 // What the passes have overshot would be a bounce.
 fn offer_second_restart(member: Member) {
     if is_stirred(member) {
-        begin_sweep(member.proxy, SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
+        begin_sweep(member.masses, SUMS_EXCESS, pass_of(1u, member.passes), 0.0);
         offer_restart(member, twist_of(sweep_kept(member)), 4u, clock.side);
     }
 }
@@ -313,7 +316,7 @@ fn share_mass(member: Member, round_number: u32) {
     if atomicLoad(&sharing_rounds[member.island]) < round_number {
         return;
     }
-    let own = inv_masses(member.proxy);
+    let own = member.masses;
     var together = Twist();
     var apart = 0.0;
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count && impact_counts[member.seat] > 1.0; k++) {
@@ -322,7 +325,7 @@ fn share_mass(member: Member, round_number: u32) {
             let place = place_kept(member, k);
             var other = InvMass();
             if !has(partner, PARTNER_FIXED) {
-                other = inv_masses(proxy_at(partner & PARTNER_INDEX));
+                other = inv_masses(proxy_at(partner & PARTNER_INDEX), stored_state(clock.side, partner & PARTNER_INDEX).turn);
             }
             let impact = kept_impact(place);
             let size = stopping(own, other, impact, sharing_at(member.seat, round_number), partner_sharing(place, partner, round_number));
@@ -340,7 +343,7 @@ fn share_mass(member: Member, round_number: u32) {
 }
 
 fn finish(member: Member) {
-    begin_sweep(member.proxy, FINISHES, pass_of(1u, member.passes), 0.0);
+    begin_sweep(member.masses, FINISHES, pass_of(1u, member.passes), 0.0);
     let own = collider(member.proxy, state_at(member.index));
     let rounds = atomicLoad(&sharing_rounds[member.island]);
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
@@ -350,17 +353,17 @@ fn finish(member: Member) {
             continue;
         }
         let place = place_kept(member, k);
-        let measured = kept_rows(place, contact.partner);
+        let measured = kept_rows(place, contact);
         sweep_contact(own.state, &contact, measured, Rows());
         // Without shares, only pairs that have nominated each other collide, which keeps energy whatever the masses.
         if has(contact.flags, CONTACT_STRIKES) && (rounds < SHARING_ROUNDS || takes_turn(member.index, own.state, contact, measured)) {
             let other_sharing = partner_sharing(place, contact.partner, rounds);
-            strike(pair_at(own, k, contact.partner), &contact, measured.rows.manifold.has_second, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
+            strike(pair_at(own, k, contact.partner), &contact, measured.rows.manifold.has_several, kept_impact(place), sharing_at(member.seat, rounds), other_sharing);
         }
         set_contact(k, contact);
     }
     sweep_joints(member.proxy, own.state);
-    set_state(1u - clock.side, member.index, integrated(own, twist_of(own.state), sweeping.gathered));
+    set_state(1u - clock.side, member.index, integrated(own, member.masses, twist_of(own.state), sweeping.gathered));
 }
 
 fn solve_substep(lane: u32, first: u32, end: u32) {

@@ -1,7 +1,8 @@
 //! Links shaders that are written with WESL's imports into plain WGSL.
 //!
 //! It knows as much of WESL as the shaders use: `import package::path::{names};`, and `@if(entry_point)` before an
-//! import. Names are kept as they are, so that a driver's messages can be read, and so must not clash within a pass.
+//! import. `preprocess.rs` has the rest. Names are kept as they are, so that a driver's messages can be read, and so
+//! must not clash within a pass.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,11 +33,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     paths.filter_map(|path| path.split(['.', '@']).next()).filter(|word| !word.is_empty())
 }
 
-/// A module's imports and declarations, without comments.
+/// A module's imports and declarations.
 fn statements(source: &str) -> Vec<String> {
     let (mut all, mut text, mut depth) = (Vec::new(), String::new(), 0);
-    let code = source.lines().filter_map(|line| line.split("//").next()).map(str::trim_end);
-    for line in code.filter(|line| !line.is_empty()) {
+    for line in source.lines() {
         text.extend([line, "\n"]);
         depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
         if depth == 0 && line.ends_with([';', '}']) {
@@ -105,17 +105,17 @@ impl Package {
 #[cfg(test)]
 mod tests {
     use super::super::passes::Pass;
-    use super::super::sources::{FILES, PACKAGE};
+    use super::super::sources::{PACKAGE, files};
     use super::*;
 
     fn modules() -> impl Iterator<Item = (&'static String, &'static Module)> {
-        PACKAGE.0.iter().filter(|(path, _)| FILES.iter().any(|(file, _)| file.replace('/', "::") == **path))
+        PACKAGE.0.iter().filter(|(path, _)| files().any(|(file, _)| file.replace('/', "::") == **path))
     }
 
     #[test]
     fn linking_follows_imports_and_leaves_out_the_rest() {
         let root = "import package::math::a::{one,\n two};\n@if(other) import package::b::three;\n\
-                    @if(main) import package::math::a::three;\n@compute\nfn main() {\n x.two = one(three); // two\n}";
+                    @if(main) import package::math::a::three;\n@compute\nfn main() {\n x.two = one(three);\n}";
         let a = "fn one() {}\nfn two() {}\nconst three = four;\nvar<private> four: u32;";
         let linked = Package::new([("root", root), ("math/a", a), ("b", "const three = 3;")]).link("main");
         let expected = "var<private> four: u32;\nfn one() {}\nconst three = four;\n@compute\nfn main() {\n x.two = one(three);\n}\n";
@@ -130,7 +130,9 @@ mod tests {
         for (path, module) in modules() {
             let mut foreign = BTreeSet::new();
             for text in module.items.values() {
-                let declarations = |word| [format!("let {word} "), format!("var {word} "), format!("{word}: ")];
+                let declarations = |word| {
+                    [format!("let {word} "), format!("var {word} "), format!("const {word} "), format!("{word}: ")]
+                };
                 let starts_word =
                     |(at, _): (usize, &str)| !text[..at].ends_with(is_in_word) && !text[..at].ends_with("case ");
                 let is_local = |word| declarations(word).iter().any(|form| text.match_indices(form).any(starts_word));

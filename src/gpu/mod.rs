@@ -15,6 +15,7 @@ mod passes;
 mod pipelines;
 mod plan;
 mod planes;
+mod preprocess;
 mod pruning;
 mod readback;
 mod recovery;

@@ -82,15 +82,16 @@ pub(super) struct Shader {
 impl Pass {
     /// The sets of features that it is compiled for, the leanest first.
     fn variants(self) -> &'static [u32] {
-        const LINKS: u32 = !(HAS_GENERIC_JOINTS | HAS_HULLS);
+        // In 3D every mover but a sphere has hulls, and no kernel is without rotation.
+        const NO_HULLS: u32 = !(HAS_HULLS | if cfg!(dim3) { HAS_BOXES } else { 0 });
+        const LOCKED: usize = if cfg!(dim3) { 1 } else { 0 };
+        const LINKS: u32 = NO_HULLS & !HAS_GENERIC_JOINTS;
         const TURNING_GRAINS: u32 = LINKS & !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | SEVERAL_SWEEPS);
         const GRAINS: u32 = TURNING_GRAINS & !HAS_ROTATION;
         match self {
-            Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, LINKS, u32::MAX],
-            Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, !HAS_HULLS, u32::MAX],
-            Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => {
-                &[!HAS_HULLS, u32::MAX]
-            }
+            Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, LINKS, u32::MAX][LOCKED..],
+            Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, NO_HULLS, u32::MAX][LOCKED..],
+            Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => &[NO_HULLS, u32::MAX],
             Self::SolveSmallIslands => &[LINKS & !WIDE_WORKGROUPS, !WIDE_WORKGROUPS, LINKS, u32::MAX],
             _ => &[u32::MAX],
         }

@@ -33,7 +33,8 @@ impl SharedDevice {
     }
 
     /// Compiles every pass now, and not on its first use, so that no later step or query stalls. The exceptions
-    /// are the passes for joints and for shapes other than circles and boxes, which wait for their first use. In a
+    /// are the passes for joints and for shapes other than circles, spheres and boxes (static ones, in 3D), which wait
+    /// for their first use. In a
     /// browser, only this call gives the compiler's own words for a pass that it refuses. After an error the device is of no use.
     pub async fn compile_passes(&self) -> Result<()> {
         self.pipelines.compile_all(&self.device).await
@@ -84,7 +85,7 @@ pub struct DrawBuffers {
     pub link_ends: wgpu::Buffer,
     /// The number of links and joints, removed and broken links among them.
     pub link_count: u32,
-    /// An `array<vec4u>` with the polygons, chains and compounds, for [`shape_functions`](crate::interop::shape_functions).
+    /// An `array<vec4u>` with the polygons, chains, meshes and compounds, for [`shape_functions`](crate::interop::shape_functions).
     pub shapes: wgpu::Buffer,
 }
 
@@ -101,7 +102,7 @@ impl DrawBuffers {
 pub struct ForceStep {
     /// The bodies, as the step finds them.
     pub bodies: BodyBuffers,
-    /// An `array<vec2f>` by slot, to overwrite with this step's forces. `bodies.version` covers it too.
+    /// An `array<vec2f>` by slot, or in 3D an `array<vec3f>`, to overwrite with this step's forces. `bodies.version` covers it too.
     pub forces: wgpu::Buffer,
     /// The step's number. The first is 1.
     pub step: u64,

@@ -42,7 +42,7 @@ fn complaints_of_metal(source: &str, entry: &str) -> String {
     let (text, _) =
         msl::write_string(&module, &info, &options, &msl::PipelineOptions { entry_point, ..Default::default() })
             .unwrap();
-    let headers = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/metal");
+    let headers = if cfg!(dim3) { "../../tests/metal" } else { "tests/metal" };
     let flags = [
         "-xc++",
         "-std=c++14",
@@ -69,7 +69,11 @@ fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let mut names =
         hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap().entry_point_names;
     // glslang lacks HLSL's cast of 0 to an array.
-    let text = text.replace(" = (uint2[8])0;", ";");
+    let is_cleared_array = |line: &&str| line.ends_with("])0;") && !line.contains("return");
+    let plain =
+        |line| Some(line).filter(is_cleared_array).and_then(|line| line.split_once(" = (")).map(|(start, _)| start);
+    let text: String =
+        text.lines().map(|line| plain(line).map_or(format!("{line}\n"), |start| format!("{start};\n"))).collect();
     let (name, output) = (names.remove(0).unwrap(), tempfile::NamedTempFile::new().unwrap());
     let flags = ["-D", "-V", "-Od", "-S", "comp", "-e", &name, "-o"];
     complaints(Command::new("glslangValidator").args(flags).arg(output.path()), &text)

@@ -3,16 +3,23 @@
 use crate::layout;
 use crate::wgsl::{Shared, declaration};
 
+#[cfg(dim2)]
+const DIRECTIONS: &str =
+    "fn shingle_normal(contact: ShingleContact) -> vec2f { return unpack2x16snorm(contact.normal); }\n";
+#[cfg(dim3)]
+const DIRECTIONS: &str = include_str!("dim3/directions.wgsl");
+
 /// WGSL to put ahead of a shader that reads [`BodyBuffers`](super::BodyBuffers) or
 /// [`DrawBuffers`](super::DrawBuffers). Fields not named here are private and may change.
 ///
 /// - `ShingleMotion` has `position`, `previous`, `velocity`, `angle`, `previous_angle`, `omega` and `rotation`, the
 ///   cosine and sine of the angle. The position is of the body's *centre*: a dynamic body's centre of mass, and any
-///   other's origin.
-/// - `ShingleBody` has `half` (half extents about its centre, or the radius twice), `size` (half its least
+///   other's origin. In 3D it has no angles, `rotation` is a quaternion's x, y, z and w, and
+///   `shingle_rotate(rotation, vector)` takes a vector from the body's axes to the world's.
+/// - `ShingleBody` has `half` (half extents about its centre, or the radius on each axis), `size` (half its least
 ///   thickness), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.
-/// - `shingle_is_alive`, `shingle_is_circle`, `shingle_is_dynamic`, `shingle_is_static`, `shingle_is_sensor` and
+/// - `shingle_is_alive`, `shingle_is_circle` (`shingle_is_sphere` in 3D), `shingle_is_dynamic`, `shingle_is_static`, `shingle_is_sensor` and
 ///   `shingle_is_asleep` each take a `ShingleBody`.
 /// - `ShingleContactRange` has `first` and `count`.
 /// - `ShingleContact` has `total_impulse` and `depth`. `shingle_partner` gives its other body's slot, which may have been
@@ -27,7 +34,7 @@ pub fn declarations() -> String {
     }
     let tests = [
         ("alive", layout::ALIVE),
-        ("circle", layout::CIRCLE),
+        (if cfg!(dim3) { "sphere" } else { "circle" }, layout::CIRCLE),
         ("dynamic", layout::DYNAMIC),
         ("static", layout::STATIC),
         ("sensor", layout::SENSOR),
@@ -59,7 +66,7 @@ pub fn declarations() -> String {
             "fn shingle_partner(contact: ShingleContact) -> u32 {{ return contact.partner & {}u; }}\n",
             layout::PARTNER_INDEX
         ),
-        "fn shingle_normal(contact: ShingleContact) -> vec2f { return unpack2x16snorm(contact.normal); }\n".to_owned(),
+        DIRECTIONS.to_owned(),
     ]
     .concat()
 }
@@ -67,13 +74,23 @@ pub fn declarations() -> String {
 /// WGSL for drawing any shape, to put after [`declarations`]. Bind [`DrawBuffers::shapes`](super::DrawBuffers::shapes)
 /// as `var<storage> shingle_shapes: array<vec4u>`. Points are from the body's centre, along its own axes.
 ///
+/// - `shingle_touching_parts(contact, owner_slot, owner, partner)` gives the indices of a contact's two parts.
+///
+/// In 2D:
+///
 /// - `shingle_distance(body, point, within)` is the distance to a `ShingleBody`'s outline, negative inside, and at most
 ///   `within`. A small `within` makes it quick on a long chain.
 /// - `shingle_is_capsule`, `shingle_is_chain` and `shingle_has_parts` each take a `ShingleBody`. The last holds for
 ///   polygons, chains and compounds.
 /// - `shingle_part(body, index)` is a `ShinglePart`: `count` corners, grown by `radius`. `shingle_corner(part, index)`
 ///   gives one. Any body has a part 0, and a chain's parts are its segments.
-/// - `shingle_touching_parts(contact, owner_slot, owner, partner)` gives the indices of a contact's two parts.
+///
+/// In 3D:
+///
+/// - `shingle_is_capsule`, `shingle_is_mesh`, `shingle_has_parts` and `shingle_part_count` each take a `ShingleBody`.
+/// - `shingle_part(body, index)` is a `ShinglePart` of any body but a mesh: the box ±`core`, grown by `radius`, with a
+///   `rotation` and a `centre`. A sphere's core is zero, and a capsule's lies along x.
+/// - `shingle_triangle(body, index)` has a mesh's three corners as its columns.
 pub fn shape_functions() -> String {
     use layout::{HULL_VECTORS, PART_BITS, SHAPE_CAPSULE, SHAPE_CHAIN, SHAPE_PARTS, SHAPE_PLACE};
     let constants = [
@@ -83,6 +100,11 @@ pub fn shape_functions() -> String {
         ("PLACE", SHAPE_PLACE),
         ("HULL_VECTORS", HULL_VECTORS),
         ("PART_BITS", PART_BITS),
+        #[cfg(dim3)]
+        ("TREE_START", layout::TREE_START),
     ];
-    constants.map(|(name, value)| format!("const SHINGLE_{name} = {value}u;\n")).concat() + include_str!("shapes.wgsl")
+    let parts = if cfg!(dim3) { include_str!("dim3/parts.wgsl") } else { include_str!("dim2/parts.wgsl") };
+    constants.map(|(name, value)| format!("const SHINGLE_{name} = {value}u;\n")).concat()
+        + include_str!("shapes.wgsl")
+        + parts
 }

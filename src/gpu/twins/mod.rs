@@ -5,13 +5,14 @@ mod worlds;
 
 use std::collections::BTreeSet;
 
-use glam::{Vec2, vec2};
-
 use super::plan::IslandPace;
+use crate::cpu::math::dimension::{Spin, turn_vector};
+use crate::cpu::narrow_phase::half_contact::Rows;
 use crate::layout::{self, ASLEEP, IN_SMALL_ISLAND, PARTNER_INDEX, Report};
-use crate::{Backend, Ray, Region, Snapshot};
+use crate::space::{Each, JOINT_ROWS, Vector};
+use crate::{Backend, Ray, Region, Shape, Snapshot};
 use staging::{Mover, Stage, Staged, on_cpu, on_gpu, restored};
-use worlds::{BUSY, EVENTFUL, scattered};
+use worlds::{BUSY, EVENTFUL, scattered, turned, xyz};
 
 const TOLERANCE: f32 = 1e-4;
 
@@ -33,9 +34,13 @@ fn movers_after(stage: Stage) -> Vec<(Mover, Mover)> {
 }
 
 #[track_caller]
-fn assert_near(gpu: impl Into<Vec2>, cpu: impl Into<Vec2>) {
-    let (gpu, cpu) = (gpu.into(), cpu.into());
-    assert!(gpu.distance(cpu) <= TOLERANCE * cpu.length().max(1.0), "{gpu} on the GPU, {cpu} on the CPU");
+fn assert_near<const N: usize>(gpu: impl Into<[f32; N]>, cpu: impl Into<[f32; N]>) {
+    let (gpu, cpu) = (Each(gpu.into()), Each(cpu.into()));
+    assert!((gpu - cpu).magnitude() <= TOLERANCE * cpu.magnitude().max(1.0), "{gpu:?} on the GPU, {cpu:?} on the CPU");
+}
+
+fn normal_impulses(rows: &Rows) -> [f32; layout::POINTS as usize] {
+    std::array::from_fn(|k| if k == 0 { rows.first } else { rows.others[k - 1] })
 }
 
 /// Compares what the solver has made of the movers that are picked, which have to include loaded contacts and joints.
@@ -45,15 +50,18 @@ fn assert_same_solver_state(stage: Stage, is_picked: impl Fn(&Mover) -> bool) {
         assert_near(gpu.state.offset, cpu.state.offset);
         // Velocities are differences of positions over a substep, so they are compared as the moves that they make.
         assert_near(gpu.state.velocity / 60.0, cpu.state.velocity / 60.0);
-        let rim = |mover: &Mover| cpu.proxy.size * vec2(mover.state.turn, mover.state.omega / 60.0);
-        assert_near(rim(&gpu), rim(&cpu));
+        let rim = |mover: &Mover| {
+            [turn_vector::<f32>(mover.state.turn), mover.state.omega / 60.0].map(|turn| turn * cpu.proxy.size)
+        };
+        rim(&gpu).into_iter().zip(rim(&cpu)).for_each(|(gpu, cpu)| assert_near(gpu.parts().0, cpu.parts().0));
         // A double eigenvalue has only half of its digits.
         assert!((gpu.state.inv_share / cpu.state.inv_share - 1.0).abs() < 1e-3);
         assert_eq!(gpu.state.status & !PARTNER_INDEX, cpu.state.status & !PARTNER_INDEX);
         for (gpu, cpu) in gpu.list.iter().zip(&cpu.list) {
             assert_eq!((gpu.partner, gpu.is_passive(), gpu.waited()), (cpu.partner, cpu.is_passive(), cpu.waited()));
-            assert_near([gpu.impulse.first, gpu.impulse.second], [cpu.impulse.first, cpu.impulse.second]);
-            assert_near([gpu.impulse.friction, gpu.impulse.rolling], [cpu.impulse.friction, cpu.impulse.rolling]);
+            assert_near(normal_impulses(&gpu.impulse), normal_impulses(&cpu.impulse));
+            assert_near(gpu.impulse.friction.0, cpu.impulse.friction.0);
+            assert_near(gpu.impulse.rolling.0, cpu.impulse.rolling.0);
             loaded += usize::from(cpu.is_loaded());
         }
         assert_eq!(gpu.ends.len(), cpu.ends.len());
@@ -79,7 +87,8 @@ fn bin_and_scan_give_the_same_cells() {
         assert_eq!((gpu.proxy.flags, gpu.proxy.origin), (cpu.proxy.flags, cpu.proxy.origin));
         assert_near(gpu.proxy.half, cpu.proxy.half);
         assert_near(gpu.proxy.travel, cpu.proxy.travel);
-        assert_near([gpu.proxy.margin, gpu.state.omega], [cpu.proxy.margin, cpu.state.omega]);
+        assert_near([gpu.proxy.margin], [cpu.proxy.margin]);
+        assert_near(gpu.state.omega.parts().0, cpu.state.omega.parts().0);
         assert_near(gpu.state.velocity, cpu.state.velocity);
         levels.insert(cpu.proxy.flags >> layout::LEVEL_SHIFT & (layout::LEVELS - 1));
     }
@@ -126,7 +135,7 @@ fn cache_and_commit_give_the_same_contacts_poses_and_reports() {
     for (gpu, cpu) in twins_after(Stage::Commit) {
         for (slot, (gpu_motion, cpu_motion)) in gpu.motions.iter().zip(&cpu.motions).enumerate() {
             assert!(gpu_motion.position.distance(cpu_motion.position) <= TOLERANCE, "{gpu_motion:?}, {cpu_motion:?}");
-            assert!(gpu_motion.rotation.distance(cpu_motion.rotation) <= 10.0 * TOLERANCE);
+            assert!((gpu_motion.rotation - cpu_motion.rotation).length() <= 10.0 * TOLERANCE);
             let partners =
                 |side: &Staged| side.history.of(slot).iter().map(|cached| cached.partner).collect::<Vec<_>>();
             assert_eq!(partners(&gpu), partners(&cpu), "slot {slot}");
@@ -161,8 +170,11 @@ fn generic_joints_commit_the_same() {
     let mut loaded = 0;
     for (gpu, cpu) in joints {
         // Forces are compared as the moves that they make in a step.
-        assert_near(vec2(gpu.force, gpu.torque) / 3600.0, vec2(cpu.force, cpu.torque) / 3600.0);
-        assert_near([gpu.position, gpu.mean_loads[2] / 60.0], [cpu.position, cpu.mean_loads[2] / 60.0]);
+        assert_near([gpu.force / 3600.0, gpu.torque / 3600.0], [cpu.force / 3600.0, cpu.torque / 3600.0]);
+        assert_near(
+            [gpu.position, gpu.mean_loads[JOINT_ROWS - 1] / 60.0],
+            [cpu.position, cpu.mean_loads[JOINT_ROWS - 1] / 60.0],
+        );
         loaded += usize::from(cpu.force > 1.0);
     }
     assert!(loaded > 12, "only {loaded} of the joints bear a load");
@@ -170,9 +182,14 @@ fn generic_joints_commit_the_same() {
 
 #[test]
 fn queries_find_the_same_bodies() {
-    let places = || (0..100).map(|k| (vec2(0.3 * k as f32, 0.07 * k as f32), k as f32));
-    let rays: Vec<_> = places().map(|(place, angle)| Ray::new(place, Vec2::from_angle(angle), 10.0)).collect();
-    let regions: Vec<_> = places().map(|(place, angle)| Region::rect(place, vec2(3.0, 0.5)).angle(angle)).collect();
+    let places = || (0..100).map(|k| (xyz(0.3 * k as f32, 0.07 * k as f32, 0.1), k as f32));
+    let rays: Vec<_> =
+        places().map(|(place, angle)| Ray::new(place, xyz(angle.cos(), angle.sin(), 0.02), 10.0)).collect();
+    let plank = |place: Vector| Region::shape(place, Shape::block(xyz(3.0, 0.5, 1.0)));
+    #[cfg(dim2)]
+    let regions: Vec<_> = places().map(|(place, angle)| plank(place).angle(turned(angle))).collect();
+    #[cfg(dim3)]
+    let regions: Vec<_> = places().map(|(place, angle)| plank(place).orientation(turned(angle))).collect();
     for snapshot in &BUSY[..3] {
         let [gpu, cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| {
             let mut world = restored(snapshot, backend);
@@ -187,13 +204,8 @@ fn queries_find_the_same_bodies() {
 #[test]
 fn shared_structs_have_the_same_layout_in_wgsl() {
     let status = super::sources::PACKAGE.declaration("status", "Status");
-    let source = [
-        layout::wgsl_structs(),
-        layout::wgsl_constants(),
-        super::frame::wgsl_structs(),
-        super::frame::wgsl_constants(),
-    ]
-    .concat()
+    let source = [super::sources::layout_module(), super::frame::wgsl_structs(), super::frame::wgsl_constants()]
+        .concat()
         + status;
     let module = wgpu::naga::front::wgsl::parse_str(&source).unwrap();
     let layout_of = |name: &str| {
@@ -204,7 +216,11 @@ fn shared_structs_have_the_same_layout_in_wgsl() {
             _ => None,
         })
     };
-    for (name, size, offsets) in layout::layouts().into_iter().chain(super::frame::layouts()) {
+    let read_as_words = ["State", "Probe", "PoseEdit", "SpinEdit"];
+    let all = [layout::layouts(), layout::motion::layouts(), super::frame::layouts()].concat();
+    for (name, size, offsets) in all.into_iter().filter(|(name, ..)| !read_as_words.contains(name)) {
+        // Its binding is rounded up likewise.
+        let size = if name == "Params" { size.next_multiple_of(size_of::<Vector>().next_power_of_two()) } else { size };
         assert_eq!(layout_of(name), Some((size, offsets)), "{name}");
     }
     let ((_, status), (header_size, header)) = (layout_of("Status").unwrap(), layout_of("StatusHeader").unwrap());

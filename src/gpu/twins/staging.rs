@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use bytemuck::{Pod, cast, pod_read_unaligned};
+use bytemuck::{Pod, cast, cast_slice, pod_read_unaligned};
 
 use crate::backend::{History, Job, Task};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::solver::large_islands::Sweep;
 use crate::gpu::buffers::Role;
-use crate::gpu::frame::{IslandMember, REPORTS_OFFSET, StatusHeader};
+use crate::gpu::frame::{IslandMember, REPORTS_OFFSET, STATE_VECTORS, StatusHeader, TWIST_VECTORS};
 use crate::gpu::passes::Pass;
 use crate::gpu::plan::{Dispatch, IslandPace};
 use crate::gpu::sharing::SharedDevice;
@@ -18,6 +18,7 @@ use crate::layout::{
     GenericJoint, HAS_HULLS, IN_SMALL_ISLAND, ISLANDS, Joint, JointEnd, Motion, NONE, OptionalState, PARTNER_HULLS,
     PARTNER_INDEX, PARTNER_STATIC, Proxy, Report, State,
 };
+use crate::space::Each;
 use crate::world::Engine;
 use crate::{Backend, Snapshot, World};
 
@@ -166,16 +167,28 @@ fn plan_to(mut plan: Vec<Dispatch>, stage: Stage) -> Vec<Dispatch> {
     plan
 }
 
-/// Every half contact, as `half_contact.wesl` lays them out.
+/// Every half contact, as `planes.wesl` lays them out.
 fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
     let (planes, count) = (gpu.buffers.planes_for(job), 2 * gpu.buffers.pairs_for(job));
     let vectors: Vec<[u32; 4]> = download(gpu, Role::HalfContacts, 0, planes.end);
     let contact = |k: usize| {
-        let [partner, flags, first, friction] = vectors[k];
-        let [total_normal, total_friction, mean_impulse, rolling] = cast(vectors[count + k]);
-        let [second, total_moment, ..]: [f32; 4] =
-            if planes.last_passes > planes.moments { cast(vectors[planes.moments + k]) } else { [0.0; 4] };
-        let impulse = Rows { first: cast(first), second, friction: cast(friction), rolling };
+        let plane = |start: usize, end: usize| if end > start { cast(vectors[start + k]) } else { [0.0f32; 4] };
+        let ([partner, flags, first, last], second_plane) = (vectors[k], plane(count, 2 * count));
+        let first = cast(first);
+        #[cfg(dim2)]
+        let (impulse, total_normal, mean_impulse) = {
+            let [total_normal, _, mean, rolling] = second_plane;
+            let (others, friction, rolling) =
+                (Each([plane(planes.moments, planes.other_points)[0]]), Each([cast(last)]), Each([rolling]));
+            (Rows { first, others, friction, rolling }, total_normal, mean)
+        };
+        #[cfg(dim3)]
+        let (impulse, total_normal, mean_impulse) = {
+            let [rolling @ .., mean] = plane(planes.means, planes.moments);
+            let ([others @ .., _], [friction @ .., _, _]) =
+                (plane(planes.other_points, planes.last_passes), second_plane);
+            (Rows { first, others: Each(others), friction: Each(friction), rolling: Each(rolling) }, cast(last), mean)
+        };
         HalfContact {
             partner,
             parts: if partner & PARTNER_HULLS != 0 && job.params.has(HAS_HULLS) {
@@ -187,8 +200,6 @@ fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
             impulse,
             mean_impulse,
             total_normal,
-            total_friction,
-            total_moment,
             ..HalfContact::default()
         }
     };
@@ -217,7 +228,9 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
     let header: StatusHeader = download(gpu, Role::Status, 0, 1)[0];
     assert_eq!(header.halted, 0, "{header:?}");
     let side = plan.iter().filter(|dispatch| matches!(dispatch.kernel.pass, Pass::Prepare | Pass::Solve)).count() % 2;
-    let states = download(gpu, Role::States, side * count * size_of::<State>(), count);
+    let stored: Vec<[[u32; 4]; STATE_VECTORS as usize]> = download(gpu, Role::States, 0, 2 * count);
+    let states =
+        stored[side * count..].iter().map(|words| pod_read_unaligned(&cast_slice(words)[..size_of::<State>()]));
     let states = download(gpu, Role::Proxies, 0, count).into_iter().zip(states);
     let mut movers: Vec<_> = states.map(|(proxy, state)| Mover { proxy, state, ..Mover::default() }).collect();
     let (contacts, joints) = (half_contacts(gpu, job), download(gpu, Role::Joints, 0, job.params.joint_count as usize));
@@ -227,11 +240,11 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
         *ends = ends_of(&joints, job, properties[proxy.slot as usize].first_joint_end);
     }
     if stage == Stage::Lists && job.params.has(ISLANDS) {
-        let undos: Vec<[u32; 4]> = download(gpu, Role::States, 2 * count * size_of::<State>(), count);
+        let undos: Vec<[[u32; 4]; TWIST_VECTORS as usize]> = download(gpu, Role::States, size_of_val(&*stored), count);
         movers
             .iter_mut()
             .zip(undos)
-            .for_each(|(mover, [.., large])| mover.island = (large != NONE).then_some((large, 0)));
+            .for_each(|(mover, [[.., large], ..])| mover.island = (large != NONE).then_some((large, 0)));
         for IslandMember { seat, .. } in download(gpu, Role::Members, 0, header.seat_count as usize) {
             assert_ne!(movers[seat.index as usize].proxy.flags & IN_SMALL_ISLAND, 0);
             movers[seat.index as usize].island = Some((seat.first_seat, seat.passes));

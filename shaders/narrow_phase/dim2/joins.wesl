@@ -2,9 +2,10 @@
 // convex side. In each function, `between` is from the segment's centre to the other hull's.
 
 import package::layout::NONE;
-import package::math::dimension::{Vector, rotate, unrotate};
-import package::math::vector::{perp, perp_dot};
-import package::narrow_phase::hull::{Hull, shape_points};
+import package::math::angular::{rotate, unrotate};
+import package::math::vector::{Vector, perp, perp_dot};
+import package::narrow_phase::hull::Hull;
+import package::narrow_phase::placed::shape_points;
 import package::tuning::{LEAN, STRAIGHT_JOIN, TINY};
 
 // One end of a segment, in the segment's own frame.

@@ -2,7 +2,8 @@
 
 import package::layout::{EDGE_CORNER_X, EDGE_CORNER_Y, EDGE_FACE_X, EDGE_FACE_Y};
 import package::math::bits::has;
-import package::narrow_phase::rounded_box::{RoundedBox, Separation, signs};
+import package::math::vector::signs;
+import package::narrow_phase::rounded_box::{RoundedBox, Separation};
 
 // Whether a normal leans on no covered face at the corner that it points to.
 fn is_exposed(normal: vec2f, edges: u32) -> bool {

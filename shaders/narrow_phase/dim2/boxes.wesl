@@ -1,7 +1,7 @@
 // The two points at which two boxes touch: the ends of the stretch over which their facing edges overlap.
 
-import package::math::dimension::{Rotation, Vector, rotate, unrotate};
-import package::math::vector::perp;
+import package::math::angular::{Rotation, rotate, unrotate};
+import package::math::vector::{Vector, perp};
 import package::narrow_phase::collider::Collider;
 
 // An edge, in the frame whose x axis is the normal.

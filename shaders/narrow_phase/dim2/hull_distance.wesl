@@ -1,11 +1,11 @@
-// Distance and time of impact between two hulls. In each, `between` is from the centre of `b` to that of `a`, and `size`
-// is the length that tolerances are measured in.
+// The distance between two hulls. `between` is from the centre of `b` to that of `a`, and `size` is the length that
+// tolerances are measured in.
 
-import package::math::dimension::{Vector, rotate, unrotate};
-import package::math::vector::{manhattan, perp};
-import package::narrow_phase::hull::{Hull, corner_of, hull_half};
+import package::math::angular::{rotate, unrotate};
+import package::math::vector::{Vector, perp};
+import package::narrow_phase::hull::{Hull, corner_of};
 import package::narrow_phase::rounded_box::Separation;
-import package::tuning::{CORNER_SLOP, HUGE, SWEEP_STEPS, TINY, TOUCH_SLOP};
+import package::tuning::{CORNER_SLOP, HUGE, TINY};
 
 // A point or a segment has the four faces of a flat box, so that some face parts it from whatever it misses.
 fn face_count(hull: Hull) -> u32 {
@@ -68,25 +68,4 @@ fn separation_of_hulls(a: Hull, b: Hull, between: Vector, size: f32) -> Separati
         found = Separation(toward / apart, apart, true);
     }
     return Separation(found.normal, found.gap - radius, true);
-}
-
-// The multiple of `motion` after which they overlap by `depth`: 0 if they do already, and `HUGE` if they never will.
-// The gap is convex along the move, so Newton's method comes to that time from below.
-fn sweep_hulls(a: Hull, b: Hull, start: Vector, motion: Vector, depth: f32, size: f32) -> f32 {
-    let span = length(start) + manhattan(hull_half(a) + hull_half(b));
-    var time = 0.0;
-    for (var taken = 0u; taken < SWEEP_STEPS; taken++) {
-        let apart = separation_of_hulls(a, b, start + time * motion, size);
-        let left = apart.gap + depth;
-        let closing = -dot(motion, apart.normal);
-        if left <= TOUCH_SLOP * size {
-            break;
-        }
-        if closing <= TINY || left * length(motion) > closing * span {
-            time = HUGE;
-            break;
-        }
-        time += left / closing;
-    }
-    return time;
 }

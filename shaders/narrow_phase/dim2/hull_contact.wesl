@@ -1,12 +1,13 @@
 // The two points at which two hulls touch: the ends of the stretch over which their facing edges overlap.
 
 import package::layout::NONE;
-import package::math::dimension::{Vector, rotate, unrotate, upright_half};
-import package::math::vector::{greatest, least};
+import package::math::angular::{rotate, unrotate, upright_half};
+import package::math::vector::{Vector, greatest, least};
 import package::narrow_phase::hull::{Hull, corner_of};
 import package::narrow_phase::hull_distance::separation_of_hulls;
 import package::narrow_phase::internal_edges::{across_internal_edges, is_exposed};
 import package::narrow_phase::joins::{across_joins, is_behind_corner, is_end_on, straight_on};
+import package::narrow_phase::points::PointArms;
 import package::narrow_phase::rounded_box::RoundedBox;
 import package::tuning::{CORNER_SLOP, ROUNDING, STEEPEST, TINY, TOUCH_SLOP};
 
@@ -46,8 +47,7 @@ struct Touch {
     // From `b` toward `a`.
     normal: Vector,
     // From the centre of `a`, in order along the normal turned anticlockwise.
-    low_arm: Vector,
-    high_arm: Vector,
+    arms: PointArms,
     gaps: vec2f,
     // The distance between the points, negative if the edges miss each other.
     width: f32,
@@ -62,9 +62,9 @@ struct Touch {
 fn touch_along(a: Hull, b: Hull, between: Vector, normal: Vector) -> Touch {
     let near = facing_edge_of(a, Vector(0.0), normal, -1.0);
     let far = facing_edge_of(b, -unrotate(normal, between), normal, 1.0);
-    let further = straight_on(b, normal);
-    let low = max(near.low, far.low - further.x);
-    let high = min(near.high, far.high + further.y);
+    let onward = straight_on(b, normal);
+    let low = max(near.low, far.low - onward.x);
+    let high = min(near.high, far.high + onward.y);
     var ends = select(vec2f(low, high), vec2f(0.5 * (low + high)), low > high);
     ends = select(select(ends, vec2f(far.tip.y), b.count == 1u), vec2f(near.tip.y), a.count == 1u);
     let gaps = heights_at(near, ends) - heights_at(far, ends);
@@ -72,7 +72,8 @@ fn touch_along(a: Hull, b: Hull, between: Vector, normal: Vector) -> Touch {
     let depths = heights_at(near, ends) - 0.5 * min(gaps, vec2f());
     let reach = 0.5 * min(near.high - near.low, far.high - far.low);
     let inset = min(far.tip.y - near.low, near.high - far.tip.y);
-    return Touch(normal, rotate(normal, Vector(depths.x, ends.x)), rotate(normal, Vector(depths.y, ends.y)), gaps, high - low, reach, inset, true);
+    let arms = PointArms(rotate(normal, Vector(depths.x, ends.x)), rotate(normal, Vector(depths.y, ends.y)));
+    return Touch(normal, arms, gaps, high - low, reach, inset, true);
 }
 
 // `between` is from the centre of `b` to that of `a`. Only `b` may be a chain's segment, or a tile with internal edges.
@@ -97,7 +98,7 @@ fn touch_of(a: Hull, b: Hull, between: Vector, size: f32, edges: u32) -> Touch {
     } else {
         let least_width = select(min(touch.reach, CORNER_SLOP * size), 0.0, (b.joins != NONE) | (edges != 0u));
         let is_hidden = b.joins != NONE && touch.width < a.size
-            && is_behind_corner(b, between, touch.normal, vec4f(touch.low_arm, touch.high_arm), touch.gaps, slack);
+            && is_behind_corner(b, between, touch.normal, vec4f(touch.arms[0], touch.arms[1]), touch.gaps, slack);
         // A box that has sunk into one chain only grazes the end of the next.
         let grazes = b.joins != NONE && touch.inset < CORNER_SLOP * size && is_end_on(b, touch.normal);
         touch.solid = touch.solid && touch.width >= least_width - slack && !is_hidden && !grazes;
@@ -109,5 +110,13 @@ fn touch_of(a: Hull, b: Hull, between: Vector, size: f32, edges: u32) -> Touch {
 // The deeper point, or the middle if the two are level.
 fn one_arm(touch: Touch, size: f32) -> Vector {
     let rise = touch.gaps.x - touch.gaps.y;
-    return select(select(touch.high_arm, touch.low_arm, rise < 0.0), 0.5 * (touch.low_arm + touch.high_arm), abs(rise) <= TOUCH_SLOP * size);
+    return select(select(touch.arms[1], touch.arms[0], rise < 0.0), 0.5 * (touch.arms[0] + touch.arms[1]), abs(rise) <= TOUCH_SLOP * size);
+}
+
+// With its points in the same order for both bodies. `is_earlier` says whether `a` has the earlier slot.
+fn in_slot_order(touch: Touch, is_earlier: bool) -> Touch {
+    var ordered = touch;
+    ordered.arms = PointArms(select(touch.arms[1], touch.arms[0], is_earlier), select(touch.arms[0], touch.arms[1], is_earlier));
+    ordered.gaps = select(touch.gaps.yx, touch.gaps, is_earlier);
+    return ordered;
 }

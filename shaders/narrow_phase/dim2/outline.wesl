@@ -2,8 +2,8 @@
 
 import package::job::uses;
 import package::layout::{HAS_BOXES, HAS_ROTATION};
-import package::math::dimension::{Rotation, UNTURNED, Vector, extent_along, rotate, unrotate};
-import package::math::vector::{greatest, least, perp};
+import package::math::angular::{Rotation, UNTURNED, extent_along, rotate, unrotate};
+import package::math::vector::{Vector, greatest, least, perp};
 import package::narrow_phase::collider::{Collider, is_circle};
 import package::narrow_phase::rounded_box::{
     RoundedBox, Separation, minkowski_sum, rounded_box_of, separation, shrunk, slabs, sweep,

@@ -1,0 +1,48 @@
+// Where each number of a half contact lies, in the plane.
+
+import package::buffers::contact_words;
+import package::job::{frame, if_turning, uses};
+import package::layout::HAS_BOXES;
+import package::narrow_phase::half_contact::{HalfContact, Rows, floats_at, has_moments, set_floats};
+import package::narrow_phase::pair::Surface;
+import package::narrow_phase::points::PerPoint;
+
+fn contact_at(k: u32) -> HalfContact {
+    let head = contact_words[k];
+    let sums = floats_at(2u * frame.pair_capacity + k);
+    var moments = vec4f();
+    if has_moments() {
+        moments = floats_at(frame.moments + k);
+    }
+    let normal = PerPoint(bitcast<f32>(head.z), select(0.0, moments.x, uses(HAS_BOXES)));
+    return HalfContact(head.x, head.y, Rows(normal, bitcast<f32>(head.w), if_turning(sums.w)), sums.z, sums.x, sums.y, moments.y);
+}
+
+fn set_contact(k: u32, contact: HalfContact) {
+    let impulse = contact.impulse;
+    contact_words[k] = vec4u(contact.partner, contact.flags, bitcast<vec2u>(vec2f(impulse.normal.x, impulse.friction)));
+    set_floats(2u * frame.pair_capacity + k, vec4f(contact.total_normal, contact.total_friction, contact.mean_impulse, impulse.rolling));
+    if has_moments() {
+        set_floats(frame.moments + k, vec4f(impulse.normal.y, contact.total_moment, 0.0, 0.0));
+    }
+}
+
+// They take one vector, so the `stride` between those means nothing.
+fn rows_at(place: u32, stride: u32) -> Rows {
+    let floats = floats_at(place);
+    return Rows(floats.xy, floats.z, floats.w);
+}
+
+fn set_rows(place: u32, stride: u32, rows: Rows) {
+    set_floats(place, vec4f(rows.normal, rows.friction, rows.rolling));
+}
+
+fn surface_at(k: u32) -> Surface {
+    let words = contact_words[frame.surfaces + k];
+    return Surface(bitcast<f32>(words.x), bitcast<f32>(words.y), bitcast<f32>(words.z), words.w);
+}
+
+fn set_surface(k: u32, surface: Surface) {
+    let floats = vec3f(surface.friction, surface.restitution, surface.speed);
+    contact_words[frame.surfaces + k] = vec4u(bitcast<vec3u>(floats), surface.internal_edges);
+}
