@@ -121,9 +121,12 @@ pub(crate) fn integrated(
     #[cfg(dim3)]
     let tumbles = is_box && own.inv_unit_inertia > 0.0;
     #[cfg(dim3)]
+    let mut precession = NO_SPIN;
+    #[cfg(dim3)]
     if tumbles {
-        let [middle, end] = precessed(scene, own, state, twist.bounded().angular);
-        (step.angular, twist.angular) = (step.angular + h * (middle - twist.bounded().angular), end);
+        twist.angular = twist.bounded().angular;
+        let [middle, end] = precessed(scene, own, state, twist.angular);
+        (step.angular, precession) = (step.angular + h * (middle - twist.angular), end - twist.angular);
     }
 
     let (wanted, mut share, mut status) = (step, 1.0, state.status & (STRAYED | LOADED) | NO_NOMINEE);
@@ -159,7 +162,8 @@ pub(crate) fn integrated(
     }
     #[cfg(dim3)]
     if tumbles {
-        twist.angular = swung(twist.angular, step.angular);
+        // It precesses only for as long as it turns, or it would not keep its angular momentum.
+        twist.angular = swung(twist.angular + share * precession, step.angular);
     }
     if gathered.has_passive {
         sense(scene, &scene.mover(index), list, share * gathered.struck_at.max(0.0), step);
