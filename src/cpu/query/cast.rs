@@ -6,10 +6,11 @@ use super::probe::{Nearest, admits, movers_in, shape_in, shape_of, size_of_round
 use crate::cpu::arrays::Arrays;
 use crate::cpu::math::dimension::unrotate;
 use crate::cpu::narrow_phase::hull_contact::Touch;
+use crate::cpu::narrow_phase::hull_distance::separation_of_hulls;
 use crate::cpu::narrow_phase::hull_pair::sweep_hulls;
 use crate::cpu::narrow_phase::placed::Placed;
 use crate::cpu::narrow_phase::rounded_box::{greatest_axis, ray_distance, rounded_box_of, separation, slabs};
-use crate::layout::{CIRCLE, NONE, Node, Params, Probe, Report, SHAPE_HULLS};
+use crate::layout::{CIRCLE, NONE, Node, Params, Probe, Report, SHAPE_CAPSULE, SHAPE_PARTS};
 use crate::space::{UNTURNED, Vector, rotate, upright_half};
 use crate::tuning::{GLANCE, HUGE, ROUNDING, TOUCH_SLOP};
 
@@ -72,6 +73,10 @@ fn hit_on_hulls(probe: &Probe, shape: &Placed, body: &Placed, slot: u32, within:
                 (touch.normal, touch.solid) = (face, true);
             } else if is_ray(probe) && distance == 0.0 && touch.gap() < -TOUCH_SLOP * size {
                 return Nearest::within(HUGE);
+            } else if is_ray(probe) && distance > 0.0 && direction.dot(touch.normal) >= 0.0 {
+                // A ray along a side is as near to that as to the face that it came to.
+                let earlier = between + (distance - size).max(0.0) * direction;
+                touch.normal = separation_of_hulls(&ours, &theirs, earlier, size).normal;
             }
             let least_closing = if is_ray(probe) || distance > 0.0 { 0.0 } else { GLANCE };
             if touch.solid && direction.dot(touch.normal) < -least_closing {
@@ -88,7 +93,7 @@ fn cast(params: &Params, arrays: &Arrays, probe: &Probe) -> Nearest {
     let path = (probe.origin, probe.direction, shape.upright_half());
     let try_body = |slot: u32, nearest: &mut Nearest| {
         if !admits(arrays, probe, slot) {
-        } else if is_ray(probe) && arrays.properties[slot as usize].shape & SHAPE_HULLS == 0 {
+        } else if is_ray(probe) && arrays.properties[slot as usize].shape & (SHAPE_PARTS | SHAPE_CAPSULE) == 0 {
             *nearest = nearest.or(hit_on_plain(arrays, probe, slot));
         } else {
             *nearest = nearest.or(hit_on_hulls(probe, &shape, &shape_in(arrays, slot), slot, nearest.distance));

@@ -33,7 +33,7 @@ fn candidates(a: &Hull, b: &Hull) -> u32 {
     let faces = (if b.count == 3 { 0b1 } else { 0b111 }) | if a.count == 8 { 0b111 << FACES_OF_A } else { 0 };
     let pairs = (edges(b) * (0b1001001 & [0, 0b1, !0][a.count.min(3) - 1])) << EDGE_PAIRS;
     let corners = |hull: &Hull, is_needed: bool| if is_needed { (1 << hull.count) - 1 } else { 0 };
-    let is_round = a.count == 1 || a.radius + b.radius > 0.0;
+    let is_round = (a.count == 1 && b.count < 8) || a.radius + b.radius > 0.0;
     let of_a = corners(a, is_round && (b.count > 1 || a.count == 1));
     faces | pairs | of_a << CORNERS_OF_A | corners(b, is_round && a.count > 1) << CORNERS_OF_B
 }
