@@ -133,7 +133,7 @@ impl Touch {
             let arm = -normal * (a.radius + 0.5 * plain.gap.min(0.0));
             return Self { normal, arms: [arm; 4], gaps: [plain.gap; 4], width: 0.0, solid };
         }
-        let (mut touch, is_sharp) = (Self::along(a, b, between, normal), a.radius + b.radius == 0.0);
+        let (mut touch, is_sharp) = (Self::along(&Hull { size, ..*a }, b, between, normal), a.radius + b.radius == 0.0);
         if is_turned {
             // A long body can have its centre behind a triangle that it passes in front of.
             solid &= touch.width >= 0.0 && touch.gap() > plain.gap.min(0.0) - 0.5 * SINK * size;
