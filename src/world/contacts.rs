@@ -9,7 +9,8 @@ use crate::layout::POINTS;
 use crate::space::{AngVector, DAngVector, DVector, Narrow, Vector, Widen, torque_of};
 use crate::{BodyId, Result};
 
-/// A pair that was in contact in the last step. A chain, a mesh or a compound has one for each of its parts that touched.
+/// A pair that was in contact in the last step. A chain or a compound has one for each of its parts that touched, and a mesh
+/// for each of its triangles that bore a load.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -73,6 +74,23 @@ pub struct Load {
     pub torque: AngVector,
 }
 
+/// Every triangle at a shared edge or vertex overlaps what touches there, and only one of them acts. So a mesh's triangles
+/// count if they bore a load, and if none did, the deepest.
+fn listed<'a>(pairs: impl Iterator<Item = ContactPair<'a>>, period: Vector) -> Vec<Contact> {
+    let is_on_mesh = |pair: &ContactPair| cfg!(dim3) && (pair.a.placed().is_chain() || pair.b.placed().is_chain());
+    let mut all: Vec<_> = pairs.map(|pair| (Contact::of(&pair, period), is_on_mesh(&pair))).collect();
+    all.sort_by_key(|(contact, _)| (contact.a, contact.b));
+    let mut contacts = Vec::with_capacity(all.len());
+    for of_pair in all.chunk_by(|(x, _), (y, _)| (x.a, x.b) == (y.a, y.b)) {
+        let (before, each) = (contacts.len(), of_pair.iter().map(|(contact, _)| *contact));
+        contacts.extend(each.clone().filter(|contact| !of_pair[0].1 || contact.impulse > 0.0));
+        if contacts.len() == before {
+            contacts.extend(each.max_by(|x, y| x.depth.total_cmp(&y.depth)));
+        }
+    }
+    contacts
+}
+
 fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
     let mut sums = BTreeMap::<BodyId, (DVector, DAngVector)>::new();
     for pair in pairs {
@@ -100,11 +118,7 @@ impl World {
     /// Queues [`contacts`](Self::contacts).
     pub fn request_contacts(&mut self) -> Result<Pending<Vec<Contact>>> {
         let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
-        self.request(Read::History, move |answer, _| {
-            let mut contacts: Vec<_> = step.pairs(&answer).map(|pair| Contact::of(&pair, step.period)).collect();
-            contacts.sort_by_key(|contact| (contact.a, contact.b));
-            contacts
-        })
+        self.request(Read::History, move |answer, _| listed(step.pairs(&answer), step.period))
     }
 
     /// The load on each static or kinematic body that was touched in the last step, in slot order. It is the sum of
