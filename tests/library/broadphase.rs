@@ -1,22 +1,22 @@
 //! Seeded random worlds against the all-pairs oracle, and the backends against each other.
 
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, Kind, Result};
 
+use crate::dimension::*;
 use crate::oracle;
 use crate::worlds::{Draw, builder, no_gravity, pile, space, world_with};
 
 /// Bodies of every shape, kind and layer. One in a hundred is up to `size_ratio` times the smallest.
-fn jumble(draw: &mut Draw, centre: Vec2, size_ratio: f32) -> Vec<Body> {
+fn jumble(draw: &mut Draw, centre: Vector, size_ratio: f32) -> Vec<Body> {
     let body = |k| {
         let size = 0.1 * if k % 100 == 0 { size_ratio } else { 10.0 }.powf(draw.between(0.0, 1.0).sqrt());
         let shape = match draw.below(2) {
-            0 => Body::circle(size),
-            _ => Body::rect(2.0 * size, size * draw.between(0.2, 4.0)),
+            0 => Body::ball(size),
+            _ => Body::block(2.0 * size, size * draw.between(0.2, 4.0)),
         };
-        let (place, kind) = (centre + draw.vector(20.0), draw.below(6));
+        let (place, kind) = (centre + draw.vector(20.0 * ROOM), draw.below(6));
         let kind = [Kind::Static, Kind::Kinematic].get(kind).copied().unwrap_or(Kind::Dynamic);
-        shape.at(place.x, place.y).kind(kind).layer([1, 2, 1 << 31][draw.below(3)]).mask([!0, !0, !2][draw.below(3)])
+        shape.placed(place).kind(kind).layer([1, 2, 1 << 31][draw.below(3)]).mask([!0, !0, !2][draw.below(3)])
     };
     (0..700).map(body).collect()
 }
@@ -24,12 +24,12 @@ fn jumble(draw: &mut Draw, centre: Vec2, size_ratio: f32) -> Vec<Body> {
 on_both_backends!(
     fn contacts_match_the_oracle(backend: Backend) -> Result<()> {
         let cases = [
-            (Vec2::ZERO, 10.0, Vec2::ZERO),
-            (Vec2::ZERO, 500.0, Vec2::ZERO),
-            (vec2(-30_000.0, 70_000.0), 100.0, Vec2::ZERO),
-            (vec2(20.0, 20.0), 30.0, vec2(40.0, 40.0)),
-            (vec2(-5.0, 0.0), 30.0, vec2(37.3, 0.0)),
-            (vec2(0.0, 90.0), 10.0, vec2(0.0, 17.0)),
+            (Vector::ZERO, 10.0, Vector::ZERO),
+            (Vector::ZERO, 500.0, Vector::ZERO),
+            (xy(-30_000.0, 70_000.0), 100.0, Vector::ZERO),
+            (Vector::splat(20.0), 30.0, Vector::splat(40.0 * ROOM)),
+            (xy(-5.0, 0.0), 30.0, xy(37.3 * ROOM, 0.0)),
+            (xy(0.0, 90.0), 10.0, xy(0.0, 17.0)),
         ];
         let mut world = space(backend)?;
         for (seed, (centre, size_ratio, period)) in (0..).zip(cases.repeat(2)) {
@@ -45,11 +45,11 @@ on_both_backends!(
     }
 
     fn bodies_meet_across_a_period_of_few_cells(backend: Backend) -> Result<()> {
-        let mut world = world_with(backend, no_gravity().periodic(vec2(2.3, 2.3)))?;
-        world.add_all([(0.1, 0.1), (1.5, 0.2), (0.2, 1.6), (1.9, 1.9)].map(|(x, y)| Body::circle(0.5).at(x, y)))?;
+        let mut world = world_with(backend, no_gravity().periodic(xy(2.3, 2.3)))?;
+        world.add_all([(0.1, 0.1), (1.5, 0.2), (0.2, 1.6), (1.9, 1.9)].map(|(x, y)| Body::ball(0.5).at_xy(x, y)))?;
         let start = world.bodies()?;
         world.step()?;
-        assert_eq!(oracle::assert_contacts(&start, vec2(2.3, 2.3), &world.contacts()?, 1e-5), 5);
+        assert_eq!(oracle::assert_contacts(&start, xy(2.3, 2.3), &world.contacts()?, 1e-5), 5);
         Ok(())
     }
 
@@ -57,8 +57,8 @@ on_both_backends!(
         let mut world = space(backend)?;
         let masks = [(4, 2, 1.5), (4, 4, 0.0), (2, 2, 0.0), (0, !0, 0.0)];
         for (lane, (mask_a, mask_b, expected)) in masks.into_iter().enumerate() {
-            let disc = |x| Body::circle(0.5).at(x, 5.0 * lane as f32);
-            world.add(disc(-1.2).velocity(3.0, 0.0).layer(2).mask(mask_a))?;
+            let disc = |x| Body::ball(0.5).at_xy(x, 5.0 * lane as f32);
+            world.add(disc(-1.2).velocity_xy(3.0, 0.0).layer(2).mask(mask_a))?;
             let target = world.add(disc(0.0).layer(4).mask(mask_b))?;
             world.step_by(15)?;
             assert_near!(world.velocity(target)?.x, expected, 0.02, "for masks {mask_a} and {mask_b}");
@@ -72,7 +72,7 @@ fn gpu_follows_the_cpu_for_a_few_steps() -> Result<()> {
     let run = |backend| {
         let mut world = builder(backend).build()?;
         let mut draw = Draw::new(3);
-        world.add_all(pile(20, 10).into_iter().map(|body| body.velocity(draw.between(-2.0, 2.0), -2.0)))?;
+        world.add_all(pile(20, 10).into_iter().map(|body| body.velocity_xy(draw.between(-2.0, 2.0), -2.0)))?;
         world.step_by(5)?;
         Ok::<_, shingle::Error>((world.states()?, world.contacts()?.len()))
     };

@@ -1,9 +1,9 @@
 //! Contact and hit events.
 
 use shingle::EventKind::{self, Active, Hit, Started, Stopped};
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, BodyId, Edit, Error, Result, World};
 
+use crate::dimension::*;
 use crate::worlds::{DT, G, both_shapes, ground, no_gravity, space, world_with};
 
 /// The unread events, without the active ones.
@@ -20,7 +20,7 @@ pub fn changes(world: &mut World) -> Result<Vec<(EventKind, BodyId, BodyId)>> {
 fn resting_box(backend: Backend) -> Result<(World, BodyId, BodyId)> {
     let mut world = ground(backend)?;
     let floor = world.ids().next().unwrap();
-    let block = world.add(Body::rect(1.0, 1.0).at(0.0, 0.5).listen())?;
+    let block = world.add(Body::block(1.0, 1.0).at_xy(0.0, 0.5).listen())?;
     world.step_by(20)?;
     assert_eq!(changes(&mut world)?, [(Started, floor, block)]);
     Ok((world, floor, block))
@@ -29,13 +29,13 @@ fn resting_box(backend: Backend) -> Result<(World, BodyId, BodyId)> {
 on_both_backends!(
     fn resting_contact_is_active_in_every_step_and_bears_the_weight(backend: Backend) -> Result<()> {
         let (mut world, floor, block) = resting_box(backend)?;
-        world.add(Body::circle(0.5).at(5.0, 0.5))?;
+        world.add(Body::ball(0.5).at_xy(5.0, 0.5))?;
         world.step_by(200)?;
         let events = world.events()?;
         assert_eq!(events.len(), 200);
         for (step, event) in (21..).zip(events) {
             assert_eq!((event.step, event.kind, event.a, event.b), (step, Active, floor, block));
-            assert_eq!(event.normal, -Vec2::Y);
+            assert_eq!(event.normal, -Vector::Y);
             assert_near!(event.impulse, G * DT, 0.01 * G * DT);
         }
         assert_eq!(world.events()?, []);
@@ -49,15 +49,15 @@ on_both_backends!(
         world.step()?;
         let [stop] = world.events()?[..] else { panic!("not one event") };
         assert_eq!((stop.kind, stop.step, stop.other(floor)), (Stopped, 21, Some(block)));
-        assert_eq!((stop.normal, stop.depth), (Vec2::ZERO, 0.0));
+        assert_eq!((stop.normal, stop.depth), (Vector::ZERO, 0.0));
 
-        let heir = world.add(Body::rect(1.0, 1.0).at(0.0, 0.505).gravity_scale(0.0).listen())?;
+        let heir = world.add(Body::block(1.0, 1.0).at_xy(0.0, 0.505).gravity_scale(0.0).listen())?;
         assert_eq!(heir.slot(), block.slot());
-        for stale in [world.set_velocity(block, Vec2::X), world.remove(block), world.position(block).map(drop)] {
+        for stale in [world.set_velocity(block, Vector::X), world.remove(block), world.position(block).map(drop)] {
             assert!(matches!(stale, Err(Error::StaleHandle(id)) if id == block));
         }
         world.step_by(3)?;
-        assert_eq!((world.events()?, world.position(heir)?), (vec![], vec2(0.0, 0.505)));
+        assert_eq!((world.events()?, world.position(heir)?), (vec![], xy(0.0, 0.505)));
         Ok(())
     }
 
@@ -89,35 +89,36 @@ on_both_backends!(
         world.listen_to_all(true);
         let [disc, block] = both_shapes(1.0);
         world.add_all([
-            block.at(0.0, 9.0),
-            disc.at(1.0, 9.0),
-            block.at(0.0, 20.0).fixed(),
-            disc.at(0.0, 20.0).fixed(),
+            block.at_xy(0.0, 9.0),
+            disc.at_xy(1.0, 9.0),
+            block.at_xy(0.0, 20.0).fixed(),
+            disc.at_xy(0.0, 20.0).fixed(),
         ])?;
-        let ids = world.add_all([disc.at(0.0, 0.8).kinematic(), block.fixed(), block.at(-0.9, 0.0).kinematic()])?;
-        world.teleport(ids[0], vec2(0.3, 0.8))?;
+        let ids =
+            world.add_all([disc.at_xy(0.0, 0.8).kinematic(), block.fixed(), block.at_xy(-0.9, 0.0).kinematic()])?;
+        world.teleport(ids[0], xy(0.3, 0.8))?;
         world.step()?;
         let [first, second] = world.events()?[..] else { panic!("not two events") };
         assert_eq!([(first.a, first.b), (second.a, second.b)], [(ids[0], ids[1]), (ids[1], ids[2])]);
-        assert_near!(first.separation(), vec2(0.0, 0.2), 1e-5);
-        assert_near!(second.separation(), vec2(0.1, 0.0), 1e-5);
+        assert_near!(first.separation(), xy(0.0, 0.2), 1e-5);
+        assert_near!(second.separation(), xy(0.1, 0.0), 1e-5);
         Ok(())
     }
 
     fn hit_has_point_and_speed_and_comes_only_above_the_chosen_speed(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, no_gravity().hit_speed(5.0))?;
-        let wall = world.add(Body::rect(1.0, 40.0).at(2.5, 0.0).fixed())?;
-        let fast = world.add(Body::circle(0.5).at(0.0, 3.0).velocity(70.0, 0.0).restitution(1.0).listen())?;
-        let slow = world.add(Body::circle(0.5).at(1.0, 6.0).velocity(4.0, 9.0).listen())?;
-        world.add(Body::circle(0.5).velocity(70.0, 0.0))?;
+        let wall = world.add(Body::block(1.0, 40.0).at_xy(2.5, 0.0).fixed())?;
+        let fast = world.add(Body::ball(0.5).at_xy(0.0, 3.0).velocity_xy(70.0, 0.0).restitution(1.0).listen())?;
+        let slow = world.add(Body::ball(0.5).at_xy(1.0, 6.0).velocity_xy(4.0, 9.0).listen())?;
+        world.add(Body::ball(0.5).velocity_xy(70.0, 0.0))?;
         world.step_by(4)?;
         let [started, hit, stopped] = world.events()?[..] else { panic!("not three events") };
         let story = [started, hit, stopped].map(|event| (event.step, event.kind, event.a, event.b));
         assert_eq!(story, [(2, Started, wall, fast), (2, Hit, wall, fast), (3, Stopped, wall, fast)]);
-        assert_near!(hit.point, vec2(2.0, 3.0), 1e-3);
+        assert_near!(hit.point, xy(2.0, 3.0), 1e-3);
         assert_near!(hit.speed, 70.0, 0.01);
         assert_near!(started.impulse, 140.0, 0.5);
-        assert_eq!((hit.normal, started.normal), (Vec2::X, Vec2::X));
+        assert_eq!((hit.normal, started.normal), (Vector::X, Vector::X));
         world.step_by(8)?;
         assert_eq!(changes(&mut world)?, [(Started, wall, slow)]);
         Ok(())
@@ -125,8 +126,8 @@ on_both_backends!(
 
     fn bodies_can_be_removed_while_going_through_events(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let player = world.add(Body::rect(100.0, 1.0).kinematic().listen())?;
-        world.add_all((0..40).map(|k| Body::circle(0.5).at(2.0 * k as f32 - 40.0, 0.9).tag(u64::MAX - k)))?;
+        let player = world.add(Body::block(100.0, 1.0).kinematic().listen())?;
+        world.add_all((0..40).map(|k| Body::ball(0.5).at_xy(2.0 * k as f32 - 40.0, 0.9).tag(u64::MAX - k)))?;
         world.step()?;
         for (k, event) in (0..).zip(world.events()?) {
             let coin = event.other(player).unwrap();

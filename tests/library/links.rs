@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, BodyId, Edit, Error, EventKind, Kind, Link, Result, World};
 
+use crate::dimension::*;
 use crate::worlds::{DT, G, builder, ground, no_gravity, space, world_with};
 
 /// The mean time between a body's passes through x = `middle` toward +x, and its greatest distance in the last swing.
@@ -23,10 +23,10 @@ fn swing(world: &mut World, body: BodyId, middle: f32, swings: usize) -> Result<
 }
 
 /// 100 rods between two points 80 lengths apart, laid out as a V and left to hang. Returns every joint, ends included.
-fn hanging_chain(backend: Backend, length: f32, steps: u32) -> Result<Vec<Vec2>> {
+fn hanging_chain(backend: Backend, length: f32, steps: u32) -> Result<Vec<Vector>> {
     let mut world = builder(backend).build()?;
-    let place = |k: i32| length * vec2(0.8 * (k - 50) as f32, 0.6 * ((k - 50).abs() - 50) as f32);
-    let bead = |k| Body::circle(0.3 * length).at(place(k).x, place(k).y).damping(0.5);
+    let place = |k: i32| length * xy(0.8 * (k - 50) as f32, 0.6 * ((k - 50).abs() - 50) as f32);
+    let bead = |k| Body::ball(0.3 * length).placed(place(k)).damping(0.5);
     let beads = world.add_all((1..100).map(bead))?;
     world.add_links(&beads.windows(2).map(|pair| Link::rod(pair[0], pair[1], length)).collect::<Vec<_>>())?;
     world.add_links(&[Link::rod(beads[0], place(0), length), Link::rod(beads[98], place(100), length)])?;
@@ -38,15 +38,15 @@ fn hanging_chain(backend: Backend, length: f32, steps: u32) -> Result<Vec<Vec2>>
 on_both_backends!(
     fn link_between_bodies_that_stop_being_dynamic_has_no_force(backend: Backend) -> Result<()> {
         let mut world = crate::worlds::builder(backend).build()?;
-        let [upper, lower] = [-1.0, -2.0].map(|y| world.add(Body::circle(0.2).at(0.0, y)).unwrap());
-        let links = world.add_links(&[Link::rod(upper, Vec2::ZERO, 1.0), Link::rod(lower, upper, 1.0)])?;
+        let [upper, lower] = [-1.0, -2.0].map(|y| world.add(Body::ball(0.2).at_xy(0.0, y)).unwrap());
+        let links = world.add_links(&[Link::rod(upper, Vector::ZERO, 1.0), Link::rod(lower, upper, 1.0)])?;
         for (edit, forces) in [
             ((upper, Kind::Dynamic), [19.6, 9.8]),
             ((upper, Kind::Kinematic), [0.0, 9.8]),
             ((lower, Kind::Static), [0.0, 0.0]),
             ((lower, Kind::Dynamic), [0.0, 9.8]),
         ] {
-            world.edit_all(&[(edit.0, Edit::Kind(edit.1)), (upper, Edit::Velocity(Vec2::ZERO))])?;
+            world.edit_all(&[(edit.0, Edit::Kind(edit.1)), (upper, Edit::Velocity(Vector::ZERO))])?;
             world.step_by(30)?;
             for (&link, force) in links.iter().zip(forces) {
                 assert_near!(world.link_state(link)?.force, force, 0.01 * force, "after {edit:?}");
@@ -59,8 +59,8 @@ on_both_backends!(
         // The second factor is the complete elliptic integral's, for each angle.
         for (angle, lengthening) in [(0.1f32, 1.000_625), (1.0, 1.066_334)] {
             let mut world = builder(backend).build()?;
-            let bob = world.add(Body::circle(0.01).at(2.0 * angle.sin(), -2.0 * angle.cos()).mass(3.0))?;
-            world.add_link(Link::rod(bob, Vec2::ZERO, 2.0))?;
+            let bob = world.add(Body::ball(0.01).at_xy(2.0 * angle.sin(), -2.0 * angle.cos()).mass(3.0))?;
+            world.add_link(Link::rod(bob, Vector::ZERO, 2.0))?;
             let (period, reach) = swing(&mut world, bob, 0.0, 2)?;
             assert_near!(period / (TAU * (2.0 / G).sqrt() * lengthening), 1.0, 0.002);
             assert_near!(reach / (2.0 * angle.sin()), 1.0, 0.005);
@@ -71,14 +71,14 @@ on_both_backends!(
     fn spring_has_its_frequency_and_damping_whatever_the_masses(backend: Backend) -> Result<()> {
         for (mass, ratio) in [(1.0, 0.0f32), (50.0, 0.05)] {
             let mut world = space(backend)?;
-            let [a, b] = [Body::circle(0.1).mass(mass), Body::circle(0.1).at(2.5, 0.0)].map(|body| world.add(body));
+            let [a, b] = [Body::ball(0.1).mass(mass), Body::ball(0.1).at_xy(2.5, 0.0)].map(|body| world.add(body));
             let (a, b) = (a?, b?);
             world.add_link(Link::spring(a, b, 2.0, 2.0, ratio))?;
             let share = mass / (mass + 1.0);
             let (period, reach) = swing(&mut world, b, 2.5 - 0.5 * share, 2)?;
             assert_near!(period * 2.0 * (1.0 - ratio * ratio).sqrt(), 1.0, 0.002);
             assert_near!(reach / (0.5 * share * (-2.0 * TAU * ratio).exp()), 1.0, 0.02);
-            assert_near!(mass * world.velocity(a)? + world.velocity(b)?, Vec2::ZERO, 1e-3);
+            assert_near!(mass * world.velocity(a)? + world.velocity(b)?, Vector::ZERO, 1e-3);
         }
         Ok(())
     }
@@ -89,7 +89,7 @@ on_both_backends!(
             let stretch = joints.windows(2).map(|pair| pair[0].distance(pair[1]) / length - 1.0).fold(0.0, f32::max);
             // 100 = 2 a sinh(40 / a)
             let (a, sag) = (33.820 * length, 26.544 * length);
-            let off = |joint: &Vec2| (joint.y - (a * ((joint.x / a).cosh() - 1.0) - sag)).abs() / sag;
+            let off = |joint: &Vector| (joint.y - (a * ((joint.x / a).cosh() - 1.0) - sag)).abs() / sag;
             let worst = joints.iter().map(off).fold(0.0, f32::max);
             assert!(stretch < 0.01 && worst < 0.02, "rods of {length} stretch by {stretch}, and are off by {worst}");
         }
@@ -98,44 +98,44 @@ on_both_backends!(
 
     fn rope_lets_a_body_fall_to_its_length_and_then_bears_its_weight(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let post = world.add(Body::rect(1.0, 1.0).at(5.0, 0.0).fixed())?;
-        let ball = world.add(Body::circle(0.2).at(5.0, 1.0).mass(2.0))?;
+        let post = world.add(Body::block(1.0, 1.0).at_xy(5.0, 0.0).fixed())?;
+        let ball = world.add(Body::ball(0.2).at_xy(5.0, 1.0).mass(2.0))?;
         let rope = world.add_link(Link::rope(ball, post, 3.0))?;
         world.step_by(45)?;
         assert_near!(world.velocity(ball)?.y, -G * 0.75, 1e-3, "it fell through the post that it is tied to");
         assert_eq!(world.link_state(rope)?.force, 0.0);
         world.step_by(45)?;
-        assert_near!(world.position(ball)?, vec2(5.0, -3.0), 0.005);
+        assert_near!(world.position(ball)?, xy(5.0, -3.0), 0.005);
         assert_near!(world.link_state(rope)?.force, 2.0 * G, 0.01);
         Ok(())
     }
 
     fn rod_pushes_too_and_takes_its_length_without_giving_speed(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let ball = world.add(Body::circle(0.2).at(0.0, 1.0))?;
-        let rod = world.add_link(Link::rod(ball, Vec2::ZERO, 3.0))?;
+        let ball = world.add(Body::ball(0.2).at_xy(0.0, 1.0))?;
+        let rod = world.add_link(Link::rod(ball, Vector::ZERO, 3.0))?;
         for _ in 0..30 {
             world.step()?;
             assert!(world.velocity(ball)?.length() < 0.1);
         }
-        assert_near!(world.position(ball)?, vec2(0.0, 3.0), 0.005);
+        assert_near!(world.position(ball)?, xy(0.0, 3.0), 0.005);
         assert_near!(world.link_state(rod)?.force, -G, 0.01);
         Ok(())
     }
 
     fn rod_parts_bodies_that_start_at_one_place(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let balls = world.add_all([Body::circle(0.2); 2])?;
+        let balls = world.add_all([Body::ball(0.2); 2])?;
         world.add_link(Link::rod(balls[0], balls[1], 1.0))?;
         world.step_by(10)?;
-        assert_near!(world.position(balls[0])? - world.position(balls[1])?, Vec2::X, 0.005);
+        assert_near!(world.position(balls[0])? - world.position(balls[1])?, Vector::X, 0.005);
         Ok(())
     }
 
     fn link_breaks_once_above_its_force_and_then_does_nothing(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let balls = world.add_all([0.9, 1.1].map(|mass| Body::circle(0.2).at(10.0 * mass, -1.0).mass(mass)))?;
-        let hang = |k: usize, x| Link::rod(balls[k], vec2(x, 0.0), 1.0).break_force(G);
+        let balls = world.add_all([0.9, 1.1].map(|mass| Body::ball(0.2).at_xy(10.0 * mass, -1.0).mass(mass)))?;
+        let hang = |k: usize, x| Link::rod(balls[k], xy(x, 0.0), 1.0).break_force(G);
         let links = world.add_links(&[hang(0, 9.0), hang(1, 11.0)])?;
         world.step_by(60)?;
         let events: Vec<_> = world.events()?.iter().map(|event| (event.kind, event.a, event.b, event.link)).collect();
@@ -148,8 +148,8 @@ on_both_backends!(
 
     fn thousands_of_breaks_in_one_step_are_all_reported(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let balls = world.add_all((0..3000).map(|k| Body::circle(0.2).at(k as f32, -1.0)))?;
-        let hang = |&ball: &BodyId| Link::rope(ball, vec2(ball.slot() as f32, 0.0), 1.0).break_force(1.0);
+        let balls = world.add_all((0..3000).map(|k| Body::ball(0.2).at_xy(k as f32, -1.0)))?;
+        let hang = |&ball: &BodyId| Link::rope(ball, xy(ball.slot() as f32, 0.0), 1.0).break_force(1.0);
         let links = world.add_links(&balls.iter().map(hang).collect::<Vec<_>>())?;
         world.step_by(2)?;
         assert!(world.events()?.iter().map(|event| event.link).eq(links.into_iter().map(Some)));
@@ -160,7 +160,7 @@ on_both_backends!(
         let mut world = space(backend)?;
         let balls = world.add_all((0..4).map(|k| {
             let side = [-1.0, 1.0][k % 2];
-            Body::circle(0.5).at(side, 5.0 * (k / 2) as f32).velocity(-side, 0.0)
+            Body::ball(0.5).at_xy(side, 5.0 * (k / 2) as f32).velocity_xy(-side, 0.0)
         }))?;
         world.add_links(&[Link::rope(balls[0], balls[1], 9.0), Link::rope(balls[2], balls[3], 9.0).collide()])?;
         world.step_by(120)?;
@@ -171,9 +171,9 @@ on_both_backends!(
 
     fn removing_a_body_removes_its_links_and_leaves_the_others(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let balls = world.add_all((1..4).map(|k| Body::circle(0.2).at(0.0, -k as f32)))?;
+        let balls = world.add_all((1..4).map(|k| Body::ball(0.2).at_xy(0.0, -k as f32)))?;
         let [top, middle, bottom] = [balls[0], balls[1], balls[2]];
-        let links = [Link::rod(top, middle, 1.0), Link::rod(top, Vec2::ZERO, 1.0), Link::rod(bottom, middle, 1.0)];
+        let links = [Link::rod(top, middle, 1.0), Link::rod(top, Vector::ZERO, 1.0), Link::rod(bottom, middle, 1.0)];
         let links = world.add_links(&links)?;
         world.step_by(10)?;
         world.remove(middle)?;
@@ -187,8 +187,8 @@ on_both_backends!(
 
     fn link_cannot_pull_a_body_through_a_wall(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
-        let ball = world.add(Body::circle(0.05).at(0.0, 2.0))?;
-        let winch = world.add(Body::circle(0.5).at(0.0, -3.0).kinematic().velocity(0.0, -200.0))?;
+        let ball = world.add(Body::ball(0.05).at_xy(0.0, 2.0))?;
+        let winch = world.add(Body::ball(0.5).at_xy(0.0, -3.0).kinematic().velocity_xy(0.0, -200.0))?;
         world.add_link(Link::rope(ball, winch, 5.0))?;
         for _ in 0..20 {
             world.step()?;
@@ -198,9 +198,9 @@ on_both_backends!(
     }
 
     fn link_reaches_across_a_periodic_edge(backend: Backend) -> Result<()> {
-        let mut world = world_with(backend, no_gravity().periodic(vec2(10.0, 0.0)))?;
+        let mut world = world_with(backend, no_gravity().periodic(xy(10.0, 0.0)))?;
         let balls =
-            world.add_all([Body::circle(0.1).at(9.5, 0.0), Body::circle(0.1).at(0.5, 0.0).velocity(2.0, 0.0)])?;
+            world.add_all([Body::ball(0.1).at_xy(9.5, 0.0), Body::ball(0.1).at_xy(0.5, 0.0).velocity_xy(2.0, 0.0)])?;
         world.add_link(Link::rod(balls[0], balls[1], 1.0))?;
         world.step_by(60)?;
         assert_near!(world.position(balls[0])?.x, 0.5, 0.01);
@@ -209,14 +209,14 @@ on_both_backends!(
 
     fn bad_links_are_refused_by_name_and_none_is_added(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let balls = world.add_all([Body::circle(0.1); 3])?;
+        let balls = world.add_all([Body::ball(0.1); 3])?;
         world.remove(balls[2])?;
         let good = Link::rod(balls[0], balls[1], 1.0);
         for (bad, named) in [
             (Link::rod(balls[0], balls[0], 1.0), "same body"),
             (Link::rod(balls[0], balls[2], 1.0), "removed"),
             (Link::rope(balls[0], balls[1], 0.0), "length"),
-            (Link::rope(balls[0], Vec2::NAN, 1.0), "anchor"),
+            (Link::rope(balls[0], Vector::NAN, 1.0), "anchor"),
             (Link::spring(balls[0], balls[1], 1.0, -1.0, 0.0), "frequency"),
             (Link::spring(balls[0], balls[1], 1.0, 1.0, f32::NAN), "damping_ratio"),
             (good.break_force(0.0), "break_force"),
@@ -230,16 +230,16 @@ on_both_backends!(
 
     fn extreme_links_stay_finite_and_stiff_springs_stay_calm(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
-        let grid = world.add_all((0..36).map(|k| Body::circle(0.1).at((k % 6) as f32, (k / 6) as f32)))?;
+        let grid = world.add_all((0..36).map(|k| Body::ball(0.1).at_xy((k % 6) as f32, (k / 6) as f32)))?;
         for (k, ratio) in (0..36).zip([0.0, 0.3, 1000.0].into_iter().cycle()) {
             let neighbours = [(k % 6 < 5).then_some(k + 1), (k < 30).then_some(k + 6)];
             for other in neighbours.into_iter().flatten() {
                 world.add_link(Link::spring(grid[k], grid[other], 1.0, 1e6, ratio))?;
             }
         }
-        world.add_links(&[Link::rod(grid[30], vec2(0.0, 6.0), 1.0), Link::rod(grid[35], vec2(5.0, 6.0), 1.0)])?;
-        let odd = world.add_all([1e-18, 1e18, 1.0].map(|mass| Body::circle(1.0).at(1e9, 1e9).mass(mass)))?;
-        let far = vec2(-1e9, -1e9);
+        world.add_links(&[Link::rod(grid[30], xy(0.0, 6.0), 1.0), Link::rod(grid[35], xy(5.0, 6.0), 1.0)])?;
+        let odd = world.add_all([1e-18, 1e18, 1.0].map(|mass| Body::ball(1.0).at_xy(1e9, 1e9).mass(mass)))?;
+        let far = xy(-1e9, -1e9);
         world.add_links(&[
             Link::rod(odd[0], odd[1], 1e-9),
             Link::rod(odd[1], far, 1.0),

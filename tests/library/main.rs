@@ -1,4 +1,8 @@
-//! The library, tested through its public interface on both backends.
+//! The library, tested through its public interface on both backends. `shingle` and `shingle3d` both compile this, and
+//! what only one of them has is in `dim2` or `dim3`.
+
+#[cfg(dim3)]
+extern crate shingle3d as shingle;
 
 /// Turns each function of a backend into the tests `name::cpu` and `name::gpu`.
 macro_rules! on_both_backends {
@@ -24,7 +28,7 @@ macro_rules! assert_near {
     ($got:expr, $expected:expr, $tolerance:expr $(, $($context:tt)+)?) => {{
         let (got, expected, tolerance) = ($got, $expected, $tolerance);
         assert!(
-            (shingle::glam::Vec2::ZERO + (got - expected)).abs().cmple(shingle::glam::Vec2::splat(tolerance)).all(),
+            (shingle::Vector::ZERO + (got - expected)).abs().cmple(shingle::Vector::splat(tolerance)).all(),
             "{} is {got}, expected {expected} ± {tolerance} {}",
             stringify!($got),
             String::new() $(+ &format!($($context)+))?
@@ -32,35 +36,20 @@ macro_rules! assert_near {
     }};
 }
 
-mod bearing;
 mod bounces;
 mod broadphase;
 mod characters;
-mod contact_forces;
-mod crowds;
 mod determinism;
+mod dimension;
 mod edits;
 mod events;
 mod formulas;
-mod imports;
-mod interop;
-mod joints;
-mod limits;
 mod links;
 mod mechanisms;
 mod oracle;
 mod parry;
-mod passable_tiles;
-mod passive;
 mod queries;
-mod released_shaders;
-mod resting;
-mod rotation;
-mod rotation_edits;
-mod scales;
-mod seams;
 mod sensors;
-mod shapes;
 mod sleep;
 mod snapshots;
 mod soak;
@@ -69,5 +58,11 @@ mod steering;
 mod surfaces;
 mod time;
 mod tunnelling;
-mod warnings;
 mod worlds;
+
+#[cfg_attr(dim2, path = "dim2/mod.rs")]
+#[cfg_attr(dim3, path = "dim3/mod.rs")]
+mod only;
+
+#[cfg(dim2)]
+mod imports;

@@ -1,77 +1,21 @@
-//! Every pair of shapes, and every query, against `parry2d`, which shares no code with the library.
+//! Every pair of shapes, and every query, against `parry2d` or `parry3d`, which share no code with the library.
 
-use parry2d_f64::math::Pose;
-use parry2d_f64::query::{self, ShapeCastOptions};
-use parry2d_f64::shape::SharedShape;
-use shingle::glam::{DVec2, Vec2, vec2};
-use shingle::{Backend, Body, BodyId, Geometry, Nearest, Part, Ray, Region, Result, Shape, ShapeCast, World};
+use shingle::{Backend, Body, BodyId, Nearest, Ray, Region, Result, ShapeCast, World};
 
+use crate::dimension::*;
+use crate::only::catalogue::parry::math::Pose;
+use crate::only::catalogue::parry::query::{self, ShapeCastOptions};
+use crate::only::catalogue::parry::shape::SharedShape;
+use crate::only::catalogue::{KINDS_OF_SHAPE, pieces_of, shape_of_kind};
 use crate::worlds::{Draw, no_gravity, world_with};
 
-/// The last is the chain.
-pub const KINDS_OF_SHAPE: usize = 7;
 const SLACK: f64 = 1e-3;
+/// In 3D a face wins over two crossed edges unless those are shallower by 0.004 sizes, which keeps a resting normal steady.
+const DEPTH_SLACK: f64 = if cfg!(dim3) { 4e-3 } else { SLACK };
+/// Four points that move smoothly may miss the deepest corner of a patch by a little.
+const OVERLAP_LEFT: f64 = if cfg!(dim3) { SLACK } else { 1e-4 };
 
-/// Up to about twice `size` from its origin.
-pub fn shape_of_kind(draw: &mut Draw, kind: usize, size: f32) -> Shape {
-    let mut length = || size * draw.between(0.3, 1.0);
-    let (a, b) = (length(), length());
-    match kind {
-        0 => Shape::circle(a),
-        1 => Shape::rect(2.0 * a, 2.0 * b),
-        2 => Shape::capsule(0.5 * a, 2.0 * b),
-        3 | 4 => {
-            let (count, centre) = (3 + draw.below(6), draw.vector(0.5 * size));
-            let turn = |k| std::f32::consts::TAU * (k as f32 + draw.between(0.0, 0.5)) / count as f32;
-            let points: Vec<_> =
-                (0..count).map(turn).map(|angle| centre + vec2(a, b) * Vec2::from_angle(angle)).collect();
-            Shape::rounded_polygon(&points, if kind == 4 { 0.3 * a } else { 0.0 }).unwrap()
-        }
-        5 => {
-            let part = |kind| {
-                let (shape, place) = (shape_of_kind(draw, kind, 0.5 * size), draw.vector(size));
-                Part::new(shape).at(place.x, place.y).angle(place.x / size)
-            };
-            Shape::compound(&[0, 1, 2, 3, 4].map(part)[draw.below(4)..]).unwrap()
-        }
-        _ => {
-            let points = (0..2 + draw.below(6)).map(|k| size * vec2(0.6 * k as f32 - 1.8, draw.between(-0.5, 0.5)));
-            Shape::chain(&points.collect::<Vec<_>>()).unwrap()
-        }
-    }
-}
-
-type Piece = (Pose, SharedShape);
-
-fn pose(position: Vec2, angle: f32) -> Pose {
-    Pose::new(position.as_dvec2(), angle.into())
-}
-
-fn pieces(shape: Shape, place: Pose) -> Vec<Piece> {
-    let wide = |points: &[Vec2]| points.iter().map(|point| point.as_dvec2()).collect::<Vec<_>>();
-    let whole = match (shape, shape.geometry().as_deref()) {
-        (Shape::Circle { radius }, _) => SharedShape::ball(radius.into()),
-        (Shape::Rect { width, height }, _) => SharedShape::cuboid(0.5 * f64::from(width), 0.5 * f64::from(height)),
-        (Shape::Capsule { radius, length }, _) => SharedShape::capsule_x(0.5 * f64::from(length), radius.into()),
-        (_, Some(Geometry::Polygon { points, radius: 0.0, .. })) => SharedShape::convex_hull(&wide(points)).unwrap(),
-        (_, Some(Geometry::Polygon { points, radius, .. })) => {
-            SharedShape::round_convex_hull(&wide(points), (*radius).into()).unwrap()
-        }
-        (_, Some(Geometry::Chain { points, .. })) => {
-            return wide(points).windows(2).map(|ends| (place, SharedShape::segment(ends[0], ends[1]))).collect();
-        }
-        (_, Some(Geometry::Compound { parts, .. })) => {
-            let placed = |part: &Part| pieces(part.get_shape(), place * pose(part.get_position(), part.get_angle()));
-            return parts.iter().flat_map(placed).collect();
-        }
-        _ => unreachable!("{shape:?}"),
-    };
-    vec![(place, whole)]
-}
-
-fn pieces_of(body: &Body) -> Vec<Piece> {
-    pieces(body.get_shape(), pose(body.get_position(), body.get_angle()))
-}
+pub type Piece = (Pose, SharedShape);
 
 /// What `measure` finds for each pair of two bodies' pieces.
 fn each_pair<T>(a: &Body, b: &Body, measure: impl Fn(&Piece, &Piece) -> Option<T>) -> Vec<T> {
@@ -80,11 +24,11 @@ fn each_pair<T>(a: &Body, b: &Body, measure: impl Fn(&Piece, &Piece) -> Option<T
 }
 
 /// The gap between each two pieces, and the normal toward the first.
-fn gaps(a: &Body, b: &Body) -> Vec<(f64, DVec2)> {
+fn gaps(a: &Body, b: &Body) -> Vec<(f64, DVector)> {
     each_pair(a, b, |a, b| query::contact(&a.0, &*a.1, &b.0, &*b.1, f64::MAX).unwrap().map(|at| (at.dist, at.normal2)))
 }
 
-fn least_gap(a: &Body, b: &Body) -> (f64, DVec2) {
+fn least_gap(a: &Body, b: &Body) -> (f64, DVector) {
     gaps(a, b).into_iter().min_by(|x, y| x.0.total_cmp(&y.0)).expect("the two are near")
 }
 
@@ -93,16 +37,16 @@ pub fn gap(a: &Body, b: &Body) -> f64 {
     least_gap(a, b).0
 }
 
-fn placed(draw: &mut Draw, kind: usize, around: Vec2, reach: f32) -> Body {
+fn placed(draw: &mut Draw, kind: usize, around: Vector, reach: f32) -> Body {
     let place = around + draw.vector(reach);
-    Body::new(shape_of_kind(draw, kind, 1.0)).at(place.x, place.y).angle(draw.between(-4.0, 4.0))
+    Body::new(shape_of_kind(draw, kind, 1.0)).placed(place).turned(draw.orientation())
 }
 
 /// Statics of every kind, far enough apart for a query to meet only one.
 fn targets(backend: Backend, draw: &mut Draw, count: usize) -> Result<(World, Vec<(BodyId, Body)>)> {
     let mut world = world_with(backend, no_gravity().rotation(true))?;
     let target = |k: usize| {
-        placed(draw, k % KINDS_OF_SHAPE, 24.0 * vec2((k % 40) as f32 - 20.0, (k / 40) as f32 - 20.0), 0.0).fixed()
+        placed(draw, k % KINDS_OF_SHAPE, 24.0 * xy((k % 40) as f32 - 20.0, (k / 40) as f32 - 20.0), 0.0).fixed()
     };
     let bodies: Vec<_> = (0..count).map(target).collect();
     let ids = world.add_all(bodies.iter().copied())?;
@@ -121,8 +65,8 @@ fn visitors(draw: &mut Draw, targets: &[(BodyId, Body)], reach: f32) -> Vec<Body
 fn brought_to(body: Body, target: &Body, wanted: f64) -> Body {
     (0..6).fold(body, |body, _| {
         let (gap, normal) = least_gap(&body, target);
-        let place = body.get_position() + ((wanted - gap) * normal).as_vec2();
-        body.at(place.x, place.y)
+        let place = body.get_position() + ((wanted - gap) * normal).narrow();
+        body.placed(place)
     })
 }
 
@@ -134,7 +78,7 @@ on_both_backends!(
             let mut bodies = visitors(&mut draw, &targets, 4.0);
             for (body, (id, target)) in bodies.iter_mut().zip(&targets) {
                 *body = brought_to(*body, target, draw.between(-0.04, 0.02).into());
-                let is_chain = target.get_shape().area() == 0.0;
+                let is_chain = is_thin(target.get_shape());
                 let kind = [shingle::Kind::Dynamic, shingle::Kind::Kinematic][usize::from(is_chain)];
                 moves.then(|| world.edit(*id, shingle::Edit::Kind(kind))).transpose()?;
             }
@@ -149,18 +93,18 @@ on_both_backends!(
                     deepest.map_or(0.0, |contact| contact.depth),
                     format!("{deepest:?} at {gap}: {body:?} on {target:?}"),
                 );
-                // A chain is one surface: at its joins the way out is not the nearest out of each segment.
-                let is_at_join = target.get_shape().area() == 0.0
-                    && gaps(body, target).iter().filter(|near| near.0 < 0.05).count() > 1;
+                // A chain or a mesh is one surface: at its joins the way out is not the nearest out of each piece.
+                let is_at_join =
+                    is_thin(target.get_shape()) && gaps(body, target).iter().filter(|near| near.0 < 0.05).count() > 1;
                 if is_at_join || gap < -0.05 {
                     continue;
                 }
-                assert!((f64::from(depth) - (-gap).max(0.0)).abs() < SLACK, "{case}");
+                assert!((f64::from(depth) - (-gap).max(0.0)).abs() < DEPTH_SLACK, "{case}");
                 // Between two corners either face will do, so a normal is right if going that far along it parts the pieces.
                 let Some(contact) = deepest.filter(|_| gap < -5.0 * SLACK) else { continue };
                 let place = body.get_position() - depth * contact.normal;
-                let mut both = gaps(body, target).into_iter().zip(gaps(&body.at(place.x, place.y), target));
-                assert!(both.any(|(before, after)| before.0 < gap + SLACK && after.0 > -1e-4), "{case}");
+                let mut both = gaps(body, target).into_iter().zip(gaps(&body.placed(place), target));
+                assert!(both.any(|(before, after)| before.0 < gap + DEPTH_SLACK && after.0 > -OVERLAP_LEFT), "{case}");
                 compared += 1;
             }
             assert!(compared > PAIRS / 3, "{compared}");
@@ -171,8 +115,8 @@ on_both_backends!(
     fn regions_and_sensors_find_what_overlaps(backend: Backend) -> Result<()> {
         let mut draw = Draw::new(13);
         let (mut world, targets) = targets(backend, &mut draw, PAIRS)?;
-        let bodies = visitors(&mut draw, &targets, 2.5);
-        let region = |body: &Body| Region::shape(body.get_position(), body.get_shape()).angle(body.get_angle());
+        let bodies = visitors(&mut draw, &targets, if cfg!(dim3) { 1.5 } else { 2.5 });
+        let region = |body: &Body| Region::shape(body.get_position(), body.get_shape()).turned(orientation_of(body));
         let found = world.overlaps(&bodies.iter().map(region).collect::<Vec<_>>())?;
         world.remove_all(&world.ids().collect::<Vec<_>>())?;
         let sensors = world.add_all(targets.iter().map(|(_, target)| target.sensor()))?;
@@ -196,11 +140,11 @@ on_both_backends!(
         let (mut world, targets) = targets(backend, &mut draw, PAIRS)?;
         let bodies = visitors(&mut draw, &targets, 6.0);
         let aim = |(body, (_, target)): (&Body, &(_, Body))| {
-            (target.get_position() + draw.vector(3.0) - body.get_position()).normalize()
+            (target.get_position() + draw.vector(if cfg!(dim3) { 1.5 } else { 3.0 }) - body.get_position()).normalize()
         };
-        let aims: Vec<Vec2> = bodies.iter().zip(&targets).map(aim).collect();
+        let aims: Vec<Vector> = bodies.iter().zip(&targets).map(aim).collect();
         let cast = |(body, &aim): (&Body, _)| {
-            ShapeCast::new(body.get_shape(), Ray::new(body.get_position(), aim, 9.0)).angle(body.get_angle())
+            ShapeCast::new(body.get_shape(), Ray::new(body.get_position(), aim, 9.0)).turned(orientation_of(body))
         };
         let hits = world.cast_shapes(&bodies.iter().zip(&aims).map(cast).collect::<Vec<_>>())?;
         for (((body, (_, target)), aim), hit) in bodies.iter().zip(&targets).zip(aims).zip(&hits) {
@@ -209,21 +153,20 @@ on_both_backends!(
             }
             let options = ShapeCastOptions::with_max_time_of_impact(9.0);
             let sweep = |a: &Piece, b: &Piece| {
-                query::cast_shapes(&a.0, aim.as_dvec2(), &*a.1, &b.0, DVec2::ZERO, &*b.1, options).unwrap()
+                query::cast_shapes(&a.0, aim.wide(), &*a.1, &b.0, DVector::ZERO, &*b.1, options).unwrap()
             };
             let expected =
                 each_pair(body, target, sweep).into_iter().min_by(|x, y| x.time_of_impact.total_cmp(&y.time_of_impact));
             let case = format!("{hit:?}, expected {expected:?}: {body:?} along {aim} at {target:?}");
             assert_eq!(hit.is_some(), expected.is_some(), "{case}");
             let (Some(hit), Some(expected)) = (hit, expected) else { continue };
-            let (place, point) =
-                (body.get_position() + hit.distance * aim, Body::circle(1e-6).at(hit.point.x, hit.point.y));
+            let (place, point) = (body.get_position() + hit.distance * aim, Body::ball(1e-6).placed(hit.point));
             assert!(
                 ((f64::from(hit.distance) - expected.time_of_impact) * f64::from(hit.normal.dot(aim))).abs() < SLACK,
                 "{case}"
             );
             assert!(
-                gap(&point, target).abs() < 2.0 * SLACK && gap(&point, &body.at(place.x, place.y)).abs() < 2.0 * SLACK,
+                gap(&point, target).abs() < 2.0 * SLACK && gap(&point, &body.placed(place)).abs() < 2.0 * SLACK,
                 "{case}"
             );
         }
@@ -246,9 +189,8 @@ on_both_backends!(
             world.nearest_points(&starts.iter().map(|&start| Nearest::new(start, 9.0)).collect::<Vec<_>>())?;
         for (k, (id, target)) in targets.iter().enumerate() {
             let (start, pieces, case) =
-                (starts[k].as_dvec2(), pieces_of(target), format!("from {} at {target:?}", starts[k]));
-            let (gap, found) =
-                (gap(&Body::circle(1e-6).at(starts[k].x, starts[k].y), target), nearest[k].expect("it is near"));
+                (starts[k].wide(), pieces_of(target), format!("from {} at {target:?}", starts[k]));
+            let (gap, found) = (gap(&Body::ball(1e-6).placed(starts[k]), target), nearest[k].expect("it is near"));
             assert!(
                 found.body == *id && (f64::from(found.distance) - gap).abs() < SLACK,
                 "{found:?}, expected {gap}, {case}"
@@ -257,7 +199,7 @@ on_both_backends!(
             if gap < SLACK {
                 continue;
             }
-            let ray = query::Ray::new(start, aims[k].as_dvec2());
+            let ray = query::Ray::new(start, aims[k].wide());
             let entries =
                 pieces.iter().filter_map(|(place, shape)| shape.cast_ray_and_get_normal(place, &ray, 9.0, true));
             let expected = entries.min_by(|x, y| x.time_of_impact.total_cmp(&y.time_of_impact));
@@ -265,7 +207,7 @@ on_both_backends!(
             let (Some(hit), Some(expected)) = (hits[k], expected) else { continue };
             let error = (f64::from(hit.distance) - expected.time_of_impact) * expected.normal.dot(ray.dir);
             assert!(
-                error.abs() < SLACK && hit.normal.as_dvec2().dot(expected.normal) > 0.999,
+                error.abs() < SLACK && hit.normal.wide().dot(expected.normal) > 0.999,
                 "{hit:?}, expected {expected:?}, {case}"
             );
         }

@@ -1,8 +1,8 @@
 //! Falling asleep, and every way to wake.
 
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, BodyId, Edit, EventKind, Link, Region, Result, Settings, World};
 
+use crate::dimension::*;
 use crate::worlds::{G, builder, floor, no_gravity, pile, world_with};
 
 fn sleepy() -> Settings {
@@ -12,7 +12,8 @@ fn sleepy() -> Settings {
 /// The floor, a stack of three boxes on it, and a box far from those, all asleep.
 fn sleeping_stack(backend: Backend) -> Result<(World, Vec<BodyId>)> {
     let mut world = world_with(backend, sleepy())?;
-    let boxes = [(0.0, 0.5), (0.0, 1.5), (0.0, 2.5), (50.0, 0.5)].map(|(x, y)| Body::rect(1.0, 1.0).at(x, y).listen());
+    let boxes =
+        [(0.0, 0.5), (0.0, 1.5), (0.0, 2.5), (50.0, 0.5)].map(|(x, y)| Body::block(1.0, 1.0).at_xy(x, y).listen());
     let ids = world.add_all([floor()].into_iter().chain(boxes))?;
     world.step_by(55)?;
     assert_eq!(world.sleepers()?, ids[1..]);
@@ -30,11 +31,11 @@ on_both_backends!(
         let (mut world, ids) = sleeping_stack(backend)?;
         assert_eq!(told(&mut world, EventKind::Slept)?, ids[1..]);
         let (states, contacts) = (world.states_of(&ids)?, world.contacts()?);
-        let sensor = world.add(Body::circle(0.2).at(0.0, 2.5).sensor())?;
+        let sensor = world.add(Body::ball(0.2).at_xy(0.0, 2.5).sensor())?;
         world.step_by(10)?;
         assert_eq!((world.states_of(&ids)?, world.contacts()?, contacts.len()), (states, contacts.clone(), 4));
         assert_eq!((world.sleepers()?, world.occupants(sensor)?), (ids[1..].to_vec(), vec![ids[3]]));
-        assert_eq!(world.overlaps(&[Region::point(vec2(0.0, 1.5))])?, [[ids[2]]]);
+        assert_eq!(world.overlaps(&[Region::point(xy(0.0, 1.5))])?, [[ids[2]]]);
         let kinds: Vec<_> = world.events()?.iter().map(|event| event.kind).collect();
         assert_eq!((kinds.iter().filter(|&&kind| kind == EventKind::Active).count(), kinds.len()), (40, 41));
         Ok(())
@@ -43,14 +44,14 @@ on_both_backends!(
     fn each_disturbance_wakes_the_whole_stack_and_nothing_else(backend: Backend) -> Result<()> {
         type Disturbance = fn(&mut World, &[BodyId]) -> Result<()>;
         let disturbances: [Disturbance; 8] = [
-            |world, ids| world.apply_impulse(ids[1], Vec2::X),
+            |world, ids| world.apply_impulse(ids[1], Vector::X),
             |world, ids| world.edit(ids[3], Edit::Friction(0.5)),
-            |world, ids| world.teleport(ids[2], vec2(-20.0, 9.0)),
+            |world, ids| world.teleport(ids[2], xy(-20.0, 9.0)),
             |world, ids| world.edit(ids[1], Edit::Kind(shingle::Kind::Static)),
-            |world, ids| world.add_link(Link::rope(ids[2], Vec2::ZERO, 9.0)).map(drop),
-            |world, _| world.add(Body::circle(0.1).at(-3.0, 2.5).velocity(300.0, 0.0)).map(drop),
-            |world, _| world.add(Body::circle(0.3).at(-1.0, 1.5).kinematic().velocity(3.0, 0.0)).map(drop),
-            |world, _| world.add(Body::circle(0.3).at(0.6, 1.5).fixed()).map(drop),
+            |world, ids| world.add_link(Link::rope(ids[2], Vector::ZERO, 9.0)).map(drop),
+            |world, _| world.add(Body::ball(0.1).at_xy(-3.0, 2.5).velocity_xy(300.0, 0.0)).map(drop),
+            |world, _| world.add(Body::ball(0.3).at_xy(-1.0, 1.5).kinematic().velocity_xy(3.0, 0.0)).map(drop),
+            |world, _| world.add(Body::ball(0.3).at_xy(0.6, 1.5).fixed()).map(drop),
         ];
         for (number, disturb) in disturbances.into_iter().enumerate() {
             let (mut world, ids) = sleeping_stack(backend)?;
@@ -67,9 +68,9 @@ on_both_backends!(
         let losses: [Loss; 5] = [
             |world, ids| world.remove(ids[0]),
             |world, ids| world.remove(ids[1]),
-            |world, ids| world.teleport(ids[0], vec2(0.0, -50.0)),
+            |world, ids| world.teleport(ids[0], xy(0.0, -50.0)),
             |world, ids| world.edit(ids[0], Edit::Mask(0)),
-            |world, ids| world.edit(ids[0], Edit::OneWay(Vec2::NEG_Y)),
+            |world, ids| world.edit(ids[0], Edit::OneWay(Vector::NEG_Y)),
         ];
         for lose in losses {
             let (mut world, ids) = sleeping_stack(backend)?;
@@ -81,7 +82,7 @@ on_both_backends!(
     }
 
     fn new_gravity_and_turning_sleep_off_wake_all_and_the_same_settings_do_not(backend: Backend) -> Result<()> {
-        for (settings, left) in [(sleepy().gravity(Vec2::Y), 0), (Settings::default(), 0), (sleepy(), 4)] {
+        for (settings, left) in [(sleepy().gravity(Vector::Y), 0), (Settings::default(), 0), (sleepy(), 4)] {
             let (mut world, _) = sleeping_stack(backend)?;
             world.set_settings(settings)?;
             world.step_by(2)?;
@@ -92,20 +93,20 @@ on_both_backends!(
 
     fn blow_on_a_sleeper_keeps_momentum(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, no_gravity().sleep(true))?;
-        let target = world.add(Body::circle(0.5).restitution(1.0))?;
-        let ball = world.add(Body::circle(0.5).at(-10.0, 0.0).velocity(10.0, 0.0))?;
+        let target = world.add(Body::ball(0.5).restitution(1.0))?;
+        let ball = world.add(Body::ball(0.5).at_xy(-10.0, 0.0).velocity_xy(10.0, 0.0))?;
         world.step_by(45)?;
         assert!(world.is_asleep(target)?);
         world.step_by(15)?;
-        assert_near!(world.velocity(target)? - world.velocity(ball)?, vec2(10.0, 0.0), 1e-3);
+        assert_near!(world.velocity(target)? - world.velocity(ball)?, xy(10.0, 0.0), 1e-3);
         Ok(())
     }
 
     fn slow_fall_and_opting_out_keep_bodies_awake(backend: Backend) -> Result<()> {
         let (mut world, ids) = sleeping_stack(backend)?;
         world.edit(ids[3], Edit::StayAwake(true))?;
-        let drifting = Body::circle(0.5).at(9.0, 9.0);
-        world.add_all([drifting.gravity_scale(1e-3), drifting.at(12.0, 9.0).damping(400.0)])?;
+        let drifting = Body::ball(0.5).at_xy(9.0, 9.0);
+        world.add_all([drifting.gravity_scale(1e-3), drifting.at_xy(12.0, 9.0).damping(400.0)])?;
         world.step_by(60)?;
         assert_eq!(world.sleepers()?, [ids[4]]);
         Ok(())
@@ -113,9 +114,9 @@ on_both_backends!(
 
     fn slow_spring_and_slow_conveyor_keep_their_bodies_moving(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, sleepy())?;
-        world.add_all([floor().surface_speed(0.02), Body::rect(1.0, 1.0).at(0.0, 0.5)])?;
-        let bob = world.add(Body::circle(0.5).at(1.5, 9.0).gravity_scale(0.0))?;
-        world.add_link(Link::spring(bob, vec2(0.0, 9.0), 1.0, 0.05, 0.0))?;
+        world.add_all([floor().surface_speed(0.02), Body::block(1.0, 1.0).at_xy(0.0, 0.5)])?;
+        let bob = world.add(Body::ball(0.5).at_xy(1.5, 9.0).gravity_scale(0.0))?;
+        world.add_link(Link::spring(bob, xy(0.0, 9.0), 1.0, 0.05, 0.0))?;
         world.step_by(50)?;
         assert_eq!(world.sleepers()?, []);
         Ok(())
@@ -134,13 +135,13 @@ on_both_backends!(
 
     fn linked_bodies_sleep_and_wake_together(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, sleepy())?;
-        let hook = world.add(Body::circle(0.1).fixed())?;
-        let balls = world.add_all([1.0, 3.0].map(|y| Body::circle(0.5).at(0.0, -y)))?;
+        let hook = world.add(Body::ball(0.1).fixed())?;
+        let balls = world.add_all([1.0, 3.0].map(|y| Body::ball(0.5).at_xy(0.0, -y)))?;
         let links = world.add_links(&[Link::rod(balls[0], hook, 1.0), Link::rope(balls[0], balls[1], 2.0)])?;
         world.step_by(120)?;
         assert_eq!(world.sleepers()?, balls);
         assert_near!(world.link_state(links[0])?.force, 2.0 * G, 0.05);
-        world.teleport(hook, vec2(0.0, 1.0))?;
+        world.teleport(hook, xy(0.0, 1.0))?;
         world.step_by(20)?;
         assert_near!(world.position(balls[1])?.y, -2.0, 0.02);
         Ok(())
@@ -148,7 +149,7 @@ on_both_backends!(
 
     fn pile_sleeps_and_all_of_it_falls_without_its_floor_whatever_the_first_capacity(backend: Backend) -> Result<()> {
         let run = |pairs| {
-            let mut world = builder(backend).settings(sleepy()).pair_capacity(pairs).build()?;
+            let mut world = builder(backend).settings(sleepy().rotation(false)).pair_capacity(pairs).build()?;
             world.listen_to_all(true);
             let ids = world.add_all(pile(40, 8))?;
             while world.sleepers()?.len() < 320 {
@@ -156,7 +157,7 @@ on_both_backends!(
                 world.step_by(30)?;
             }
             // Pairs that need room beside the sleepers' records.
-            world.add_all((0..60).map(|k| Body::circle(0.5).at(-50.0 + 0.01 * k as f32, 5.0)))?;
+            world.add_all((0..60).map(|k| Body::ball(0.5).at_xy(-50.0 + 0.01 * k as f32, 5.0)))?;
             world.step_by(2)?;
             world.remove_all(&ids[320..])?;
             world.step_by(30)?;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use shingle::glam::Vec2;
 use shingle::{Backend, Body, BodyId, Edit, EventKind, Kind, Oscillation, Result, Settings, Shape, Snapshot, World};
 
+use crate::dimension::*;
 use crate::oracle;
 use crate::queries::{check_rays, check_regions};
 use crate::worlds::{Draw, builder, world_with};
@@ -16,12 +16,12 @@ type Pairs = BTreeSet<(BodyId, BodyId)>;
 
 fn any_shape(draw: &mut Draw) -> Shape {
     let size = 0.05 * 40f32.powf(draw.between(0.0, 1.0));
-    [Shape::circle(size), Shape::rect(2.0 * size, draw.between(0.05, 3.0))][draw.below(2)]
+    [Shape::ball(size), Shape::block(2.0 * size, draw.between(0.05, 3.0))][draw.below(2)]
 }
 
 pub fn any_body(draw: &mut Draw) -> Body {
     let (place, velocity) = (draw.vector(REACH), draw.vector(5.0));
-    let body = Body::new(any_shape(draw)).at(place.x, place.y).velocity(velocity.x, velocity.y);
+    let body = Body::new(any_shape(draw)).placed(place).moving(velocity);
     let body = body.kind(KINDS[draw.below(5)]).restitution(draw.between(0.0, 1.0));
     [body.sensor(), body.senses_all()].get(draw.below(14)).copied().unwrap_or(body)
 }
@@ -88,7 +88,7 @@ fn check_sensors(start: &[(BodyId, Body)], end: &[(BodyId, Body)], inside: &Pair
     for (i, j) in (0..end.len()).flat_map(|i| (0..end.len()).map(move |j| (i, j))) {
         let ((a, sensor), (b, other)) = (&end[i], &end[j]);
         let sensed = a != b && oracle::senses(sensor, other);
-        let gap = |bodies: &[(BodyId, Body)]| oracle::gap(&bodies[i].1, &bodies[j].1, Vec2::ZERO);
+        let gap = |bodies: &[(BodyId, Body)]| oracle::gap(&bodies[i].1, &bodies[j].1, Vector::ZERO);
         if inside.contains(&(*a, *b)) {
             let tolerance = 0.03 * oracle::size(sensor, other) + 1e-3;
             assert!(sensed && gap(end) < tolerance, "{other:?} is {} outside {sensor:?}", gap(end));
@@ -102,7 +102,8 @@ on_both_backends!(
     fn random_play_agrees_with_the_oracle(backend: Backend) -> Result<()> {
         let quick = if backend == Backend::Gpu { 150 } else { 3000 };
         let steps = std::env::var("SHINGLE_SOAK_STEPS").map_or(quick, |steps| steps.parse().expect("a number"));
-        let (mut world, mut draw) = (world_with(backend, Settings::default().hit_speed(3.0))?, Draw::new(2024));
+        let (mut world, mut draw) =
+            (world_with(backend, Settings::default().rotation(false).hit_speed(3.0))?, Draw::new(2024));
         let (mut touching, mut inside, mut events) = (Pairs::new(), Pairs::new(), 0);
         world.listen_to_all(true);
         while world.steps() < steps {
@@ -125,7 +126,7 @@ on_both_backends!(
 
             let (contacts, end) = (world.contacts()?, world.bodies()?);
             assert!(end.iter().all(|(_, body)| (body.get_position() + body.get_velocity()).is_finite()), "{world:?}");
-            oracle::assert_contacts(&start, Vec2::ZERO, &contacts, 1e-4);
+            oracle::assert_contacts(&start, Vector::ZERO, &contacts, 1e-4);
             events += follow_events(&mut world, &mut touching, &mut inside)?;
             assert_eq!(touching, contacts.iter().map(|contact| (contact.a, contact.b)).collect());
             check_sensors(&start, &end, &inside);

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use shingle::glam::Vec2;
 use shingle::{
-    Anchor, Backend, Body, BodyId, Edit, EventKind, JointEdit, JointKind, Kind, Link, Result, Settings, Snapshot, World,
+    Anchor, Backend, Body, BodyId, Edit, EventKind, JointEdit, Kind, Link, Result, Settings, Snapshot, World,
 };
 
-use crate::mechanisms::any_joint;
+use crate::dimension::*;
+use crate::mechanisms::{any_joint, has_position};
+use crate::only::catalogue::{KINDS_OF_SHAPE, shape_of_kind};
 use crate::oracle;
-use crate::parry::{self, KINDS_OF_SHAPE, shape_of_kind};
+use crate::parry;
 use crate::soak::{any_body, any_edit};
 use crate::worlds::{Draw, builder, floor, world_with};
 
@@ -75,13 +76,13 @@ fn meddle(world: &mut World, draw: &mut Draw) -> Result<()> {
             world.remove(*id)?;
         } else if draw.below(20) == 0 {
             let edit = any_edit(draw, body);
-            let is_possible = edit != Edit::Kind(Kind::Dynamic) || body.get_shape().area() > 0.0;
+            let is_possible = edit != Edit::Kind(Kind::Dynamic) || !is_thin(body.get_shape());
             assert_eq!(world.edit(*id, edit).is_ok(), is_possible, "{edit:?} of {body:?}");
         }
     }
     while world.len() < 24 {
-        let (body, place) = (any_body(draw).damping(6.0).velocity(0.0, 0.0), draw.vector(1.0));
-        world.add(body.at(30.0 * place.x, 2.5 + 2.0 * place.y))?;
+        let (body, place) = (any_body(draw).damping(6.0).velocity_xy(0.0, 0.0), draw.vector(1.0));
+        world.add(body.placed(place.with_x(30.0 * place.x).with_y(2.5 + 2.0 * place.y)))?;
     }
     bodies = world.bodies()?;
     let links: Vec<_> = world.links().map(|(id, _)| id).filter(|_| draw.below(8) == 0).collect();
@@ -113,7 +114,7 @@ fn meddle_with_joints(world: &mut World, draw: &mut Draw) -> Result<()> {
         ];
         match draw.below(8) {
             0 => world.remove_joint(id)?,
-            1 if kind != JointKind::Weld => world.edit_joint(id, edits[draw.below(3)])?,
+            1 if has_position(kind) => world.edit_joint(id, edits[draw.below(3)])?,
             _ => {}
         }
     }
@@ -149,7 +150,7 @@ fn check_sleepers(world: &mut World, story: &Story) -> Result<()> {
         held.extend([a, b]);
     }
     for (id, body) in bodies.iter().filter(|(id, _)| story.asleep.contains(id)) {
-        assert!(held.contains(id) && body.get_velocity() == Vec2::ZERO, "{id} hangs in the air: {body:?}");
+        assert!(held.contains(id) && body.get_velocity() == Vector::ZERO, "{id} hangs in the air: {body:?}");
         for (other_id, other) in bodies.iter().filter(|other| other.0 != *id && oracle::can_touch(body, &other.1)) {
             let overlaps = parry::gap(body, other) < -0.03 * oracle::size(body, other);
             assert!(!overlaps || bonds.contains(&(*id.min(other_id), *id.max(other_id))), "{other:?} is in {body:?}");
@@ -186,7 +187,7 @@ fn play(backend: Backend, settings: Settings, has_shapes: bool, quick: u64) -> R
 
 on_both_backends!(
     fn random_play_keeps_links_and_sleep_true(backend: Backend) -> Result<()> {
-        play(backend, Settings::default(), false, if backend == Backend::Gpu { 900 } else { 20_000 })
+        play(backend, Settings::default().rotation(false), false, if backend == Backend::Gpu { 900 } else { 20_000 })
     }
 
     fn random_play_keeps_joints_and_sleep_true(backend: Backend) -> Result<()> {

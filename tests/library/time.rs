@@ -1,8 +1,8 @@
 //! Frames, interpolation, and reads that do not wait.
 
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, Pending, Ray, Region, Result, World};
 
+use crate::dimension::*;
 use crate::worlds::{ground, space};
 
 fn polled<T>(world: &mut World, mut pending: Pending<T>) -> Result<T> {
@@ -18,8 +18,8 @@ fn polled<T>(world: &mut World, mut pending: Pending<T>) -> Result<T> {
 on_both_backends!(
     fn no_time_takes_no_step_and_an_hour_only_the_cap(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let body = world.add(Body::circle(0.5).velocity(60.0, 0.0))?;
-        assert_eq!((world.advance(0.0)?, world.position(body)?), (0, Vec2::ZERO));
+        let body = world.add(Body::ball(0.5).velocity_xy(60.0, 0.0))?;
+        assert_eq!((world.advance(0.0)?, world.position(body)?), (0, Vector::ZERO));
         assert_eq!((world.advance(3600.0)?, world.advance(0.0)?), (4, 0));
         assert_near!(world.position(body)?.x, 4.0, 1e-4);
         assert_eq!(world.advance(1e300)?, 4);
@@ -30,9 +30,9 @@ on_both_backends!(
     fn force_applied_each_frame_moves_alike_at_any_frame_rate(backend: Backend) -> Result<()> {
         let (mut world, mut ends) = (space(backend)?, Vec::new());
         for rate in [60, 20, 45, 144, 500] {
-            let (body, mut steps) = (world.add(Body::circle(0.5).mass(2.0))?, 0);
+            let (body, mut steps) = (world.add(Body::ball(0.5).mass(2.0))?, 0);
             for _ in 0..rate {
-                world.apply_force(body, vec2(12.0, 0.0))?;
+                world.apply_force(body, xy(12.0, 0.0))?;
                 steps += world.advance(1.0 / f64::from(rate))?;
             }
             ends.push((steps, world.state(body)?));
@@ -45,30 +45,30 @@ on_both_backends!(
 
     fn interpolation_follows_the_frame_and_never_smears(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let body = world.add(Body::circle(0.5).velocity(60.0, 0.0))?;
+        let body = world.add(Body::ball(0.5).velocity_xy(60.0, 0.0))?;
         world.advance(2.25 / 60.0)?;
-        assert_near!(world.state(body)?.interpolated(world.alpha()), vec2(1.25, 0.0), 1e-4);
-        world.teleport(body, vec2(102.0, 0.0))?;
-        let spawn = world.add(Body::circle(0.5).at(7.0, 7.0))?;
-        assert_eq!(world.state(body)?.interpolated(0.5), vec2(102.0, 0.0));
-        assert_eq!(world.state(spawn)?.interpolated(0.5), vec2(7.0, 7.0));
+        assert_near!(world.state(body)?.interpolated(world.alpha()), xy(1.25, 0.0), 1e-4);
+        world.teleport(body, xy(102.0, 0.0))?;
+        let spawn = world.add(Body::ball(0.5).at_xy(7.0, 7.0))?;
+        assert_eq!(world.state(body)?.interpolated(0.5), xy(102.0, 0.0));
+        assert_eq!(world.state(spawn)?.interpolated(0.5), xy(7.0, 7.0));
         world.step()?;
-        assert_near!(world.state(body)?.interpolated(0.5), vec2(102.5, 0.0), 1e-4);
+        assert_near!(world.state(body)?.interpolated(0.5), xy(102.5, 0.0), 1e-4);
         Ok(())
     }
 
     fn queued_reads_show_the_world_as_it_was_when_asked(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
-        let body = world.add(Body::circle(0.5).at(0.0, 0.5).listen())?;
+        let body = world.add(Body::ball(0.5).at_xy(0.0, 0.5).listen())?;
         world.step_by(3)?;
         let (states, contacts) = (world.request_states()?, world.request_contacts()?);
         drop(world.request_bodies()?);
         let (one, snapshot) = (world.request_states_of(&[body])?, world.request_snapshot()?);
-        let rays = world.request_rays(&[Ray::new(5.0 * Vec2::Y, -Vec2::Y, 9.0)])?;
-        let regions = world.request_overlaps(&[Region::point(0.5 * Vec2::Y)])?;
+        let rays = world.request_rays(&[Ray::new(5.0 * Vector::Y, -Vector::Y, 9.0)])?;
+        let regions = world.request_overlaps(&[Region::point(0.5 * Vector::Y)])?;
         world.remove(body)?;
         world.step()?;
-        let heir = world.add(Body::circle(3.0))?;
+        let heir = world.add(Body::ball(3.0))?;
 
         assert_eq!(polled(&mut world, regions)?, [[body]]);
         assert_eq!(polled(&mut world, rays)?[0].map(|hit| hit.body), Some(body));

@@ -1,8 +1,8 @@
 //! Nothing passes through anything, at up to 100 diameters a step.
 
-use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, BodyId, Result, World};
 
+use crate::dimension::*;
 use crate::worlds::{Draw, both_shapes, no_gravity, space, world_with};
 
 const DIAMETER: f32 = 0.2;
@@ -10,17 +10,17 @@ const DIAMETER: f32 = 0.2;
 const SPEED: f32 = 1200.0;
 
 fn thin_wall(x: f32, y: f32) -> Body {
-    Body::rect(0.02, 8.0).at(x, y).fixed()
+    Body::block(0.02, 8.0).at_xy(x, y).fixed()
 }
 
-/// The four thin walls of a square around the origin.
-fn cage(half: f32) -> [Body; 4] {
-    let [level, upright] = [Body::rect(2.0 * half + 0.02, 0.02), Body::rect(0.02, 2.0 * half + 0.02)];
-    [level.at(0.0, -half), level.at(0.0, half), upright.at(-half, 0.0), upright.at(half, 0.0)]
+/// The thin walls of a square or a cube around the origin.
+fn cage(half: f32) -> impl Iterator<Item = Body> {
+    let wall = move |axis: Vector, side| Body::new(box_of(2.0 * half * (1.0 - axis) + 0.02)).placed(side * half * axis);
+    Vector::AXES.into_iter().rev().flat_map(move |axis| [wall(axis, -1.0), wall(axis, 1.0)])
 }
 
 /// Steps, and asserts that the bodies stay in a cage of this half width, which drifts at this velocity.
-fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vec2), steps: u32) -> Result<()> {
+fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vector), steps: u32) -> Result<()> {
     for step in 1..=steps {
         world.step()?;
         let centre = drift * step as f32 * world.settings().get_dt();
@@ -33,13 +33,13 @@ fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vec2)
 
 on_both_backends!(
     fn fast_elastic_discs_stay_in_a_cage_of_thin_kinematic_walls(backend: Backend) -> Result<()> {
-        for drift in [Vec2::ZERO, vec2(3.0, -1.0)] {
+        for drift in [Vector::ZERO, xy(3.0, -1.0)] {
             let (mut world, mut draw) = (space(backend)?, Draw::new(2));
-            world.add_all(cage(12.0).map(|wall| wall.kinematic().velocity(drift.x, drift.y)))?;
+            world.add_all(cage(12.0).map(|wall| wall.kinematic().moving(drift)))?;
             let discs = world.add_all((0..225).map(|k| {
-                let velocity = 3000.0 * Vec2::from_angle(draw.between(0.0, 6.3));
-                let disc = Body::circle(0.5).at(1.6 * (k % 15 - 7) as f32, 1.6 * (k / 15 - 7) as f32);
-                disc.velocity(velocity.x, velocity.y).restitution(1.0).friction(0.0)
+                let velocity = 3000.0 * (heading(draw.between(0.0, 6.3)) + draw.depth(0.5));
+                let disc = Body::ball(0.5).at_xy(1.6 * (k % 15 - 7) as f32, 1.6 * (k / 15 - 7) as f32);
+                disc.moving(velocity).restitution(1.0).friction(0.0)
             }))?;
             assert_caged(&mut world, &discs, (12.0, drift), 40)?;
         }
@@ -51,28 +51,32 @@ on_both_backends!(
         world.add_all(cage(3.0).map(Body::fixed))?;
         let planks = world.add_all((0..600).map(|k| {
             let velocity = draw.vector([10.0, 100.0, SPEED][k % 3]);
-            let plank = Body::rect(draw.between(0.1, 2.0), 0.1).velocity(velocity.x, velocity.y).layer(2).mask(1);
-            plank.angle(draw.between(0.0, 6.3)).omega(draw.between(-500.0, 500.0)).restitution((k % 2) as f32)
+            let plank =
+                Body::new(box_of(Vector::splat(0.1).with_x(draw.between(0.1, 2.0)))).moving(velocity).layer(2).mask(1);
+            plank.turned(draw.orientation()).omega(draw.spin(500.0)).restitution((k % 2) as f32)
         }))?;
-        assert_caged(&mut world, &planks, (3.0, Vec2::ZERO), 60)
+        assert_caged(&mut world, &planks, (3.0, Vector::ZERO), 60)
     }
 
     fn thin_turning_paddle_sweeps_bodies_before_it(backend: Backend) -> Result<()> {
         for omega in [3.0, 30.0, 120.0] {
             let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(4));
-            let paddle = world.add(Body::rect(12.0, 0.02).kinematic().omega(omega))?;
+            let paddle = world.add(Body::block(12.0, 0.02).kinematic().omega(spin_z(omega)))?;
             let swept = world.add_all((0..60).map(|k| {
-                let place = draw.between(1.0, 5.0) * Vec2::from_angle(draw.between(0.3, 1.5));
-                both_shapes(DIAMETER)[k % 2].at(place.x, place.y).restitution((k / 2 % 2) as f32).layer(2).mask(1)
+                let place = draw.between(1.0, 5.0) * heading(draw.between(0.3, 1.5));
+                both_shapes(DIAMETER)[k % 2].placed(place).restitution((k / 2 % 2) as f32).layer(2).mask(1)
             }))?;
             // Ahead of one blade is within half a turn of it. Past its tip a body is free.
             let mut within = swept;
             for step in 1..=(180.0 / omega) as u32 + 2 {
                 world.step()?;
-                let (blade, states) = (Vec2::from_angle(world.angle(paddle)?), world.states()?);
+                let (blade, states) = (orientation_of(&world.body(paddle)?), world.states()?);
                 within.retain(|&id| states.get(id).unwrap().position.length() < 5.9);
                 for state in world.states_of(&within)? {
-                    assert!(blade.perp_dot(state.position) > 0.0, "{state:?} in step {step} at {omega} rad/s");
+                    assert!(
+                        into_frame(blade, state.position.wide()).y > 0.0,
+                        "{state:?} in step {step} at {omega} rad/s"
+                    );
                 }
             }
         }
@@ -82,8 +86,8 @@ on_both_backends!(
     fn spinning_bat_drives_a_ball_before_it(backend: Backend) -> Result<()> {
         for (omega, angle) in [(8.0, 0.0), (8.0, 0.14), (20.0, 0.07), (40.0, 0.28)] {
             let mut world = world_with(backend, no_gravity().rotation(true))?;
-            world.add(Body::rect(6.0, 0.1).mass(1000.0).angle(angle).omega(omega).friction(0.0))?;
-            let ball = world.add(Body::circle(0.1).at(0.0, 2.0).restitution(1.0).friction(0.0))?;
+            world.add(Body::block(6.0, 0.1).mass(1000.0).turned(about_z(angle)).omega(spin_z(omega)).friction(0.0))?;
+            let ball = world.add(Body::ball(0.1).at_xy(0.0, 2.0).restitution(1.0).friction(0.0))?;
             world.step_by((96.0 / omega) as u32 + 4)?;
             assert_near!(world.state(ball)?.velocity.length() / omega, 4.0, 0.06, "at {omega}");
         }
@@ -93,8 +97,8 @@ on_both_backends!(
     fn plank_that_is_set_spinning_within_a_step_strikes_what_lies_beside_it(backend: Backend) -> Result<()> {
         for speed in [30.0, 100.0] {
             let mut world = world_with(backend, no_gravity().rotation(true))?;
-            let hammer = Body::circle(0.3).at(2.8, 1.0).velocity(0.0, -speed).mass(1000.0).restitution(1.0);
-            let bodies = [Body::circle(0.05).at(-2.8, 0.3).mass(0.01), Body::rect(6.0, 0.1).mass(100.0), hammer];
+            let hammer = Body::ball(0.3).at_xy(2.8, 1.0).velocity_xy(0.0, -speed).mass(1000.0).restitution(1.0);
+            let bodies = [Body::ball(0.05).at_xy(-2.8, 0.3).mass(0.01), Body::block(6.0, 0.1).mass(100.0), hammer];
             let bead = world.add_all(bodies.map(|body| body.friction(0.0)))?[0];
             world.step_by((102.0 / speed) as u32 + 3)?;
             assert!(world.state(bead)?.velocity.y > 0.8 * speed, "{:?}", world.state(bead)?);
@@ -108,8 +112,8 @@ on_both_backends!(
         for (lane, mass) in [1.5, 3.0, 5.0, 7.0, 10.0, 30.0].into_iter().enumerate() {
             for (row, speed) in [120.0, 333.0, 600.0].into_iter().enumerate() {
                 let y = (3 * lane + row) as f32;
-                let bullet = world.add(Body::circle(0.1).at(0.0, y).velocity(speed, 0.0).mass(mass))?;
-                shots.push((bullet, world.add(Body::circle(0.1).at(3.0, y))?));
+                let bullet = world.add(Body::ball(0.1).at_xy(0.0, y).velocity_xy(speed, 0.0).mass(mass))?;
+                shots.push((bullet, world.add(Body::ball(0.1).at_xy(3.0, y))?));
             }
         }
         world.step_by(40)?;
@@ -126,12 +130,12 @@ on_both_backends!(
         for layer in (0..16).map(|bit| 1 << bit) {
             let walls = [(10.2, 0.1, 0.0, 5.05), (0.1, 10.2, 5.05, 0.0)].map(|(width, height, x, y)| {
                 [1.0, -1.0]
-                    .map(|side| Body::rect(width, height).at(side * x, side * y).fixed().layer(layer).mask(layer))
+                    .map(|side| Body::block(width, height).at_xy(side * x, side * y).fixed().layer(layer).mask(layer))
             });
             world.add_all(walls.concat())?;
             for _ in 0..10 {
-                let disc = Body::circle(0.3 + around(0.2)).at(around(4.0), around(4.0)).restitution(1.0).friction(0.0);
-                bodies.push(world.add(disc.velocity(around(1200.0), around(1200.0)).layer(layer).mask(layer))?);
+                let disc = Body::ball(0.3 + around(0.2)).at_xy(around(4.0), around(4.0)).restitution(1.0).friction(0.0);
+                bodies.push(world.add(disc.velocity_xy(around(1200.0), around(1200.0)).layer(layer).mask(layer))?);
             }
         }
         world.step_by(300)?;
@@ -145,21 +149,21 @@ on_both_backends!(
         let mut world = space(backend)?;
         for side in [-3.0, 3.0] {
             world.add_all([
-                Body::rect(0.02, 6.02).at(side, 0.0).fixed(),
-                Body::rect(6.02, 0.02).at(0.0, side).fixed(),
+                Body::block(0.02, 6.02).at_xy(side, 0.0).fixed(),
+                Body::block(6.02, 0.02).at_xy(0.0, side).fixed(),
             ])?;
         }
         let mut shots = Vec::new();
         for (shape, restitution) in both_shapes(DIAMETER).into_iter().flat_map(|shape| [(shape, 0.0), (shape, 1.0)]) {
-            let corners = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)].map(Vec2::normalize);
-            let aims = (0..24).map(|k| Vec2::from_angle(0.27 * k as f32)).chain(corners).map(|aim| SPEED * aim);
+            let corners = [xy(1.0, 1.0), xy(-1.0, 1.0), xy(1.0, -1.0), xy(-1.0, -1.0)].map(Vector::normalize);
+            let aims = (0..24).map(|k| heading(0.27 * k as f32)).chain(corners).map(|aim| SPEED * aim);
             let shot = shape.layer(2).mask(1).restitution(restitution);
-            shots.extend(world.add_all(aims.map(|velocity| shot.velocity(velocity.x, velocity.y)))?);
+            shots.extend(world.add_all(aims.map(|velocity| shot.moving(velocity)))?);
         }
         for step in 1..=30 {
             world.step()?;
             for (shot, state) in shots.iter().zip(world.states_of(&shots)?) {
-                assert_near!(state.position, Vec2::ZERO, 3.0, "for {shot} in step {step}");
+                assert_near!(state.position, Vector::ZERO, 3.0, "for {shot} in step {step}");
             }
         }
         Ok(())
@@ -167,11 +171,11 @@ on_both_backends!(
 
     fn diagonal_shot_rebounds_from_an_outer_corner(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        world.add(Body::rect(1.0, 1.0).fixed().friction(0.0))?;
-        let shot = |k: usize| both_shapes(DIAMETER)[k].at(-5.0, -5.0).velocity(800.0, 800.0).layer(2).mask(1);
-        let shots = world.add_all([0, 1].map(|k| shot(k).restitution(1.0)))?;
+        world.add(Body::block(1.0, 1.0).fixed().friction(0.0))?;
+        let shot = |k: usize| both_shapes(DIAMETER)[k].at_xy(-5.0, -5.0).velocity_xy(800.0, 800.0).layer(2).mask(1);
+        let shots = world.add_all([0, 1].map(|k| shot(k).restitution(1.0).lock_rotation()))?;
         world.step_by(2)?;
-        assert_near!(world.velocity(shots[0])?, vec2(-800.0, -800.0), 8.0);
+        assert_near!(world.velocity(shots[0])?, xy(-800.0, -800.0), 8.0);
         let block = world.state(shots[1])?;
         assert!(block.position.min_element() < -0.5 && block.velocity.min_element() < -790.0, "{block:?}");
         Ok(())
@@ -179,12 +183,17 @@ on_both_backends!(
 
     fn thin_kinematic_wall_sweeps_bodies_before_it(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let wall = world.add(thin_wall(0.0, 0.0).kinematic().velocity(SPEED, 0.0))?;
+        let wall = world.add(thin_wall(0.0, 0.0).kinematic().velocity_xy(SPEED, 0.0))?;
         let mut swept = Vec::new();
         for (k, shape) in both_shapes(DIAMETER).into_iter().enumerate() {
             let y = 3.0 * k as f32 - 3.0;
-            let (oncoming, bouncy) = (shape.at(31.0, y + 1.0).velocity(-SPEED, 0.0), shape.at(9.0, y + 2.0));
-            swept.extend(world.add_all([shape.at(7.0, y), shape.at(13.0, y), oncoming, bouncy.restitution(1.0)])?);
+            let (oncoming, bouncy) = (shape.at_xy(31.0, y + 1.0).velocity_xy(-SPEED, 0.0), shape.at_xy(9.0, y + 2.0));
+            swept.extend(world.add_all([
+                shape.at_xy(7.0, y),
+                shape.at_xy(13.0, y),
+                oncoming,
+                bouncy.restitution(1.0),
+            ])?);
         }
         for step in 1..=8 {
             world.step()?;
@@ -205,8 +214,8 @@ on_both_backends!(
             {
                 let y = 10.0 * pairs.len() as f32;
                 world.add(thin_wall(0.0, y))?;
-                let bullet = shape.at(-9.0, y).velocity(SPEED, 0.0).mass(mass).restitution(e);
-                pairs.push(world.add_all([bullet, shape.at(-0.11 - gap, y)])?);
+                let bullet = shape.at_xy(-9.0, y).velocity_xy(SPEED, 0.0).mass(mass).restitution(e);
+                pairs.push(world.add_all([bullet, shape.at_xy(-0.11 - gap, y)])?);
             }
         }
         for step in 1..=12 {
@@ -225,7 +234,7 @@ on_both_backends!(
         for (shape, room) in both_shapes(DIAMETER).into_iter().flat_map(|s| [(s, 0.12), (s, 0.3), (s, 2.0)]) {
             let y = 10.0 * shots.len() as f32;
             world.add_all([thin_wall(-room, y), thin_wall(room, y)])?;
-            shots.push((world.add(shape.at(0.0, y).velocity(SPEED, 0.0).restitution(1.0))?, room));
+            shots.push((world.add(shape.at_xy(0.0, y).velocity_xy(SPEED, 0.0).restitution(1.0))?, room));
         }
         for step in 1..=20 {
             world.step()?;
@@ -245,7 +254,7 @@ on_both_backends!(
             for (spacing, e) in [(0.2, 0.0), (0.5, 0.0), (3.0, 0.0), (0.5, 1.0), (3.0, 1.0)] {
                 let y = 10.0 * queues.len() as f32;
                 world.add(thin_wall(0.0, y))?;
-                let bullet = |k| shape.at(-5.0 - spacing * k as f32, y).velocity(SPEED, 0.0).restitution(e);
+                let bullet = |k| shape.at_xy(-5.0 - spacing * k as f32, y).velocity_xy(SPEED, 0.0).restitution(e);
                 queues.push(world.add_all((0..6).map(bullet))?);
             }
         }
@@ -263,12 +272,12 @@ on_both_backends!(
     fn fast_bodies_meet_head_on_and_crosswise(backend: Backend) -> Result<()> {
         let (mut world, mut draw, mut pairs) = (space(backend)?, Draw::new(5), Vec::new());
         for k in 0..24 {
-            let (meeting, time) = (vec2(200.0 * k as f32, 0.0), draw.between(0.002, 0.03));
-            let heading = draw.between(0.0, 6.0);
-            let velocities = [heading, heading + draw.between(1.0, 3.2)].map(|angle| SPEED * Vec2::from_angle(angle));
-            let shot = |velocity: Vec2| {
+            let (meeting, time) = (xy(200.0 * k as f32, 0.0), draw.between(0.002, 0.03));
+            let first = draw.between(0.0, 6.0);
+            let velocities = [first, first + draw.between(1.0, 3.2)].map(|angle| SPEED * heading(angle));
+            let shot = |velocity: Vector| {
                 let start = meeting - time * velocity;
-                Body::circle(0.5 * DIAMETER).at(start.x, start.y).velocity(velocity.x, velocity.y).friction(1.0)
+                Body::ball(0.5 * DIAMETER).placed(start).moving(velocity).friction(1.0)
             };
             pairs.push((world.add_all(velocities.map(shot))?, 0.5 * (velocities[0] + velocities[1])));
         }
@@ -281,12 +290,12 @@ on_both_backends!(
 
     fn fast_body_does_not_slow_those_that_it_passes(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let bullet = world.add(Body::circle(0.1).velocity(SPEED, 0.0))?;
-        let walkers = world.add_all((1..30).map(|k| Body::circle(0.1).at(k as f32, 0.201).velocity(3.0, 0.0)))?;
+        let bullet = world.add(Body::ball(0.1).velocity_xy(SPEED, 0.0))?;
+        let walkers = world.add_all((1..30).map(|k| Body::ball(0.1).at_xy(k as f32, 0.201).velocity_xy(3.0, 0.0)))?;
         world.step_by(2)?;
-        assert_near!(world.position(bullet)?, vec2(40.0, 0.0), 1e-3);
+        assert_near!(world.position(bullet)?, xy(40.0, 0.0), 1e-3);
         for (k, state) in (1..30).zip(world.states_of(&walkers)?) {
-            assert_near!(state.position, vec2(k as f32 + 0.1, 0.201), 1e-4);
+            assert_near!(state.position, xy(k as f32 + 0.1, 0.201), 1e-4);
         }
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use shingle::glam::{Vec2, vec2};
 use shingle::interop::SharedDevice;
 use shingle::{Backend, Body, Result, Settings, World, WorldBuilder, wgpu};
+
+use crate::dimension::*;
 
 pub const DT: f32 = 1.0 / 60.0;
 pub const G: f32 = 9.8;
@@ -31,7 +32,7 @@ pub fn world_with(backend: Backend, settings: Settings) -> Result<World> {
 }
 
 pub fn no_gravity() -> Settings {
-    Settings::default().gravity(Vec2::ZERO)
+    Settings::default().gravity(Vector::ZERO)
 }
 
 /// An empty world with no gravity.
@@ -41,7 +42,7 @@ pub fn space(backend: Backend) -> Result<World> {
 
 /// A floor whose top is at y = 0.
 pub fn floor() -> Body {
-    Body::rect(2000.0, 1.0).at(0.0, -0.5).fixed()
+    Body::block(2000.0, 1.0).at_xy(0.0, -0.5).fixed()
 }
 
 /// A world with the default settings and a floor, which is its first body.
@@ -51,21 +52,24 @@ pub fn ground(backend: Backend) -> Result<World> {
     Ok(world)
 }
 
-/// A circle and a box, both this far across.
+/// A circle or a sphere, and a box, both this far across.
 pub fn both_shapes(size: f32) -> [Body; 2] {
-    [Body::circle(0.5 * size), Body::rect(size, size)]
+    [Body::ball(0.5 * size), Body::block(size, size)]
 }
 
-/// Rows of discs and boxes about to fall into a bin, which is the last three bodies.
+/// Rows of balls and boxes about to fall into a bin, whose walls and floor come last. In 3D it is 1.4 deep.
 pub fn pile(columns: usize, rows: usize) -> Vec<Body> {
     let (mut draw, width) = (Draw::new(7), 1.2 * columns as f32);
     let mut bodies: Vec<_> = (0..columns * rows)
         .map(|k| {
             let shape = both_shapes(draw.between(0.7, 1.0))[usize::from(k % 5 == 0)];
-            shape.at(1.2 * (k % columns) as f32 + draw.between(0.52, 0.68), 1.05 * (k / columns) as f32 + 0.55)
+            let place = xy(1.2 * (k % columns) as f32 + draw.between(0.52, 0.68), 1.05 * (k / columns) as f32 + 0.55);
+            shape.placed(place + draw.depth(0.2))
         })
         .collect();
-    bodies.extend([-0.5, width + 0.5].map(|x| Body::rect(1.0, 400.0).at(x, 0.0).fixed()));
+    bodies.extend([-0.5, width + 0.5].map(|x| Body::block(1.0, 400.0).at_xy(x, 0.0).fixed()));
+    #[cfg(dim3)]
+    bodies.extend([-1.2, 1.2].map(|z| Body::cuboid(width, 400.0, 1.0).at(0.5 * width, 0.0, z).fixed()));
     bodies.push(floor());
     bodies
 }
@@ -86,7 +90,12 @@ impl Draw {
         self.0.rand_range(0..count as u32) as usize
     }
 
-    pub fn vector(&mut self, reach: f32) -> Vec2 {
-        vec2(self.between(-reach, reach), self.between(-reach, reach))
+    /// An offset out of the xy plane, where there is such a thing.
+    pub fn depth(&mut self, reach: f32) -> Vector {
+        Vector::AXES[2..].iter().map(|&axis| axis * self.between(-reach, reach)).sum()
+    }
+
+    pub fn vector(&mut self, reach: f32) -> Vector {
+        Vector::from(std::array::from_fn(|_| self.between(-reach, reach)))
     }
 }

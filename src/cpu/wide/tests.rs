@@ -1,12 +1,11 @@
 //! The vector stages against the plain ones, over many steps, since one wrong bit grows.
 
-use glam::{Vec2, vec2};
 use proptest::prelude::*;
 
 use crate::cpu::pipeline::Kernels;
-use crate::scene::Scene;
+use crate::space::{DIMENSIONS, Vector};
 use crate::world::Engine;
-use crate::{Backend, Body, Link, LinkKind, Settings, World};
+use crate::{Backend, Body, Link, LinkKind, Settings, Shape, World};
 
 fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) {
     let settings = settings.clone().sleep(bodies.len() % 2 == 1);
@@ -26,33 +25,47 @@ fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) 
     assert!(plain == wide);
 }
 
+#[cfg(all(dim2, feature = "scene"))]
 #[test]
 fn built_in_scenes_come_out_the_same() {
     for name in ["pile", "gas", "boulder", "mixer", "galton", "pyramid", "avalanche"] {
-        let scene = Scene::builtin(name, Some(600)).unwrap();
+        let scene = crate::scene::Scene::builtin(name, Some(600)).unwrap();
         assert_alike(scene.settings(), scene.bodies(), 0, 100);
         assert_alike(&scene.settings().clone().rotation(true).islands(true), scene.bodies(), 1, 30);
     }
 }
 
+/// Of the square or cube that random bodies are in.
+const SIDE: u8 = if cfg!(dim3) { 8 } else { 12 };
+
+fn vector(axis: impl Strategy<Value = f32>) -> impl Strategy<Value = Vector> {
+    prop::array::uniform::<_, DIMENSIONS>(axis).prop_map(Vector::from)
+}
+
 fn body() -> impl Strategy<Value = Body> {
     // Whole coordinates make bodies coincide and line up.
-    let place = prop_oneof![(0.0f32..12.0, 0.0f32..12.0), (0..12u8, 0..12u8).prop_map(|(x, y)| (x.into(), y.into()))];
-    let speed = || prop_oneof![3 => Just(0.0), 3 => -4.0f32..4.0, 1 => -300.0f32..300.0];
+    let place = prop_oneof![vector(0.0..f32::from(SIDE)), vector((0..SIDE).prop_map(f32::from))];
+    let speed = prop_oneof![3 => Just(0.0), 3 => -4.0f32..4.0, 1 => -300.0f32..300.0];
     let size = prop_oneof![8 => Just(0.5), 8 => 0.1f32..0.6, 1 => 1.0f32..3.0];
-    (place, (speed(), speed()), size, any::<bool>(), 0..16).prop_map(|((x, y), (vx, vy), size, round, role)| {
-        let body = if round { Body::circle(size) } else { Body::rect(2.0 * size, 1.0) }.at(x, y).density(1.0);
+    (place, vector(speed), size, any::<bool>(), 0..16).prop_map(|(position, velocity, size, round, role)| {
+        let shape = if round { Shape::ball(size) } else { Shape::block(Vector::ONE.with_x(2.0 * size)) };
+        let body = Body { position, ..Body::new(shape).density(1.0) };
+        #[cfg(dim2)]
+        let (orientation, omega) = (velocity.y, velocity.x);
+        #[cfg(dim3)]
+        let (orientation, omega) = (glam::Quat::from_scaled_axis(velocity), velocity);
+        let moving = Body { velocity, ..body };
         match role {
             0 | 1 => body.fixed(),
-            2 => body.velocity(vx, vy).kinematic(),
-            3 => body.velocity(vx, vy).sensor(),
-            4 => body.velocity(vx, vy).static_for(1).damping(0.5),
-            5..=8 => body.velocity(vx, vy).restitution(0.8).friction(0.0),
-            9 => body.one_way(vx, vy).group(1),
-            10 => body.surface_speed(vx).group(1),
-            11 => body.velocity(vx, vy).angle(vx).rolling_friction(0.1),
-            12 => body.angle(vy).omega(vx).kinematic(),
-            _ => body.velocity(vx, vy),
+            2 => moving.kinematic(),
+            3 => moving.sensor(),
+            4 => moving.static_for(1).damping(0.5),
+            5..=8 => moving.restitution(0.8).friction(0.0),
+            9 => Body { one_way: velocity, ..body }.group(1),
+            10 => body.surface_speed(velocity.x).group(1),
+            11 => Body { orientation, ..moving }.rolling_friction(0.1),
+            12 => Body { orientation, omega, ..body }.kinematic(),
+            _ => moving,
         }
     })
 }
@@ -69,9 +82,13 @@ proptest! {
     fn random_worlds_come_out_the_same(
         bodies in prop::collection::vec(body(), 1..400),
         (periodic, rotation, islands) in any::<(bool, bool, bool)>(),
+        // Grains have paths of their own.
+        only_balls in any::<bool>(),
         (passes, links) in (1..4u32, prop_oneof![Just(0), Just(4)]),
     ) {
-        let settings = Settings::default().periodic(if periodic { vec2(12.0, 12.0) } else { Vec2::ZERO });
+        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == crate::Kind::Static;
+        let bodies: Vec<_> = bodies.into_iter().filter(is_kept).collect();
+        let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
         assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, 12);
     }
 }

@@ -58,6 +58,7 @@ pub(crate) fn clip_boxes(a: &OrientedBox, b: &OrientedBox, normal: Vec2) -> [Man
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::space::rotation_of;
 
     const FLOOR: OrientedBox = OrientedBox { centre: vec2(0.0, -0.5), half: vec2(2.0, 0.5), rotation: Vec2::X };
 

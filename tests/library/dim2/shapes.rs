@@ -5,7 +5,8 @@ use std::f32::consts::{FRAC_PI_6, TAU};
 use shingle::glam::{Vec2, vec2};
 use shingle::{Backend, Body, Edit, EventKind, Part, Result, Settings, Shape, Snapshot, World};
 
-use crate::parry::{self, KINDS_OF_SHAPE, shape_of_kind};
+use super::catalogue::{KINDS_OF_SHAPE, shape_of_kind};
+use crate::parry;
 use crate::worlds::{Draw, G, builder, floor, no_gravity, world_with};
 
 fn turning() -> Settings {

@@ -9,8 +9,9 @@ use crate::worlds::{builder, device_with, floor};
 /// The first numbers that the released shader writes.
 fn seen_by_shader(shared: &SharedDevice, buffers: &DrawBuffers, count: usize) -> Vec<f32> {
     let (device, size) = (shared.device(), (count * size_of::<f32>()) as u64);
-    let source =
-        wgpu::ShaderSource::Wgsl((interop::declarations() + include_str!("../fixtures/released-drawing.wgsl")).into());
+    let source = wgpu::ShaderSource::Wgsl(
+        (interop::declarations() + include_str!("../../fixtures/released-drawing.wgsl")).into(),
+    );
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
@@ -76,7 +77,7 @@ on_both_backends!(
         };
         let mut world = builder(backend).build()?;
         world.set_contact_hook(Some(
-            ContactHook::new().closure(twin).wgsl(include_str!("../fixtures/released-hook.wgsl")),
+            ContactHook::new().closure(twin).wgsl(include_str!("../../fixtures/released-hook.wgsl")),
         ))?;
         let parcel = Body::rect(1.0, 1.0).restitution(1.0);
         let bodies = world.add_all([floor().tag(7), parcel.at(0.0, 1.0).tag(9 << 32), parcel.at(-5.0, 1.0)])?;

@@ -8,6 +8,7 @@ use shingle::{
     World,
 };
 
+use crate::mechanisms::opening;
 use crate::worlds::{DT, G, builder, floor, no_gravity, world_with};
 
 fn earth(backend: Backend) -> Result<World> {
@@ -16,19 +17,6 @@ fn earth(backend: Backend) -> Result<World> {
 
 fn void(backend: Backend) -> Result<World> {
     world_with(backend, no_gravity().rotation(true))
-}
-
-/// Where a point of a body's own frame is.
-pub fn point_of(world: &mut World, body: Option<BodyId>, point: Vec2) -> Result<Vec2> {
-    let Some(state) = body.map(|body| world.state(body)).transpose()? else { return Ok(point) };
-    Ok(state.position + Vec2::from_angle(state.angle).rotate(point))
-}
-
-/// How far a hinge's or a weld's two pivots are apart.
-pub fn opening(world: &mut World, joint: JointId) -> Result<f32> {
-    let joint = *world.joint(joint)?;
-    let (at_a, at_b, _) = joint.get_local().expect("it is in a world");
-    Ok(point_of(world, Some(joint.get_a()), at_a)?.distance(point_of(world, joint.get_b(), at_b)?))
 }
 
 /// The mean time between a number's rises through 0 in these steps, and its greatest value since the last but one.

@@ -1,0 +1,68 @@
+//! Measures spheres in bulk: `cargo bench -p shingle3d --bench granular -- [packing] [silo] [scale] [gpu]`.
+
+extern crate shingle3d as shingle;
+
+#[path = "../tests/library/dim3/experiments.rs"]
+mod experiments;
+
+use std::time::Instant;
+
+use experiments::{poured_packing, pouring, silo_rate};
+use shingle::{Backend, Result, World, WorldBuilder};
+
+/// Each opening, and the mean of LAMMPS's two rates through it.
+const SILOS: [(f32, f32); 3] = [(6.0, 101.5), (7.5, 192.0), (9.0, 341.5)];
+
+/// Times the steps of a settled bed that is repeated along x and z.
+fn scale(builder: &WorldBuilder) -> Result<()> {
+    let mut tile = pouring(builder.clone(), 1, 0.5)?;
+    tile.step_by(400)?;
+    let bodies = tile.bodies()?;
+    for tiles in [3_u16, 10, 32] {
+        let settings = tile.settings().clone().periodic(tile.settings().get_periodic() * f32::from(tiles));
+        let mut world = builder.clone().settings(settings).build()?;
+        let shifts = (0..tiles * tiles).map(|k| [k % tiles, k / tiles].map(|place| 10.0 * f32::from(place)));
+        world.add_all(shifts.flat_map(|[x, z]| {
+            bodies.iter().map(move |(_, body)| {
+                let at = body.get_position();
+                body.at(at.x + x, at.y, at.z + z)
+            })
+        }))?;
+        world.step_by(2).and(world.wait())?;
+        let mut fastest = f64::MAX;
+        for _ in 0..3 {
+            let start = Instant::now();
+            world.step().and(world.wait())?;
+            fastest = fastest.min(start.elapsed().as_secs_f64());
+        }
+        let spheres = 2048 * u32::from(tiles * tiles);
+        println!(
+            "{spheres} spheres: {:.1} ms a step, {:.0} ns each",
+            1e3 * fastest,
+            1e9 * fastest / f64::from(spheres)
+        );
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let is_named = |name: &str| std::env::args().any(|argument| argument == name);
+    let builder = World::builder().backend(if is_named("gpu") { Backend::Gpu } else { Backend::Cpu });
+    if is_named("packing") {
+        for (friction, seed) in [0.0, 0.5].into_iter().flat_map(|friction| [1, 2, 3].map(|seed| (friction, seed))) {
+            println!(
+                "friction {friction}, seed {seed}: packs to {:.4}",
+                poured_packing(builder.clone(), seed, friction)?
+            );
+        }
+    }
+    if is_named("silo") {
+        for (opening, expected) in SILOS {
+            println!(
+                "opening {opening}: {} spheres a second, and {expected} in LAMMPS",
+                silo_rate(builder.clone(), 1, opening)?
+            );
+        }
+    }
+    if is_named("scale") { scale(&builder) } else { Ok(()) }
+}

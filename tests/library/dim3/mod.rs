@@ -1,0 +1,13 @@
+//! What only space has.
+
+pub mod catalogue;
+mod experiments;
+mod friction;
+mod granular;
+mod joints;
+mod meshes;
+mod resting;
+pub mod stored_files;
+mod tumbling;
+mod twins;
+pub mod words;
