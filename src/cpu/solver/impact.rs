@@ -114,7 +114,7 @@ pub(crate) fn approach<R: Real>(params: &Params, manifold: &Manifold<R>, size: R
 /// between them.
 pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> Impact {
     let (own, other, velocity) = (pair.own.state.twist(), pair.other.state.twist(), pair.velocity());
-    let mut first = Impact { time: HUGE, speed: 0.0, normal: now.normal, point: now.first };
+    let miss = Impact { time: HUGE, speed: 0.0, normal: now.normal, point: now.first };
     let (mut swept, mut manifold) = (0.0, *now);
     // The sweep leaves out the smaller box's spin, which is what lands a slow one.
     let tips = now.others.is_some() && !is_fast(params, pair.size, velocity.length());
@@ -127,29 +127,24 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
         } else if now.others.is_some() && velocity.dot(now.normal) * -2.0 * params.h < now.gap() {
             swept = 0.0;
         } else {
-            return first;
+            return miss;
         }
     }
-    // Until the end, the speed and the point are sums over this many.
-    let mut together = 1.0;
-    for point in manifold.points().filter(|_| manifold.solid) {
+    let landing = |point: ManifoldPoint| {
         let speed = -manifold.parting(&point, own, other);
-        if approaches(params, pair.size, speed) {
-            let time = ((point.gap - swept * velocity.dot(manifold.normal)) / speed).max(-params.h);
-            if (time - first.time).abs() < SIMULTANEOUS * params.h {
-                first = Impact {
-                    time: time.min(first.time),
-                    speed: speed + first.speed,
-                    point: first.point + point,
-                    ..first
-                };
-                together += 1.0;
-            } else if time < first.time {
-                (first, together) = (Impact { time, speed, normal: manifold.normal, point }, 1.0);
-            }
-        }
-    }
-    Impact { speed: first.speed / together, point: first.point * (1.0 / together), ..first }
+        let time = ((point.gap - swept * velocity.dot(manifold.normal)) / speed).max(-params.h);
+        (manifold.solid && approaches(params, pair.size, speed)).then_some((time, speed, point))
+    };
+    let landings = || manifold.points().filter_map(landing);
+    let time = landings().fold(HUGE, |earliest, (time, ..)| earliest.min(time));
+    let together = landings().filter(|landing| landing.0 - time < SIMULTANEOUS * params.h);
+    let sums = together.map(|(_, speed, point)| (1.0, speed, point)).reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
+    sums.map_or(miss, |(count, speed, point)| Impact {
+        time,
+        speed: speed / count,
+        normal: manifold.normal,
+        point: point * (1.0 / count),
+    })
 }
 
 /// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against
