@@ -5,12 +5,13 @@ import package::broad_phase::tree::node_with;
 import package::buffers::{motions, nodes, properties, proxies, starts};
 import package::frame::{QUERY_LANES, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
-import package::layout::{DIMENSIONS, HAS_HULLS, NONE, Node, Probe, SHAPE_HULLS};
+import package::layout::{DIMENSIONS, HAS_HULLS, NONE, Node, Probe, SHAPE_CAPSULE, SHAPE_PARTS};
 import package::math::angular::{UNTURNED, rotate, unrotate, upright_half};
 import package::math::bits::{has, unordered};
 import package::math::vector::{Vector, greatest, greatest_axis};
 import package::narrow_phase::hull::{face_against, hull_half, is_thin};
 import package::narrow_phase::hull_contact::{one_arm, touch_of};
+import package::narrow_phase::hull_distance::separation_of_hulls;
 import package::narrow_phase::hull_pair::sweep_hulls;
 import package::narrow_phase::placed::{ROOT, hull_of, internal_edges_in, part_count, part_node, walk_past};
 import package::narrow_phase::points::least_of_points;
@@ -92,6 +93,9 @@ fn hit_on_hulls(probe: Probe, slot: u32, limit: f32) -> Nearest {
             if is_ray(probe) && is_thin(theirs) {
                 touch.normal = face_against(theirs, path.direction);
                 touch.solid = true;
+            } else if is_ray(probe) && reach > 0.0 && dot(path.direction, touch.normal) >= 0.0 {
+                // A ray along a side is as near to that as to the face that it came to.
+                touch.normal = separation_of_hulls(ours, theirs, between + max(reach - size, 0.0) * path.direction, size).normal;
             } else {
                 is_inside |= is_ray(probe) & (reach == 0.0) & (least_of_points(touch.gaps) < -TOUCH_SLOP * size);
             }
@@ -108,7 +112,7 @@ fn cast_at(probe: Probe, slot: u32, so_far: Nearest) -> Nearest {
     if !admits(probe, slot) {
         return so_far;
     }
-    if uses(HAS_HULLS) && (!is_ray(probe) || has(properties[slot].shape, SHAPE_HULLS)) {
+    if uses(HAS_HULLS) && (!is_ray(probe) || has(properties[slot].shape, SHAPE_PARTS | SHAPE_CAPSULE)) {
         return nearer(so_far, hit_on_hulls(probe, slot, so_far.reach));
     }
     return nearer(so_far, hit_on_plain(probe, slot));

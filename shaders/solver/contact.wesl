@@ -1,7 +1,6 @@
 // A soft contact: its rows, and one pass over them. `docs/solver.md` has the derivation.
 
 import package::job::{if_turning, params};
-import package::layout::POINTS;
 import package::math::angular::{AngVector, inner};
 import package::math::dimension::{InvMass, Twist, compliance, plus};
 import package::math::tangents::{greatest_tangential, tangential_dot, tangential_within};

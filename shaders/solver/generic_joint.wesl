@@ -2,7 +2,7 @@
 // pair in the same order, so they find the same bits. `docs/solver.md` has the derivation.
 
 import package::job::params;
-import package::layout::{JOINT_ROLLS, JOINT_ROWS, JOINT_SLIDES, PARTNER_FIXED, State, TANGENTS};
+import package::layout::{JOINT_ROLLS, JOINT_SLIDES, PARTNER_FIXED, State, TANGENTS};
 import package::math::angular::{AngVector, carried, moment, spin_size, spin_within, swing};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, Twist, clamped, times};

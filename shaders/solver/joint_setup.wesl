@@ -5,7 +5,7 @@ import package::broad_phase::joint_list::leading_side;
 import package::buffers::{generic_joints, joints, motions, properties};
 import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index};
-import package::layout::{GenericJoint, JOINT_GENERIC, JOINT_PIVOTS, JOINT_ROWS, JOINT_SLIDES, Motion, NONE};
+import package::layout::{GenericJoint, JOINT_GENERIC, JOINT_PIVOTS, JOINT_SLIDES, Motion, NONE};
 import package::math::angular::{NO_TURN, Rotation, UNTURNED, rotate, spin_size};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, clamped, magnitude};

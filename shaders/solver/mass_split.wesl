@@ -1,6 +1,5 @@
 // How many ways a body's mass is split among its rows, so that no mode of a Jacobi pass has a gain above 1.
 
-import package::layout::POINTS;
 import package::narrow_phase::friction::FrictionRows;
 import package::narrow_phase::manifold::Manifold;
 import package::solver::stiffness::{Stiffness, with_friction, with_row};

@@ -22,7 +22,7 @@ const SHARED: &[(&str, &str)] = files! {
     "ccd/motion_clamp" "ccd/sensors" "ccd/static_sweep" "ccd/swept_bound"
     "islands/commit_sleep" "islands/partition" "islands/sleep" "islands/union_find" "islands/wake"
     "islands/wake_on_approach"
-    "math/bits" "math/long" "math/motion" "math/periodic"
+    "math/bits" "math/dimension" "math/long" "math/motion" "math/periodic"
     "narrow_phase/collider" "narrow_phase/friction" "narrow_phase/half_contact" "narrow_phase/history"
     "narrow_phase/hull_pair" "narrow_phase/manifold" "narrow_phase/pair" "narrow_phase/placed"
     "narrow_phase/rounded_box" "narrow_phase/surface"

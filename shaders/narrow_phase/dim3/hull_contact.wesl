@@ -3,7 +3,6 @@
 // The patch is measured afresh in every substep, and the impulses go by the points' numbers. So each point is the farthest
 // in a direction that is fixed to a body, and moves smoothly from one corner of the patch to the next.
 
-import package::layout::POINTS;
 import package::math::angular::{axes_of, rotate, unrotate};
 import package::math::vector::{Vector, greatest};
 import package::narrow_phase::face::{Face, face_corner, face_of, height_at, insets_of};
@@ -125,9 +124,9 @@ fn axes_around(normal: Vector) -> mat3x3f {
 }
 
 // The points along a given normal.
-fn touch_along(a: Hull, b: Hull, between: Vector, normal: Vector) -> Touch {
+fn touch_along(a: Hull, b: Hull, between: Vector, normal: Vector, size: f32) -> Touch {
     let axes = axes_around(normal);
-    let strip = 0.1 * CORNER_SLOP * a.size;
+    let strip = 0.1 * CORNER_SLOP * size;
     let near = face_of(a, Vector(), transpose(axes) * axes_of(a.rotation), -1.0, strip);
     let far = face_of(b, -between * axes, transpose(axes) * axes_of(b.rotation), 1.0, strip);
     let low = first_least(near.corners[2]) * near.corners;
@@ -138,10 +137,10 @@ fn touch_along(a: Hull, b: Hull, between: Vector, normal: Vector) -> Touch {
     var points = mat4x4f(foremost, foremost, foremost, foremost);
     var touch = Touch(normal, PointArms(), PerPoint(), -HUGE, true);
     if b.count > 1u {
-        let slack = TOUCH_SLOP * a.size + ROUNDING * greatest(abs(between) + b.core);
-        let found = clip_faces(near, far, vec2u(a.count, b.count) == vec2u(2u), far_scores, a.size, slack);
+        let slack = TOUCH_SLOP * size + ROUNDING * greatest(abs(between) + b.core);
+        let found = clip_faces(near, far, vec2u(a.count, b.count) == vec2u(2u), far_scores, size, slack);
         if found.deepest.w < HUGE {
-            points = reaching_deepest(found, a.size);
+            points = reaching_deepest(found, size);
             touch.width = found.width;
         }
     }
@@ -173,7 +172,7 @@ fn touch_of(a: Hull, b: Hull, between: Vector, size: f32, edges: u32) -> Touch {
     if a.count == 1u {
         return Touch(normal, arm_at_each(-normal * (a.radius + 0.5 * min(bare.gap, 0.0))), PerPoint(bare.gap), 0.0, solid);
     }
-    var touch = touch_along(a, b, between, normal);
+    var touch = touch_along(a, b, between, normal, size);
     let has_corners = a.radius + b.radius == 0.0;
     if is_turned {
         // A long body can have its centre behind a triangle that it passes in front of.

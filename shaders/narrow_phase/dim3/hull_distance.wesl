@@ -33,7 +33,7 @@ fn candidates_for(a: Hull, b: Hull) -> u32 {
     let faces = select(7u, 1u, is_thin(b)) | select(0u, 7u << FACES_OF_A, a.count == 8u);
     // Three bits for each edge of `a`, with one of them for each edge of `b`.
     let pairs = select(b.count - 1u, 7u, b.count > 2u) * select(a.count - 1u, 0x49u, a.count > 2u);
-    let is_round = (a.count == 1u) | (a.radius + b.radius > 0.0);
+    let is_round = ((a.count == 1u) & (b.count < 8u)) | (a.radius + b.radius > 0.0);
     let of_a = select(0u, (1u << a.count) - 1u, is_round & ((b.count > 1u) | (a.count == 1u)));
     let of_b = select(0u, (1u << b.count) - 1u, is_round & (a.count > 1u));
     return faces | (pairs << EDGE_PAIRS) | (of_a << CORNERS_OF_A) | (of_b << CORNERS_OF_B);

@@ -1,6 +1,5 @@
 // Where each number of a small island's rows lies, in space.
 
-import package::layout::POINTS;
 import package::math::vector::vector_words;
 import package::narrow_phase::half_contact::{floats_at, set_floats};
 import package::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, first_point, one_point};

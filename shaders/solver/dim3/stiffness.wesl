@@ -1,6 +1,5 @@
 // A body's stiffness in space: a matrix of six rows, kept as three blocks.
 
-import package::layout::TANGENTS;
 import package::math::angular::{AngVector, InvInertia, symmetric};
 import package::math::vector::Vector;
 import package::narrow_phase::friction::{FrictionRows, Rolling, resists_spin};
