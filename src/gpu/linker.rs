@@ -102,6 +102,28 @@ impl Package {
     }
 }
 
+/// Linked WGSL with each alias written out. naga 30 takes an alias for a type of its own, and then gives Metal arrays that do
+/// not convert, and HLSL the same helper twice.
+pub(super) fn without_aliases(linked: &str) -> String {
+    fn definition(line: &str) -> Option<(&str, &str)> {
+        line.strip_prefix("alias ")?.strip_suffix(';')?.split_once(" = ")
+    }
+    fn write_out(text: &str, aliases: &BTreeMap<&str, &str>, plain: &mut String) {
+        for piece in text.split_inclusive(|letter| !is_in_word(letter)) {
+            let word = piece.trim_end_matches(|letter| !is_in_word(letter));
+            match aliases.get(word) {
+                Some(meaning) => write_out(meaning, aliases, plain),
+                None => plain.push_str(word),
+            }
+            plain.push_str(&piece[word.len()..]);
+        }
+    }
+    let (aliases, mut plain) = (linked.lines().filter_map(definition).collect(), String::new());
+    let others = linked.split_inclusive('\n').filter(|line| !line.starts_with("alias "));
+    others.for_each(|line| write_out(line, &aliases, &mut plain));
+    plain
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::passes::Pass;
@@ -120,6 +142,12 @@ mod tests {
         let linked = Package::new([("root", root), ("math/a", a), ("b", "const three = 3;")]).link("main");
         let expected = "var<private> four: u32;\nfn one() {}\nconst three = four;\n@compute\nfn main() {\n x.two = one(three);\n}\n";
         assert_eq!(linked, expected);
+    }
+
+    #[test]
+    fn an_alias_is_written_out_through_others_and_in_whole_words() {
+        let linked = "alias Rows = array<Row, 2>;\nalias Row = vec2f;\nfn f(a: Rows) -> RowCount { Row(); }\n";
+        assert_eq!(without_aliases(linked), "fn f(a: array<vec2f, 2>) -> RowCount { vec2f(); }\n");
     }
 
     #[test]

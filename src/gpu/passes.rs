@@ -2,6 +2,7 @@
 
 use super::buffers::Role;
 use super::frame::{SEVERAL_SWEEPS, WIDE_WORKGROUPS};
+use super::linker::without_aliases;
 use super::sources::PACKAGE;
 use crate::layout::{
     HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_ROTATION, HAS_SURFACES, ISLANDS,
@@ -119,7 +120,7 @@ impl Kernel {
 
     /// `hook` declares `contact_hook`, which one pass calls.
     pub(super) fn shader(self, hook: &str) -> Shader {
-        let (mut source, mut bindings) = (PACKAGE.link(self.pass.entry()), Vec::new());
+        let (mut source, mut bindings) = (without_aliases(&PACKAGE.link(self.pass.entry())), Vec::new());
         for (role, name) in Role::ALL {
             let writable = format!("@binding({name}) var<storage, read_write>");
             if source.contains(&writable) {

@@ -56,6 +56,16 @@ fn complaints_of_metal(source: &str, entry: &str) -> String {
     complaints(Command::new("clang++").args(flags), &text)
 }
 
+/// glslang lacks HLSL's cast of 0 to an array.
+fn without_array_cast(line: &str) -> String {
+    let cast = line.strip_suffix("])0;").and_then(|start| start.rsplit_once(" ("));
+    match cast.and_then(|(start, array)| Some((start, array.split_once('[')?))) {
+        Some((start, _)) if start.ends_with('=') => format!("{};\n", start.trim_end_matches('=')),
+        Some((start, (element, length))) => format!("{{ {element} none[{length}]; {start} none; }}\n"),
+        None => format!("{line}\n"),
+    }
+}
+
 fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let (module, info) = parsed(source);
     let special = hlsl::BindTarget { space: 2, ..Default::default() };
@@ -68,12 +78,7 @@ fn complaints_of_hlsl(source: &str, entry: &str) -> String {
     let mut text = String::new();
     let mut names =
         hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap().entry_point_names;
-    // glslang lacks HLSL's cast of 0 to an array.
-    let is_cleared_array = |line: &&str| line.ends_with("])0;") && !line.contains("return");
-    let plain =
-        |line| Some(line).filter(is_cleared_array).and_then(|line| line.split_once(" = (")).map(|(start, _)| start);
-    let text: String =
-        text.lines().map(|line| plain(line).map_or(format!("{line}\n"), |start| format!("{start};\n"))).collect();
+    let text: String = text.lines().map(without_array_cast).collect();
     let (name, output) = (names.remove(0).unwrap(), tempfile::NamedTempFile::new().unwrap());
     let flags = ["-D", "-V", "-Od", "-S", "comp", "-e", &name, "-o"];
     complaints(Command::new("glslangValidator").args(flags).arg(output.path()), &text)
