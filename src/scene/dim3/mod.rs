@@ -7,6 +7,8 @@ mod obj;
 pub(super) mod shapes;
 mod standard;
 mod stl;
+#[cfg(test)]
+mod tests;
 pub(super) mod turn;
 
 use self::gallery::{mill, silo, wall};

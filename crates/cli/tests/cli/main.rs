@@ -22,5 +22,6 @@ mod rotation;
 #[cfg(unix)]
 mod running;
 mod sources_and_sinks;
+mod three_dimensions;
 #[cfg(target_os = "linux")]
 mod window;

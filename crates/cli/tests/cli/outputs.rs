@@ -100,7 +100,8 @@ fn plain_worlds_snapshot_opens() {
 #[test]
 fn sample_scenes_run_without_a_warning() {
     let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes")).unwrap();
-    let paths: Vec<_> = samples.map(|entry| entry.unwrap().path()).collect();
+    let is_scene = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension != "obj");
+    let paths: Vec<_> = samples.map(|entry| entry.unwrap().path()).filter(is_scene).collect();
     assert!(!paths.is_empty());
     for path in paths {
         let output = Folder::with(&[]).command("run --steps 120 --backend cpu").arg(&path).output().unwrap();
