@@ -16,6 +16,8 @@ const DIRECTIONS: &str = include_str!("dim3/directions.wgsl");
 ///   cosine and sine of the angle. The position is of the body's *centre*: a dynamic body's centre of mass, and any
 ///   other's origin. In 3D it has no angles, `rotation` is a quaternion's x, y, z and w, and
 ///   `shingle_rotate(rotation, vector)` takes a vector from the body's axes to the world's.
+///   `shingle_compose(second, first)` multiplies quaternions, and `shingle_rotation_at(motion, alpha)` is between the
+///   rotation before the last step, at 0, and now, at 1.
 /// - `ShingleBody` has `half` (half extents about its centre, or the radius on each axis), `size` (half its least
 ///   thickness), `inv_mass`, `layer`, `mask`, `generation`, `tag_low`
 ///   and `tag_high`.

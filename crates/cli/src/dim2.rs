@@ -11,6 +11,7 @@ use shingle as library;
 use shingle::picture::Painter;
 use shingle::scene::{self, Scene, StateRow};
 use shingle::{Body, JointKind};
+use shingle_viewer as viewer;
 
 use crate::run::{Look, WrongUsage};
 

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use shingle_viewer3d as viewer;
 use shingle3d as library;
 use shingle3d::glam::{Quat, Vec3};
 use shingle3d::picture::{self, Painter};

@@ -1,7 +1,10 @@
 //! The mapping between the world, with y up, and the window's points, with y down.
 
 use egui::{Pos2, Rect};
+use shingle::Vector;
 use shingle::glam::{Vec2, vec2};
+
+use crate::space::Sight;
 
 /// The share of the canvas that a fitted scene fills.
 const FILL: f32 = 0.94;
@@ -12,27 +15,33 @@ pub struct Camera {
     /// The part of the window that shows the world.
     pub canvas: Rect,
     /// The low and high corner of the scene.
-    subject: (Vec2, Vec2),
+    pub subject: (Vector, Vector),
+    pub sight: Sight,
     /// The centre and scale that the user has chosen. Until then the subject fills the canvas, at any size.
-    chosen: Option<(Vec2, f32)>,
+    chosen: Option<(Vector, f32)>,
 }
 
 impl Camera {
-    pub fn new(subject: (Vec2, Vec2)) -> Self {
-        Self { canvas: Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(1.0)), subject, chosen: None }
+    pub fn new(subject: (Vector, Vector)) -> Self {
+        Self {
+            canvas: Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(1.0)),
+            subject,
+            sight: Sight::default(),
+            chosen: None,
+        }
     }
 
     /// Fills the canvas with this, whatever the user has chosen.
-    pub fn fit(&mut self, subject: (Vec2, Vec2)) {
+    pub fn fit(&mut self, subject: (Vector, Vector)) {
         (self.subject, self.chosen) = (subject, None);
     }
 
     /// Fills the canvas with this, unless the user has panned or zoomed.
-    pub fn suggest(&mut self, subject: (Vec2, Vec2)) {
+    pub fn suggest(&mut self, subject: (Vector, Vector)) {
         self.subject = subject;
     }
 
-    pub fn centre(&self) -> Vec2 {
+    pub fn centre(&self) -> Vector {
         self.chosen.map_or(self.subject.0.midpoint(self.subject.1), |(centre, _)| centre)
     }
 
@@ -43,17 +52,24 @@ impl Camera {
 
     fn fitted_scale(&self) -> f32 {
         let canvas = vec2(self.canvas.width(), self.canvas.height()).max(Vec2::ONE);
-        FILL * (canvas / (self.subject.1 - self.subject.0)).min_element()
+        FILL * (canvas / Sight::outline_of(self.subject.1 - self.subject.0)).min_element()
     }
 
-    pub fn to_world(&self, point: Pos2) -> Vec2 {
-        let offset = point - self.canvas.center();
-        self.centre() + vec2(offset.x, -offset.y) / self.scale()
+    /// In 3D, the point that is as near to the viewer as the centre.
+    pub fn to_world(&self, point: Pos2) -> Vector {
+        let (offset, [right, up]) = (point - self.canvas.center(), self.sight.axes());
+        self.centre() + (offset.x * right - offset.y * up) / self.scale()
     }
 
-    pub fn to_window(&self, position: Vec2) -> Pos2 {
-        let offset = (position - self.centre()) * self.scale();
-        self.canvas.center() + egui::vec2(offset.x, -offset.y)
+    pub fn to_window(&self, position: Vector) -> Pos2 {
+        let [x, y] = self.sight.axes().map(|axis| axis.dot(position - self.centre()) * self.scale());
+        self.canvas.center() + egui::vec2(x, -y)
+    }
+
+    /// Cuts through the middle of the subject, across an axis.
+    #[cfg(dim3)]
+    pub fn cut_across(&mut self, axis: Option<usize>) {
+        self.sight.cut = axis.map(|axis| (axis, self.subject.0.midpoint(self.subject.1)[axis]));
     }
 
     /// Moves the world by this many points.

@@ -42,7 +42,7 @@ impl Controls {
             chores: VecDeque::new(),
             tuning: Tuning::default(),
             bodies: if let Origin::Builtin { bodies, .. } = outlook.origin { bodies } else { None },
-            tool: Tool::Drag,
+            tool: crate::space::FIRST_TOOL,
             brush: 40.0,
             gesture: None,
             camera: Camera::new(outlook.frame),
@@ -63,6 +63,7 @@ impl Controls {
         }
         if now.origin.name() != before.origin.name() {
             (self.tuning, self.colouring, self.colour_range) = (Tuning::default(), now.colouring, 1.0);
+            self.camera.sight = Default::default();
         }
     }
 

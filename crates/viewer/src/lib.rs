@@ -1,6 +1,7 @@
 //! Shingle's live window: it steps a scene, draws it from the simulation's own buffers, and lets the mouse in.
 //!
 //! A frame reads input into `Controls`, gives the `Session` a turn, and draws. Drawing reads no positions back.
+//! The crate `shingle-viewer` shows 2D worlds, and `shingle-viewer3d`, from the same source, 3D ones.
 
 mod app;
 mod backends;
@@ -16,6 +17,9 @@ mod origin;
 mod readback;
 mod screen;
 mod session;
+#[cfg_attr(dim2, path = "dim2/space.rs")]
+#[cfg_attr(dim3, path = "dim3/space.rs")]
+mod space;
 mod ui;
 mod viewer;
 

@@ -139,9 +139,6 @@ mod tests {
     #[test]
     fn car_drives_over_the_sand() {
         let chassis = run("car", 1600, 600, Backend::Cpu).motion().unwrap()[1600];
-        assert!(
-            chassis.position.x > 70.0 && chassis.position.y > 12.0 && chassis.angle.abs() < 0.6,
-            "{chassis:?}"
-        );
+        assert!(chassis.position.x > 70.0 && chassis.position.y > 12.0 && chassis.angle.abs() < 0.6, "{chassis:?}");
     }
 }

@@ -7,10 +7,11 @@ pub mod measure;
 mod outputs;
 mod pictures;
 mod series;
-pub mod start;
+mod start;
 mod stepping;
 mod summary;
 mod tables;
+pub mod window;
 
 use anyhow::Result;
 

@@ -237,3 +237,31 @@ fn bad_scene_is_refused_before_a_window_opens() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("bad.csv, line 2: radius is -1"));
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn spheres_are_seen_through_a_mesh_and_are_orbited_cut_and_grabbed_nearest_first() {
+    // From where the camera starts, the large sphere hides the small one, and the mesh is before both.
+    let scene = "world = { dimensions = 3, gravity = [0, 0, 0] }\nbody = [\n\
+        { radius = 1, x = -1.24, y = -1.11, z = -2.5 }, { radius = 1.5, x = 1.24, y = 1.11, z = 2.5 },\n\
+        { z = 4.1, mesh = { vertices = [[-2, -1, 0], [4, -1, 0], [2, 5, 0]], triangles = [[0, 1, 2]] } }]";
+    let folder = Folder::with(&[("pair.toml", scene)]);
+    let desktop = &mut Desktop::showing(folder.command("view pair.toml --backend cpu --paused"));
+    let first = still_discs(desktop);
+
+    desktop.send("key x");
+    let behind = wait_for_discs(desktop, "the cut shows the small sphere", |discs| discs.len() < first.len() * 2 / 3);
+    assert!(behind.len() > first.len() / 4, "{} pixels of {}", behind.len(), first.len());
+    desktop.send("key --repeat 3 x");
+    wait_for_discs(desktop, "the cut is lifted", |discs| *discs == first);
+
+    let (x, y) = behind[behind.len() / 2];
+    desktop.send(&format!("key 1 mousemove {x} {y} mousedown 1"));
+    wait_for_discs(desktop, "the large sphere is held, and white", Vec::is_empty);
+    desktop.send("mouseup 1");
+    wait_for_discs(desktop, "it is let go", |discs| !discs.is_empty());
+
+    desktop.send("key r");
+    wait_for_discs(desktop, "a reset brings the first picture back", |discs| *discs == first);
+    desktop.send(&format!("key 5 mousemove {x} {y} mousedown 1 mousemove {} {y} mouseup 1", x - 150));
+    wait_for_discs(desktop, "both spheres show from the side", |discs| discs.len() > first.len() * 5 / 4);
+}

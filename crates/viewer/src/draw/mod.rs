@@ -1,12 +1,18 @@
 //! Draws the world from the simulation's buffers, one instance a body.
 
+#[cfg_attr(dim2, path = "dim2/mod.rs")]
+#[cfg_attr(dim3, path = "dim3/mod.rs")]
+mod dimension;
 mod tally;
 mod view;
+
+use std::ops::Range;
 
 use shingle::glam::vec2;
 use shingle::interop::{DrawBuffers, SharedDevice};
 use shingle::wgpu;
 
+use self::dimension::{LAYERS, Lens, SHAPES};
 use self::tally::Tally;
 use self::view::View;
 use crate::controls::Controls;
@@ -14,14 +20,40 @@ use crate::session::{Outlook, Status};
 
 /// How much of their colour bodies keep under the contacts.
 const DIMMED: f32 = 0.45;
+const DEPTH: Option<wgpu::TextureFormat> = if cfg!(dim3) { Some(wgpu::TextureFormat::Depth32Float) } else { None };
+
+/// One pipeline, by its entry points in `shapes.wgsl`.
+struct Layer {
+    vertex: &'static str,
+    fragment: &'static str,
+    topology: wgpu::PrimitiveTopology,
+    /// Whether it hides what is drawn behind it later.
+    is_solid: bool,
+}
+
+impl Layer {
+    const fn quads(vertex: &'static str) -> Self {
+        Self { vertex, fragment: "fill", topology: wgpu::PrimitiveTopology::TriangleStrip, is_solid: true }
+    }
+}
+
+struct Draw {
+    vertices: u32,
+    instances: Range<u32>,
+}
+
+impl Draw {
+    fn quads(count: u32) -> Vec<Self> {
+        Vec::from_iter((count > 0).then_some(Self { vertices: 4, instances: 0..count }))
+    }
+}
 
 pub struct Painter {
     shared: SharedDevice,
     layout: wgpu::BindGroupLayout,
-    links: wgpu::RenderPipeline,
-    solids: wgpu::RenderPipeline,
-    sensors: wgpu::RenderPipeline,
-    contacts: wgpu::RenderPipeline,
+    pipelines: [wgpu::RenderPipeline; LAYERS.len()],
+    /// In 3D, once a frame has been drawn.
+    depth: Option<wgpu::TextureView>,
     view: wgpu::Buffer,
     palette: wgpu::Buffer,
     tally: Tally,
@@ -45,7 +77,7 @@ fn uniform(device: &wgpu::Device, size: usize) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false })
 }
 
-/// The bindings of `shapes.wgsl`.
+/// The bindings of `colours.wgsl`.
 fn shapes_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::BufferBindingType::{Storage, Uniform};
     let entry = |binding| {
@@ -64,34 +96,37 @@ fn shapes_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 impl Painter {
     pub fn new(shared: &SharedDevice, format: wgpu::TextureFormat, world: DrawBuffers) -> Self {
         let device = shared.device();
-        let source = shingle::interop::shape_functions() + include_str!("shapes.wgsl");
+        let source = shingle::interop::shape_functions() + include_str!("colours.wgsl") + SHAPES;
         let (module, layout) = (view::compile(device, format, &source), shapes_layout(device));
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&layout)],
             ..Default::default()
         });
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let [links, solids, sensors, contacts] = ["link", "solid", "sensor", "contact"].map(|entry| {
+        let pipelines = LAYERS.map(|Layer { vertex, fragment, topology, is_solid }| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry),
+                label: Some(vertex),
                 layout: Some(&pipeline_layout),
                 vertex: wgpu::VertexState {
                     module: &module,
-                    entry_point: Some(entry),
+                    entry_point: Some(vertex),
                     compilation_options: Default::default(),
                     buffers: &[],
                 },
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
+                primitive: wgpu::PrimitiveState { topology, ..Default::default() },
                 fragment: Some(wgpu::FragmentState {
                     module: &module,
-                    entry_point: None,
+                    entry_point: Some(fragment),
                     compilation_options: Default::default(),
                     targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
                 }),
-                depth_stencil: None,
+                depth_stencil: DEPTH.map(|format| wgpu::DepthStencilState {
+                    format,
+                    depth_write_enabled: Some(is_solid),
+                    depth_compare: Some(wgpu::CompareFunction::LessEqual),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
                 multisample: Default::default(),
                 multiview_mask: None,
                 cache: None,
@@ -102,7 +137,7 @@ impl Painter {
         shared.queue().write_buffer(&palette, 0, bytemuck::bytes_of(&colours));
         let tally = Tally::new(device, &view::compile(device, format, include_str!("tally.wgsl")));
         let (shared, view) = (shared.clone(), uniform(device, size_of::<View>()));
-        Self { shared, layout, links, solids, sensors, contacts, view, palette, tally, world, changed: true }
+        Self { shared, layout, pipelines, depth: None, view, palette, tally, world, changed: true }
     }
 
     /// Takes the world's buffers after a turn.
@@ -122,10 +157,9 @@ impl Painter {
     pub fn aim(&self, target: &wgpu::TextureView, point: f32, controls: &Controls, outlook: &Outlook, status: &Status) {
         let (camera, anchor) = (&controls.camera, controls.camera.canvas.center());
         let view = View {
-            centre: camera.centre(),
+            lens: Lens::new(camera, status.settings.get_periodic()),
             anchor: point * vec2(anchor.x, anchor.y),
             resolution: vec2(target.texture().width() as f32, target.texture().height() as f32),
-            period: status.settings.get_periodic(),
             scale: point * camera.scale(),
             point,
             alpha: status.alpha,
@@ -137,7 +171,7 @@ impl Painter {
             held: status.held.map_or(u32::MAX, |held| held.slot() as u32),
             brightness: if controls.shows_contacts { DIMMED } else { 1.0 },
             rotation: status.settings.get_rotation().into(),
-            padding: 0,
+            shows_sensors: controls.shows_sensors.into(),
         };
         self.shared.queue().write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
     }
@@ -154,11 +188,12 @@ impl Painter {
             self.tally.record(device, encoder, &self.view, &self.world);
         }
         self.tally.fetch_count(encoder);
+        let size = target.texture().size();
+        let kept = self.depth.take().filter(|depth| depth.texture().size() == size);
+        self.depth = kept.or_else(|| DEPTH.map(|format| depth_buffer(device, format, size)));
 
-        let (
-            DrawBuffers { bodies, contacts, links, link_ends, link_count, shapes, .. },
-            Tally { impulses, owners, .. },
-        ) = (&self.world, &self.tally);
+        let (DrawBuffers { bodies, contacts, links, link_ends, shapes, .. }, Tally { impulses, owners, .. }) =
+            (&self.world, &self.tally);
         let buffers = [
             &self.view,
             &bodies.properties,
@@ -171,28 +206,45 @@ impl Painter {
             link_ends,
             shapes,
         ];
-        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(view::background(target.texture().format())));
+        let background = wgpu::LoadOp::Clear(view::background(target.texture().format()));
+        let mut pass = begin_pass(encoder, target, background, self.depth.as_ref());
         pass.set_bind_group(0, &bind(device, &self.layout, &buffers), &[]);
-        let layers = [
-            (&self.links, 2 * link_count, *link_count > 0),
-            (&self.solids, bodies.slot_count, true),
-            (&self.contacts, self.world.contact_capacity(), controls.shows_contacts),
-            (&self.sensors, bodies.slot_count, controls.shows_sensors && outlook.has_sensors),
-        ];
-        for (pipeline, instances, _) in layers.into_iter().filter(|&(.., shown)| shown) {
+        for (pipeline, draws) in self.pipelines.iter().zip(dimension::draws(&self.world, controls, outlook)) {
             pass.set_pipeline(pipeline);
-            pass.draw(0..4, 0..instances);
+            draws.into_iter().for_each(|Draw { vertices, instances }| pass.draw(0..vertices, instances));
         }
     }
+}
+
+fn depth_buffer(device: &wgpu::Device, format: wgpu::TextureFormat, size: wgpu::Extent3d) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("depth"),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
 }
 
 pub fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
+    depth: Option<&wgpu::TextureView>,
 ) -> wgpu::RenderPass<'static> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+    let depth_stencil_attachment =
+        depth.map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None });
+    let descriptor = wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(target)],
+        depth_stencil_attachment,
+        ..Default::default()
+    };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -4,6 +4,8 @@ use shingle::glam::{Vec2, Vec3, Vec4};
 use shingle::picture::{self, Colouring};
 use shingle::wgpu;
 
+use super::dimension::{LENS, Lens};
+
 pub const WORKGROUP: u32 = 256;
 /// Colours in each row of the palette: one for each layer.
 const SWATCHES: usize = 32;
@@ -12,10 +14,9 @@ const SWATCHES: usize = 32;
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct View {
-    pub centre: Vec2,
+    pub lens: Lens,
     pub anchor: Vec2,
     pub resolution: Vec2,
-    pub period: Vec2,
     pub scale: f32,
     pub point: f32,
     pub alpha: f32,
@@ -27,7 +28,7 @@ pub struct View {
     pub held: u32,
     pub brightness: f32,
     pub rotation: u32,
-    pub padding: u32,
+    pub shows_sensors: u32,
 }
 
 fn unit(colour: [u8; 3]) -> Vec3 {
@@ -64,7 +65,7 @@ pub fn compile(device: &wgpu::Device, format: wgpu::TextureFormat, source: &str)
         ("SENSOR_OPACITY", format!("{:?}", picture::SENSOR_OPACITY)),
     ];
     let constants = constants.map(|(name, value)| format!("const {name} = {value};\n")).concat();
-    let whole = shingle::interop::declarations() + &constants + include_str!("view.wgsl") + source;
+    let whole = shingle::interop::declarations() + &constants + LENS + include_str!("view.wgsl") + source;
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("shingle viewer"),
         source: wgpu::ShaderSource::Wgsl(whole.into()),

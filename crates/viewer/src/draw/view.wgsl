@@ -1,12 +1,10 @@
 // What is constant during a frame. `view.rs` has its twin.
 
 struct View {
-    // The point of the world at the pixel `anchor`.
-    centre: vec2f,
+    lens: Lens,
+    // The pixel that shows the lens's centre.
     anchor: vec2f,
     resolution: vec2f,
-    // 0 along an open axis.
-    period: vec2f,
     // Pixels to a unit of the world, and to one of the window's points.
     scale: f32,
     point: f32,
@@ -22,4 +20,5 @@ struct View {
     brightness: f32,
     // 1 if dynamic bodies turn.
     rotation: u32,
+    shows_sensors: u32,
 }

@@ -1,7 +1,7 @@
 //! The simulation's warnings, in terms of what the panel can change.
 
 use shingle::scene::Simulation;
-use shingle::{Backend, Body, Result, Settings, World};
+use shingle::{Backend, Result, Settings, World};
 
 use super::{described, is_loose};
 
@@ -35,7 +35,7 @@ fn median_radius(world: &World) -> Option<f32> {
 /// Tries settings on a world of their own, since changing the scene's would wake its sleepers.
 fn about_one_disc(radius: f32, settings: Settings) -> Result<Vec<String>> {
     let mut world = World::builder().backend(Backend::Cpu).settings(settings).build()?;
-    world.add(Body::circle(radius))?;
+    world.add(crate::space::ball(radius))?;
     Ok(world.warnings())
 }
 

@@ -1,7 +1,9 @@
 //! A tool in use, in the world's units.
 
 use shingle::Region;
-use shingle::glam::Vec2;
+use shingle::Vector;
+
+use crate::space::Sight;
 
 /// From one imprint of a moving brush to the next, in radii. The stripe's edge then wavers by 3% of a radius.
 const SPACING: f32 = 0.5;
@@ -14,24 +16,34 @@ pub enum Tool {
     Stir,
     Pour,
     Erase,
+    /// Turns the camera, and makes no gesture.
+    #[cfg(dim3)]
+    Orbit,
+}
+
+impl Tool {
+    pub fn has_brush(self) -> bool {
+        matches!(self, Self::Stir | Self::Pour | Self::Erase)
+    }
 }
 
 #[derive(Clone)]
 pub struct Gesture {
     pub tool: Tool,
     /// Where the button went down.
-    pub start: Vec2,
-    pub position: Vec2,
+    pub start: Vector,
+    pub position: Vector,
     pub radius: f32,
     /// The length of one of the window's points.
     pub point: f32,
     /// The brush's centres on its way to `position`.
-    pub trail: Vec<Vec2>,
+    pub trail: Vec<Vector>,
+    pub sight: Sight,
 }
 
 impl Gesture {
     /// Moves on in a straight line, and leaves no gap in the trail.
-    pub fn move_to(&mut self, end: Vec2) {
+    pub fn move_to(&mut self, end: Vector) {
         if self.trail.is_empty() {
             self.trail.push(self.position);
         }
@@ -53,6 +65,6 @@ impl Gesture {
     /// All that the brush has passed over.
     pub fn swept(&self) -> Vec<Region> {
         let earlier = self.trail.iter().filter(|&&centre| centre != self.position);
-        earlier.chain([&self.position]).map(|&centre| Region::circle(centre, self.radius)).collect()
+        earlier.chain([&self.position]).map(|&centre| self.sight.region(centre, self.radius)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The tools. Each asks the world a question behind one turn's steps, and acts on the answer ahead of the next.
 
-use shingle::glam::Vec2;
+use shingle::Vector;
 use shingle::scene::Simulation;
 use shingle::{Body, BodyId, Edit, Pending, Region, Result, State, World};
 use web_time::Instant;
@@ -21,6 +21,9 @@ enum Question {
     Under(Tool, Pending<Vec<Vec<BodyId>>>),
     /// Where is the dragged body?
     Whereabouts(Pending<Vec<State>>),
+    /// Where are those that the pointer is over? The nearest to the viewer is the one that is seen.
+    #[cfg(dim3)]
+    Nearest(Vec<BodyId>, Pending<Vec<State>>),
     /// Which of these bodies have room?
     Room(Vec<Body>, Pending<Vec<Vec<BodyId>>>),
 }
@@ -31,7 +34,7 @@ pub struct Hand {
     gesture: Option<(Gesture, Instant)>,
     /// A gesture that no question has been asked about.
     unasked: Option<Gesture>,
-    velocity: Vec2,
+    velocity: Vector,
     held: Option<BodyId>,
     question: Option<Question>,
     spout: Spout,
@@ -73,7 +76,7 @@ impl Hand {
             }
             _ => {
                 self.held = None;
-                Vec2::ZERO
+                Vector::ZERO
             }
         };
     }
@@ -88,19 +91,27 @@ impl Hand {
             Question::Whereabouts(pending) => {
                 simulation.try_take(pending)?.map(|states| self.pull(simulation, states[0].position, duration))
             }
+            #[cfg(dim3)]
+            Question::Nearest(bodies, pending) => simulation.try_take(pending)?.map(|states| {
+                self.held = self.gesture.as_ref().and_then(|(gesture, _)| {
+                    let nearness = |state: &State| state.position.dot(gesture.sight.toward_viewer());
+                    bodies.iter().zip(&states).max_by(|a, b| nearness(a.1).total_cmp(&nearness(b.1))).map(|(&id, _)| id)
+                });
+                Ok(())
+            }),
             Question::Room(candidates, pending) => simulation.try_take(pending)?.map(|obstacles| {
                 let clear = candidates.iter().zip(obstacles).filter(|(_, found)| found.is_empty());
                 simulation.add_all(&clear.map(|(body, _)| *body).collect::<Vec<_>>()).map(drop)
             }),
         };
-        self.question = acted.is_none().then_some(question);
+        self.question = self.question.take().or(acted.is_none().then_some(question));
         acted.unwrap_or(Ok(()))
     }
 
     /// Asks what the tool needs to know, unless an answer is outstanding.
     pub fn ask(&mut self, simulation: &mut Simulation) -> Result<()> {
         let Some(gesture) = self.unasked.take_if(|_| self.question.is_none()) else { return Ok(()) };
-        let Gesture { tool, start, point, .. } = gesture;
+        let Gesture { tool, start, point, sight, .. } = gesture;
         // A source's bodies, before the eraser can take the last of them.
         self.spout.study(simulation.world());
         // A sink may have taken it.
@@ -108,7 +119,7 @@ impl Hand {
         self.question = Some(match (tool, self.held) {
             (Tool::Drag, Some(held)) => Question::Whereabouts(simulation.request_states_of(&[held])?),
             (Tool::Drag, None) => {
-                let nearest_first = [Region::point(start), Region::circle(start, GRAB_REACH * point)];
+                let nearest_first = [Region::point(start), sight.region(start, GRAB_REACH * point)];
                 Question::Under(tool, simulation.request_overlaps(&nearest_first)?)
             }
             (Tool::Stir | Tool::Erase, _) => Question::Under(tool, simulation.request_overlaps(&gesture.swept())?),
@@ -116,6 +127,8 @@ impl Hand {
                 let (candidates, outlines) = self.spout.candidates(simulation.world(), &gesture, self.velocity);
                 Question::Room(candidates, simulation.request_overlaps(&outlines)?)
             }
+            #[cfg(dim3)]
+            (Tool::Orbit, _) => return Ok(()),
         });
         Ok(())
     }
@@ -128,33 +141,39 @@ impl Hand {
             bodies.dedup();
         }
         match tool {
+            #[cfg(dim3)]
+            Tool::Drag if bodies.len() > 1 => {
+                let states = simulation.request_states_of(&bodies)?;
+                self.question = Some(Question::Nearest(bodies, states));
+            }
             Tool::Drag => self.held = self.gesture.as_ref().and(bodies.first().copied()),
             Tool::Stir if self.gesture.is_some() => {
                 simulation
                     .edit_all(&bodies.iter().map(|&id| (id, Edit::Velocity(self.velocity))).collect::<Vec<_>>())?;
             }
             Tool::Erase => simulation.remove_all(&bodies)?,
-            Tool::Stir | Tool::Pour => {}
+            _ => {}
         }
         Ok(())
     }
 
     /// The body stays dynamic, so walls stop it, and it flies on when it is let go. The hand stops its spin.
-    fn pull(&self, simulation: &mut Simulation, from: Vec2, duration: f32) -> Result<()> {
+    fn pull(&self, simulation: &mut Simulation, from: Vector, duration: f32) -> Result<()> {
         let held = self.held.filter(|&held| simulation.world().contains(held));
         let (Some(held), Some((gesture, _))) = (held, &self.gesture) else { return Ok(()) };
+        let to = gesture.sight.level_with(gesture.position, from);
         let edit = if duration > 0.0 {
-            Edit::Velocity((PULL * (gesture.position - from) / duration).clamp_length_max(DRAG_SPEED * gesture.point))
+            Edit::Velocity((PULL * (to - from) / duration).clamp_length_max(DRAG_SPEED * gesture.point))
         } else {
-            Edit::Teleport(gesture.position)
+            Edit::Teleport(to)
         };
-        simulation.edit_all(&[(held, edit), (held, Edit::Omega(0.0))])
+        simulation.edit_all(&[(held, edit), (held, Edit::Omega(Default::default()))])
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use shingle::glam::vec2;
+    use shingle::glam::{Vec2, vec2};
     use shingle::scene::Scene;
     use shingle::{Backend, Settings, Shape};
 
@@ -167,7 +186,15 @@ mod tests {
     }
 
     fn gesture(tool: Tool, position: Vec2) -> Gesture {
-        Gesture { tool, start: Vec2::ZERO, position, radius: 4.0, point: 0.02, trail: Vec::new() }
+        Gesture {
+            tool,
+            start: Vec2::ZERO,
+            position,
+            radius: 4.0,
+            point: 0.02,
+            trail: Vec::new(),
+            sight: Default::default(),
+        }
     }
 
     /// Uses a tool for one turn, while paused.

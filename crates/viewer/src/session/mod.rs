@@ -14,7 +14,7 @@ mod tuning;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shingle::glam::Vec2;
+use shingle::Vector;
 use shingle::interop::{DrawBuffers, DrawSource};
 use shingle::scene::Simulation;
 use shingle::{Backend, Body, BodyId, Kind, Result, Settings, Snapshot, World};
@@ -65,7 +65,7 @@ pub enum Report {
     /// The GPU cannot compile the passes, so the CPU goes on.
     GpuRefused,
     /// The low and high corner of what there is to see.
-    Framed((Vec2, Vec2)),
+    Framed((Vector, Vector)),
     Saved(PathBuf),
     /// A snapshot's name and bytes, where there is no disk.
     Download(String, Vec<u8>),
@@ -91,7 +91,7 @@ pub struct Status {
     pub settled: bool,
     pub held: Option<BodyId>,
     /// Each fixed sensor's centre, and the number of bodies in it.
-    pub occupancy: Vec<(Vec2, usize)>,
+    pub occupancy: Vec<(Vector, usize)>,
     pub warnings: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! What is worked out once about a scene, to show it.
 
-use shingle::glam::Vec2;
+use shingle::Vector;
 use shingle::picture::{self, Colouring};
 use shingle::{Body, BodyId, Kind, World};
 
@@ -13,16 +13,20 @@ const MOST_LABELLED_SENSORS: usize = 64;
 
 pub struct Outlook {
     pub origin: Origin,
-    pub frame: (Vec2, Vec2),
+    pub frame: (Vector, Vector),
     pub colouring: Colouring,
     pub top_speed: f32,
     pub top_pressure: f32,
     /// The layers that give a dynamic body its colour, one bit each.
     pub layers: u32,
     pub dynamic_bodies: usize,
+    #[cfg(dim2)]
     pub has_sensors: bool,
     /// The first dynamic body, whose material the panel shows until the user changes it.
     pub sample: Body,
+    /// The slot of each mesh, and the most triangles that it has.
+    #[cfg(dim3)]
+    pub meshes: Vec<(u32, u32)>,
 }
 
 impl Outlook {
@@ -38,10 +42,22 @@ impl Outlook {
             top_pressure: picture::top_pressure(&bodies, world.settings()),
             layers: loose().fold(0, |layers, body| layers | lowest_bit(body.get_layer())),
             dynamic_bodies: loose().count(),
+            #[cfg(dim3)]
+            meshes: meshes(world),
+            #[cfg(dim2)]
             has_sensors: bodies.iter().any(Body::is_sensor),
-            sample: loose().next().copied().unwrap_or(Body::circle(0.5)),
+            sample: loose().next().copied().unwrap_or(crate::space::ball(0.5)),
         }
     }
+}
+
+#[cfg(dim3)]
+fn meshes(world: &World) -> Vec<(u32, u32)> {
+    let mesh = |(id, body): (BodyId, &Body)| match body.get_shape().geometry().as_deref() {
+        Some(shingle::Geometry::Mesh { triangles, .. }) => Some((id.slot() as u32, triangles.len() as u32)),
+        _ => None,
+    };
+    described(world).filter_map(mesh).collect()
 }
 
 /// The sensors that get a label. The host knows where a static one is.

@@ -1,10 +1,13 @@
 //! Chooses the bodies that the pouring tool offers to the world: copies of some that the scene has.
 
+use std::array::from_fn;
+
 use oorandom::Rand32;
-use shingle::glam::{Vec2, vec2};
-use shingle::{Body, Region, World};
+use shingle::Vector;
+use shingle::{Body, DIMENSIONS, Region, World};
 
 use super::{Gesture, described, is_loose};
+use crate::space::{ball, block, bounds_of, launched};
 
 const MODELS: usize = 64;
 /// A body more than this many times the median size is an exception, and no model.
@@ -15,7 +18,7 @@ const CELL_SLACK: f32 = 1.2;
 const TRIED_SHARE: f32 = 0.25;
 const MOST_TRIED: f32 = 400.0;
 /// Cells from the brush's centre to its edge, beyond which they grow instead.
-const MOST_RINGS: f32 = 64.0;
+const MOST_RINGS: f32 = if cfg!(dim3) { 8.0 } else { 64.0 };
 /// The size of what is poured into a scene with no dynamic body, as a share of the brush.
 const FALLBACK_RADIUS: f32 = 0.15;
 /// How fast poured bodies leave along gravity, in points a second.
@@ -32,9 +35,9 @@ impl Default for Spout {
     }
 }
 
-/// Half the width and height of the upright box around a body, about its origin.
-fn half_extent(body: &Body) -> Vec2 {
-    let [low, high] = body.get_shape().bounds(body.get_angle());
+/// Half the extents of the upright box around a body, about its origin.
+fn half_extent(body: &Body) -> Vector {
+    let [low, high] = bounds_of(body);
     high.max(-low)
 }
 
@@ -44,33 +47,34 @@ fn size(body: &Body) -> f32 {
 
 impl Spout {
     /// Bodies in the brush that are clear of each other, and the region that each needs to be empty.
-    pub fn candidates(&mut self, world: &World, gesture: &Gesture, velocity: Vec2) -> (Vec<Body>, Vec<Region>) {
-        let fallback = [Body::circle(FALLBACK_RADIUS * gesture.radius).density(1.0)];
+    pub fn candidates(&mut self, world: &World, gesture: &Gesture, velocity: Vector) -> (Vec<Body>, Vec<Region>) {
+        let fallback = [ball(FALLBACK_RADIUS * gesture.radius).density(1.0)];
         let models = if self.models.is_empty() { &fallback[..] } else { &self.models };
         let largest = models.iter().map(size).fold(0.0, f32::max);
         let cell = (2.0 * CELL_SLACK * largest).max(gesture.radius / MOST_RINGS);
         let reach = gesture.radius / cell;
-        let share = TRIED_SHARE.min(MOST_TRIED / (std::f32::consts::PI * reach * reach));
+        let share = TRIED_SHARE.min(MOST_TRIED / (std::f32::consts::PI * reach.powi(DIMENSIONS as i32)));
         let velocity = velocity + FLOW_SPEED * gesture.point * world.settings().get_gravity().normalize_or_zero();
         let period = world.settings().get_periodic();
 
         let (mut bodies, mut outlines) = (Vec::new(), Vec::new());
-        let rings = -(reach as i32)..=reach as i32;
-        for place in rings.clone().flat_map(|row| rings.clone().map(move |column| vec2(column as f32, row as f32))) {
-            if place.length() > reach || (place != Vec2::ZERO && self.random.rand_float() > share) {
+        let (rings, side) = (reach.floor(), 2 * reach as u32 + 1);
+        for index in 0..side.pow(DIMENSIONS as u32) {
+            let place = Vector::from(from_fn(|axis| (index / side.pow(axis as u32) % side) as f32 - rings));
+            if place.length() > reach || (place != Vector::ZERO && self.random.rand_float() > share) {
                 continue;
             }
             let model = models[self.random.rand_range(0..models.len() as u32) as usize];
             let extent = 2.0 * half_extent(&model);
-            let scatter = (cell - extent) * (vec2(self.random.rand_float(), self.random.rand_float()) - 0.5);
+            let scatter = (cell - extent) * (Vector::from(from_fn(|_| self.random.rand_float())) - 0.5);
             let centre = gesture.position + cell * place + scatter;
             // The world would wrap it to the far side, away from the brush.
-            if (period.cmpgt(Vec2::ZERO) & (centre.cmplt(Vec2::ZERO) | centre.cmpge(period))).any() {
+            if (period.cmpgt(Vector::ZERO) & (centre.cmplt(Vector::ZERO) | centre.cmpge(period))).any() {
                 continue;
             }
             // A model's spin would be refused once rotation is switched off.
-            bodies.push(model.at(centre.x, centre.y).velocity(velocity.x, velocity.y).omega(0.0));
-            outlines.push(Region::rect(centre, extent).mask(model.get_mask()));
+            bodies.push(launched(model, centre, velocity).omega(Default::default()));
+            outlines.push(block(centre, extent).mask(model.get_mask()));
         }
         (bodies, outlines)
     }

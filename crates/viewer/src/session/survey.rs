@@ -1,6 +1,6 @@
 //! Finds the part of the world that holds the bodies now, without waiting for the device.
 
-use shingle::glam::Vec2;
+use shingle::Vector;
 use shingle::scene::Simulation;
 use shingle::{Body, Pending, Result, State, picture};
 
@@ -20,10 +20,10 @@ impl Survey {
     }
 
     /// The low and high corner, once the positions have arrived.
-    pub fn frame(&mut self, simulation: &mut Simulation) -> Result<Option<(Vec2, Vec2)>> {
+    pub fn frame(&mut self, simulation: &mut Simulation) -> Result<Option<(Vector, Vector)>> {
         let Some(states) = simulation.try_take(&mut self.states)? else { return Ok(None) };
-        for (body, State { position, angle, .. }) in self.bodies.iter_mut().zip(states) {
-            *body = body.at(position.x, position.y).angle(angle);
+        for (body, state) in self.bodies.iter_mut().zip(states) {
+            *body = crate::space::posed(*body, &state);
         }
         Ok(Some(picture::frame(&self.bodies, simulation.world().settings())))
     }
@@ -44,7 +44,7 @@ mod tests {
             simulation.step_by(700)?;
             let mut survey = Survey::begin(&mut simulation)?;
             let motion = simulation.motion()?;
-            let outside = |(low, high): (Vec2, Vec2)| {
+            let outside = |(low, high): (Vector, Vector)| {
                 motion.iter().filter(|row| row.position.clamp(low, high) != row.position).count()
             };
             assert!(outside(picture::frame(scene.bodies(), scene.settings())) > discs / 10);

@@ -12,15 +12,25 @@ use crate::session::Chore;
 /// What one press does: points of panning, and a factor of zoom or brush size.
 const PAN: f32 = 60.0;
 const GROWTH: f32 = 1.25;
+/// A held key orbits as a drag of this many points a second does.
+#[cfg(dim3)]
+const ORBIT_SPEED: f32 = 200.0;
 
 pub fn read(ui: &Ui, controls: &mut Controls, readings: &Readings) {
     if ui.ctx().text_edit_focused() {
         return;
     }
-    // A scene's own motors run until the user first drives.
     let [back, forth] = [Key::A, Key::D].map(|key| ui.input(|input| input.key_down(key) && input.modifiers.is_none()));
+    // A scene's own motors run until the user first drives.
+    #[cfg(dim2)]
     if back || forth || controls.tuning.throttle.is_some() {
         controls.tuning.throttle = Some(f32::from(forth) - f32::from(back));
+    }
+    #[cfg(dim3)]
+    if back != forth {
+        let points = ORBIT_SPEED * ui.input(|input| input.stable_dt);
+        controls.camera.sight.orbit(vec2(if back { points } else { -points }, 0.0));
+        ui.ctx().request_repaint();
     }
     // A control that Tab has reached is worked with these, until Escape or a click leaves it.
     let has_focus = ui.memory(|memory| memory.focused().is_some());
@@ -56,6 +66,12 @@ fn press(key: Key, controls: &mut Controls, readings: &Readings) -> Option<()> {
         Key::Num2 => controls.tool = TOOLS[1].0,
         Key::Num3 => controls.tool = TOOLS[2].0,
         Key::Num4 => controls.tool = TOOLS[3].0,
+        #[cfg(dim3)]
+        Key::Num5 => controls.tool = TOOLS[4].0,
+        #[cfg(dim3)]
+        Key::X => {
+            controls.camera.cut_across(controls.camera.sight.cut.map_or(Some(2), |(axis, _)| axis.checked_sub(1)))
+        }
         Key::OpenBracket => controls.brush = (controls.brush / GROWTH).max(*Controls::BRUSHES.start()),
         Key::CloseBracket => controls.brush = (controls.brush * GROWTH).min(*Controls::BRUSHES.end()),
         Key::C => {

@@ -27,10 +27,9 @@ use self::pointer::Pointer;
 use crate::Origin;
 use crate::controls::Controls;
 use crate::screen::Screen;
-use crate::session::{Chore, Outlook, Status, Tool};
+use crate::session::{Chore, Outlook, Status};
+use crate::space::TOOLS;
 
-const TOOLS: [(Tool, &str); 4] =
-    [(Tool::Drag, "Drag"), (Tool::Stir, "Stir"), (Tool::Pour, "Pour"), (Tool::Erase, "Erase")];
 const COLOURINGS: [(Colouring, &str); 3] =
     [(Colouring::Speed, "Speed"), (Colouring::Pressure, "Pressure"), (Colouring::Layer, "Layer")];
 
@@ -132,7 +131,7 @@ impl Gui {
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
-        self.renderer.render(&mut crate::draw::begin_pass(encoder, target, wgpu::LoadOp::Load), &meshes, &screen);
+        self.renderer.render(&mut crate::draw::begin_pass(encoder, target, wgpu::LoadOp::Load, None), &meshes, &screen);
         output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
         output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX)
     }

@@ -13,7 +13,7 @@ use super::widgets::{LABEL_WIDTH, buttons, row, slider};
 use super::{COLOURINGS, Readings, TOOLS, figures, focus, theme};
 use crate::Origin;
 use crate::controls::Controls;
-use crate::session::{Chore, Tool};
+use crate::session::Chore;
 
 const WIDTH: f32 = 284.0;
 /// The share of a narrow window's height that the panel takes.
@@ -142,9 +142,11 @@ fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     let (tuning, sample) = (&mut controls.tuning, &readings.outlook.sample);
     let (gravity, most) =
         (tuning.gravity.unwrap_or(settings.get_gravity()), MOST_GRAVITY * settings.get_units_per_metre());
-    let across = setting(ui, "Gravity x", gravity.x, -most..=most).map(|x| gravity.with_x(x));
-    let down = setting(ui, "Gravity y", gravity.y, -most..=most).map(|y| gravity.with_y(y));
-    tuning.gravity = across.or(down).or(tuning.gravity);
+    for (axis, label) in ["Gravity x", "Gravity y", "Gravity z"].into_iter().enumerate().take(shingle::DIMENSIONS) {
+        if let Some(value) = setting(ui, label, gravity[axis], -most..=most) {
+            tuning.gravity.get_or_insert(gravity)[axis] = value;
+        }
+    }
     let substeps = tuning.substeps.unwrap_or(settings.get_substeps());
     tuning.substeps = setting(ui, "Substeps", substeps, 1..=64).or(tuning.substeps);
     tuning.passes = setting(ui, "Passes", tuning.passes.unwrap_or(readings.status.passes), 1..=32).or(tuning.passes);
@@ -176,8 +178,9 @@ fn warnings(ui: &mut Ui, readings: &Readings) {
 }
 
 fn tool(ui: &mut Ui, controls: &mut Controls) {
-    controls.tool = buttons(ui, &TOOLS, |tool| tool == controls.tool, "Keys: 1 to 4").unwrap_or(controls.tool);
-    ui.add_enabled_ui(controls.tool != Tool::Drag, |ui| {
+    controls.tool = buttons(ui, &TOOLS, |tool| tool == controls.tool, &format!("Keys: 1 to {}", TOOLS.len()))
+        .unwrap_or(controls.tool);
+    ui.add_enabled_ui(controls.tool.has_brush(), |ui| {
         row(ui, "Brush", |ui| ui.add(slider(&mut controls.brush, Controls::BRUSHES).fixed_decimals(0)));
     });
     ui.label(
@@ -201,6 +204,21 @@ fn view(ui: &mut Ui, controls: &mut Controls) {
         ui.checkbox(&mut controls.shows_contacts, "Contacts").on_hover_text("Key: K");
         ui.checkbox(&mut controls.shows_sensors, "Sensors").on_hover_text("Key: O");
     });
+    #[cfg(dim3)]
+    cut(ui, &mut controls.camera);
+}
+
+#[cfg(dim3)]
+fn cut(ui: &mut Ui, camera: &mut crate::camera::Camera) {
+    let choices = [(None, "No cut"), (Some(0), "x"), (Some(1), "y"), (Some(2), "z")];
+    let current = camera.sight.cut.map(|(axis, _)| axis);
+    if let Some(axis) = buttons(ui, &choices, |choice| choice == current, "Hides the near side of a plane. Key: X") {
+        camera.cut_across(axis);
+    }
+    if let Some((axis, place)) = &mut camera.sight.cut {
+        let range = camera.subject.0[*axis]..=camera.subject.1[*axis];
+        row(ui, "Cut at", |ui| ui.add(slider(place, range)));
+    }
 }
 
 fn measurements(ui: &mut Ui, readings: &Readings) {

@@ -34,7 +34,7 @@ fn actions(ui: &mut Ui, controls: &mut Controls) {
     let mut actions = vec![(Action::Panel, "Panel"), (Action::Pause, pause), (Action::Fit, "Fit")];
     actions.extend(TOOLS.map(|(tool, name)| (Action::Take(tool), name)));
     let is_on = |action| action == Action::Take(controls.tool) || (action == Action::Panel && controls.shows_panel);
-    match buttons(ui, &actions, is_on, "Keys: H, space, F, and 1 to 4") {
+    match buttons(ui, &actions, is_on, &format!("Keys: H, space, F, and 1 to {}", TOOLS.len())) {
         Some(Action::Panel) => controls.shows_panel ^= true,
         Some(Action::Pause) => controls.paused ^= true,
         Some(Action::Fit) => controls.order(Chore::Fit),

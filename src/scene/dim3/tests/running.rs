@@ -40,6 +40,6 @@ fn sources_pour_apart_and_go_on_from_a_snapshot_bit_for_bit() -> Result<()> {
     assert!(whole.world().len() > 30 && whole.contacts()?.iter().all(|contact| contact.depth < 1e-4));
     let mut resumed = Simulation::restore(&Snapshot::from_bytes(&whole.snapshot()?.to_bytes())?, on_cpu())?;
     whole.step_by(20).and(resumed.step_by(20))?;
-    assert_eq!(whole.bodies()?, resumed.bodies()?);
+    assert!(whole.motion()? == resumed.motion()? && whole.snapshot()?.to_bytes() == resumed.snapshot()?.to_bytes());
     Ok(())
 }

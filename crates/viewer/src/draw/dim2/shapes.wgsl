@@ -1,21 +1,7 @@
 // Draws links, bodies, sensors and contacts as one quad each, with edges smoothed by their distance in pixels.
 
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage> bodies: array<ShingleBody>;
-@group(0) @binding(2) var<storage> motions: array<ShingleMotion>;
-@group(0) @binding(3) var<storage> contacts: array<ShingleContact>;
-@group(0) @binding(4) var<storage> impulses: array<f32>;
-@group(0) @binding(5) var<storage> owners: array<u32>;
-// Colours of the ramp in its first row, and of the layers in its second.
-@group(0) @binding(6) var<uniform> palette: array<array<vec4f, SWATCHES>, 2>;
-@group(0) @binding(7) var<storage> links: array<ShingleLink>;
-@group(0) @binding(8) var<storage> link_ends: array<ShingleLinkEnds>;
-@group(0) @binding(9) var<storage> shingle_shapes: array<vec4u>;
-
 // Half the width in pixels under which a shape would flicker or vanish.
 const THINNEST = 0.6;
-// How much of its colour a sleeping body keeps.
-const ASLEEP_BRIGHTNESS = 0.5;
 // The marks of a body that turns are those of Shingle's pictures: a spoke on a disc, and a rim on the rest.
 // This is how far they darken it, and its widths in pixels between which they fade in.
 const MARK_DARKNESS = 0.6;
@@ -48,15 +34,7 @@ struct Shape {
 }
 
 fn to_pixels(position: vec2f) -> vec2f {
-    return view.anchor + (position - view.centre) * vec2f(view.scale, -view.scale);
-}
-
-fn to_clip(pixel: vec2f) -> vec4f {
-    return vec4f((2.0 * pixel / view.resolution - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
-}
-
-fn corner_of(vertex: u32) -> vec2f {
-    return vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 2.0 - 1.0;
+    return view.anchor + (position - view.lens.centre) * vec2f(view.scale, -view.scale);
 }
 
 fn position_of(slot: u32) -> vec2f {
@@ -80,30 +58,9 @@ fn point_of(slot: u32, point: vec2f) -> vec2f {
     return position_of(slot) + point.x * axis_of(slot) + point.y * perp(axis_of(slot));
 }
 
-fn perimeter(body: ShingleBody) -> f32 {
+// Its perimeter.
+fn surface_of(body: ShingleBody) -> f32 {
     return select(4.0 * (body.half.x + body.half.y), 6.2831853 * body.half.x, shingle_is_circle(body));
-}
-
-fn ramp(share: f32) -> vec3f {
-    let place = saturate(share) * f32(SWATCHES - 1u);
-    let below = min(u32(place), SWATCHES - 2u);
-    return mix(palette[0][below].rgb, palette[0][below + 1u].rgb, place - f32(below));
-}
-
-fn colour_of(slot: u32, body: ShingleBody) -> vec3f {
-    if !shingle_is_dynamic(body) {
-        return select(KINEMATIC, STATIC, shingle_is_static(body));
-    }
-    if slot == view.held {
-        return vec3f(1.0);
-    }
-    var colour = palette[1][countTrailingZeros(body.layer) % SWATCHES].rgb;
-    if view.colouring == BY_SPEED {
-        colour = ramp(length(motions[slot].velocity) / view.top);
-    } else if view.colouring == BY_PRESSURE {
-        colour = ramp(impulses[slot] / (view.dt * perimeter(body) * view.top));
-    }
-    return mix(BACKGROUND, colour, view.brightness * select(1.0, ASLEEP_BRIGHTNESS, shingle_is_asleep(body)));
 }
 
 // A body that can turn is marked, and so is one that is driven round.
@@ -167,8 +124,8 @@ fn link(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32)
     if !shingle_is_anchored(link) {
         second = point_of(link.bodies[1], ends.at_b);
     }
-    let wraps = view.period > vec2f();
-    let jump = view.period * round((second - first) / select(vec2f(1.0), view.period, wraps));
+    let wraps = view.lens.period > vec2f();
+    let jump = view.lens.period * round((second - first) / select(vec2f(1.0), view.lens.period, wraps));
     let is_second = (index & 1u) == 1u;
     if is_second && all(jump == vec2f()) {
         return Shape();
@@ -280,9 +237,4 @@ fn fill(shape: Shape) -> @location(0) vec4f {
     let colour = mix(shape.colour.rgb, BACKGROUND, shape.mark * marked_share(shape, local, distance));
     let opacity = max(shape.colour.a, shape.frame * saturate(0.5 + distance + 1.5 * view.point));
     return vec4f(to_target(colour), 1.0) * opacity * saturate(0.5 - distance);
-}
-
-fn to_target(colour: vec3f) -> vec3f {
-    let linear = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
-    return select(colour, linear, TARGET_IS_SRGB);
 }
