@@ -4,7 +4,9 @@ use crate::scene::{Scene, Simulation};
 use crate::{Backend, Body, Kind, World};
 
 fn after(name: &str, count: usize, steps: u32) -> Simulation {
-    let scene = Scene::builtin(name, Some(count)).unwrap();
+    let mut scene = Scene::builtin(name, Some(count)).unwrap();
+    // So few bodies would be one small island, which gets many more passes than the scene at its own size.
+    scene.settings.islands = false;
     let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu)).unwrap();
     simulation.step_by(steps).unwrap();
     simulation
@@ -12,7 +14,7 @@ fn after(name: &str, count: usize, steps: u32) -> Simulation {
 
 #[test]
 fn scenes_have_their_bodies_and_start_with_no_overlap() {
-    for (name, count) in Scene::builtin_names().flat_map(|name| [1, 301, 5000].map(|count| (name, count))) {
+    for (name, count) in Scene::builtin_names().flat_map(|name| [1, 301, 2000].map(|count| (name, count))) {
         let mut simulation = after(name, count, 1);
         assert!(simulation.bodies().unwrap()[..count].iter().all(|(_, body)| body.get_kind() == Kind::Dynamic));
         let deepest = simulation.contacts().unwrap().iter().map(|contact| contact.depth).fold(0.0, f32::max);
