@@ -69,7 +69,7 @@ pub fn silo(count: usize) -> Result<Scene> {
 /// A closed drum with lifters, which turns about z. Its charge is heavy balls and smaller, lighter ore.
 pub fn mill(count: usize) -> Result<Scene> {
     /// The acceleration at the shell, over gravity's. Near 0.5 the charge is thrown, and at 1 it would cling.
-    const FROUDE: f64 = 0.35;
+    const FROUDE: f64 = 0.5;
     const FACETS_PER_LIFTER: u32 = 4;
     const SHARE_OF_BALLS: f64 = 0.6;
     check_room(1, count as u64)?;
