@@ -96,6 +96,7 @@ pub trait Direct {
     fn moving(self, velocity: Vector) -> Self;
     fn velocity_xy(self, x: f32, y: f32) -> Self;
     fn target_velocity_xy(self, x: f32, y: f32) -> Self;
+    fn acceleration_xy(self, x: f32, y: f32) -> Self;
     fn one_way_xy(self, x: f32, y: f32) -> Self;
 }
 
@@ -110,6 +111,10 @@ impl Direct for Body {
 
     fn target_velocity_xy(self, x: f32, y: f32) -> Self {
         with_axes!(self, target_velocity, xy(x, y))
+    }
+
+    fn acceleration_xy(self, x: f32, y: f32) -> Self {
+        with_axes!(self, acceleration, xy(x, y))
     }
 
     fn one_way_xy(self, x: f32, y: f32) -> Self {

@@ -2,7 +2,7 @@
 
 pub use shingle::glam::DVec2 as DVector;
 use shingle::glam::Vec2;
-use shingle::{Body, Edit, Region, Result, Shape};
+use shingle::{Body, Edit, Region, Result, Shape, State};
 
 use crate::worlds::Draw;
 
@@ -48,6 +48,11 @@ pub fn turn_to(angle: f32) -> Edit {
 
 pub fn orientation_of(body: &Body) -> f32 {
     body.get_angle()
+}
+
+/// A body, turned and spinning as in this state.
+pub fn posed(body: Body, state: &State) -> Body {
+    body.angle(state.angle).omega(state.omega)
 }
 
 pub fn into_frame(angle: f32, vector: DVector) -> DVector {

@@ -13,6 +13,8 @@ use crate::worlds::Draw;
 
 /// The last is the mesh.
 pub const KINDS_OF_SHAPE: usize = 5;
+/// Those before it.
+pub const SOLIDS: usize = KINDS_OF_SHAPE - 1;
 
 /// Up to about twice `size` from its origin.
 pub fn shape_of_kind(draw: &mut Draw, kind: usize, size: f32) -> Shape {

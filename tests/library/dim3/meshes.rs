@@ -5,8 +5,10 @@ use std::f32::consts::TAU;
 use shingle::glam::{Quat, Vec3, vec3};
 use shingle::{Backend, Body, Ray, Result, Settings, Shape};
 
+use super::catalogue::{SOLIDS, shape_of_kind};
 use crate::dimension::*;
-use crate::worlds::{DT, Draw, G, space, world_with};
+use crate::parry::gap;
+use crate::worlds::{DT, Draw, G, no_gravity, space, world_with};
 
 type Triangle = [Vec3; 3];
 
@@ -51,6 +53,15 @@ fn cube_of_slivers() -> Vec<Triangle> {
         fan(point([1.998, 1.9]), [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]].map(point).to_vec())
     };
     (0..3).flat_map(|axis| face(axis, -2.0).chain(face(axis, 2.0))).collect()
+}
+
+/// A closed surface of 96 triangles, whose vertices are this far from the origin.
+fn globe(radius: f32) -> Result<Body> {
+    let point = |k: u8, j: u8| {
+        Quat::from_rotation_y(TAU * f32::from(k % 8) / 8.0) * heading(TAU * (f32::from(j) / 14.0 - 0.25))
+    };
+    let cell = |k, j| [point(k + 1, j), point(k, j + 1)].map(|third| [point(k, j), point(k + 1, j + 1), third]);
+    mesh((0..56).flat_map(|n| cell(n % 8, n / 8)).map(|triangle| triangle.map(|corner| radius * corner)))
 }
 
 /// Toward each of its vertices, and the middle of each edge.
@@ -144,6 +155,41 @@ on_both_backends!(
         Ok(())
     }
 
+    fn no_bullet_of_any_shape_leaves_a_globe(backend: Backend) -> Result<()> {
+        for islands in [true, false] {
+            let (mut world, mut draw) = (world_with(backend, no_gravity().islands(islands))?, Draw::new(3));
+            world.add(globe(3.0)?.friction(0.0))?;
+            let bullet = |k: usize| {
+                let body = Body::new(shape_of_kind(&mut draw, k % SOLIDS, 0.15)).group(1).restitution(1.0);
+                body.placed(draw.vector(1.0)).moving(draw.vector(300.0))
+            };
+            let bullets = world.add_all((0..if backend == Backend::Cpu { 40 } else { 4 }).map(bullet))?;
+            let before = world.states_of(&bullets)?;
+            for _ in 0..if backend == Backend::Cpu { 60 } else { 5 } {
+                world.step()?;
+                for (k, (state, before)) in world.states_of(&bullets)?.iter().zip(&before).enumerate() {
+                    assert!(state.position.length() < 3.3, "bullet {k} escaped: {state:?}");
+                    let gain = state.velocity.length() / before.velocity.length();
+                    assert!(gain < 1.01 && (k % SOLIDS > 0 || gain > 0.99), "bullet {k} has {gain} of its speed");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn box_that_lands_across_edges_gets_no_spin(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        world.add(tiles(2)?)?;
+        let (cube, cases) = (Body::cuboid(1.0, 1.0, 1.0).at(0.2, 1.0, -0.1).group(1), [(5.0, 0.0), (30.0, 0.0)]);
+        let ids = world.add_all(cases.map(|(speed, e)| cube.velocity_xy(0.0, -speed).restitution(e)))?;
+        world.step_by(15)?;
+        for (state, (speed, e)) in world.states_of(&ids)?.iter().zip(cases) {
+            assert_near!(state.velocity, e * speed * Vec3::Y, 0.02);
+            assert_near!(state.omega, Vec3::ZERO, 0.02);
+        }
+        Ok(())
+    }
+
     fn turning_drum_carries_a_grain_over_the_top(backend: Backend) -> Result<()> {
         // At ω² r = 2.7 g the grain's load leans at most 21° from the radius, so it stays in a corner of the hexagon.
         let corner = |k: u8, z| about_z(TAU * f32::from(k % 6) / 6.0) * vec3(0.0, -2.0, z);
@@ -175,6 +221,31 @@ on_both_backends!(
         Ok(())
     }
 );
+
+#[test]
+fn mixed_heap_settles_in_a_bowl_with_its_weight_on_that() -> Result<()> {
+    for seed in 0..2 {
+        let (mut world, mut draw) =
+            (world_with(Backend::Cpu, Settings::default().islands(seed % 2 == 0))?, Draw::new(seed));
+        world.add(globe(3.5)?.friction(0.5))?;
+        world.add_all((0..18).map(|k| {
+            let body = Body::new(shape_of_kind(&mut draw, k % SOLIDS, 0.4)).turned(draw.orientation()).density(1.0);
+            let place = 1.5 * vec3((k % 3) as f32 - 1.0, (k / 9) as f32 - 0.5, (k / 3 % 3) as f32 - 1.0);
+            body.placed(place).friction(0.5).rolling_friction(0.1).twisting_friction(0.1).restitution(0.2)
+        }))?;
+        world.step_by(360)?;
+        let bodies = world.bodies()?;
+        let weight: f32 = bodies[1..].iter().map(|(_, body)| G * body.get_mass()).sum();
+        let deepest = (1..bodies.len())
+            .flat_map(|i| (0..i).map(move |j| (i, j)))
+            .map(|(i, j)| gap(&bodies[i].1, &bodies[j].1))
+            .fold(0.0, f64::min);
+        let fastest = bodies.iter().map(|(_, body)| body.get_velocity().length()).fold(0.0, f32::max);
+        assert!(deepest > -0.005 && fastest < 0.005, "{deepest} deep and {fastest} fast with seed {seed}");
+        assert_near!(world.loads()?[0].force / weight, -Vec3::Y, 0.001, "with seed {seed}");
+    }
+    Ok(())
+}
 
 #[test]
 fn empty_and_repeated_triangles_are_left_out_and_bad_meshes_are_refused_by_name() -> Result<()> {

@@ -6,7 +6,7 @@ mod friction;
 mod granular;
 mod joints;
 mod meshes;
-mod resting;
+mod stacks;
 pub mod stored_files;
 mod tumbling;
 mod twins;

@@ -2,7 +2,7 @@
 
 use shingle::{Backend, Body, Result, Settings, World};
 
-use super::catalogue::{KINDS_OF_SHAPE, shape_of_kind};
+use super::catalogue::{SOLIDS, shape_of_kind};
 use super::meshes::tiles;
 use crate::dimension::*;
 use crate::mechanisms::any_joint;
@@ -26,12 +26,12 @@ fn heap(ground: Body, kinds: usize, settings: Settings) -> Result<World> {
 
 #[test]
 fn gpu_takes_the_same_step_as_the_cpu_in_a_heap() -> Result<()> {
-    let (usual, solids) = (Settings::default, KINDS_OF_SHAPE - 1);
+    let usual = Settings::default;
     for (case, mut cpu) in [
         heap(floor(), 1, usual())?,
         heap(floor(), 1, usual().islands(false))?,
-        heap(tiles(6)?, solids, usual())?,
-        heap(tiles(6)?.kinematic().omega(0.5 * Vector::Y), solids, usual().islands(false))?,
+        heap(tiles(6)?, SOLIDS, usual())?,
+        heap(tiles(6)?.kinematic().omega(0.5 * Vector::Y), SOLIDS, usual().islands(false))?,
     ]
     .into_iter()
     .enumerate()

@@ -2,7 +2,7 @@
 
 pub use shingle::glam::DVec3 as DVector;
 use shingle::glam::{Quat, Vec3};
-use shingle::{Body, Edit, Region, Result, Shape};
+use shingle::{Body, Edit, Region, Result, Shape, State};
 
 use crate::worlds::Draw;
 
@@ -49,6 +49,11 @@ pub fn turn_to(orientation: Quat) -> Edit {
 
 pub fn orientation_of(body: &Body) -> Quat {
     body.get_orientation()
+}
+
+/// A body, turned and spinning as in this state.
+pub fn posed(body: Body, state: &State) -> Body {
+    body.orientation(state.orientation).omega(state.omega)
 }
 
 pub fn into_frame(orientation: Quat, vector: DVector) -> DVector {

@@ -3,18 +3,20 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use shingle::glam::{DVec2, Vec2, vec2};
-use shingle::{Anchor, Backend, Body, BodyId, Link, LinkKind, Result, Settings, States, World};
+use shingle::{Anchor, Backend, Body, BodyId, DIMENSIONS, Link, LinkKind, Result, Settings, States, World};
 
+use crate::dimension::*;
 use crate::worlds::{DT, Draw, G, no_gravity, world_with};
 
 /// Bodies start in cells this wide, which none of them can reach out of.
 const CELL: f32 = 1.5;
+const LONGEST_SIDE: f32 = if cfg!(dim3) { 0.75 } else { 0.9 };
 const COLUMNS: usize = 4;
 
 /// A software adapter takes a hundred times as long over a step.
 fn seeds(backend: Backend) -> Range<u64> {
-    if backend == Backend::Cpu { 0..120 } else { 0..6 }
+    let [cpu, gpu] = if cfg!(dim3) { [12, 2] } else { [120, 6] };
+    0..if backend == Backend::Cpu { cpu } else { gpu }
 }
 
 pub struct Passive {
@@ -25,7 +27,7 @@ pub struct Passive {
 }
 
 impl Passive {
-    /// Discs and boxes of any substeps, with masses up to 1,000 to 1. Odd seeds turn.
+    /// Balls and boxes of any substeps, with masses up to 1,000 to 1. Odd seeds turn.
     pub fn new(
         backend: Backend,
         seed: u64,
@@ -38,15 +40,16 @@ impl Passive {
         let (ratio, speed) = ([1.0, 30.0, 1000.0f32][draw.below(3)], draw.between(0.0, 8.0));
         let mut bodies = Vec::new();
         for k in 0..2 + draw.below(19) {
-            let shape = match draw.below(2) {
-                0 => Body::circle(draw.between(0.2, 0.6)),
-                _ => Body::rect(draw.between(0.3, 0.9), draw.between(0.3, 0.9)),
+            let shape = match draw.below(DIMENSIONS) {
+                0 => Body::ball(draw.between(0.2, 0.6)),
+                1 => Body::new(box_of(Vector::from(std::array::from_fn(|_| draw.between(0.3, LONGEST_SIDE))))),
+                _ => Body::capsule(draw.between(0.15, 0.3), draw.between(0.1, 0.7)),
             };
-            let place = CELL * (vec2((k % COLUMNS) as f32, (k / COLUMNS) as f32) + 0.5) + draw.vector(0.1);
+            let place = CELL * xy((k % COLUMNS) as f32 + 0.5, (k / COLUMNS) as f32 + 0.5) + draw.vector(0.1);
             let (velocity, mass) = (draw.vector(speed), ratio.powf(draw.between(-0.2, 1.2).clamp(0.0, 1.0)));
-            let mut body = shape.at(place.x, place.y).velocity(velocity.x, velocity.y).mass(mass);
+            let mut body = shape.placed(place).moving(velocity).mass(mass);
             if turns {
-                body = body.angle(draw.between(0.0, TAU)).omega(draw.between(-2.0, 2.0) * speed);
+                body = body.turned(about_z(draw.between(0.0, TAU))).omega(draw.spin(2.0) * speed);
             }
             body = material(body, &mut draw);
             bodies.push((world.add(body)?, body));
@@ -58,9 +61,14 @@ impl Passive {
     pub fn enclose(&mut self, friction: f32) -> Result<()> {
         let width = CELL * COLUMNS as f32;
         let [level, upright] =
-            [Body::rect(40.0, 2.0), Body::rect(2.0, 40.0)].map(|wall| wall.fixed().friction(friction));
-        let walls = [level.at(0.0, -1.0), level.at(0.0, 13.0), upright.at(-1.0, 0.0), upright.at(width + 1.0, 0.0)];
-        self.world.add_all(walls).map(drop)
+            [Body::block(40.0, 2.0), Body::block(2.0, 40.0)].map(|wall| wall.fixed().friction(friction));
+        let walls =
+            [level.at_xy(0.0, -1.0), level.at_xy(0.0, 13.0), upright.at_xy(-1.0, 0.0), upright.at_xy(width + 1.0, 0.0)];
+        let ends = Vector::AXES[2..].iter().flat_map(|&axis| {
+            let wall = Body::new(box_of(40.0 - 38.0 * axis)).fixed().friction(friction);
+            [-2.0, 2.0].map(|side| wall.placed(side * axis))
+        });
+        self.world.add_all(walls.into_iter().chain(ends)).map(drop)
     }
 
     /// In half of the scenes, joins bodies to their neighbours. No link starts stretched.
@@ -103,7 +111,7 @@ impl Passive {
         for &(id, body) in &self.bodies {
             let state = states.get(id).unwrap();
             let potential = -gravity.dot(state.position - 0.5 * h * state.velocity);
-            let spin = 0.5 * body.get_inertia() * state.omega * state.omega;
+            let spin = 0.5 * spin_dot(spin_momentum(&posed(body, &state)), state.omega);
             energy += f64::from(body.get_mass() * (0.5 * state.velocity.length_squared() + potential) + spin);
         }
         for (link, stiffness) in &self.springs {
@@ -117,11 +125,10 @@ impl Passive {
     }
 
     /// The momentum, and the sum of its parts' sizes.
-    pub fn momentum(&mut self) -> Result<(DVec2, f64)> {
+    pub fn momentum(&mut self) -> Result<(DVector, f64)> {
         let states = self.world.states()?;
-        let parts =
-            self.bodies.iter().map(|&(id, body)| (body.get_mass() * states.get(id).unwrap().velocity).as_dvec2());
-        Ok((parts.clone().sum(), parts.map(DVec2::length).sum()))
+        let parts = self.bodies.iter().map(|&(id, body)| (body.get_mass() * states.get(id).unwrap().velocity).wide());
+        Ok((parts.clone().sum(), parts.map(DVector::length).sum()))
     }
 
     /// The greatest energy in these steps, over the first.
@@ -143,7 +150,8 @@ impl Passive {
         let states = self.world.states()?;
         let speeds = self.bodies.iter().map(|&(id, body)| {
             let state = states.get(id).unwrap();
-            state.velocity.length() + state.omega.abs() * body.get_shape().half_extent().length()
+            state.velocity.length()
+                + spin_dot(state.omega, state.omega).sqrt() * body.get_shape().half_extent().length()
         });
         Ok(speeds.fold(0.0, f32::max))
     }
@@ -168,8 +176,8 @@ pub fn in_a_room(backend: Backend, seed: u64, settings: Settings) -> Result<Pass
 /// Bodies in empty space, on their way toward each other.
 pub fn free(backend: Backend, seed: u64, settings: Settings) -> Result<Passive> {
     let (mut scene, mut draw) = Passive::new(backend, seed, settings.restitution_threshold(0.0), |body, draw| {
-        let velocity = body.get_velocity() + 2.0 * (Vec2::splat(2.0 * CELL) - body.get_position());
-        any_material(seed)(body.velocity(velocity.x, velocity.y), draw)
+        let velocity = body.get_velocity() + 2.0 * (xy(2.0 * CELL, 2.0 * CELL) - body.get_position());
+        any_material(seed)(body.moving(velocity), draw)
     })?;
     scene.link(&mut draw)?;
     Ok(scene)
@@ -178,6 +186,8 @@ pub fn free(backend: Backend, seed: u64, settings: Settings) -> Result<Passive> 
 pub fn rough(backend: Backend, seed: u64, settings: Settings) -> Result<Passive> {
     let (mut scene, _) = Passive::new(backend, seed, settings, |body, draw| {
         let body = body.friction(draw.between(0.2, 1.0)).rolling_friction(draw.between(0.05, 0.3));
+        #[cfg(dim3)]
+        let body = body.twisting_friction(0.1);
         body.restitution(draw.between(-0.3, 0.9).max(0.0))
     })?;
     scene.enclose(0.5)?;
@@ -218,7 +228,7 @@ on_both_backends!(
             let (before, scale) = scene.momentum()?;
             let peak = scene.peak_energy(90)?;
             assert!(peak <= 1.01, "the energy reached {peak} times its first value with seed {seed}");
-            assert_near!(((scene.momentum()?.0 - before) / scale).as_vec2(), Vec2::ZERO, 1e-4, "with seed {seed}");
+            assert_near!(((scene.momentum()?.0 - before) / scale).narrow(), Vector::ZERO, 1e-4, "with seed {seed}");
         }
         Ok(())
     }
@@ -234,8 +244,8 @@ on_both_backends!(
                 still = if scene.top_speed()? < 0.002 { still + 1 } else { 0 };
             }
             let weight: f32 = scene.bodies.iter().map(|(_, body)| G * body.get_mass()).sum();
-            let load: Vec2 = scene.world.loads()?.iter().map(|load| load.force).sum();
-            assert_near!(load / weight, Vec2::NEG_Y, 0.01, "with seed {seed}");
+            let load: Vector = scene.world.loads()?.iter().map(|load| load.force).sum();
+            assert_near!(load / weight, Vector::NEG_Y, 0.01, "with seed {seed}");
         }
         Ok(())
     }

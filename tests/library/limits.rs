@@ -1,8 +1,8 @@
 //! Limits and bad input give an error that says what is wrong, and leave the world usable.
 
-use shingle::glam::{Vec2, vec2};
-use shingle::{Backend, Body, Edit, Error, Kind, Link, Oscillation, Result, Settings, Shape, World, wgpu};
+use shingle::{Backend, Body, Edit, Error, Kind, Oscillation, Result, Settings, Shape, World, wgpu};
 
+use crate::dimension::*;
 use crate::worlds::{DT, G, builder, device_with, ground, no_gravity, space};
 
 #[track_caller]
@@ -16,40 +16,40 @@ on_both_backends!(
         let mut world = space(backend)?;
         world.step_by(3)?;
         assert_eq!((world.states()?.iter().count(), world.contacts()?, world.events()?), (0, vec![], vec![]));
-        let body = world.add(Body::circle(0.5).velocity(6.0, 0.0))?;
+        let body = world.add(Body::ball(0.5).velocity_xy(6.0, 0.0))?;
         world.step()?;
-        assert_near!(world.position(body)?, vec2(0.1, 0.0), 1e-6);
+        assert_near!(world.position(body)?, xy(0.1, 0.0), 1e-6);
         Ok(())
     }
 
     fn bad_values_are_named_and_change_nothing(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
-        let disc = Body::circle(0.5).at(0.0, 0.5);
+        let disc = Body::ball(0.5).at_xy(0.0, 0.5);
         let (id, gone) = (world.add(disc)?, world.add(disc)?);
         world.remove(gone)?;
         world.step()?;
         let before = world.snapshot()?.to_bytes();
         for (body, field) in [
-            (disc.at(f32::NAN, 0.0), "x is NaN"),
-            (disc.velocity(0.0, f32::INFINITY), "vy"),
-            (Body::circle(0.0), "radius"),
-            (Body::rect(1.0, -1.0), "height"),
+            (disc.at_xy(f32::NAN, 0.0), "x is NaN"),
+            (disc.velocity_xy(0.0, f32::INFINITY), "vy"),
+            (Body::ball(0.0), "radius"),
+            (Body::block(1.0, -1.0), "height"),
             (disc.mass(-1.0), "mass"),
             (disc.mass(0.0).kind(Kind::Dynamic), "mass"),
             (disc.mass(1.0).density(1.0), "density"),
             (disc.friction(-0.1), "friction"),
             (disc.restitution(1.1), "restitution"),
             (disc.damping(f32::NAN), "damping"),
-            (disc.oscillation(Oscillation::new(Vec2::X, 1.0)), "kinematic"),
+            (disc.oscillation(Oscillation::new(Vector::X, 1.0)), "kinematic"),
         ] {
             assert_names(world.add(body), field);
             assert_names(world.add_all([disc, body]), "item 1");
         }
         for (edit, field) in [
-            (Edit::Teleport(Vec2::NAN), "x is NaN"),
-            (Edit::Force(Vec2::INFINITY), "force"),
-            (Edit::Impulse(Vec2::NAN), "impulse"),
-            (Edit::Shape(Shape::circle(-1.0)), "radius"),
+            (Edit::Teleport(Vector::NAN), "x is NaN"),
+            (Edit::Force(Vector::INFINITY), "force"),
+            (Edit::Impulse(Vector::NAN), "impulse"),
+            (Edit::Shape(Shape::ball(-1.0)), "radius"),
             (Edit::Mass(0.0), "mass"),
             (Edit::MaxSpeed(Some(-1.0)), "max_speed"),
         ] {
@@ -58,7 +58,7 @@ on_both_backends!(
         }
         assert_names(world.remove_all(&[id, gone]), "item 1");
         assert_names(world.remove_all(&[id, id]), "item 1");
-        assert_names(world.set_gravity(Vec2::NAN), "gravity");
+        assert_names(world.set_gravity(Vector::NAN), "gravity");
         assert_names(world.set_settings(Settings::default().dt(0.0)), "dt");
         assert_names(world.set_settings(Settings::default().substeps(0)), "substeps");
         assert_names(world.advance(-1.0), "elapsed");
@@ -71,9 +71,9 @@ on_both_backends!(
     fn extreme_values_stay_finite_and_can_be_saved(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         world.add_all([
-            Body::circle(1e-6).at(0.0, 1.0).velocity(0.0, -1e8).mass(1e-9),
-            Body::circle(1e5).at(0.0, 1e5).mass(1e9),
-            Body::circle(1.0).at(9.9e8, 0.0).velocity(9e8, 0.0).acceleration(9e8, 0.0),
+            Body::ball(1e-6).at_xy(0.0, 1.0).velocity_xy(0.0, -1e8).mass(1e-9),
+            Body::ball(1e5).at_xy(0.0, 1e5).mass(1e9),
+            Body::ball(1.0).at_xy(9.9e8, 0.0).velocity_xy(9e8, 0.0).acceleration_xy(9e8, 0.0),
         ])?;
         world.step_by(20)?;
         assert!(world.states()?.iter().all(|(_, state)| state.position.is_finite() && state.velocity.is_finite()));
@@ -83,15 +83,15 @@ on_both_backends!(
 
     fn hopeless_crowd_names_the_limit_and_can_be_removed(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        let swing = Oscillation::new(Vec2::Y, 15.0);
-        let shaker = world.add(Body::circle(0.5).at(50.0, 0.0).kinematic().oscillation(swing))?;
+        let swing = Oscillation::new(Vector::Y, 15.0);
+        let shaker = world.add(Body::ball(0.5).at_xy(50.0, 0.0).kinematic().oscillation(swing))?;
         let count = if backend == Backend::Gpu { 6_000 } else { 12_000 };
-        let crowd = world.add_all(std::iter::repeat_n(Body::circle(0.5), count))?;
+        let crowd = world.add_all(std::iter::repeat_n(Body::ball(0.5), count))?;
         assert_names(world.step_by(2).and_then(|()| world.wait()), "pairs of nearby bodies are needed, but the limit");
-        assert_eq!((world.steps(), world.position(shaker)?), (0, vec2(50.0, 0.0)));
+        assert_eq!((world.steps(), world.position(shaker)?), (0, xy(50.0, 0.0)));
         world.remove_all(&crowd)?;
         world.step()?;
-        assert_near!(world.position(shaker)?, vec2(50.0, 1.0), 1e-4, "a quarter of a swing on");
+        assert_near!(world.position(shaker)?, xy(50.0, 1.0), 1e-4, "a quarter of a swing on");
         Ok(())
     }
 );
@@ -100,8 +100,8 @@ on_both_backends!(
 fn gpu_refuses_more_bodies_than_its_binding_holds() -> Result<()> {
     let mut world = builder(Backend::Gpu).build()?;
     let limit = world.adapter().unwrap().max_bodies();
-    assert_names(world.add_all(std::iter::repeat_n(Body::circle(0.5), limit + 1)), &format!("the limit is {limit}"));
-    let body = world.add(Body::circle(0.5))?;
+    assert_names(world.add_all(std::iter::repeat_n(Body::ball(0.5), limit + 1)), &format!("the limit is {limit}"));
+    let body = world.add(Body::ball(0.5))?;
     world.step()?;
     assert_near!(world.velocity(body)?.y, -G * DT, 1e-5);
     Ok(())
@@ -113,23 +113,24 @@ fn gpu_moves_the_last_body_like_the_first_beyond_the_workgroup_limit() -> Result
     let mut world = World::builder().device(device_with(limits)).settings(no_gravity()).build()?;
     let pair = |k: usize| {
         let (x, y) = (4.0 * (k % 60) as f32, 2.0 * (k / 60) as f32);
-        [Body::circle(0.5).at(x, y).velocity(6.0, 0.0), Body::circle(0.5).at(x + 1.0625, y)]
+        [Body::ball(0.5).at_xy(x, y).velocity_xy(6.0, 0.0), Body::ball(0.5).at_xy(x + 1.0625, y)]
     };
     world.add_all((0..4_500).flat_map(pair))?;
     world.step_by(3)?;
     for (id, state) in world.states()?.iter() {
-        assert_near!(state.velocity, vec2(3.0, 0.0), 0.02, "for {id}");
+        assert_near!(state.velocity, xy(3.0, 0.0), 0.02, "for {id}");
     }
     Ok(())
 }
 
+#[cfg(dim2)]
 #[test]
 fn gpu_takes_a_snapshot_larger_than_its_largest_buffer() -> Result<()> {
     let mut world = builder(Backend::Gpu).settings(Settings::default().substeps(1)).build()?;
-    let beads = world.add_all((0..999_999).map(|k| Body::circle(0.2).at((k / 3) as f32, -(k % 3) as f32)))?;
-    let rods = beads.chunks(3).flat_map(|chain| chain.windows(2).map(|pair| Link::rod(pair[0], pair[1], 1.0)));
+    let beads = world.add_all((0..999_999).map(|k| Body::ball(0.2).at_xy((k / 3) as f32, -(k % 3) as f32)))?;
+    let rods = beads.chunks(3).flat_map(|chain| chain.windows(2).map(|pair| shingle::Link::rod(pair[0], pair[1], 1.0)));
     world.add_links(&rods.collect::<Vec<_>>())?;
-    world.set_velocity(beads[999_998], -Vec2::Y)?;
+    world.set_velocity(beads[999_998], -Vector::Y)?;
     world.step()?;
     let mut copy = builder(Backend::Cpu).restore(&world.snapshot()?)?;
     let links = world.link_states()?;
@@ -142,7 +143,7 @@ fn gpu_takes_a_snapshot_larger_than_its_largest_buffer() -> Result<()> {
 fn destroyed_gpu_gives_errors() -> Result<()> {
     let device = device_with(wgpu::Limits::default());
     let mut world = World::builder().device(device.clone()).build()?;
-    let body = world.add(Body::circle(0.5))?;
+    let body = world.add(Body::ball(0.5))?;
     world.step()?;
     device.device().destroy();
     assert!(matches!(world.step().and_then(|()| world.position(body)), Err(Error::Device(_))));

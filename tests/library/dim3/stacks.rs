@@ -3,7 +3,7 @@
 use shingle::glam::{Quat, Vec3, vec3};
 use shingle::{Backend, Body, Result, Settings};
 
-use super::catalogue::{KINDS_OF_SHAPE, shape_of_kind};
+use super::catalogue::{SOLIDS, shape_of_kind};
 use super::meshes::tiles;
 use crate::dimension::*;
 use crate::parry::gap;
@@ -66,8 +66,7 @@ on_both_backends!(
             let (mut world, mut draw) = (world_with(backend, Settings::default().sleep(true))?, Draw::new(3));
             world.add(ground.friction(0.6))?;
             let ids = world.add_all((0..if backend == Backend::Cpu { 100 } else { 8 }).map(|k| {
-                let body =
-                    Body::new(shape_of_kind(&mut draw, k % (KINDS_OF_SHAPE - 1), 0.7)).turned(draw.orientation());
+                let body = Body::new(shape_of_kind(&mut draw, k % SOLIDS, 0.7)).turned(draw.orientation());
                 let body = body.placed(draw.vector(3.0).with_y(1.5)).omega(draw.spin(2.0)).group(1);
                 body.friction(0.6).rolling_friction(0.1).twisting_friction(0.1)
             }))?;
