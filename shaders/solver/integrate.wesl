@@ -66,11 +66,14 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
     }
     twist = plus(twist, kick);
     @if(dim3)
+    var precession = AngVector();
+    @if(dim3)
     if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
         let omega = bounded_twist(twist).angular;
         let later = precessed(own, omega);
         moved.angular += params.h * (later.middle - omega);
-        twist.angular = later.end;
+        precession = later.end - omega;
+        twist.angular = omega;
     }
 
     var displacement = moved.linear;
@@ -108,7 +111,8 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
     let made = moved.angular - (1.0 - share) * turn;
     @if(dim3)
     if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
-        twist.angular = swung(twist.angular, made);
+        // It precesses only for as long as it turns, or it would not keep its angular momentum.
+        twist.angular = swung(twist.angular + share * precession, made);
     }
     twist = bounded_twist(twist);
     return State(own.state.offset + displacement, twist.linear, further(own.state.turn, made), twist.angular, flags, own.state.inv_share);
