@@ -44,6 +44,7 @@ mod dimension;
 mod edits;
 mod events;
 mod formulas;
+mod interop;
 mod limits;
 mod links;
 mod mechanisms;

@@ -4,7 +4,6 @@ mod bearing;
 pub mod catalogue;
 mod contact_forces;
 mod crowds;
-mod interop;
 mod joints;
 mod passable_tiles;
 mod released_shaders;

@@ -3,23 +3,24 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use shingle::glam::vec2;
 use shingle::interop::{self, ForcePass, ForceStep};
 use shingle::{Backend, Body, Result, World, wgpu};
 
+use crate::dimension::*;
 use crate::worlds::{builder, device_with, no_gravity, space};
 
-/// Pushes each live circle along x with the force that its tag gives.
+/// Pushes each live ball along x with the force that its tag gives.
 const FIELD: &str = "
     @group(0) @binding(0) var<storage, read> bodies: array<ShingleBody>;
     @group(0) @binding(1) var<storage, read> motions: array<ShingleMotion>;
-    @group(0) @binding(2) var<storage, read_write> forces: array<vec2f>;
+    @group(0) @binding(2) var<storage, read_write> forces: array<Force>;
 
     @compute @workgroup_size(1)
     fn main(@builtin(global_invocation_id) id: vec3u) {
         let body = bodies[id.x];
-        let pushed = shingle_is_alive(body) && shingle_is_circle(body) && motions[id.x].position.y > 50.0;
-        forces[id.x] = vec2f(select(0.0, f32(body.tag_high), pushed), 0.0);
+        let pushed = shingle_is_alive(body) && is_ball(body) && motions[id.x].position.y > 50.0;
+        forces[id.x] = Force();
+        forces[id.x].x = select(0.0, f32(body.tag_high), pushed);
     }";
 
 struct Field {
@@ -30,7 +31,9 @@ struct Field {
 
 impl Field {
     fn new(device: wgpu::Device, recorded: Arc<AtomicUsize>) -> Self {
-        let source = wgpu::ShaderSource::Wgsl((interop::declarations() + FIELD).into());
+        let (force, ball) = if cfg!(dim3) { ("vec3f", "shingle_is_sphere") } else { ("vec2f", "shingle_is_circle") };
+        let field = FIELD.replace("Force", force).replace("is_ball", ball);
+        let source = wgpu::ShaderSource::Wgsl((interop::declarations() + &field).into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
@@ -62,14 +65,14 @@ impl ForcePass for Field {
 #[test]
 fn gpu_force_pass_wakes_the_bodies_that_it_pushes() -> Result<()> {
     let mut world = builder(Backend::Gpu).settings(no_gravity().sleep(true)).build()?;
-    let bodies = world.add_all([Body::circle(0.5).at(0.0, 99.0).tag(12 << 32), Body::circle(0.5).at(0.0, 9.0)])?;
+    let bodies = world.add_all([Body::ball(0.5).at_xy(0.0, 99.0).tag(12 << 32), Body::ball(0.5).at_xy(0.0, 9.0)])?;
     world.step_by(40)?;
     assert_eq!(world.sleepers()?, bodies);
     let field = Field::new(interop::device(&world).unwrap().device().clone(), Arc::default());
     interop::set_force_pass(&mut world, Some(Box::new(field)))?;
     world.step_by(5)?;
     assert_eq!(world.sleepers()?, [bodies[1]]);
-    assert_near!(world.velocity(bodies[0])?, vec2(1.0, 0.0), 1e-4);
+    assert_near!(world.velocity(bodies[0])?, xy(1.0, 0.0), 1e-4);
     Ok(())
 }
 
@@ -79,13 +82,13 @@ fn gpu_force_pass_acts_once_a_step_also_when_buffers_grow() -> Result<()> {
     let recorded = Arc::default();
     let field = Field::new(interop::device(&world).unwrap().device().clone(), Arc::clone(&recorded));
     interop::set_force_pass(&mut world, Some(Box::new(field)))?;
-    let probe = Body::circle(0.5).mass(2.0).tag(12 << 32);
-    let first = world.add(probe.at(0.0, 100.0))?;
+    let probe = Body::ball(0.5).mass(2.0).tag(12 << 32);
+    let first = world.add(probe.at_xy(0.0, 100.0))?;
     world.step_by(10)?;
     let version = interop::body_buffers(&mut world)?.version;
-    world.add_all((0..1600).map(|k| Body::circle(0.5).at(0.99 * (k % 40) as f32, 0.99 * (k / 40) as f32)))?;
-    let last = world.add(probe.at(0.0, 200.0))?;
-    world.apply_force(last, vec2(0.0, 120.0))?;
+    world.add_all((0..1600).map(|k| Body::ball(0.5).at_xy(0.99 * (k % 40) as f32, 0.99 * (k / 40) as f32)))?;
+    let last = world.add(probe.at_xy(0.0, 200.0))?;
+    world.apply_force(last, xy(0.0, 120.0))?;
     world.step_by(10)?;
     world.wait()?;
     assert!(recorded.load(Ordering::Relaxed) > 20, "no step was halted");
@@ -94,8 +97,8 @@ fn gpu_force_pass_acts_once_a_step_also_when_buffers_grow() -> Result<()> {
 
     interop::set_force_pass(&mut world, None)?;
     world.step_by(2)?;
-    assert_near!(world.velocity(first)?, vec2(2.0, 0.0), 1e-4);
-    assert_near!(world.velocity(last)?, vec2(1.0, 1.0), 1e-4);
+    assert_near!(world.velocity(first)?, xy(2.0, 0.0), 1e-4);
+    assert_near!(world.velocity(last)?, xy(1.0, 1.0), 1e-4);
     Ok(())
 }
 
@@ -108,7 +111,7 @@ fn gpu_with_the_published_limits_works_and_keeps_its_callbacks() -> Result<()> {
     device.set_device_lost_callback(move |_, _| _ = on_loss.fetch_add(1, Ordering::Relaxed));
 
     let mut world = World::builder().device(shared.clone()).settings(no_gravity()).build()?;
-    let body = world.add(Body::circle(0.5).velocity(60.0, 0.0))?;
+    let body = world.add(Body::ball(0.5).velocity_xy(60.0, 0.0))?;
     world.step()?;
     assert_eq!(errors.load(Ordering::Relaxed), 0);
     let source = wgpu::ShaderSource::Wgsl("not a shader".into());
