@@ -75,3 +75,7 @@ struct Characters;
 #[cfg(all(doctest, dim2))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, dim3))]
+#[doc = include_str!("../docs/three-dimensions.md")]
+struct ThreeDimensions;

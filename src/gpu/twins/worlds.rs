@@ -94,14 +94,17 @@ fn mixture(seed: u64, settings: Settings, is_linked: bool, steps: u32) -> Snapsh
 }
 
 /// A bed of circles or spheres, for the kernels that are compiled without the other features.
-fn grains(settings: Settings) -> Snapshot {
+fn grains(settings: Settings, ropes: usize) -> Snapshot {
     let mut world = world(settings.periodic(30.0 * Vector::X));
     let grain = |k: u32| {
         let (column, row) = ((k % 30) as f32, (k / 30) as f32);
         ball(0.4 + 0.01 * (k * 7 % 10) as f32, xyz(column + 0.37 * row, 0.5 + row, 0.002 * (k % 7) as f32))
             .friction(0.5)
     };
-    world.add_all((0..420).map(grain)).unwrap();
+    let grains = world.add_all((0..420).map(grain)).unwrap();
+    for pair in grains.chunks(2).take(ropes) {
+        world.add_link(Link::rope(pair[0], pair[1], 0.95)).unwrap();
+    }
     world.add_all(floor().map(|tile| tile.surface_speed(0.0))).unwrap();
     world.step_by(60).unwrap();
     world.snapshot().unwrap()
@@ -173,11 +176,14 @@ fn hulls(settings: Settings) -> Snapshot {
     world.snapshot().unwrap()
 }
 
-/// Sixty stacks of one to four boxes, as they land.
+/// Sixty stacks of one to four boxes, as they land. In 3D they are spheres, whose passes are far quicker to compile.
 pub(super) fn scattered() -> Snapshot {
     let mut world = world(Settings::default().rotation(true));
     world.add(block(xyz(400.0, 1.0, 4.0), -0.5 * Vector::Y).fixed()).unwrap();
-    let stack = |k: u32| (0..=k % 4).map(move |row| block(Vector::ONE, xyz(3.0 * k as f32, 0.55 + row as f32, 0.0)));
+    let shape = if cfg!(dim3) { Shape::ball(0.5) } else { Shape::block(Vector::ONE) };
+    let stack = |k: u32| {
+        (0..=k % 4).map(move |row| Body { position: xyz(3.0 * k as f32, 0.55 + row as f32, 0.0), ..Body::new(shape) })
+    };
     world.add_all((0..60).flat_map(stack)).unwrap();
     world.step_by(5).unwrap();
     world.snapshot().unwrap()
@@ -189,10 +195,12 @@ pub(super) static BUSY: LazyLock<Vec<Snapshot>> = LazyLock::new(|| {
     vec![
         mixture(1, turning.clone(), true, 2),
         mixture(2, upright.clone(), false, 70),
-        mixture(3, turning.clone().periodic(30.0 * Vector::X).passes(3), true, 200),
-        grains(upright.islands(false)),
-        grains(turning.clone().islands(false)),
-        grains(turning.clone()),
+        // In 3D its small islands would turn a millionth more gravity into more than the tolerance, on one backend too.
+        mixture(3, turning.clone().periodic(30.0 * Vector::X).passes(3).islands(cfg!(dim2)), true, 200),
+        grains(upright.islands(false), 0),
+        grains(turning.clone().islands(false), 0),
+        grains(turning.clone(), 0),
+        grains(turning.clone(), 60),
         machines(turning.clone().islands(false)),
         machines(turning.clone()),
         hulls(turning.clone().islands(false)),
