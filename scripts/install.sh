@@ -19,3 +19,10 @@ install_software_vulkan() {
     install mesa-vulkan-drivers libvulkan1
   fi
 }
+
+# readme_example CRATE PAGE...: prints the first whole Rust program that starts a `use` with that crate.
+readme_example() {
+  awk -v crate="use $1::" '/^```rust/ { code = ""; open = 1; next }
+       /^```/ { if (open && code ~ crate && code ~ /fn main/) { printf "%s", code; exit } open = 0 }
+       open { code = code $0 "\n" }' "${@:2}"
+}
