@@ -1,8 +1,8 @@
 //! Shingle's viewer as a wasm module. `page/main.js` loads it and calls [`start`].
 
-mod address;
+mod dim2;
+mod dim3;
 
-use shingle_viewer::{Error, Options};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -32,36 +32,6 @@ extern "C" {
     fn fail(this: &Page, cause: &str, message: &str);
 }
 
-impl shingle_viewer::Page for Page {
-    fn canvas(&self) -> HtmlCanvasElement {
-        Page::canvas(self)
-    }
-
-    fn set_title(&self, title: &str) {
-        Page::set_title(self, title);
-    }
-
-    fn download(&self, name: &str, bytes: &[u8]) {
-        Page::download(self, name, bytes);
-    }
-
-    fn fail(&self, message: &str) {
-        Page::fail(self, "other", message);
-    }
-
-    fn report(&self, error: &Error) {
-        match error {
-            Error::Adapter(why) => Page::fail(self, "refusal", why),
-            Error::Shingle(shingle::Error::Device(_)) => Page::fail(self, "device", &error.to_string()),
-            _ => Page::fail(self, "other", &error.to_string()),
-        }
-    }
-
-    fn remember(&self, options: &Options) {
-        self.set_query(&address::query(options, &self.query()));
-    }
-}
-
 /// Starts the viewer on the scene that an address's query names.
 #[wasm_bindgen]
 pub fn start(page: Page, query: &str) {
@@ -69,11 +39,15 @@ pub fn start(page: Page, query: &str) {
     let witness = page.clone();
     std::panic::set_hook(Box::new(move |panic| witness.fail("other", &panic.to_string())));
 
-    match address::options(query).map(|options| shingle_viewer::show_in(page.clone(), options)) {
-        Ok(Ok(())) => {}
-        Err(problem) => page.fail("address", &problem),
-        // Only the scene has been loaded so far.
-        Ok(Err(Error::Shingle(problem))) => page.fail("address", &problem.to_string()),
-        Ok(Err(error)) => page.fail("other", &error.to_string()),
+    let is_3d = |name: &str| shingle3d::scene::Scene::builtin_names().any(|known| known.eq_ignore_ascii_case(name));
+    let scene = pairs(query).filter(|(key, _)| key == "scene").last();
+    if scene.is_some_and(|(_, name)| is_3d(&name)) {
+        dim3::show::start(&page, query)
+    } else {
+        dim2::show::start(&page, query)
     }
+}
+
+fn pairs(query: &str) -> form_urlencoded::Parse<'_> {
+    form_urlencoded::parse(query.trim_start_matches('?').as_bytes())
 }

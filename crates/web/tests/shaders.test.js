@@ -17,14 +17,19 @@ function shaderFiles(folder) {
   });
 }
 
-// Passes the adapter off as hardware, on which the page compiles every pass at once.
+// Passes the adapter off as hardware, on which the page compiles every pass at once. With `hollow` in the address, the
+// solver's modules are checked, but its pipelines, which are slow to make, are left empty.
 function recordShaders() {
   Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
   const { createShaderModule } = GPUDevice.prototype;
   window.shaders = [];
   GPUDevice.prototype.createShaderModule = function (descriptor) {
-    const module = createShaderModule.call(this, descriptor);
-    window.shaders.push({ module, code: descriptor.code, entries: [] });
+    const { label, code } = descriptor;
+    const checked = createShaderModule.call(this, descriptor);
+    const isHollow = location.search.includes("hollow") && label?.startsWith("solve");
+    const empty = { label, code: `@compute @workgroup_size(1) fn ${label}() {}` };
+    const module = isHollow ? createShaderModule.call(this, empty) : checked;
+    window.shaders.push({ module, checked, code, entries: [] });
     return module;
   };
   for (const method of ["createComputePipeline", "createRenderPipeline"]) {
@@ -39,20 +44,21 @@ function recordShaders() {
   }
 }
 
-test("every shader file compiles with no message, and every entry point becomes a pipeline", async (t) => {
-  const tab = await site.visit(t, "scene=pile&bodies=100&backend=gpu&paused", recordShaders);
-  await tab.titled(/pile on the GPU/);
+async function assertAllCompile(t, query, otherFolder) {
+  const tab = await site.visit(t, `${query}&bodies=100&backend=gpu&paused`, recordShaders);
+  await tab.titled(/on the GPU/);
   await tab.stillDiscs("discs are drawn");
   const compiled = await tab.page.evaluate(() => {
-    const verdict = async ({ module, code, entries }) => {
-      const { messages } = await module.getCompilationInfo();
+    const verdict = async ({ checked, code, entries }) => {
+      const { messages } = await checked.getCompilationInfo();
       return { code, entries, messages: messages.map((message) => message.message) };
     };
     return Promise.all(window.shaders.map(verdict));
   });
   assert.deepEqual(compiled.flatMap((shader) => shader.messages), []);
 
-  const files = ["shaders", "crates/viewer/src"].map(inRepository).flatMap(shaderFiles);
+  const all = ["shaders", "crates/viewer/src"].map(inRepository).flatMap(shaderFiles);
+  const files = all.filter(({ path }) => !path.includes(otherFolder));
   let entryPoints = 0;
   for (const { path, code } of files) {
     // The library's passes are linked from the declarations that they use.
@@ -66,7 +72,12 @@ test("every shader file compiles with no message, and every entry point becomes 
   }
   assert.ok(entryPoints > 0);
   t.diagnostic(`${files.length} files and ${entryPoints} entry points, in ${compiled.length} modules`);
-});
+}
+
+test("every 2D shader file compiles with no message, and every entry point becomes a pipeline", (t) =>
+  assertAllCompile(t, "scene=pile", "/dim3/"));
+
+test("so does every 3D one", (t) => assertAllCompile(t, "scene=bed3d&hollow", "/dim2/"));
 
 // Passes the adapter off as hardware, and puts a barrier in non-uniform control flow into a pass that no step runs.
 // The solver, which is slow to compile, is left empty.

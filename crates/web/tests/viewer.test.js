@@ -29,6 +29,26 @@ for (const backend of ["GPU", "CPU"]) {
   });
 }
 
+test("spheres fall on the GPU", async (t) => {
+  const tab = await site.visit(t, "scene=bed3d&bodies=120&backend=gpu&paused");
+  await tab.titled(/bed3d on the GPU, paused at step 0$/);
+  const first = await tab.stillDiscs("spheres are drawn");
+  await tab.press("Space");
+  await tab.until("the spheres fall", async () => (await tab.discs()).y > first.y + 5);
+  await tab.page.screenshot({ path: output("bed3d-GPU.png") });
+});
+
+for (const scene of ["silo", "mill", "wall"]) {
+  test(`the ${scene} is drawn in 3D, and steps`, async (t) => {
+    const tab = await site.visit(t, `scene=${scene}&bodies=60&backend=cpu&paused`);
+    await tab.titled(RegExp(`${scene} on the CPU, paused at step 0$`));
+    await tab.press(".");
+    await tab.titled(/paused at step 1$/);
+    await tab.stillDiscs("bodies are drawn");
+    await tab.page.screenshot({ path: output(`${scene}.png`) });
+  });
+}
+
 test("a CPU step that is slower than real time gives slow motion, at one step a frame", async (t) => {
   // Enough that a step takes several times the 17 ms that it simulates.
   const bodies = process.env.SHINGLE_OPTIMISED ? 200_000 : 4000;

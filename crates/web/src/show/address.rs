@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use shingle::Backend;
-use shingle_viewer::{Options, Origin};
+use super::library::Backend;
+use super::viewer::{Options, Origin};
+use crate::pairs;
 
 const KEYS: [&str; 4] = ["scene", "bodies", "backend", "paused"];
 const DEFAULT_SCENE: &str = "avalanche";
@@ -47,8 +48,4 @@ pub fn query(options: &Options, present: &str) -> String {
         query.append_key_only("paused");
     }
     query.extend_pairs(pairs(present).filter(|(key, _)| !KEYS.contains(&&**key))).finish()
-}
-
-fn pairs(query: &str) -> form_urlencoded::Parse<'_> {
-    form_urlencoded::parse(query.trim_start_matches('?').as_bytes())
 }
