@@ -77,9 +77,11 @@ pub(crate) struct StoredBody {
     pub force: Option<(Vector, bool)>,
     /// Position, previous position, velocity and remainder.
     motion: [Vector; 4],
-    /// Partner, then normal and tangent load, total impulse and depth, then normal.
-    contacts: Vec<(u32, f32, [f32; TANGENTS], [f32; 2], u32)>,
+    contacts: Vec<StoredContact>,
 }
+
+/// Partner, then normal and tangent load, total impulse and depth, then normal.
+type StoredContact = (u32, f32, [f32; TANGENTS], [f32; 2], u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredEvent {
@@ -188,7 +190,7 @@ impl StoredBody {
         Body {
             shape: shapes.open(self.shape),
             position: self.motion().position,
-            velocity: self.steady_velocity.into(),
+            velocity: self.steady_velocity,
             kind: KINDS.get(usize::from(self.kind)).copied(),
             mass: self.mass,
             density: self.density,

@@ -18,11 +18,11 @@ pub(crate) struct BodySteering {
 
 impl BodySteering {
     pub fn new(body: &Body) -> Self {
-        Self { target_velocity: body.target_velocity.into(), max_acceleration: body.max_acceleration }
+        Self { target_velocity: body.target_velocity, max_acceleration: body.max_acceleration }
     }
 
     pub fn over(&self, body: Body) -> Body {
-        Body { target_velocity: self.target_velocity.into(), max_acceleration: self.max_acceleration, ..body }
+        Body { target_velocity: self.target_velocity, max_acceleration: self.max_acceleration, ..body }
     }
 }
 

@@ -186,7 +186,7 @@ impl World {
         self.slots.all.len()
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, dim2))]
     pub(crate) fn jobs_queued(&self) -> u32 {
         self.jobs
     }

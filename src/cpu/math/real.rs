@@ -176,6 +176,7 @@ pub(crate) trait VectorOps:
         Self::Real::vector(each!(k in DIMENSIONS => self.axes()[k] * factors[k]))
     }
 
+    #[cfg(dim2)]
     #[inline(always)]
     fn min_element(self) -> Self::Real {
         self.axes().min_element()

@@ -40,10 +40,9 @@ impl Proxy {
     /// The host knows a torque only over the mean inertia, since it does not know how the body is turned.
     #[inline(always)]
     pub(crate) fn accelerations(&self, masses: InvMass) -> Twist {
-        let (mut angular, is_uneven) = (self.angular_acceleration, cfg!(dim3) && self.flags & CIRCLE == 0);
-        if is_uneven && self.inv_unit_inertia > 0.0 {
-            angular = masses.unit_inertia * (1.0 / self.inv_unit_inertia) * angular;
-        }
+        let (mean, is_uneven) = (self.angular_acceleration, cfg!(dim3) && self.flags & CIRCLE == 0);
+        let tumbles = is_uneven && self.inv_unit_inertia > 0.0;
+        let angular = if tumbles { masses.unit_inertia * (1.0 / self.inv_unit_inertia) * mean } else { mean };
         Twist { linear: self.acceleration, angular }
     }
 
