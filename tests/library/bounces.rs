@@ -3,7 +3,7 @@
 use shingle::{Backend, Body, Result, Settings, World};
 
 use crate::dimension::*;
-use crate::worlds::{G, both_shapes, builder, ground, pile, space};
+use crate::worlds::{G, both_shapes, builder, effort, ground, pile, space};
 
 fn energy(world: &mut World) -> Result<f32> {
     let states = world.states()?;
@@ -11,6 +11,7 @@ fn energy(world: &mut World) -> Result<f32> {
 }
 
 on_both_backends!(
+    #[long]
     fn rebound_height_is_right_at_any_step_size(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         for (rate, substeps) in [(15, 8), (30, 4), (60, 1), (60, 8), (240, 8)] {
@@ -31,6 +32,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn bouncing_bodies_come_to_rest(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let ids = world.add_all([0, 1].map(|k| both_shapes(1.0)[k].at_xy(3.0 * k as f32, 1.5).restitution(0.7)))?;
@@ -90,12 +92,17 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn bouncy_pile_never_gains_energy(backend: Backend) -> Result<()> {
         for restitution in [0.9, 1.0] {
             let mut world = builder(backend).build()?;
-            world.add_all(pile(8, 12).into_iter().map(|body| body.restitution(restitution).friction(0.0)))?;
+            world.add_all(
+                pile(effort(backend, [8, 8], [4, 2]), effort(backend, [12, 12], [6, 3]))
+                    .into_iter()
+                    .map(|body| body.restitution(restitution).friction(0.0)),
+            )?;
             let start = energy(&mut world)?;
-            for round in 1..=15 {
+            for round in 1..=effort(backend, [15, 15], [15, 4]) {
                 world.step_by(20)?;
                 let now = energy(&mut world)?;
                 assert!(now <= 1.005 * start, "{start} became {now} in round {round} at e = {restitution}");

@@ -4,7 +4,7 @@ use shingle::{Backend, Body, Kind, Result};
 
 use crate::dimension::*;
 use crate::oracle;
-use crate::worlds::{Draw, builder, no_gravity, pile, space, world_with};
+use crate::worlds::{Draw, builder, effort, no_gravity, pile, space, world_with};
 
 /// Bodies of every shape, kind and layer. One in a hundred is up to `size_ratio` times the smallest.
 fn jumble(draw: &mut Draw, centre: Vector, size_ratio: f32) -> Vec<Body> {
@@ -32,9 +32,11 @@ on_both_backends!(
             (xy(0.0, 90.0), 10.0, xy(0.0, 17.0)),
         ];
         let mut world = space(backend)?;
-        for (seed, (centre, size_ratio, period)) in (0..).zip(cases.repeat(2)) {
+        for (seed, (centre, size_ratio, period)) in (0..).zip(cases.repeat(effort(backend, [2, 2], [2, 1]))) {
             world.remove_all(&world.ids().collect::<Vec<_>>())?;
-            world.set_settings(no_gravity().periodic(period))?;
+            // Only the start of the step counts, and in 3D the rest of it is slow in such a crush.
+            let settings = if cfg!(dim3) { no_gravity().islands(false).substeps(1).passes(1) } else { no_gravity() };
+            world.set_settings(settings.periodic(period))?;
             world.add_all(jumble(&mut Draw::new(seed), centre, size_ratio))?;
             let start = world.bodies()?;
             world.step()?;

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use shingle::{Backend, Body, BodyId, Character, Movement, Result, Settings, World};
 
 use crate::dimension::*;
-use crate::worlds::{DT, Draw, G, floor, world_with};
+use crate::worlds::{DT, Draw, G, effort, floor, world_with};
 
 /// From a walker's centre to its sole.
 const HEIGHT: f32 = 0.8;
@@ -53,6 +53,7 @@ impl Walker {
 }
 
 on_both_backends!(
+    #[long]
     fn it_walks_over_a_hill_and_a_step_and_is_stopped_by_a_steep_face(backend: Backend) -> Result<()> {
         let top = 3.0 * 30f32.to_radians().tan();
         let level = chain(&[
@@ -77,6 +78,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn it_stands_on_a_slope_slides_off_a_steeper_one_and_climbs_no_high_step(backend: Backend) -> Result<()> {
         let level = [chain(&[[-9.0, 0.0], [0.0, 0.0], [9.0, 6.0]])?, Body::block(1.0, 0.8).at_xy(-4.5, 0.0).fixed()];
         let (mut walker, _) = Walker::among(backend, &level, figure(3.0, 2.5))?;
@@ -91,6 +93,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn it_rides_a_platform_that_moves_and_turns(backend: Backend) -> Result<()> {
         for velocity in [xy(3.0, 2.0), xy(-2.0, -5.0)] {
             let deck = Body::block(8.0, 1.0).kinematic().moving(velocity).omega(spin_z(0.15));
@@ -108,6 +111,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn it_pushes_a_light_crate_smoothly_and_no_heavy_one(backend: Backend) -> Result<()> {
         for (mass, least, most) in [(20.0, 3.2, 4.1), (2000.0, 0.6, 0.75)] {
             let crate_ = Body::block(1.0, 1.0).at_xy(1.5, 0.5).mass(mass).friction(0.4);
@@ -140,6 +144,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn it_stands_in_a_steep_notch(backend: Backend) -> Result<()> {
         let (mut walker, _) =
             Walker::among(backend, &[chain(&[[-2.0, 6.0], [0.0, 0.0], [2.0, 6.0]])?], figure(0.3, 3.0))?;
@@ -151,6 +156,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn two_that_walk_into_each_other_come_to_rest(backend: Backend) -> Result<()> {
         let (mut walker, level) = Walker::among(backend, &[floor(), figure(2.03, 0.0)], figure(0.0, 0.0))?;
         let both = [Character::new(walker.body, xy(4.0, -1.0)), Character::new(level[1], xy(-4.0, -1.0))];
@@ -163,6 +169,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn a_batch_moves_as_its_characters_would_alone_and_never_through_the_level(backend: Backend) -> Result<()> {
         let mut draw = Draw::new(5);
         let hills =
@@ -177,7 +184,7 @@ on_both_backends!(
         )?;
         let mut velocities: Vec<_> =
             bodies.iter().map(|_| xy(draw.between(-8.0, 8.0), draw.between(-8.0, 8.0))).collect();
-        for _ in 0..if backend == Backend::Cpu { 300 } else { 10 } {
+        for _ in 0..effort(backend, [300, 10], [100, 5]) {
             let characters: Vec<_> =
                 bodies.iter().zip(&velocities).map(|(&body, &velocity)| Character::new(body, velocity)).collect();
             let (alone, movements) = (world.move_characters(&characters[7..8])?, world.move_characters(&characters)?);

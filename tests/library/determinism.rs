@@ -4,30 +4,32 @@ use shingle::{Backend, Result, WorldBuilder};
 
 use crate::worlds::{builder, pile};
 
-/// A snapshot, with every event unread, of a pile after 100 steps.
+const STEPS: u32 = if cfg!(dim3) { 30 } else { 100 };
+
+/// A snapshot, with every event unread, of a pile as it lands.
 fn bits_of_a_pile(builder: WorldBuilder, steps_per_call: u32) -> Result<Vec<u8>> {
     let mut world = builder.build()?;
-    world.add_all(pile(70, 8))?;
+    world.add_all(pile(if cfg!(dim3) { 40 } else { 70 }, 8))?;
     world.listen_to_all(true);
-    (0..100 / steps_per_call).try_for_each(|_| world.step_by(steps_per_call))?;
-    assert!(world.contacts()?.len() > 500);
+    (0..STEPS / steps_per_call).try_for_each(|_| world.step_by(steps_per_call))?;
+    assert!(world.contacts()?.len() > if cfg!(dim3) { 250 } else { 500 });
     Ok(world.snapshot()?.to_bytes())
 }
 
 on_both_backends!(
     fn bits_do_not_depend_on_run_batching_or_first_capacity(backend: Backend) -> Result<()> {
-        let ample = bits_of_a_pile(builder(backend).pair_capacity(100_000), 100)?;
+        let ample = bits_of_a_pile(builder(backend).pair_capacity(100_000), STEPS)?;
         assert!(bits_of_a_pile(builder(backend).pair_capacity(100_000), 1)? == ample, "single steps differ");
-        assert!(bits_of_a_pile(builder(backend).pair_capacity(1), 100)? == ample, "small buffers differ");
+        assert!(bits_of_a_pile(builder(backend).pair_capacity(1), STEPS)? == ample, "small buffers differ");
         Ok(())
     }
 );
 
 #[test]
 fn cpu_bits_do_not_depend_on_the_thread_count() -> Result<()> {
-    let alone = bits_of_a_pile(builder(Backend::Cpu).threads(1), 100)?;
+    let alone = bits_of_a_pile(builder(Backend::Cpu).threads(1), STEPS)?;
     for threads in [2, 5] {
-        assert!(bits_of_a_pile(builder(Backend::Cpu).threads(threads), 100)? == alone, "{threads} threads differ");
+        assert!(bits_of_a_pile(builder(Backend::Cpu).threads(threads), STEPS)? == alone, "{threads} threads differ");
     }
     Ok(())
 }

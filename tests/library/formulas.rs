@@ -5,9 +5,10 @@ use std::f32::consts::TAU;
 use shingle::{Backend, Body, Oscillation, Result, Settings, World};
 
 use crate::dimension::*;
-use crate::worlds::{DT, Draw, G, both_shapes, floor, no_gravity, space, world_with};
+use crate::worlds::{DT, Draw, G, both_shapes, effort, floor, no_gravity, space, world_with};
 
 on_both_backends!(
+    #[long]
     fn free_fall_is_semi_implicit_euler(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         for substeps in [1, 3, 8] {
@@ -39,6 +40,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn rough_crowd_keeps_its_momentum(backend: Backend) -> Result<()> {
         let (mut world, mut draw) = (space(backend)?, Draw::new(1));
         world.add_all((0..225).map(|k| {
@@ -51,13 +53,14 @@ on_both_backends!(
             world.bodies().map(|all| all.iter().map(|(_, b)| b.get_mass() * b.get_velocity()).collect::<Vec<_>>())
         };
         let before = momenta(&mut world)?;
-        world.step_by(60)?;
+        world.step_by(effort(backend, [60, 60], [30, 20]))?;
         let after = momenta(&mut world)?;
         assert!(before.iter().zip(&after).filter(|(a, b)| a.distance(**b) > 0.1).count() > 200);
         assert_near!(after.iter().sum::<Vector>(), before.iter().sum::<Vector>(), 0.05);
         Ok(())
     }
 
+    #[long]
     fn friction_gives_coulombs_stopping_distance(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         world.add(floor().friction(0.8))?;
@@ -75,6 +78,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn friction_holds_on_a_slope_below_its_angle_only(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, Settings::default().gravity(xy(3.0, -10.0)))?;
         world.add(floor().friction(1.0))?;
@@ -86,6 +90,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn platforms_and_lifts_carry_their_riders(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, Settings::default().rotation(false))?;
         let mut riders = Vec::new();
@@ -103,6 +108,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn oscillation_follows_its_sine(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, Settings::default())?;
         let amplitude = xy(0.3, -0.8);

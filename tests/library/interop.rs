@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shingle::interop::{self, ForcePass, ForceStep};
-use shingle::{Backend, Body, Result, World, wgpu};
+use shingle::{Backend, Body, Result, wgpu};
 
 use crate::dimension::*;
-use crate::worlds::{builder, device_with, no_gravity, space};
+use crate::worlds::{builder, no_gravity, space};
 
 /// Pushes each live ball along x with the force that its tag gives.
 const FIELD: &str = "
@@ -102,15 +102,16 @@ fn gpu_force_pass_acts_once_a_step_also_when_buffers_grow() -> Result<()> {
     Ok(())
 }
 
+#[cfg(dim2)]
 #[test]
 fn gpu_with_the_published_limits_works_and_keeps_its_callbacks() -> Result<()> {
-    let shared = device_with(interop::required_limits());
+    let shared = crate::worlds::device_with(interop::required_limits());
     let (device, errors, losses) = (shared.device(), Arc::new(AtomicUsize::new(0)), Arc::new(AtomicUsize::new(0)));
     let (on_error, on_loss) = (Arc::clone(&errors), Arc::clone(&losses));
     device.on_uncaptured_error(Arc::new(move |_| _ = on_error.fetch_add(1, Ordering::Relaxed)));
     device.set_device_lost_callback(move |_, _| _ = on_loss.fetch_add(1, Ordering::Relaxed));
 
-    let mut world = World::builder().device(shared.clone()).settings(no_gravity()).build()?;
+    let mut world = shingle::World::builder().device(shared.clone()).settings(no_gravity()).build()?;
     let body = world.add(Body::ball(0.5).velocity_xy(60.0, 0.0))?;
     world.step()?;
     assert_eq!(errors.load(Ordering::Relaxed), 0);

@@ -1,9 +1,9 @@
 //! Limits and bad input give an error that says what is wrong, and leave the world usable.
 
-use shingle::{Backend, Body, Edit, Error, Kind, Oscillation, Result, Settings, Shape, World, wgpu};
+use shingle::{Backend, Body, Edit, Kind, Oscillation, Result, Settings, Shape};
 
 use crate::dimension::*;
-use crate::worlds::{DT, G, builder, device_with, ground, no_gravity, space};
+use crate::worlds::{DT, G, builder, ground, space};
 
 #[track_caller]
 fn assert_names<T>(result: Result<T>, words: &str) {
@@ -68,6 +68,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn extreme_values_stay_finite_and_can_be_saved(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         world.add_all([
@@ -81,6 +82,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn hopeless_crowd_names_the_limit_and_can_be_removed(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let swing = Oscillation::new(Vector::Y, 15.0);
@@ -107,10 +109,14 @@ fn gpu_refuses_more_bodies_than_its_binding_holds() -> Result<()> {
     Ok(())
 }
 
+#[cfg(dim2)]
 #[test]
 fn gpu_moves_the_last_body_like_the_first_beyond_the_workgroup_limit() -> Result<()> {
-    let limits = wgpu::Limits { max_compute_workgroups_per_dimension: 16, ..Default::default() };
-    let mut world = World::builder().device(device_with(limits)).settings(no_gravity()).build()?;
+    let limits = shingle::wgpu::Limits { max_compute_workgroups_per_dimension: 16, ..Default::default() };
+    let mut world = shingle::World::builder()
+        .device(crate::worlds::device_with(limits))
+        .settings(crate::worlds::no_gravity())
+        .build()?;
     let pair = |k: usize| {
         let (x, y) = (4.0 * (k % 60) as f32, 2.0 * (k / 60) as f32);
         [Body::ball(0.5).at_xy(x, y).velocity_xy(6.0, 0.0), Body::ball(0.5).at_xy(x + 1.0625, y)]
@@ -139,15 +145,16 @@ fn gpu_takes_a_snapshot_larger_than_its_largest_buffer() -> Result<()> {
     Ok(())
 }
 
+#[cfg(dim2)]
 #[test]
 fn destroyed_gpu_gives_errors() -> Result<()> {
-    let device = device_with(wgpu::Limits::default());
-    let mut world = World::builder().device(device.clone()).build()?;
+    let device = crate::worlds::device_with(shingle::wgpu::Limits::default());
+    let mut world = shingle::World::builder().device(device.clone()).build()?;
     let body = world.add(Body::ball(0.5))?;
     world.step()?;
     device.device().destroy();
-    assert!(matches!(world.step().and_then(|()| world.position(body)), Err(Error::Device(_))));
-    assert!(matches!(world.step(), Err(Error::Device(_))));
-    assert!(matches!(world.snapshot(), Err(Error::Device(_))));
+    assert!(matches!(world.step().and_then(|()| world.position(body)), Err(shingle::Error::Device(_))));
+    assert!(matches!(world.step(), Err(shingle::Error::Device(_))));
+    assert!(matches!(world.snapshot(), Err(shingle::Error::Device(_))));
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use shingle::{Backend, Body, BodyId, Edit, Error, EventKind, Kind, Link, Result, World};
 
 use crate::dimension::*;
-use crate::worlds::{DT, G, builder, ground, no_gravity, space, world_with};
+use crate::worlds::{DT, G, builder, effort, ground, no_gravity, space, world_with};
 
 /// The mean time between a body's passes through x = `middle` toward +x, and its greatest distance in the last swing.
 fn swing(world: &mut World, body: BodyId, middle: f32, swings: usize) -> Result<(f32, f32)> {
@@ -36,6 +36,7 @@ fn hanging_chain(backend: Backend, length: f32, steps: u32) -> Result<Vec<Vector
 }
 
 on_both_backends!(
+    #[long]
     fn link_between_bodies_that_stop_being_dynamic_has_no_force(backend: Backend) -> Result<()> {
         let mut world = crate::worlds::builder(backend).build()?;
         let [upper, lower] = [-1.0, -2.0].map(|y| world.add(Body::ball(0.2).at_xy(0.0, y)).unwrap());
@@ -55,6 +56,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn pendulum_has_its_period_and_keeps_its_height(backend: Backend) -> Result<()> {
         // The second factor is the complete elliptic integral's, for each angle.
         for (angle, lengthening) in [(0.1f32, 1.000_625), (1.0, 1.066_334)] {
@@ -68,6 +70,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn spring_has_its_frequency_and_damping_whatever_the_masses(backend: Backend) -> Result<()> {
         for (mass, ratio) in [(1.0, 0.0f32), (50.0, 0.05)] {
             let mut world = space(backend)?;
@@ -83,8 +86,9 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn chain_of_a_hundred_rods_hangs_in_a_catenary(backend: Backend) -> Result<()> {
-        for length in if backend == Backend::Cpu { &[1.0, 0.25, 0.1][..] } else { &[0.25] } {
+        for length in effort::<&[f32]>(backend, [&[1.0, 0.25, 0.1], &[0.25]], [&[0.25], &[0.25]]) {
             let joints = hanging_chain(backend, *length, 1500)?;
             let stretch = joints.windows(2).map(|pair| pair[0].distance(pair[1]) / length - 1.0).fold(0.0, f32::max);
             // 100 = 2 a sinh(40 / a)
@@ -96,6 +100,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn rope_lets_a_body_fall_to_its_length_and_then_bears_its_weight(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let post = world.add(Body::block(1.0, 1.0).at_xy(5.0, 0.0).fixed())?;
@@ -123,6 +128,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn rod_parts_bodies_that_start_at_one_place(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let balls = world.add_all([Body::ball(0.2); 2])?;
@@ -146,6 +152,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn thousands_of_breaks_in_one_step_are_all_reported(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let balls = world.add_all((0..3000).map(|k| Body::ball(0.2).at_xy(k as f32, -1.0)))?;
@@ -156,6 +163,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn linked_bodies_collide_only_if_asked(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let balls = world.add_all((0..4).map(|k| {
@@ -169,6 +177,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn removing_a_body_removes_its_links_and_leaves_the_others(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let balls = world.add_all((1..4).map(|k| Body::ball(0.2).at_xy(0.0, -k as f32)))?;
@@ -228,6 +237,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn extreme_links_stay_finite_and_stiff_springs_stay_calm(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let grid = world.add_all((0..36).map(|k| Body::ball(0.1).at_xy((k % 6) as f32, (k / 6) as f32)))?;

@@ -4,9 +4,10 @@
 #[cfg(dim3)]
 extern crate shingle3d as shingle;
 
-/// Turns each function of a backend into the tests `name::cpu` and `name::gpu`.
+/// Turns each function of a backend into the tests `name::cpu` and `name::gpu`. One that is marked `#[long]` has no second
+/// test in 3D, where a software adapter would take minutes over it. `dim3/twins.rs` holds that GPU to the CPU.
 macro_rules! on_both_backends {
-    ($(fn $name:ident($backend:ident: Backend) -> Result<()> $body:block)*) => {$(
+    ($($(#[$mark:ident])? fn $name:ident($backend:ident: Backend) -> Result<()> $body:block)*) => {$(
         fn $name($backend: Backend) -> Result<()> $body
 
         mod $name {
@@ -15,12 +16,19 @@ macro_rules! on_both_backends {
                 super::$name(shingle::Backend::Cpu)
             }
 
-            #[test]
-            fn gpu() -> shingle::Result<()> {
-                super::$name(shingle::Backend::Gpu)
-            }
+            on_both_backends!(@gpu $name $($mark)?);
         }
     )*};
+    (@gpu $name:ident long) => {
+        #[cfg(dim2)]
+        on_both_backends!(@gpu $name);
+    };
+    (@gpu $name:ident) => {
+        #[test]
+        fn gpu() -> shingle::Result<()> {
+            super::$name(shingle::Backend::Gpu)
+        }
+    };
 }
 
 /// Asserts that a number or vector is within a distance of another. NaN is near nothing.

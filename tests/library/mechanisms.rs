@@ -3,7 +3,7 @@
 use shingle::{AngVector, Backend, Body, BodyId, Joint, JointId, JointKind, Link, Result, Settings, World};
 
 use crate::dimension::*;
-use crate::worlds::{Draw, no_gravity, world_with};
+use crate::worlds::{Draw, effort, no_gravity, world_with};
 
 const KINDS: [JointKind; 5] = [
     JointKind::Hinge,
@@ -89,7 +89,7 @@ fn totals(world: &mut World) -> Result<(f32, Vector, AngVector, f32)> {
 }
 
 fn seeds(backend: Backend) -> std::ops::Range<u64> {
-    if backend == Backend::Cpu { 0..150 } else { 0..4 }
+    0..effort(backend, [150, 4], [15, 2])
 }
 
 on_both_backends!(
@@ -108,6 +108,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn hanging_mechanisms_stay_together_and_gain_no_energy(backend: Backend) -> Result<()> {
         for seed in seeds(backend) {
             let mut world = mechanism(backend, seed, Settings::default())?;

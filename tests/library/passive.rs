@@ -6,17 +6,15 @@ use std::ops::Range;
 use shingle::{Anchor, Backend, Body, BodyId, DIMENSIONS, Link, LinkKind, Result, Settings, States, World};
 
 use crate::dimension::*;
-use crate::worlds::{DT, Draw, G, no_gravity, world_with};
+use crate::worlds::{DT, Draw, G, effort, no_gravity, world_with};
 
 /// Bodies start in cells this wide, which none of them can reach out of.
 const CELL: f32 = 1.5;
 const LONGEST_SIDE: f32 = if cfg!(dim3) { 0.75 } else { 0.9 };
 const COLUMNS: usize = 4;
 
-/// A software adapter takes a hundred times as long over a step.
 fn seeds(backend: Backend) -> Range<u64> {
-    let [cpu, gpu] = if cfg!(dim3) { [12, 2] } else { [120, 6] };
-    0..if backend == Backend::Cpu { cpu } else { gpu }
+    0..effort(backend, [120, 6], [12, 0])
 }
 
 pub struct Passive {
@@ -195,6 +193,7 @@ pub fn rough(backend: Backend, seed: u64, settings: Settings) -> Result<Passive>
 }
 
 on_both_backends!(
+    #[long]
     fn energy_never_passes_its_first_value(backend: Backend) -> Result<()> {
         for seed in seeds(backend) {
             let settings = if seed % 5 == 4 { no_gravity() } else { Settings::default() };
@@ -205,6 +204,7 @@ on_both_backends!(
     }
 
     // A box spins between two heavy discs, which turns its rows within a step; and stiff springs meet elastic impacts.
+    #[long]
     fn hard_cases_gain_no_energy(backend: Backend) -> Result<()> {
         for seed in [2703, 805, 1713, 3168] {
             let peak = free(backend, seed, no_gravity())?.peak_energy(60)?;
@@ -214,6 +214,7 @@ on_both_backends!(
     }
 
     // Without islands every body is solved as in a large one, whose impacts must wait for what its links leave.
+    #[long]
     fn linked_bodies_in_large_islands_gain_no_energy(backend: Backend) -> Result<()> {
         for seed in [1357, 1386].into_iter().chain(seeds(backend).step_by(6)) {
             let peak = in_a_room(backend, seed, Settings::default().islands(false))?.peak_energy(180)?;
@@ -222,6 +223,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn free_systems_keep_their_momentum(backend: Backend) -> Result<()> {
         for seed in seeds(backend) {
             let mut scene = free(backend, seed, no_gravity())?;
@@ -233,6 +235,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn rough_bodies_come_to_rest_with_their_weight_on_their_supports(backend: Backend) -> Result<()> {
         for seed in seeds(backend) {
             let mut scene = rough(backend, seed, Settings::default())?;

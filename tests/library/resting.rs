@@ -6,6 +6,7 @@ use crate::dimension::*;
 use crate::worlds::{DT, G, both_shapes, builder, ground, pile, space};
 
 on_both_backends!(
+    #[long]
     fn stacks_stand_with_a_mass_ratio_of_100(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let mut tops = Vec::new();
@@ -24,6 +25,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn pile_settles_and_the_floor_bears_its_weight(backend: Backend) -> Result<()> {
         let mut world = builder(backend).settings(Settings::default().rotation(false)).build()?;
         let mut bodies = pile(10, 10);
@@ -40,6 +42,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn resting_bodies_stay_put_when_the_step_changes(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let stack = world.add_all((0..5).map(|k| Body::block(1.0, 1.0).at_xy(0.0, 0.5 + k as f32)))?;
@@ -54,6 +57,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn coincident_spawns_part_gently(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let [disc, block] = both_shapes(1.0);
@@ -78,6 +82,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn crushed_body_never_leaves_through_a_thin_static_wall(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let mut crushed = Vec::new();

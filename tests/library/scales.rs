@@ -25,6 +25,7 @@ fn little_scene(backend: Backend, settings: Settings, length: f32, up: f32) -> R
 }
 
 on_both_backends!(
+    #[long]
     fn millimetre_grains_and_pixels_move_as_their_metric_twins(backend: Backend) -> Result<()> {
         let metric = little_scene(backend, Settings::default(), 1.0, 1.0)?;
         let pace = 1e-3f32.sqrt();
@@ -38,6 +39,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn boulder_rests_on_grains(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let grains = world.add_all((-30..=30).map(|k| Body::ball(0.1).at_xy(0.2 * k as f32, 0.1).friction(0.6)))?;
@@ -51,6 +53,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn dense_boulder_presses_no_grain_through_the_floor(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let grains = world.add_all((-30..=30).map(|k| Body::ball(0.1).at_xy(0.2 * k as f32, 0.1).density(1.0)))?;
@@ -66,6 +69,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn grains_rest_anywhere_on_ground_2000_km_wide(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         world.add(Body::block(2e6, 10.0).at_xy(0.0, -5.0).fixed())?;
@@ -79,6 +83,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn grain_finds_its_tile_among_100_000(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         let tile = |k: usize| Body::block(1.0, 1.0).at_xy((k % 1000) as f32, 4.0 * (k / 1000) as f32).fixed();
@@ -100,6 +105,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn settings_that_do_not_suit_the_bodies_draw_warnings(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let shaker = Body::block(1.0, 1.0).kinematic().oscillation(Oscillation::new(Vector::Y, 30.0));

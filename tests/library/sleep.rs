@@ -3,7 +3,7 @@
 use shingle::{Backend, Body, BodyId, Edit, EventKind, Link, Region, Result, Settings, World};
 
 use crate::dimension::*;
-use crate::worlds::{G, builder, floor, no_gravity, pile, world_with};
+use crate::worlds::{G, builder, effort, floor, no_gravity, pile, world_with};
 
 fn sleepy() -> Settings {
     Settings::default().sleep(true)
@@ -148,20 +148,21 @@ on_both_backends!(
     }
 
     fn pile_sleeps_and_all_of_it_falls_without_its_floor_whatever_the_first_capacity(backend: Backend) -> Result<()> {
+        let count = effort(backend, [320, 320], [80, 32]);
         let run = |pairs| {
             let mut world = builder(backend).settings(sleepy().rotation(false)).pair_capacity(pairs).build()?;
             world.listen_to_all(true);
-            let ids = world.add_all(pile(40, 8))?;
-            while world.sleepers()?.len() < 320 {
+            let ids = world.add_all(pile(count / 8, 8))?;
+            while world.sleepers()?.len() < count {
                 assert!(world.steps() < 1200, "it never slept");
                 world.step_by(30)?;
             }
             // Pairs that need room beside the sleepers' records.
             world.add_all((0..60).map(|k| Body::ball(0.5).at_xy(-50.0 + 0.01 * k as f32, 5.0)))?;
             world.step_by(2)?;
-            world.remove_all(&ids[320..])?;
+            world.remove_all(&ids[count..])?;
             world.step_by(30)?;
-            assert!(world.states_of(&ids[..320])?.iter().all(|state| state.velocity.y < -4.0));
+            assert!(world.states_of(&ids[..count])?.iter().all(|state| state.velocity.y < -4.0));
             Ok::<_, shingle::Error>(world.snapshot()?.to_bytes())
         };
         assert!(run(1)? == run(10_000)?);

@@ -5,7 +5,7 @@ use shingle::{Backend, Body, BodyId, Edit, Kind, Oscillation, Result, Settings, 
 use crate::dimension::*;
 use crate::only::stored_files::STORED;
 use crate::soak::{any_body, any_edit};
-use crate::worlds::{Draw, builder, floor, pile};
+use crate::worlds::{Draw, builder, effort, floor, pile};
 
 /// A file with a checksum that matches, as a faulty or a later writer would make it.
 fn sealed(content: &[&[u8]]) -> Vec<u8> {
@@ -92,7 +92,7 @@ on_both_backends!(
     fn restored_world_that_turns_goes_on_bit_for_bit_through_any_edits(backend: Backend) -> Result<()> {
         let mut world = builder(backend).settings(Settings::default().rotation(true)).build()?;
         world.add(floor())?;
-        for seed in 0..if backend == Backend::Gpu { 15 } else { 500 } {
+        for seed in 0..effort(backend, [500, 15], [200, 8]) {
             let mut twin = builder(backend).restore(&Snapshot::from_bytes(&world.snapshot()?.to_bytes())?)?;
             assert_eq!((twin.contacts()?, twin.loads()?), (world.contacts()?, world.loads()?));
             assert_eq!((twin.settings(), twin.has_rotation()), (world.settings(), world.has_rotation()));

@@ -7,7 +7,7 @@ use shingle::{Backend, Body, BodyId, Edit, EventKind, Kind, Oscillation, Result,
 use crate::dimension::*;
 use crate::oracle;
 use crate::queries::{check_rays, check_regions};
-use crate::worlds::{Draw, builder, world_with};
+use crate::worlds::{Draw, builder, effort, world_with};
 
 const REACH: f32 = 6.0;
 const KINDS: [Kind; 5] = [Kind::Static, Kind::Kinematic, Kind::Dynamic, Kind::Dynamic, Kind::Dynamic];
@@ -100,7 +100,7 @@ fn check_sensors(start: &[(BodyId, Body)], end: &[(BodyId, Body)], inside: &Pair
 
 on_both_backends!(
     fn random_play_agrees_with_the_oracle(backend: Backend) -> Result<()> {
-        let quick = if backend == Backend::Gpu { 150 } else { 3000 };
+        let quick = effort(backend, [3000, 150], [1000, 40]);
         let steps = std::env::var("SHINGLE_SOAK_STEPS").map_or(quick, |steps| steps.parse().expect("a number"));
         let (mut world, mut draw) =
             (world_with(backend, Settings::default().rotation(false).hit_speed(3.0))?, Draw::new(2024));

@@ -12,7 +12,7 @@ use crate::only::catalogue::{KINDS_OF_SHAPE, shape_of_kind};
 use crate::oracle;
 use crate::parry;
 use crate::soak::{any_body, any_edit};
-use crate::worlds::{Draw, builder, floor, world_with};
+use crate::worlds::{Draw, builder, effort, floor, world_with};
 
 /// What the events have said so far.
 #[derive(Default)]
@@ -186,15 +186,17 @@ fn play(backend: Backend, settings: Settings, has_shapes: bool, quick: u64) -> R
 }
 
 on_both_backends!(
+    #[long]
     fn random_play_keeps_links_and_sleep_true(backend: Backend) -> Result<()> {
-        play(backend, Settings::default().rotation(false), false, if backend == Backend::Gpu { 900 } else { 20_000 })
+        play(backend, Settings::default().rotation(false), false, effort(backend, [20_000, 900], [3000, 400]))
     }
 
+    #[long]
     fn random_play_keeps_joints_and_sleep_true(backend: Backend) -> Result<()> {
-        play(backend, Settings::default().rotation(true), false, if backend == Backend::Gpu { 600 } else { 10_000 })
+        play(backend, Settings::default().rotation(true), false, effort(backend, [10_000, 600], [2000, 300]))
     }
 
     fn random_play_keeps_shapes_and_joints_true(backend: Backend) -> Result<()> {
-        play(backend, Settings::default().rotation(true), true, if backend == Backend::Gpu { 600 } else { 10_000 })
+        play(backend, Settings::default().rotation(true), true, effort(backend, [10_000, 600], [2000, 300]))
     }
 );

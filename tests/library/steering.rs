@@ -3,9 +3,10 @@
 use shingle::{Backend, Body, DIMENSIONS, Edit, Result, Settings, Snapshot};
 
 use crate::dimension::*;
-use crate::worlds::{G, builder, no_gravity, space, world_with};
+use crate::worlds::{G, builder, effort, no_gravity, space, world_with};
 
 on_both_backends!(
+    #[long]
     fn body_gains_its_greatest_acceleration_until_it_has_its_target(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let steered = Body::ball(0.5).mass(7.0).target_velocity_xy(6.0, 8.0).max_acceleration(5.0);
@@ -51,6 +52,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn body_sleeps_only_while_its_target_is_rest(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, no_gravity().sleep(true))?;
         let body = world.add(Body::ball(0.5).velocity_xy(1.0, 0.3).max_acceleration(3.0))?;
@@ -74,8 +76,9 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn crowd_that_steers_to_one_point_is_not_crushed(backend: Backend) -> Result<()> {
-        let side: i32 = [[18, 40], [6, 10]][DIMENSIONS - 2][usize::from(backend == Backend::Cpu)];
+        let side: i32 = effort(backend, [40, 18], [7, 5]);
         let mut world = world_with(backend, Settings::default().gravity(Vector::ZERO))?;
         let place = |k: i32| {
             let cell = Vector::from(std::array::from_fn(|axis| (k / side.pow(axis as u32) % side - side / 2) as f32));

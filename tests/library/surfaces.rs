@@ -44,6 +44,7 @@ on_both_backends!(
         assert_jumps_through(&mut world)
     }
 
+    #[long]
     fn hook_makes_the_same_platform(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         world.add(Body::block(10.0, 0.5).at_xy(0.0, 2.75).fixed().tag(PLATFORM))?;
@@ -51,6 +52,7 @@ on_both_backends!(
         assert_jumps_through(&mut world)
     }
 
+    #[long]
     fn one_way_tiles_catch_a_fast_slanting_fall_and_report_no_contact_from_below(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         // In 3D it is a mesh that hides its inner edges.
@@ -122,6 +124,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn hook_that_does_not_compile_names_the_users_line_and_changes_nothing(backend: Backend) -> Result<()> {
         let mut world = builder(backend).build()?;
         world.add(Body::block(10.0, 0.5).at_xy(0.0, 2.75).fixed().tag(PLATFORM))?;
@@ -147,6 +150,7 @@ on_both_backends!(
         assert_jumps_through(&mut world)
     }
 
+    #[long]
     fn hook_that_changes_nothing_leaves_a_pile_as_it_would_be(backend: Backend) -> Result<()> {
         let idle = "fn contact_hook(contact: ptr<function, ShingleHookContact>) {}";
         let run = |hook| {

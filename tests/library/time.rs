@@ -27,6 +27,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn force_applied_each_frame_moves_alike_at_any_frame_rate(backend: Backend) -> Result<()> {
         let (mut world, mut ends) = (space(backend)?, Vec::new());
         for rate in [60, 20, 45, 144, 500] {

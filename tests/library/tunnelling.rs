@@ -32,6 +32,7 @@ fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vecto
 }
 
 on_both_backends!(
+    #[long]
     fn fast_elastic_discs_stay_in_a_cage_of_thin_kinematic_walls(backend: Backend) -> Result<()> {
         for drift in [Vector::ZERO, xy(3.0, -1.0)] {
             let (mut world, mut draw) = (space(backend)?, Draw::new(2));
@@ -46,6 +47,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn spinning_planks_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
         let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(3));
         world.add_all(cage(3.0).map(Body::fixed))?;
@@ -58,6 +60,7 @@ on_both_backends!(
         assert_caged(&mut world, &planks, (3.0, Vector::ZERO), 60)
     }
 
+    #[long]
     fn thin_turning_paddle_sweeps_bodies_before_it(backend: Backend) -> Result<()> {
         for omega in [3.0, 30.0, 120.0] {
             let (mut world, mut draw) = (world_with(backend, no_gravity().rotation(true))?, Draw::new(4));
@@ -83,6 +86,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn spinning_bat_drives_a_ball_before_it(backend: Backend) -> Result<()> {
         for (omega, angle) in [(8.0, 0.0), (8.0, 0.14), (20.0, 0.07), (40.0, 0.28)] {
             let mut world = world_with(backend, no_gravity().rotation(true))?;
@@ -94,6 +98,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn plank_that_is_set_spinning_within_a_step_strikes_what_lies_beside_it(backend: Backend) -> Result<()> {
         for speed in [30.0, 100.0] {
             let mut world = world_with(backend, no_gravity().rotation(true))?;
@@ -106,6 +111,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn heavier_bullet_stays_behind_the_body_that_it_pushes(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let mut shots = Vec::new();
@@ -123,6 +129,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn fast_elastic_bodies_stay_in_thin_walled_boxes(backend: Backend) -> Result<()> {
         let (mut world, mut random, mut bodies) = (space(backend)?, oorandom::Rand32::new(5), Vec::new());
         let mut around = |reach: f32| reach * (2.0 * random.rand_float() - 1.0);
@@ -145,6 +152,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn shots_at_any_angle_and_at_exact_corners_stay_in_a_thin_cage(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         for side in [-3.0, 3.0] {
@@ -206,6 +214,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn struck_body_stays_before_a_thin_wall(backend: Backend) -> Result<()> {
         let (mut world, mut pairs) = (space(backend)?, Vec::new());
         for shape in both_shapes(DIAMETER) {
@@ -229,6 +238,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn rebound_stays_between_two_close_thin_walls(backend: Backend) -> Result<()> {
         let (mut world, mut shots) = (space(backend)?, Vec::new());
         for (shape, room) in both_shapes(DIAMETER).into_iter().flat_map(|s| [(s, 0.12), (s, 0.3), (s, 2.0)]) {
@@ -248,6 +258,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn queue_of_bullets_keeps_its_order_at_a_wall(backend: Backend) -> Result<()> {
         let (mut world, mut queues) = (space(backend)?, Vec::new());
         for shape in both_shapes(DIAMETER) {
@@ -288,6 +299,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn fast_body_does_not_slow_those_that_it_passes(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         let bullet = world.add(Body::ball(0.1).velocity_xy(SPEED, 0.0))?;

@@ -31,6 +31,12 @@ pub fn world_with(backend: Backend, settings: Settings) -> Result<World> {
     builder(backend).settings(settings).build()
 }
 
+/// How long or how large a test is: on the CPU and on the GPU, in 2D and then in 3D. A step in 3D costs several times as much,
+/// and a software adapter takes a hundred times as long over one.
+pub fn effort<T: Copy>(backend: Backend, plane: [T; 2], space: [T; 2]) -> T {
+    (if cfg!(dim3) { space } else { plane })[usize::from(backend == Backend::Gpu)]
+}
+
 pub fn no_gravity() -> Settings {
     Settings::default().gravity(Vector::ZERO)
 }

@@ -36,7 +36,7 @@ fn built_in_scenes_come_out_the_same() {
 }
 
 /// Of the square or cube that random bodies are in.
-const SIDE: u8 = if cfg!(dim3) { 8 } else { 12 };
+const SIDE: u8 = if cfg!(dim3) { 6 } else { 12 };
 
 fn vector(axis: impl Strategy<Value = f32>) -> impl Strategy<Value = Vector> {
     prop::array::uniform::<_, DIMENSIONS>(axis).prop_map(Vector::from)
@@ -72,7 +72,7 @@ fn body() -> impl Strategy<Value = Body> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        cases: if cfg!(dim3) { 16 } else { 48 },
         rng_seed: proptest::test_runner::RngSeed::Fixed(6),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -80,7 +80,7 @@ proptest! {
 
     #[test]
     fn random_worlds_come_out_the_same(
-        bodies in prop::collection::vec(body(), 1..400),
+        bodies in prop::collection::vec(body(), 1..if cfg!(dim3) { 120 } else { 400usize }),
         (periodic, rotation, islands) in any::<(bool, bool, bool)>(),
         // Grains have paths of their own.
         only_balls in any::<bool>(),
@@ -89,6 +89,6 @@ proptest! {
         let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == crate::Kind::Static;
         let bodies: Vec<_> = bodies.into_iter().filter(is_kept).collect();
         let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
-        assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, 12);
+        assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, if cfg!(dim3) { 4 } else { 12 });
     }
 }

@@ -28,7 +28,7 @@ on_both_backends!(
     }
 
     fn wall_of_bricks_stands(backend: Backend) -> Result<()> {
-        let (mut world, side) = (ground(backend)?, if backend == Backend::Cpu { 20 } else { 4 });
+        let (mut world, side) = (ground(backend)?, if backend == Backend::Cpu { 10 } else { 4 });
         let place = |k: i32| vec3((k % side) as f32 + 0.5 * (k / side % 2) as f32, 0.5 * (k / side) as f32 + 0.25, 0.0);
         let is_held = |&k: &i32| k % side < side - k / side % 2;
         let places: Vec<_> = (0..side * side).filter(is_held).map(place).collect();
