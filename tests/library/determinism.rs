@@ -1,10 +1,10 @@
 //! The same input gives the same bits, however the work is cut up.
 
-use shingle::{Backend, Result, WorldBuilder};
+use shingle::{Backend, Result, Settings, WorldBuilder};
 
 use crate::worlds::{builder, pile};
 
-const STEPS: u32 = if cfg!(dim3) { 30 } else { 100 };
+const STEPS: u32 = if cfg!(dim3) { 45 } else { 100 };
 
 /// A snapshot, with every event unread, of a pile as it lands.
 fn bits_of_a_pile(builder: WorldBuilder, steps_per_call: u32) -> Result<Vec<u8>> {
@@ -36,7 +36,7 @@ fn cpu_bits_do_not_depend_on_the_thread_count() -> Result<()> {
 
 #[test]
 fn steady_gpu_step_is_one_submit_of_few_dispatches_and_no_new_buffer() -> Result<()> {
-    let mut world = builder(Backend::Gpu).build()?;
+    let mut world = builder(Backend::Gpu).settings(Settings::default().rotation(false)).build()?;
     world.add_all(pile(10, 3))?;
     let mut frames =
         |count| (0..count).try_for_each(|_| world.step().and_then(|()| world.wait())).map(|()| world.usage());

@@ -61,11 +61,12 @@ on_both_backends!(
         Ok(())
     }
 
+    #[long]
     fn every_shape_lands_on_a_box_and_on_a_mesh_and_falls_asleep(backend: Backend) -> Result<()> {
         for ground in [floor(), tiles(9)?] {
             let (mut world, mut draw) = (world_with(backend, Settings::default().sleep(true))?, Draw::new(3));
             world.add(ground.friction(0.6))?;
-            let ids = world.add_all((0..if backend == Backend::Cpu { 100 } else { 8 }).map(|k| {
+            let ids = world.add_all((0..100).map(|k| {
                 let body = Body::new(shape_of_kind(&mut draw, k % SOLIDS, 0.7)).turned(draw.orientation());
                 let body = body.placed(draw.vector(3.0).with_y(1.5)).omega(draw.spin(2.0)).group(1);
                 body.friction(0.6).rolling_friction(0.1).twisting_friction(0.1)

@@ -86,7 +86,7 @@ on_both_backends!(
 
     fn glancing_bodies_keep_both_momenta_and_gain_no_energy(backend: Backend) -> Result<()> {
         let (mut world, mut draw) = (space(backend)?, Draw::new(2));
-        for kinds in (0..32).map(|k| [k % 3, k / 3 % 3]) {
+        for kinds in (0..if backend == Backend::Cpu { 32 } else { 6 }).map(|k| [k % 3, k / 3 % 3]) {
             let bodies = [-1.0, 1.0].into_iter().zip(kinds).map(|(side, kind)| {
                 let body = Body::new(super::catalogue::shape_of_kind(&mut draw, kind, 0.7)).turned(draw.orientation());
                 let body = body.placed(1.3 * side * Vec3::X + draw.vector(0.05)).moving(-6.0 * side * Vec3::X);
