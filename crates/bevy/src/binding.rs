@@ -5,10 +5,10 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
-use shingle::BodyId;
-use shingle::glam::{BVec2, Vec2};
+use shingle::{BodyId, Vector};
 
-use crate::orientation::Orientation;
+use crate::space::{Axes, differs, position_of, with_position};
+use crate::turning::Turning;
 use crate::{Collider, Simulation, Velocity};
 
 /// Which side decides where an entity is.
@@ -20,7 +20,7 @@ pub(crate) enum Lead {
 }
 
 /// An entity's body, and the values that the two last agreed on. The game's writes are whatever differs from those,
-/// so the plugin's own writes never count, and neither does a new z or scale.
+/// so the plugin's own writes never count, and neither does a new scale, or in 2D a new z.
 ///
 /// It is not `Clone`, so a cloned entity gets a body of its own.
 #[derive(Component, Default)]
@@ -28,28 +28,22 @@ pub(crate) struct Binding {
     pub body: Option<BodyId>,
     pub lead: Lead,
     pub parent: Option<Entity>,
-    /// The `Transform`'s x and y.
-    pub shown: Vec2,
-    pub velocity: Vec2,
+    /// The position in the parent's space that the `Transform` has.
+    pub shown: Vector,
+    pub velocity: Vector,
     /// In the world: where interpolation starts if the physics leads, and else where the `Transform` last was.
-    pub previous: Vec2,
+    pub previous: Vector,
     /// What the game wrote for the step under way. An earlier step's results must not replace it.
     pub teleported: bool,
-    pub steered: BVec2,
-    pub orientation: Option<Orientation>,
-}
-
-/// Compares bits, so that a NaN is a change only once.
-#[inline]
-pub(crate) fn differs(a: Vec2, b: Vec2) -> BVec2 {
-    BVec2::new(a.x.to_bits() != b.x.to_bits(), a.y.to_bits() != b.y.to_bits())
+    pub steered: Axes,
+    pub turning: Option<Turning>,
 }
 
 impl Binding {
     /// Whether the game has moved the entity, or given it another parent, since the last upload.
     #[inline(always)]
     pub fn is_displaced(&self, transform: &Transform, parent: Option<Entity>) -> bool {
-        differs(transform.translation.truncate(), self.shown).any() || parent != self.parent
+        differs(position_of(transform.translation), self.shown).any() || parent != self.parent
     }
 
     /// Whether the physics says where the entity is.
@@ -58,25 +52,25 @@ impl Binding {
         self.lead == Lead::Physics && !self.is_displaced(transform, parent)
     }
 
-    /// The orientation, if the physics says what the entity's angle is.
+    /// The angular part, if the physics says how the entity is turned.
     #[inline(always)]
-    pub fn led_orientation(&self, transform: &Transform, parent: Option<Entity>) -> Option<&Orientation> {
+    pub fn led_turning(&self, transform: &Transform, parent: Option<Entity>) -> Option<&Turning> {
         let leads = self.lead == Lead::Physics && parent == self.parent;
-        self.orientation.as_ref().filter(|orientation| leads && !orientation.is_rotated(transform))
+        self.turning.as_ref().filter(|turning| leads && !turning.is_rotated(transform))
     }
 
     /// The axes that the game has written since the last upload. Comparing catches a copy of another's component.
     #[inline(always)]
-    pub fn written_axes(&self, velocity: &Velocity) -> BVec2 {
+    pub fn written_axes(&self, velocity: &Velocity) -> Axes {
         velocity.written | differs(velocity.value, self.velocity)
     }
 
-    /// Writes the `Transform`'s x and y, and marks it as changed only if they are.
+    /// Moves the `Transform` to a position in its parent's space, and marks it as changed only if it is.
     #[inline(always)]
-    pub fn show(&mut self, transform: &mut Mut<Transform>, local: Vec2) {
+    pub fn show(&mut self, transform: &mut Mut<Transform>, local: Vector) {
         if differs(local, self.shown).any() {
             self.shown = local;
-            transform.translation = local.extend(transform.translation.z);
+            transform.translation = with_position(transform.translation, local);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The component that makes a collider solid, and says what moves it.
 
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{Body, Kind};
+use shingle::{Body, Kind, Vector};
 
 use crate::Velocity;
 use crate::binding::describe_again;
+use crate::space::by_axis;
 
 /// Makes the entity's [`Collider`](crate::Collider) solid. It has no effect without one.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -25,21 +25,21 @@ pub struct RigidBody {
     /// The top speed.
     pub max_speed: Option<f32>,
     /// A standing acceleration, which kinematic bodies follow too.
-    pub acceleration: Vec2,
+    pub acceleration: Vector,
     /// The layers whose bodies cannot move it.
     pub static_for: u32,
     /// Whether it never sleeps.
     pub stay_awake: bool,
-    /// The moment of inertia about its centre, in place of that of the uniform shape.
+    /// The moment of inertia about its centre, in place of that of the uniform shape: see [`Body::inertia`].
     pub inertia: Option<f32>,
-    /// Whether a dynamic body keeps its angle with [rotation](shingle::Settings::rotation) on.
+    /// Whether a dynamic body keeps its orientation with [rotation](shingle::Settings::rotation) on.
     pub lock_rotation: bool,
     /// Alone, a dynamic body's spin falls as `exp(−angular_damping × t)`.
     pub angular_damping: f32,
     /// The greatest acceleration with which a dynamic body steers toward `target_velocity`. At 0 it does not steer.
     pub max_acceleration: f32,
     /// The velocity that it steers toward.
-    pub target_velocity: Vec2,
+    pub target_velocity: Vector,
 }
 
 /// How heavy a [`RigidBody`] is.
@@ -48,7 +48,7 @@ pub struct RigidBody {
 pub enum Mass {
     /// This much, whatever its shape.
     Total(f32),
-    /// This much for each unit of its area.
+    /// This much for each unit of its area, or in 3D of its volume.
     Density(f32),
 }
 
@@ -67,14 +67,14 @@ impl RigidBody {
             gravity_scale: 1.0,
             damping: 0.0,
             max_speed: None,
-            acceleration: Vec2::ZERO,
+            acceleration: Vector::ZERO,
             static_for: 0,
             stay_awake: false,
             inertia: None,
             lock_rotation: false,
             angular_damping: 0.0,
             max_acceleration: 0.0,
-            target_velocity: Vec2::ZERO,
+            target_velocity: Vector::ZERO,
         }
     }
 
@@ -94,7 +94,7 @@ impl RigidBody {
         Self { mass: Mass::Total(mass), ..self }
     }
 
-    /// Sets the mass per unit of area, in place of any mass.
+    /// Sets the mass per unit of area, or in 3D of volume, in place of any mass.
     pub const fn density(self, density: f32) -> Self {
         Self { mass: Mass::Density(density), ..self }
     }
@@ -115,7 +115,7 @@ impl RigidBody {
     }
 
     /// Sets a standing acceleration.
-    pub const fn acceleration(self, acceleration: Vec2) -> Self {
+    pub const fn acceleration(self, acceleration: Vector) -> Self {
         Self { acceleration, ..self }
     }
 
@@ -157,15 +157,15 @@ impl RigidBody {
         let body = if self.stay_awake { body.stay_awake() } else { body };
         let body = if self.lock_rotation { body.lock_rotation() } else { body };
         let body = self.inertia.map_or(body, |inertia| body.inertia(inertia));
+        let body = by_axis!(body.acceleration(self.acceleration));
+        let body = by_axis!(body.target_velocity(self.target_velocity));
         self.max_speed
             .map_or(body, |speed| body.max_speed(speed))
             .kind(self.kind)
             .gravity_scale(self.gravity_scale)
             .damping(self.damping)
             .angular_damping(self.angular_damping)
-            .acceleration(self.acceleration.x, self.acceleration.y)
             .static_for(self.static_for)
             .max_acceleration(self.max_acceleration)
-            .target_velocity(self.target_velocity.x, self.target_velocity.y)
     }
 }

@@ -2,8 +2,7 @@
 
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{BodyId, Character, Edit};
+use shingle::{BodyId, Character, Edit, Vector};
 
 use crate::binding::Binding;
 use crate::{PhysicsError, RigidBody, Simulation};
@@ -14,9 +13,9 @@ use crate::{PhysicsError, RigidBody, Simulation};
 #[non_exhaustive]
 pub struct CharacterController {
     /// The velocity that it wants. Each step takes from it what the ground or a wall has stopped. Gravity is yours to add.
-    pub velocity: Vec2,
+    pub velocity: Vector,
     /// The way up, by default against gravity. With zero there is no ground.
-    pub up: Option<Vec2>,
+    pub up: Option<Vector>,
     /// The steepest ground that it walks on, in radians. It is 45° by default.
     pub max_slope: Option<f32>,
     /// The highest step that it walks up, by default its radius.
@@ -36,11 +35,11 @@ pub struct Footing {
     /// What it stands on.
     pub ground: Option<Entity>,
     /// The ground's normal, or zero.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// The velocity with which the ground carried it.
-    pub ground_velocity: Vec2,
+    pub ground_velocity: Vector,
     /// The walls and ceilings that stopped it, each with its normal.
-    pub blocked_by: Vec<(Entity, Vec2)>,
+    pub blocked_by: Vec<(Entity, Vector)>,
 }
 
 impl CharacterController {
@@ -85,7 +84,7 @@ pub(crate) fn move_characters(
                 refused.insert(entity);
                 if !known.contains(&entity) {
                     // A static body has no velocity to stop.
-                    _ = simulation.world.edit(body, Edit::Velocity(Vec2::ZERO));
+                    _ = simulation.world.edit(body, Edit::Velocity(Vector::ZERO));
                     simulation.errors.push(PhysicsError::of_entity(entity, *cause));
                 }
             }

@@ -4,11 +4,11 @@ use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use shingle::glam::Vec2;
-use shingle::{Body, Shape};
+use shingle::{Body, Shape, Vector};
 
+use crate::Position;
 use crate::binding::{Binding, describe_again, remove_body};
-use crate::{Angle, Position};
+use crate::space::{Facing, by_axis};
 
 /// An outline and its surface, with its origin at the entity. It is in world units, and does not scale with the
 /// `Transform`. It turns with it only if it is [`Oriented`](crate::Oriented), or rotation is on.
@@ -17,7 +17,7 @@ use crate::{Angle, Position};
 /// that overlaps it, as a [`Sensor`] does.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_remove = remove_body)]
-#[require(Transform, Position, Angle, Binding)]
+#[require(Transform, Position, Facing, Binding)]
 #[non_exhaustive]
 #[must_use]
 pub struct Collider {
@@ -29,9 +29,12 @@ pub struct Collider {
     pub restitution: f32,
     /// Resists rolling, 0 by default: see [`Body::rolling_friction`]. A pair uses the greater of its two.
     pub rolling_friction: f32,
+    /// Resists spin about a contact's normal, likewise.
+    #[cfg(dim3)]
+    pub twisting_friction: f32,
     /// Points to the only side on which it is solid, and turns with it. Zero, the default, is solid all round.
-    pub one_way: Vec2,
-    /// How fast its surface runs clockwise.
+    pub one_way: Vector,
+    /// How fast its surface runs clockwise, which in 3D is about its own z axis.
     pub surface_speed: f32,
     /// Members of one group ignore each other. 0, the default, is no group.
     pub group: u32,
@@ -47,7 +50,9 @@ impl Collider {
             friction: 0.1,
             restitution: 0.0,
             rolling_friction: 0.0,
-            one_way: Vec2::ZERO,
+            #[cfg(dim3)]
+            twisting_friction: 0.0,
+            one_way: Vector::ZERO,
             surface_speed: 0.0,
             group: 0,
             tag: 0,
@@ -55,13 +60,27 @@ impl Collider {
     }
 
     /// A disc.
+    #[cfg(dim2)]
     pub fn circle(radius: f32) -> Self {
         Self::new(Shape::circle(radius))
     }
 
     /// A box of this full width and height.
+    #[cfg(dim2)]
     pub fn rect(width: f32, height: f32) -> Self {
         Self::new(Shape::rect(width, height))
+    }
+
+    /// A ball.
+    #[cfg(dim3)]
+    pub fn sphere(radius: f32) -> Self {
+        Self::new(Shape::sphere(radius))
+    }
+
+    /// A box of these full extents along x, y and z.
+    #[cfg(dim3)]
+    pub fn cuboid(width: f32, height: f32, depth: f32) -> Self {
+        Self::new(Shape::cuboid(width, height, depth))
     }
 
     /// A capsule that lies along x, with its two centres `length` apart.
@@ -84,8 +103,14 @@ impl Collider {
         Self { rolling_friction, ..self }
     }
 
-    /// Makes it solid only on the side that this points to: `Vec2::Y` for a platform to jump up through.
-    pub const fn one_way(self, one_way: Vec2) -> Self {
+    /// Sets the twisting friction.
+    #[cfg(dim3)]
+    pub const fn twisting_friction(self, twisting_friction: f32) -> Self {
+        Self { twisting_friction, ..self }
+    }
+
+    /// Makes it solid only on the side that this points to: up for a platform to jump up through.
+    pub const fn one_way(self, one_way: Vector) -> Self {
         Self { one_way, ..self }
     }
 
@@ -105,11 +130,13 @@ impl Collider {
     }
 
     pub(crate) fn describe(&self) -> Body {
-        Body::new(self.shape)
+        let body = Body::new(self.shape);
+        #[cfg(dim3)]
+        let body = body.twisting_friction(self.twisting_friction);
+        by_axis!(body.one_way(self.one_way))
             .friction(self.friction)
             .restitution(self.restitution)
             .rolling_friction(self.rolling_friction)
-            .one_way(self.one_way.x, self.one_way.y)
             .surface_speed(self.surface_speed)
             .group(self.group)
             .tag(self.tag)

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
+use shingle::{AngVector, Vector};
 
 use crate::Simulation;
 
@@ -30,12 +30,12 @@ pub struct Contact {
     /// What it touched, which may have been despawned since.
     pub other: Entity,
     /// Points from `other` toward the entity.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step.
     pub depth: f32,
     /// The whole force on the entity, friction included, as a mean over the step.
-    pub force: Vec2,
-    /// Where the force acts: at two points between boxes that lie face to face, and otherwise at one.
+    pub force: Vector,
+    /// Where the force acts: between boxes that lie face to face at two points, or in 3D up to four, and otherwise at one.
     pub points: Vec<ContactPoint>,
 }
 
@@ -44,9 +44,9 @@ pub struct Contact {
 #[non_exhaustive]
 pub struct ContactPoint {
     /// Where it is in the world.
-    pub position: Vec2,
+    pub position: Vector,
     /// Its share of the force on the entity.
-    pub force: Vec2,
+    pub force: Vector,
 }
 
 /// What contacts did to a static or kinematic body in the latest step, as a pressure plate needs. Insert
@@ -55,9 +55,9 @@ pub struct ContactPoint {
 #[non_exhaustive]
 pub struct Load {
     /// The force on it, as a mean over the step.
-    pub force: Vec2,
+    pub force: Vector,
     /// The torque about its centre.
-    pub torque: f32,
+    pub torque: AngVector,
 }
 
 impl Contact {

@@ -4,15 +4,15 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
-use shingle::glam::{BVec2, Vec2};
-use shingle::{Body, BodyId, Edit, Kind};
+use shingle::{Body, BodyId, Edit, Kind, Orientation, Vector};
 
 use crate::binding::{Binding, Lead};
 use crate::hierarchy::{Ancestors, Frames};
-use crate::orientation::Orientation;
+use crate::space::{Axes, Facing, NO_SPIN, TURN_TO, TURNED, UPRIGHT, by_axis, position_of};
+use crate::turning::Turning;
 use crate::{
-    Angle, AngularVelocity, Collider, ContactEvents, Layers, Occupants, Oriented, PhysicsError, Position, RigidBody,
-    Sensor, Simulation,
+    AngularVelocity, Collider, ContactEvents, Layers, Occupants, Oriented, PhysicsError, Position, RigidBody, Sensor,
+    Simulation,
 };
 
 #[derive(QueryData)]
@@ -30,7 +30,7 @@ pub(crate) struct Parts {
     transform: &'static Transform,
     child_of: Option<&'static ChildOf>,
     position: &'static mut Position,
-    angle: &'static mut Angle,
+    facing: &'static mut Facing,
     binding: &'static mut Binding,
 }
 
@@ -59,66 +59,74 @@ impl PartsItem<'_, '_> {
         }
     }
 
-    /// Brings the entity's body up to date, or leaves it as it was. `located` is where its `Transform` is, and `facing`
-    /// is that one's angle if the collider turns with it.
-    fn upload(&mut self, simulation: &mut Simulation, located: Vec2, facing: Option<f32>) -> shingle::Result<()> {
+    /// Brings the entity's body up to date, or leaves it as it was. `located` is where its `Transform` is, and
+    /// `oriented` is that one's orientation if the collider turns with it.
+    fn upload(
+        &mut self,
+        simulation: &mut Simulation,
+        located: Vector,
+        oriented: Option<Orientation>,
+    ) -> shingle::Result<()> {
         let (new, position) = (self.description(), self.start(located));
-        let angle = facing.map(|facing| self.start_angle(facing));
+        let orientation = oriented.map(|oriented| self.start_orientation(oriented));
         new.validate()?;
         if let Some(id) = self.binding.body {
             let old = *simulation.world.description(id)?;
             // No edit makes or unmakes a sensor, so that takes a new body.
             if (old.is_sensor(), old.is_sensing_all()) == (new.is_sensor(), new.is_sensing_all()) {
                 if self.lead() != self.binding.lead {
-                    simulation.world.edit_all(&[&[(id, Edit::Teleport(position))], &turn(id, angle)[..]].concat())?;
-                    self.rebind(id, position, angle);
-                } else if angle.is_some() != self.binding.orientation.is_some() {
-                    simulation.world.edit_all(&turn(id, angle))?;
-                    self.reorient(angle);
+                    simulation
+                        .world
+                        .edit_all(&[&[(id, Edit::Teleport(position))], &turn(id, orientation)[..]].concat())?;
+                    self.rebind(id, position, orientation);
+                } else if orientation.is_some() != self.binding.turning.is_some() {
+                    simulation.world.edit_all(&turn(id, orientation))?;
+                    self.reorient(orientation);
                 }
                 return edits(&old, &new).try_for_each(|edit| simulation.world.edit(id, edit));
             }
         }
-        let (placed, replaced) = (new.at(position.x, position.y).angle(angle.unwrap_or(0.0)), self.binding.body);
-        self.rebind(simulation.add(self.entity, placed)?, position, angle);
+        let placed = TURNED(by_axis!(new.at(position)), orientation.unwrap_or(UPRIGHT));
+        let replaced = self.binding.body;
+        self.rebind(simulation.add(self.entity, placed)?, position, orientation);
         replaced.map_or(Ok(()), |id| simulation.world.remove(id))
     }
 
     /// Where the entity is, by whichever side spoke last.
-    fn start(&self, located: Vec2) -> Vec2 {
+    fn start(&self, located: Vector) -> Vector {
         if self.binding.leads_position(self.transform, self.parent()) { self.position.0 } else { located }
     }
 
-    fn start_angle(&self, facing: f32) -> f32 {
-        self.binding.led_orientation(self.transform, self.parent()).map_or(facing, |_| self.angle.0)
+    fn start_orientation(&self, oriented: Orientation) -> Orientation {
+        self.binding.led_turning(self.transform, self.parent()).map_or(oriented, |_| self.facing.0)
     }
 
     /// Notes that the body is at rest at `position`. Its velocity follows with the other changes of motion.
-    fn rebind(&mut self, body: BodyId, position: Vec2, angle: Option<f32>) {
+    fn rebind(&mut self, body: BodyId, position: Vector, orientation: Option<Orientation>) {
         self.position.0 = position;
         *self.binding = Binding {
             body: Some(body),
             lead: self.lead(),
             parent: self.parent(),
-            shown: self.transform.translation.truncate(),
-            velocity: Vec2::ZERO,
+            shown: position_of(self.transform.translation),
+            velocity: Vector::ZERO,
             previous: position,
             teleported: true,
-            steered: BVec2::TRUE,
-            orientation: None,
+            steered: Axes::TRUE,
+            turning: None,
         };
-        self.reorient(angle);
+        self.reorient(orientation);
     }
 
-    fn reorient(&mut self, angle: Option<f32>) {
-        self.angle.set_if_neq(Angle(angle.unwrap_or(0.0)));
-        self.binding.orientation = angle.map(|angle| Orientation::new(self.transform, angle));
+    fn reorient(&mut self, orientation: Option<Orientation>) {
+        self.facing.set_if_neq(Facing(orientation.unwrap_or(UPRIGHT)));
+        self.binding.turning = orientation.map(|orientation| Turning::new(self.transform, orientation));
     }
 }
 
-/// Puts a body at an angle, or upright, with no spin.
-fn turn(body: BodyId, angle: Option<f32>) -> [(BodyId, Edit); 2] {
-    [Edit::Angle(angle.unwrap_or(0.0)), Edit::Omega(0.0)].map(|edit| (body, edit))
+/// Puts a body in an orientation, or upright, with no spin.
+fn turn(body: BodyId, orientation: Option<Orientation>) -> [(BodyId, Edit); 2] {
+    [TURN_TO(orientation.unwrap_or(UPRIGHT)), Edit::Omega(NO_SPIN)].map(|edit| (body, edit))
 }
 
 /// The edits from one valid description to another, with a valid one after each. Equal ones need none, so a sleeper
@@ -126,9 +134,12 @@ fn turn(body: BodyId, angle: Option<f32>) -> [(BodyId, Edit); 2] {
 fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
     // These cost a new place in the broadphase, so they are made only if they change something.
     let costly = |body: &Body| {
+        // A chain or a mesh is never dynamic, not even between two edits.
+        let (shape, kind) = (Edit::Shape(body.get_shape()), Edit::Kind(body.get_kind()));
+        let [first, second] = if new.get_kind() == Kind::Dynamic { [shape, kind] } else { [kind, shape] };
         [
-            Edit::Shape(body.get_shape()),
-            Edit::Kind(body.get_kind()),
+            first,
+            second,
             Edit::Layer(body.get_layer()),
             Edit::Mask(body.get_mask()),
             Edit::OneWay(body.get_one_way()),
@@ -153,6 +164,8 @@ fn edits(old: &Body, new: &Body) -> impl Iterator<Item = Edit> {
             Edit::LockRotation(body.is_rotation_locked()),
             Edit::AngularDamping(body.get_angular_damping()),
             Edit::RollingFriction(body.get_rolling_friction()),
+            #[cfg(dim3)]
+            Edit::TwistingFriction(body.get_twisting_friction()),
             Edit::MaxAcceleration(body.get_max_acceleration()),
         ]
     };
@@ -188,9 +201,9 @@ pub(crate) fn upload_descriptions(
         if rotation && parts.body.is_some() && !parts.has_spin {
             commands.entity(entity).try_insert_if_new(AngularVelocity::default());
         }
-        let facing = (rotation || parts.oriented).then(|| frames.orient(parts.transform, parts.parent(), &ancestors));
+        let oriented = (rotation || parts.oriented).then(|| frames.orient(parts.transform, parts.parent(), &ancestors));
         let located = frames.locate(parts.transform, parts.parent(), &ancestors);
-        if let Err(cause) = parts.upload(&mut simulation, located, facing) {
+        if let Err(cause) = parts.upload(&mut simulation, located, oriented) {
             let text = cause.to_string();
             if known.get(&entity) != Some(&text) {
                 simulation.errors.push(PhysicsError::of_entity(entity, cause));

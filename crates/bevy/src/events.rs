@@ -2,8 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{Event as Report, EventKind};
+use shingle::{Event as Report, EventKind, Vector};
 
 use crate::simulation::{Results, Simulation};
 
@@ -16,7 +15,7 @@ pub struct ContactStarted {
     /// What it touches.
     pub other: Entity,
     /// Points from `other` toward `entity`.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step.
     pub depth: f32,
     /// Normal impulse over the step.
@@ -32,7 +31,7 @@ pub struct ContactActive {
     /// What it touches.
     pub other: Entity,
     /// Points from `other` toward `entity`.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Overlap at the start of the step.
     pub depth: f32,
     /// Normal impulse over the step.
@@ -48,9 +47,9 @@ pub struct ContactHit {
     /// What it hit.
     pub other: Entity,
     /// Points from `other` toward `entity`.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// Where they met.
-    pub point: Vec2,
+    pub point: Vector,
     /// How fast they approached.
     pub speed: f32,
 }
@@ -164,7 +163,7 @@ pub(crate) fn send_events(world: &mut World) {
     let name = |report: Report| (simulation.entity(report.a), simulation.entity(report.b), report);
     let named: Vec<_> = order.into_iter().map(|index| name(reports[index])).collect();
     for (a, b, Report { kind, normal, depth, impulse, point, speed, link, joint, .. }) in named {
-        let sides = [(a, b, normal), (b, a, Vec2::ZERO - normal)];
+        let sides = [(a, b, normal), (b, a, Vector::ZERO - normal)];
         match kind {
             EventKind::Started => {
                 send(

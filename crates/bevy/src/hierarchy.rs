@@ -2,9 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use shingle::glam::{Affine3A, Mat2, Vec2, Vec3};
+use shingle::glam::Affine3A;
+use shingle::{Orientation, Vector};
 
-use crate::orientation::{angle_of, up};
+use crate::space::{orientation_of, position_of, world_orientation};
 
 /// Ancestors that are followed. It ends the walk if the game has made a cycle.
 pub(crate) const MAX_DEPTH: usize = 1024;
@@ -17,7 +18,7 @@ pub(crate) type Ancestors<'w, 's> = Query<'w, 's, (&'static Transform, Option<&'
 pub(crate) struct Frames(Option<(Entity, Affine3A)>);
 
 impl Frames {
-    fn of(&mut self, parent: Entity, ancestors: &Ancestors) -> Affine3A {
+    pub fn of(&mut self, parent: Entity, ancestors: &Ancestors) -> Affine3A {
         if let Some((_, frame)) = self.0.filter(|&(known, _)| known == parent) {
             return frame;
         }
@@ -29,34 +30,16 @@ impl Frames {
 
     /// Where a `Transform` is in the world.
     #[inline]
-    pub fn locate(&mut self, transform: &Transform, parent: Option<Entity>, ancestors: &Ancestors) -> Vec2 {
+    pub fn locate(&mut self, transform: &Transform, parent: Option<Entity>, ancestors: &Ancestors) -> Vector {
         let local = transform.translation;
-        parent.map_or(local, |parent| self.of(parent, ancestors).transform_point3(local)).truncate()
+        position_of(parent.map_or(local, |parent| self.of(parent, ancestors).transform_point3(local)))
     }
 
-    /// A `Transform`'s angle in the world.
-    pub fn orient(&mut self, transform: &Transform, parent: Option<Entity>, ancestors: &Ancestors) -> f32 {
-        let local = up(transform.rotation);
-        angle_of(parent.map_or(local, |parent| plane(self.of(parent, ancestors)) * local))
+    /// A `Transform`'s orientation in the world.
+    pub fn orient(&mut self, transform: &Transform, parent: Option<Entity>, ancestors: &Ancestors) -> Orientation {
+        match parent {
+            Some(parent) => world_orientation(self.of(parent, ancestors), transform.rotation),
+            None => orientation_of(transform.rotation),
+        }
     }
-
-    /// The x and y that put a child with this z at `position`. There are none if the parent is scaled to nothing.
-    pub fn localise(&mut self, position: Vec2, z: f32, parent: Entity, ancestors: &Ancestors) -> Option<Vec2> {
-        let frame = self.of(parent, ancestors);
-        undo(plane(frame), position - frame.transform_point3(Vec3::Z * z).truncate())
-    }
-
-    /// The angle in its parent's space that gives a child this one in the world, also under a mirror.
-    pub fn localise_angle(&mut self, angle: f32, parent: Entity, ancestors: &Ancestors) -> Option<f32> {
-        undo(plane(self.of(parent, ancestors)), Vec2::from_angle(angle).perp()).map(angle_of)
-    }
-}
-
-/// What a frame does to directions in the plane.
-fn plane(frame: Affine3A) -> Mat2 {
-    Mat2::from_cols(frame.matrix3.x_axis.truncate(), frame.matrix3.y_axis.truncate())
-}
-
-fn undo(plane: Mat2, vector: Vec2) -> Option<Vec2> {
-    (plane.determinant().abs() > 0.0).then(|| plane.inverse() * vector).filter(|local| local.is_finite())
 }

@@ -1,13 +1,13 @@
 //! The components that describe a joint, and say how it fares.
 
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{BodyId, JointEdit, JointId, JointKind, World};
+use shingle::{BodyId, JointEdit, JointId, JointKind, Orientation, Vector, World};
 
 use crate::LinkEnd;
+use crate::space::UPRIGHT;
 use crate::tether::{Connector, LinkResults, Outcome, Status, Tether, untether};
 
-/// A hinge, slider, weld or wheel between two entities, or one and a fixed point. It goes on an entity of its own, and
+/// A joint of any [`JointKind`] between two entities, or one and a fixed point. It goes on an entity of its own, and
 /// holds whenever its ends have bodies. Its fields mean what the methods of [`shingle::Joint`] do.
 ///
 /// Its limits, motor and spring change in place. Any other change replaces the joint, and writing it at all mends a
@@ -27,13 +27,17 @@ pub struct Joint {
     #[entities]
     pub b: LinkEnd,
     /// The pivot in `a`'s own frame.
-    pub at_a: Vec2,
+    pub at_a: Vector,
     /// The pivot in `b`'s own frame, or its offset from a fixed point.
-    pub at_b: Vec2,
+    pub at_b: Vector,
     /// `a`'s angle less `b`'s, where the joint has not turned.
+    #[cfg(dim2)]
     pub angle: f32,
-    /// A slider's or a wheel's direction, in `b`'s frame.
-    pub axis: Vec2,
+    /// `a`'s orientation from within `b`'s frame, where the joint has not turned.
+    #[cfg(dim3)]
+    pub orientation: Orientation,
+    /// The direction that it slides along, or in 3D that a hinge turns about, in `b`'s frame.
+    pub axis: Vector,
     /// The least and the greatest position.
     pub limits: Option<[f32; 2]>,
     /// The motor's speed.
@@ -61,10 +65,13 @@ impl Joint {
             kind,
             a,
             b: b.into(),
-            at_a: Vec2::ZERO,
-            at_b: Vec2::ZERO,
-            angle: 0.0,
-            axis: Vec2::X,
+            at_a: Vector::ZERO,
+            at_b: Vector::ZERO,
+            #[cfg(dim2)]
+            angle: UPRIGHT,
+            #[cfg(dim3)]
+            orientation: UPRIGHT,
+            axis: Vector::X,
             limits: None,
             motor_speed: 0.0,
             motor_max: 0.0,
@@ -78,12 +85,25 @@ impl Joint {
     }
 
     /// Lets `a` turn about the pivot.
+    #[cfg(dim2)]
     pub fn hinge(a: Entity, b: impl Into<LinkEnd>) -> Self {
         Self::new(JointKind::Hinge, a, b)
     }
 
+    /// Lets `a` turn about the axis through the pivot.
+    #[cfg(dim3)]
+    pub fn hinge(a: Entity, b: impl Into<LinkEnd>, axis: Vector) -> Self {
+        Self { axis, ..Self::new(JointKind::Hinge, a, b) }
+    }
+
+    /// Lets `a` turn about the pivot in any way.
+    #[cfg(dim3)]
+    pub fn ball(a: Entity, b: impl Into<LinkEnd>) -> Self {
+        Self::new(JointKind::Ball, a, b)
+    }
+
     /// Lets `a` move along the axis.
-    pub fn slider(a: Entity, b: impl Into<LinkEnd>, axis: Vec2) -> Self {
+    pub fn slider(a: Entity, b: impl Into<LinkEnd>, axis: Vector) -> Self {
         Self { axis, ..Self::new(JointKind::Slider, a, b) }
     }
 
@@ -93,18 +113,26 @@ impl Joint {
     }
 
     /// Lets the wheel `a` turn, and move along the axis.
-    pub fn wheel(a: Entity, b: impl Into<LinkEnd>, axis: Vec2) -> Self {
+    #[cfg(dim2)]
+    pub fn wheel(a: Entity, b: impl Into<LinkEnd>, axis: Vector) -> Self {
         Self { axis, ..Self::new(JointKind::Wheel, a, b) }
     }
 
     /// Puts the pivot at these points of the bodies' own frames.
-    pub const fn at(self, at_a: Vec2, at_b: Vec2) -> Self {
+    pub const fn at(self, at_a: Vector, at_b: Vector) -> Self {
         Self { at_a, at_b, ..self }
     }
 
     /// Sets `a`'s angle less `b`'s, where the joint has not turned.
+    #[cfg(dim2)]
     pub const fn angle(self, angle: f32) -> Self {
         Self { angle, ..self }
+    }
+
+    /// Sets `a`'s orientation from within `b`'s frame, where the joint has not turned.
+    #[cfg(dim3)]
+    pub const fn orientation(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
     }
 
     /// Bounds the position.
@@ -142,6 +170,13 @@ impl Joint {
         Self { collide: true, ..self }
     }
 
+    fn rest_orientation(&self) -> Orientation {
+        #[cfg(dim2)]
+        return self.angle;
+        #[cfg(dim3)]
+        self.orientation
+    }
+
     /// Without what can be changed in place.
     fn bare(self) -> Self {
         Self { limits: None, ..self.motor(0.0, 0.0).spring(0.0, 0.0).target(0.0) }
@@ -160,8 +195,9 @@ impl Connector for Joint {
             LinkEnd::Entity(entity) => (Some(body_of(entity)?), self.at_b),
             LinkEnd::Point(point) => (None, point + self.at_b),
         };
-        let joint =
-            shingle::Joint::new(self.kind, body_of(self.a)?, b).local(self.at_a, at_b, self.angle).axis(self.axis);
+        let joint = shingle::Joint::new(self.kind, body_of(self.a)?, b)
+            .local(self.at_a, at_b, self.rest_orientation())
+            .axis(self.axis);
         let joint = joint.motor(self.motor_speed, self.motor_max).spring(self.frequency, self.damping_ratio);
         let joint = self.limits.map_or(joint, |[low, high]| joint.limits(low, high)).target(self.target);
         let joint = self.break_force.map_or(joint, |force| joint.break_force(force));

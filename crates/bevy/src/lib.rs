@@ -1,4 +1,5 @@
-//! A Bevy plugin for [Shingle](shingle), a 2D physics stepper for rigid bodies.
+//! A Bevy plugin for [Shingle](shingle), a physics stepper for rigid bodies. The crate `bevy_shingle` is 2D, and
+//! `bevy_shingle3d` is 3D. A [`Vector`](shingle::Vector) is a `Vec2` in one and a `Vec3` in the other.
 //!
 //! Add [`ShinglePlugin`], and spawn entities with a [`Collider`] and a [`RigidBody`]. Order your own systems around
 //! [`PhysicsSystems`].
@@ -17,13 +18,14 @@ mod hook;
 mod joint;
 mod link;
 mod motion;
-mod orientation;
 mod plugin;
 mod pose;
 mod query;
 mod rotation;
 mod simulation;
+mod space;
 mod tether;
+mod turning;
 mod upload;
 mod write_back;
 
@@ -43,7 +45,11 @@ pub use motion::{Force, Impulse, Position, Velocity};
 pub use plugin::{PhysicsDevice, PhysicsSystems, ShinglePlugin};
 pub use pose::{Interpolation, NoInterpolation};
 pub use query::{RayHit, SpatialQuery};
-pub use rotation::{Angle, AngularImpulse, AngularVelocity, Oriented, Torque};
+#[cfg(dim2)]
+pub use rotation::Angle;
+#[cfg(dim3)]
+pub use rotation::Rotation;
+pub use rotation::{AngularImpulse, AngularVelocity, Oriented, Torque};
 pub use shingle;
 pub use simulation::{Gravity, Latency, Simulation};
 
@@ -51,15 +57,20 @@ pub use simulation::{Gravity, Latency, Simulation};
 pub mod prelude {
     pub use shingle::{ContactHook, Ray, Region};
 
+    #[cfg(dim2)]
+    pub use crate::Angle;
+    #[cfg(dim3)]
+    pub use crate::Rotation;
     pub use crate::{
-        Angle, AngularImpulse, AngularVelocity, CharacterController, Collider, ContactActive, ContactEvents,
-        ContactHit, ContactStarted, ContactStopped, Contacts, Footing, Force, Gravity, Impulse, Interpolation, Joint,
-        JointBroke, JointState, Layers, Link, LinkBroke, LinkState, Load, NoInterpolation, Occupants, Oriented,
-        PhysicsError, PhysicsHook, PhysicsSystems, Position, RigidBody, Sensor, SensorEntered, SensorLeft,
-        ShinglePlugin, Slept, SpatialQuery, Torque, Velocity, Woke,
+        AngularImpulse, AngularVelocity, CharacterController, Collider, ContactActive, ContactEvents, ContactHit,
+        ContactStarted, ContactStopped, Contacts, Footing, Force, Gravity, Impulse, Interpolation, Joint, JointBroke,
+        JointState, Layers, Link, LinkBroke, LinkState, Load, NoInterpolation, Occupants, Oriented, PhysicsError,
+        PhysicsHook, PhysicsSystems, Position, RigidBody, Sensor, SensorEntered, SensorLeft, ShinglePlugin, Slept,
+        SpatialQuery, Torque, Velocity, Woke,
     };
 }
 
-#[cfg(doctest)]
+// Its examples use both crates, and the tests of the 3D one have both.
+#[cfg(all(doctest, dim3))]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Manual;

@@ -2,9 +2,9 @@
 
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{Anchor, BodyId, LinkId, LinkKind, World};
+use shingle::{Anchor, BodyId, LinkId, LinkKind, Vector, World};
 
+use crate::space::by_axis;
 use crate::tether::{Connector, LinkResults, Outcome, Status, Tether, untether};
 
 /// A rod, rope or spring from one entity to another, or to a fixed point. It goes on an entity of its own, and holds
@@ -26,9 +26,9 @@ pub struct Link {
     #[entities]
     pub b: LinkEnd,
     /// Where the first end is, in its body's own frame.
-    pub at_a: Vec2,
+    pub at_a: Vector,
     /// The same of the second, if that is an entity.
-    pub at_b: Vec2,
+    pub at_b: Vector,
     /// The length.
     pub length: f32,
     /// The pull or push above which it breaks.
@@ -37,14 +37,14 @@ pub struct Link {
     pub collide: bool,
 }
 
-/// What a [`Link`]'s or a [`Joint`](crate::Joint)'s second end is tied to. An `Entity` and a `Vec2` both convert to it.
+/// What a [`Link`]'s or a [`Joint`](crate::Joint)'s second end is tied to. An `Entity` and a `Vector` both convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LinkEnd {
     /// An entity.
     Entity(Entity),
     /// A fixed point in the world.
-    Point(Vec2),
+    Point(Vector),
 }
 
 impl From<Entity> for LinkEnd {
@@ -53,8 +53,8 @@ impl From<Entity> for LinkEnd {
     }
 }
 
-impl From<Vec2> for LinkEnd {
-    fn from(point: Vec2) -> Self {
+impl From<Vector> for LinkEnd {
+    fn from(point: Vector) -> Self {
         Self::Point(point)
     }
 }
@@ -70,7 +70,7 @@ impl MapEntities for LinkEnd {
 impl Link {
     /// A link of this kind.
     pub fn new(kind: LinkKind, a: Entity, b: impl Into<LinkEnd>, length: f32) -> Self {
-        Self { kind, a, b: b.into(), at_a: Vec2::ZERO, at_b: Vec2::ZERO, length, break_force: None, collide: false }
+        Self { kind, a, b: b.into(), at_a: Vector::ZERO, at_b: Vector::ZERO, length, break_force: None, collide: false }
     }
 
     /// Keeps its ends this far apart.
@@ -89,7 +89,7 @@ impl Link {
     }
 
     /// Ties the ends to these points of the bodies' own frames.
-    pub const fn at(self, at_a: Vec2, at_b: Vec2) -> Self {
+    pub const fn at(self, at_a: Vector, at_b: Vector) -> Self {
         Self { at_a, at_b, ..self }
     }
 
@@ -116,7 +116,8 @@ impl Connector for Link {
             LinkEnd::Point(point) => Anchor::Point(point),
         };
         let link = shingle::Link::new(self.kind, body_of(self.a)?, b, self.length);
-        let link = link.at_a(self.at_a.x, self.at_a.y).at_b(self.at_b.x, self.at_b.y);
+        let link = by_axis!(link.at_a(self.at_a));
+        let link = by_axis!(link.at_b(self.at_b));
         let link = self.break_force.map_or(link, |force| link.break_force(force));
         Some(if self.collide { link.collide() } else { link })
     }

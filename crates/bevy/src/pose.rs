@@ -5,11 +5,13 @@ use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
-use shingle::glam::Vec2;
+use shingle::glam::{Affine3A, Vec3};
+use shingle::{Orientation, Vector};
 
+use crate::Position;
 use crate::binding::Binding;
 use crate::hierarchy::{Ancestors, Frames, MAX_DEPTH};
-use crate::{Angle, Position};
+use crate::space::{Facing, blend, local_orientation, local_position};
 
 /// Whether, outside the fixed schedules, `Transform`s are blended between the last two steps.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +41,7 @@ pub(crate) struct Pose {
     transform: &'static mut Transform,
     binding: &'static mut Binding,
     position: &'static Position,
-    angle: &'static Angle,
+    facing: &'static Facing,
     exact: Has<NoInterpolation>,
 }
 
@@ -49,16 +51,16 @@ type Branches<'w, 's> = Query<'w, 's, (Entity, Pose, &'static ChildOf), With<Chi
 /// Where to show a body. It lacks what the game decides, or has written since the last upload.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Target {
-    position: Option<Vec2>,
-    angle: Option<f32>,
+    position: Option<Vector>,
+    orientation: Option<Orientation>,
 }
 
 impl Target {
-    /// From the world to the parent's space, for a child with this z.
-    fn localise(self, z: f32, parent: Entity, frames: &mut Frames, ancestors: &Ancestors) -> Self {
+    /// From the world to the parent's space, for a child that is at `translation` there.
+    fn localise(self, frame: Affine3A, translation: Vec3) -> Self {
         Self {
-            position: self.position.and_then(|position| frames.localise(position, z, parent, ancestors)),
-            angle: self.angle.and_then(|angle| frames.localise_angle(angle, parent, ancestors)),
+            position: self.position.and_then(|position| local_position(frame, position, translation)),
+            orientation: self.orientation.and_then(|orientation| local_orientation(frame, orientation)),
         }
     }
 }
@@ -67,12 +69,12 @@ impl PoseItem<'_, '_> {
     /// In the world.
     #[inline]
     fn target(&self, parent: Option<Entity>, alpha: Alpha) -> Target {
-        let (Self { transform, binding, position, angle, .. }, alpha) = (self, alpha.filter(|_| !self.exact));
+        let (Self { transform, binding, position, facing, .. }, alpha) = (self, alpha.filter(|_| !self.exact));
         let place = || alpha.map_or(position.0, |alpha| binding.previous + alpha * (position.0 - binding.previous));
-        let turn = |previous: f32| alpha.map_or(angle.0, |alpha| previous + alpha * (angle.0 - previous));
+        let turn = |previous| alpha.map_or(facing.0, |alpha| blend(previous, facing.0, alpha));
         Target {
             position: binding.leads_position(transform, parent).then(place),
-            angle: binding.led_orientation(transform, parent).map(|orientation| turn(orientation.previous)),
+            orientation: binding.led_turning(transform, parent).map(|turning| turn(turning.previous)),
         }
     }
 
@@ -82,8 +84,8 @@ impl PoseItem<'_, '_> {
         if let Some(position) = local.position {
             binding.show(&mut self.transform, position);
         }
-        if let (Some(angle), Some(orientation)) = (local.angle, &mut binding.orientation) {
-            orientation.show(&mut self.transform, angle);
+        if let (Some(orientation), Some(turning)) = (local.orientation, &mut binding.turning) {
+            turning.show(&mut self.transform, orientation);
         }
     }
 }
@@ -104,13 +106,13 @@ impl Nested<'_, '_> {
             let target = pose.target(Some(child_of.parent()), alpha);
             if target != Target::default() {
                 let depth = self.parents.iter_ancestors(entity).take(MAX_DEPTH).count();
-                branches.push((depth, entity, child_of.parent(), target, pose.transform.translation.z));
+                branches.push((depth, entity, child_of.parent(), target, pose.transform.translation));
             }
         }
         branches.sort_unstable_by_key(|&(depth, ..)| depth);
         let mut frames = Frames::default();
-        for (_, entity, parent, target, z) in branches {
-            let local = target.localise(z, parent, &mut frames, &self.inner.p0());
+        for (_, entity, parent, target, translation) in branches {
+            let local = target.localise(frames.of(parent, &self.inner.p0()), translation);
             if let Ok((_, mut pose, _)) = self.inner.p1().get_mut(entity) {
                 pose.show(local);
             }
@@ -121,8 +123,10 @@ impl Nested<'_, '_> {
         self.show_branches(alpha);
         let (mut frames, ancestors) = (Frames::default(), self.inner.p0());
         for (mut pose, child_of) in &mut self.leaves {
-            let (parent, z) = (child_of.parent(), pose.transform.translation.z);
-            pose.show(pose.target(Some(parent), alpha).localise(z, parent, &mut frames, &ancestors));
+            let target = pose.target(Some(child_of.parent()), alpha);
+            if target != Target::default() {
+                pose.show(target.localise(frames.of(child_of.parent(), &ancestors), pose.transform.translation));
+            }
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use shingle::glam::Vec2;
-use shingle::{Nearest, Ray, Region, ShapeCast};
+use shingle::{Nearest, Ray, Region, ShapeCast, Vector};
 
 use crate::plugin::FailedStart;
 use crate::{PhysicsError, Simulation};
@@ -15,9 +14,9 @@ pub struct RayHit {
     /// The entity that was hit.
     pub entity: Entity,
     /// The point on its surface.
-    pub point: Vec2,
+    pub point: Vector,
     /// The surface's outward normal there.
-    pub normal: Vec2,
+    pub normal: Vector,
     /// The distance from the ray's origin.
     pub distance: f32,
 }

@@ -3,15 +3,14 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use shingle::glam::Vec2;
-use shingle::{Body, BodyId, Event, EventKind, JointId, JointState, LinkId, LinkState, Pending, States};
+use shingle::{Body, BodyId, Event, EventKind, JointId, JointState, LinkId, LinkState, Pending, States, Vector};
 
 use crate::tether::{LinkOwners, LinkResults};
 use crate::{Contacts, Load, PhysicsError};
 
 /// The acceleration of every dynamic body. It starts as the plugin's settings have it: 9.8 toward −y by default.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct Gravity(pub Vec2);
+pub struct Gravity(pub Vector);
 
 /// How many steps pass before a step's positions, velocities and events reach the game. It is exact, whatever the
 /// device's speed, so a run can be repeated.
@@ -234,9 +233,9 @@ mod tests {
             simulation.request(Wanted::default()).unwrap();
             simulation.in_flight.take().unwrap().links.is_some()
         };
-        let body = simulation.world.add(Body::new(shingle::Shape::circle(0.5)))?;
+        let body = simulation.world.add(Body::new(shingle::Shape::capsule(0.5, 1.0)))?;
         assert!(!reads_links(&mut simulation));
-        let link = simulation.world.add_link(shingle::Link::rod(body, Vec2::Y, 1.0))?;
+        let link = simulation.world.add_link(shingle::Link::rod(body, Vector::Y, 1.0))?;
         assert!(reads_links(&mut simulation));
         simulation.world.remove_link(link)?;
         assert!(!reads_links(&mut simulation));

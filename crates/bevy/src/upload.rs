@@ -4,13 +4,13 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
-use shingle::glam::{BVec2, Vec2};
-use shingle::{BodyId, Edit};
+use shingle::{BodyId, Edit, Orientation, Vector};
 
-use crate::binding::{Binding, Lead, differs};
+use crate::binding::{Binding, Lead};
 use crate::hierarchy::{Ancestors, Frames};
-use crate::orientation::Orientation;
-use crate::{Angle, AngularImpulse, AngularVelocity, Force, Impulse, Position, Simulation, Torque, Velocity};
+use crate::space::{Axes, Facing, NO_SPIN, SameBits, TURN_TO, VELOCITY_ALONG, differs, position_of};
+use crate::turning::Turning;
+use crate::{AngularImpulse, AngularVelocity, Force, Impulse, Position, Simulation, Torque, Velocity};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -21,7 +21,7 @@ pub(crate) struct Motion {
     velocity: Option<&'static mut Velocity>,
     spin: Option<&'static mut AngularVelocity>,
     position: &'static mut Position,
-    angle: &'static mut Angle,
+    facing: &'static mut Facing,
     binding: &'static mut Binding,
 }
 
@@ -31,71 +31,92 @@ fn new_place(
     binding: &mut Binding,
     transform: &Ref<Transform>,
     parent: Option<Entity>,
-    locate: impl FnOnce() -> Vec2,
-) -> Option<Vec2> {
+    locate: impl FnOnce() -> Vector,
+) -> Option<Vector> {
     let follows_parent = binding.lead == Lead::Transform && parent.is_some();
     let touched = transform.is_changed() || parent != binding.parent;
     if !(follows_parent || (touched && binding.is_displaced(transform, parent))) {
         return None;
     }
-    (binding.shown, binding.parent) = (transform.translation.truncate(), parent);
+    (binding.shown, binding.parent) = (position_of(transform.translation), parent);
     let place = locate();
     (binding.lead == Lead::Physics || differs(std::mem::replace(&mut binding.previous, place), place).any())
         .then_some(place)
 }
 
-/// The angle to turn the body to, if the game has given it a new one. Call it before `new_place` takes in a new parent.
+/// The body's orientation, if the game has given it a new one. Call it before `new_place` takes in a new parent.
 #[inline]
-fn new_angle(
+fn new_orientation(
     binding: &mut Binding,
     transform: &Transform,
     parent: Option<Entity>,
-    orient: impl FnOnce() -> f32,
-) -> Option<f32> {
-    let orientation = binding.orientation.as_mut()?;
+    orient: impl FnOnce() -> Orientation,
+) -> Option<Orientation> {
+    let turning = binding.turning.as_mut()?;
     let follows_parent = binding.lead == Lead::Transform && parent.is_some();
-    if !(follows_parent || parent != binding.parent || orientation.is_rotated(transform)) {
+    if !(follows_parent || parent != binding.parent || turning.is_rotated(transform)) {
         return None;
     }
-    orientation.accept(transform);
-    let angle = orient();
-    (binding.lead == Lead::Physics || std::mem::replace(&mut orientation.previous, angle).to_bits() != angle.to_bits())
-        .then_some(angle)
+    turning.accept(transform);
+    let orientation = orient();
+    (binding.lead == Lead::Physics || !std::mem::replace(&mut turning.previous, orientation).same_bits(orientation))
+        .then_some(orientation)
 }
 
 /// Sends the spin, if the game has written it. Removing the component stops the body.
 fn upload_spin(
     world: &mut shingle::World,
     body: BodyId,
-    orientation: &mut Orientation,
+    turning: &mut Turning,
     mut spin: Option<Mut<AngularVelocity>>,
 ) -> shingle::Result<()> {
-    let mut none = AngularVelocity { value: 0.0, written: false };
+    let mut none = AngularVelocity { value: NO_SPIN, written: false };
     let spin = spin.as_mut().map_or(&mut none, |spin| spin.bypass_change_detection());
-    if orientation.is_written(spin) {
-        (orientation.omega, spin.written) = (spin.value, false);
+    if turning.is_written(spin) {
+        (turning.omega, spin.written) = (spin.value, false);
         world.set_omega(body, spin.value)?;
-        orientation.spun = true;
+        turning.spun = true;
     }
     Ok(())
 }
 
+/// Sends these axes of a velocity, and returns those that were taken.
+#[inline]
+fn upload_velocity(
+    simulation: &mut Simulation,
+    (entity, body): (Entity, BodyId),
+    velocity: Vector,
+    axes: Axes,
+) -> Axes {
+    if axes.all() {
+        let result = simulation.world.set_velocity(body, velocity);
+        return Axes::splat(simulation.check(entity, result));
+    }
+    Axes::from_array(std::array::from_fn(|axis| {
+        axes.test(axis) && {
+            let result = simulation.world.edit(body, VELOCITY_ALONG[axis](velocity[axis]));
+            simulation.check(entity, result)
+        }
+    }))
+}
+
 pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Motion>, ancestors: Ancestors) {
     let (simulation, mut frames) = (simulation.into_inner(), Frames::default());
-    for MotionItem { entity, transform, child_of, velocity, spin, mut position, mut angle, mut binding } in &mut bodies
+    for MotionItem { entity, transform, child_of, velocity, spin, mut position, mut facing, mut binding } in &mut bodies
     {
         let (binding, parent) = (binding.bypass_change_detection(), child_of.map(ChildOf::parent));
         let Some(body) = binding.body else { continue };
-        let new_angle = new_angle(binding, &transform, parent, || frames.orient(&transform, parent, &ancestors));
-        if let Some(orientation) = &mut binding.orientation {
-            if let Some(new) = new_angle {
-                let result = simulation.world.set_angle(body, new);
+        let new_orientation =
+            new_orientation(binding, &transform, parent, || frames.orient(&transform, parent, &ancestors));
+        if let Some(turning) = &mut binding.turning {
+            if let Some(new) = new_orientation {
+                let result = simulation.world.edit(body, TURN_TO(new));
                 if simulation.check(entity, result) {
-                    (angle.0, orientation.previous, orientation.turned) = (new, new, true);
+                    (facing.0, turning.previous, turning.turned) = (new, new, true);
                 }
             }
             if binding.lead == Lead::Physics {
-                let result = upload_spin(&mut simulation.world, body, orientation, spin);
+                let result = upload_spin(&mut simulation.world, body, turning, spin);
                 simulation.check(entity, result);
             }
         }
@@ -107,16 +128,11 @@ pub(crate) fn upload_motion(simulation: ResMut<Simulation>, mut bodies: Query<Mo
         }
         let Some(mut velocity) = velocity.filter(|_| binding.lead == Lead::Physics) else { continue };
         let axes = binding.written_axes(&velocity);
-        let result = match (axes.x, axes.y) {
-            (false, false) => continue,
-            (true, true) => simulation.world.set_velocity(body, velocity.value),
-            (true, false) => simulation.world.edit(body, Edit::VelocityX(velocity.x)),
-            (false, true) => simulation.world.edit(body, Edit::VelocityY(velocity.y)),
-        };
-        (binding.velocity, velocity.bypass_change_detection().written) = (velocity.value, BVec2::FALSE);
-        if simulation.check(entity, result) {
-            binding.steered |= axes;
+        if !axes.any() {
+            continue;
         }
+        (binding.velocity, velocity.bypass_change_detection().written) = (velocity.value, Axes::FALSE);
+        binding.steered |= upload_velocity(simulation, (entity, body), velocity.value, axes);
     }
 }
 

@@ -4,11 +4,11 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_transform::components::Transform;
-use shingle::State;
-use shingle::glam::{BVec2, Vec2};
+use shingle::{State, Vector};
 
-use crate::binding::{Binding, Lead, differs};
-use crate::{Angle, AngularVelocity, Latency, Occupants, Position, Simulation, Velocity};
+use crate::binding::{Binding, Lead};
+use crate::space::{Axes, Facing, SameBits, differs, orientations_in};
+use crate::{AngularVelocity, Latency, Occupants, Position, Simulation, Velocity};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -18,7 +18,7 @@ pub(crate) struct Motion {
     velocity: Option<&'static mut Velocity>,
     spin: Option<&'static mut AngularVelocity>,
     position: &'static mut Position,
-    angle: &'static mut Angle,
+    facing: &'static mut Facing,
     binding: &'static mut Binding,
 }
 
@@ -27,7 +27,7 @@ impl MotionItem<'_, '_> {
     fn write_linear(&mut self, state: Option<State>, latency: Latency) {
         let (binding, late) = (self.binding.bypass_change_detection(), latency != Latency::Zero);
         let teleported = std::mem::take(&mut binding.teleported) && late;
-        let steered = std::mem::replace(&mut binding.steered, BVec2::FALSE) & BVec2::splat(late);
+        let steered = std::mem::replace(&mut binding.steered, Axes::FALSE) & Axes::splat(late);
         let Some(state) = state else {
             // With no news the body stands still, and does not play its last step again.
             binding.previous = self.position.0;
@@ -42,8 +42,8 @@ impl MotionItem<'_, '_> {
         }
         if let Some(velocity) = &mut self.velocity {
             let kept = steered | binding.written_axes(velocity);
-            let value = Vec2::select(kept, velocity.value, state.velocity);
-            binding.velocity = Vec2::select(kept, binding.velocity, state.velocity);
+            let value = Vector::select(kept, velocity.value, state.velocity);
+            binding.velocity = Vector::select(kept, binding.velocity, state.velocity);
             if differs(value, velocity.value).any() {
                 velocity.value = value;
             }
@@ -53,23 +53,24 @@ impl MotionItem<'_, '_> {
     #[inline]
     fn write_angular(&mut self, state: Option<State>, latency: Latency) {
         let (binding, late) = (self.binding.bypass_change_detection(), latency != Latency::Zero);
-        let Some(orientation) = &mut binding.orientation else { return };
-        let turned = std::mem::take(&mut orientation.turned) && late;
-        let spun = std::mem::take(&mut orientation.spun) && late;
+        let Some(turning) = &mut binding.turning else { return };
+        let turned = std::mem::take(&mut turning.turned) && late;
+        let spun = std::mem::take(&mut turning.spun) && late;
         let Some(state) = state else {
-            orientation.previous = self.angle.0;
+            turning.previous = self.facing.0;
             return;
         };
         if !turned {
-            orientation.previous = state.previous_angle;
-            self.angle.set_if_neq(Angle(state.angle));
-            if !self.is_child && binding.parent.is_none() && !orientation.is_rotated(&self.transform) {
-                orientation.show(&mut self.transform, state.angle);
+            let (previous, orientation) = orientations_in(&state);
+            turning.previous = previous;
+            self.facing.set_if_neq(Facing(orientation));
+            if !self.is_child && binding.parent.is_none() && !turning.is_rotated(&self.transform) {
+                turning.show(&mut self.transform, orientation);
             }
         }
-        if let Some(spin) = self.spin.as_mut().filter(|spin| !spun && !orientation.is_written(spin)) {
-            orientation.omega = state.omega;
-            if spin.value.to_bits() != state.omega.to_bits() {
+        if let Some(spin) = self.spin.as_mut().filter(|spin| !spun && !turning.is_written(spin)) {
+            turning.omega = state.omega;
+            if !spin.value.same_bits(state.omega) {
                 spin.value = state.omega;
             }
         }

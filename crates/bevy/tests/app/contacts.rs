@@ -4,12 +4,15 @@ use bevy_ecs::entity_disabling::Disabled;
 
 use crate::game::*;
 
+/// Of a box's edge that runs along z.
+const POINTS_AN_EDGE: usize = bevy_shingle::shingle::DIMENSIONS - 1;
+
 /// The ground, and a box of mass 3 that friction holds against a slanting gravity.
 fn crate_on_ground(game: &mut Game) -> (Entity, Entity) {
-    game.app.insert_resource(Gravity(vec2(2.0, -10.0)));
+    game.app.insert_resource(Gravity(xy(2.0, -10.0)));
     let ground = game.spawn(ground());
-    game.entity(ground).insert(Collider::rect(100.0, 1.0).friction(1.0));
-    let resting = game.spawn((RigidBody::dynamic().mass(3.0), Collider::rect(2.0, 1.0).friction(1.0), at(3.0, 0.5)));
+    game.entity(ground).insert(block(100.0, 1.0).friction(1.0));
+    let resting = game.spawn((RigidBody::dynamic().mass(3.0), block(2.0, 1.0).friction(1.0), at(3.0, 0.5)));
     (ground, resting)
 }
 
@@ -23,13 +26,13 @@ on_both_backends! {
         game.see(30);
         for (entity, other, sign) in [(resting, ground, 1.0), (ground, resting, -1.0)] {
             let [contact] = &game.get::<Contacts>(entity)[..] else { panic!("one contact was expected") };
-            assert_eq!((contact.other, contact.points.len()), (other, 2));
-            assert_near!(contact.normal, sign * Vec2::Y, 1e-3);
-            assert_near!(contact.force, sign * vec2(-6.0, 30.0), 0.1);
+            assert_eq!((contact.other, contact.points.len()), (other, 2 * POINTS_AN_EDGE));
+            assert_near!(contact.normal, sign * Vector::Y, 1e-3);
+            assert_near!(contact.force, sign * xy(-6.0, 30.0), 0.1);
             for point in &contact.points {
                 let (x, load) = if point.position.x < 3.0 { (2.0, 13.5) } else { (4.0, 16.5) };
-                assert_near!(point.position, vec2(x, 0.0), 0.02);
-                assert!((sign * point.force.y - load).abs() < 0.1, "{point:?}");
+                assert_near!(xy(point.position.x, point.position.y), xy(x, 0.0), 0.02);
+                assert!((sign * point.force.y * POINTS_AN_EDGE as f32 - load).abs() < 0.1, "{point:?}");
             }
         }
     }
@@ -41,8 +44,8 @@ on_both_backends! {
         game.entity(resting).insert((Load::default(), Contacts::default()));
         game.see(1);
         let Load { force, torque, .. } = *game.get(ground);
-        assert_near!(force, vec2(6.0, -30.0), 0.1);
-        assert!((torque + 96.0).abs() < 0.5, "{torque}");
+        assert_near!(force, xy(6.0, -30.0), 0.1);
+        assert!((about_z(torque) + 96.0).abs() < 0.5, "{torque}");
         assert_eq!(*game.get::<Load>(resting), Load::default());
 
         game.entity(resting).insert(Disabled);
@@ -53,12 +56,12 @@ on_both_backends! {
     }
 
     fn a_push_off_the_centre_also_turns_a_body(game) {
-        let disc = (RigidBody::dynamic().mass(2.0).inertia(4.0), Collider::circle(1.0));
-        let struck = game.spawn((disc, Impulse::at(vec2(4.0, 0.0), Vec2::NEG_Y)));
-        let pushed = game.spawn((disc, at(0.0, 5.0), Force::at(vec2(64.0, 0.0), Vec2::Y)));
+        let disc = (RigidBody::dynamic().mass(2.0).inertia(4.0), round(1.0));
+        let struck = game.spawn((disc, Impulse::at(xy(4.0, 0.0), Vector::NEG_Y)));
+        let pushed = game.spawn((disc, at(0.0, 5.0), Force::at(xy(64.0, 0.0), Vector::Y)));
         game.see(4);
-        assert_near!(vec2(game.velocity(struck).x, game.omega(struck)), vec2(2.0, 1.0), 1e-4);
-        assert_near!(vec2(game.velocity(pushed).x, game.omega(pushed)), vec2(2.0, -1.0), 1e-4);
+        assert_near!(xy(game.velocity(struck).x, game.omega(struck)), xy(2.0, 1.0), 1e-4);
+        assert_near!(xy(game.velocity(pushed).x, game.omega(pushed)), xy(2.0, -1.0), 1e-4);
     }
 
     fn a_warning_names_entities(game) {

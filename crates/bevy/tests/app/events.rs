@@ -13,7 +13,7 @@ fn sorted(mut pair: [Entity; 2]) -> [Entity; 2] {
 }
 
 fn resting_ball(game: &mut Game) -> (Entity, Entity) {
-    game.app.insert_resource(Gravity(vec2(0.0, -9.8))).init_resource::<Seen>();
+    game.app.insert_resource(Gravity(xy(0.0, -9.8))).init_resource::<Seen>();
     (game.spawn(ground()), game.spawn((ball(), ContactEvents, at(0.0, 0.5))))
 }
 
@@ -21,7 +21,7 @@ on_both_backends! {
     fn a_contact_is_one_message_and_a_trigger_on_each_side(game) {
         let (ground, resting) = resting_ball(game);
         game.spawn((ball(), at(9.0, 0.5)));
-        for (entity, normal) in [(resting, Vec2::Y), (ground, Vec2::NEG_Y)] {
+        for (entity, normal) in [(resting, Vector::Y), (ground, Vector::NEG_Y)] {
             game.entity(entity).observe(move |started: On<ContactStarted>, mut seen: ResMut<Seen>| {
                 assert_near!(started.normal, normal, 1e-3);
                 seen.0.push(("started", started.other));
@@ -57,27 +57,27 @@ on_both_backends! {
     }
 
     fn a_sensor_lists_its_occupants(game) {
-        let zone = game.spawn((RigidBody::fixed(), Sensor, Collider::rect(4.0, 4.0)));
+        let zone = game.spawn((RigidBody::fixed(), Sensor, block(4.0, 4.0)));
         game.spawn(ground());
-        let ball = game.spawn((ball(), at(-5.0, 1.0), Velocity::new(64.0, 0.0)));
+        let ball = game.spawn((ball(), at(-5.0, 1.0), moving(64.0, 0.0)));
         game.see(5);
         assert_eq!(game.occupants(zone), [ball]);
         game.run(5);
-        assert_eq!((game.occupants(zone), game.velocity(ball)), (&[][..], vec2(64.0, 0.0)));
+        assert_eq!((game.occupants(zone), game.velocity(ball)), (&[][..], xy(64.0, 0.0)));
         assert!(matches!(game.take()[..], [SensorEntered { sensor, other, .. }] if (sensor, other) == (zone, ball)));
         assert!(matches!(game.take()[..], [SensorLeft { sensor, other, .. }] if (sensor, other) == (zone, ball)));
     }
 
     fn colliders_without_bodies_follow_and_see_each_other(game) {
-        game.app.insert_resource(Gravity(vec2(0.0, -9.8)));
-        let (hand, button) = (game.spawn((Collider::circle(0.5), at(9.0, 0.0))), game.spawn(Collider::rect(1.0, 1.0)));
-        let ball = game.spawn((RigidBody::dynamic().gravity_scale(0.0), Collider::circle(0.5), at(9.2, 0.0)));
+        game.app.insert_resource(Gravity(xy(0.0, -9.8)));
+        let (hand, button) = (game.spawn((round(0.5), at(9.0, 0.0))), game.spawn(block(1.0, 1.0)));
+        let ball = game.spawn((RigidBody::dynamic().gravity_scale(0.0), round(0.5), at(9.2, 0.0)));
         game.see(2);
-        assert_eq!((game.occupants(hand), game.position(ball)), (&[ball][..], vec2(9.2, 0.0)));
+        assert_eq!((game.occupants(hand), game.position(ball)), (&[ball][..], xy(9.2, 0.0)));
         game.entity(hand).insert(at(0.3, 0.0));
         game.see(1);
         assert_eq!((game.occupants(hand), game.occupants(button)), (&[button][..], &[hand][..]));
-        assert_eq!((game.translation(hand), game.position(hand)), (vec2(0.3, 0.0), vec2(0.3, 0.0)));
+        assert_eq!((game.translation(hand), game.position(hand)), (xy(0.3, 0.0), xy(0.3, 0.0)));
         game.entity(hand).despawn();
         game.see(1);
         assert_eq!(game.occupants(button), []);
@@ -86,7 +86,7 @@ on_both_backends! {
     fn an_entity_with_a_new_body_leaves_before_it_enters(game) {
         let spare = game.spawn((ball(), at(50.0, 0.0)));
         game.run(1);
-        let (zone, thing) = (game.spawn(Collider::rect(4.0, 4.0)), game.spawn(ball()));
+        let (zone, thing) = (game.spawn(block(4.0, 4.0)), game.spawn(ball()));
         game.run(2);
         game.entity(spare).despawn();
         game.run(2);
@@ -105,9 +105,9 @@ on_both_backends! {
 fn a_hard_landing_is_a_hit() {
     let mut game = Game::new(on_gpu().settings(Settings::default().hit_speed(3.0)));
     game.spawn(ground());
-    game.spawn((ball(), ContactEvents, at(2.0, 1.0), Velocity::new(0.0, -8.0)));
+    game.spawn((ball(), ContactEvents, at(2.0, 1.0), moving(0.0, -8.0)));
     game.run(10);
     let [hit] = game.take::<ContactHit>()[..] else { panic!("not one hit") };
     assert!((hit.speed - 8.0).abs() < 0.01);
-    assert_near!(hit.point, vec2(2.0, 0.0), 0.02);
+    assert_near!(hit.point, xy(2.0, 0.0), 0.02);
 }

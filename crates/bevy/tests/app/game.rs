@@ -5,11 +5,17 @@ use std::sync::LazyLock;
 pub use bevy_app::prelude::*;
 pub use bevy_ecs::prelude::*;
 pub use bevy_shingle::prelude::*;
-pub use bevy_shingle::shingle::glam::{Vec2, vec2};
+pub use bevy_shingle::shingle::Vector;
+use bevy_shingle::shingle::glam::Vec3;
 use bevy_shingle::shingle::wgpu;
 pub use bevy_shingle::{Latency, Simulation};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 pub use bevy_transform::prelude::*;
+
+#[cfg(dim2)]
+pub use crate::dim2::{about_z, block, pin, round, sheet, vector_of};
+#[cfg(dim3)]
+pub use crate::dim3::{about_z, block, pin, round, sheet, vector_of};
 
 /// Bevy's default step.
 pub const DT: f32 = 1.0 / 64.0;
@@ -29,17 +35,25 @@ pub fn open_device(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue)
         .unwrap()
 }
 
+pub fn xy(x: f32, y: f32) -> Vector {
+    vector_of(Vec3::new(x, y, 0.0))
+}
+
+pub fn moving(x: f32, y: f32) -> Velocity {
+    xy(x, y).into()
+}
+
 pub fn at(x: f32, y: f32) -> Transform {
     Transform::from_xyz(x, y, 0.0)
 }
 
 pub fn ball() -> impl Bundle {
-    (RigidBody::dynamic(), Collider::circle(0.5))
+    (RigidBody::dynamic(), round(0.5))
 }
 
 /// Its top is at y = 0.
 pub fn ground() -> impl Bundle {
-    (RigidBody::fixed(), Collider::rect(100.0, 1.0), at(0.0, -0.5))
+    (RigidBody::fixed(), block(100.0, 1.0), at(0.0, -0.5))
 }
 
 #[derive(Resource)]
@@ -60,7 +74,7 @@ impl Game {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, plugin))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
-            .insert_resource(Gravity(Vec2::ZERO))
+            .insert_resource(Gravity(Vector::ZERO))
             .insert_resource(Interpolation::Off);
         keep::<PhysicsError>(&mut app);
         keep::<ContactStarted>(&mut app);
@@ -111,24 +125,29 @@ impl Game {
         self.app.world_mut().get_mut(entity).unwrap()
     }
 
-    pub fn position(&self, entity: Entity) -> Vec2 {
+    pub fn position(&self, entity: Entity) -> Vector {
         **self.get::<Position>(entity)
     }
 
-    pub fn velocity(&self, entity: Entity) -> Vec2 {
+    pub fn velocity(&self, entity: Entity) -> Vector {
         **self.get::<Velocity>(entity)
     }
 
+    /// About z.
     pub fn angle(&self, entity: Entity) -> f32 {
-        **self.get::<Angle>(entity)
+        #[cfg(dim2)]
+        return **self.get::<Angle>(entity);
+        #[cfg(dim3)]
+        self.get::<Rotation>(entity).to_scaled_axis().z
     }
 
+    /// About z.
     pub fn omega(&self, entity: Entity) -> f32 {
-        **self.get::<AngularVelocity>(entity)
+        about_z(**self.get::<AngularVelocity>(entity))
     }
 
-    pub fn translation(&self, entity: Entity) -> Vec2 {
-        self.get::<Transform>(entity).translation.truncate()
+    pub fn translation(&self, entity: Entity) -> Vector {
+        vector_of(self.get::<Transform>(entity).translation)
     }
 
     pub fn occupants(&self, entity: Entity) -> &[Entity] {

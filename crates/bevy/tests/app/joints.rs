@@ -3,11 +3,11 @@
 use crate::game::*;
 
 on_both_backends! {
-    with bevy_shingle::shingle::Settings::default().rotation(true).gravity(bevy_shingle::shingle::glam::Vec2::ZERO);
+    with bevy_shingle::shingle::Settings::default().rotation(true);
 
     fn a_motor_changes_in_place_and_a_joint_breaks(game) {
         let wheel = game.spawn((ball(), at(1.0, 2.0)));
-        let hinge = game.spawn(Joint::hinge(wheel, vec2(1.0, 2.0)).motor(3.0, 100.0));
+        let hinge = game.spawn(pin(wheel, xy(1.0, 2.0)).motor(3.0, 100.0));
         game.see(20);
         let handle = |game: &Game| game.simulation().world().joints().next().map(|(id, _)| id);
         let before = handle(game);
@@ -15,7 +15,7 @@ on_both_backends! {
         game.see(10);
         assert!(before.is_some() && handle(game) == before);
         let position = game.get::<JointState>(hinge).position();
-        assert_near!(vec2(game.omega(wheel), position), vec2(-1.0, game.angle(wheel)), 0.001);
+        assert_near!(xy(game.omega(wheel), position), xy(-1.0, game.angle(wheel)), 0.001);
 
         let joint = *game.get::<Joint>(hinge);
         game.entity(hinge).insert(joint.motor(50.0, 100.0).break_torque(5.0));
@@ -25,16 +25,16 @@ on_both_backends! {
     }
 
     fn a_link_pulls_at_its_end(game) {
-        game.app.insert_resource(Gravity(vec2(0.0, -10.0)));
-        let body = game.spawn((RigidBody::dynamic().damping(5.0).angular_damping(5.0), Collider::circle(0.5), at(0.0, -1.5)));
-        game.spawn(Link::rod(body, Vec2::ZERO, 1.0).at(vec2(0.3, 0.4), Vec2::ZERO));
+        game.app.insert_resource(Gravity(xy(0.0, -10.0)));
+        let body = game.spawn((RigidBody::dynamic().damping(5.0).angular_damping(5.0), round(0.5), at(0.0, -1.5)));
+        game.spawn(Link::rod(body, Vector::ZERO, 1.0).at(xy(0.3, 0.4), Vector::ZERO));
         game.see(200);
-        assert_near!(vec2(game.angle(body), game.position(body).y), vec2(0.75f32.atan(), -1.5), 0.02);
+        assert_near!(xy(game.angle(body), game.position(body).y), xy(0.75f32.atan(), -1.5), 0.02);
     }
 
     fn a_body_steers_toward_its_target(game) {
-        let body = game.spawn((RigidBody::dynamic().max_acceleration(100.0), Collider::circle(0.5)));
-        for target in [vec2(3.0, 0.0), vec2(-1.0, 2.0)] {
+        let body = game.spawn((RigidBody::dynamic().max_acceleration(100.0), round(0.5)));
+        for target in [xy(3.0, 0.0), xy(-1.0, 2.0)] {
             game.edit::<RigidBody>(body).target_velocity = target;
             game.see(10);
             assert_near!(game.velocity(body), target, 0.001);

@@ -12,15 +12,15 @@ fn links(game: &Game) -> usize {
 
 /// A ball that weighs 10, and its rod.
 fn hang(game: &mut Game) -> (Entity, Entity) {
-    game.app.insert_resource(Gravity(vec2(0.0, -10.0)));
+    game.app.insert_resource(Gravity(xy(0.0, -10.0)));
     let ball = game.spawn((ball(), at(0.0, -2.0)));
-    (ball, game.spawn(Link::rod(ball, Vec2::ZERO, 2.0)))
+    (ball, game.spawn(Link::rod(ball, Vector::ZERO, 2.0)))
 }
 
 on_both_backends! {
     fn a_link_waits_for_its_bodies_and_survives_new_ones(game) {
-        game.app.insert_resource(Gravity(vec2(0.0, -10.0)));
-        let (ball, peg) = (game.spawn(at(0.0, -2.0)), game.spawn((RigidBody::fixed(), Collider::circle(0.1))));
+        game.app.insert_resource(Gravity(xy(0.0, -10.0)));
+        let (ball, peg) = (game.spawn(at(0.0, -2.0)), game.spawn((RigidBody::fixed(), round(0.1))));
         let link = game.spawn(Link::rope(ball, peg, 2.0));
         game.see(2);
         assert!(!game.get::<LinkState>(link).is_attached());
@@ -28,7 +28,7 @@ on_both_backends! {
         game.see(20);
         game.entity(peg).insert(Sensor);
         game.see(20);
-        assert_near!(game.position(ball), vec2(0.0, -2.0), 0.02);
+        assert_near!(game.position(ball), xy(0.0, -2.0), 0.02);
         let state = game.get::<LinkState>(link);
         assert!(state.is_attached() && (state.force() - 10.0).abs() < 0.2, "{state:?}");
         game.entity(peg).despawn();
@@ -46,7 +46,7 @@ on_both_backends! {
         }
         assert!(game.get::<LinkState>(link).force() > 5.0);
         game.see(20);
-        assert_near!(game.position(ball), vec2(0.0, -2.2), 0.02);
+        assert_near!(game.position(ball), xy(0.0, -2.2), 0.02);
         assert_eq!(links(game), 1);
     }
 
@@ -58,7 +58,7 @@ on_both_backends! {
         game.edit::<Link>(link).break_force = Some(50.0);
         game.see(5);
         assert!(!game.get::<LinkState>(link).is_broken());
-        game.entity(ball).insert(Impulse(vec2(0.0, -20.0)));
+        game.entity(ball).insert(Impulse(xy(0.0, -20.0)));
         game.run(1);
         // With late results, the body is replaced before the break is known.
         game.entity(ball).insert(Sensor);
@@ -71,7 +71,7 @@ on_both_backends! {
         game.edit::<Link>(link).set_changed();
         game.see(10);
         assert!(!game.get::<LinkState>(link).is_broken());
-        assert_near!(game.position(ball), vec2(0.0, -2.0), 0.02);
+        assert_near!(game.position(ball), xy(0.0, -2.0), 0.02);
     }
 
     fn a_bad_link_is_reported_once_and_the_last_good_one_holds(game) {
@@ -83,7 +83,7 @@ on_both_backends! {
         assert_refused(game, Some(link), "length is NaN");
         game.entity(ball).insert(Sensor);
         game.see(20);
-        assert_near!(game.position(ball), vec2(0.0, -2.0), 0.02);
+        assert_near!(game.position(ball), xy(0.0, -2.0), 0.02);
         assert!(game.take::<PhysicsError>().is_empty());
     }
 

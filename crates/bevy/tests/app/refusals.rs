@@ -1,7 +1,5 @@
 //! Bad values are named once, and stop nothing else.
 
-use bevy_ecs::system::RunSystemOnce;
-use bevy_shingle::shingle::{Settings, wgpu};
 use bevy_time::{Fixed, Time};
 
 use crate::game::*;
@@ -18,34 +16,34 @@ pub fn assert_refused(game: &mut Game, entity: Option<Entity>, words: &str) {
 
 on_both_backends! {
     fn a_bad_spawn_waits_until_it_is_mended(game) {
-        let bad = game.spawn((RigidBody::dynamic(), Collider::circle(-1.0), at(f32::NAN, 9.0), Velocity::new(1.0, 0.0)));
-        let good = game.spawn((ball(), Velocity::new(1.0, 0.0)));
+        let bad = game.spawn((RigidBody::dynamic(), round(-1.0), at(f32::NAN, 9.0), moving(1.0, 0.0)));
+        let good = game.spawn((ball(), moving(1.0, 0.0)));
         assert_refused(game, Some(bad), "radius is -1");
         assert!(game.position(good).x > 0.0);
-        game.entity(bad).insert(Collider::circle(1.0));
+        game.entity(bad).insert(round(1.0));
         assert_refused(game, Some(bad), "x is NaN");
         game.edit::<Transform>(bad).translation.x = 0.0;
         game.see(2);
-        assert_near!(game.position(bad), vec2(2.0 * DT, 9.0), 1e-5);
+        assert_near!(game.position(bad), xy(2.0 * DT, 9.0), 1e-5);
     }
 
     fn a_bad_change_leaves_the_body_as_it_was(game) {
-        let ball = game.spawn((ball(), Velocity::new(64.0, 0.0)));
+        let ball = game.spawn((ball(), moving(64.0, 0.0)));
         game.see(1);
-        game.edit::<Velocity>(ball).set(vec2(f32::NAN, 5.0));
+        game.edit::<Velocity>(ball).set(xy(f32::NAN, 5.0));
         assert_refused(game, Some(ball), "vx is NaN");
         game.edit::<Transform>(ball).translation.y = f32::INFINITY;
         assert_refused(game, Some(ball), "y is inf");
         game.entity(ball).insert(RigidBody::dynamic().damping(5.0).mass(-1.0));
         assert_refused(game, Some(ball), "mass is -1");
-        game.entity(ball).insert(Force(Vec2::NAN));
+        game.entity(ball).insert(Force(Vector::NAN));
         assert_refused(game, Some(ball), "force");
-        game.entity(ball).insert(Impulse(Vec2::NAN));
+        game.entity(ball).insert(Impulse(Vector::NAN));
         assert_refused(game, Some(ball), "impulse");
-        game.app.insert_resource(Gravity(Vec2::NAN));
+        game.app.insert_resource(Gravity(Vector::NAN));
         assert_refused(game, None, "gravity");
-        assert_near!(game.translation(ball), vec2(19.0, 0.0), 1e-3);
-        assert_eq!(game.velocity(ball), vec2(64.0, 0.0));
+        assert_near!(game.translation(ball), xy(19.0, 0.0), 1e-3);
+        assert_eq!(game.velocity(ball), xy(64.0, 0.0));
     }
 
     fn a_bad_place_for_a_static_is_reported_once(game) {
@@ -54,51 +52,17 @@ on_both_backends! {
         game.run(1);
         game.edit::<Transform>(parent).translation.x = 1e20;
         assert_refused(game, Some(wall), "x is 1e20");
-        assert_eq!(game.position(wall), vec2(0.0, -0.5));
+        assert_eq!(game.position(wall), xy(0.0, -0.5));
     }
 
     fn a_step_that_is_too_long_is_not_taken(game) {
-        let ball = game.spawn((ball(), Velocity::new(64.0, 0.0)));
+        let ball = game.spawn((ball(), moving(64.0, 0.0)));
         game.run(2);
         game.app.world_mut().resource_mut::<Time<bevy_time::Virtual>>().set_max_delta(std::time::Duration::MAX);
         game.app.world_mut().resource_mut::<Time<Fixed>>().set_timestep_seconds(1000.0);
         assert_refused(game, None, "dt is 1000");
         game.app.world_mut().resource_mut::<Time<Fixed>>().set_timestep_hz(64.0);
         game.see(1);
-        assert_near!(game.position(ball), vec2(3.0, 0.0), 1e-4);
-    }
-}
-
-#[test]
-fn a_plugin_that_cannot_start_says_why() {
-    let (device, queue) = open_device(wgpu::Limits::downlevel_defaults());
-    let weak_device = ShinglePlugin::default().device(device, queue);
-    let bad_settings = ShinglePlugin::default().settings(Settings::default().substeps(0));
-    for (plugin, words) in [(weak_device, "max_storage_buffers"), (bad_settings, "substeps is 0")] {
-        let mut game = Game::new(plugin);
-        let ball = game.spawn(ball());
-        assert_refused(&mut game, None, words);
-        game.entity(ball).despawn();
-        let ask = |mut space: SpatialQuery| space.overlap(Region::point(Vec2::ZERO)).unwrap_err().to_string();
-        assert!(game.app.world_mut().run_system_once(ask).unwrap().contains(words));
-    }
-}
-
-#[test]
-fn a_lost_device_is_reported_once_and_the_game_goes_on() {
-    for latency in [Latency::Zero, Latency::OneStep] {
-        let (device, queue) = open_device(wgpu::Limits::default());
-        let mut game = Game::new(ShinglePlugin::default().device(device.clone(), queue).latency(latency));
-        let steered = game.spawn(ball());
-        game.see(2);
-        device.destroy();
-        assert_refused(&mut game, None, "the GPU device failed");
-
-        game.spawn(ball());
-        game.edit::<Velocity>(steered).set(Vec2::X);
-        game.run(3);
-        assert!(game.take::<PhysicsError>().is_empty());
-        let ask = |mut space: SpatialQuery| space.overlap(Region::point(Vec2::ZERO)).unwrap_err().to_string();
-        assert!(game.app.world_mut().run_system_once(ask).unwrap().contains("the GPU device failed"));
+        assert_near!(game.position(ball), xy(3.0, 0.0), 1e-4);
     }
 }

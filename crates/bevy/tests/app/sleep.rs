@@ -13,7 +13,7 @@ on_both_backends! {
 
     fn a_listener_reports_sleeping_and_waking(game) {
         let listener = game.spawn((ball(), ContactEvents));
-        let restless = game.spawn((RigidBody::dynamic().stay_awake(), Collider::circle(0.5), at(9.0, 0.0), ContactEvents));
+        let restless = game.spawn((RigidBody::dynamic().stay_awake(), round(0.5), at(9.0, 0.0), ContactEvents));
         game.spawn((ball(), at(-9.0, 0.0)));
         game.entity(listener)
             .observe(|slept: On<Slept>, mut commands: Commands| _ = commands.entity(slept.entity).insert(Name::new("z")))
@@ -30,7 +30,7 @@ on_both_backends! {
     }
 
     fn the_plugins_own_writes_keep_nothing_awake(game) {
-        game.app.insert_resource(Gravity(vec2(0.0, -10.0))).insert_resource(Interpolation::Linear);
+        game.app.insert_resource(Gravity(xy(0.0, -10.0))).insert_resource(Interpolation::Linear);
         let frame = std::time::Duration::from_secs_f32(1.3 * DT);
         game.app.insert_resource(bevy_time::TimeUpdateStrategy::ManualDuration(frame));
         let level = game.spawn(at(0.0, 0.0));
@@ -39,11 +39,12 @@ on_both_backends! {
         let root = game.spawn((ball(), at(0.0, 0.6), ContactEvents, Force::default(), Impulse::default()));
         let child = game.spawn((ball(), at(0.0, 0.7), ContactEvents, ChildOf(turned)));
         let carrier = game.spawn((ball(), at(-5.0, 0.6), ContactEvents));
-        game.spawn((Collider::circle(0.2), at(0.0, -0.5), ChildOf(carrier)));
+        game.spawn((round(0.2), at(0.0, -0.5), ChildOf(carrier)));
         let lamp = game.spawn((ball(), at(20.0, 5.0), ContactEvents));
-        let link = game.spawn(Link::rod(lamp, vec2(20.0, 7.0), 2.0));
+        let link = game.spawn(Link::rod(lamp, xy(20.0, 7.0), 2.0));
         for _ in 0..100 {
             game.edit::<Collider>(root).set_changed();
+            #[cfg(dim2)]
             game.edit::<Transform>(root).rotate_z(0.1);
             game.edit::<Link>(link).set_changed();
             game.run(1);

@@ -19,7 +19,7 @@ fn meddle(game: &mut Game, random: &mut Rand32, entities: &mut Vec<Entity>) {
     let mut entity = game.entity(entities[index]);
     match action {
         3 => entity.insert(place),
-        4 => entity.insert(Velocity::from(place.translation.truncate() - 2.0)),
+        4 => entity.insert(moving(place.translation.x - 2.0, place.translation.y - 2.0)),
         5 => entity.insert(Sensor),
         6 => entity.remove::<Sensor>(),
         7 => entity.remove::<RigidBody>(),

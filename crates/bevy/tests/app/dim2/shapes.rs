@@ -1,6 +1,7 @@
 //! Polygons, chains and characters.
 
 use bevy_shingle::shingle::Shape;
+use bevy_shingle::shingle::glam::{Vec2, vec2};
 
 use crate::game::*;
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use bevy_shingle::shingle::glam::{Quat, Vec3, vec3};
+use bevy_shingle::shingle::glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::game::*;
 use crate::time::take_four_frames_a_step;
