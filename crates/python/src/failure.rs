@@ -1,12 +1,11 @@
-//! The library's errors as Python's exceptions.
+//! Exceptions that are made without the GIL.
 
 use pyo3::PyErr;
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
-use shingle::Error;
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-/// An exception in waiting. Making one needs no GIL.
+/// An exception in waiting.
 pub struct Failure(PyErr);
 
 impl Failure {
@@ -18,24 +17,8 @@ impl Failure {
         Self(PyRuntimeError::new_err(message))
     }
 
-    pub fn writing(cause: impl ToString) -> Self {
+    pub fn system(cause: impl ToString) -> Self {
         Self(PyOSError::new_err(cause.to_string()))
-    }
-
-    /// For a bulk call in which each of the user's rows became this many items.
-    pub fn in_rows(error: Error, items_per_row: usize) -> Self {
-        match error {
-            Error::Item { index, cause, .. } => Self::value(format!("row {}: {cause}", index / items_per_row)),
-            Error::NoAdapter | Error::Device(_) | Error::Threads(_) => Self(PyRuntimeError::new_err(error.to_string())),
-            Error::OutOfMemory { .. } => Self(PyMemoryError::new_err(error.to_string())),
-            _ => Self::value(error.to_string()),
-        }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::in_rows(error, 1)
     }
 }
 

@@ -15,7 +15,7 @@ pub fn write_file(py: Python<'_>, path: PathBuf, content: &[u8]) -> Result<()> {
 
 /// Until the new file is whole, one that is already there stays as it was.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut WholeFile) -> io::Result<()>) -> Result<()> {
-    let mut file = WholeFile::create(path).map_err(Failure::writing)?;
-    write(&mut file).map_err(|error| Failure::writing(format!("{}: cannot write: {error}", path.display())))?;
-    file.commit().map_err(Failure::writing)
+    let mut file = WholeFile::create(path).map_err(Failure::system)?;
+    write(&mut file).map_err(|error| Failure::system(format!("{}: cannot write: {error}", path.display())))?;
+    file.commit().map_err(Failure::system)
 }

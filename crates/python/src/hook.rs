@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use pyo3::exceptions::{PyException, PyTypeError};
+use pyo3::exceptions::{PyAttributeError, PyException, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit};
-use shingle::ContactHook;
 
 use crate::failure::{Failure, Result};
-use crate::run::Run;
 
 thread_local! {
     static IN_HOOK: Cell<bool> = const { Cell::new(false) };
@@ -25,36 +24,81 @@ pub fn refuse_inside() -> Result<()> {
     Ok(())
 }
 
-/// A pair that may touch in the coming step. A hook may set `enabled`, `friction`, `restitution` and `surface_speed`.
+/// A pair that may touch in the coming step. A hook may set `enabled`, `friction`, `restitution`, and
+/// `surface_speed` in 2D or `surface_velocity` in 3D.
 #[pyclass(module = "shingle")]
+#[derive(Clone)]
 pub struct HookContact {
     /// One body's tag. Either body may be `a`.
     #[pyo3(get)]
-    tag_a: u64,
+    pub tag_a: u64,
     /// The other body's tag.
     #[pyo3(get)]
-    tag_b: u64,
-    /// (x, y), from `b` toward `a`.
-    #[pyo3(get)]
-    normal: (f32, f32),
+    pub tag_b: u64,
+    pub normal: Vec<f32>,
     /// Overlap at the start of the step.
     #[pyo3(get)]
-    depth: f32,
+    pub depth: f32,
     /// Whether the pair was in contact in the last step.
     #[pyo3(get)]
-    ongoing: bool,
+    pub ongoing: bool,
     /// Whether it collides in this one. It starts as any one-way body has decided.
     #[pyo3(get, set)]
-    enabled: bool,
+    pub enabled: bool,
     /// Coulomb's coefficient.
     #[pyo3(get, set)]
-    friction: f32,
+    pub friction: f32,
     /// From 0 to 1.
     #[pyo3(get, set)]
-    restitution: f32,
-    /// The speed at which friction drives each body clockwise around the other.
-    #[pyo3(get, set)]
-    surface_speed: f32,
+    pub restitution: f32,
+    /// A speed in 2D, and a velocity in 3D.
+    pub surface: Vec<f32>,
+}
+
+#[pymethods]
+impl HookContact {
+    /// The unit vector from `b` toward `a`.
+    #[getter]
+    fn normal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &self.normal)
+    }
+
+    /// In 2D, the speed at which friction drives each body clockwise around the other.
+    #[getter]
+    fn surface_speed(&self) -> PyResult<f32> {
+        self.surface().map(|[speed]| speed)
+    }
+
+    #[setter]
+    fn set_surface_speed(&mut self, speed: f32) -> PyResult<()> {
+        self.set_surface([speed])
+    }
+
+    /// In 3D, how fast the surface of `a` runs over that of `b`, apart from the bodies' own motion.
+    #[getter]
+    fn surface_velocity(&self) -> PyResult<(f32, f32, f32)> {
+        self.surface::<3>().map(Into::into)
+    }
+
+    #[setter]
+    fn set_surface_velocity(&mut self, velocity: [f32; 3]) -> PyResult<()> {
+        self.set_surface(velocity)
+    }
+}
+
+impl HookContact {
+    fn surface<const N: usize>(&self) -> PyResult<[f32; N]> {
+        self.surface.as_slice().try_into().map_err(|_| {
+            let dimensions = self.normal.len();
+            PyAttributeError::new_err(format!(
+                "a contact has surface_speed in 2D and surface_velocity in 3D, and this world is {dimensions}D"
+            ))
+        })
+    }
+
+    fn set_surface<const N: usize>(&mut self, numbers: [f32; N]) -> PyResult<()> {
+        self.surface::<N>().map(|_| self.surface = numbers.to_vec())
+    }
 }
 
 /// The user's function, and the first exception that it has raised in this step.
@@ -65,51 +109,45 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub fn new(function: Py<PyAny>) -> Self {
+        Self { function, raised: Mutex::default(), interrupted: false.into() }
+    }
+
     /// A step cannot stop halfway, so an exception waits for its end.
-    pub fn step(&self, run: &mut Run) -> Result<()> {
-        let stepped = run.simulation.step_by(1).and_then(|()| run.simulation.wait());
+    pub fn end_step(&self) -> PyResult<()> {
         self.interrupted.store(false, Ordering::Relaxed);
-        self.raised.lock().take().map_or(Ok(()), Err)?;
-        Ok(stepped?)
+        self.raised.lock().take().map_or(Ok(()), Err)
     }
 
     /// Calls go on after an error, so that both bodies of each pair get the same answer. Ctrl-C does not wait for that.
-    fn call(&self, contact: &mut shingle::HookContact) {
+    pub fn call(&self, contact: HookContact) -> Option<HookContact> {
         if self.interrupted.load(Ordering::Relaxed) {
-            return;
+            return None;
         }
         IN_HOOK.set(true);
-        Python::try_attach(|py| {
-            let Err(error) = self.ask(py, contact) else { return };
-            let interrupts = !error.is_instance_of::<PyException>(py);
-            self.interrupted.fetch_or(interrupts, Ordering::Relaxed);
-            let mut raised = self.raised.lock();
-            let spare = if interrupts || raised.is_none() { raised.replace(error) } else { Some(error) };
-            // Dropping an exception can run Python, which may hand the GIL to a thread that wants the lock.
-            drop(raised);
-            drop(spare);
-        });
+        let answer = Python::try_attach(|py| self.ask(py, contact).map_err(|error| self.keep(py, error)).ok());
         IN_HOOK.set(false);
+        answer.flatten()
     }
 
-    fn ask(&self, py: Python<'_>, contact: &mut shingle::HookContact) -> PyResult<()> {
-        let shingle::HookContact {
-            tag_a, tag_b, depth, ongoing, enabled, friction, restitution, surface_speed, ..
-        } = *contact;
-        let normal = contact.normal.into();
-        let shown = HookContact { tag_a, tag_b, normal, depth, ongoing, enabled, friction, restitution, surface_speed };
-        let shown = Bound::new(py, shown)?;
+    fn ask(&self, py: Python<'_>, contact: HookContact) -> PyResult<HookContact> {
+        let shown = Bound::new(py, contact)?;
         if !self.function.call1(py, (&shown,))?.is_none(py) {
             return Err(PyTypeError::new_err(
                 "a contact hook must return None; to let a pair pass, set contact.enabled = False",
             ));
         }
-        let answer = shown.try_borrow()?;
-        contact.enabled = answer.enabled;
-        contact.friction = answer.friction;
-        contact.restitution = answer.restitution;
-        contact.surface_speed = answer.surface_speed;
-        Ok(())
+        Ok(shown.try_borrow()?.clone())
+    }
+
+    fn keep(&self, py: Python<'_>, error: PyErr) {
+        let interrupts = !error.is_instance_of::<PyException>(py);
+        self.interrupted.fetch_or(interrupts, Ordering::Relaxed);
+        let mut raised = self.raised.lock();
+        let spare = if interrupts || raised.is_none() { raised.replace(error) } else { Some(error) };
+        // Dropping an exception can run Python, which may hand the GIL to a thread that wants the lock.
+        drop(raised);
+        drop(spare);
     }
 }
 
@@ -118,23 +156,8 @@ impl Caller {
 pub struct Hook(Mutex<Option<Arc<Caller>>>);
 
 impl Hook {
-    pub fn set(&self, run: &mut Run, function: Option<Py<PyAny>>, wgsl: Option<&str>) -> Result<()> {
-        let caller =
-            function.map(|function| Arc::new(Caller { function, raised: Mutex::default(), interrupted: false.into() }));
-        let mut hook = wgsl.map(|source| ContactHook::new().wgsl(source));
-        if let Some(caller) = &caller {
-            // The backend keeps its last hook until its next job, which must not keep the function alive.
-            let caller = Arc::downgrade(caller);
-            hook = Some(hook.unwrap_or_default().closure(move |contact| {
-                if let Some(caller) = caller.upgrade() {
-                    caller.call(contact);
-                }
-            }));
-        }
-        run.simulation.set_contact_hook(hook)?;
-        let on_cpu = run.simulation.world().adapter().is_none();
-        *self.0.lock() = caller.filter(|_| on_cpu);
-        Ok(())
+    pub fn set(&self, caller: Option<Arc<Caller>>) {
+        *self.0.lock() = caller;
     }
 
     pub fn caller(&self) -> Option<Arc<Caller>> {

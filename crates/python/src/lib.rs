@@ -1,39 +1,35 @@
 //! `shingle._native`, the private half of the Python package.
 //!
 //! The Python half owns the public names, and turns what users pass into flat arrays of exact types. This half copies
-//! those, lets go of the GIL, and calls the library.
+//! those, lets go of the GIL, and calls the library. `binding` is written once, and `dim2` and `dim3` each include it.
 
-mod characters;
 mod columns;
-mod directory;
-mod edits;
-mod engine;
+mod components;
+mod dim2;
+mod dim3;
 mod failure;
 mod files;
+mod fork;
 mod hook;
-mod joints;
-mod links;
-mod opening;
-mod picture;
-mod queries;
-mod reports;
-mod run;
-mod settings;
-mod stepping;
+mod source;
 
 use pyo3::prelude::*;
 
+use dim2::binding::{fields, links, reports};
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    opening::note_import();
+    fork::note_import();
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("MAX_BODIES", shingle::MAX_BODIES)?;
-    module.add("KINDS", columns::KINDS.map(|(name, _)| name))?;
+    module.add("KINDS", fields::KINDS.map(|(name, _)| name))?;
     module.add("LINK_KINDS", links::KINDS.map(|(name, _)| name))?;
-    module.add("JOINT_KINDS", joints::KINDS.map(|(name, _)| name))?;
     module.add("EVENTS", reports::EVENTS.map(|(name, _)| name))?;
-    module.add("SCENES", shingle::scene::Scene::builtin_names().collect::<Vec<_>>())?;
-    module.add_class::<engine::Engine>()?;
+    module.add("SCENES", Vec::from_iter(shingle::scene::Scene::builtin_names()))?;
+    module.add("SCENES_3D", Vec::from_iter(shingle3d::scene::Scene::builtin_names()))?;
+    module.add_class::<dim2::binding::engine::Engine>()?;
+    module.add("Engine3d", module.py().get_type::<dim3::binding::engine::Engine>())?;
     module.add_class::<hook::HookContact>()?;
+    module.add_class::<source::Source>()?;
     module.add_function(wrap_pyfunction!(files::write_file, module)?)
 }

@@ -19,6 +19,8 @@ EVERY_FIELD = {
 }
 LISTS = {"points", "chain", "parts"}
 SHORT = {"position", "velocity", "target_velocity"}
+ONLY_3D = {"z", "vz", "az", "target_vz", "amplitude_z", "one_way_z", "depth", "mesh", "scale", "twisting_friction"}
+ONLY_3D |= {"orientation", "qx", "qy", "qz", "qw", "wx", "wy", "wz"}
 
 
 def row(world, index=0):
@@ -30,9 +32,9 @@ def test_fields_are_those_of_the_file_format(trio):
     manual = (Path(__file__).parents[3] / "docs/files-and-flags.md").read_text(encoding="utf-8")
     table = manual.split("## A body's fields")[1].split("\n## ")[0]
     documented = {name for cell in re.findall(r"^\|(.*?)\|", table, re.M) for name in re.findall(r"`(\w+)`", cell)}
-    assert set(shingle.Fields.__annotations__) == documented | SHORT
+    assert set(shingle.Fields.__annotations__) == documented | SHORT | ONLY_3D
     assert set(trio.bodies().dtype.names) == documented - {"density"} - LISTS | {"id"}
-    assert set(EVERY_FIELD) == set(shingle.Changes.__annotations__) - SHORT - LISTS - {"density", "closed"}
+    assert set(EVERY_FIELD) == set(shingle.Changes.__annotations__) - ONLY_3D - SHORT - LISTS - {"density", "closed"}
 
 
 def test_every_field_can_be_added_and_edited(world):

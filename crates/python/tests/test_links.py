@@ -147,3 +147,4 @@ def test_the_manuals_examples_run():
     names["world"].step()
     assert 0 < len(names["links"][~names["links"]["broken"]]) < 10
     assert len(names["world"].joints()) == 1
+    assert names["space"].positions(names["balls"])[:, 1] == pytest.approx(0.5, abs=0.01)

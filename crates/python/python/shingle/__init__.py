@@ -1,4 +1,4 @@
-"""A 2D physics stepper for rigid bodies that runs on the GPU, with a CPU twin.
+"""A 2D and 3D physics stepper for rigid bodies that runs on the GPU, with a CPU twin.
 
 Make a `World`, add bodies from arrays, step it, and read arrays back:
 
@@ -6,6 +6,8 @@ Make a `World`, add bodies from arrays, step it, and read arrays back:
     balls = world.add(x=[0, 2, 4], y=5, radius=0.5)
     world.step(60)
     world.positions(balls)
+
+`World(dimensions=3)` has the same calls, with three numbers in each vector.
 """
 
 from . import _native
@@ -18,6 +20,7 @@ from ._world import World
 
 __all__ = [
     "SCENES",
+    "SCENES_3D",
     "Changes",
     "Drive",
     "Fields",
@@ -33,4 +36,7 @@ __all__ = [
 __version__: str = _native.VERSION
 
 SCENES: tuple[str, ...] = tuple(_native.SCENES)
-"""The names that `World.builtin` takes."""
+"""The names of the 2D scenes that `World.builtin` takes."""
+
+SCENES_3D: tuple[str, ...] = tuple(_native.SCENES_3D)
+"""Those of the 3D scenes."""

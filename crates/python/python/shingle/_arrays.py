@@ -14,12 +14,13 @@ from ._native import MAX_BODIES
 
 LARGEST_FLOAT = float(np.finfo(np.float32).max)
 LARGEST_COORDINATE = 1e9
+VALUE_NAMES = {(): "a single value", (2,): "a pair", (3,): "three numbers", (4,): "four numbers"}
 
 
 class Argument:
     """One value that all rows share, or a value for each row. A value is a scalar unless `shape` says otherwise."""
 
-    def __init__(self, name: str, given: object, shape: tuple[int, ...] = ()) -> None:
+    def __init__(self, name: str, given: object, shape: tuple[int, ...] = (), where: str = "") -> None:
         self.name = name
         self.given = given
         self.shape = shape
@@ -27,8 +28,8 @@ class Argument:
         if shape and self.array.shape == (0,):
             self.array = self.array.reshape(0, *shape)
         if shape not in (self.array.shape, self.array.shape[1:]):
-            needed = "(2,) or (rows, 2)" if shape else "() or (rows,)"
-            raise ValueError(f"{name} has shape {self.array.shape}; it must have shape {needed}")
+            needed = f"{shape} or (rows, {shape[0]})" if shape else "() or (rows,)"
+            raise ValueError(f"{name} has shape {self.array.shape}; it must have shape {needed}{where}")
         self.rows = None if self.array.shape == shape else len(self.array)
         if np.ma.isMaskedArray(given):
             self.require(~np.ma.getmaskarray(given), "unmasked")
@@ -42,7 +43,7 @@ class Argument:
         except ValueError as error:
             for row, value in enumerate(given if isinstance(given, Iterable) else ()):
                 if not _has_shape(value, self.shape):
-                    self._refuse_row(row, value, "a pair" if self.shape else "a single value")
+                    self._refuse_row(row, value, VALUE_NAMES[self.shape])
             raise ValueError(f"{self.name} is not an array: {error}") from None
 
     def _refuse_row(self, row: int | None, value: object, requirement: str) -> NoReturn:
@@ -142,6 +143,11 @@ class Argument:
         self.require(codes >= 0, requirement)
         return codes
 
+    def choices(self, words: list[str]) -> NDArray[np.uint8]:
+        """Each value's index among the `words`, in any case."""
+        indices = {word: index for index, word in enumerate(words)}
+        return self.codes(lambda word: indices.get(word.lower()), f"one of {', '.join(words)}").astype(np.uint8)
+
     def single(self) -> "Argument":
         """Refuses rows, where one value is needed."""
         if self.rows is not None:
@@ -165,7 +171,7 @@ def _is_whole(value: Any) -> bool:
 
 
 def pairs(name: str, given: object) -> Argument:
-    """An argument whose values are (x, y)."""
+    """An argument whose values are two numbers, in either dimension."""
     return Argument(name, given, (2,))
 
 

@@ -4,15 +4,13 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Argument, ids_for, pairs
-from ._native import Engine
+from ._arrays import Argument, ids_for
+from ._space import InSpace
 from ._tables import shaped, structured
 
 
-class Walking:
+class Walking(InSpace):
     """The part of `World` that moves characters."""
-
-    _engine: Engine
 
     def move_characters(
         self,
@@ -35,7 +33,8 @@ class Walking:
         """
         optional = {"max_slope": max_slope, "step_height": step_height, "snap": snap, "push_force": push_force}
         numbers = [Argument(name, given) for name, given in optional.items() if given is not None]
-        numbers += [pairs(name, given) for name, given in (("velocity", velocity), ("up", up)) if given is not None]
+        vectors = {"velocity": velocity} if up is None else {"velocity": velocity, "up": up}
+        numbers += [self._space.vectors(name, given) for name, given in vectors.items()]
         drops = Argument("drop_through", drop_through)
         characters: dict[str, object] = dict.fromkeys([*optional, "up"])
         characters.update({number.name: number.floats() for number in numbers}, drop_through=drops.flags())

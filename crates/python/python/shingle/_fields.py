@@ -6,42 +6,57 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows, pairs
+from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows
 from ._lists import LISTS, lists
 from ._native import KINDS, Engine
+from ._space import Space
 
 ALL_LAYERS = 2**32 - 1
 LAST_GROUP = 2**20 - 1
-PAIRS = {"position": ("x", "y"), "velocity": ("vx", "vy"), "target_velocity": ("target_vx", "target_vy")}
+SIZES = ("radius", "width", "height", "depth", "length")
+AMPLITUDES = ("amplitude_x", "amplitude_y", "amplitude_z")
 # What an array holds where a file's cell is empty.
-EMPTY_CELLS = {"max_speed": np.inf, "radius": 0.0, "width": 0.0, "height": 0.0, "length": 0.0, "inertia": 0.0}
+EMPTY_CELLS = {"max_speed": np.inf, "inertia": 0.0, "scale": 1.0, **dict.fromkeys(SIZES, 0.0)}
 # The fields from which the inertia of a uniform shape follows.
-BULK = {"mass", "density", "radius", "width", "height", "length", *LISTS}
+BULK = {"mass", "density", *SIZES, *LISTS}
 
 
 class Shape(TypedDict, total=False):
-    """The fields that make a shape. Each of `points`, `chain` and `parts` is one list, or one for each row."""
+    """The fields that make a shape. Each of `points`, `chain`, `mesh` and `parts` is one value, or one for each row.
+
+    `points`, `chain` and `closed` are for 2D, and `depth`, `mesh` and `scale` for 3D. A `mesh` is the path of an STL or
+    OBJ file, or a dict of `vertices` and `triangles`, each of shape (rows, 3).
+    """
 
     radius: ArrayLike
     width: ArrayLike
     height: ArrayLike
+    depth: ArrayLike
     length: ArrayLike
     points: object
     chain: object
     closed: ArrayLike
+    mesh: object
+    scale: ArrayLike
     parts: object
 
 
 class Changes(Shape, total=False):
-    """The keywords of `World.edit`. `position`, `velocity` and `target_velocity` are each short for two fields."""
+    """The keywords of `World.edit`. `position`, `velocity` and `target_velocity` are short for a field an axis.
+
+    In 2D, `angle` and `omega` are numbers. In 3D, `orientation` is short for the unit quaternion `qx`, `qy`, `qz`,
+    `qw`, and `omega` for `wx`, `wy`, `wz`, along the world's axes.
+    """
 
     position: ArrayLike
     velocity: ArrayLike
     target_velocity: ArrayLike
     x: ArrayLike
     y: ArrayLike
+    z: ArrayLike
     vx: ArrayLike
     vy: ArrayLike
+    vz: ArrayLike
     mass: ArrayLike
     density: ArrayLike
     kind: ArrayLike
@@ -53,27 +68,40 @@ class Changes(Shape, total=False):
     tag: ArrayLike
     ax: ArrayLike
     ay: ArrayLike
+    az: ArrayLike
     gravity_scale: ArrayLike
     damping: ArrayLike
     max_speed: ArrayLike
     static_for: ArrayLike
     amplitude_x: ArrayLike
     amplitude_y: ArrayLike
+    amplitude_z: ArrayLike
     frequency: ArrayLike
     phase: ArrayLike
     one_way_x: ArrayLike
     one_way_y: ArrayLike
+    one_way_z: ArrayLike
     surface_speed: ArrayLike
     group: ArrayLike
     stay_awake: ArrayLike
     angle: ArrayLike
+    orientation: ArrayLike
+    qx: ArrayLike
+    qy: ArrayLike
+    qz: ArrayLike
+    qw: ArrayLike
     omega: ArrayLike
+    wx: ArrayLike
+    wy: ArrayLike
+    wz: ArrayLike
     inertia: ArrayLike
     lock_rotation: ArrayLike
     angular_damping: ArrayLike
     rolling_friction: ArrayLike
+    twisting_friction: ArrayLike
     target_vx: ArrayLike
     target_vy: ArrayLike
+    target_vz: ArrayLike
     max_acceleration: ArrayLike
 
 
@@ -96,21 +124,23 @@ def of_table(table: Any) -> dict[str, object]:
         found[name] = _filled(Argument(name, found[name]), EMPTY_CELLS[name])
     # Beside a frequency, NaN is a value that was lost, so it stays and is refused.
     frequency = Argument("frequency", found.get("frequency", 0))
-    for name in found.keys() & {"amplitude_x", "amplitude_y", "phase"}:
+    for name in found.keys() & {*AMPLITUDES, "phase"}:
         column = Argument(name, found[name])
         common_rows([frequency, column])
         found[name] = _filled(column, np.where(np.nan_to_num(frequency.array) != 0, np.nan, 0))
     if "frequency" in found:
-        amplitudes = [Argument(name, found[name]) for name in ("amplitude_x", "amplitude_y") if name in found]
+        amplitudes = [Argument(name, found[name]) for name in AMPLITUDES if name in found]
         # A body with an amplitude needs its frequency, so there NaN stays and is refused.
         swings = sum(amplitude.array != 0 for amplitude in amplitudes)
         found["frequency"] = _filled(frequency, np.where(swings, np.nan, 0))
     return found
 
 
-def overridden(fields: Collection[str]) -> set[str]:
-    """The other columns of a table that these keywords replace. Its inertia was for its own masses and sizes."""
-    parts = {part for name in fields for part in PAIRS.get(name, ())}
+def overridden(space: Space, fields: Collection[str]) -> set[str]:
+    """The other columns of a table that these keywords replace. Its inertia and scale were for its own shapes."""
+    parts = {part for name in fields for part in space.groups.get(name, ())}
+    if "mesh" in fields:
+        parts.add("scale")
     return parts if BULK.isdisjoint(fields) else parts | {"inertia"}
 
 
@@ -121,22 +151,29 @@ def _filled(column: Argument, empty: ArrayLike) -> object:
     return np.where(np.isnan(column.array), empty, column.array)
 
 
-def arguments(fields: Mapping[str, object]) -> list[Argument]:
+def arguments(space: Space, fields: Mapping[str, object]) -> list[Argument]:
     """Checks the fields' names and shapes."""
-    check_names("field", fields, Fields.__annotations__)
-    for name, parts in PAIRS.items():
+    space.refuse_foreign(fields)
+    check_names("field", fields, [name for name in Fields.__annotations__ if name not in space.foreign])
+    for name, parts in space.groups.items():
         if name in fields and any(part in fields for part in parts):
-            raise TypeError(f"give {name}, or {parts[0]} and {parts[1]}, but not both")
-    return [(pairs if name in PAIRS else lists if name in LISTS else Argument)(name, fields[name]) for name in fields]
+            raise TypeError(f"give {name}, or {', '.join(parts[:-1])} and {parts[-1]}, but not both")
+    return [_argument(space, name, fields[name]) for name in fields]
 
 
-def columns(engine: Engine, fields: list[Argument]) -> dict[str, object]:
+def _argument(space: Space, name: str, given: object) -> Argument:
+    if name in space.groups:
+        return space.values(name, given, (len(space.groups[name]),))
+    return (lists if name in LISTS else space.spins if name == "omega" else Argument)(name, given)
+
+
+def columns(space: Space, engine: Engine, fields: list[Argument]) -> dict[str, object]:
     """The fields as the native half takes them: each array's type says what its values are."""
     found: dict[str, object] = {}
     for field in fields:
-        if field.name in PAIRS:
-            both = field.floats(LARGEST_COORDINATE)
-            found.update(zip(PAIRS[field.name], (both[0::2].copy(), both[1::2].copy()), strict=True))
+        if parts := space.groups.get(field.name):
+            numbers = field.floats(LARGEST_COORDINATE).reshape(-1, len(parts))
+            found.update({part: column.copy() for part, column in zip(parts, numbers.T, strict=True)})
         elif field.name in LISTS:
             found[field.name] = field.array.reshape(-1).tolist()
         else:
@@ -147,7 +184,7 @@ def columns(engine: Engine, fields: list[Argument]) -> dict[str, object]:
 def _column(engine: Engine, field: Argument) -> NDArray[Any]:
     match field.name:
         case "kind":
-            return field.codes(_kind_code, f"one of {', '.join(KINDS)}").astype(np.uint8)
+            return field.choices(KINDS)
         case "layer" | "mask" | "static_for":
             return layer_sets(engine, field)
         case "sensor" | "senses_all" | "listen" | "stay_awake" | "lock_rotation" | "closed":
@@ -165,10 +202,6 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return values
         case _:
             return field.floats()
-
-
-def _kind_code(word: str) -> int | None:
-    return KINDS.index(word.lower()) if word.lower() in KINDS else None
 
 
 def layer_sets(engine: Engine, sets: Argument) -> NDArray[np.uint32]:

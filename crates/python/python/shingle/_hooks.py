@@ -3,13 +3,13 @@
 import reprlib
 from collections.abc import Callable
 
-from ._native import Engine, HookContact
+from ._native import HookContact
+from ._space import InSpace
 
 
-class Hooking:
+class Hooking(InSpace):
     """The part of `World` that deals with the contact hook."""
 
-    _engine: Engine
     # Kept for copies and pickles, since a snapshot has no hook.
     _hook: tuple[Callable[[HookContact], None] | None, str | None] = (None, None)
 
@@ -24,6 +24,8 @@ class Hooking:
         The GPU backend needs `wgsl`, which defines `fn contact_hook(contact: ptr<function, ShingleHookContact>)`.
         The struct has the same fields, and each tag is a `vec2u` of its low and high halves. On either backend, a
         mistake in it raises `ValueError` with its line, and the hook before it stays.
+
+        In 3D, both have the vector `surface_velocity` in place of `surface_speed`.
 
         Numbers that a hook sets are clamped to their ranges, and ignored if they are not finite.
         """

@@ -1,4 +1,4 @@
-"""A world's hinges, sliders, welds and wheels."""
+"""A world's hinges, sliders, welds, wheels and ball joints."""
 
 from __future__ import annotations
 
@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows, ids_for, pairs
-from ._native import JOINT_KINDS, Engine
+from ._space import InSpace
 from ._tables import shaped, structured
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-WORDS = {"kind": np.array(JOINT_KINDS)}
 
 
 class Drive(TypedDict, total=False):
@@ -34,10 +32,8 @@ class Drive(TypedDict, total=False):
     target: ArrayLike
 
 
-class Joining:
+class Joining(InSpace):
     """The part of `World` that deals with joints."""
-
-    _engine: Engine
 
     def add_joints(
         self,
@@ -56,24 +52,27 @@ class Joining:
 
         Returns an int64 array of the joints' ids, or one id if every argument is a single value.
 
-        `kind` is `hinge`, `slider`, `weld` or `wheel`. `at` is the pivot in the world, by default `a`'s centre, and
-        `axis` a slider's or a wheel's direction. A joint's position is how far `a` has since turned or slid relative
-        to `b`. A wheel's is along its axis, and its motor turns `a`. See `Drive` for limits, motors and springs.
+        `kind` is `hinge`, `slider` or `weld`, or in 2D `wheel` and in 3D `ball`. `at` is the pivot in the world, by
+        default `a`'s centre. `axis` is a slider's or a wheel's direction, and in 3D what a hinge turns about. A joint's
+        position is how far `a` has since turned or slid relative to `b`. A wheel's is along its axis, and its motor
+        turns `a`. See `Drive` for limits, motors and springs.
         """
         if "motor_speed" in drive and "motor_max" not in drive:
             raise TypeError("motor_max is missing; motor_speed needs it")
         kinds, firsts, seconds = Argument("kind", kind), Argument("a", a), Argument("b", 0 if b is None else b)
-        pivots, axes = pairs("at", (0, 0) if at is None else at), pairs("axis", (1, 0) if axis is None else axis)
+        space, words = self._space, self._engine.joint_kinds()
+        pivots = space.vectors_or_zero("at", at)
+        axes = space.vectors("axis", np.eye(space.dimensions)[0] if axis is None else axis)
         strengths = [Argument("break_force", break_force), Argument("break_torque", break_torque)]
         colliding, drives = Argument("collide", collide), _arguments(drive)
         rows = common_rows([kinds, firsts, seconds, pivots, axes, colliding, *strengths, *drives])
 
-        codes = kinds.codes(_kind_code, f"one of {', '.join(JOINT_KINDS)}")
-        if axis is None and np.isin(WORDS["kind"][codes], ["slider", "wheel"]).any():
-            raise TypeError("axis is missing; a slider or a wheel needs it")
+        codes = kinds.choices(words)
+        if axis is None and np.isin(np.array(words)[codes], space.joints_with_axis).any():
+            raise TypeError(f"axis is missing; a {' or a '.join(space.joints_with_axis)} needs it")
         joints = {
             "rows": 1 if rows is None else rows,
-            "kind": codes.astype(np.uint8),
+            "kind": codes,
             "a": firsts.ids(),
             "b": None if b is None else seconds.ids(),
             "at": None if at is None else pivots.floats(LARGEST_COORDINATE),
@@ -99,11 +98,7 @@ class Joining:
         It has the arguments of `add_joints` too, but for `at` and `axis`, with `low` and `high` for `limits`. A joint
         to the world has -1 for `b`. Force and torque are magnitudes, as means over the last step.
         """
-        return structured(self._engine.joints(), WORDS)
-
-
-def _kind_code(word: str) -> int | None:
-    return JOINT_KINDS.index(word.lower()) if word.lower() in JOINT_KINDS else None
+        return structured(self._engine.joints(), {"kind": np.array(self._engine.joint_kinds())})
 
 
 def _arguments(drive: Mapping[str, object]) -> list[Argument]:

@@ -1,14 +1,16 @@
 """The fields whose values are lists, which cross to the native half spelled as in a scene file."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._arrays import LARGEST_COORDINATE, Argument, pairs
 
-LISTS = ("points", "chain", "parts")
+LISTS = ("points", "chain", "mesh", "parts")
 
 
 def lists(name: str, given: Any) -> Argument:
@@ -37,6 +39,8 @@ def _is_empty(value: object) -> bool:
 def _has_rows(name: str, given: Any) -> bool:
     if not _is_sequence(given):
         return False
+    if name == "mesh":
+        return True
     first: Any = next(iter(given), {})
     if name == "parts" or not _is_sequence(first):
         return not isinstance(first, Mapping) and (name == "parts" or isinstance(first, str) or _is_empty(first))
@@ -44,6 +48,8 @@ def _has_rows(name: str, given: Any) -> bool:
 
 
 def _spelled(name: str, value: Any) -> str:
+    if name == "mesh" and not _is_empty(value):
+        return _mesh(value)
     if isinstance(value, str) or _is_empty(value):
         return value if isinstance(value, str) else ""
     if name != "parts":
@@ -54,5 +60,26 @@ def _spelled(name: str, value: Any) -> str:
 
 
 def _pair(key: str, value: object) -> str:
-    spelled = _spelled(key, value) if key == "points" else Argument(key, value).single().floats()[0].item()
-    return f"{key!r} = {spelled}"
+    if key == "points":
+        return f"{key!r} = {_spelled(key, value)}"
+    if key in ("position", "orientation"):
+        raise ValueError(f"a part has no {key}; give its components by the names of a scene file, such as x")
+    numbers = Argument(key, value, (3,) if key == "axis" else ()).single()
+    return f"{key!r} = {numbers.floats().reshape(numbers.shape).tolist()}"
+
+
+def _mesh(value: object) -> str:
+    if isinstance(value, str) and (not value or value.startswith("{")):
+        return value
+    if isinstance(value, str | os.PathLike):
+        # For the OSError that Python's users expect of a file that is not there.
+        Path(value).open("rb").close()
+        return str(Path(value).absolute())
+    if not isinstance(value, Mapping) or value.keys() != {"vertices", "triangles"}:
+        raise ValueError("mesh must be the path of an STL or OBJ file, or a dict of the arrays vertices and triangles")
+    vertices = Argument("vertices", value["vertices"], (3,)).floats(LARGEST_COORDINATE).reshape(-1, 3)
+    triangles = Argument("triangles", value["triangles"], (3,))
+    if len(vertices) == 0:
+        raise ValueError("vertices is empty; a mesh needs at least three")
+    corners = triangles.wholes(0, len(vertices) - 1).reshape(-1, 3)
+    return f"{{ vertices = {vertices.tolist()}, triangles = {corners.tolist()} }}"

@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arrays import LARGEST_COORDINATE, Argument, pairs
 from ._imports import refuse_to_replace
+from ._space import Space
+
+AXES = ["x", "y", "z"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,3 +37,33 @@ class Picture:
 
     def __repr__(self) -> str:
         return f"<shingle.Picture of {self.pixels.shape[1]} by {self.pixels.shape[0]} pixels>"
+
+
+def native_look(
+    space: Space, colour: object, size: object, region: object, camera: object, cut: object
+) -> dict[str, object]:
+    """The arguments of `World.picture`, as the native half takes them."""
+    space.refuse_foreign(name for name, given in (("camera", camera), ("cut", cut)) if given is not None)
+    return {
+        "colour": None if colour is None else str(colour),
+        "size": None if size is None else pairs("size", size).single().wholes(0, 2**32 - 1).tolist(),
+        "region": None if region is None else _corners(space.vectors("region", region)),
+        "camera": None if camera is None else space.vectors("camera", camera).single().floats().tolist(),
+        "cut": None if cut is None else _plane(cut),
+    }
+
+
+def _corners(region: Argument) -> object:
+    needed = (2, *region.shape)
+    if region.rows != 2:
+        raise ValueError(f"region has shape {region.array.shape}; it must be two corners, of shape {needed}")
+    return region.floats().reshape(needed).tolist()
+
+
+def _plane(cut: object) -> object:
+    """A point of the plane, and its normal."""
+    if not isinstance(cut, tuple | list) or len(cut) != 2:
+        raise ValueError(f"cut is {cut!r}; it must be an axis and a place along it, such as ('z', 0)")
+    normal = np.eye(3)[Argument("the cut's axis", cut[0]).single().choices(AXES)[0]]
+    place = Argument("the cut's place", cut[1]).single().floats(LARGEST_COORDINATE)
+    return [(place * normal).tolist(), normal.tolist()]

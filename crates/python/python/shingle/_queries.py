@@ -8,16 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _fields
-from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows, pairs
+from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows
 from ._fields import ALL_LAYERS, Shape
-from ._native import Engine
+from ._space import InSpace
 from ._tables import shaped, structured
 
 
-class Querying:
+class Querying(InSpace):
     """The part of `World` that looks for bodies."""
-
-    _engine: Engine
 
     def cast_rays(
         self,
@@ -33,7 +31,7 @@ class Querying:
         A miss has the id -1 and an infinite distance. A ray passes out of a body that it starts inside, sees only the
         layers in `mask`, and skips sensors unless `sensors` is true. A direction need not be a unit vector.
         """
-        return self._cast(None, (origin, direction, length, 0), mask, sensors)
+        return self._cast(None, self._space.orientations(), (origin, direction, length), mask, sensors)
 
     def cast_shapes(
         self,
@@ -42,22 +40,27 @@ class Querying:
         direction: ArrayLike,
         length: ArrayLike = math.inf,
         *,
-        angle: ArrayLike = 0,
+        angle: ArrayLike | None = None,
+        orientation: ArrayLike | None = None,
         mask: ArrayLike = ALL_LAYERS,
         sensors: ArrayLike = False,
     ) -> Any:
         """As `cast_rays`, for a `Shape` such as `{"radius": 0.3, "length": 1}` whose origin follows each ray.
 
-        A body that it overlaps at the start is hit, at distance 0, only if the shape would move further in.
+        It is turned by an `angle` in 2D, and an `orientation` in 3D. A body that it overlaps at the start is hit, at
+        distance 0, only if the shape would move further in.
         """
-        return self._cast(shape, (origin, direction, length, angle), mask, sensors)
+        turns = self._space.orientations(angle=angle, orientation=orientation)
+        return self._cast(shape, turns, (origin, direction, length), mask, sensors)
 
-    def _cast(self, shape: Shape | None, path: tuple[ArrayLike, ...], mask: ArrayLike, sensors: ArrayLike) -> Any:
-        origins, directions = pairs("origin", path[0]), pairs("direction", path[1])
-        lengths, angles = Argument("length", path[2]), Argument("angle", path[3])
-        rows, rays = self._queries([origins, directions, lengths, angles], shape, mask, sensors)
+    def _cast(
+        self, shape: Shape | None, turns: Argument, path: tuple[ArrayLike, ...], mask: ArrayLike, sensors: ArrayLike
+    ) -> Any:
+        origins, directions = self._space.vectors("origin", path[0]), self._space.vectors("direction", path[1])
+        lengths = Argument("length", path[2])
+        rows, rays = self._queries([origins, directions, lengths, turns], shape, mask, sensors)
         rays.update(origin=origins.floats(LARGEST_COORDINATE), direction=directions.floats(), length=lengths.limits())
-        return shaped(structured(self._engine.cast_rays(rays | {"angle": angles.floats()})), rows)
+        return shaped(structured(self._engine.cast_rays(rays | {"orientation": turns.floats()})), rows)
 
     def nearest_points(
         self,
@@ -68,10 +71,10 @@ class Querying:
         sensors: ArrayLike = False,
     ) -> Any:
         """As `cast_rays`, for the nearest point of any body's outline. From inside a body the distance is negative."""
-        points, reaches = pairs("point", point), Argument("within", within)
+        points, reaches = self._space.vectors("point", point), Argument("within", within)
         rows, regions = self._queries([points, reaches], None, mask, sensors)
         regions.update(centre=points.floats(LARGEST_COORDINATE), radius=reaches.limits())
-        regions.update(size=None, angle=np.zeros(1, np.float32))
+        regions.update(size=None, orientation=self._space.orientations().floats())
         return shaped(structured(self._engine.nearest_points(regions)), rows)
 
     def overlaps(
@@ -81,24 +84,27 @@ class Querying:
         radius: ArrayLike | None = None,
         size: ArrayLike | None = None,
         shape: Shape | None = None,
-        angle: ArrayLike = 0,
+        angle: ArrayLike | None = None,
+        orientation: ArrayLike | None = None,
         mask: ArrayLike = ALL_LAYERS,
         sensors: ArrayLike = False,
     ) -> NDArray[np.void]:
         """A structured array with a row for each body in each region: `region`, its row in the input, and `id`.
 
-        Regions are circles of a `radius`, boxes of a full `size` (width, height) or any `shape` at an `angle`, or else
-        points. `mask` and `sensors` are as in `cast_rays`.
+        Regions are circles or spheres of a `radius`, boxes of a full `size` along each axis, or any `shape`, or else
+        points. They are turned by an `angle` in 2D, and an `orientation` in 3D. `mask` and `sensors` are as in
+        `cast_rays`.
         """
         if radius is not None and size is not None:
             raise TypeError("give radius or size, but not both")
         if shape is not None and (radius is not None or size is not None):
             raise TypeError("give a shape with neither radius nor size")
-        centres, radii = pairs("centre", centre), Argument("radius", 0 if radius is None else radius)
-        sizes, angles = pairs("size", (0, 0) if size is None else size), Argument("angle", angle)
-        _, regions = self._queries([centres, radii, sizes, angles], shape, mask, sensors)
+        centres, radii = self._space.vectors("centre", centre), Argument("radius", 0 if radius is None else radius)
+        sizes = self._space.vectors_or_zero("size", size)
+        turns = self._space.orientations(angle=angle, orientation=orientation)
+        _, regions = self._queries([centres, radii, sizes, turns], shape, mask, sensors)
         regions.update(centre=centres.floats(LARGEST_COORDINATE), radius=radii.floats())
-        regions.update(size=None if size is None else sizes.floats(), angle=angles.floats())
+        regions.update(size=None if size is None else sizes.floats(), orientation=turns.floats())
         return structured(self._engine.overlaps(regions))
 
     def _queries(
@@ -107,11 +113,12 @@ class Querying:
         if not isinstance(shape, Mapping | None):
             raise TypeError("shape must be a dict of a shape's fields, such as {'radius': 0.5}")
         check_names("field of a shape", shape or (), Shape.__annotations__)
-        masks, sensing, outline = Argument("mask", mask), Argument("sensors", sensors), _fields.arguments(shape or {})
+        masks, sensing = Argument("mask", mask), Argument("sensors", sensors)
+        outline = _fields.arguments(self._space, shape or {})
         rows = common_rows([*geometry, *outline, masks, sensing])
         return rows, {
             "rows": 1 if rows is None else rows,
             "mask": _fields.layer_sets(self._engine, masks),
             "sensors": sensing.flags(),
-            "shape": None if shape is None else _fields.columns(self._engine, outline),
+            "shape": None if shape is None else _fields.columns(self._space, self._engine, outline),
         }

@@ -5,14 +5,16 @@ from typing import Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Argument, check_names, pairs, whole
+from ._arrays import Argument, check_names, whole
+from ._native import Engine, Source
+from ._space import SPACES, Space
 
 
 class Settings(TypedDict, total=False):
     """The keywords of `World.configure`. One that is left out or None keeps its value."""
 
     gravity: ArrayLike | None
-    """(x, y), by default (0, -9.8)."""
+    """A vector, by default 9.8 down the y axis."""
     dt: float | None
     """Seconds in a step, by default 1/60."""
     substeps: int | None
@@ -22,13 +24,13 @@ class Settings(TypedDict, total=False):
     units_per_metre: float | None
     """Scales the default gravity and threshold, never a value that you gave."""
     periodic: ArrayLike | None
-    """(W, H) wraps x into [0, W) and y into [0, H). A period of 0 leaves that axis open."""
+    """A period for each axis, which wraps that coordinate into [0, period). A period of 0 leaves that axis open."""
     hit_speed: float | None
     """The approach speed above which a contact is a `hit` event. By default there are none."""
     sleep: bool | None
     """Lets bodies that are near or linked sleep together, after half a second at rest. It is off by default."""
     rotation: bool | None
-    """Lets dynamic bodies turn. It is off by default. Turning it off stops their spin, and keeps their angles."""
+    """Lets dynamic bodies turn. By default it is off in 2D and on in 3D. Turning it off stops their spin."""
     passes: int | None
     """The solver's passes a substep in large islands, from 1 to 32. `World.passes` has the number in force."""
     islands: bool | None
@@ -36,28 +38,42 @@ class Settings(TypedDict, total=False):
 
 
 class Options(Settings, total=False):
-    """The keywords of every way to make a `World`: the `Settings`, and what steps it."""
+    """The keywords of every way to make a `World`: the `Settings`, its dimensions, and what steps it."""
 
+    dimensions: Literal[2, 3] | None
+    """By default 2 for an empty world. A scene or a snapshot has its own, and any other is an error."""
     backend: Literal["auto", "gpu", "cpu"]
     """`auto`, the default, takes a hardware GPU or else the CPU. `gpu` accepts a software adapter too."""
     threads: int | None
     """Threads of the CPU backend, by default one for each core. Results do not depend on it."""
 
 
-def native_settings(settings: Mapping[str, object]) -> dict[str, object]:
+def native_settings(space: Space, settings: Mapping[str, object]) -> dict[str, object]:
     check_names("setting", settings, Settings.__annotations__)
-    return {name: _value(name, settings.get(name)) for name in Settings.__annotations__}
+    return {name: _value(space, name, settings.get(name)) for name in Settings.__annotations__}
 
 
-def native_options(options: Options) -> tuple[str, int | None, dict[str, object]]:
+def open_engine(source: Source, options: Options) -> Engine:
     check_names("option", options, Options.__annotations__)
+    space = _space_for(source, options.get("dimensions"))
     settings = {name: value for name, value in options.items() if name in Settings.__annotations__}
-    threads = options.get("threads")
-    backend = str(options.get("backend", "auto"))
-    return backend, None if threads is None else whole("threads", threads), native_settings(settings)
+    given = options.get("threads")
+    threads = None if given is None else whole("threads", given)
+    return space.engine.open(source, (str(options.get("backend", "auto")), threads, native_settings(space, settings)))
 
 
-def _value(name: str, given: object) -> object:
+def _space_for(source: Source, given: object) -> Space:
+    if given is None:
+        return SPACES[source.dimensions or 2]
+    asked = Argument("dimensions", given).single()
+    asked.require(asked.array.item() in tuple(SPACES), "2 or 3")
+    dimensions = int(asked.array.item())
+    if source.dimensions not in (None, dimensions):
+        raise ValueError(f"dimensions is {dimensions}, but this scene or snapshot is {source.dimensions}D")
+    return SPACES[dimensions]
+
+
+def _value(space: Space, name: str, given: object) -> object:
     if given is None:
         return None
     if name in ("substeps", "passes"):
@@ -65,5 +81,5 @@ def _value(name: str, given: object) -> object:
     if name in ("sleep", "rotation", "islands"):
         return Argument(name, given).single().flags().item()
     if name in ("gravity", "periodic"):
-        return pairs(name, given).single().floats().tolist()
+        return space.vectors(name, given).single().floats().tolist()
     return Argument(name, given).single().floats().item()

@@ -11,17 +11,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _fields, _native
-from ._arrays import LARGEST_COORDINATE, Argument, common_rows, ids_for, pairs, whole
+from ._arrays import LARGEST_COORDINATE, Argument, common_rows, ids_for, whole
 from ._characters import Walking
 from ._fields import Changes, Fields
 from ._hooks import Hooking
 from ._imports import refuse_to_replace
 from ._joints import Joining
 from ._links import Linking
-from ._native import Engine
-from ._picture import Picture
+from ._native import Source
+from ._picture import Picture, native_look
 from ._queries import Querying
-from ._settings import Options, Settings, native_options, native_settings
+from ._settings import Options, Settings, native_settings, open_engine
+from ._space import Space
 from ._tables import shaped, structured
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class World(Linking, Joining, Querying, Walking, Hooking):
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
     or one value that they share. A call that refuses its input raises `ValueError` and leaves the world as it was.
     Every array that a world returns is a copy. Threads may share a world.
+
+    A world has 2 or 3 `dimensions`, and a vector has a number for each. Tables are described here as they are in 2D. In
+    3D, each vector in them has a z column too: `nz` after `nx` and `ny`, and so on. A keyword or a method of the other
+    dimension raises `TypeError`.
     """
 
     __module__ = "shingle"
@@ -43,20 +48,20 @@ class World(Linking, Joining, Querying, Walking, Hooking):
 
     def __init__(self, **options: Unpack[Options]) -> None:
         """Makes an empty world. See `Options` for the keywords."""
-        self._engine = Engine.empty(native_options(options))
+        self._engine = open_engine(Source.empty(), options)
 
     @classmethod
-    def _around(cls, engine: Engine) -> Self:
+    def _open(cls, source: Source, options: Options) -> Self:
         world = cls.__new__(cls)
-        world._engine = engine
-        world._imports = tuple(table.resolve() for table in engine.imports())
+        world._engine = open_engine(source, options)
+        world._imports = tuple(table.resolve() for table in world._engine.imports())
         return world
 
     @classmethod
     def builtin(cls, name: str, bodies: int | None = None, **options: Unpack[Options]) -> Self:
-        """One of the `SCENES`, with this many discs or boxes (10,000 in most, by default) followed by its walls."""
+        """One of `SCENES` or `SCENES_3D`, with this many loose bodies (10,000 in most, by default), then its walls."""
         count = None if bodies is None else whole("bodies", bodies, _native.MAX_BODIES)
-        return cls._around(Engine.builtin(name, count, native_options(options)))
+        return cls._open(Source.builtin(name, count), options)
 
     @classmethod
     def load(
@@ -64,24 +69,25 @@ class World(Linking, Joining, Querying, Walking, Hooking):
     ) -> Self:
         """Reads a scene (`.toml`), a snapshot (`.shingle`) or, with any other name, a CSV table.
 
-        The options override the file's settings. `ignore_columns` lets columns of your own pass in CSV.
+        The file says whether it is 2D or 3D, and the options override its settings. `ignore_columns` lets columns of
+        your own pass in CSV.
         """
         # For the OSError that Python's users expect of a file that is not there.
         Path(path).open("rb").close()
         if Path(path).suffix.lower() == ".shingle":
-            return cls._around(Engine.load_snapshot(os.fspath(path), native_options(options)))
+            return cls._open(Source.snapshot_file(os.fspath(path)), options)
         ignored = [ignore_columns] if isinstance(ignore_columns, str) else list(ignore_columns)
-        return cls._around(Engine.load_scene(os.fspath(path), ignored, native_options(options)))
+        return cls._open(Source.scene_file(os.fspath(path), ignored), options)
 
     @classmethod
     def from_toml(cls, text: str, **options: Unpack[Options]) -> Self:
         """Reads the text of a TOML scene. Its imports are relative to the working directory."""
-        return cls._around(Engine.from_toml(text, native_options(options)))
+        return cls._open(Source.toml(text), options)
 
     @classmethod
     def restore(cls, snapshot: bytes, **options: Unpack[Options]) -> Self:
         """Goes on from a `snapshot`: bit for bit, on the same backend and device."""
-        return cls._around(Engine.restore(memoryview(snapshot).tobytes(), native_options(options)))
+        return cls._open(Source.snapshot(memoryview(snapshot).tobytes()), options)
 
     def snapshot(self) -> bytes:
         """The whole world, with its ids, sources, sinks and unread events but no hook, as a `.shingle` file's bytes."""
@@ -100,6 +106,11 @@ class World(Linking, Joining, Querying, Walking, Hooking):
                 self._engine.save_table(os.fspath(path))
             case _:
                 raise ValueError(f"path is {os.fspath(path)!r}; it must end in .shingle or .csv")
+
+    @property
+    def dimensions(self) -> int:
+        """2 or 3."""
+        return self._space.dimensions
 
     @property
     def backend(self) -> Literal["gpu", "cpu"]:
@@ -127,7 +138,7 @@ class World(Linking, Joining, Querying, Walking, Hooking):
 
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes some `Settings`, from the next step on."""
-        self._engine.configure(native_settings(settings))
+        self._engine.configure(native_settings(self._space, settings))
 
     def warnings(self) -> list[str]:
         """Says when the settings do not suit the bodies, or a source cannot keep its rate, and what to try."""
@@ -148,44 +159,49 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         lacks. An `inertia` of 0 is that of the uniform shape, and a keyword for a mass or a size overrides the table's.
         """
         given = {} if table is None else _fields.of_table(table)
-        replaced = _fields.overridden(fields)
-        arguments = _fields.arguments({name: given[name] for name in given if name not in replaced} | dict(fields))
+        replaced = _fields.overridden(self._space, fields)
+        kept = {name: given[name] for name in given if name not in replaced}
+        arguments = _fields.arguments(self._space, kept | dict(fields))
         rows = common_rows(arguments)
-        ids = self._engine.add(1 if rows is None else rows, _fields.columns(self._engine, arguments))
+        ids = self._engine.add(1 if rows is None else rows, _fields.columns(self._space, self._engine, arguments))
         return shaped(ids.view(np.int64), rows)
 
     def edit(self, ids: ArrayLike, **changes: Unpack[Changes]) -> None:
         """Sets some fields of these bodies. A new position is a teleport, with nothing swept on the way."""
         for name in changes.keys() & (Fields.__annotations__.keys() - Changes.__annotations__.keys()):
             raise TypeError(f"{name} cannot be edited; remove the body and add another")
-        if "closed" in changes and "chain" not in changes:
-            raise TypeError("closed can be edited only together with chain")
-        arguments = _fields.arguments(changes)
-        self._engine.edit(ids_for(ids, arguments), _fields.columns(self._engine, arguments))
+        arguments = _fields.arguments(self._space, changes)
+        for name, needed in (("closed", "chain"), ("scale", "mesh")):
+            if name in changes and needed not in changes:
+                raise TypeError(f"{name} can be edited only together with {needed}")
+        self._engine.edit(ids_for(ids, arguments), _fields.columns(self._space, self._engine, arguments))
 
     def remove(self, ids: ArrayLike) -> None:
         """Removes bodies, and their links and joints. Their contacts stop in the next step."""
         self._engine.remove(Argument("ids", ids).ids())
 
     def apply_force(self, ids: ArrayLike, force: ArrayLike, *, offset: ArrayLike | None = None) -> None:
-        """Adds forces (x, y) to dynamic bodies, for the next step alone. For a lasting push, edit `ax` and `ay`.
+        """Adds forces to dynamic bodies, for the next step alone. For a lasting push, edit `ax` and `ay`.
 
-        Each acts at its body's centre, or at an `offset` (x, y) from it along the world's axes.
+        Each acts at its body's centre, or at an `offset` from it along the world's axes.
         """
-        self._engine.apply_force(*_pushes(ids, pairs("force", force), offset))
+        self._engine.apply_force(*_pushes(self._space, ids, self._space.vectors("force", force), offset))
 
     def apply_impulse(self, ids: ArrayLike, impulse: ArrayLike, *, offset: ArrayLike | None = None) -> None:
-        """Adds impulses (x, y) to dynamic bodies, at once. `offset` is as in `apply_force`."""
-        self._engine.apply_impulse(*_pushes(ids, pairs("impulse", impulse), offset))
+        """Adds impulses to dynamic bodies, at once. `offset` is as in `apply_force`."""
+        self._engine.apply_impulse(*_pushes(self._space, ids, self._space.vectors("impulse", impulse), offset))
 
     def apply_torque(self, ids: ArrayLike, torque: ArrayLike) -> None:
-        """Adds anticlockwise torques to bodies that can turn, for the next step alone."""
-        torques = Argument("torque", torque)
+        """Adds torques to bodies that can turn, for the next step alone.
+
+        In 2D each is a number, anticlockwise. In 3D it is a vector along the world's axes.
+        """
+        torques = self._space.spins("torque", torque)
         self._engine.apply_torque(ids_for(ids, [torques]), torques.floats())
 
     def apply_angular_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
-        """Adds anticlockwise angular impulses to bodies that can turn, at once."""
-        impulses = Argument("impulse", impulse)
+        """Adds angular impulses to bodies that can turn, at once. They are shaped as in `apply_torque`."""
+        impulses = self._space.spins("impulse", impulse)
         self._engine.apply_angular_impulse(ids_for(ids, [impulses]), impulses.floats())
 
     def step(self, steps: int = 1) -> None:
@@ -206,27 +222,33 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         return self._engine.ids().view(np.int64)
 
     def positions(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
-        """Origins, of shape (rows, 2), or (2,) for a single id. By default every body's, in the order of `ids()`."""
-        return _read(self._engine.positions, ids, (2,))
+        """Origins, of shape (rows, dimensions), or one for a single id. By default all, in the order of `ids()`."""
+        return _read(self._engine.positions, ids, (self.dimensions,))
 
     def velocities(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
         """Velocities, shaped as `positions` are."""
-        return _read(self._engine.velocities, ids, (2,))
+        return _read(self._engine.velocities, ids, (self.dimensions,))
 
     def angles(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
-        """Angles in radians anticlockwise, not wrapped: an array of shape (rows,), or a number for a single id."""
-        return _read(self._engine.angles, ids, ())
+        """In 2D, angles in radians anticlockwise, not wrapped: of shape (rows,), or a number for a single id."""
+        self._space.refuse_foreign(["angles"])
+        return _read(self._engine.orientations, ids, ())
+
+    def orientations(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
+        """In 3D, quaternions (x, y, z, w) from each body's axes to the world's: of shape (rows, 4), or (4,)."""
+        self._space.refuse_foreign(["orientations"])
+        return _read(self._engine.orientations, ids, (4,))
 
     def omegas(self, ids: ArrayLike | None = None) -> NDArray[np.float32]:
-        """Angular velocities in radians per second, shaped as `angles` are."""
-        return _read(self._engine.omegas, ids, ())
+        """Angular velocities in radians per second: shaped as `angles` in 2D, and as `positions` in 3D."""
+        return _read(self._engine.omegas, ids, self._space.spin_shape)
 
     def bodies(self) -> NDArray[np.void]:
         """A structured array of every body's `id` and fields, in order of id. It is a valid table for `add`.
 
         Other shapes' sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
-        `inertia` is the one in force, given or not. `points`, `chain` and `parts` are there if some body has them, as
-        text that is spelled as in a scene file.
+        `inertia` is the one in force, given or not. `points`, `chain`, `mesh` and `parts` are there if some body has
+        them, as text that is spelled as in a scene file.
         """
         return structured(self._engine.bodies())
 
@@ -245,7 +267,7 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         """A structured array with a row for each point of the `contacts`: `a`, `b`, `px`, `py`, `fx` and `fy`.
 
         The force is the whole of that on `a`, friction included, as a mean over the step. Boxes that lie face to face
-        have two points. Read it before moving or reshaping a body.
+        have two points, or up to four in 3D. Read it before moving or reshaping a body.
         """
         return structured(self._engine.forces())
 
@@ -253,6 +275,7 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         """A structured array of the static and kinematic bodies touched in the last step: `id`, `fx`, `fy`, `torque`.
 
         These are the sum of a body's contact forces, as a mean over the step, and their torque about its centre.
+        In 3D the torque is `tx`, `ty`, `tz`.
         """
         return structured(self._engine.loads())
 
@@ -282,20 +305,18 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         colour: Literal["speed", "pressure", "layer"] | None = None,
         size: ArrayLike | None = None,
         region: ArrayLike | None = None,
+        camera: ArrayLike | None = None,
+        cut: tuple[Literal["x", "y", "z"], float] | None = None,
     ) -> Picture:
         """Draws the world on the CPU, with no need of a display.
 
         `colour` is by default `speed`, or a built-in scene's own choice. `size` is (width, height) in pixels, by
-        default within 960 by 720. `region` is two opposite corners, ((x, y), (x, y)), by default around what moves.
+        default within 960 by 720. `region` is two opposite corners, by default around what moves.
+
+        In 3D, `camera` is the direction from the scene to the viewer, and a `cut` such as `("z", 0)` hides all on the
+        viewer's side of that plane.
         """
-        look: dict[str, object] = {"colour": None if colour is None else str(colour), "size": None, "region": None}
-        if size is not None:
-            look["size"] = pairs("size", size).single().wholes(0, 2**32 - 1).tolist()
-        if region is not None:
-            corners = pairs("region", region)
-            if corners.rows != 2:
-                raise ValueError(f"region has shape {corners.array.shape}; it must be two corners, of shape (2, 2)")
-            look["region"] = corners.floats().reshape(2, 2).tolist()
+        look = native_look(self._space, colour, size, region, camera, cut)
         width, pixels, png = self._engine.picture(look)
         return Picture(pixels.reshape(-1, width, 3), png, _imports=self._imports)
 
@@ -307,24 +328,25 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         return self._engine.count()
 
     def __repr__(self) -> str:
-        return f"<shingle.World of {len(self)} bodies at step {self.steps}, on the {self.backend.upper()}>"
+        bodies = f"{len(self)} bodies" if self.dimensions == 2 else f"{len(self)} bodies in 3D"
+        return f"<shingle.World of {bodies} at step {self.steps}, on the {self.backend.upper()}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_engine": (self.snapshot(), self.backend)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, backend = state["_engine"]
-        vars(self).update(state, _engine=Engine.restore(snapshot, native_options({"backend": backend})))
+        vars(self).update(state, _engine=open_engine(Source.snapshot(snapshot), {"backend": backend}))
         if self._hook != (None, None):
             self.set_contact_hook(*self._hook)
 
 
 def _pushes(
-    ids: ArrayLike, vectors: Argument, offset: ArrayLike | None
+    space: Space, ids: ArrayLike, vectors: Argument, offset: ArrayLike | None
 ) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32] | None]:
     if offset is None:
         return ids_for(ids, [vectors]), vectors.floats(), None
-    offsets = pairs("offset", offset)
+    offsets = space.vectors("offset", offset)
     return ids_for(ids, [vectors, offsets]), vectors.floats(), offsets.floats(LARGEST_COORDINATE)
 
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
-use crate::engine::Engine;
+use super::engine::Engine;
 use crate::failure::Result;
 
 /// Long enough to hide the wait that ends a batch, and short enough for Ctrl-C to feel prompt.
@@ -23,7 +23,9 @@ pub fn step(py: Python<'_>, engine: &Engine, steps: u64) -> Result<()> {
         engine.with(py, |run| {
             if let Some(caller) = engine.hook.caller() {
                 left -= 1;
-                return caller.step(run);
+                let stepped = run.simulation.step_by(1).and_then(|()| run.simulation.wait());
+                caller.end_step()?;
+                return Ok(stepped?);
             }
             let world = run.simulation.world();
             let work = world.len() as u64 * u64::from(world.settings().get_substeps());

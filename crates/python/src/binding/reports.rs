@@ -1,9 +1,10 @@
 //! Bodies, contacts, forces and events as tables, with the columns that files have.
 
 use pyo3::prelude::*;
-use shingle::scene::{Column, ContactRow, EventRow, ForceRow, LoadRow};
-use shingle::{EventKind, JointId, LinkId};
 
+use super::library::scene::{Column, ContactRow, EventRow, ForceRow, LoadRow};
+use super::library::{EventKind, JointId, LinkId};
+use super::{TORQUE_COLUMNS, fields};
 use crate::columns::Table;
 
 /// An event's kind crosses as its index here.
@@ -22,7 +23,7 @@ pub const EVENTS: [(&str, EventKind); 9] = [
 pub fn bodies<'py>(py: Python<'py>, ids: Vec<u64>, columns: Vec<(&str, Column)>) -> PyResult<Table<'py>> {
     let table = Table::new(py);
     table.put_ids("id", ids)?;
-    columns.into_iter().try_for_each(|(name, column)| table.put_column(name, column))?;
+    columns.into_iter().try_for_each(|(name, column)| fields::put(&table, name, column))?;
     Ok(table)
 }
 
@@ -30,7 +31,7 @@ pub fn contacts<'py>(py: Python<'py>, rows: &[ContactRow]) -> PyResult<Table<'py
     let table = Table::new(py);
     table.put_ids("a", rows.iter().map(|row| row.a))?;
     table.put_ids("b", rows.iter().map(|row| row.b))?;
-    table.put_vectors(["nx", "ny"], rows.iter().map(|row| row.normal))?;
+    table.put_vectors("n", rows.iter().map(|row| row.normal))?;
     table.put("depth", rows.iter().map(|row| row.depth))?;
     table.put("impulse", rows.iter().map(|row| row.impulse))?;
     Ok(table)
@@ -40,16 +41,16 @@ pub fn forces<'py>(py: Python<'py>, rows: &[ForceRow]) -> PyResult<Table<'py>> {
     let table = Table::new(py);
     table.put_ids("a", rows.iter().map(|row| row.a))?;
     table.put_ids("b", rows.iter().map(|row| row.b))?;
-    table.put_vectors(["px", "py"], rows.iter().map(|row| row.position))?;
-    table.put_vectors(["fx", "fy"], rows.iter().map(|row| row.force))?;
+    table.put_vectors("p", rows.iter().map(|row| row.position))?;
+    table.put_vectors("f", rows.iter().map(|row| row.force))?;
     Ok(table)
 }
 
 pub fn loads<'py>(py: Python<'py>, rows: &[LoadRow]) -> PyResult<Table<'py>> {
     let table = Table::new(py);
     table.put_ids("id", rows.iter().map(|row| row.id))?;
-    table.put_vectors(["fx", "fy"], rows.iter().map(|row| row.force))?;
-    table.put("torque", rows.iter().map(|row| row.torque))?;
+    table.put_vectors("f", rows.iter().map(|row| row.force))?;
+    table.put_components(TORQUE_COLUMNS, rows.iter().map(|row| row.torque))?;
     Ok(table)
 }
 
@@ -59,10 +60,10 @@ pub fn events<'py>(py: Python<'py>, rows: &[EventRow]) -> PyResult<Table<'py>> {
     table.put_codes("event", &EVENTS, rows.iter().map(|row| row.kind))?;
     table.put_ids("a", rows.iter().map(|row| row.a))?;
     table.put_ids("b", rows.iter().map(|row| row.b))?;
-    table.put_vectors(["nx", "ny"], rows.iter().map(|row| row.normal))?;
+    table.put_vectors("n", rows.iter().map(|row| row.normal))?;
     table.put("depth", rows.iter().map(|row| row.depth))?;
     table.put("impulse", rows.iter().map(|row| row.impulse))?;
-    table.put_vectors(["x", "y"], rows.iter().map(|row| row.point))?;
+    table.put_vectors("", rows.iter().map(|row| row.point))?;
     table.put("speed", rows.iter().map(|row| row.speed))?;
     table.put_optional_ids("link", rows.iter().map(|row| row.link.map(LinkId::to_bits)))?;
     table.put_optional_ids("joint", rows.iter().map(|row| row.joint.map(JointId::to_bits)))?;

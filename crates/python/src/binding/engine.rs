@@ -8,21 +8,24 @@ use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
-use shingle::scene::{self, Scene};
-use shingle::{Edit, Snapshot, WholeFile};
 
-use crate::characters::{self, Characters};
-use crate::columns::{Fields, Values};
+use super::characters::{self, Characters};
+use super::fields::Fields;
+use super::joints::{self, Drives, NewJoints};
+use super::library::scene;
+use super::library::{self, DIMENSIONS, Edit};
+use super::links::{self, NewLinks};
+use super::opening::Options;
+use super::picture::Look;
+use super::queries::{self, Rays, Regions};
+use super::run::Run;
+use super::settings::{self, Overrides};
+use super::{edits, hooking, orientation_of, reports, stepping};
+use crate::columns::Values;
 use crate::failure::{Failure, Result};
+use crate::files;
 use crate::hook::{self, Hook};
-use crate::joints::{self, Drives, NewJoints};
-use crate::links::{self, NewLinks};
-use crate::opening::Options;
-use crate::picture::Look;
-use crate::queries::{self, Rays, Regions};
-use crate::run::Run;
-use crate::settings::{self, Overrides};
-use crate::{edits, files, reports, stepping};
+use crate::source::Source;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 type Dict<'py> = Bound<'py, PyDict>;
@@ -37,15 +40,6 @@ pub struct Engine {
 }
 
 impl Engine {
-    fn open(py: Python<'_>, open: impl FnOnce() -> Result<Run> + Send) -> Result<Self> {
-        hook::refuse_inside()?;
-        let run = py.detach(open)?;
-        if let Some(why) = run.simulation.world().fallback() {
-            py.import("warnings")?.call_method1("warn", (why, py.get_type::<PyRuntimeWarning>()))?;
-        }
-        Ok(Self { run: Some(FairMutex::new(run)), process: std::process::id(), hook: Hook::default() })
-    }
-
     /// The only way to the run. No thread waits for the lock while it holds the GIL, so they cannot deadlock.
     pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
         let Some(run) = self.run.as_ref().filter(|_| !self.is_inherited()) else {
@@ -75,35 +69,22 @@ impl Drop for Engine {
 
 #[pymethods]
 impl Engine {
+    #[classattr]
+    const DIMENSIONS: usize = DIMENSIONS;
+
     #[staticmethod]
-    fn empty(py: Python<'_>, options: Options) -> Result<Self> {
-        Self::open(py, || options.start(Scene::default()))
+    fn open(py: Python<'_>, source: &Source, options: Options) -> Result<Self> {
+        hook::refuse_inside()?;
+        let run = py.detach(|| options.open(&source.content))?;
+        if let Some(why) = run.simulation.world().fallback() {
+            py.import("warnings")?.call_method1("warn", (why, py.get_type::<PyRuntimeWarning>()))?;
+        }
+        Ok(Self { run: Some(FairMutex::new(run)), process: std::process::id(), hook: Hook::default() })
     }
 
     #[staticmethod]
-    fn builtin(py: Python<'_>, name: &str, bodies: Option<usize>, options: Options) -> Result<Self> {
-        Self::open(py, || options.start(Scene::builtin(name, bodies)?))
-    }
-
-    #[staticmethod]
-    fn load_scene(py: Python<'_>, path: PathBuf, ignored: Vec<String>, options: Options) -> Result<Self> {
-        let ignored: Vec<&str> = ignored.iter().map(String::as_str).collect();
-        Self::open(py, || options.start(Scene::load_ignoring(path, &ignored)?))
-    }
-
-    #[staticmethod]
-    fn from_toml(py: Python<'_>, text: &str, options: Options) -> Result<Self> {
-        Self::open(py, || options.start(Scene::from_toml(text, "text")?))
-    }
-
-    #[staticmethod]
-    fn load_snapshot(py: Python<'_>, path: PathBuf, options: Options) -> Result<Self> {
-        Self::open(py, || options.resume(&Snapshot::load(path)?))
-    }
-
-    #[staticmethod]
-    fn restore(py: Python<'_>, snapshot: &[u8], options: Options) -> Result<Self> {
-        Self::open(py, || options.resume(&Snapshot::from_bytes(snapshot)?))
+    fn joint_kinds() -> Vec<&'static str> {
+        joints::KINDS.map(|(name, _)| name).to_vec()
     }
 
     fn snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
@@ -112,10 +93,11 @@ impl Engine {
 
     fn save_table(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
         let (bodies, turns) = self.with(py, |run| Ok((run.simulation.bodies()?, run.simulation.has_rotation())))?;
-        let write = |file: &mut WholeFile| {
-            if turns { scene::write_bodies_with_angles(file, &bodies) } else { scene::write_bodies(file, &bodies) }
-        };
-        py.detach(|| files::write_whole(&path, write))
+        py.detach(|| {
+            files::write_whole(&path, |file| {
+                if turns { scene::write_bodies_with_angles(file, &bodies) } else { scene::write_bodies(file, &bodies) }
+            })
+        })
     }
 
     fn imports(&self, py: Python<'_>) -> Result<Vec<PathBuf>> {
@@ -199,7 +181,7 @@ impl Engine {
             let handles = run.handles(&ids.0)?;
             run.simulation.remove_all(&handles).map_err(|error| match error {
                 // Every handle is live, so the one refused is a repeat.
-                shingle::Error::Item { index, .. } => {
+                library::Error::Item { index, .. } => {
                     Failure::value(format!("ids, row {index}: body {} comes twice", ids.0[index]))
                 }
                 _ => error.into(),
@@ -236,11 +218,11 @@ impl Engine {
     }
 
     fn apply_torque(&self, py: Python<'_>, ids: Values<u64>, torque: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, |row| Edit::Torque(torque.at(row))))
+        self.with(py, |run| run.push(&ids.0, |row| Edit::Torque(torque.vector_at(row))))
     }
 
     fn apply_angular_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, |row| Edit::AngularImpulse(impulse.at(row))))
+        self.with(py, |run| run.push(&ids.0, |row| Edit::AngularImpulse(impulse.vector_at(row))))
     }
 
     fn add_links<'py>(&self, py: Python<'py>, links: NewLinks) -> Result<Array<'py, u64>> {
@@ -276,7 +258,7 @@ impl Engine {
     }
 
     fn set_contact_hook(&self, py: Python<'_>, function: Option<Py<PyAny>>, wgsl: Option<&str>) -> Result<()> {
-        self.with(py, |run| self.hook.set(run, function, wgsl))
+        self.with(py, |run| hooking::set(run, &self.hook, function, wgsl))
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
@@ -289,19 +271,19 @@ impl Engine {
     }
 
     fn positions<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.read(ids, |state| state.position.to_array()))?.into_pyarray(py))
+        Ok(self.with(py, |run| run.read(ids, |state| state.position))?.into_pyarray(py))
     }
 
     fn velocities<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.read(ids, |state| state.velocity.to_array()))?.into_pyarray(py))
+        Ok(self.with(py, |run| run.read(ids, |state| state.velocity))?.into_pyarray(py))
     }
 
-    fn angles<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.read(ids, |state| [state.angle]))?.into_pyarray(py))
+    fn orientations<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
+        Ok(self.with(py, |run| run.read(ids, orientation_of))?.into_pyarray(py))
     }
 
     fn omegas<'py>(&self, py: Python<'py>, ids: Option<Values<u64>>) -> Result<Array<'py, f32>> {
-        Ok(self.with(py, |run| run.read(ids, |state| [state.omega]))?.into_pyarray(py))
+        Ok(self.with(py, |run| run.read(ids, |state| state.omega))?.into_pyarray(py))
     }
 
     fn bodies<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
@@ -360,7 +342,7 @@ impl Engine {
     fn picture<'py>(&self, py: Python<'py>, look: Look) -> Result<(u32, Array<'py, u8>, Vec<u8>)> {
         let picture = self.with(py, |run| look.paint(run))?;
         let mut png = Vec::new();
-        py.detach(|| picture.write_png(&mut png)).map_err(Failure::writing)?;
+        py.detach(|| picture.write_png(&mut png)).map_err(Failure::system)?;
         Ok((picture.width(), PyArray1::from_slice(py, picture.pixels().as_flattened()), png))
     }
 }

@@ -1,21 +1,19 @@
 //! Joints and their edits from columns, and back into a table.
 
 use pyo3::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{Joint, JointEdit, JointId, JointKind, JointState};
 
+use super::errors::in_rows;
+use super::library::glam::Vec2;
+use super::library::{Joint, JointEdit, JointId, JointKind, JointState};
+use super::links::not_removed;
+use super::run::Run;
+use super::{OWN_JOINT, with_pivot};
 use crate::columns::{Table, Values, at};
 use crate::failure::{Failure, Result};
-use crate::links::not_removed;
-use crate::run::Run;
 
 /// A kind crosses as its index here.
-pub const KINDS: [(&str, JointKind); 4] = [
-    ("hinge", JointKind::Hinge),
-    ("slider", JointKind::Slider),
-    ("weld", JointKind::Weld),
-    ("wheel", JointKind::Wheel),
-];
+pub const KINDS: [(&str, JointKind); 4] =
+    [("hinge", JointKind::Hinge), ("slider", JointKind::Slider), ("weld", JointKind::Weld), OWN_JOINT];
 /// Stands for no limits.
 const FREE: Vec2 = Vec2::new(f32::NEG_INFINITY, f32::INFINITY);
 /// Stands for a limit on one side alone.
@@ -35,7 +33,7 @@ pub struct Drives {
 
 impl Drives {
     fn limits_at(&self, row: usize) -> Option<Option<[f32; 2]>> {
-        let limits = self.limits.as_ref()?.vector_at(row);
+        let limits: Vec2 = self.limits.as_ref()?.vector_at(row);
         Some((limits != FREE).then(|| Vec2::select(limits.cmpeq(FREE), FARTHEST * FREE.signum(), limits).into()))
     }
 
@@ -55,7 +53,7 @@ impl Drives {
     pub fn apply(&self, run: &mut Run, ids: &[u64]) -> Result<()> {
         let edits_of = |(row, &id)| self.edits_at(row).map(move |edit| (JointId::from_bits(id), edit));
         let edits: Vec<_> = ids.iter().enumerate().flat_map(edits_of).collect();
-        run.simulation.edit_joints(&edits).map_err(|error| Failure::in_rows(error, edits.len() / ids.len()))
+        run.simulation.edit_joints(&edits).map_err(|error| in_rows(error, edits.len() / ids.len()))
     }
 
     fn dress(&self, joint: Joint, row: usize) -> Joint {
@@ -90,8 +88,7 @@ impl NewJoints {
             let kind = KINDS.get(usize::from(self.kind.at(row)));
             let &(_, kind) = kind.ok_or_else(|| Failure::value("no kind of joint has this code".to_owned()))?;
             let joint = Joint::new(kind, at(&a, row), b.as_ref().map(|b| at(b, row))).axis(self.axis.vector_at(row));
-            let joint =
-                self.at.as_ref().map(|pivots| pivots.vector_at(row)).map_or(joint, |pivot| joint.at(pivot.x, pivot.y));
+            let joint = self.at.as_ref().map_or(joint, |pivots| with_pivot(joint, pivots.vector_at(row)));
             let joint = if self.collide.at(row) { joint.collide() } else { joint };
             let (force, torque) = (self.break_force.at(row), self.break_torque.at(row));
             let joint = if force == f32::INFINITY { joint } else { joint.break_force(force) };
@@ -133,15 +130,16 @@ pub fn table<'py>(py: Python<'py>, rows: &[Row]) -> PyResult<Table<'py>> {
     table.put_codes("kind", &KINDS, joints.clone().map(Joint::get_kind))?;
     table.put_optional_ids("a", rows.iter().map(|row| row.bodies[0]))?;
     table.put_optional_ids("b", rows.iter().map(|row| row.bodies[1]))?;
-    table.put_vectors(["low", "high"], joints.clone().map(|joint| joint.get_limits().map_or(FREE, Vec2::from)))?;
-    table.put_vectors(["motor_speed", "motor_max"], joints.clone().map(|joint| joint.get_motor().into()))?;
-    table.put_vectors(["frequency", "damping_ratio"], joints.clone().map(|joint| joint.get_spring().into()))?;
+    table.put_components(&["low", "high"], joints.clone().map(|joint| joint.get_limits().map_or(FREE, Vec2::from)))?;
+    table.put_components(&["motor_speed", "motor_max"], joints.clone().map(|joint| Vec2::from(joint.get_motor())))?;
+    table
+        .put_components(&["frequency", "damping_ratio"], joints.clone().map(|joint| Vec2::from(joint.get_spring())))?;
     table.put("target", joints.clone().map(Joint::get_target))?;
     table.put("break_force", joints.clone().map(|joint| joint.get_break_force().unwrap_or(f32::INFINITY)))?;
     table.put("break_torque", joints.clone().map(|joint| joint.get_break_torque().unwrap_or(f32::INFINITY)))?;
     table.put("collide", joints.map(Joint::is_colliding))?;
     table.put("position", states.clone().map(|state| state.position))?;
-    table.put_vectors(["force", "torque"], states.clone().map(|state| Vec2::new(state.force, state.torque)))?;
+    table.put_components(&["force", "torque"], states.clone().map(|state| Vec2::new(state.force, state.torque)))?;
     table.put("broken", states.map(|state| state.broken))?;
     Ok(table)
 }

@@ -1,17 +1,22 @@
 //! Pictures of a world.
 
 use pyo3::prelude::*;
-use shingle::picture::{Colouring, Painter, Picture};
 
+use super::aimed;
+use super::library::DIMENSIONS;
+use super::library::picture::{Colouring, Painter, Picture};
+use super::run::Run;
 use crate::failure::{Failure, Result};
-use crate::run::Run;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Look {
     colour: Option<String>,
     size: Option<[u32; 2]>,
-    region: Option<[[f32; 2]; 2]>,
+    region: Option<[[f32; DIMENSIONS]; 2]>,
+    camera: Option<[f32; DIMENSIONS]>,
+    /// A point of the plane, and its normal.
+    cut: Option<[[f32; DIMENSIONS]; 2]>,
 }
 
 impl Look {
@@ -27,7 +32,9 @@ impl Look {
         };
         let bodies = run.simulation.bodies()?;
         let described: Vec<_> = bodies.iter().map(|(_, body)| *body).collect();
-        let mut painter = Painter::new(&described, run.simulation.world().settings()).colouring(colouring);
+        let painter = Painter::new(&described, run.simulation.world().settings()).colouring(colouring);
+        let cut = self.cut.map(|[point, normal]| (point.into(), normal.into()));
+        let mut painter = aimed(painter, self.camera.map(Into::into), cut)?;
         if let Some([width, height]) = self.size {
             painter = painter.size(width, height)?;
         }

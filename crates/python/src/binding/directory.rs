@@ -1,8 +1,7 @@
 //! From the ids that Python uses to the library's handles.
 
-use shingle::BodyId;
-use shingle::scene::Simulation;
-
+use super::library::BodyId;
+use super::library::scene::Simulation;
 use crate::failure::{Failure, Result};
 
 /// Ids and handles, in order of id. It may still list bodies that are gone, and lack those that a source has poured.

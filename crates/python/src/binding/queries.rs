@@ -1,11 +1,12 @@
 //! Batches of rays, casts and regions.
 
 use pyo3::prelude::*;
-use shingle::glam::Vec2;
-use shingle::scene::Simulation;
-use shingle::{BodyId, Nearest, Ray, RayHit, Region, ShapeCast};
 
-use crate::columns::{Fields, Table, Values};
+use super::fields::Fields;
+use super::library::scene::Simulation;
+use super::library::{BodyId, Nearest, Ray, RayHit, Region, ShapeCast, Vector};
+use super::{BALL_REGION, BOX_REGION, TURN_CAST, TURN_REGION};
+use crate::columns::{Table, Values};
 use crate::failure::Result;
 
 /// The id in the row of a ray that hit nothing.
@@ -22,7 +23,7 @@ pub struct Rays {
     sensors: Values<bool>,
     /// With these, it is shapes that are cast.
     shape: Option<Fields>,
-    angle: Values<f32>,
+    orientation: Values<f32>,
 }
 
 type Hits = Vec<Option<(u64, RayHit)>>;
@@ -39,7 +40,7 @@ impl Rays {
         };
         let hits = match &self.shape {
             Some(shape) => {
-                let cast = |(row, shape)| ShapeCast::new(shape, ray(row)).angle(self.angle.at(row));
+                let cast = |(row, shape)| TURN_CAST(ShapeCast::new(shape, ray(row)), self.orientation.vector_at(row));
                 simulation.cast_shapes(&shape.shapes(self.rows)?.into_iter().enumerate().map(cast).collect::<Vec<_>>())
             }
             None => simulation.cast_rays(&(0..self.rows).map(ray).collect::<Vec<_>>()),
@@ -52,8 +53,8 @@ pub fn hit_table<'py>(py: Python<'py>, hits: &[Option<(u64, RayHit)>]) -> PyResu
     let table = Table::new(py);
     table.put("id", hits.iter().map(|hit| hit.map_or(MISS, |(id, _)| id.cast_signed())))?;
     table.put("distance", hits.iter().map(|hit| hit.map_or(f32::INFINITY, |(_, hit)| hit.distance)))?;
-    table.put_vectors(["x", "y"], hits.iter().map(|hit| hit.map_or(Vec2::ZERO, |(_, hit)| hit.point)))?;
-    table.put_vectors(["nx", "ny"], hits.iter().map(|hit| hit.map_or(Vec2::ZERO, |(_, hit)| hit.normal)))?;
+    table.put_vectors("", hits.iter().map(|hit| hit.map_or(Vector::ZERO, |(_, hit)| hit.point)))?;
+    table.put_vectors("n", hits.iter().map(|hit| hit.map_or(Vector::ZERO, |(_, hit)| hit.normal)))?;
     Ok(table)
 }
 
@@ -65,7 +66,7 @@ pub struct Regions {
     radius: Values<f32>,
     size: Option<Values<f32>>,
     shape: Option<Fields>,
-    angle: Values<f32>,
+    orientation: Values<f32>,
     mask: Values<u32>,
     sensors: Values<bool>,
 }
@@ -75,12 +76,11 @@ impl Regions {
     pub fn search(&self, simulation: &mut Simulation) -> Result<Vec<Vec<u64>>> {
         let shapes = self.shape.as_ref().map(|shape| shape.shapes(self.rows)).transpose()?;
         let region = |row: usize| {
+            let (centre, orientation) = (self.centre.vector_at(row), self.orientation.vector_at(row));
             let region = match (&shapes, &self.size) {
-                (Some(shapes), _) => Region::shape(self.centre.vector_at(row), shapes[row]).angle(self.angle.at(row)),
-                (_, Some(size)) => {
-                    Region::rect(self.centre.vector_at(row), size.vector_at(row)).angle(self.angle.at(row))
-                }
-                _ => Region::circle(self.centre.vector_at(row), self.radius.at(row)),
+                (Some(shapes), _) => TURN_REGION(Region::shape(centre, shapes[row]), orientation),
+                (_, Some(size)) => TURN_REGION(BOX_REGION(centre, size.vector_at(row)), orientation),
+                _ => BALL_REGION(centre, self.radius.at(row)),
             };
             if self.sensors.at(row) { region.with_sensors() } else { region }.mask(self.mask.at(row))
         };

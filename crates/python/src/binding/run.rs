@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use shingle::picture::Colouring;
-use shingle::scene::Simulation;
-use shingle::{BodyId, Edit, State};
-
+use super::directory::Directory;
+use super::library::picture::Colouring;
+use super::library::scene::Simulation;
+use super::library::{BodyId, Edit, State};
+use super::queries;
 use crate::columns::Values;
-use crate::directory::Directory;
+use crate::components::Components;
 use crate::failure::Result;
-use crate::queries;
 
 pub struct Run {
     pub simulation: Simulation,
     pub colouring: Colouring,
     pub directory: Directory,
-    /// The tables that its scene read.
+    /// The tables and meshes that its scene read.
     pub imports: Vec<PathBuf>,
 }
 
@@ -29,16 +29,16 @@ impl Run {
     }
 
     /// Some numbers of each of these bodies, or of all, one body after another.
-    pub fn read<const N: usize>(
-        &mut self,
-        ids: Option<Values<u64>>,
-        numbers: fn(&State) -> [f32; N],
-    ) -> Result<Vec<f32>> {
+    pub fn read<V: Components>(&mut self, ids: Option<Values<u64>>, value: fn(&State) -> V) -> Result<Vec<f32>> {
         let handles = match ids {
             Some(Values(ids)) => self.handles(&ids)?,
             None => self.directory.all(&self.simulation).iter().map(|&(_, handle)| handle).collect(),
         };
-        Ok(self.simulation.states_of(&handles)?.iter().flat_map(numbers).collect())
+        let mut numbers = Vec::with_capacity(handles.len() * V::COUNT);
+        for state in self.simulation.states_of(&handles)? {
+            numbers.extend_from_slice(value(&state).components());
+        }
+        Ok(numbers)
     }
 
     pub fn sleepers(&mut self) -> Result<Vec<u64>> {

@@ -1,12 +1,13 @@
 //! Links from columns, and back into a table.
 
 use pyo3::prelude::*;
-use shingle::glam::Vec2;
-use shingle::{Anchor, BodyId, Error, Link, LinkId, LinkKind, LinkState, State};
 
+use super::library::glam::Vec2;
+use super::library::{Anchor, BodyId, Error, Link, LinkId, LinkKind, LinkState, State, Vector};
+use super::run::Run;
+use super::{orientation_of, rotate, with_ends};
 use crate::columns::{Table, Values, at};
 use crate::failure::{Failure, Result};
-use crate::run::Run;
 
 /// A kind crosses as its index here. A spring's numbers cross in columns of their own.
 pub const KINDS: [(&str, LinkKind); 3] = [("rod", LinkKind::Rod), ("rope", LinkKind::Rope), ("spring", SPRING)];
@@ -39,10 +40,9 @@ impl NewLinks {
             None => &self.distances(run, &a, b.as_deref())?,
         };
         let link = |row| {
-            let end = b.as_ref().map_or_else(|| Anchor::from(self.anchor.vector_at(row)), |b| at(b, row).into());
+            let end = b.as_ref().map_or_else(|| Anchor::Point(self.anchor.vector_at(row)), |b| at(b, row).into());
             let link = Link::new(self.kind_at(row)?, at(&a, row), end, at(lengths, row));
-            let (at_a, at_b) = (self.at_a.vector_at(row), self.at_b.vector_at(row));
-            let link = link.at_a(at_a.x, at_a.y).at_b(at_b.x, at_b.y);
+            let link = with_ends(link, self.at_a.vector_at(row), self.at_b.vector_at(row));
             let link = if self.collide.at(row) { link.collide() } else { link };
             let force = self.break_force.at(row);
             Ok(if force == f32::INFINITY { link } else { link.break_force(force) })
@@ -66,12 +66,12 @@ impl NewLinks {
         let period = run.simulation.world().settings().get_periodic();
         let states = run.simulation.states_of(&[a, b.unwrap_or_default()].concat())?;
         let (of_a, of_b) = states.split_at(a.len());
-        let place = |state: State, point: Vec2| state.position + Vec2::from_angle(state.angle).rotate(point);
+        let place = |state: State, point: Vector| state.position + rotate(orientation_of(&state), point);
         let distance = |row| {
             let end =
                 if b.is_some() { place(at(of_b, row), self.at_b.vector_at(row)) } else { self.anchor.vector_at(row) };
             let delta = end - place(at(of_a, row), self.at_a.vector_at(row));
-            Vec2::select(period.cmpgt(Vec2::ZERO), delta - period * (delta / period).round(), delta).length()
+            Vector::select(period.cmpgt(Vector::ZERO), delta - period * (delta / period).round(), delta).length()
         };
         Ok((0..self.rows).map(distance).collect())
     }
@@ -94,7 +94,7 @@ pub struct Row {
     id: u64,
     a: Option<u64>,
     b: Option<u64>,
-    anchor: Vec2,
+    anchor: Vector,
     link: Link,
     state: LinkState,
 }
@@ -106,7 +106,7 @@ pub fn read(run: &mut Run) -> Result<Vec<Row>> {
     for (id, state) in simulation.link_states()? {
         let link = *simulation.world().link(id)?;
         let b = if let Anchor::Body(b) = link.get_b() { simulation.id_of(b) } else { None };
-        let anchor = if let Anchor::Point(point) = link.get_b() { point } else { Vec2::ZERO };
+        let anchor = if let Anchor::Point(point) = link.get_b() { point } else { Vector::ZERO };
         rows.push(Row { id: id.to_bits(), a: simulation.id_of(link.get_a()), b, anchor, link, state });
     }
     rows.sort_unstable_by_key(|row| row.id);
@@ -122,18 +122,18 @@ pub fn table<'py>(py: Python<'py>, rows: &[Row]) -> PyResult<Table<'py>> {
     table.put_ids("id", rows.iter().map(|row| row.id))?;
     table.put_optional_ids("a", rows.iter().map(|row| row.a))?;
     table.put_optional_ids("b", rows.iter().map(|row| row.b))?;
-    table.put_vectors(["anchor_x", "anchor_y"], rows.iter().map(|row| row.anchor))?;
+    table.put_vectors("anchor_", rows.iter().map(|row| row.anchor))?;
     table.put_codes("kind", &KINDS, kinds.clone().map(|(kind, _)| kind))?;
     table.put("length", rows.iter().map(|row| row.link.get_length()))?;
-    table.put_vectors(["frequency", "damping_ratio"], kinds.map(|(_, numbers)| numbers))?;
+    table.put_components(&["frequency", "damping_ratio"], kinds.map(|(_, numbers)| numbers))?;
     table.put("break_force", rows.iter().map(|row| row.link.get_break_force().unwrap_or(f32::INFINITY)))?;
     table.put("collide", rows.iter().map(|row| row.link.is_colliding()))?;
     table.put("force", rows.iter().map(|row| row.state.force))?;
     table.put("broken", rows.iter().map(|row| row.state.broken))?;
     // Only where they are used, so that a row of a world without them keeps its length.
-    if rows.iter().any(|row| [row.link.get_at_a(), row.link.get_at_b()] != [Vec2::ZERO; 2]) {
-        table.put_vectors(["at_a_x", "at_a_y"], rows.iter().map(|row| row.link.get_at_a()))?;
-        table.put_vectors(["at_b_x", "at_b_y"], rows.iter().map(|row| row.link.get_at_b()))?;
+    if rows.iter().any(|row| [row.link.get_at_a(), row.link.get_at_b()] != [Vector::ZERO; 2]) {
+        table.put_vectors("at_a_", rows.iter().map(|row| row.link.get_at_a()))?;
+        table.put_vectors("at_b_", rows.iter().map(|row| row.link.get_at_b()))?;
     }
     Ok(table)
 }

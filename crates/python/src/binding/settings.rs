@@ -1,19 +1,20 @@
 //! A world's settings, under the names of a scene file's `[world]` table.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use shingle::Settings;
+use pyo3::types::{PyDict, PyTuple};
+
+use super::library::{DIMENSIONS, Settings};
 
 /// The settings that the user gave.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Overrides {
-    gravity: Option<[f32; 2]>,
+    gravity: Option<[f32; DIMENSIONS]>,
     dt: Option<f32>,
     substeps: Option<u32>,
     restitution_threshold: Option<f32>,
     units_per_metre: Option<f32>,
-    periodic: Option<[f32; 2]>,
+    periodic: Option<[f32; DIMENSIONS]>,
     hit_speed: Option<f32>,
     sleep: Option<bool>,
     rotation: Option<bool>,
@@ -42,12 +43,12 @@ impl Overrides {
 
 pub fn describe<'py>(py: Python<'py>, settings: &Settings) -> PyResult<Bound<'py, PyDict>> {
     let described = PyDict::new(py);
-    described.set_item("gravity", <(f32, f32)>::from(settings.get_gravity()))?;
+    described.set_item("gravity", PyTuple::new(py, settings.get_gravity().to_array())?)?;
     described.set_item("dt", settings.get_dt())?;
     described.set_item("substeps", settings.get_substeps())?;
     described.set_item("restitution_threshold", settings.get_restitution_threshold())?;
     described.set_item("units_per_metre", settings.get_units_per_metre())?;
-    described.set_item("periodic", <(f32, f32)>::from(settings.get_periodic()))?;
+    described.set_item("periodic", PyTuple::new(py, settings.get_periodic().to_array())?)?;
     described.set_item("hit_speed", settings.get_hit_speed())?;
     described.set_item("sleep", settings.get_sleep())?;
     described.set_item("rotation", settings.get_rotation())?;

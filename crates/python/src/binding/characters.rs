@@ -1,11 +1,11 @@
 //! Batches of characters.
 
 use pyo3::prelude::*;
-use shingle::{Character, Movement};
 
+use super::library::{Character, Movement};
+use super::run::Run;
 use crate::columns::{Table, Values};
 use crate::failure::Result;
-use crate::run::Run;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -46,12 +46,12 @@ impl Characters {
 
 pub fn table<'py>(py: Python<'py>, moved: &[Moved]) -> PyResult<Table<'py>> {
     let (table, each) = (Table::new(py), || moved.iter().map(|(movement, _)| movement));
-    table.put_vectors(["x", "y"], each().map(|movement| movement.position))?;
-    table.put_vectors(["vx", "vy"], each().map(|movement| movement.velocity))?;
+    table.put_vectors("", each().map(|movement| movement.position))?;
+    table.put_vectors("v", each().map(|movement| movement.velocity))?;
     table.put("grounded", each().map(Movement::is_grounded))?;
     table.put_optional_ids("ground", moved.iter().map(|(_, [ground, _])| *ground))?;
-    table.put_vectors(["nx", "ny"], each().map(|movement| movement.ground_normal))?;
-    table.put_vectors(["ground_vx", "ground_vy"], each().map(|movement| movement.ground_velocity))?;
+    table.put_vectors("n", each().map(|movement| movement.ground_normal))?;
+    table.put_vectors("ground_v", each().map(|movement| movement.ground_velocity))?;
     table.put_optional_ids("blocked_by", moved.iter().map(|(_, [_, block])| *block))?;
     Ok(table)
 }

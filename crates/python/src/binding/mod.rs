@@ -1,0 +1,23 @@
+//! All that calls a library. The module that includes this names the `library`, and gives what differs by dimension.
+
+mod characters;
+mod directory;
+mod edits;
+pub mod engine;
+mod errors;
+pub mod fields;
+mod hooking;
+mod joints;
+pub mod links;
+mod opening;
+mod picture;
+mod queries;
+pub mod reports;
+mod run;
+mod settings;
+mod stepping;
+
+use super::*;
+
+/// Sets a field that is one number.
+pub type NumberEdit = fn(f32) -> library::Edit;
