@@ -248,20 +248,25 @@ fn spheres_are_seen_through_a_mesh_and_are_orbited_cut_and_grabbed_nearest_first
     let desktop = &mut Desktop::showing(folder.command("view pair.toml --backend cpu --paused"));
     let first = still_discs(desktop);
 
-    desktop.send("key x");
+    // Each tool is chosen ahead of a key whose effect can be waited for, since a press in the same frame has the old one.
+    desktop.send("key 1 key x");
     let behind = wait_for_discs(desktop, "the cut shows the small sphere", |discs| discs.len() < first.len() * 2 / 3);
     assert!(behind.len() > first.len() / 4, "{} pixels of {}", behind.len(), first.len());
     desktop.send("key --repeat 3 x");
     wait_for_discs(desktop, "the cut is lifted", |discs| *discs == first);
 
-    let (x, y) = behind[behind.len() / 2];
-    desktop.send(&format!("key 1 mousemove {x} {y} mousedown 1"));
+    // A held body goes to the pointer. From the small sphere's middle, the large one still hides it.
+    let (x, y) = behind.iter().fold((0, 0), |sum, pixel| (sum.0 + pixel.0, sum.1 + pixel.1));
+    let (x, y) = (x / behind.len(), y / behind.len());
+    desktop.send(&format!("mousemove {x} {y} mousedown 1"));
     wait_for_discs(desktop, "the large sphere is held, and white", Vec::is_empty);
     desktop.send("mouseup 1");
     wait_for_discs(desktop, "it is let go", |discs| !discs.is_empty());
 
-    desktop.send("key r");
-    wait_for_discs(desktop, "a reset brings the first picture back", |discs| *discs == first);
-    desktop.send(&format!("key 5 mousemove {x} {y} mousedown 1 mousemove {} {y} mouseup 1", x - 150));
+    desktop.send("key 5 key r key x");
+    wait_for_discs(desktop, "a reset brings the small sphere back", |discs| *discs == behind);
+    desktop.send("key --repeat 3 x");
+    wait_for_discs(desktop, "and the first picture", |discs| *discs == first);
+    desktop.send(&format!("mousemove {x} {y} mousedown 1 mousemove {} {y} mouseup 1", x - 150));
     wait_for_discs(desktop, "both spheres show from the side", |discs| discs.len() > first.len() * 5 / 4);
 }
