@@ -52,12 +52,7 @@ const OF_DIMENSION: &[(&str, &str)] = files! {
 
 /// Each module's path and text. A dimension's folder is no part of the path.
 pub(super) fn files() -> impl Iterator<Item = (String, &'static str)> {
-    SHARED.iter().chain(OF_DIMENSION).map(|&(path, text)| {
-        (
-            path.replace(&format!("dim{DIMENSIONS}/"), ""),
-            &*std::fs::read_to_string(format!("/tmp/wt/gpu/shaders/{path}.wesl")).unwrap_or(text.into()).leak(),
-        )
-    })
+    SHARED.iter().chain(OF_DIMENSION).map(|&(path, text)| (path.replace(&format!("dim{DIMENSIONS}/"), ""), text))
 }
 
 /// The structs and constants that both backends have.
