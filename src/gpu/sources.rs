@@ -77,14 +77,15 @@ pub(super) static PACKAGE: LazyLock<Package> = LazyLock::new(|| {
         #[cfg(dim3)]
         uploaded::<layout::SpinEdit>(),
     ];
+    let (layout, frame) = (layout_module(), frame::wgsl_structs() + &frame::wgsl_constants());
+    let constants = layout.clone() + &frame;
     let declared_in_rust = [
-        ("layout", layout_module()),
-        ("frame", frame::wgsl_structs() + &frame::wgsl_constants()),
+        ("layout", layout),
+        ("frame", frame),
         ("tuning", tuning::wgsl_constants()),
         ("uploads", uploads.concat()),
         ("bindings", Role::ALL.map(|(role, name)| format!("const {name}: u32 = {};\n", role as u32)).concat()),
     ];
-    let constants = layout_module() + &frame::wgsl_constants();
     let written: Vec<_> = files().map(|(path, text)| (path, preprocessed(text, &constants))).collect();
     let spelled_out = declared_in_rust.iter().map(|(path, source)| (*path, source.as_str()));
     Package::new(spelled_out.chain(written.iter().map(|(path, source)| (path.as_str(), source.as_str()))))
