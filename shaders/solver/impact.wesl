@@ -22,6 +22,9 @@ import package::narrow_phase::pair::{
 };
 import package::narrow_phase::points::{PerPoint, least_of_points, sum_of_points};
 import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
+@if(dim3) import package::layout::HAS_HULLS;
+@if(dim3) import package::narrow_phase::hull::is_thin;
+@if(dim3) import package::solver::flat_landing::on_whole_mesh;
 
 struct Impact {
     // From the start of the substep: negative if it is overdue, and `HUGE` if the bodies miss.
@@ -120,7 +123,12 @@ fn forecast(pair: ContactPair, now: Manifold) -> Impact {
     let together = PerPoint(lands & (landings - least_of_points(landings) < PerPoint(SIMULTANEOUS * params.h)));
     let weights = together / max(sum_of_points(together), 1.0);
     let speed = select(speeds.x, dot(speeds, weights), manifold.has_several);
-    return Impact(least_of_points(landings), speed, manifold.normal, point_between(manifold, weights));
+    let impact = Impact(least_of_points(landings), speed, manifold.normal, point_between(manifold, weights));
+    @if(dim3)
+    if has(COMPILED_FEATURES, HAS_HULLS) && manifold.has_several && is_thin(pair.hulls.large) && impact.time < 2.0 * params.h {
+        return on_whole_mesh(pair, impact);
+    }
+    return impact;
 }
 
 // The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against its

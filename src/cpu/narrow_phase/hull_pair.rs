@@ -42,15 +42,20 @@ impl<'a> HullPair<'a> {
         Touch::new(small, large, side * delta, size, if self.leads { edges } else { 0 })
     }
 
+    /// The point at an arm from the small one's centre, with its gap. `normal` points toward the small one.
+    #[inline(always)]
+    pub fn point(&self, normal: Vector, delta: Vector, (arm, gap): (Vector, f32)) -> ManifoldPoint {
+        let (small, large, side) = self.ranked();
+        let (near, far) = (small.arm + arm, large.arm + (arm + side * delta));
+        let both = [(moment(near, normal), near.dot(normal)), (moment(far, -normal), -far.dot(normal))];
+        let (own, other) = (both[usize::from(!self.leads)], both[usize::from(self.leads)]);
+        ManifoldPoint { gap, normal_levers: Levers { own: own.0, other: other.0 }, heights: Each([own.1, other.1]) }
+    }
+
     /// `order` says whether the body has the earlier slot, and whether either can turn.
     pub fn manifold(&self, touch: &Touch, delta: Vector, size: f32, (is_earlier, turns): (bool, bool)) -> Manifold {
         let ((small, large, side), normal) = (self.ranked(), touch.normal);
-        let point = |(arm, gap): (Vector, f32)| {
-            let (near, far) = (small.arm + arm, large.arm + (arm + side * delta));
-            let both = [(moment(near, normal), near.dot(normal)), (moment(far, -normal), -far.dot(normal))];
-            let (own, other) = (both[usize::from(!self.leads)], both[usize::from(self.leads)]);
-            ManifoldPoint { gap, normal_levers: Levers { own: own.0, other: other.0 }, heights: Each([own.1, other.1]) }
-        };
+        let point = |arm_and_gap| self.point(normal, delta, arm_and_gap);
         let (first, others) = if touch.solid && turns && small.count > 1 && large.count > 1 {
             let [first, others @ ..] = touch.points(is_earlier == self.leads).map(point);
             (first, Some(Each(others)))

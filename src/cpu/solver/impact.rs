@@ -139,12 +139,13 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
     let time = landings().fold(HUGE, |earliest, (time, ..)| earliest.min(time));
     let together = landings().filter(|landing| landing.0 - time < SIMULTANEOUS * params.h);
     let sums = together.map(|(_, speed, point)| (1.0, speed, point)).reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
-    sums.map_or(miss, |(count, speed, point)| Impact {
-        time,
-        speed: speed / count,
-        normal: manifold.normal,
-        point: point * (1.0 / count),
-    })
+    let Some((count, speed, point)) = sums else { return miss };
+    let impact = Impact { time, speed: speed / count, normal: manifold.normal, point: point * (1.0 / count) };
+    #[cfg(dim3)]
+    if manifold.others.is_some() && time < 2.0 * params.h {
+        return super::flat_landing::on_whole_mesh(params, pair, impact);
+    }
+    impact
 }
 
 /// The time at which a collision takes effect. Turning back at any time but the substep's middle moves a body against

@@ -19,6 +19,9 @@ pub(crate) mod restart;
 pub(crate) mod small_islands;
 
 #[cfg(dim3)]
+#[path = "dim3/flat_landing.rs"]
+mod flat_landing;
+#[cfg(dim3)]
 #[path = "dim3/gyroscopic.rs"]
 mod gyroscopic;
 #[cfg_attr(dim2, path = "dim2/joint_pose.rs")]

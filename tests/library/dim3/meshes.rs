@@ -177,13 +177,38 @@ on_both_backends!(
         Ok(())
     }
 
-    fn box_that_lands_softly_across_edges_gets_no_spin(backend: Backend) -> Result<()> {
+    fn body_that_lands_flat_across_edges_gets_no_spin(backend: Backend) -> Result<()> {
+        let askew = Quat::from_rotation_y(0.4);
+        let shapes = [Body::cuboid(1.0, 1.0, 1.0), Body::cuboid(3.1, 1.0, 2.2), Body::capsule(0.5, 1.7)];
+        let spots =
+            [(xy(0.0, 1.0), Quat::IDENTITY), (vec3(0.2, 1.0, -0.1), Quat::IDENTITY), (vec3(0.7, 1.0, 0.4), askew)];
+        let mut drops = Vec::new();
+        for (shape, (at, turn)) in shapes.iter().flat_map(|shape| spots.map(|spot| (shape, spot))) {
+            let body = shape.placed(at).orientation(turn).group(1);
+            let drop = |(speed, bounce): (f32, f32)| {
+                (body.velocity_xy(0.0, -speed).restitution(bounce), bounce * speed * Vec3::Y)
+            };
+            drops.extend([(5.0, 0.0), (5.0, 0.5), (30.0, 0.0), (30.0, 0.9)].map(drop));
+        }
+        for islands in [true, false] {
+            let mut world = world_with(backend, no_gravity().islands(islands))?;
+            world.add(tiles(3)?)?;
+            let ids = world.add_all(drops.iter().map(|drop| drop.0))?;
+            world.step_by(10)?;
+            for (state, (body, rebound)) in world.states_of(&ids)?.iter().zip(&drops) {
+                assert_near!(state.velocity, *rebound, 0.02, "with islands {islands}, for {body:?}");
+                assert_near!(state.omega, Vec3::ZERO, 0.02, "with islands {islands}, for {body:?}");
+            }
+        }
+        Ok(())
+    }
+
+    fn box_that_lands_flat_with_its_middle_over_a_rim_tips_off(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
-        world.add(tiles(2)?)?;
-        let cube = world.add(Body::cuboid(1.0, 1.0, 1.0).at(0.2, 1.0, -0.1).velocity_xy(0.0, -5.0))?;
-        world.step_by(15)?;
-        assert_near!(world.velocity(cube)?, Vec3::ZERO, 0.02);
-        assert_near!(world.omega(cube)?, Vec3::ZERO, 0.02);
+        world.add(tiles(3)?)?;
+        let plank = world.add(Body::cuboid(6.0, 0.5, 1.0).at(4.0, 0.6, 0.5).velocity_xy(0.0, -30.0))?;
+        world.step_by(2)?;
+        assert!(world.omega(plank)?.z < -3.0 && world.velocity(plank)?.y < -5.0);
         Ok(())
     }
 
