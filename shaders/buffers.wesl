@@ -8,7 +8,7 @@ import package::bindings::{
 };
 import package::frame::{IslandMember, LargeIsland};
 import package::layout::{
-    CachedContact, Extent, GenericJoint, Joint, Motion, Node, OptionalState, Properties, Proxy, Steering,
+    Extent, GenericJoint, Joint, Motion, Node, OptionalState, Properties, Proxy, Steering, StoredContact,
 };
 import package::math::vector::Vector;
 
@@ -19,8 +19,8 @@ import package::math::vector::Vector;
 @group(1) @binding(BIND_MOVERS) var<storage, read_write> movers: array<u32>;
 @group(1) @binding(BIND_NODES) var<storage, read_write> nodes: array<Node>;
 @group(1) @binding(BIND_EXTENTS) var<storage, read_write> extents: array<Extent>;
-@group(1) @binding(BIND_CACHED_CONTACTS) var<storage, read_write> cached_contacts: array<CachedContact>;
-@group(1) @binding(BIND_SLEEPING_CONTACTS) var<storage, read_write> sleeping_contacts: array<CachedContact>;
+@group(1) @binding(BIND_CACHED_CONTACTS) var<storage, read_write> cached_contacts: array<StoredContact>;
+@group(1) @binding(BIND_SLEEPING_CONTACTS) var<storage, read_write> sleeping_contacts: array<StoredContact>;
 @group(1) @binding(BIND_STARTS) var<storage, read_write> starts: array<u32>;
 @group(1) @binding(BIND_COUNTS) var<storage, read_write> counts: array<atomic<u32>>;
 @group(1) @binding(BIND_PROXIES) var<storage, read_write> proxies: array<Proxy>;

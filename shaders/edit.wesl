@@ -89,6 +89,7 @@ fn reset_status() {
     atomicStore(&status.longest_list, 0u);
     atomicStore(&status.half_contact_count, 0u);
     atomicStore(&status.cached_count, 0u);
+    atomicStore(&status.contact_count, 0u);
     atomicStore(&status.seat_count, 0u);
     atomicStore(&status.large_island_count, 0u);
     atomicStore(&status.kept_row_count, 0u);

@@ -23,7 +23,7 @@ struct Status {
     kept_row_count: atomic<u32>,
     large_island_count: atomic<u32>,
     found_count: atomic<u32>,
-    unused: u32,
+    contact_count: atomic<u32>,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest of the movers' negated coordinates and then of those themselves, as `ordered` gives them.

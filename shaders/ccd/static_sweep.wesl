@@ -23,6 +23,7 @@ import package::narrow_phase::hull_pair::sweep_hulls;
 import package::narrow_phase::outline::{inset, separation_from, time_of_impact};
 import package::narrow_phase::pair::{pair_of_movers, pair_outline};
 import package::narrow_phase::placed::{ROOT, hull_of};
+import package::solver::cache::count_contacts;
 import package::status::halted;
 import package::tuning::{GLANCE, SINK_LIMIT};
 
@@ -96,6 +97,7 @@ fn sweep_statics(thread: Thread) {
         return;
     }
     stop_clock();
+    count_contacts(index);
     var state = state_at(index);
     if has(state.status, STRAYED) && !has(proxy_at(index).flags, ASLEEP) {
         state.offset *= share_before_statics(collider(proxy_at(index), state));

@@ -2,29 +2,30 @@
 
 import package::broad_phase::filter::{is_watched, report_of};
 import package::broad_phase::joint_list::leading_side;
-import package::buffers::{cached_contacts, extents, joints, motions, optional_states, properties, sleeping_contacts};
+import package::buffers::{cached_contacts, extents, joints, motions, optional_states, properties};
 import package::frame::{SLEPT_THROUGH, WORKGROUP};
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{ASLEEP, HAS_LISTENERS, JointEnd, NONE, PARTNER_INDEX, REPORT_CONTACT, SLEEPS};
 import package::math::angular::AngVector;
 import package::math::vector::Vector;
 import package::narrow_phase::history::cached_normal;
-import package::status::{halted, send, status};
+import package::solver::stored_contacts::{put_back, take_room};
+import package::status::{halted, send};
 @if(dim3) import package::math::angular::NO_TURN;
 @if(dim3) import package::solver::commit::with_turn;
 
 // No thread writes the flags of a sleeper or of its partners in this pass.
 fn keep_contacts(slot: u32) {
     let extent = extents[slot];
-    let first = atomicAdd(&status.cached_count, extent.count);
+    let first = take_room(extent.count);
     extents[slot].first = first;
     for (var k = 0u; k < extent.count; k++) {
-        let cached = sleeping_contacts[extent.first + k];
-        cached_contacts[first + k] = cached;
+        put_back(extent.first, first, k);
+        let cached = cached_contacts[first + k];
         let other = cached.partner & PARTNER_INDEX;
         if uses(HAS_LISTENERS) && is_watched(properties[slot].flags | properties[other].flags) {
             var report = report_of(REPORT_CONTACT, slot, other);
-            report.normal = cached_normal(cached);
+            report.normal = cached_normal(cached.normal);
             report.depth = cached.depth;
             report.strength = cached.total_impulse;
             send(report);

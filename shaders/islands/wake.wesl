@@ -4,7 +4,7 @@
 
 import package::broad_phase::filter::{is_watched, wakes_others};
 import package::broad_phase::joint_list::{far_body, first_end, holds, next_end};
-import package::buffers::{cached_contacts, extents, optional_states, properties, proxies, sleeping_contacts};
+import package::buffers::{cached_contacts, extents, optional_states, properties, proxies};
 import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{ASLEEP, DISTURBED, HAS_LISTENERS, NONE, PARTNER_INDEX, RESTLESS, STATIC, WAKE_ALL};
@@ -13,6 +13,7 @@ import package::math::bits::has;
 import package::math::dimension::Twist;
 import package::math::vector::Vector;
 import package::movers::{set_state, state_at, with_twist};
+import package::solver::stored_contacts::set_aside;
 import package::status::{halted, status};
 
 // Marks a sleeper's island to wake in this job.
@@ -77,7 +78,7 @@ fn wake(thread: Thread) {
     let extent = extents[slot];
     var watched = 0u;
     for (var k = extent.first; k < extent.first + extent.count; k++) {
-        sleeping_contacts[k] = cached_contacts[k];
+        set_aside(extent.first, k);
         if uses(HAS_LISTENERS) {
             watched += u32(is_watched(proxies[index].flags | properties[cached_contacts[k].partner & PARTNER_INDEX].flags));
         }

@@ -2,7 +2,7 @@
 
 import package::broad_phase::filter::owns;
 import package::buffers::{cached_contacts, extents};
-import package::layout::{CachedContact, NONE, PARTNER_INDEX};
+import package::layout::{NONE, PARTNER_INDEX};
 import package::math::tangents::unfold_normal;
 import package::math::vector::Vector;
 import package::narrow_phase::pair::ContactPair;
@@ -29,10 +29,16 @@ fn bisect(first: u32, end: u32, sought: vec2u) -> u32 {
     return low;
 }
 
-// The pair's cached contact, or `NONE`. The body's own are in the order of its list, so `passed` walks them once.
-fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<function, u32>) -> u32 {
+// Where a pair's cached contact is, or `NONE`, and where its owner's start.
+struct Recalled {
+    place: u32,
+    first: u32,
+}
+
+// The body's own are in the order of its list, so `passed` walks them once.
+fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<function, u32>) -> Recalled {
     if gap >= CONTACT_TOLERANCE * pair.size {
-        return NONE;
+        return Recalled(NONE, 0u);
     }
     let is_owner = owns(pair.own.proxy.slot, pair.other.proxy.slot, name);
     let extent = extents[select(pair.other.proxy.slot, pair.own.proxy.slot, is_owner)];
@@ -48,12 +54,12 @@ fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<func
         place = bisect(extent.first, end, vec2u(partner, parts));
     }
     if place < end && (cached_contacts[place].partner & PARTNER_INDEX) == partner && cached_contacts[place].parts == parts {
-        return place;
+        return Recalled(place, extent.first);
     }
-    return NONE;
+    return Recalled(NONE, 0u);
 }
 
-fn cached_normal(contact: CachedContact) -> Vector {
-    let normal = unfold_normal(unpack2x16snorm(contact.normal));
+fn cached_normal(packed: u32) -> Vector {
+    let normal = unfold_normal(unpack2x16snorm(packed));
     return normal / max(length(normal), TINY);
 }

@@ -60,7 +60,7 @@ fn decide(pair: ContactPair, k: u32, passed: ptr<function, u32>) -> bool {
     let manifold = manifold_of(pair);
     let gap = least_gap(manifold);
     let pole = pole_of(manifold.normal);
-    let ongoing = recalled(pair, partner_at(k), parts_at(k, partner_at(k)), gap, passed) != NONE;
+    let ongoing = recalled(pair, partner_at(k), parts_at(k, partner_at(k)), gap, passed).place != NONE;
     let normal = normal_on_paths(pair, pair.delta, pair.delta);
     let own = pair.own.proxy.slot;
     let other = pair.other.proxy.slot;

@@ -2,8 +2,8 @@
 // Reads: half contacts, states, and the motions that the step began with. Writes: history, reports. One thread per mover.
 
 import package::broad_phase::filter::{is_watched, report_of, senses};
-import package::buffers::{cached_contacts, extents};
-import package::frame::WORKGROUP;
+import package::buffers::extents;
+import package::frame::{CONTACT_OVERLAPS, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
@@ -19,11 +19,32 @@ import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, bare_gap, manifold_of, normal_on_paths, pair_inv_mass, pair_of};
 import package::narrow_phase::planes::contact_at;
 import package::narrow_phase::points::other_points;
+import package::solver::stored_contacts::{set_cached, take_room};
 import package::status::{halt, halted, send, status};
-import package::tuning::{CONTACT_TOLERANCE, TOUCH_SLOP};
+import package::tuning::CONTACT_TOLERANCE;
 
 fn owns_half(own: Proxy, partner: u32) -> bool {
     return has(partner, PARTNER_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
+}
+
+fn has_touched(contact: HalfContact) -> bool {
+    return (contact.total_normal != 0.0) | has(contact.flags, CONTACT_TOUCHED | CONTACT_OVERLAPS);
+}
+
+// No fewer than the body will cache.
+fn owned_contacts(own: Proxy) -> u32 {
+    var count = 0u;
+    for (var k = own.first; k < own.first + own.count; k++) {
+        count += u32(has_touched(contact_at(k)) && owns_half(own, partner_at(k)));
+    }
+    return count;
+}
+
+// Caching overwrites the last step's contacts, so an earlier pass has to find out whether the new ones fit.
+fn count_contacts(index: u32) {
+    if frame.contact_capacity < frame.pair_capacity {
+        atomicAdd(&status.contact_count, owned_contacts(proxy_at(index)));
+    }
 }
 
 fn report_sensor(contact: HalfContact, end: ContactPair) {
@@ -40,7 +61,7 @@ fn report_sensor(contact: HalfContact, end: ContactPair) {
 }
 
 // Returns whether the pair was a contact.
-fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u32) -> bool {
+fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, so_far: Extent) -> bool {
     let contact = contact_at(k);
     let end = pair_at(own_at_end, k, contact.partner);
     let body_flags = end.own.proxy.flags | end.other.proxy.flags;
@@ -48,14 +69,13 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
         report_sensor(contact, end);
         return false;
     }
+    if !has_touched(contact) || has(contact.flags, CONTACT_REFUSED) {
+        return false;
+    }
     var start = pair_of(own_at_start, partner_at_start(contact.partner), contact.partner, parts_at(k, contact.partner));
     start.surface = end.surface;
     let manifold = manifold_of(start);
     let gap = least_gap(manifold);
-    let touched = (contact.total_normal != 0.0) | (gap < -TOUCH_SLOP * start.size) | has(contact.flags, CONTACT_TOUCHED);
-    if !touched || has(contact.flags, CONTACT_REFUSED) {
-        return false;
-    }
     var normal = manifold.normal;
     if gap >= CONTACT_TOLERANCE * start.size {
         // They met during the step: on their free paths if those meet, or else about where they ended it.
@@ -76,7 +96,7 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
     cached.total_impulse = contact.total_normal;
     cached.friction_impulse = contact.total_friction;
     cached.moment = contact.total_moment;
-    cached_contacts[place] = cached;
+    set_cached(so_far.first, so_far.first + so_far.count, cached);
     if uses(HAS_LISTENERS) && is_watched(body_flags) {
         var about = report_of(REPORT_CONTACT, end.own.proxy.slot, end.other.proxy.slot);
         about.normal = normal;
@@ -91,7 +111,8 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, place: u3
 fn cache_contacts(thread: Thread) {
     let index = thread_index(thread);
     // The last chance to halt: from here on the step writes what lasts.
-    let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity;
+    let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity
+        || atomicLoad(&status.contact_count) + atomicLoad(&status.sleeping_count) > frame.contact_capacity;
     if is_short_of_room && index == 0u && !halted() {
         halt();
     }
@@ -101,15 +122,10 @@ fn cache_contacts(thread: Thread) {
     stop_clock();
     let own = mover(index);
     let at_start = partner_at_start(index);
-    // Room for every pair that the body owns, so that the pairs' capacity is the cache's too.
-    var owned = 0u;
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
-        owned += u32(owns_half(own.proxy, partner_at(k)));
-    }
-    var extent = Extent(atomicAdd(&status.cached_count, owned), 0u);
+    var extent = Extent(take_room(owned_contacts(own.proxy)), 0u);
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
         if owns_half(own.proxy, partner_at(k)) {
-            extent.count += u32(cache_contact(at_start, own, k, extent.first + extent.count));
+            extent.count += u32(cache_contact(at_start, own, k, extent));
         }
     }
     if !has(own.proxy.flags, ASLEEP) {

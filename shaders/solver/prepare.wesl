@@ -4,7 +4,7 @@
 
 import package::broad_phase::filter::{is_watched, owns};
 import package::buffers::cached_contacts;
-import package::frame::WORKGROUP;
+import package::frame::{CONTACT_OVERLAPS, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE,
@@ -26,8 +26,9 @@ import package::narrow_phase::planes::set_contact;
 import package::narrow_phase::points::{PerPoint, least_of_points};
 import package::solver::mass_split::with_contact;
 import package::solver::stiffness::{stiffness_of_joints, ways_to_split};
+import package::solver::stored_contacts::cached_at;
 import package::status::{are_lists_built, check_loops, halt, halted_earlier, status};
-import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL};
+import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL, TOUCH_SLOP};
 
 // A pair counts by how near it comes in this step: smoothly, since a jump in stiffness would stir a pile.
 fn weight_of(pair: ContactPair, manifold: Manifold) -> u32 {
@@ -39,8 +40,8 @@ fn weight_of(pair: ContactPair, manifold: Manifold) -> u32 {
 
 fn carry_over(pair: ContactPair, manifold: Manifold, cached: CachedContact, contact: ptr<function, HalfContact>) {
     let side = select(-1.0, 1.0, owns(pair.own.proxy.slot, pair.other.proxy.slot, (*contact).partner));
-    if manifold.solid && side * dot(cached_normal(cached), manifold.normal) > SAME_NORMAL {
-        let old = tangents_of(cached_normal(cached), pole_in(cached.partner)) * side;
+    if manifold.solid && side * dot(cached_normal(cached.normal), manifold.normal) > SAME_NORMAL {
+        let old = tangents_of(cached_normal(cached.normal), pole_in(cached.partner)) * side;
         let friction = transported(cached.tangent_load, old, tangents_of(manifold.normal, pole_in((*contact).flags)));
         let normal = at_points(manifold, PerPoint(cached.normal_load, cached.other_loads), PerPoint());
         let per_load = params.h / pair_inv_mass(pair);
@@ -78,12 +79,13 @@ fn prepare(thread: Thread) {
         if is_adjusted(body_flags) && !has(contact.partner, PARTNER_PASSIVE) {
             contact.flags = flags_at(k);
         }
+        contact.flags |= select(0u, CONTACT_OVERLAPS, least_gap(manifold) < -TOUCH_SLOP * pair.size);
         let is_active = !is_passive(contact.partner, contact.flags);
-        let place = recalled(pair, contact.partner, parts_at(k, contact.partner), least_gap(manifold), &passed);
-        if place != NONE {
-            contact.flags |= CONTACT_TOUCHED | (cached_contacts[place].partner & CONTACT_WAIT);
+        let found = recalled(pair, contact.partner, parts_at(k, contact.partner), least_gap(manifold), &passed);
+        if found.place != NONE {
+            contact.flags |= CONTACT_TOUCHED | (cached_contacts[found.place].partner & CONTACT_WAIT);
             if is_active {
-                carry_over(pair, manifold, cached_contacts[place], &contact);
+                carry_over(pair, manifold, cached_at(found.first, found.place), &contact);
             }
         }
         if is_active {

@@ -1,5 +1,6 @@
 //! Finding adapters and opening a device.
 
+use super::buffers::state_bytes;
 use super::sharing::SharedDevice;
 use crate::layout::Properties;
 use crate::{Error, MAX_BODIES, Result};
@@ -15,7 +16,8 @@ pub struct Adapter {
 
 impl Adapter {
     pub(super) fn new(info: &wgpu::AdapterInfo, limits: &wgpu::Limits) -> Self {
-        let max_bodies = MAX_BODIES.min(largest_binding(limits) / size_of::<Properties>());
+        let widest = size_of::<Properties>().max(state_bytes(true));
+        let max_bodies = MAX_BODIES.min(largest_binding(limits) / widest);
         Self { name: info.name.clone(), api: info.backend.to_str(), software: is_software(info), max_bodies }
     }
 

@@ -4,12 +4,12 @@ use wgpu::BufferUsages;
 
 use super::faults::allocate;
 use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK, STATE_VECTORS, TWIST_VECTORS};
-use super::planes::{Planes, VECTOR};
+use super::planes::{Planes, VECTOR, has_means};
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
     CachedContact, Extent, GenericJoint, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report,
-    SLEEPS, Steering,
+    SLEEPS, Steering, StoredContact,
 };
 use crate::space::Vector;
 
@@ -82,8 +82,9 @@ const SCRATCH_KEPT: usize = 64 << 10;
 pub(super) const FEWEST_REPORTS: usize = 256;
 pub(super) const FEWEST_KEPT_ROWS: usize = 1024;
 const FEWEST_LARGE_ISLANDS: usize = 16;
-/// The room for pairs that a world starts with. A settled pile has about 2.3, or 3.4 in 3D, and without gravity few worlds pile up.
-const PAIRS_PER_MOVER: f64 = if cfg!(dim3) { 3.5 } else { 2.5 };
+/// The room for pairs that a world starts with. A settled pile has about 2.3, a falling bed in 3D has 4, and without
+/// gravity few worlds pile up.
+const PAIRS_PER_MOVER: f64 = if cfg!(dim3) { 4.2 } else { 2.5 };
 const PAIRS_PER_WEIGHTLESS_MOVER: f64 = 1.0;
 
 pub(crate) struct Buffers {
@@ -100,10 +101,17 @@ pub(crate) struct Buffers {
     pub pair_capacity: usize,
     /// Whether the pairs' room follows the number of movers.
     pairs_follow_movers: bool,
+    /// Whether the cache has room for a contact at every pair. Spheres touch at under three in four.
+    pub caches_every_pair: bool,
     pub report_capacity: usize,
     /// Room for the half contacts of small islands, and for large islands.
     pub kept_row_capacity: usize,
     pub large_island_capacity: usize,
+}
+
+/// What a mover takes of the states' buffer.
+pub(super) fn state_bytes(has_islands: bool) -> usize {
+    2 * VECTOR * (STATE_VECTORS + if has_islands { TWIST_VECTORS } else { 0 }) as usize
 }
 
 fn create(device: &wgpu::Device, role: Role, size: usize) -> Result<wgpu::Buffer> {
@@ -124,6 +132,7 @@ impl Buffers {
             public_version: 0,
             pair_capacity: pair_capacity.unwrap_or(0),
             pairs_follow_movers: pair_capacity.is_none(),
+            caches_every_pair: cfg!(dim2) || pair_capacity.is_some(),
             report_capacity: FEWEST_REPORTS,
             kept_row_capacity: FEWEST_KEPT_ROWS,
             large_island_capacity: FEWEST_LARGE_ISLANDS,
@@ -238,6 +247,12 @@ impl Buffers {
             .min(self.pair_limit(job, self.kept_row_capacity))
     }
 
+    /// The contacts that a step will have room to cache.
+    pub fn contacts_for(&self, job: &Job) -> usize {
+        let pairs = self.pairs_for(job);
+        if self.caches_every_pair { pairs } else { pairs - pairs / 4 }
+    }
+
     /// Makes room for a job's patches, and for what `task` needs besides.
     pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job, task: &Task) -> Result<()> {
         let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
@@ -259,12 +274,7 @@ impl Buffers {
                 (Role::Counts, 4 * movers),
                 (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
                 (Role::Proxies, movers * size_of::<Proxy>()),
-                (
-                    Role::States,
-                    2 * movers
-                        * VECTOR
-                        * (STATE_VECTORS + if job.params.has(ISLANDS) { TWIST_VECTORS } else { 0 }) as usize,
-                ),
+                (Role::States, movers * state_bytes(job.params.has(ISLANDS))),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
@@ -281,7 +291,7 @@ impl Buffers {
     }
 
     fn fit_pairs(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job) -> Result<()> {
-        let cached = self.pairs_for(job) * size_of::<CachedContact>();
+        let cached = self.contacts_for(job) * size_of::<StoredContact>() * (1 + usize::from(has_means(&job.params)));
         self.reserve(encoder, Role::HalfContacts, self.planes_for(job).end * VECTOR)?;
         if job.params.has(ISLANDS) {
             self.reserve(encoder, Role::Members, job.params.mover_count as usize * size_of::<IslandMember>())?;

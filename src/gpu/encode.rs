@@ -114,6 +114,7 @@ impl GpuStepper {
                 first_probe,
                 probe_count: probes_of(job).len() as u32,
                 pair_capacity: self.buffers.pairs_for(job) as u32,
+                contact_capacity: self.buffers.contacts_for(job) as u32,
                 pair_limit: self.buffers.pair_limit(job, 0) as u32,
                 report_capacity: self.buffers.report_capacity as u32,
                 has_forces: self.force_pass.is_some().into(),

@@ -16,6 +16,7 @@ shared_structs! {
         first_probe: u32,
         probe_count: u32,
         pair_capacity: u32,
+        contact_capacity: u32,
         /// The most pairs that the device could hold.
         pair_limit: u32,
         report_capacity: u32,
@@ -110,7 +111,8 @@ shared_structs! {
         large_island_count: u32,
         /// In a world with hulls, `pair_count` before the pairs were split.
         found_count: u32,
-        unused: u32,
+        /// The contacts to cache, if there is not room for one at every pair.
+        contact_count: u32,
     }
 }
 
@@ -164,6 +166,9 @@ shared_constants! {
     /// Threads in a workgroup of small islands. A software adapter pays for every idle one, so it starts with few.
     const ISLAND_LANES: u32 = 128;
     const FEW_ISLAND_LANES: u32 = 8;
+
+    /// One more of a half contact's flags: its pair overlapped when the step began.
+    const CONTACT_OVERLAPS: u32 = 1 << 15;
 
     // Bits of `Frame::features`, above those of `Params::features`.
     /// A substep of the large islands has a sweep for its warm start and one for each pass, and not one for both.

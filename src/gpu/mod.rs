@@ -36,7 +36,8 @@ pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
-use crate::layout::{CachedContact, GenericJoint, HAS_GENERIC_JOINTS, Joint, SHAPE_PLACE};
+use crate::layout::stored::stored;
+use crate::layout::{GenericJoint, HAS_GENERIC_JOINTS, Joint, SHAPE_PLACE};
 use crate::{Error, Result};
 use buffers::{Buffers, Role};
 pub(crate) use faults::allocate;
@@ -232,16 +233,17 @@ impl Stepper for GpuStepper {
         self.buffers.set_aside(Role::Shapes, vectors * planes::VECTOR)
     }
 
-    fn restore(&mut self, History { extents, records }: History) -> Result<()> {
+    fn restore(&mut self, History { mut extents, records }: History) -> Result<()> {
         let limit = self.buffers.contact_limit();
         if records.len() > limit {
             return Err(Error::Limit { what: "contacts", needed: records.len() as u64, limit: limit as u64 });
         }
         // Sleepers keep theirs, in room that no pair has asked for.
         self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
+        let records = stored(&mut extents, records);
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.buffers.reserve(&mut encoder, Role::CachedContacts, records.len() * size_of::<CachedContact>())?;
+            self.buffers.reserve(&mut encoder, Role::CachedContacts, size_of_val(&*records))?;
             self.queue.submit([encoder.finish()]);
             self.queue.write_buffer(self.buffers.get(Role::Extents), 0, bytemuck::cast_slice(&extents));
             self.queue.write_buffer(self.buffers.get(Role::CachedContacts), 0, bytemuck::cast_slice(&records));

@@ -27,12 +27,21 @@ pub(super) struct Planes {
     pub end: usize,
 }
 
+fn has_moments(params: &Params) -> bool {
+    params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION)
+}
+
+/// Whether a half contact has the plane of means, and so a cached contact its second half.
+pub(super) fn has_means(params: &Params) -> bool {
+    cfg!(dim3) && (has_moments(params) || params.has(ISLANDS))
+}
+
 impl Planes {
     pub fn new(params: &Params, pairs: usize, kept_rows: usize) -> Self {
         let plane = |is_needed: bool| if is_needed { 2 * pairs } else { 0 };
-        let has_moments = params.has(HAS_BOXES | HAS_ROLLING_FRICTION) && params.has(HAS_ROTATION);
+        let has_moments = has_moments(params);
         let means = 2 * plane(true);
-        let moments = means + plane(cfg!(dim3) && (has_moments || params.has(ISLANDS)));
+        let moments = means + plane(has_means(params));
         let other_points = moments + plane(has_moments);
         let last_passes = other_points + plane(cfg!(dim3) && has_moments && params.has(HAS_BOXES));
         let surfaces = last_passes + plane(params.passes > 1) * if has_moments { ROW_VECTORS as usize } else { 1 };

@@ -65,6 +65,9 @@ impl GpuStepper {
         } else if header.large_island_count as usize > self.buffers.large_island_capacity {
             self.buffers.large_island_capacity = (2 * header.large_island_count).min(job.params.mover_count) as usize;
             Ok(())
+        } else if (header.contact_count + header.sleeping_count) as usize > self.buffers.contacts_for(job) {
+            self.buffers.caches_every_pair = true;
+            Ok(())
         } else if jobs_before > 0 && self.buffers.report_capacity >= AMPLE_REPORTS.min(self.buffers.report_limit()) {
             self.jobs_per_submit = jobs_before;
             Ok(())

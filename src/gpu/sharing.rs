@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pipelines::Pipelines;
 use crate::Result;
-use crate::layout::CachedContact;
+use crate::layout::StoredContact;
 
 /// A device and its queue, for [`WorldBuilder::device`](crate::WorldBuilder::device). Shingle catches its own errors
 /// in scopes, and leaves the device's error and loss callbacks alone. Worlds built from clones of one share their
@@ -92,7 +92,7 @@ pub struct DrawBuffers {
 impl DrawBuffers {
     /// The length of the array in [`contacts`](Self::contacts).
     pub fn contact_capacity(&self) -> u32 {
-        (self.contacts.size() / size_of::<CachedContact>() as u64) as u32
+        (self.contacts.size() / size_of::<StoredContact>() as u64) as u32
     }
 }
 

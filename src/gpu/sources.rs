@@ -39,7 +39,7 @@ const OF_DIMENSION: &[(&str, &str)] = files! {
     "narrow_phase/dim2/hull_contact" "narrow_phase/dim2/hull_distance" "narrow_phase/dim2/internal_edges"
     "narrow_phase/dim2/joins" "narrow_phase/dim2/opening" "narrow_phase/dim2/outline" "narrow_phase/dim2/planes"
     "narrow_phase/dim2/points" "narrow_phase/dim2/shape_pair" "solver/dim2/joint_pose" "solver/dim2/kept_vectors"
-    "solver/dim2/stiffness"
+    "solver/dim2/stiffness" "solver/dim2/stored_contacts"
 };
 
 #[cfg(dim3)]
@@ -47,7 +47,8 @@ const OF_DIMENSION: &[(&str, &str)] = files! {
     "math/dim3/angular" "math/dim3/tangents" "math/dim3/vector" "narrow_phase/dim3/face" "narrow_phase/dim3/hull"
     "narrow_phase/dim3/hull_contact" "narrow_phase/dim3/hull_distance" "narrow_phase/dim3/inertia"
     "narrow_phase/dim3/mesh_edges" "narrow_phase/dim3/outline" "narrow_phase/dim3/planes" "narrow_phase/dim3/points"
-    "narrow_phase/dim3/shape_pair" "solver/dim3/flat_landing" "solver/dim3/joint_pose" "solver/dim3/kept_vectors" "solver/dim3/stiffness"
+    "narrow_phase/dim3/shape_pair" "solver/dim3/flat_landing" "solver/dim3/joint_pose" "solver/dim3/kept_vectors"
+    "solver/dim3/stiffness" "solver/dim3/stored_contacts"
 };
 
 /// Each module's path and text. A dimension's folder is no part of the path.
@@ -61,6 +62,7 @@ pub(super) fn layout_module() -> String {
     [
         layout::wgsl_structs(),
         layout::motion::wgsl_structs(),
+        layout::stored::wgsl_structs(),
         layout::wgsl_constants(),
         counts.map(|(name, count)| format!("const {name}: u32 = {count};\n")).concat(),
         packed::<layout::Proxy>(),

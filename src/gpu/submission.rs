@@ -9,6 +9,7 @@ use super::frame::{REPORTS_OFFSET, StatusHeader};
 use super::readback::Readback;
 use crate::backend::{Answer, Outcome, Read, Task};
 use crate::layout::Report;
+use crate::layout::stored::whole;
 use crate::{Error, Result};
 
 pub(super) struct Submission {
@@ -58,7 +59,11 @@ impl Submission {
                     Role::Joints => append(&mut answer.joints, bytes),
                     Role::GenericJoints => append(&mut answer.generic_joints, bytes),
                     Role::Extents => append(&mut answer.history.extents, bytes),
-                    _ => append(&mut answer.history.records, bytes),
+                    _ => {
+                        let mut stored = Vec::new();
+                        append(&mut stored, bytes);
+                        answer.history.records = whole(&mut answer.history.extents, stored);
+                    }
                 }
             }
             outcomes.extend(match job.task {

@@ -53,7 +53,7 @@ pub fn declarations() -> String {
         renamed::<layout::Properties>("ShingleBody"),
         renamed::<layout::Motion>("ShingleMotion"),
         renamed::<layout::Extent>("ShingleContactRange"),
-        renamed::<layout::CachedContact>("ShingleContact"),
+        renamed::<layout::StoredContact>("ShingleContact"),
         renamed::<layout::JointEnd>("ShingleLinkEnd"),
         renamed::<layout::Joint>("ShingleLink").replace("JointEnd", "ShingleLinkEnd"),
         "fn shingle_holds(link: ShingleLink) -> bool { return link.flags != 0u && link.broken == 0u; }\n".to_owned(),

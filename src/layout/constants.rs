@@ -138,6 +138,8 @@ shared_constants! {
     /// Three bits count the substeps for which its impact has been put off.
     const CONTACT_WAIT_SHIFT: u32 = 29;
     const CONTACT_WAIT: u32 = 7 << CONTACT_WAIT_SHIFT;
+    /// In a `StoredContact`, that it has a second half.
+    const CONTACT_HAS_REST: u32 = 1 << 24;
 
     // Values in `State::status`.
     const NO_NOMINEE: u32 = PARTNER_NAME;

@@ -8,11 +8,15 @@ pub(crate) mod constants;
 #[cfg_attr(dim2, path = "dim2/motion.rs")]
 #[cfg_attr(dim3, path = "dim3/motion.rs")]
 pub(crate) mod motion;
+#[cfg_attr(dim2, path = "dim2/stored.rs")]
+#[cfg_attr(dim3, path = "dim3/stored.rs")]
+pub(crate) mod stored;
 
 pub(crate) use constants::*;
 #[cfg(dim3)]
 pub(crate) use motion::SpinEdit;
 pub(crate) use motion::{Motion, Turn};
+pub(crate) use stored::StoredContact;
 
 use crate::space::{AngVector, Each, JOINT_ROWS, OTHER_POINTS, Orientation, Rotation, TANGENTS, Vector};
 use crate::wgsl::{Atomic, Wgsl, shared_structs};

@@ -233,6 +233,8 @@ fn shared_structs_have_the_same_layout_in_wgsl() {
     };
     let read_as_words = ["State", "Probe", "PoseEdit", "SpinEdit"];
     let all = [layout::layouts(), layout::motion::layouts(), super::frame::layouts()].concat();
+    #[cfg(dim3)]
+    let all = [all, layout::stored::layouts()].concat();
     for (name, size, offsets) in all.into_iter().filter(|(name, ..)| !read_as_words.contains(name)) {
         // Its binding is rounded up likewise.
         let size = if name == "Params" { size.next_multiple_of(size_of::<Vector>().next_power_of_two()) } else { size };

@@ -9,7 +9,7 @@ use crate::backend::{History, Job, Task};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::solver::large_islands::Sweep;
 use crate::gpu::buffers::Role;
-use crate::gpu::frame::{IslandMember, REPORTS_OFFSET, STATE_VECTORS, StatusHeader, TWIST_VECTORS};
+use crate::gpu::frame::{CONTACT_OVERLAPS, IslandMember, REPORTS_OFFSET, STATE_VECTORS, StatusHeader, TWIST_VECTORS};
 use crate::gpu::passes::Pass;
 use crate::gpu::plan::{Dispatch, IslandPace};
 use crate::gpu::sharing::SharedDevice;
@@ -196,7 +196,7 @@ fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
             } else {
                 0
             },
-            flags,
+            flags: flags & !CONTACT_OVERLAPS,
             impulse,
             mean_impulse,
             total_normal,
@@ -250,12 +250,13 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
             movers[seat.index as usize].island = Some((seat.first_seat, seat.passes));
         }
     }
-    let records = download(gpu, Role::CachedContacts, 0, usize::MAX);
+    let mut extents = download(gpu, Role::Extents, 0, slots);
+    let records = crate::layout::stored::whole(&mut extents, download(gpu, Role::CachedContacts, 0, usize::MAX));
     Staged {
         movers: by_slot(movers),
         starts: download(gpu, Role::Starts, 0, (1 << job.params.table_bits) + 1),
         motions: download(gpu, Role::Motions, 0, slots),
-        history: History { extents: download(gpu, Role::Extents, 0, slots), records },
+        history: History { extents, records },
         optional_states: download(gpu, Role::OptionalStates, 0, job.optional_count()),
         joints,
         generic_joints: download(gpu, Role::GenericJoints, 0, job.generic_joint_count()),
