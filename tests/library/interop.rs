@@ -7,7 +7,7 @@ use shingle::interop::{self, ForcePass, ForceStep};
 use shingle::{Backend, Body, Result, wgpu};
 
 use crate::dimension::*;
-use crate::worlds::{builder, no_gravity, space};
+use crate::worlds::{builder, no_gravity, space, users_pipeline};
 
 /// Pushes each live ball along x with the force that its tag gives.
 const FIELD: &str = "
@@ -33,15 +33,7 @@ impl Field {
     fn new(device: wgpu::Device, recorded: Arc<AtomicUsize>) -> Self {
         let (force, ball) = if cfg!(dim3) { ("vec3f", "shingle_is_sphere") } else { ("vec2f", "shingle_is_circle") };
         let field = FIELD.replace("Force", force).replace("is_ball", ball);
-        let source = wgpu::ShaderSource::Wgsl((interop::declarations() + &field).into());
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let pipeline = users_pipeline(&device, &field);
         Self { device, pipeline, recorded }
     }
 }

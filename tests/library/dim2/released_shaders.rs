@@ -4,22 +4,12 @@ use shingle::glam::vec2;
 use shingle::interop::{self, DrawBuffers, DrawSource, SharedDevice};
 use shingle::{Backend, Body, ContactHook, HookContact, Link, Result, World, wgpu};
 
-use crate::worlds::{builder, device_with, floor};
+use crate::worlds::{builder, device_with, floor, users_pipeline};
 
 /// The first numbers that the released shader writes.
 fn seen_by_shader(shared: &SharedDevice, buffers: &DrawBuffers, count: usize) -> Vec<f32> {
     let (device, size) = (shared.device(), (count * size_of::<f32>()) as u64);
-    let source = wgpu::ShaderSource::Wgsl(
-        (interop::declarations() + include_str!("../../fixtures/released-drawing.wgsl")).into(),
-    );
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let pipeline = users_pipeline(device, include_str!("../../fixtures/released-drawing.wgsl"));
     let buffer =
         |usage| device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let seen = buffer(wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
