@@ -23,7 +23,7 @@ mod mass;
 #[path = "dim2/manifold.rs"]
 pub(crate) mod manifold;
 #[cfg(dim3)]
-#[path = "dim3/mesh.rs"]
+#[path = "dim3/mesh/mod.rs"]
 mod mesh;
 
 pub(crate) use baked::Baked;

@@ -10,10 +10,10 @@ use crate::dimension::*;
 use crate::parry::gap;
 use crate::worlds::{DT, Draw, G, no_gravity, space, world_with};
 
-type Triangle = [Vec3; 3];
+pub type Triangle = [Vec3; 3];
 
 /// Each triangle has vertices of its own, as in an STL file.
-fn mesh(triangles: impl IntoIterator<Item = Triangle>) -> Result<Body> {
+pub fn mesh(triangles: impl IntoIterator<Item = Triangle>) -> Result<Body> {
     let vertices: Vec<_> = triangles.into_iter().flatten().collect();
     let indices: Vec<_> = (0..vertices.len() as u32).collect();
     Shape::mesh(&vertices, indices.as_chunks().0).map(Body::new)

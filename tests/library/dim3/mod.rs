@@ -1,6 +1,7 @@
 //! What only space has.
 
 pub mod catalogue;
+mod cleaning;
 mod experiments;
 mod friction;
 mod granular;

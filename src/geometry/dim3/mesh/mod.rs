@@ -1,6 +1,6 @@
 //! Cleans a mesh as CAD programs save it, and finds which triangles share each edge and vertex.
 
-use std::collections::HashMap;
+mod weld;
 
 use glam::{DVec3, Vec3};
 
@@ -10,9 +10,6 @@ use crate::{Error, Result, memory, range};
 const MOST_TRIANGLES: usize = 1 << (u32::BITS - PART_BITS);
 /// About what a triangle takes while its mesh is being baked.
 const BYTES_PER_TRIANGLE: usize = 400;
-/// Vertices are one if they round alike to this share of the mesh's greatest coordinate. A seam's two sides often differ
-/// in their last digits.
-const WELD: f64 = 1.0 / (1 << 22) as f64;
 /// A triangle whose height is under this share of its length is a line.
 const THINNEST: f64 = 1e-6;
 /// A contact at a vertex looks at no more of its edges than this. Leaving some out can only add a contact.
@@ -76,18 +73,7 @@ fn order_for_tree(triangles: &mut [([u32; 3], Vec3)], leaves: usize) {
 impl Mesh {
     pub fn new(given: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         check(given, triangles)?;
-        let corners = || triangles.iter().flatten().map(|&index| given[index as usize]);
-        let pitch = (WELD * f64::from(corners().map(|at| at.abs().max_element()).fold(0.0, f32::max)))
-            .max(range::SMALLEST.into());
-        let (mut vertices, mut places) = (Vec::new(), HashMap::new());
-        let mut weld = |index: u32| {
-            let vertex = given[index as usize];
-            *places.entry((vertex.as_dvec3() / pitch).round().as_ivec3()).or_insert_with(|| {
-                vertices.push(vertex);
-                vertices.len() as u32 - 1
-            })
-        };
-        let mut welded: Vec<[u32; 3]> = triangles.iter().map(|triangle| triangle.map(&mut weld)).collect();
+        let (vertices, mut welded) = weld::weld(given, triangles);
         welded.iter_mut().for_each(|triangle| triangle.sort_unstable());
         welded.sort_unstable();
         welded.dedup();
