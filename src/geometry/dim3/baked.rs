@@ -38,6 +38,7 @@ pub(crate) struct Baked {
     pub bounds: Bounds,
     /// From its origin to its farthest point.
     pub reach: f32,
+    pub triangle_count: usize,
     /// Those that a mesh's triangles have.
     vertices: Vec<Vec3>,
 }
@@ -121,6 +122,7 @@ impl Baked {
             anisotropy: inertia.1,
             size: size as f32,
             bounds,
+            triangle_count: mesh.triangles.len(),
             vertices: mesh.vertices,
         })
     }

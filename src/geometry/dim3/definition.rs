@@ -44,10 +44,16 @@ impl Shape {
     }
 
     /// A surface of triangles, for a static or kinematic body. It has no thickness, is solid on both sides, and has no bump
-    /// at its edges. Their winding does not matter. Vertices in one place are joined, and triangles with no area or that
-    /// come twice are left out.
+    /// at its edges. Their winding does not matter. Vertices in one place are joined, triangles with no area or that
+    /// come twice are left out, and a triangle is cut where a neighbour's corner lies on its open edge.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         Self::claim(Geometry::Mesh { vertices: vertices.to_vec(), triangles: triangles.to_vec() })
+    }
+
+    /// How many triangles a mesh has once it is cleaned, which are those that a shader reads. It may be more or fewer than
+    /// its [`geometry`](Self::geometry) was given. Any other shape has 0.
+    pub fn triangle_count(self) -> usize {
+        self.baked().map_or(0, |baked| baked.triangle_count)
     }
 
     /// The low and the high corner of the upright box around the shape, once it is turned about its origin.

@@ -1,10 +1,10 @@
 //! A mesh's seams are closed, however a CAD program left them.
 
 use shingle::glam::{Quat, Vec3, vec3};
-use shingle::{Backend, Body, Result, Settings};
+use shingle::{Backend, Body, Result, Settings, Snapshot};
 
 use super::meshes::{Triangle, mesh};
-use crate::worlds::world_with;
+use crate::worlds::{builder, world_with};
 
 /// At y = 0.
 fn rectangle([left, right]: [f32; 2], [back, front]: [f32; 2]) -> [Triangle; 2] {
@@ -38,5 +38,48 @@ fn vertices_that_differ_in_their_last_digit_are_joined() -> Result<()> {
         let floor = [rectangle([-9.0, left], [-3.0, 3.0]), rectangle([right, 9.0], [-3.0, 3.0])];
         assert_smooth(floor.as_flattened(), Quat::IDENTITY, Vec3::ZERO)?;
     }
+    Ok(())
+}
+
+/// Strips from x = 0 to `side`, between these places along z.
+fn strips(side: f32, places: &[f32]) -> Vec<Triangle> {
+    places.windows(2).flat_map(|pair| rectangle([0.0, side], [pair[0], pair[1]])).collect()
+}
+
+#[test]
+fn t_junctions_have_no_bump_whether_bare_or_closed_by_empty_triangles() -> Result<()> {
+    let (whole, chain) = (&[-3.0, 3.0][..], &[-3.0, -1.0, 1.0, 2.0, 3.0][..]);
+    for (left, right, lines) in [
+        (whole, &[-3.0, 1.0, 3.0][..], &[[-3.0, 1.0, 3.0]][..]),
+        (whole, chain, &[[-3.0, -1.0, 3.0], [-1.0, 1.0, 2.0], [-1.0, 2.0, 3.0]]),
+        (whole, chain, &[]),
+        (&[-3.0, -2.0, 0.0, 1.5, 3.0], chain, &[]),
+    ] {
+        let lines = lines.iter().map(|line| line.map(|z| z * Vec3::Z)).collect();
+        let floor = [strips(-9.0, left), strips(9.0, right), lines].concat();
+        assert_smooth(&floor, Quat::IDENTITY, Vec3::ZERO)?;
+        // Rounding gives the empty triangles some area here.
+        assert_smooth(&floor, Quat::from_axis_angle(vec3(2.0, 3.0, 6.0) / 7.0, 0.7), vec3(170.0, -90.0, 40.0))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn triangle_with_a_junction_on_every_edge_is_cut_and_restores_alike() -> Result<()> {
+    let corners = [vec3(-4.0, 0.0, -2.0), vec3(4.0, 0.0, -2.0), vec3(0.0, 0.0, 4.0)];
+    let flaps = (0..3).flat_map(|k| {
+        let [a, b] = [corners[k], corners[(k + 1) % 3]];
+        [a, b].map(|end| [end, a.midpoint(b), a + b])
+    });
+    let floor = mesh(flaps.chain([corners]))?;
+    assert_eq!(floor.get_shape().triangle_count(), 6 + 4);
+
+    let mut world = world_with(Backend::Cpu, Settings::default())?;
+    world.add_all([floor, Body::sphere(0.5).at(0.0, 0.5, 0.0).velocity(3.0, 0.0, 1.0)])?;
+    world.step_by(10)?;
+    let mut restored = builder(Backend::Cpu).restore(&Snapshot::from_bytes(&world.snapshot()?.to_bytes())?)?;
+    world.step_by(40)?;
+    restored.step_by(40)?;
+    assert!(world.snapshot()?.to_bytes() == restored.snapshot()?.to_bytes());
     Ok(())
 }

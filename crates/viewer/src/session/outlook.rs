@@ -24,7 +24,7 @@ pub struct Outlook {
     pub has_sensors: bool,
     /// The first dynamic body, whose material the panel shows until the user changes it.
     pub sample: Body,
-    /// The slot of each mesh, and the most triangles that it has.
+    /// The slot of each mesh, and how many triangles it has.
     #[cfg(dim3)]
     pub meshes: Vec<(u32, u32)>,
 }
@@ -53,11 +53,8 @@ impl Outlook {
 
 #[cfg(dim3)]
 fn meshes(world: &World) -> Vec<(u32, u32)> {
-    let mesh = |(id, body): (BodyId, &Body)| match body.get_shape().geometry().as_deref() {
-        Some(shingle::Geometry::Mesh { triangles, .. }) => Some((id.slot() as u32, triangles.len() as u32)),
-        _ => None,
-    };
-    described(world).filter_map(mesh).collect()
+    let counts = described(world).map(|(id, body)| (id.slot() as u32, body.get_shape().triangle_count() as u32));
+    counts.filter(|&(_, triangles)| triangles > 0).collect()
 }
 
 /// The sensors that get a label. The host knows where a static one is.

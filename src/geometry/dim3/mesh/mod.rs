@@ -1,5 +1,6 @@
 //! Cleans a mesh as CAD programs save it, and finds which triangles share each edge and vertex.
 
+mod junctions;
 mod weld;
 
 use glam::{DVec3, Vec3};
@@ -12,6 +13,9 @@ const MOST_TRIANGLES: usize = 1 << (u32::BITS - PART_BITS);
 const BYTES_PER_TRIANGLE: usize = 400;
 /// A triangle whose height is under this share of its length is a line.
 const THINNEST: f64 = 1e-6;
+/// Far from the origin, rounding bends a line by more: up to `THINNEST` of its coordinates. This share of the shortest
+/// edge bounds that, so that a triangle that is only small stays.
+const MOST_BEND: f64 = 0.01;
 /// A contact at a vertex looks at no more of its edges than this. Leaving some out can only add a contact.
 const MOST_SPOKES: usize = 64;
 
@@ -70,26 +74,44 @@ fn order_for_tree(triangles: &mut [([u32; 3], Vec3)], leaves: usize) {
     triangles.chunks_mut(leaves / 2).for_each(|half| order_for_tree(half, leaves / 2));
 }
 
+/// Whether a triangle, which starts opposite its longest edge, has no area but for rounding.
+fn is_line([a, b, c]: [DVec3; 3]) -> bool {
+    let (length, shortest) = (b.distance(c), a.distance(b).min(a.distance(c)));
+    let bend = (THINNEST * b.abs().max(c.abs()).max_element()).min(MOST_BEND * shortest);
+    shortest < range::SMALLEST.into() || (b - a).cross(c - a).length() <= length * bend.max(THINNEST * length)
+}
+
+/// Each triangle that has an area, once, and starting opposite its longest edge.
+fn with_area(vertices: &[Vec3], mut triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
+    triangles.iter_mut().for_each(|triangle| triangle.sort_unstable());
+    triangles.sort_unstable();
+    triangles.dedup();
+    let corners = |triangle: [u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
+    triangles.retain_mut(|triangle| {
+        let [a, b, c] = corners(*triangle);
+        triangle.rotate_left(DVec3::new(b.distance(c), c.distance(a), a.distance(b)).max_position());
+        !is_line(corners(*triangle))
+    });
+    triangles
+}
+
 impl Mesh {
     pub fn new(given: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         check(given, triangles)?;
-        let (vertices, mut welded) = weld::weld(given, triangles);
-        welded.iter_mut().for_each(|triangle| triangle.sort_unstable());
-        welded.sort_unstable();
-        welded.dedup();
-
-        let with_area = |mut triangle: [u32; 3]| {
-            let [a, b, c] = triangle.map(|index| vertices[index as usize].as_dvec3());
-            let opposite = DVec3::new(b.distance(c), c.distance(a), a.distance(b));
-            triangle.rotate_left(opposite.max_position());
-            let has_area = (b - a).cross(c - a).length() > THINNEST * opposite.max_element().powi(2);
-            (has_area && opposite.min_element() >= range::SMALLEST.into())
-                .then(|| (triangle, ((a + b + c) / 3.0).as_vec3()))
-        };
-        let mut kept: Vec<_> = welded.into_iter().filter_map(with_area).collect();
-        if kept.is_empty() {
+        let (vertices, welded) = weld::weld(given, triangles);
+        let mut triangles = with_area(&vertices, welded);
+        if let Some(pieces) = junctions::mended(&vertices, &triangles) {
+            check(&vertices, &pieces)?;
+            triangles = with_area(&vertices, pieces);
+        }
+        if triangles.is_empty() {
             return Err(Error::invalid("mesh", "without a triangle that has an area", "a surface"));
         }
+        let with_centre = |triangle: [u32; 3]| {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize].as_dvec3());
+            (triangle, ((a + b + c) / 3.0).as_vec3())
+        };
+        let mut kept: Vec<_> = triangles.into_iter().map(with_centre).collect();
         let leaves = kept.len().next_power_of_two();
         order_for_tree(&mut kept, leaves);
         Ok(Self { vertices, triangles: kept.into_iter().map(|(triangle, _)| triangle).collect() })
