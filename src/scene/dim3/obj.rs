@@ -57,6 +57,9 @@ fn plain_text(path: &Path, bytes: &[u8]) -> Result<String> {
                 Some("f") if words.clone().count() < 4 => {
                     return Err(Error::file(path, Some(number), "a face needs three vertices; is the file cut off?"));
                 }
+                Some("surf") => {
+                    return Err(Error::file(path, Some(number), "this is a free-form surface; export as polygons"));
+                }
                 Some("f") => usize::MAX,
                 Some("v") => 4,
                 _ => 0,

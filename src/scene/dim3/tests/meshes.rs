@@ -93,6 +93,11 @@ fn damaged_file_names_the_cause() {
         ("a.obj", format!("{VERTICES}f 1 2 5"), "a vertex that is not there"),
         ("a.obj", format!("{VERTICES}f 0 1 2"), "a vertex that is not there"),
         ("a.stl", ascii(&RAMP).replace("1.5", "1,5"), "triangle 1: "),
+        (
+            "a.obj",
+            format!("{VERTICES}f 1 2 3\nsurf 0 1 0 1 1 2 3 4\n"),
+            "line 6: this is a free-form surface; export as",
+        ),
         ("a.stl", VERTICES.repeat(9), "neither a binary STL nor an ASCII one"),
     ] {
         let message = triangles(name, file.as_bytes()).unwrap_err().to_string();
