@@ -8,6 +8,10 @@ use crate::{Error, Geometry, Result, memory};
 /// About how many times its size a file takes in memory while it is read.
 const GROWTH_ON_READING: usize = 4;
 
+/// What DOS and some exporters leave after a text's end: NUL and Ctrl-Z.
+const PADDING: [u8; 2] = [0, 0x1a];
+pub const COMMA: &str = "this vertex has a comma; export the mesh with decimal points, and spaces between its numbers";
+
 pub fn read(path: &Path) -> Result<Geometry> {
     let parse = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "stl" => stl::parse,
@@ -16,11 +20,19 @@ pub fn read(path: &Path) -> Result<Geometry> {
     };
     let cannot_read = |error| Error::file(path, None, format!("cannot read: {error}"));
     memory::check("a mesh's file", path.metadata().map_err(cannot_read)?.len() as usize, GROWTH_ON_READING)?;
-    parse(path, &std::fs::read(path).map_err(cannot_read)?)
+    let bytes = std::fs::read(path).map_err(cannot_read)?;
+    // A binary STL may start with these bytes too, so they only explain a failure.
+    parse(path, &bytes).map_err(|error| match bytes[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            Error::file(path, None, "this is UTF-16 text; save it as UTF-8 or ASCII")
+        }
+        _ => error,
+    })
 }
 
 /// Each line of a text file, in any encoding that has ASCII in it, with no space around it.
-pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let bytes = &bytes[..bytes.iter().rposition(|byte| !PADDING.contains(byte)).map_or(0, |last| last + 1)];
     let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
     bytes
         .strip_prefix("\u{feff}".as_bytes())

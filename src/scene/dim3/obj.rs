@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::mesh_file::lines;
+use super::mesh_file::{COMMA, lines};
 use crate::{Error, Geometry, Result};
 
 /// A triangle of a face may be wound backward by this share of the face's area, which is rounding.
@@ -52,6 +52,7 @@ fn plain_text(path: &Path, bytes: &[u8]) -> Result<String> {
         if statement.ends_with('\\') {
             statement.replace_range(statement.len() - 1.., " ");
         } else {
+            statement.make_ascii_lowercase();
             let words = statement.split_whitespace().map(|word| word.split('/').next().unwrap_or_default());
             let kept = match words.clone().next() {
                 Some("f") if words.clone().count() < 4 => {
@@ -61,6 +62,9 @@ fn plain_text(path: &Path, bytes: &[u8]) -> Result<String> {
                     return Err(Error::file(path, Some(number), "this is a free-form surface; export as polygons"));
                 }
                 Some("f") => usize::MAX,
+                Some("v") if words.clone().take(4).any(|word| word.contains(',')) => {
+                    return Err(Error::file(path, Some(number), COMMA));
+                }
                 Some("v") => 4,
                 _ => 0,
             };

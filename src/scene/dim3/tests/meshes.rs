@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::super::{obj, stl};
 use super::numbered;
 use crate::scene::Scene;
-use crate::{Geometry, Result};
+use crate::{Geometry, Result, Shape};
 
 const CORNERS: [Vec3; 4] = [vec3(0.0, 0.0, 0.0), vec3(2.0, 0.0, 0.0), vec3(2.0, 1.5, 3.0), vec3(0.0, 1.5, 3.0)];
 const RAMP: [[Vec3; 3]; 2] = [[CORNERS[0], CORNERS[1], CORNERS[2]], [CORNERS[0], CORNERS[2], CORNERS[3]]];
@@ -44,9 +44,14 @@ fn stl_reads_alike_however_it_was_saved() {
         plain.replace("0 -1 0", "nan -1.#IND 0").replace("  ", "\t"),
         format!("\u{feff}\n{plain}\n\n"),
         ascii(&RAMP[..1]) + &ascii(&RAMP[1..]),
+        format!("{plain}\0\0\0"),
+        format!("{plain}\x1a"),
+        format!("{plain}# exported, with care\n"),
+        plain.replacen("ramp\n", "ramp\n color 0.5 0.5 0.5\n", 1),
     ];
     let latin_1 = [b"solid tr\xe9mie", &plain.as_bytes()[10..]].concat();
-    for file in texts.map(String::into_bytes).into_iter().chain([latin_1, binary(""), binary("solid ramp\n")]) {
+    let padded = [binary(""), vec![0; 328]].concat();
+    for file in texts.map(String::into_bytes).into_iter().chain([latin_1, padded, binary(""), binary("solid ramp\n")]) {
         assert_eq!(triangles("a.stl", &file).unwrap(), RAMP, "{}", String::from_utf8_lossy(&file));
     }
 }
@@ -60,6 +65,7 @@ fn obj_reads_alike_however_it_was_saved() {
             "mtllib absent.mtl\n{VERTICES}vt 0.5\ng one\nusemtl steel\nf 1/1/1 2//1 3/1\no two\nf 1 3 \\\n 4\nl 2 3 4\n"
         ),
         VERTICES.replace('\n', " 0.5 0.5 0.5 1\n") + "f 1 2 3 4\n",
+        format!("{VERTICES}f 1 2 3 4\n\x1a").to_uppercase(),
     ] {
         assert_eq!(triangles("a.obj", file.as_bytes()).unwrap(), RAMP, "{file}");
     }
@@ -92,7 +98,11 @@ fn damaged_file_names_the_cause() {
         ("a.obj", VERTICES.to_owned(), "it has no faces; the file is cut off"),
         ("a.obj", format!("{VERTICES}f 1 2 5"), "a vertex that is not there"),
         ("a.obj", format!("{VERTICES}f 0 1 2"), "a vertex that is not there"),
-        ("a.stl", ascii(&RAMP).replace("1.5", "1,5"), "triangle 1: "),
+        ("a.stl", ascii(&RAMP).replace("1.5", "1,5"), "line 6: this vertex has a comma"),
+        ("a.obj", VERTICES.replace('.', ",") + "f 1 2 3\n", "line 3: this vertex has a comma"),
+        ("a.stl", ascii(&RAMP).replace("1.5", "1;5"), "triangle 1: "),
+        ("a.stl", ascii(&RAMP).replace('\n', " "), "line 1: this ASCII STL has whole facets on one line"),
+        ("a.stl", ascii(&RAMP) + "sol", "cut off"),
         (
             "a.obj",
             format!("{VERTICES}f 1 2 3\nsurf 0 1 0 1 1 2 3 4\n"),
@@ -103,6 +113,19 @@ fn damaged_file_names_the_cause() {
         let message = triangles(name, file.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn utf_16_is_refused_by_name() -> std::io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (name, text) in [("a.stl", ascii(&RAMP)), ("a.obj", format!("{VERTICES}f 1 2 3\n"))] {
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let path = folder.path().join(name);
+            fs::write(&path, Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(bytes)))?;
+            assert!(Shape::load_mesh(path, 1.0).unwrap_err().to_string().contains("this is UTF-16 text"));
+        }
+    }
+    Ok(())
 }
 
 #[test]
