@@ -34,6 +34,10 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Geometry> {
         ));
     };
     let vertices: Vec<Vec3> = mesh.positions.as_chunks().0.iter().copied().map(Vec3::from_array).collect();
+    if looks_cut(bytes, &plain, vertices.len()) {
+        let problem = "its last line has no line ending, so the file seems cut off; if it is whole, end that line";
+        return Err(Error::file(path, Some(lines(bytes).count() as u64), problem));
+    }
     let (mut triangles, mut rest) = (Vec::new(), &mesh.indices[..]);
     // There are no arities when every face is a triangle.
     for (number, &corners) in (1..).zip(mesh.face_arities.iter().chain(std::iter::repeat(&3))) {
@@ -74,6 +78,21 @@ fn plain_text(path: &Path, bytes: &[u8]) -> Result<String> {
         plain.push('\n');
     }
     Ok(plain)
+}
+
+/// Whether the file stops within a vertex or a face, with a sign that more was to come. A missing line ending alone is
+/// none, since files that are typed or joined from lines often lack it.
+fn looks_cut(bytes: &[u8], plain: &str, used_vertices: usize) -> bool {
+    let Some(line @ [b'f' | b'F' | b'v' | b'V' | b'-' | b'0'..=b'9', ..]) = lines(bytes).next_back() else {
+        return false;
+    };
+    let vertices = plain.lines().filter(|line| line.starts_with("v ")).count();
+    let mut faces = plain.lines().rev().filter_map(|line| line.strip_prefix("f ")).map(str::split_whitespace);
+    let last = faces.next().into_iter().flatten();
+    let lacks_corners = faces.next().is_some_and(|before| last.clone().count() < before.count());
+    let index = last.last().and_then(|index| index.trim_start_matches('-').parse::<usize>().ok());
+    let may_lack_digits = index.is_some_and(|index| index <= vertices / 10);
+    used_vertices < vertices || lacks_corners || may_lack_digits || line.ends_with(b"\\") || line.ends_with(b"/")
 }
 
 /// Triangles from a corner that sees the whole face, if one is found. From any other they would cover what is open.

@@ -91,10 +91,25 @@ fn stl_that_is_cut_anywhere_says_so() {
 }
 
 #[test]
+fn obj_that_is_cut_within_any_face_says_so() {
+    let file = include_str!("../../../../scenes/funnel.obj");
+    let (first_face, whole) = (file.find("\nf ").unwrap() + 1, triangles("a.obj", file.as_bytes()).unwrap());
+    for cut in (first_face..file.len()).map(|length| &file[..length]).filter(|cut| !cut.ends_with('\n')) {
+        match triangles("a.obj", cut.as_bytes()) {
+            // Only a cut between two faces cannot be told.
+            Ok(read) => assert!(file[cut.len()..].starts_with('\n') && whole.starts_with(&read), "{cut}"),
+            Err(error) => assert!(error.to_string().contains("cut off"), "{cut}: {error}"),
+        }
+    }
+}
+
+#[test]
 fn damaged_file_names_the_cause() {
     for (name, file, expected) in [
         ("a.obj", format!("{VERTICES}f 1 2 3\nf 1 3"), "line 6: a face needs three vertices; is the file cut off?"),
         ("a.obj", "# ramp\nv 0 0 0\nv 2 0".to_owned(), "line 3: a vertex must be three numbers"),
+        ("a.obj", format!("{VERTICES}f 1 2 3"), "line 5: its last line has no line ending"),
+        ("a.obj", format!("{VERTICES}f 1 2 3 4\nv 1 2 3"), "seems cut off; if it is whole, end that line"),
         ("a.obj", VERTICES.to_owned(), "it has no faces; the file is cut off"),
         ("a.obj", format!("{VERTICES}f 1 2 5"), "a vertex that is not there"),
         ("a.obj", format!("{VERTICES}f 0 1 2"), "a vertex that is not there"),
