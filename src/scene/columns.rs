@@ -1,5 +1,6 @@
 //! Bodies as arrays, one for each of the fields that scene files have.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use super::cell::Cell;
@@ -54,6 +55,8 @@ pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Resul
         })?;
         read_column(field, column, &mut drafts)?;
     }
+    #[cfg(dim3)]
+    super::dimension::shapes::load_once(drafts.iter_mut().map(|draft| &mut draft.lists))?;
     let finish = |mut draft: Draft| {
         draft.body.max_speed.take_if(|speed| *speed == f32::INFINITY);
         draft.body.inertia.take_if(|inertia| *inertia == 0.0);
@@ -102,12 +105,24 @@ fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<(
     }
 }
 
-fn read_texts<T>(field: &Field, texts: &[String], read: &dyn Fn(Cell<'_>) -> Result<T>) -> Result<Vec<Option<T>>> {
-    let value = |(row, text): (usize, &String)| {
-        let value = (!text.is_empty()).then(|| read(Cell { field: field.name, text }));
-        value.transpose().map_err(|error| error.in_item(row))
+/// Equal texts are read once, and share their value.
+fn read_texts<T: Clone>(
+    field: &Field,
+    texts: &[String],
+    read: &dyn Fn(Cell<'_>) -> Result<T>,
+) -> Result<Vec<Option<T>>> {
+    let mut values = HashMap::<&str, T>::new();
+    let value = |row: usize| {
+        let text = texts[row].as_str();
+        Ok(match values.entry(text) {
+            _ if text.is_empty() => None,
+            Entry::Occupied(known) => Some(known.get().clone()),
+            Entry::Vacant(new) => {
+                Some(new.insert(read(Cell { field: field.name, text }).map_err(|error| error.in_item(row))?).clone())
+            }
+        })
     };
-    texts.iter().enumerate().map(value).collect()
+    (0..texts.len()).map(value).collect()
 }
 
 fn spread<V: Clone, P: From<V>>(

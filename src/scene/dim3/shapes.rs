@@ -1,5 +1,6 @@
 //! Meshes and compounds as files spell them.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::fmt::{self, Formatter};
 use std::path::Path;
 use std::sync::Arc;
@@ -26,7 +27,7 @@ pub const THIN: [&str; 2] = ["mesh", "meshes"];
 pub enum Mesh {
     File(String),
     Spelled(Arc<Geometry>),
-    /// A file's, already scaled.
+    /// Already scaled.
     Loaded(Shape),
 }
 
@@ -78,6 +79,24 @@ impl Shape {
         range::positive("scale", scale)?;
         scaled(mesh_file::read(path.as_ref())?, scale).map_err(|error| Error::file(path.as_ref(), None, error))
     }
+}
+
+/// Makes each distinct mesh once for each of its scales. Spelled ones are the same if they share their memory.
+pub fn load_once<'a>(rows: impl Iterator<Item = &'a mut Lists>) -> Result<()> {
+    let mut shapes = HashMap::new();
+    for (row, lists) in rows.enumerate() {
+        let (mesh, source) = match &lists.mesh {
+            Some(mesh @ Mesh::File(name)) => (mesh, (Some(name.clone()), None)),
+            Some(mesh @ Mesh::Spelled(geometry)) => (mesh, (None, Some(Arc::as_ptr(geometry)))),
+            _ => continue,
+        };
+        let shape = match shapes.entry((source, lists.scale.to_bits())) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(mesh.shape(lists.scale).map_err(|error| error.in_item(row))?),
+        };
+        lists.mesh = Some(Mesh::Loaded(shape));
+    }
+    Ok(())
 }
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::super::{obj, stl};
 use super::numbered;
-use crate::scene::Scene;
+use crate::scene::{Column, Scene, read_columns};
 use crate::{Geometry, Result, Shape};
 
 const CORNERS: [Vec3; 4] = [vec3(0.0, 0.0, 0.0), vec3(2.0, 0.0, 0.0), vec3(2.0, 1.5, 3.0), vec3(0.0, 1.5, 3.0)];
@@ -139,6 +139,24 @@ fn utf_16_is_refused_by_name() -> std::io::Result<()> {
             fs::write(&path, Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(bytes)))?;
             assert!(Shape::load_mesh(path, 1.0).unwrap_err().to_string().contains("this is UTF-16 text"));
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn arrays_make_each_mesh_once_for_each_scale() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("a.obj");
+    fs::write(&file, "v 0 0 0\nv 7.25 0 0\nv 0 0 1\nf 1 2 3\n")?;
+    let spelled = "{ vertices = [[0, 0, 0], [7.25, 0, 0], [0, 1, 0]], triangles = [[0, 1, 2]] }";
+    let meshes = [file.to_str().unwrap(), spelled].repeat(3).into_iter().map(String::from).collect();
+    let scales = vec![1.0, 1.0, 1.0, 1.0, 2.0, 2.0];
+    let bodies = read_columns(6, &[("mesh", Column::Lists(meshes)), ("scale", Column::Numbers(scales.clone()))])?;
+    assert!(bodies.iter().zip(scales).all(|(body, scale)| body.shape.half_extent().x == 3.625 * scale));
+    // Each making is one claim.
+    for body in &bodies[..2] {
+        body.shape.release();
+        assert!(body.shape.geometry().is_none());
     }
     Ok(())
 }
