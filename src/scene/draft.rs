@@ -2,7 +2,7 @@
 
 use super::dimension::shapes::{ANY_SHAPE, ANY_SIDE, Lists, SIDES};
 use crate::geometry::Form;
-use crate::space::{DIMENSIONS, Orientation, Vector};
+use crate::space::{DIMENSIONS, NO_SPIN, Orientation, Vector};
 use crate::{Body, Error, Kind, Oscillation, Result, Shape, range};
 
 #[derive(Clone)]
@@ -71,7 +71,13 @@ impl Draft {
         // An array of numbers spells out the shape's own inertia. Read back, it follows the mass and the shape again.
         let inertia = body.inertia.filter(|&given| given != Body { inertia: None, ..body }.get_inertia());
         let body = Body { inertia, ..body };
-        body.validate().map(|()| body)
+        body.validate()?;
+        let moves = body.velocity != Vector::ZERO || body.acceleration != Vector::ZERO || body.omega != NO_SPIN;
+        if cfg!(dim3) && moves && body.kind.is_none() && shape.is_chain() {
+            let needed = "given for a mesh that moves or spins, which is otherwise static: kind = \"kinematic\"";
+            return Err(Error::invalid("kind", "missing", needed));
+        }
+        Ok(body)
     }
 
     /// An array of numbers has no empty cells, so a zero also marks another shape's columns as unused.

@@ -57,6 +57,18 @@ fn links_and_joints_take_three_numbers() {
 }
 
 #[test]
+fn mesh_that_moves_needs_its_kind() {
+    for motion in ["vx", "wy", "az"] {
+        let body = format!(
+            "[[body]]\nmesh = {{ vertices = {:?}, triangles = [[0, 1, 2]] }}\n{motion} = 1\n",
+            Vec3::AXES.map(|axis| axis.to_array())
+        );
+        assert!(read(&body).unwrap_err().to_string().contains("kind = \"kinematic\""));
+        assert!(["kinematic", "static"].iter().all(|kind| read(&format!("{body}kind = '{kind}'")).is_ok()));
+    }
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     let fill = "[[fill]]\nfrom = [0, 0, 0]\nto = [9, 9, 9]\n";
     for (text, expected) in [
