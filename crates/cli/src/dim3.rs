@@ -13,7 +13,7 @@ use shingle3d as library;
 use shingle3d::glam::{Quat, Vec3};
 use shingle3d::picture::{self, Painter};
 use shingle3d::scene::{MeshFiles, Scene, StateRow};
-use shingle3d::{Body, Geometry, JointKind, WholeFile};
+use shingle3d::{Body, Geometry, JointKind};
 
 use crate::run::Look;
 
@@ -51,7 +51,7 @@ impl Meshes {
     }
 
     fn write_bodies(&self, file: impl Write, bodies: &[(u64, Body)], table: &Path) -> io::Result<()> {
-        self.0.write_bodies(file, bodies, WholeFile::destination(table).parent().unwrap_or(Path::new("")))
+        self.0.write_bodies(file, bodies, table)
     }
 
     fn among(bodies: &[(u64, Body)]) -> Vec<(u64, Body)> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::shapes::Mesh;
 use crate::scene::csv;
 use crate::scene::draft::Draft;
-use crate::{Body, Result, Shape};
+use crate::{Body, Result, Shape, WholeFile};
 
 /// The files that a scene's meshes came from, so that a table can name them again.
 #[derive(Clone, Debug, Default)]
@@ -20,14 +20,17 @@ struct MeshFile {
 }
 
 impl MeshFiles {
-    /// As [`write_bodies_with_angles`](crate::scene::write_bodies_with_angles), for a table that will be in `folder`.
-    /// A mesh that came from one of these files is written as its path: from that folder if it lies within.
-    pub fn write_bodies(&self, writer: impl Write, bodies: &[(u64, Body)], folder: &Path) -> io::Result<()> {
-        let folder = folder.join(".").canonicalize()?;
+    /// As [`write_bodies_with_angles`](crate::scene::write_bodies_with_angles), for a table that will be at `table`.
+    /// A mesh that came from one of these files is written as its path: from the table's folder if it lies within.
+    pub fn write_bodies(&self, writer: impl Write, bodies: &[(u64, Body)], table: &Path) -> io::Result<()> {
+        // Only the folder's links are followed, since a file's own name tells its format.
+        let folder_of = |file: &Path| file.parent()?.join(".").canonicalize().ok();
+        // A table that is a link into another folder may be read from either.
+        let folder =
+            folder_of(table).filter(|folder| folder_of(&WholeFile::destination(table)).as_ref() == Some(folder));
         let named = |file: &MeshFile| {
-            // Only the folder's links are followed, since the file's own name tells its format.
-            let path = file.path.parent()?.join(".").canonicalize().ok()?.join(file.path.file_name()?);
-            let name = path.strip_prefix(&folder).unwrap_or(&path).to_str()?;
+            let path = folder_of(&file.path)?.join(file.path.file_name()?);
+            let name = folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path).to_str()?;
             (name.trim() == name && !name.starts_with('{')).then(|| (file.shape, name.to_owned(), file.scale))
         };
         let names: Vec<_> = self.0.iter().filter_map(named).collect();

@@ -52,6 +52,18 @@ fn run_goes_on_from_its_table_and_from_its_snapshot() {
     assert_eq!(folder.run("resumed.csv --steps 5")["contacts"], 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn table_that_is_written_through_a_link_finds_its_mesh_from_either_folder() {
+    let folder = folder();
+    fs::create_dir(folder.path("results")).unwrap();
+    for (link, target, file) in [("results/a.csv", "../a.csv", "a.csv"), ("b.csv", "results/b.csv", "results/b.csv")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+        folder.run(&format!("roll.toml --steps 1 --out {link}"));
+        assert!([link, file].iter().all(|table| folder.run(&format!("{table} --steps 1"))["contacts"] == 1));
+    }
+}
+
 #[test]
 fn series_has_a_still_mesh_once_and_a_moving_one_in_every_frame() {
     let folder = folder();

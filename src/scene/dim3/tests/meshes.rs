@@ -173,11 +173,7 @@ fn table_names_a_meshs_file_from_wherever_it_is_written() -> Result<(), Box<dyn 
     assert_eq!(scene.imports(), [path("ramp, mm.STL")]);
     for (table, cell) in [("out.csv", ",\"ramp, mm.STL\",0.001,"), ("results/out.csv", "ramp, mm.STL\",0.001,")] {
         let table = path(table);
-        scene.mesh_files().write_bodies(
-            fs::File::create(&table)?,
-            &numbered(&scene.bodies),
-            table.parent().unwrap(),
-        )?;
+        scene.mesh_files().write_bodies(fs::File::create(&table)?, &numbered(&scene.bodies), &table)?;
         assert!(fs::read_to_string(&table)?.contains(cell));
         assert_eq!(Scene::load(&table)?.bodies[1].shape, scene.bodies[1].shape);
     }
