@@ -102,7 +102,24 @@ pub(super) static FIELDS: &[Field] = &[
 ];
 
 /// The names by which either dimension knows a 3D file.
-pub(super) const ONLY_IN_3D: [&str; 11] = ["z", "vz", "depth", "mesh", "qx", "qy", "qz", "qw", "wx", "wy", "wz"];
+pub(super) const ONLY_IN_3D: [&str; 16] = [
+    "z",
+    "vz",
+    "az",
+    "target_vz",
+    "amplitude_z",
+    "one_way_z",
+    "depth",
+    "mesh",
+    "twisting_friction",
+    "qx",
+    "qy",
+    "qz",
+    "qw",
+    "wx",
+    "wy",
+    "wz",
+];
 
 /// Keys that are no columns.
 static TOML_ONLY: &[Field] = &[

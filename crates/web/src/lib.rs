@@ -39,12 +39,14 @@ pub fn start(page: Page, query: &str) {
     let witness = page.clone();
     std::panic::set_hook(Box::new(move |panic| witness.fail("other", &panic.to_string())));
 
-    let is_3d = |name: &str| shingle3d::scene::Scene::builtin_names().any(|known| known.eq_ignore_ascii_case(name));
-    let scene = pairs(query).filter(|(key, _)| key == "scene").last();
-    if scene.is_some_and(|(_, name)| is_3d(&name)) {
-        dim3::show::start(&page, query)
-    } else {
-        dim2::show::start(&page, query)
+    let (in_2d, in_3d) = (shingle::scene::Scene::builtin_names, shingle3d::scene::Scene::builtin_names);
+    match pairs(query).filter(|(key, _)| key == "scene").last().map(|(_, name)| name.to_ascii_lowercase()) {
+        Some(name) if in_3d().any(|known| known == name) => dim3::show::start(&page, query),
+        Some(name) if in_2d().all(|known| known != name) => {
+            let names = Vec::from_iter(in_2d().chain(in_3d())).join(", ");
+            page.fail("address", &format!("scene is {name}; it must be one of {names}"));
+        }
+        _ => dim2::show::start(&page, query),
     }
 }
 

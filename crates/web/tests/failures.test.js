@@ -12,7 +12,7 @@ const SMALL = "scene=gas&bodies=100&paused";
 
 test("a bad address is refused in words, and its text stays text", async (t) => {
   for (const [query, expected] of [
-    ["scene=<b>sand</b>", /scene is <b>sand<\/b>; it must be one of pile, /],
+    ["scene=<b>sand</b>", /scene is <b>sand<\/b>; it must be one of pile, .*, silo, /],
     ["bodies=-5", /bodies is "-5"; it must be a whole number from 1 to 1000000/],
     ["bodies=4000000000", /bodies is "4000000000"/],
     ["backend=metal", /backend is "metal"; it must be auto, gpu or cpu/],

@@ -161,6 +161,9 @@ fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> 
         } else if name == "z" {
             let cure = "for a 2D world, name it in --ignore-columns";
             return Err(format!("the column z makes this a 3D table, which needs dimensions = 3 in a scene that imports it, and shingle3d in Rust; {cure}"));
+        } else if ONLY_IN_3D.contains(&name.as_str()) {
+            let cure = "if it is one of your own, name it in --ignore-columns";
+            return Err(format!("{name} is a column of 3D tables, which have a z column; {cure}"));
         } else {
             let unknown = unknown("column", given, fields::names());
             return Err(format!("{unknown}; if it is one of your own, name it in --ignore-columns"));

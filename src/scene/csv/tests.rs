@@ -153,6 +153,7 @@ fn faults_are_named_with_their_line() {
         ("x,radius\n1e60,1", "line 2: x is \"1e60\""),
         ("x,radius\n#N/A,1", "line 2: x is \"#N/A\"; it must be a number"),
         ("title\nx,raduis\n0,1", "line 2: unknown column \"raduis\" (did you mean radius?)"),
+        ("x,vz,radius\n0,0,1", "line 1: vz is a column of 3D tables, which have a z column"),
         ("x,radius,X\n0,1,2", "line 1: the column x comes twice"),
         ("x,y,radius\n0,0,1\n4,", "line 3: the row ends after 2 of the header's 3 cells"),
         ("x,radius\n0,1,5", "line 2: cell 3 holds \"5\""),

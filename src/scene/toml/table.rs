@@ -149,6 +149,9 @@ impl<'a> Item<'a> {
     }
 
     pub fn vector(self) -> Result<Vector> {
+        if cfg!(dim2) && self.list().is_some_and(|items| items.len() == 3) {
+            return Err(self.refuse("two numbers in brackets, unless [world] has dimensions = 3"));
+        }
         self.numbers().map(Vector::from_array)
     }
 

@@ -114,6 +114,10 @@ fn faults_are_named_with_their_line() {
         ("[[body]]\nx = 1\nradius = -0.5", "scene.toml, line 3: radius is -0.5; it must be greater than 0"),
         ("[[body]]\nradius = 1\n\n[[body]]\nx = 1", "line 4: radius is missing"),
         ("[[body]]\nraduis = 1", "line 2: unknown key \"raduis\" (did you mean radius?)"),
+        (
+            "world.gravity = [0, -9, 0]",
+            "gravity is a list of 3; it must be two numbers in brackets, unless [world] has dim",
+        ),
         ("[[bodies]]\nradius = 1", "line 1: unknown table \"bodies\" (did you mean body?)"),
         ("[[body]]\nradius = [1, 2]", "line 2: radius is a list of 2"),
         ("[[body]]\nradius = nan", "line 2: radius is \"nan\""),

@@ -32,6 +32,12 @@ fn dimensions_follow_from_the_world_or_a_z_column() {
 }
 
 #[test]
+fn angle_in_a_table_points_to_the_quaternion() {
+    let message = Scene::from_csv("z,radius,Angle\n0,1,1", "a.csv").unwrap_err().to_string();
+    assert!(message.contains("in 3D, use the quaternion qx"), "{message}");
+}
+
+#[test]
 fn angle_about_an_axis_turns_anticlockwise_in_every_entry() {
     let turn = format!("angle = {FRAC_PI_2}, axis = [0, 0, 2]");
     let scene = read(&format!(
@@ -86,6 +92,9 @@ fn faults_are_named_with_their_line() {
         ("[[body]]\nmesh = 'a.stl'\nscale = 0", "line 4: scale is 0"),
         ("[[body]]\nx = 1\nmesh = 'absent.stl'", "line 4: absent.stl: cannot read"),
         ("[[body]]\nmesh = 'part.step'", "line 3: part.step: a mesh is a .stl or a .obj file"),
+        ("[[body]]\nomega = 1", "line 3: unknown key \"omega\" (in 3D, use wx, wy and wz)"),
+        ("[[body]]\nchain = []", "(in 3D, use mesh)"),
+        ("[[body]]\npoints = []", "there are no convex hulls"),
         ("[[body]]\nmesh = 3", "line 3: mesh is something else"),
         ("[[body]]\nmesh = { vertices = [[0, 0, 0]], triangles = [[0, 1, 2]] }", "line 3: mesh is given vertex 1"),
         ("[[body]]\nradius = 1\n[[joint]]\nkind = 'hinge'\na = 0", "line 4: axis is missing"),
