@@ -17,7 +17,10 @@ pub enum Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn named(path: &'a Path, bodies: Option<usize>) -> Result<Self> {
-        let input = match builtin_names().find(|name| path.as_os_str().eq_ignore_ascii_case(name)) {
+        // A 3D name gives way to a table that has it, so that commands from before those names still run their file.
+        let gives_way = |name| dimensions_of_builtin(name) == 3 && path.exists() && !path.is_dir();
+        let input = match builtin_names().find(|&name| path.as_os_str().eq_ignore_ascii_case(name) && !gives_way(name))
+        {
             Some(name) => Self::Builtin(name),
             None if has_extension(path, "shingle") => Self::Snapshot(path),
             None if path.extension().is_some() || path.exists() => Self::SceneFile(path),

@@ -65,6 +65,14 @@ fn table_that_is_written_through_a_link_finds_its_mesh_from_either_folder() {
 }
 
 #[test]
+fn table_with_the_name_of_a_3d_scene_is_what_runs_but_a_folder_is_not() {
+    let folder = Folder::with(&[("wall", "x,y,radius\n0,0,1")]);
+    fs::create_dir(folder.path("silo")).unwrap();
+    assert_eq!(folder.run("wall --steps 0")["bodies"], 1);
+    folder.run("silo --bodies 5 --steps 0");
+}
+
+#[test]
 fn series_has_a_still_mesh_once_and_a_moving_one_in_every_frame() {
     let folder = folder();
     for (scene, files) in [("roll.toml", 1), ("mill --bodies 10", 3)] {
