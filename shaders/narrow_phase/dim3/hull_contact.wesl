@@ -6,7 +6,7 @@
 import package::math::angular::{axes_of, rotate, unrotate};
 import package::math::vector::{Vector, greatest};
 import package::narrow_phase::face::{Face, face_corner, face_of, height_at, insets_of};
-import package::narrow_phase::hull::{Hull, is_thin, triangle_of};
+import package::narrow_phase::hull::{Hull, Triangle, is_thin, triangle_of};
 import package::narrow_phase::hull_distance::separation_of_hulls;
 import package::narrow_phase::manifold::first_least;
 import package::narrow_phase::mesh_edges::{COVER_HIDDEN, COVER_OPEN, COVER_SHARED, cover_of, is_behind_edge};
@@ -158,16 +158,16 @@ fn touch_of(a: Hull, b: Hull, between: Vector, size: f32, edges: u32) -> Touch {
     var normal = bare.normal;
     var solid = true;
     var is_turned = false;
+    let centre = unrotate(b.rotation, between);
+    var triangle = Triangle();
     if is_thin(b) {
-        let triangle = triangle_of(b);
-        let centre = unrotate(b.rotation, between);
+        triangle = triangle_of(b);
         let cover = cover_of(a, b, triangle, centre, unrotate(b.rotation, normal), size);
         is_turned = (a.count > 1u) & (cover == COVER_HIDDEN);
         // Sharing an edge must never let a sphere through, whatever rounding makes of a sliver.
         solid = is_turned | (cover == COVER_OPEN) | ((cover == COVER_SHARED) & (bare.gap < -0.5 * SINK * size));
         let face = select(triangle.normal, -triangle.normal, dot(triangle.normal, centre - triangle.corners[0]) < 0.0);
         normal = select(normal, rotate(b.rotation, face), is_turned);
-        solid = solid && (a.count == 1u || !is_behind_edge(b, triangle, centre, unrotate(b.rotation, normal)));
     }
     if a.count == 1u {
         return Touch(normal, arm_at_each(-normal * (a.radius + 0.5 * min(bare.gap, 0.0))), PerPoint(bare.gap), 0.0, solid);
@@ -181,6 +181,9 @@ fn touch_of(a: Hull, b: Hull, between: Vector, size: f32, edges: u32) -> Touch {
         touch.gaps -= least_of_points(touch.gaps) - bare.gap;
     }
     touch.solid = solid && (!has_corners || touch.width >= CORNER_SLOP * size);
+    if touch.solid && is_thin(b) {
+        touch.solid = !is_behind_edge(a, b, triangle, centre, touch, size);
+    }
     touch.gaps = select(PerPoint(bare.gap), touch.gaps, touch.solid);
     return touch;
 }

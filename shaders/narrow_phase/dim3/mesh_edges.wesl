@@ -4,12 +4,14 @@
 
 import package::buffers::contact_words;
 import package::layout::{NONE, OWNS_CORNER, OWNS_EDGE};
+import package::math::angular::{rotate, unrotate};
 import package::math::bits::has;
 import package::math::vector::{Vector, greatest, least, place_of_greatest, unit_axis, unit_or};
 import package::narrow_phase::hull::{Hull, Triangle};
+import package::narrow_phase::hull_contact::Touch;
 import package::narrow_phase::hull_distance::from_triangle;
 import package::narrow_phase::placed::shape_points;
-import package::tuning::{LEAN, ROUNDING, TINY};
+import package::tuning::{CORNER_SLOP, LEAN, ROUNDING, SINK_LIMIT, TINY};
 
 // What the mesh makes of a contact: nothing, an earlier triangle has the same one, or a neighbour is in the way.
 const COVER_OPEN = 0u;
@@ -84,16 +86,31 @@ fn cover_of(a: Hull, b: Hull, triangle: Triangle, centre: Vector, normal: Vector
     return select(select(COVER_OPEN, COVER_SHARED, (a.count == 1u) & !is_owned), COVER_HIDDEN, is_hidden);
 }
 
-// Whether a hull only reaches a triangle by sinking through its neighbour, as a box on top of a cliff does the inside of
-// the wall.
-fn is_behind_edge(hull: Hull, triangle: Triangle, centre: Vector, normal: Vector) -> bool {
+fn turned_toward(line: Vector, way: Vector) -> Vector {
+    return select(line, -line, dot(line, way) < 0.0);
+}
+
+// Whether `a` only reaches a triangle by sinking through its neighbour, as a box on top of a cliff does the inside of the
+// wall. A plank that reaches over a step to the floor does not, though its centre is past the step's face.
+fn is_behind_edge(a: Hull, b: Hull, triangle: Triangle, centre: Vector, touch: Touch, size: f32) -> bool {
+    let normal = unrotate(b.rotation, touch.normal);
     var is_behind = false;
     for (var k = 0u; k < 3u; k++) {
-        let onward = onward_from(hull, triangle, k);
-        let wall = cross(onward, triangle.edges * unit_axis(k));
+        let onward = onward_from(b, triangle, k);
+        if dot(onward, normal) <= 4.0 * LEAN {
+            continue;
+        }
+        let along = triangle.edges * unit_axis(k);
         let start = triangle.corners * unit_axis(k);
-        let far = triangle.corners * unit_axis((k + 2u) % 3u);
-        is_behind |= (dot(onward, normal) > 4.0 * LEAN) & (dot(wall, centre - start) * dot(wall, far - start) < 0.0);
+        let far = triangle.corners * unit_axis((k + 2u) % 3u) - start;
+        // Across the neighbour and across the contact, each toward the triangle.
+        let wall = turned_toward(cross(onward, along), far);
+        let inward = turned_toward(cross(normal, along), far);
+        let reach = dot(abs(unrotate(a.rotation, rotate(b.rotation, wall))), a.core) + a.radius;
+        let rise = dot(shape_points(b.mesh + contact_words[b.record + 1u][k]).xyz - triangle.vertices * unit_axis(k), normal);
+        let insets = dot(inward, centre - start) + rotate(b.rotation, inward) * touch.arms;
+        let is_under_neighbour = any((insets <= vec4f(CORNER_SLOP * size)) & (touch.gaps < vec4f(0.5 * rise)));
+        is_behind |= (dot(wall, centre - start) + reach < SINK_LIMIT * a.size) & is_under_neighbour;
     }
     return is_behind;
 }

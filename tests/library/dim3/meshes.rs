@@ -212,6 +212,54 @@ on_both_backends!(
         Ok(())
     }
 
+    fn long_body_that_reaches_over_a_step_rests_on_the_floor_before_it(backend: Backend) -> Result<()> {
+        // Each leans on the crest with its centre past that, and is pressed down at its foot.
+        let (mut world, mut bodies) = (world_with(backend, Settings::default())?, Vec::new());
+        for (k, [foot, run, rise]) in [[-1.2, 0.0, 0.3], [-0.2, 1.0, 0.3], [-0.5, 0.0, 0.02]].into_iter().enumerate() {
+            let (origin, slope) = (xy(20.0 * k as f32, 0.0), xy(run - foot, rise).normalize());
+            let profile = [xy(-6.0, 0.0), Vec3::ZERO, xy(run, rise), xy(6.0, rise)];
+            world.add(Body::new(terrain(&profile)?).placed(origin).friction(1.0))?;
+            let (turn, up) = (Quat::from_rotation_arc(Vec3::X, slope), Vec3::Z.cross(slope));
+            // A capsule's end touches the floor short of where its side would.
+            let round_end = 0.1 * (1.0 - slope.x) / slope.y;
+            for (body, shift, z) in
+                [(Body::cuboid(4.0, 0.2, 0.6), 0.0, 2.0), (Body::capsule(0.1, 4.0), round_end, -2.0)]
+            {
+                let centre = origin + vec3(foot, 0.0, z) + (2.0 + shift) * slope + 0.1 * up;
+                let body = body.placed(centre).orientation(turn).mass(1.0).friction(1.0);
+                bodies.push((world.add(body)?, centre, -2.0 * slope));
+            }
+        }
+        for _ in 0..20 {
+            for &(id, _, foot) in &bodies {
+                world.apply_force_at(id, -4.0 * G * Vec3::Y, foot)?;
+            }
+            world.step()?;
+        }
+        for (id, centre, _) in bodies {
+            assert_near!(world.position(id)?, centre, 0.005);
+        }
+        Ok(())
+    }
+
+    fn box_that_has_sunk_into_a_cliff_top_slides_off_it_without_meeting_the_wall(backend: Backend) -> Result<()> {
+        let mut world = world_with(backend, Settings::default())?;
+        let mut boxes = Vec::new();
+        for (y, overhang) in [(0.0, 0.0), (10.0, 0.5), (20.0, -0.5)] {
+            let profile = [xy(-6.0, y), xy(0.0, y), xy(-overhang, y - 3.0)];
+            world.add(Body::new(terrain(&profile)?).friction(0.0))?;
+            for (z, angle) in [(-1.5, 0.0), (0.5, 0.4), (2.5, 0.0)] {
+                let sunk = Body::cuboid(1.0, 1.0, 1.0).at(-0.75, y + 0.45, z).orientation(Quat::from_rotation_y(angle));
+                boxes.push(world.add(sunk.velocity_xy(12.0, 0.0).friction(0.0))?);
+            }
+        }
+        world.step_by(3)?;
+        for state in world.states_of(&boxes)? {
+            assert_near!(state.velocity.x, 12.0, 0.05, "for {state:?}");
+        }
+        Ok(())
+    }
+
     fn turning_drum_carries_a_grain_over_the_top(backend: Backend) -> Result<()> {
         // At ω² r = 2.7 g the grain's load leans at most 21° from the radius, so it stays in a corner of the hexagon.
         let corner = |k: u8, z| about_z(TAU * f32::from(k % 6) / 6.0) * vec3(0.0, -2.0, z);
@@ -265,6 +313,28 @@ fn mixed_heap_settles_in_a_bowl_with_its_weight_on_that() -> Result<()> {
         let fastest = bodies.iter().map(|(_, body)| body.get_velocity().length()).fold(0.0, f32::max);
         assert!(deepest > -0.005 && fastest < 0.005, "{deepest} deep and {fastest} fast with seed {seed}");
         assert_near!(world.loads()?[0].force / weight, -Vec3::Y, 0.001, "with seed {seed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn long_bodies_stay_on_top_of_rough_ground() -> Result<()> {
+    let (mut world, mut draw) = (world_with(Backend::Cpu, Settings::default())?, Draw::new(2));
+    let heights: Vec<_> = (0..17 * 17).map(|_| draw.between(-0.5, 0.5)).collect();
+    let at = |x: usize, z: usize| vec3(x as f32 - 8.0, heights[17 * x + z], z as f32 - 8.0);
+    let cell = |x, z| [at(x + 1, z), at(x, z + 1)].map(|third| [at(x, z), at(x + 1, z + 1), third]);
+    let ground = mesh((0..256).flat_map(|k| cell(k / 16, k % 16)))?.friction(0.6);
+    world.add(ground)?;
+    world.add_all((0..16).map(|k| {
+        let body = [Body::capsule(0.15, 3.0), Body::cuboid(3.0, 0.3, 0.6)][k % 2].turned(draw.orientation());
+        body.placed(draw.vector(4.0).with_y(2.5)).group(1).friction(0.6)
+    }))?;
+    for steps in [120, 30, 30] {
+        world.step_by(steps)?;
+        for (id, body) in &world.bodies()?[1..] {
+            let gap = gap(body, &ground);
+            assert!(gap > -0.02 && body.get_position().y > -0.5, "{id} has a gap of {gap}: {body:?}");
+        }
     }
     Ok(())
 }

@@ -127,7 +127,6 @@ impl Touch {
             if a.count > 1 && cover == Cover::Covered {
                 (normal, solid, is_turned) = (rotate(b.rotation, face), true, true);
             }
-            solid &= a.count == 1 || !is_behind_edge(triangle, centre, into_frame(b.rotation, normal));
         }
         if a.count == 1 {
             let arm = -normal * (a.radius + 0.5 * plain.gap.min(0.0));
@@ -140,7 +139,8 @@ impl Touch {
         } else if !is_sharp {
             touch.gaps = touch.gaps.map(|gap| gap - (touch.gap() - plain.gap));
         }
-        touch.solid = solid && (!is_sharp || touch.width >= CORNER_SLOP * size);
+        touch.solid =
+            solid && (!is_sharp || touch.width >= CORNER_SLOP * size) && !is_behind_edge(a, b, centre, &touch, size);
         if !touch.solid {
             touch.gaps = [plain.gap; 4];
         }

@@ -5,9 +5,11 @@
 use glam::Vec3;
 
 use super::hull::{Hull, Triangle};
+use super::hull_contact::Touch;
 use super::hull_distance::from_triangle;
 use crate::layout::{OWNS_CORNER, OWNS_EDGE};
-use crate::tuning::{LEAN, ROUNDING, TINY};
+use crate::space::{into_frame, rotate};
+use crate::tuning::{CORNER_SLOP, LEAN, ROUNDING, SINK_LIMIT, TINY};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cover {
@@ -83,13 +85,24 @@ pub(super) fn cover_of(a: &Hull, b: &Hull, centre: Vec3, normal: Vec3, size: f32
     }
 }
 
-/// Whether a hull only reaches a triangle by sinking through its neighbour, as a box on top of a cliff does the inside
-/// of the wall.
-pub(super) fn is_behind_edge(triangle: &Triangle, centre: Vec3, normal: Vec3) -> bool {
-    let corners = triangle.corners();
+/// Whether `a` only reaches a triangle by sinking through its neighbour, as a box on top of a cliff does the inside of
+/// the wall. A plank that reaches over a step to the floor does not, though its centre is past the step's face.
+pub(super) fn is_behind_edge(a: &Hull, b: &Hull, centre: Vec3, touch: &Touch, size: f32) -> bool {
+    let Some(triangle) = &b.triangle else { return false };
+    let (corners, normal) = (triangle.corners(), into_frame(b.rotation, touch.normal));
     (0..3).any(|k| {
         let Some(onward) = onward(triangle, k).filter(|onward| onward.dot(normal) > 4.0 * LEAN) else { return false };
-        let wall = onward.cross((corners[(k + 1) % 3] - corners[k]).normalize());
-        wall.dot(centre - corners[k]) * wall.dot(corners[(k + 2) % 3] - corners[k]) < 0.0
+        let (along, start) = ((corners[(k + 1) % 3] - corners[k]).normalize(), corners[k]);
+        // Across the neighbour and across the contact, each toward the triangle.
+        let [wall, inward] = [onward, normal].map(|way| {
+            let across = way.cross(along);
+            if across.dot(corners[(k + 2) % 3] - start) < 0.0 { -across } else { across }
+        });
+        let reach = into_frame(a.rotation, rotate(b.rotation, wall)).abs().dot(a.core) + a.radius;
+        let rise = triangle.beyond(k).map_or(0.0, |far| (far - triangle.vertices()[k]).dot(normal));
+        let is_under_neighbour = |(arm, gap): (Vec3, f32)| {
+            inward.dot(centre - start + into_frame(b.rotation, arm)) <= CORNER_SLOP * size && gap < 0.5 * rise
+        };
+        wall.dot(centre - start) + reach < SINK_LIMIT * a.size && touch.points(true).into_iter().any(is_under_neighbour)
     })
 }
