@@ -120,9 +120,13 @@ impl<'a> Side<'a> {
         self.collider.kind == Kind::Dynamic
     }
 
-    fn is_turned_by(&self, other: &Self) -> bool {
+    pub fn is_pushed_by(&self, other: &Self) -> bool {
         let yields = self.collider.static_for & other.collider.layer == 0 || other.collider.kind == Kind::Static;
-        self.is_dynamic() && self.collider.can_turn && yields
+        self.is_dynamic() && yields
+    }
+
+    fn is_turned_by(&self, other: &Self) -> bool {
+        self.collider.can_turn && self.is_pushed_by(other)
     }
 
     /// In the middle of the step.
@@ -155,7 +159,7 @@ impl<'a> ContactPair<'a> {
             // Of two circles, a wall's own rim keeps the arm of its torque exact.
             (own, 1) if own > 1 || !self.b.is_dynamic() => self.only_at(self.apart + b.arm + b.radius * self.normal),
             (1, _) => self.only_at(a.arm - a.radius * self.normal),
-            _ => self.shared_points(a.size.min(b.size)),
+            _ => self.shared_points(),
         };
         points.into_iter().flatten()
     }

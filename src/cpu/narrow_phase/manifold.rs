@@ -133,14 +133,13 @@ impl<R: Real> Manifold<R> {
         }
     }
 
-    /// Where friction acts, and how far from there the points are that touch. A raised point counts for less.
+    /// Where friction acts, and how far from there the points are that touch.
     #[cfg(dim3)]
     #[inline(always)]
     pub fn middle(&self, size: R) -> (ManifoldPoint<R>, R) {
         let Some(Each([second, third, fourth])) = self.others else { return (self.first, size.constant(0.0)) };
-        let (points, least) = ([self.first, second, third, fourth], self.gap());
-        let weights = each!(k in 4 => ((least - points[k].gap) / (size * CONTACT_TOLERANCE) + 1.0).at_least(0.0));
-        let weights = weights.over(weights.sum());
+        let points = [self.first, second, third, fourth];
+        let weights = friction_weights(each!(k in 4 => points[k].gap), self.gap(), size);
         let middle = each!(k in 4 => points[k] * weights[k]).sum();
         let distances = each!(k in 4 => (points[k].normal_levers.own - middle.normal_levers.own).magnitude());
         // Both bodies measure it, so that the two halves agree to the bit.
@@ -153,6 +152,14 @@ impl<R: Real> Manifold<R> {
     pub fn parting(&self, point: &ManifoldPoint<R>, own: Twist<R>, other: Twist<R>) -> R {
         point.normal_levers.speed(self.normal, own, other)
     }
+}
+
+/// What each of a patch's points counts for in its middle, given the least of their gaps. A raised one counts for less.
+#[cfg(dim3)]
+#[inline(always)]
+pub(crate) fn friction_weights<R: Real>(gaps: Each<R, 4>, least: R, size: R) -> Each<R, 4> {
+    let weights = each!(k in 4 => ((least - gaps[k]) / (size * CONTACT_TOLERANCE) + 1.0).at_least(0.0));
+    weights.over(weights.sum())
 }
 
 impl Manifold {

@@ -26,13 +26,13 @@ impl ContactPair<'_> {
         [0, 1].map(|end| ManifoldPoint { position: a.arm + arms[end], separation: gaps[end] })
     }
 
-    pub(super) fn shared_points(&self, size: f32) -> Points {
-        let points = self.clipped();
+    pub(super) fn shared_points(&self) -> Points {
+        let (points, [a, b]) = (self.clipped(), self.parts());
         if points[0].position == points[1].position {
             return self.only_at(points[0].position);
         }
         let nearest = points[0].separation.min(points[1].separation).max(0.0);
-        let clearly_apart = nearest + CONTACT_TOLERANCE * size;
+        let clearly_apart = nearest + CONTACT_TOLERANCE * a.size.min(b.size);
         let near = points.map(|point| point.separation <= clearly_apart);
         // Where nothing turns, the solver has one load for the whole face.
         let shares = self

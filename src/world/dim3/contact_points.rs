@@ -3,15 +3,25 @@
 use glam::{Vec3, Vec4};
 
 use super::contact_pair::{ContactPair, Points};
+use crate::cpu::narrow_phase::hull::Hull;
 use crate::cpu::narrow_phase::hull_contact::Touch;
+use crate::cpu::narrow_phase::manifold::friction_weights;
+use crate::space::Each;
 use crate::tuning::CONTACT_TOLERANCE;
 
 /// Rounds in which the shares are moved toward those that have the contact's moment.
 const ROUNDS: usize = 24;
 
 impl ContactPair<'_> {
-    pub(super) fn shared_points(&self, size: f32) -> Points {
-        let [a, b] = &self.parts();
+    pub(super) fn shared_points(&self) -> Points {
+        let [a, b] = self.parts();
+        // As in the solver, tolerances go by the smaller of those that can be pushed.
+        let size = match (self.a.is_pushed_by(&self.b), self.b.is_pushed_by(&self.a)) {
+            (true, false) => a.size,
+            (false, true) => b.size,
+            _ => a.size.min(b.size),
+        };
+        let [a, b] = &[a, b].map(|part| Hull { size, ..part });
         let between = a.arm - b.arm - self.apart;
         // A triangle has to be the second.
         let (touch, centre) = match a.triangle {
@@ -20,9 +30,9 @@ impl ContactPair<'_> {
         };
         let (offsets, slack) = (touch.arms.map(|arm| centre + arm), CONTACT_TOLERANCE * size);
         let is_near = |k: usize| touch.gaps[k] <= touch.gap().max(0.0) + slack;
-        let repeats =
-            |k: usize| (0..k).any(|earlier| is_near(earlier) && offsets[earlier].distance(offsets[k]) <= slack);
-        let kept = Vec4::from([0, 1, 2, 3].map(|k| f32::from(is_near(k) && !repeats(k))));
+        let repeated =
+            |k: usize| (0..k).find(|&earlier| is_near(earlier) && offsets[earlier].distance(offsets[k]) <= slack);
+        let kept = Vec4::from([0, 1, 2, 3].map(|k| f32::from(is_near(k) && repeated(k).is_none())));
         let mut shares = kept / kept.element_sum();
         let wanted = self.cached.moment / self.cached.total_impulse;
         // Where nothing turns, the solver has one load for the whole face.
@@ -38,6 +48,14 @@ impl ContactPair<'_> {
                 shares /= shares.element_sum();
             }
         }
-        [0, 1, 2, 3].map(|k| (kept[k] > 0.0).then(|| (offsets[k], shares[k] * self.force + Vec3::ZERO)))
+        // Friction acts in the patch's middle, wherever the load is, and `couple` has what it adds about the normal.
+        let mut grips =
+            if self.can_turn() { friction_weights(Each(touch.gaps), touch.gap(), size).0 } else { shares.into() };
+        for (k, earlier) in (1..4).rev().filter_map(|k| Some((k, repeated(k)?))) {
+            grips[earlier] += grips[k];
+        }
+        let pressing = self.force.project_onto_normalized(self.normal);
+        let force = |k: usize| shares[k] * pressing + grips[k] * (self.force - pressing) + Vec3::ZERO;
+        [0, 1, 2, 3].map(|k| (kept[k] > 0.0).then(|| (offsets[k], force(k))))
     }
 }

@@ -110,6 +110,24 @@ on_both_backends!(
         Ok(())
     }
 
+    fn floor_has_the_torque_of_statics_under_a_plank_loaded_at_one_end(backend: Backend) -> Result<()> {
+        for floor in [floor(), super::meshes::tiles(3)?] {
+            let mut world = world_with(backend, Settings::default())?;
+            world.add(floor.friction(1.0))?;
+            let (place, pull) = (vec3(1.5, 0.3, 0.0), vec3(1.0, 0.0, 3.0));
+            let load = Body::cuboid(0.5, 0.2, 0.5).placed(place).acceleration(pull.x, pull.y, pull.z);
+            world.add_all(
+                [Body::cuboid(4.0, 0.2, 1.0).at(0.0, 0.1, 0.0), load].map(|body| body.mass(1.0).friction(1.0)),
+            )?;
+            world.step_by(30)?;
+            assert_near!(world.loads()?[0].torque, (place - floor.get_position()).cross(pull - G * Vec3::Y), 0.05);
+            for contact in world.contacts()? {
+                assert_near!(contact.points().iter().map(|point| point.force).sum::<Vec3>(), contact.force, 1e-4);
+            }
+        }
+        Ok(())
+    }
+
     fn conveyor_runs_along_its_own_x_axis(backend: Backend) -> Result<()> {
         let (mut world, turn) = (world_with(backend, Settings::default())?, Quat::from_rotation_y(1.0));
         world.add(floor().orientation(turn).friction(0.5).surface_speed(2.0))?;
