@@ -19,7 +19,8 @@ import package::narrow_phase::collider::{Collider, accelerations};
 import package::tuning::SINK;
 @if(dim3) import package::layout::HAS_HULLS;
 @if(dim3) import package::math::angular::swung;
-@if(dim3) import package::narrow_phase::inertia::{precessed, tumbles};
+@if(dim3) import package::narrow_phase::inertia::tumbles;
+@if(dim3) import package::solver::gyroscopic::precessed;
 
 // What a body gathers from its rows at the end of a substep.
 struct Gathered {
@@ -70,7 +71,7 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
     @if(dim3)
     if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
         let omega = bounded_twist(twist).angular;
-        let later = precessed(own, omega);
+        let later = precessed(body.slot, own.rotation, omega, params.h);
         moved.angular += params.h * (later.middle - omega);
         precession = later.end - omega;
         twist.angular = omega;

@@ -1,7 +1,7 @@
 //! Moves a body at the end of a substep, as far as continuous collision lets it.
 
 #[cfg(dim3)]
-use super::gyroscopic::precessed;
+use super::gyroscopic::Gyroscope;
 use super::impact::{Blow, Impact};
 use crate::cpu::ccd::motion_clamp::clamped;
 use crate::cpu::ccd::sensors::sense;
@@ -125,7 +125,8 @@ pub(crate) fn integrated(
     #[cfg(dim3)]
     if tumbles {
         twist.angular = twist.bounded().angular;
-        let [middle, end] = precessed(scene, own, state, twist.angular);
+        let (body, rotation) = (&scene.properties[own.slot as usize], scene.motions[own.slot as usize].rotation);
+        let [middle, end] = Gyroscope::new(scene.shapes, body, rotation).precessed(state.turn, twist.angular, h);
         (step.angular, precession) = (step.angular + h * (middle - twist.angular), end - twist.angular);
     }
 

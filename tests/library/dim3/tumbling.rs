@@ -59,6 +59,24 @@ on_both_backends!(
         Ok(())
     }
 
+    fn rod_that_spins_fast_about_its_length_keeps_its_tumble(backend: Backend) -> Result<()> {
+        let mut world = space(backend)?;
+        let shapes = [Shape::cuboid(2.0, 0.05, 0.05), Shape::cuboid(2.0, 0.03, 0.1), Shape::capsule(0.01, 2.0)];
+        let spun = |rate| shapes.map(|shape| Body::new(shape).omega(vec3(rate, 0.0, 3.0)).mask(0));
+        let bodies = [50.0, 200.0, 450.0, 5e3].map(spun).concat();
+        world.add_all(bodies.iter().copied())?;
+        world.step_by(60)?;
+        for ((_, now), start) in world.bodies()?.iter().zip(&bodies) {
+            let (momentum, before) = (now.get_angular_momentum(), start.get_angular_momentum());
+            assert_near!(momentum.length() / before.length(), 1.0, 0.002, "for {start:?}");
+            assert_near!(energy(now) / energy(start), 1.0, 0.002, "for {start:?}");
+            if start.get_omega().length() * DT < 8.0 {
+                assert_near!(momentum, before, 0.01 * before.length(), "for {start:?}");
+            }
+        }
+        Ok(())
+    }
+
     fn impulses_and_torques_go_by_the_inertia_as_it_is_turned(backend: Backend) -> Result<()> {
         let (mut world, turn) = (space(backend)?, Quat::from_axis_angle(vec3(2.0, 3.0, 6.0) / 7.0, 0.9));
         let ids = world.add_all([brick().orientation(turn).mask(0); 3])?;
