@@ -21,6 +21,12 @@ import package::tuning::{
     BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, LEAK, NO_LIMIT, PUSH_TURN, RELAXATION, REST_STIFFNESS, SAFE_SWAY,
     SPRING_LIMIT, TINY, UNSETTLED,
 };
+@if(dim3) import package::buffers::{joints, motions, properties};
+@if(dim3) import package::job::uses;
+@if(dim3) import package::layout::{CIRCLE, HAS_HULLS, NONE};
+@if(dim3) import package::math::angular::after_turn;
+@if(dim3) import package::solver::gyroscopic::expected_change;
+@if(dim3) import package::solver::joint_rows::JointPose;
 
 // What acts along a row, in impulses a substep.
 struct Law {
@@ -78,11 +84,38 @@ fn bend_of(turn: AngVector, arm: Vector) -> Vector {
     return 0.5 * swing(turn, swing(turn, arm));
 }
 
+// A body that tumbles turns by its spin in a substep's middle, and not by the one that the passes leave. This is the
+// difference, for both bodies.
+@if(dim3)
+fn precession_of(place: u32, pose: JointPose, motion: PairVector) -> PairVector {
+    var changes = PairVector();
+    for (var side = 0u; side < 2u; side++) {
+        let slot = joints[place].bodies[side];
+        if slot == NONE || has(properties[slot].flags, CIRCLE) || properties[slot].inv_unit_inertia == 0.0 {
+            continue;
+        }
+        let omega = select(motion.a, -motion.b, side == 1u);
+        let rotation = after_turn(motions[slot].rotation, select(pose.turn_a, pose.turn_b, side == 1u));
+        let change = expected_change(slot, rotation, omega, params.h);
+        changes.a = select(change, changes.a, side == 1u);
+        changes.b = select(changes.b, -change, side == 1u);
+    }
+    return changes;
+}
+
 // Readies the end for a substep, and returns its warm start.
 fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, other: Twist) -> Twist {
     let pose = block.pose;
     let flags = end.setup.flags;
-    let motion = motion_in_pair_order(*end, own, other);
+    var motion = motion_in_pair_order(*end, own, other);
+    @if(dim3)
+    var precession = PairVector();
+    @if(dim3)
+    if has(COMPILED_FEATURES, HAS_HULLS) && uses(HAS_HULLS) {
+        precession = precession_of(end.place, pose, motion);
+        motion.a -= precession.a;
+        motion.b -= precession.b;
+    }
     // The ends move on arcs, and the axis turns. Without these terms a pendulum would run down.
     let turn_a = spin_within(params.h * motion.a, 1.0);
     let turn_b = spin_within(-params.h * motion.b, 1.0);
@@ -97,6 +130,8 @@ fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, 
         curve += pose.axis * (0.5 * aside * aside / max(span, TINY));
     }
     end.drift = times_rows(along_rows(block.rows, curve, wobble(turn_a, turn_b)), params.inv_h);
+    @if(dim3)
+    end.drift = plus_rows(end.drift, row_speeds(block.rows, precession), 1.0);
 
     // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
     let load = params.h * force_and_torque(flags, end.impulse).x;

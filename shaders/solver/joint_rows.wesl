@@ -62,6 +62,9 @@ struct JointPose {
     // A unit vector across the axis, and a position from which a hinge's is less than half a circle.
     @if(dim3) across: Vector,
     @if(dim3) near: f32,
+    // How each body has turned in the step so far.
+    @if(dim3) turn_a: Turn,
+    @if(dim3) turn_b: Turn,
 }
 
 // With the axis that its kind has: a link's follows its ends.

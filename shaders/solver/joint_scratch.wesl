@@ -8,7 +8,7 @@ import package::layout::TANGENTS;
 import package::math::angular::InvInertia;
 import package::narrow_phase::half_contact::{floats_at, set_floats};
 import package::solver::joint_rows::{JointPose, PerRow};
-@if(dim3) import package::math::angular::symmetric;
+@if(dim3) import package::math::angular::{NO_TURN, symmetric};
 @if(dim3) import package::math::vector::vector_words;
 
 // What stays the same for a generic joint through a step.
@@ -34,6 +34,7 @@ struct JointSetup {
 // One body's copy of a generic joint.
 struct GenericEnd {
     setup: JointSetup,
+    place: u32,
     is_second: bool,
     // On the first body, a substep.
     impulse: PerRow,
@@ -100,7 +101,7 @@ fn setup_geometry_at(at: u32) -> JointSetup {
     var setup = JointSetup();
     setup.start = JointPose(
         floats_at(at).xyz, floats_at(at + 1u).xyz, floats_at(at + 2u).xyz, floats_at(at + 3u).xyz, floats_at(at + 4u),
-        floats_at(at + 5u).xyz, 0.0,
+        floats_at(at + 5u).xyz, 0.0, NO_TURN, NO_TURN,
     );
     setup.inertia_a = symmetric(floats_at(at + 6u).xyz, floats_at(at + 7u).xyz);
     setup.inertia_b = symmetric(floats_at(at + 8u).xyz, floats_at(at + 9u).xyz);
@@ -148,8 +149,8 @@ fn set_per_row(at: u32, number: u32, rows: PerRow, word: f32) {
 fn generic_end_at(place: u32, side: u32) -> GenericEnd {
     let at = end_place(place, side);
     return GenericEnd(
-        joint_setup_at(place), side == 1u, per_row_at(at, 0u), per_row_at(at, 1u), per_row_at(at, 2u), per_row_at(at, 3u),
-        per_row_at(at, 4u), per_row_at(at, 5u), floats_at(at).w,
+        joint_setup_at(place), place, side == 1u, per_row_at(at, 0u), per_row_at(at, 1u), per_row_at(at, 2u),
+        per_row_at(at, 3u), per_row_at(at, 4u), per_row_at(at, 5u), floats_at(at).w,
     );
 }
 

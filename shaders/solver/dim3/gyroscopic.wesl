@@ -51,3 +51,9 @@ fn precessed(slot: u32, rotation: Rotation, omega: AngVector, time: f32) -> Prec
     // As changes, so that a spin about a principal axis keeps its bits.
     return Precessed(omega + rotate(rotation, middle - start), omega + rotate(rotation, kept - start));
 }
+
+// How its angular velocity has changed since the middle of the last substep, which a joint takes the next to repeat. Near a
+// radian a substep that guess would add energy, so it fades out.
+fn expected_change(slot: u32, rotation: Rotation, omega: AngVector, h: f32) -> AngVector {
+    return (omega - precessed(slot, rotation, omega, -h).middle) * saturate(2.0 - 2.0 * h * length(omega));
+}

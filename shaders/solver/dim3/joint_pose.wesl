@@ -3,7 +3,8 @@
 import package::buffers::properties;
 import package::layout::{GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, JOINT_SWIVELS, Motion};
 import package::math::angular::{
-    AngVector, InvInertia, Rotation, Turn, carried, composed, conjugate, symmetric, turn_vector, turned, turned_inertia,
+    AngVector, InvInertia, NO_TURN, Rotation, Turn, carried, composed, conjugate, symmetric, turn_vector, turned,
+    turned_inertia,
 };
 import package::math::bits::has;
 import package::math::dimension::{TAU, Twist};
@@ -31,7 +32,7 @@ fn moves_and_turns(flags: u32, rows: PerRow) -> Twist {
 }
 
 fn pose_of(arm_a: Vector, arm_b: Vector, gap: Vector, axis: Vector, turn: Turn, generic: GenericJoint) -> JointPose {
-    return JointPose(arm_a, arm_b, gap, axis, turn, generic.across, generic.position);
+    return JointPose(arm_a, arm_b, gap, axis, turn, generic.across, generic.position, NO_TURN, NO_TURN);
 }
 
 // The rows across it turn as little as they can.
@@ -69,6 +70,8 @@ fn turned_by(before: JointPose, a: Turn, b: Turn, reached: f32) -> JointPose {
     var pose = before;
     pose.turn = composed(composed(a, pose.turn), conjugate(b));
     pose.near = reached;
+    pose.turn_a = a;
+    pose.turn_b = b;
     return pose;
 }
 

@@ -6,6 +6,8 @@ use glam::Vec2;
 
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::math::dimension::InvInertia;
+#[cfg(dim3)]
+use crate::cpu::solver::gyroscopic::Gyroscope;
 use crate::layout::{JointEnd, Turn};
 use crate::space::{Each, JOINT_ROWS, Vector};
 
@@ -69,6 +71,9 @@ pub(crate) struct JointPose {
     pub across: Vector,
     #[cfg(dim3)]
     pub near: f32,
+    /// How each body has turned in the step so far.
+    #[cfg(dim3)]
+    pub turns: [Turn; 2],
 }
 
 /// What stays the same for a generic joint through a step.
@@ -77,6 +82,9 @@ pub(crate) struct JointSetup {
     /// At the start of the step. Its gap is that between the bodies' origins.
     pub start: JointPose,
     pub inv_unit_inertias: [InvInertia; 2],
+    /// Those of the two bodies that tumble.
+    #[cfg(dim3)]
+    pub gyroscopes: [Option<Gyroscope>; 2],
     pub flags: u32,
     /// The length that its tolerances are measured in.
     pub size: f32,

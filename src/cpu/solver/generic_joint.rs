@@ -78,10 +78,26 @@ impl GenericEnd {
         JointBlock::new(flags, pose.turned_by([a.turn, b.turn], self.reached).aligned(flags), shares.into(), inertias)
     }
 
+    /// A body that tumbles turns by its spin in a substep's middle, and not by the one that the passes leave. This is
+    /// the difference, for both bodies.
+    #[cfg(dim3)]
+    fn precession(&self, params: &Params, pose: &JointPose, now: [Twist; 2]) -> [Twist; 2] {
+        [0, 1].map(|side| match self.setup.gyroscopes[side] {
+            Some(body) => {
+                Twist { angular: body.expected_change(pose.turns[side], now[side].angular, params.h), ..Twist::ZERO }
+            }
+            None => Twist::ZERO,
+        })
+    }
+
     /// Readies the end for a substep, and returns its warm start.
     pub fn begin(&mut self, params: &Params, block: &JointBlock, own: Twist, other: Twist) -> Twist {
         let (JointPose { arm_a, arm_b, gap, axis, .. }, flags) = (block.pose, self.setup.flags);
         let (a, b) = self.in_pair_order(own, other);
+        #[cfg(dim3)]
+        let precession = self.precession(params, &block.pose, [a, b]);
+        #[cfg(dim3)]
+        let (a, b) = (a - precession[0], b - precession[1]);
         // The ends move on arcs, and the axis turns. Without these terms a pendulum would run down.
         let [turn_a, turn_b] = [a, b].map(|body| AngVector::of((params.h * body.angular).parts().within(1.0)));
         let bend = |turn, arm| 0.5 * swing(turn, swing(turn, arm));
@@ -96,6 +112,10 @@ impl GenericEnd {
         }
         let angles = Each(block.pose.turn_axes().map(|axis| axis.inner(wobble(turn_a, turn_b))));
         self.drift = block.pose.along_rows(flags, curve, Spin::of(angles)) * params.inv_h;
+        #[cfg(dim3)]
+        {
+            self.drift = self.drift + block.speeds(pair_motion(precession[0], precession[1]));
+        }
 
         // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
         let load = params.h * force_and_torque(flags, self.impulse).x;

@@ -3,12 +3,16 @@
 
 use glam::{Vec2, vec2};
 
+#[cfg(dim3)]
+use super::gyroscopic::Gyroscope;
 use super::joint_pose::{inv_inertia_of, rotation_at, turn_between};
 use super::joint_rows::{JointBlock, LAST, locks_of, moves_and_turns};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::joint_list::{GenericEnd, JointPose, JointSetup, PerRow};
 use crate::cpu::math::dimension::NO_TURN;
 use crate::cpu::math::periodic::nearest_image;
+#[cfg(dim3)]
+use crate::layout::CIRCLE;
 use crate::layout::{
     GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, Joint, JointEnd, Motion, Params, Properties, ShapeVector,
 };
@@ -62,6 +66,11 @@ impl JointSetup {
         Self {
             start: start_of(params, joint.flags, &motions, generic),
             inv_unit_inertias,
+            #[cfg(dim3)]
+            gyroscopes: [0, 1].map(|side| {
+                let tumbles = bodies[side].flags & CIRCLE == 0 && bodies[side].inv_unit_inertia > 0.0;
+                tumbles.then(|| Gyroscope::new(&arrays.shapes, bodies[side], motions[side].rotation))
+            }),
             flags: joint.flags,
             size: a.half.min(b.half).min_element().max(joint.length),
             low: generic.low,

@@ -50,7 +50,7 @@ on_both_backends!(
         let driven = |k: usize| Joint::hinge(bricks[k], None, ASKEW).motor(TAU, 1e3);
         let hinges = world.add_joints(&[driven(0), driven(1).limits(-1.0, 4.0).motor(TAU, 20.0)])?;
         world.step_by(90)?;
-        // The brick is out of balance, and the hinge has yet to undo the last substep's precession.
+        // The brick is out of balance, so its spin has precessed since the middle of the last substep.
         assert_near!(world.omega(bricks[0])?, TAU * ASKEW, 0.5 * TAU * TAU * DT / 8.0);
         assert_near!(world.joint_state(hinges[0])?.position, 1.5 * TAU, 0.05);
         assert_near!(world.joint_state(hinges[1])?.position, 4.0, 0.01);
@@ -82,6 +82,53 @@ on_both_backends!(
         assert_near!(world.joint_state(welds[0])?.torque, 2.0 * G, 0.05);
         let events: Vec<_> = world.events()?.iter().map(|event| (event.kind, event.joint)).collect();
         assert_eq!(events, [(EventKind::Broke, Some(welds[1]))]);
+        Ok(())
+    }
+
+    fn body_that_is_out_of_balance_keeps_its_spin_on_a_free_hinge(backend: Backend) -> Result<()> {
+        let (mut world, tilt) = (space(backend)?, Quat::from_axis_angle(vec3(0.6, 0.8, 0.0), 0.6));
+        let (brick, mut spun) = (Body::cuboid(2.0, 0.4, 1.0).orientation(tilt).omega(30.0 * ASKEW).mask(0), Vec::new());
+        for body in [brick, Body::capsule(0.02, 2.0).omega(30.0 * ASKEW).mask(0)] {
+            let [first, post, second] = [body, Body::sphere(0.1).fixed().mask(0), body].map(|body| world.add(body));
+            let (first, second) = (first?, second?);
+            world.add_joints(&[Joint::hinge(first, None, ASKEW), Joint::hinge(post?, second, ASKEW)])?;
+            spun.extend([first, second]);
+        }
+        // The first step shares out the precession that a steady spin has.
+        world.step()?;
+        let before = world.states_of(&spun)?;
+        world.step_by(if backend == Backend::Cpu { 600 } else { 40 })?;
+        for (state, before) in world.states_of(&spun)?.iter().zip(before) {
+            assert_near!(state.omega.dot(ASKEW), before.omega.dot(ASKEW), 0.1);
+            assert_near!(state.omega.dot(ASKEW), 30.0, 0.3);
+        }
+        Ok(())
+    }
+
+    #[long]
+    fn no_spin_gains_on_a_free_hinge(backend: Backend) -> Result<()> {
+        let (mut world, rates) = (space(backend)?, [200.0, 300.0, 450.0, 1e3, 1e4]);
+        let plates = world.add_all(rates.map(|rate| Body::cuboid(2.0, 0.02, 0.6).omega(rate * ASKEW).mask(0)))?;
+        world.add_joints(&plates.iter().map(|&plate| Joint::hinge(plate, None, ASKEW)).collect::<Vec<_>>())?;
+        world.step_by(60)?;
+        let before = world.states_of(&plates)?;
+        world.step_by(300)?;
+        for (state, before) in world.states_of(&plates)?.iter().zip(before) {
+            assert!(state.omega.length() < 1.002 * before.omega.length(), "{state:?} from {before:?}");
+        }
+        Ok(())
+    }
+
+    #[long]
+    fn fast_flywheel_on_an_arm_sinks_no_lower_than_it_nods(backend: Backend) -> Result<()> {
+        // Let go level, it dips by 2 m g L² I′ / (I ω)², where I′ is about the pivot: 0.034.
+        let mut world = world_with(backend, Settings::default())?;
+        let wheel = world.add(Body::cuboid(0.2, 1.0, 1.0).at(1.0, 0.0, 0.0).omega(150.0 * Vec3::X))?;
+        world.add_joint(Joint::ball(wheel, None).placed(Vec3::ZERO))?;
+        for step in 0..600 {
+            world.step()?;
+            assert_near!(world.position(wheel)?.y, -0.017, 0.025, "in step {step}");
+        }
         Ok(())
     }
 

@@ -53,4 +53,10 @@ impl Gyroscope {
         // As changes, so that a spin about a principal axis keeps its bits.
         [middle, kept].map(|later| omega + rotate(rotation, later - start))
     }
+
+    /// How its angular velocity has changed since the middle of the last substep, which a joint takes the next to repeat.
+    /// Near a radian a substep that guess would add energy, so it fades out.
+    pub fn expected_change(&self, turn: Turn, omega: Vec3, h: f32) -> Vec3 {
+        (omega - self.precessed(turn, omega, -h)[0]) * (2.0 - 2.0 * h * omega.length()).clamp(0.0, 1.0)
+    }
 }

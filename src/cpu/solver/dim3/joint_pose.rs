@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat3, Quat, Vec3, vec3};
 
 use crate::cpu::broad_phase::joint_list::JointPose;
-use crate::cpu::math::dimension::{carried, pole_of, tangents, turned};
+use crate::cpu::math::dimension::{NO_TURN, carried, pole_of, tangents, turned};
 use crate::cpu::narrow_phase::collider::turned_inertia;
 use crate::cpu::narrow_phase::hull::own_anisotropy;
 use crate::layout::{GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, JOINT_SWIVELS, Motion, Properties, ShapeVector, Turn};
@@ -14,7 +14,7 @@ use crate::tuning::TINY;
 
 impl JointPose {
     pub(super) fn new([arm_a, arm_b, gap, axis]: [Vec3; 4], turn: Turn, generic: &GenericJoint) -> Self {
-        Self { arm_a, arm_b, gap, axis, turn, across: generic.across, near: generic.position }
+        Self { arm_a, arm_b, gap, axis, turn, across: generic.across, near: generic.position, turns: [NO_TURN; 2] }
     }
 
     /// The rows across it turn as little as they can.
@@ -48,7 +48,7 @@ impl JointPose {
     /// With the two bodies' turns in the step so far.
     pub(super) fn turned_by(self, turns: [Turn; 2], reached: f32) -> Self {
         let [a, b, start] = [turns[0], turns[1], self.turn].map(|turn| Quat::from_array(turn.0));
-        Self { turn: Each((a * start * b.conjugate()).to_array()), near: reached, ..self }
+        Self { turn: Each((a * start * b.conjugate()).to_array()), near: reached, turns, ..self }
     }
 }
 
