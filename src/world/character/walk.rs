@@ -165,18 +165,58 @@ impl<'a> Walker<'a> {
         });
     }
 
-    /// A fall ends on the ground, and goes on down anything steeper. Returns two steep faces that wedge it, as level ground.
+    /// A fall ends on the ground, and goes on down anything steeper. Returns steep faces that wedge it, as level ground.
     fn fly_along_up(&mut self, rise: f32) -> Option<Ground<'a>> {
         let earlier = self.blocks.len();
         self.slide(rise * self.up, |walker, hit, rest| match walker.ground_at(END, walker.position, hit) {
             Some(_) => Vector::ZERO,
-            None => rest.reject_from_normalized(hit.normal),
+            None => walker.past_faces(&walker.blocks[earlier..], hit, rest),
         });
-        let bearing = self.blocks[earlier..].iter().filter(|hit| hit.normal.dot(self.up) > 0.0);
-        let level = |hit: &Hit| hit.normal.reject_from_normalized(self.up);
-        let is_opposed = |hit: &&Hit| bearing.clone().any(|other| level(other).dot(level(hit)) < 0.0);
-        bearing.clone().find(is_opposed).map(|&hit| (hit, self.up))
+        self.wedge_among(&self.blocks[earlier..]).map(|hit| (hit, self.up))
     }
+}
+
+#[cfg(dim2)]
+impl<'a> Walker<'a> {
+    /// What a face leaves of a rise or a fall that has met others before it.
+    fn past_faces(&self, _before: &[Hit], hit: Hit, rest: Vector) -> Vector {
+        rest.reject_from_normalized(hit.normal)
+    }
+
+    /// One of two faces that lean apart.
+    fn wedge_among(&self, faces: &[Hit<'a>]) -> Option<Hit<'a>> {
+        let bearing = faces.iter().filter(|hit| hit.normal.dot(self.up) > 0.0);
+        let level = |hit: &Hit| hit.normal.reject_from_normalized(self.up);
+        bearing.clone().find(|hit| bearing.clone().any(|other| level(other).dot(level(hit)) < 0.0)).copied()
+    }
+}
+
+#[cfg(dim3)]
+impl<'a> Walker<'a> {
+    /// What a face leaves of a rise or a fall that has met others before it.
+    fn past_faces(&self, before: &[Hit<'a>], hit: Hit<'a>, rest: Vector) -> Vector {
+        let faces = [before, &[hit]].concat();
+        let is_held = rest.dot(self.up) < 0.0 && self.wedge_among(&faces).is_some();
+        if is_held { Vector::ZERO } else { allowed_by(&faces, rest) }
+    }
+
+    /// One of the faces, if they leave no way down that is too steep to stand on. The crease of two may be such a way.
+    fn wedge_among(&self, faces: &[Hit<'a>]) -> Option<Hit<'a>> {
+        let sine = allowed_by(faces, -self.up).length();
+        let is_gentle = 1.0 - sine * sine >= self.least_level * self.least_level;
+        faces.iter().find(|hit| is_gentle && hit.normal.dot(self.up) > 0.0).copied()
+    }
+}
+
+/// The most of a move that goes into none of the faces: along one, along the crease of two, or nothing.
+#[cfg(dim3)]
+fn allowed_by(faces: &[Hit], motion: Vector) -> Vector {
+    let along_faces = faces.iter().map(|hit| motion.reject_from_normalized(hit.normal));
+    let creases = (0..faces.len()).flat_map(|k| faces[..k].iter().map(move |hit| hit.normal.cross(faces[k].normal)));
+    let along_creases = creases.filter_map(Vector::try_normalize).map(|crease| motion.project_onto_normalized(crease));
+    let is_free = |way: &Vector| faces.iter().all(|hit| way.dot(hit.normal) >= -GLANCE * way.length());
+    let longest = along_faces.chain(along_creases).filter(is_free).max_by(|a, b| a.length().total_cmp(&b.length()));
+    longest.unwrap_or(Vector::ZERO)
 }
 
 fn meet(a: &Body, b: &Body) -> bool {

@@ -5,6 +5,7 @@ mod cleaning;
 mod experiments;
 mod friction;
 mod granular;
+mod gullies;
 mod joints;
 mod meshes;
 mod stacks;
