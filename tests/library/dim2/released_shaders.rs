@@ -1,7 +1,7 @@
 //! WGSL that was written against the release. No tool that compares Rust interfaces sees these names.
 
 use shingle::glam::vec2;
-use shingle::interop::{self, DrawBuffers, DrawSource, SharedDevice};
+use shingle::interop::{DrawBuffers, DrawSource, SharedDevice};
 use shingle::{Backend, Body, ContactHook, HookContact, Link, Result, World, wgpu};
 
 use crate::worlds::{builder, device_with, floor, users_pipeline};
