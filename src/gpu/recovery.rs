@@ -116,7 +116,7 @@ impl GpuStepper {
         }
         // Steps that halt will grow these back to what they need.
         (self.buffers.pair_capacity, self.buffers.report_capacity, self.lean) = (0, FEWEST_REPORTS, false);
-        self.buffers.kept_row_capacity = FEWEST_KEPT_ROWS;
+        (self.buffers.kept_row_capacity, self.buffers.caches_every_pair) = (FEWEST_KEPT_ROWS, cfg!(dim2));
         has_task
     }
 

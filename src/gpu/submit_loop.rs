@@ -10,7 +10,8 @@ use crate::{Error, Result, memory};
 
 const UPLOAD_PER_SUBMIT: usize = 16 << 20;
 /// The host's memory that a read may take, as a multiple of its answer, while that is made into what was asked for.
-const COPIES_OF_AN_ANSWER: usize = 2;
+/// In 3D a contact doubles as it is made whole.
+const COPIES_OF_AN_ANSWER: usize = if cfg!(dim3) { 3 } else { 2 };
 const PAGE: usize = 4096;
 
 impl GpuStepper {

@@ -49,7 +49,7 @@ impl DrawSource {
             bytemuck::cast_slice(&arrays.properties),
             bytemuck::cast_slice(&arrays.motions),
             bytemuck::cast_slice(&arrays.history.extents),
-            bytemuck::cast_slice(&arrays.history.records),
+            bytemuck::cast_slice(&crate::layout::stored::for_drawing(&arrays.history.records)),
             bytemuck::cast_slice(&arrays.joints),
             bytemuck::cast_slice(&arrays.generic_joints),
             bytemuck::cast_slice(&arrays.shapes),

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use shingle::interop::{self, ForcePass, ForceStep};
-use shingle::{Backend, Body, Result, wgpu};
+use shingle::interop::{self, DrawBuffers, DrawSource, ForcePass, ForceStep, SharedDevice};
+use shingle::{Backend, Body, Result, Settings, wgpu};
 
 use crate::dimension::*;
-use crate::worlds::{builder, no_gravity, space, users_pipeline};
+use crate::worlds::{builder, floor, no_gravity, space, world_with};
 
 /// Pushes each live ball along x with the force that its tag gives.
 const FIELD: &str = "
@@ -22,6 +22,47 @@ const FIELD: &str = "
         forces[id.x] = Force();
         forces[id.x].x = select(0.0, f32(body.tag_high), pushed);
     }";
+
+/// A compute shader as a user would write it, after the library's declarations.
+fn users_pipeline(device: &wgpu::Device, wgsl: &str) -> wgpu::ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl((interop::declarations() + wgsl).into());
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
+/// The first numbers that a drawing shader writes.
+pub fn seen_by_shader(shared: &SharedDevice, wgsl: &str, buffers: &DrawBuffers, count: usize) -> Vec<f32> {
+    let (device, size) = (shared.device(), (count * size_of::<f32>()) as u64);
+    let pipeline = users_pipeline(device, wgsl);
+    let buffer =
+        |usage| device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let seen = buffer(wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+    let copy = buffer(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+    let DrawBuffers { bodies, contact_ranges, contacts, links, .. } = buffers;
+    let bound = (0..).zip([&bodies.properties, &bodies.motions, contact_ranges, contacts, links, &seen]);
+    let entries: Vec<_> =
+        bound.map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }).collect();
+    let layout = &pipeline.get_bind_group_layout(0);
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(0, &group, &[]);
+    pass.dispatch_workgroups(1, 1, 1);
+    drop(pass);
+    encoder.copy_buffer_to_buffer(&seen, 0, &copy, 0, size);
+    shared.queue().submit([encoder.finish()]);
+    copy.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    bytemuck::pod_collect_to_vec(&copy.get_mapped_range(..).unwrap()[..])
+}
 
 struct Field {
     device: wgpu::Device,
@@ -126,3 +167,43 @@ fn cpu_world_has_no_buffers_to_share() -> Result<()> {
     assert!(interop::body_buffers(&mut world).is_err() && interop::set_force_pass(&mut world, None).is_err());
     Ok(())
 }
+
+/// Writes the partner, the impulse and the depth of each contact, by owner.
+const CONTACTS: &str = "
+    @group(0) @binding(0) var<storage> bodies: array<ShingleBody>;
+    @group(0) @binding(1) var<storage> motions: array<ShingleMotion>;
+    @group(0) @binding(2) var<storage> ranges: array<ShingleContactRange>;
+    @group(0) @binding(3) var<storage> contacts: array<ShingleContact>;
+    @group(0) @binding(4) var<storage> links: array<ShingleLink>;
+    @group(0) @binding(5) var<storage, read_write> seen: array<array<f32, 3>>;
+    @compute @workgroup_size(1) fn main() {
+        _ = &bodies;
+        _ = &motions;
+        _ = &links;
+        var count = 0u;
+        for (var slot = 0u; slot < 4u; slot++) {
+            for (var k = ranges[slot].first; k < ranges[slot].first + ranges[slot].count; k++) {
+                seen[count] = array(f32(shingle_partner(contacts[k])), contacts[k].total_impulse, contacts[k].depth);
+                count++;
+            }
+        }
+    }";
+
+on_both_backends!(
+    fn drawing_shader_sees_the_contacts_that_a_read_does(backend: Backend) -> Result<()> {
+        let shared = interop::device(&builder(Backend::Gpu).build()?).unwrap();
+        for islands in [false, true] {
+            let mut world = world_with(backend, Settings::default().islands(islands))?;
+            world.add_all([0.5, 1.5, 2.5].map(|y| Body::ball(0.5).at_xy(0.0, y)))?;
+            world.add(floor())?;
+            world.step_by(10)?;
+            let contacts = world.contacts()?;
+            let read: Vec<_> =
+                contacts.iter().flat_map(|each| [each.b.slot() as f32, each.impulse, each.depth]).collect();
+            assert!(contacts.len() == 3 && contacts.iter().all(|each| each.impulse > 0.0));
+            let buffers = DrawSource::new(&shared).buffers(&mut world)?;
+            assert_eq!(seen_by_shader(&shared, CONTACTS, &buffers, read.len()), read);
+        }
+        Ok(())
+    }
+);

@@ -105,16 +105,3 @@ impl Draw {
         Vector::from(std::array::from_fn(|_| self.between(-reach, reach)))
     }
 }
-
-/// A compute shader as a user would write it, after the library's declarations.
-pub fn users_pipeline(device: &wgpu::Device, wgsl: &str) -> wgpu::ComputePipeline {
-    let source = wgpu::ShaderSource::Wgsl((shingle::interop::declarations() + wgsl).into());
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
-}

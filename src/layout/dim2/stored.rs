@@ -1,5 +1,7 @@
 //! How a GPU keeps its cached contacts in the plane: whole.
 
+use std::borrow::Cow;
+
 use super::{CachedContact, Extent};
 
 pub(crate) type StoredContact = CachedContact;
@@ -10,6 +12,10 @@ pub(crate) fn wgsl_structs() -> String {
 
 pub(crate) fn stored(_extents: &mut [Extent], records: Vec<CachedContact>) -> Vec<StoredContact> {
     records
+}
+
+pub(crate) fn for_drawing(records: &[CachedContact]) -> Cow<'_, [StoredContact]> {
+    records.into()
 }
 
 pub(crate) fn whole(_extents: &mut [Extent], stored: Vec<StoredContact>) -> Vec<CachedContact> {

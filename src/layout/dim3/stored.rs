@@ -1,5 +1,7 @@
 //! How a GPU keeps its cached contacts in space: in halves, of which a bed of spheres needs only the first.
 
+use std::borrow::Cow;
+
 use bytemuck::cast;
 use glam::Vec3;
 
@@ -23,10 +25,9 @@ shared_structs! {
 }
 
 fn halves(cached: &CachedContact) -> [StoredContact; 2] {
-    let CachedContact { parts, normal, depth, tangent_load, friction_impulse, normal_load, total_impulse, .. } =
-        *cached;
+    let CachedContact { partner, parts, normal, depth, .. } = *cached;
+    let CachedContact { tangent_load, friction_impulse, normal_load, total_impulse, .. } = *cached;
     let CachedContact { other_loads: Each([a, b, c]), mean_load, rolling_load: roll, moment, .. } = *cached;
-    let partner = cached.partner | CONTACT_HAS_REST;
     [
         StoredContact { partner, parts, normal, depth, tangent_load, friction_impulse, normal_load, total_impulse },
         cast([a, b, c, mean_load, roll.x, roll.y, moment.x, moment.y, roll.z, moment.z]),
@@ -53,17 +54,24 @@ fn joined(stored: StoredContact, rest: StoredContact) -> CachedContact {
 
 /// Moves the extents to where their contacts come to lie.
 pub(crate) fn stored(extents: &mut [Extent], records: Vec<CachedContact>) -> Vec<StoredContact> {
-    let mut stored = Vec::with_capacity(2 * records.len());
+    let mut stored = Vec::with_capacity(records.len());
     for extent in extents.iter_mut().filter(|extent| extent.count > 0) {
         let own = records[extent.first as usize..][..extent.count as usize].iter().map(halves);
-        stored.extend(own.clone().rev().map(|[_, rest]| rest));
+        let has_rests = own.clone().any(|[_, rest]| cast::<_, [u32; 10]>(rest) != [0; 10]);
+        stored.extend(own.clone().rev().filter(|_| has_rests).map(|[_, rest]| rest));
+        let flag = if has_rests { CONTACT_HAS_REST } else { 0 };
         extent.first = stored.len() as u32;
-        stored.extend(own.map(|[first_half, _]| first_half));
+        stored.extend(own.map(|[half, _]| StoredContact { partner: half.partner | flag, ..half }));
     }
     stored
 }
 
-/// Undoes that.
+/// Their first halves, each in its contact's place.
+pub(crate) fn for_drawing(records: &[CachedContact]) -> Cow<'_, [StoredContact]> {
+    records.iter().map(|cached| halves(cached)[0]).collect()
+}
+
+/// Undoes `stored`.
 pub(crate) fn whole(extents: &mut [Extent], stored: Vec<StoredContact>) -> Vec<CachedContact> {
     let mut records = Vec::with_capacity(extents.iter().map(|extent| extent.count as usize).sum());
     for extent in extents {

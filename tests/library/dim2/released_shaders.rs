@@ -1,38 +1,11 @@
 //! WGSL that was written against the release. No tool that compares Rust interfaces sees these names.
 
 use shingle::glam::vec2;
-use shingle::interop::{DrawBuffers, DrawSource, SharedDevice};
+use shingle::interop::DrawSource;
 use shingle::{Backend, Body, ContactHook, HookContact, Link, Result, World, wgpu};
 
-use crate::worlds::{builder, device_with, floor, users_pipeline};
-
-/// The first numbers that the released shader writes.
-fn seen_by_shader(shared: &SharedDevice, buffers: &DrawBuffers, count: usize) -> Vec<f32> {
-    let (device, size) = (shared.device(), (count * size_of::<f32>()) as u64);
-    let pipeline = users_pipeline(device, include_str!("../../fixtures/released-drawing.wgsl"));
-    let buffer =
-        |usage| device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-    let seen = buffer(wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-    let copy = buffer(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-    let DrawBuffers { bodies, contact_ranges, contacts, links, .. } = buffers;
-    let bound = (0..).zip([&bodies.properties, &bodies.motions, contact_ranges, contacts, links, &seen]);
-    let entries: Vec<_> =
-        bound.map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }).collect();
-    let layout = &pipeline.get_bind_group_layout(0);
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(&pipeline);
-    pass.set_bind_group(0, &group, &[]);
-    pass.dispatch_workgroups(1, 1, 1);
-    drop(pass);
-    encoder.copy_buffer_to_buffer(&seen, 0, &copy, 0, size);
-    shared.queue().submit([encoder.finish()]);
-    copy.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    bytemuck::pod_collect_to_vec(&copy.get_mapped_range(..).unwrap()[..])
-}
+use crate::interop::seen_by_shader;
+use crate::worlds::{builder, device_with, floor};
 
 on_both_backends!(
     fn released_drawing_shader_sees_what_reads_do(backend: Backend) -> Result<()> {
@@ -54,7 +27,8 @@ on_both_backends!(
         .concat();
         assert!(contact.impulse > 0.0 && force > 0.0);
         let buffers = DrawSource::new(&shared).buffers(&mut world)?;
-        assert_eq!(seen_by_shader(&shared, &buffers, expected.len()), expected);
+        let shader = include_str!("../../fixtures/released-drawing.wgsl");
+        assert_eq!(seen_by_shader(&shared, shader, &buffers, expected.len()), expected);
         Ok(())
     }
 
