@@ -25,7 +25,7 @@ import package::tuning::{
 @if(dim3) import package::job::uses;
 @if(dim3) import package::layout::{CIRCLE, HAS_HULLS, NONE};
 @if(dim3) import package::math::angular::after_turn;
-@if(dim3) import package::solver::gyroscopic::expected_change;
+@if(dim3) import package::narrow_phase::gyroscopic::expected_change;
 @if(dim3) import package::solver::joint_rows::JointPose;
 
 // What acts along a row, in impulses a substep.

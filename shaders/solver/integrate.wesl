@@ -19,8 +19,8 @@ import package::narrow_phase::collider::{Collider, accelerations};
 import package::tuning::SINK;
 @if(dim3) import package::layout::HAS_HULLS;
 @if(dim3) import package::math::angular::swung;
+@if(dim3) import package::narrow_phase::gyroscopic::precessed;
 @if(dim3) import package::narrow_phase::inertia::tumbles;
-@if(dim3) import package::solver::gyroscopic::precessed;
 
 // What a body gathers from its rows at the end of a substep.
 struct Gathered {

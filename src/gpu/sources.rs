@@ -44,10 +44,10 @@ const OF_DIMENSION: &[(&str, &str)] = files! {
 
 #[cfg(dim3)]
 const OF_DIMENSION: &[(&str, &str)] = files! {
-    "math/dim3/angular" "math/dim3/tangents" "math/dim3/vector" "narrow_phase/dim3/face" "narrow_phase/dim3/hull"
-    "narrow_phase/dim3/hull_contact" "narrow_phase/dim3/hull_distance" "narrow_phase/dim3/inertia"
+    "math/dim3/angular" "math/dim3/tangents" "math/dim3/vector" "narrow_phase/dim3/face" "narrow_phase/dim3/gyroscopic"
+    "narrow_phase/dim3/hull" "narrow_phase/dim3/hull_contact" "narrow_phase/dim3/hull_distance" "narrow_phase/dim3/inertia"
     "narrow_phase/dim3/mesh_edges" "narrow_phase/dim3/outline" "narrow_phase/dim3/planes" "narrow_phase/dim3/points"
-    "narrow_phase/dim3/shape_pair" "solver/dim3/flat_landing" "solver/dim3/gyroscopic" "solver/dim3/joint_pose"
+    "narrow_phase/dim3/shape_pair" "solver/dim3/flat_landing" "solver/dim3/joint_pose"
     "solver/dim3/kept_vectors" "solver/dim3/stiffness" "solver/dim3/stored_contacts"
 };
 

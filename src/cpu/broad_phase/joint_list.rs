@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::math::dimension::InvInertia;
 #[cfg(dim3)]
-use crate::cpu::solver::gyroscopic::Gyroscope;
+use crate::cpu::narrow_phase::gyroscopic::Gyroscope;
 use crate::layout::{JointEnd, Turn};
 use crate::space::{Each, JOINT_ROWS, Vector};
 

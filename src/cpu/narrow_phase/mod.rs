@@ -40,5 +40,8 @@ pub(crate) mod shape_pair;
 #[path = "dim3/face.rs"]
 mod face;
 #[cfg(dim3)]
+#[path = "dim3/gyroscopic.rs"]
+pub(crate) mod gyroscopic;
+#[cfg(dim3)]
 #[path = "dim3/mesh_edges.rs"]
 mod mesh_edges;

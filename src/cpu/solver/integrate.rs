@@ -1,7 +1,5 @@
 //! Moves a body at the end of a substep, as far as continuous collision lets it.
 
-#[cfg(dim3)]
-use super::gyroscopic::Gyroscope;
 use super::impact::{Blow, Impact};
 use crate::cpu::ccd::motion_clamp::clamped;
 use crate::cpu::ccd::sensors::sense;
@@ -12,6 +10,8 @@ use crate::cpu::math::dimension::{InvMass, Spin, Twist, Vector, further};
 use crate::cpu::math::motion::under_top_speed;
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::cpu::narrow_phase::collider::Scene;
+#[cfg(dim3)]
+use crate::cpu::narrow_phase::gyroscopic::Gyroscope;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
     CIRCLE, LIMITED, LOADED, MAY_STOP, NO_NOMINEE, NONE, PARTNER_FIXED, PARTNER_NAME, Params, SHAPE_PARTS, STRAYED,

@@ -3,14 +3,14 @@
 
 use glam::{Vec2, vec2};
 
-#[cfg(dim3)]
-use super::gyroscopic::Gyroscope;
 use super::joint_pose::{inv_inertia_of, rotation_at, turn_between};
 use super::joint_rows::{JointBlock, LAST, locks_of, moves_and_turns};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::joint_list::{GenericEnd, JointPose, JointSetup, PerRow};
 use crate::cpu::math::dimension::NO_TURN;
 use crate::cpu::math::periodic::nearest_image;
+#[cfg(dim3)]
+use crate::cpu::narrow_phase::gyroscopic::Gyroscope;
 #[cfg(dim3)]
 use crate::layout::CIRCLE;
 use crate::layout::{

@@ -21,9 +21,6 @@ pub(crate) mod small_islands;
 #[cfg(dim3)]
 #[path = "dim3/flat_landing.rs"]
 mod flat_landing;
-#[cfg(dim3)]
-#[path = "dim3/gyroscopic.rs"]
-pub(crate) mod gyroscopic;
 #[cfg_attr(dim2, path = "dim2/joint_pose.rs")]
 #[cfg_attr(dim3, path = "dim3/joint_pose.rs")]
 mod joint_pose;
