@@ -165,6 +165,7 @@ mod tests {
 
     /// A count long enough for an exponent takes minutes on a software adapter, so the GPU is held to its twin.
     #[test]
+    #[ignore = "slow on a software adapter; scripts/full-core runs it"]
     fn gpu_discharges_at_the_rate_of_the_cpu() {
         let (gpu, cpu) = (discharge(Backend::Gpu, 11.0, 600), discharge(Backend::Cpu, 11.0, 2000));
         assert!((gpu.flow / cpu.flow - 1.0).abs() < 0.2, "{gpu:?} on the GPU, {cpu:?} on the CPU");

@@ -92,7 +92,7 @@ on_both_backends!(
         Ok(())
     }
 
-    #[long]
+    #[longest]
     fn bouncy_pile_never_gains_energy(backend: Backend) -> Result<()> {
         for restitution in [0.9, 1.0] {
             let mut world = builder(backend).build()?;

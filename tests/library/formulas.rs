@@ -40,7 +40,7 @@ on_both_backends!(
         Ok(())
     }
 
-    #[long]
+    #[longest]
     fn rough_crowd_keeps_its_momentum(backend: Backend) -> Result<()> {
         let (mut world, mut draw) = (space(backend)?, Draw::new(1));
         world.add_all((0..225).map(|k| {

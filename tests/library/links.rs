@@ -86,7 +86,7 @@ on_both_backends!(
         Ok(())
     }
 
-    #[long]
+    #[longest]
     fn chain_of_a_hundred_rods_hangs_in_a_catenary(backend: Backend) -> Result<()> {
         for length in effort::<&[f32]>(backend, [&[1.0, 0.25, 0.1], &[0.25]], [&[0.25], &[0.25]]) {
             let joints = hanging_chain(backend, *length, 1500)?;

@@ -6,6 +6,7 @@ extern crate shingle3d as shingle;
 
 /// Turns each function of a backend into the tests `name::cpu` and `name::gpu`. One that is marked `#[long]` has no second
 /// test in 3D, where a software adapter would take minutes over it. `dim3/twins.rs` holds that GPU to the CPU.
+/// `#[longest]` also leaves the second test in 2D to `scripts/full-core`.
 macro_rules! on_both_backends {
     ($($(#[$mark:ident])? fn $name:ident($backend:ident: Backend) -> Result<()> $body:block)*) => {$(
         fn $name($backend: Backend) -> Result<()> $body
@@ -22,6 +23,14 @@ macro_rules! on_both_backends {
     (@gpu $name:ident long) => {
         #[cfg(dim2)]
         on_both_backends!(@gpu $name);
+    };
+    (@gpu $name:ident longest) => {
+        #[cfg(dim2)]
+        #[test]
+        #[ignore = "slow on a software adapter; scripts/full-core runs it"]
+        fn gpu() -> shingle::Result<()> {
+            super::$name(shingle::Backend::Gpu)
+        }
     };
     (@gpu $name:ident) => {
         #[test]

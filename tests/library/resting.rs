@@ -42,7 +42,7 @@ on_both_backends!(
         Ok(())
     }
 
-    #[long]
+    #[longest]
     fn resting_bodies_stay_put_when_the_step_changes(backend: Backend) -> Result<()> {
         let mut world = ground(backend)?;
         let stack = world.add_all((0..5).map(|k| Body::block(1.0, 1.0).at_xy(0.0, 0.5 + k as f32)))?;

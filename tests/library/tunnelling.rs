@@ -32,7 +32,7 @@ fn assert_caged(world: &mut World, bodies: &[BodyId], (half, drift): (f32, Vecto
 }
 
 on_both_backends!(
-    #[long]
+    #[longest]
     fn fast_elastic_discs_stay_in_a_cage_of_thin_kinematic_walls(backend: Backend) -> Result<()> {
         for drift in [Vector::ZERO, xy(3.0, -1.0)] {
             let (mut world, mut draw) = (space(backend)?, Draw::new(2));

@@ -95,6 +95,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[longest]
     fn bouncy_bed_settles_like_a_dull_one(backend: Backend) -> Result<()> {
         for settings in off_and_on(Settings::default()) {
             let [dull, bouncy] =
@@ -106,6 +107,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[longest]
     fn bouncy_grains_of_a_millimetre_overlap_as_dull_ones_do(backend: Backend) -> Result<()> {
         // As the warnings advise for such grains.
         let settings = Settings::default().dt(5.1e-4).restitution_threshold(0.031).rotation(true);

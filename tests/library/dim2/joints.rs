@@ -49,6 +49,7 @@ fn chain(world: &mut World, bars: usize, angle: f32, load: f32) -> Result<(BodyI
 }
 
 on_both_backends!(
+    #[longest]
     fn hinged_bar_has_its_period_and_keeps_its_height_in_any_units(backend: Backend) -> Result<()> {
         for (unit, islands) in [(1.0, true), (1e-3, false), (40.0, true)] {
             let settings = Settings::default().rotation(true).units_per_metre(unit).islands(islands);

@@ -131,6 +131,7 @@ on_both_backends!(
         Ok(())
     }
 
+    #[longest]
     fn a_slider_travels_many_periods(backend: Backend) -> Result<()> {
         let mut world = world_with(backend, no_gravity().rotation(true).periodic(vec2(10.0, 0.0)))?;
         let body = world.add(Body::new(wedge()?).at(1.0, 0.0).velocity(12.0, 12.0))?;
