@@ -24,6 +24,8 @@ struct Status {
     large_island_count: atomic<u32>,
     found_count: atomic<u32>,
     contact_count: atomic<u32>,
+    strayed: atomic<u32>,
+    needed_skin: atomic<u32>,
     // Bits of each level's greatest reach. Positive floats order as their bits do.
     reaches: array<atomic<u32>, LEVELS>,
     // The greatest of the movers' negated coordinates and then of those themselves, as `ordered` gives them.
@@ -64,6 +66,13 @@ fn check_loops() {
     }
     if turns < 2u + frame.zero {
         atomicStore(&status.ran_out_of_loops, 1u);
+        halt();
+    }
+}
+
+// A watched pair gives two reports at most: a contact and a hit, or one for each of two sensors.
+fn reserve_reports(pairs: u32) {
+    if pairs > 0u && atomicAdd(&status.reports_reserved, 2u * pairs) + 2u * pairs > frame.report_capacity {
         halt();
     }
 }

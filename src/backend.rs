@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use bytemuck::Pod;
 
-use crate::Result;
 use crate::hook::Hook;
 use crate::layout::{
-    CachedContact, Extent, FIND_ALL, GenericJoint, HAS_GENERIC_JOINTS, HAS_OPTIONAL_STATE, HAS_STEERING, Joint, Motion,
-    OptionalState, Params, Patch, Probe, Proxy, Report, State,
+    CELL_SUMS, CachedContact, Extent, FIND_ALL, GenericJoint, HAS_GENERIC_JOINTS, HAS_OPTIONAL_STATE, HAS_STEERING,
+    Joint, Motion, OptionalState, Params, Patch, Probe, Proxy, Report, State, WALL_SUMS,
 };
-use crate::space::Vector;
+use crate::space::{DIMENSIONS, Vector};
+use crate::{Error, Result};
 
 /// The most pairs that a step may have. Only a crowd of bodies in one place comes near it.
 pub(crate) const MAX_PAIRS: usize = 1 << 26;
@@ -61,6 +61,34 @@ pub(crate) enum Read {
     Everything,
     Casts(Vec<Probe>),
     Regions(Vec<Probe>),
+    Survey(Survey),
+}
+
+/// A grid of a survey. Shaders read it as words.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
+pub(crate) struct Gauge {
+    pub low: Vector,
+    pub high: Vector,
+    /// Along each axis.
+    pub cells: Vector,
+    /// The place of its first cell among those of the survey.
+    pub first_cell: u32,
+    pub cell_count: u32,
+}
+
+/// Sums over the last step's contacts: for each cell of some grids, or, if there are none, for each wall.
+pub(crate) struct Survey {
+    pub gauges: Vec<Gauge>,
+    /// In order. With grids, each `Properties::shape` that has parts, and the bits of its volume. Without, the walls' slots.
+    pub keys: Vec<[u32; 2]>,
+}
+
+impl Survey {
+    pub fn sum_count(&self) -> usize {
+        let of_cells = |last: &Gauge| (last.first_cell + last.cell_count) as usize * CELL_SUMS as usize;
+        self.gauges.last().map_or(self.keys.len() * WALL_SUMS as usize, of_cells)
+    }
 }
 
 impl Read {
@@ -124,6 +152,7 @@ pub(crate) struct Answer {
     pub joints: Vec<Joint>,
     pub generic_joints: Vec<GenericJoint>,
     pub reports: Vec<Report>,
+    pub sums: Vec<f64>,
 }
 
 /// What came of a step or a read.
@@ -133,6 +162,40 @@ pub(crate) enum Outcome {
     /// The job ran into a limit, or was queued behind one that did. Its patches were applied.
     StepDropped,
     ReadDropped,
+}
+
+/// How far around its usual margin a body is searched for, under Hertz's law. Nothing holds a body to its searched path there,
+/// so a step in which one strays further is taken again with a wider skin. No result depends on it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Skin(pub f32);
+
+impl Skin {
+    /// Its width, over the furthest that a body has lately strayed.
+    const SPARE: f32 = 1.4;
+    /// What a step keeps of a skin that is too wide.
+    const KEPT: f32 = 0.97;
+    /// Partners that each body may get from it. With more, a step would all but hang.
+    const MOST_PARTNERS: f32 = 2048.0;
+
+    /// After steps in which no body strayed further than this.
+    pub fn follow(&mut self, strayed: f32, steps: usize) {
+        self.0 = (Self::SPARE * strayed).max(self.0 * Self::KEPT.powi(steps as i32));
+    }
+
+    /// After a step in which one strayed out of it.
+    pub fn widen(&mut self, params: &Params, strayed: f32) -> Result<()> {
+        let across = 2.0 * strayed * params.inv_cell;
+        if across.powi(DIMENSIONS as i32).min(params.mover_count as f32) > Self::MOST_PARTNERS {
+            let needed = format!(
+                "shorter, since contacts threw a body {strayed:.1e} off its path within one step, unless bodies began \
+                 inside each other; try dt = {:.0e}",
+                params.dt / across
+            );
+            return Err(Error::invalid("dt", params.dt, needed));
+        }
+        self.follow(strayed, 0);
+        Ok(())
+    }
 }
 
 /// Whether to wait for submitted jobs.

@@ -15,6 +15,7 @@ mod hook;
 pub mod interop;
 mod layers;
 mod layout;
+mod material;
 mod memory;
 #[cfg(feature = "picture")]
 pub mod picture;
@@ -41,6 +42,7 @@ pub use gpu::{Adapter, adapters};
 pub use handles::{BodyId, JointId, LinkId};
 pub use hook::{ContactHook, HookContact};
 pub use layers::LayerNames;
+pub use material::{ContactLaw, Material, MaterialPair};
 pub use range::MAX_BODIES;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
@@ -48,8 +50,8 @@ pub use space::{AngVector, DIMENSIONS, Orientation, Vector};
 pub use wgpu;
 pub use whole_file::WholeFile;
 pub use world::{
-    Backend, Character, Contact, ContactPoint, Load, Movement, Nearest, Pending, Ray, RayHit, Region, ShapeCast, State,
-    States, Surroundings, World, WorldBuilder,
+    Backend, Character, Contact, ContactPoint, Field, Grid, Load, Measurement, Movement, Nearest, Pending, Ray, RayHit,
+    Region, ShapeCast, State, States, Surroundings, World, WorldBuilder,
 };
 
 #[cfg(all(doctest, dim2))]

@@ -1,10 +1,31 @@
 //! The settings of a world's physics.
 
+use crate::material::{ContactLaw, MaterialPair, validate_pairs};
 use crate::space::{Vector, per_axis};
 use crate::{Error, LayerNames, Result, range};
 
 pub(crate) const MAX_SUBSTEPS: u32 = 256;
+/// Under Hertz's law. A dispatch is told its substep as two numbers below `MAX_SUBSTEPS`.
+pub(crate) const MAX_HERTZ_SUBSTEPS: u32 = MAX_SUBSTEPS * MAX_SUBSTEPS;
 const MAX_PASSES: u32 = 32;
+
+/// A number of substeps, if one was given. Settings that give the default equal those that leave it out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Substeps(pub Option<u32>);
+
+impl Substeps {
+    pub const USUAL: u32 = 8;
+
+    fn or_usual(self) -> u32 {
+        self.0.unwrap_or(Self::USUAL)
+    }
+}
+
+impl PartialEq for Substeps {
+    fn eq(&self, other: &Self) -> bool {
+        self.or_usual() == other.or_usual()
+    }
+}
 
 /// The settings of a world's physics. They are what a scene file's `[world]` table holds and a snapshot keeps.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +33,7 @@ const MAX_PASSES: u32 = 32;
 pub struct Settings {
     pub(crate) gravity: Option<Vector>,
     pub(crate) dt: f32,
-    pub(crate) substeps: u32,
+    pub(crate) substeps: Substeps,
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) units_per_metre: f32,
     pub(crate) periodic: Vector,
@@ -23,6 +44,8 @@ pub struct Settings {
     pub(crate) rotation: bool,
     pub(crate) passes: Option<u32>,
     pub(crate) islands: bool,
+    pub(crate) contact: ContactLaw,
+    pub(crate) pairs: Vec<MaterialPair>,
 }
 
 impl Default for Settings {
@@ -30,7 +53,7 @@ impl Default for Settings {
         Self {
             gravity: None,
             dt: 1.0 / 60.0,
-            substeps: 8,
+            substeps: Substeps(None),
             restitution_threshold: None,
             units_per_metre: 1.0,
             periodic: Vector::ZERO,
@@ -41,6 +64,8 @@ impl Default for Settings {
             rotation: cfg!(dim3),
             passes: None,
             islands: true,
+            contact: ContactLaw::Rigid,
+            pairs: Vec::new(),
         }
     }
 }
@@ -57,8 +82,9 @@ impl Settings {
     }
 
     /// Sets the substeps in a step. Overlap under load falls with their square. The default is 8.
+    /// Under [`ContactLaw::Hertz`] it is as many as the stiffest pair needs, and fewer are an error.
     pub fn substeps(self, substeps: u32) -> Self {
-        Self { substeps, ..self }
+        Self { substeps: Substeps(Some(substeps)), ..self }
     }
 
     /// Sets the approach speed below which nothing bounces. The default is 1 metre per second.
@@ -116,6 +142,30 @@ impl Settings {
         Self { islands, ..self }
     }
 
+    /// Sets the law by which bodies touch. The default is [`ContactLaw::Rigid`]. It cannot change once a step is taken.
+    pub fn contact(self, contact: ContactLaw) -> Self {
+        Self { contact, ..self }
+    }
+
+    /// Gives pairs of materials their own values, under either law.
+    pub fn pairs(self, pairs: impl IntoIterator<Item = MaterialPair>) -> Self {
+        Self { pairs: pairs.into_iter().collect(), ..self }
+    }
+
+    /// The law by which bodies touch.
+    pub fn get_contact(&self) -> ContactLaw {
+        self.contact
+    }
+
+    /// The pairs of materials that have their own values.
+    pub fn get_pairs(&self) -> &[MaterialPair] {
+        &self.pairs
+    }
+
+    pub(crate) fn is_hertz(&self) -> bool {
+        self.contact == ContactLaw::Hertz
+    }
+
     /// Whether dynamic bodies turn.
     pub fn get_rotation(&self) -> bool {
         self.rotation
@@ -146,9 +196,14 @@ impl Settings {
         self.dt
     }
 
-    /// The substeps in a step.
+    /// The substeps in a step, or 8 if none were given. [`World::substeps`](crate::World::substeps) has the number in force.
     pub fn get_substeps(&self) -> u32 {
-        self.substeps
+        self.substeps.or_usual()
+    }
+
+    /// The substeps in a step, if they were given.
+    pub fn get_given_substeps(&self) -> Option<u32> {
+        self.substeps.0
     }
 
     /// The approach speed below which nothing bounces, given or default.
@@ -181,9 +236,9 @@ impl Settings {
         &self.layers
     }
 
-    /// The length of a substep in seconds.
+    /// The length of a substep in seconds, under the rigid law.
     pub(crate) fn substep(&self) -> f32 {
-        self.dt / self.substeps as f32
+        self.dt / self.get_substeps() as f32
     }
 
     /// Checks every value, as building a world does.
@@ -191,9 +246,14 @@ impl Settings {
         range::between("units_per_metre", self.units_per_metre, range::SMALLEST, 1e8)?;
         range::vector(per_axis!("gravity's "), self.get_gravity())?;
         range::between("dt", self.dt, range::SMALLEST, 100.0)?;
-        if !(1..=MAX_SUBSTEPS).contains(&self.substeps) {
-            return Err(Error::invalid("substeps", self.substeps, format!("between 1 and {MAX_SUBSTEPS}")));
+        let most = if self.is_hertz() { MAX_HERTZ_SUBSTEPS } else { MAX_SUBSTEPS };
+        if !(1..=most).contains(&self.get_substeps()) {
+            return Err(Error::invalid("substeps", self.get_substeps(), format!("between 1 and {most}")));
         }
+        if self.is_hertz() && self.sleep {
+            return Err(Error::invalid("sleep", "on", "off under contact = \"hertz\""));
+        }
+        validate_pairs(&self.pairs)?;
         if let Some(passes) = self.passes.filter(|passes| !(1..=MAX_PASSES).contains(passes)) {
             return Err(Error::invalid("passes", passes, format!("between 1 and {MAX_PASSES}")));
         }

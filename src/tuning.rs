@@ -127,6 +127,15 @@ shared_constants! {
     /// A linked body is at rest only if it would take this many seconds to gain that speed, or a slow swing would freeze.
     const LINKED_PATIENCE: f32 = 5.0;
 
+    /// The restitution that Hertz's law takes for any less. No damping gives 0.
+    const LEAST_RESTITUTION: f32 = 0.01;
+    /// A contact's damping along its tangents, over that along its normal. That gives a sphere about the same ratio in both.
+    const SLIP_DAMPING: f32 = 0.5;
+    /// The damping of its springs against rolling and twisting, over √(stiffness × mass).
+    const ROLL_DAMPING: f32 = 0.3;
+    /// The overlap of a pair that is too far apart to have a memory.
+    const APART: f32 = -1e30;
+
     /// Two units in the last place of an `f32`.
     const ROUNDING: f32 = 2.4e-7;
     /// Bounds on speed and position that keep every product finite.

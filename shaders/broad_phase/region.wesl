@@ -20,7 +20,7 @@ fn margin_for(proxy: Proxy) -> f32 {
     let size = proxy.size;
     let deflection = min(MARGIN_PER_TRAVEL * greatest(abs(proxy.travel)), MARGIN_OF_TRAVEL_LIMIT * size);
     let curve = greatest(abs(proxy.acceleration)) * params.dt * params.dt;
-    return MARGIN * size + deflection + curve + ROUNDING * greatest(abs(proxy.origin) + abs(proxy.travel));
+    return MARGIN * size + deflection + curve + ROUNDING * greatest(abs(proxy.origin) + abs(proxy.travel)) + params.skin;
 }
 
 fn region_of(proxy: Proxy) -> Region {

@@ -17,6 +17,11 @@ import package::narrow_phase::pair::{ContactPair, Surface, rolling_arms};
 @if(dim2) alias Rolling = f32;
 @if(dim3) alias Rolling = vec2f;
 
+fn rolling_in(words: vec2f) -> Rolling {
+    @if(dim2) return words.x;
+    @if(dim3) return words;
+}
+
 struct FrictionRows {
     normal: Vector,
     tangents: Tangents,
@@ -35,15 +40,19 @@ fn friction_at(normal: Vector, pole: u32, point: ManifoldPoint, surface: Surface
     return FrictionRows(normal, tangents, own, other, surface.friction, arms, surface.speed);
 }
 
+// How far from a patch's middle its points are. Both bodies measure it, so that the two halves agree.
+@if(dim3) fn patch_spread(manifold: Manifold, size: f32) -> f32 {
+    if !manifold.has_several {
+        return 0.0;
+    }
+    let weights = friction_weights(manifold.gaps, size);
+    return 0.5 * (spread_of(manifold.own_levers, weights) + spread_of(manifold.other_levers, weights));
+}
+
 // Friction acts at one point, so in 3D that of a patch resists twisting as well.
 fn friction_of(pair: ContactPair, manifold: Manifold, pole: u32) -> FrictionRows {
     var arms = rolling_arms(pair);
-    @if(dim3)
-    if manifold.has_several {
-        // Both bodies measure it, so that the two halves agree.
-        let weights = friction_weights(manifold.gaps, pair.size);
-        arms.y += pair.surface.friction * 0.5 * (spread_of(manifold.own_levers, weights) + spread_of(manifold.other_levers, weights));
-    }
+    @if(dim3) arms.y += pair.surface.friction * patch_spread(manifold, pair.size);
     return friction_at(manifold.normal, pole, middle_of(manifold, pair.size), pair.surface, arms);
 }
 

@@ -7,12 +7,14 @@ import package::buffers::contact_words;
 import package::job::{frame, uses};
 import package::layout::{
     CONTACT_POLE, CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_WAIT_SHIFT, CONTACT_WEIGHT, HAS_BOXES, HAS_HOOK,
-    HAS_HULLS, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, PARTNER_HULLS, PARTNER_PASSIVE, SURFACED,
+    HAS_HULLS, HAS_MATERIAL_PAIRS, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SURFACES, PARTNER_HULLS, PARTNER_PASSIVE,
+    SURFACED,
 };
 import package::math::angular::AngVector;
 import package::math::bits::has;
 import package::math::tangents::Tangential;
 import package::narrow_phase::collider::{Collider, partner_now};
+import package::narrow_phase::friction::rolling_in;
 import package::narrow_phase::pair::{ContactPair, pair_of};
 import package::narrow_phase::planes::surface_at;
 import package::narrow_phase::points::{PerPoint, sum_of_points};
@@ -109,7 +111,7 @@ fn waited(contact: HalfContact) -> u32 {
 }
 
 fn is_adjusted(flags_of_both: u32) -> bool {
-    return uses(HAS_HOOK) || (uses(HAS_SURFACES) && has(flags_of_both, SURFACED));
+    return uses(HAS_HOOK | HAS_MATERIAL_PAIRS) || (uses(HAS_SURFACES) && has(flags_of_both, SURFACED));
 }
 
 // A pair with what `surface.wesl` decided of it.
@@ -117,6 +119,10 @@ fn with_surface(bare: ContactPair, k: u32, partner: u32) -> ContactPair {
     var pair = bare;
     if is_adjusted(pair.own.proxy.flags | pair.other.proxy.flags) && !has(partner, PARTNER_PASSIVE) {
         pair.surface = surface_at(k);
+        if uses(HAS_MATERIAL_PAIRS) {
+            pair.own.proxy.rolling_friction = rolling_in(floats_at(frame.mixtures + k).zw);
+            pair.other.proxy.rolling_friction = pair.own.proxy.rolling_friction;
+        }
     }
     return pair;
 }

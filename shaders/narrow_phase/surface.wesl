@@ -3,21 +3,22 @@
 
 import package::buffers::{motions, optional_states, properties};
 import package::frame::WORKGROUP;
-import package::job::{Thread, params, thread_index};
-import package::layout::{CONTACT_POLE_SHIFT, CONTACT_REFUSED, NONE, PARTNER_PASSIVE, Proxy, SURFACED};
+import package::job::{Thread, frame, params, thread_index, uses};
+import package::layout::{
+    CONTACT_POLE_SHIFT, CONTACT_REFUSED, HAS_MATERIAL_PAIRS, NONE, PARTNER_PASSIVE, Proxy, SURFACED,
+};
 import package::math::angular::{AngVector, belt_spin, rotate};
 import package::math::bits::has;
 import package::math::tangents::pole_of;
 import package::math::vector::Vector;
 import package::narrow_phase::collider::partner_at_start;
-import package::narrow_phase::half_contact::{is_adjusted, partner_at, parts_at, set_flags};
+import package::narrow_phase::half_contact::{floats_at, is_adjusted, partner_at, parts_at, set_flags};
 import package::narrow_phase::history::recalled;
 import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_on_paths, pair_of};
 import package::narrow_phase::planes::set_surface;
 import package::status::{check_loops, halted};
 import package::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
-@if(dim2) import package::job::uses;
 @if(dim2) import package::layout::{HAS_HOOK, PARTNER_STATIC};
 @if(dim2) import package::narrow_phase::opening::{Opening, exposed_by, widened};
 @if(dim2) import package::tuning::HUGE;
@@ -68,6 +69,10 @@ fn decide(pair: ContactPair, k: u32, passed: ptr<function, u32>) -> bool {
     let mine = skin_of(pair.own.proxy);
     let theirs = skin_of(pair.other.proxy);
     let lands = ongoing | (-gap < ONE_WAY_DEPTH * pair.size);
+    var mixed = vec2f(pair.surface.friction, pair.surface.restitution);
+    if uses(HAS_MATERIAL_PAIRS) {
+        mixed = floats_at(frame.mixtures + k).xy;
+    }
     let given = ShingleHookContact(
         tag_of(min(own, other)),
         tag_of(max(own, other)),
@@ -75,8 +80,8 @@ fn decide(pair: ContactPair, k: u32, passed: ptr<function, u32>) -> bool {
         max(-gap, 0.0),
         ongoing,
         stops(mine.one_way, -normal, lands) && stops(theirs.one_way, normal, lands),
-        pair.surface.friction,
-        pair.surface.restitution,
+        mixed.x,
+        mixed.y,
         @if(dim2) -(mine.spin + theirs.spin),
         @if(dim3) side * swing(mine.spin + theirs.spin, -normal),
     );

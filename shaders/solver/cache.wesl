@@ -47,9 +47,9 @@ fn count_contacts(index: u32) {
     }
 }
 
-fn report_sensor(contact: HalfContact, end: ContactPair) {
+fn report_sensor(flags: u32, end: ContactPair) {
     let is_near = bare_gap(end) < CONTACT_TOLERANCE * end.size;
-    let sensed = select(0u, SENSED_OVERLAP, has(contact.flags, CONTACT_SENSED)) | select(0u, SENSED_NEAR, is_near);
+    let sensed = select(0u, SENSED_OVERLAP, has(flags, CONTACT_SENSED)) | select(0u, SENSED_NEAR, is_near);
     let own = end.own.proxy;
     let other = end.other.proxy;
     if sensed != 0u && senses(own.flags, other.flags) {
@@ -66,7 +66,7 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, so_far: E
     let end = pair_at(own_at_end, k, contact.partner);
     let body_flags = end.own.proxy.flags | end.other.proxy.flags;
     if uses(HAS_SENSORS) && has(body_flags, SENSOR) {
-        report_sensor(contact, end);
+        report_sensor(contact.flags, end);
         return false;
     }
     if !has_touched(contact) || has(contact.flags, CONTACT_REFUSED) {
@@ -107,16 +107,20 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, so_far: E
     return true;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn cache_contacts(thread: Thread) {
-    let index = thread_index(thread);
-    // The last chance to halt: from here on the step writes what lasts.
+// The last chance to halt: from here on the step writes what lasts.
+fn may_cache(index: u32) -> bool {
     let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity
         || atomicLoad(&status.contact_count) + atomicLoad(&status.sleeping_count) > frame.contact_capacity;
     if is_short_of_room && index == 0u && !halted() {
         halt();
     }
-    if index >= params.mover_count || is_short_of_room || halted() {
+    return index < params.mover_count && !is_short_of_room && !halted();
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cache_contacts(thread: Thread) {
+    let index = thread_index(thread);
+    if !may_cache(index) {
         return;
     }
     stop_clock();

@@ -5,7 +5,7 @@
 import package::broad_phase::filter::{is_watched, owns};
 import package::buffers::cached_contacts;
 import package::frame::{CONTACT_OVERLAPS, WORKGROUP};
-import package::job::{Thread, frame, params, thread_index, uses};
+import package::job::{Thread, params, thread_index, uses};
 import package::layout::{
     CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE,
     PARTNER_PASSIVE, Proxy, SENSOR,
@@ -27,7 +27,7 @@ import package::narrow_phase::points::{PerPoint, least_of_points};
 import package::solver::mass_split::with_contact;
 import package::solver::stiffness::{stiffness_of_joints, ways_to_split};
 import package::solver::stored_contacts::cached_at;
-import package::status::{are_lists_built, check_loops, halt, halted_earlier, status};
+import package::status::{are_lists_built, check_loops, halted_earlier, reserve_reports};
 import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL, TOUCH_SLOP};
 
 // A pair counts by how near it comes in this step: smoothly, since a jump in stiffness would stir a pile.
@@ -99,9 +99,6 @@ fn prepare(thread: Thread) {
     state.inv_share = own.proxy.inv_mass * ways_to_split(stiffness);
     set_state(1u, index, state);
 
-    // A pair gives two reports at most: a contact and a hit, or one for each of two sensors.
-    if watched > 0u && atomicAdd(&status.reports_reserved, 2u * watched) + 2u * watched > frame.report_capacity {
-        halt();
-    }
+    reserve_reports(watched);
     check_loops();
 }

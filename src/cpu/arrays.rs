@@ -37,6 +37,7 @@ pub(crate) struct Arrays {
     pub generic_joints: Vec<GenericJoint>,
     pub steerings: Vec<Steering>,
     pub shapes: Vec<ShapeVector>,
+    pub materials: Vec<ShapeVector>,
     pub hook: Option<Arc<Hook>>,
     /// How many cached contacts at the front are exactly the sleepers', if that is known.
     pub kept: Option<usize>,
@@ -60,8 +61,8 @@ pub(crate) struct Arrays {
 impl Arrays {
     #[inline(always)]
     pub fn scene<'a>(&'a self, params: &'a Params, substep: u32) -> Scene<'a> {
-        let Self { properties, motions, proxies, states, shapes, .. } = self;
-        Scene { params, properties, motions, shapes, proxies, states, places: &[], substep }
+        let Self { properties, motions, proxies, states, shapes, materials, .. } = self;
+        Scene { params, properties, motions, shapes, materials, proxies, states, places: &[], substep }
     }
 
     /// Notes each mover's index by its slot, in a world that has optional state.

@@ -4,6 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::arrays::Arrays;
 use crate::backend::Patches;
+use crate::layout::PATCH_MATERIALS;
 #[cfg(dim3)]
 use crate::layout::PATCH_SPIN;
 #[cfg(dim3)]
@@ -44,6 +45,7 @@ pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
             PATCH_GENERIC_JOINTS => cast_slice_mut(&mut arrays.generic_joints),
             PATCH_STEERINGS => cast_slice_mut(&mut arrays.steerings),
             PATCH_SHAPES => cast_slice_mut(&mut arrays.shapes),
+            PATCH_MATERIALS => cast_slice_mut(&mut arrays.materials),
             PATCH_POSE => {
                 pose(
                     &mut arrays.motions[4 * patch.destination as usize / size_of::<Motion>()],

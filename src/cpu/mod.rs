@@ -1,11 +1,12 @@
 //! The CPU backend: the reference for the shaders. Each stage has a twin of the same name in `shaders/`.
 //!
-//! Imports run one way: `math`, `narrow_phase`, `arrays`, `broad_phase`, `ccd` and `islands`, `solver`, `pipeline`, `wide`.
+//! Imports run one way: `math`, `narrow_phase`, `arrays`, `broad_phase`, `ccd` and `islands`, `solver`, `hertz`, `pipeline`, `wide`.
 
 pub(crate) mod arrays;
 pub(crate) mod broad_phase;
 mod ccd;
 mod edit;
+pub(crate) mod hertz;
 pub(crate) mod islands;
 pub(crate) mod math;
 pub(crate) mod narrow_phase;

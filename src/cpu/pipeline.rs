@@ -2,17 +2,19 @@
 
 use std::time::Instant;
 
-use super::arrays::{Arrays, bytes_of as of, resize_with_slack};
+use super::arrays::{Arrays, CHUNK, bytes_of as of, resize_with_slack};
 use super::broad_phase::{bin, lists, pairs};
 use super::ccd::static_sweep::sweep_statics;
+use super::hertz::{self, springs::Springs};
 use super::islands::partition::Islands;
 use super::islands::union_find::UnionFind;
 use super::islands::{sleep, wake};
+use super::narrow_phase::collider::Scene;
 use super::solver::large_islands::{self, Sweep, Yield};
-use super::solver::{cache, commit, joint_ends, prepare, small_islands};
+use super::solver::{cache, cohesion, commit, joint_ends, prepare, small_islands};
 use super::{edit, query, steering};
-use crate::backend::{Answer, Job, Read, StageTime, add_time};
-use crate::layout::{CachedContact, HAS_LINKS, HAS_STEERING, Motion, Params, Report, SLEEPS};
+use crate::backend::{Answer, Job, Read, Skin, StageTime, add_time};
+use crate::layout::{CachedContact, HAS_COHESION, HAS_LINKS, HAS_STEERING, HERTZ, Motion, Params, Report, SLEEPS};
 use crate::{Result, memory};
 
 /// About what a step takes for each mover, besides its pairs.
@@ -27,6 +29,7 @@ pub(crate) struct Kernels {
     pub sort: lists::Sort,
     pub prepare: prepare::Prepare,
     pub sweep: large_islands::SweepChunk,
+    pub substep: hertz::substep::Substep,
 }
 
 impl Default for Kernels {
@@ -36,6 +39,7 @@ impl Default for Kernels {
             sort: lists::sort_each,
             prepare: prepare::prepare_chunk,
             sweep: large_islands::sweep_chunk,
+            substep: hertz::substep::substep_chunk,
         }
     }
 }
@@ -56,6 +60,8 @@ pub(crate) struct Pipeline {
     collected: Vec<cache::Collected>,
     moved: Vec<Motion>,
     sets: UnionFind,
+    springs: Vec<Springs>,
+    skin: Skin,
 }
 
 fn timed<T>(times: &mut Option<Vec<StageTime>>, stage: &'static str, work: impl FnOnce() -> T) -> T {
@@ -80,6 +86,7 @@ impl Pipeline {
         resize_with_slack(&mut arrays.generic_joints, job.generic_joint_count());
         resize_with_slack(&mut arrays.steerings, job.steering_count());
         resize_with_slack(&mut arrays.shapes, job.params.shape_vectors as usize);
+        resize_with_slack(&mut arrays.materials, job.params.material_vectors as usize);
         arrays.hook.clone_from(&job.hook);
         edit::edit(arrays, &job.patches);
     }
@@ -117,6 +124,9 @@ impl Pipeline {
             timed(times, "links", || joint_ends::ready_ends(params, arrays, chunks));
         }
         timed(times, "prepare", || prepare::prepare(params, arrays, chunks, kernels.prepare));
+        if params.has(HAS_COHESION) {
+            timed(times, "cohesion", || cohesion::attract(params, arrays, chunks));
+        }
     }
 
     /// One sweep of the large islands.
@@ -147,7 +157,9 @@ impl Pipeline {
         yields.iter_mut().for_each(|yielded| reports.append(&mut yielded.hits));
         batches.iter_mut().for_each(|batch| reports.append(&mut batch.hits));
         timed(times, "static_sweep", || sweep_statics(params, arrays, chunks));
-        timed(times, "cache", || cache::cache_contacts(params, arrays, chunks, collected, &mut reports));
+        timed(times, "cache", || {
+            cache::cache_contacts(params, arrays, (chunks, cache::collect_list), collected, &mut reports)
+        });
         timed(times, "commit", || commit::commit(params, arrays, moved));
         if params.has(HAS_LINKS) {
             timed(times, "links", || joint_ends::commit_joints(params, arrays, chunks, &mut reports));
@@ -158,7 +170,40 @@ impl Pipeline {
         reports
     }
 
+    /// Takes the substeps of Hertz's law, and again with a wider skin for as long as a body strays out of it.
+    fn solve_hertz(&mut self, params: &Params) -> Result<()> {
+        loop {
+            let params = &Params { skin: self.skin.0, ..*params };
+            self.bin(params)?;
+            self.pair_up(params)?;
+            let Self { kernels, arrays, chunks, springs, times, skin, .. } = self;
+            timed(times, "prepare", || hertz::prepare::prepare(params, arrays, chunks, springs));
+            let strayed =
+                timed(times, "solve", || hertz::substep::solve(params, arrays, (chunks, springs), kernels.substep));
+            if strayed <= params.skin {
+                skin.follow(strayed, 1);
+                return Ok(());
+            }
+            skin.widen(params, strayed)?;
+        }
+    }
+
+    fn step_hertz(&mut self, params: &Params) -> Result<Vec<Report>> {
+        self.solve_hertz(params).inspect_err(|_| self.skin = Skin::default())?;
+        let Self { arrays, chunks, springs, collected, moved, times, .. } = self;
+        let mut reports: Vec<_> = springs.iter_mut().flat_map(|springs| springs.hits.drain(..)).collect();
+        let collect = |scene: &Scene, chunk: &_, index, to: &mut _| {
+            hertz::cache::collect_list(scene, (chunk, &springs[index as usize / CHUNK]), index, to);
+        };
+        timed(times, "cache", || cache::cache_contacts(params, arrays, (chunks, collect), collected, &mut reports));
+        timed(times, "commit", || commit::commit(params, arrays, moved));
+        Ok(reports)
+    }
+
     pub fn step(&mut self, params: &Params) -> Result<Vec<Report>> {
+        if params.has(HERTZ) {
+            return self.step_hertz(params);
+        }
         self.bin(params)?;
         self.pair_up(params)?;
         self.prepare(params);
@@ -190,6 +235,10 @@ impl Pipeline {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| arrays.motions[slot as usize]).collect(),
             Read::Casts(probes) => answer.reports = query::cast::cast_probes(params, arrays, probes),
             Read::Regions(regions) => answer.reports = query::region::look_up_regions(params, arrays, regions),
+            Read::Survey(survey) => {
+                room(survey.sum_count(), size_of::<f64>())?;
+                answer.sums = query::survey::survey(params, arrays, survey);
+            }
             _ => {}
         }
         Ok(answer)
@@ -200,7 +249,7 @@ impl Pipeline {
         let lasting = of(&arrays.properties) + of(&arrays.motions) + of(&arrays.movers) + of(&arrays.nodes);
         let optional =
             of(&arrays.optional_states) + of(&arrays.joints) + of(&arrays.generic_joints) + of(&arrays.steerings);
-        let optional = optional + of(&arrays.shapes);
+        let optional = optional + of(&arrays.shapes) + of(&arrays.materials);
         let history = of(&arrays.history.extents) + of(&arrays.history.records);
         let movers = of(&arrays.starts) + of(&arrays.proxies) + of(&arrays.states) + of(&arrays.next_states);
         let sorting = of(&self.places) + of(&arrays.order) + of(&self.moved) + self.islands.bytes();
@@ -211,6 +260,11 @@ impl Pipeline {
             .map(|chunk| of(&chunk.packs) + chunk.table.bytes() + of(&chunk.ends.all) + of(&chunk.ends.generic));
         let collected = self.collected.iter().map(|all| of(&all.contacts) + of(&all.owners) + of(&all.reports));
         let chunks = found.chain(lists).chain(collected).chain(self.batches.iter().map(small_islands::Batch::bytes));
-        lasting + optional + history + movers + sorting + chunks.sum::<usize>()
+        lasting
+            + optional
+            + history
+            + movers
+            + sorting
+            + chunks.chain(self.springs.iter().map(Springs::bytes)).sum::<usize>()
     }
 }

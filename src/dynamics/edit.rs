@@ -95,6 +95,14 @@ pub enum Edit {
     TargetVelocity(Vector),
     /// See [`Body::max_acceleration`].
     MaxAcceleration(f32),
+    /// Sets or takes away Young's modulus.
+    YoungsModulus(Option<f32>),
+    /// See [`Body::poisson_ratio`].
+    PoissonRatio(f32),
+    /// See [`Body::cohesion`].
+    Cohesion(f32),
+    /// See [`Body::hold`].
+    Hold(Vector),
 }
 
 impl Edit {
@@ -190,6 +198,10 @@ impl Edit {
             Self::RollingFriction(friction) => body.rolling_friction(friction),
             Self::TargetVelocity(target_velocity) => Body { target_velocity, ..body },
             Self::MaxAcceleration(acceleration) => body.max_acceleration(acceleration),
+            Self::YoungsModulus(youngs_modulus) => Body { youngs_modulus, ..body },
+            Self::PoissonRatio(ratio) => body.poisson_ratio(ratio),
+            Self::Cohesion(cohesion) => body.cohesion(cohesion),
+            Self::Hold(hold) => Body { hold, ..body },
         }
     }
 }

@@ -5,7 +5,7 @@ use super::passes::Pass;
 use super::plan::{Dispatch, sweeps_of};
 use super::{GpuStepper, Queued};
 use crate::backend::Task;
-use crate::layout::{HAS_GENERIC_JOINTS, ISLANDS, Params};
+use crate::layout::{HAS_GENERIC_JOINTS, HERTZ, ISLANDS, Params};
 use crate::tuning::{LONGEST_CYCLE, MOST_PASSES, PLAIN_PASSES, SHARING_ROUNDS};
 
 /// Visits to a mover or a row in one submit: under half a second at the 20 GB/s of a slow integrated GPU.
@@ -14,6 +14,8 @@ pub(super) const WORK_PER_SUBMIT: u64 = 1 << 28;
 const WORK_PER_SERIAL_VISIT: u64 = 8192;
 /// The same for one node of the tree.
 const WORK_PER_NODE: u64 = 1024;
+/// The least that a dispatch of Hertz's law counts for. A step may have thousands, and each takes time and memory to record.
+const WORK_PER_SUBSTEP: u64 = 1 << 16;
 /// The longest list that is solved. One thread walks it, in a dispatch that cannot be split.
 pub(super) const LONGEST_LIST: u32 = 1 << 18;
 /// A step's dispatches besides its sweeps, about.
@@ -34,7 +36,8 @@ impl GpuStepper {
         let (params, Task::Step { .. }) = (&queued.job.params, queued.task()) else { return 0 };
         let rows = 2 * self.buffers.pairs_for(&queued.job) as u64 + joint_rows(params);
         let serial = self.list_capacity.max(queued.job.longest_chain) - SHORT_LIST;
-        u64::from(params.mover_count) + rows + u64::from(serial) * WORK_PER_SERIAL_VISIT
+        let work = u64::from(params.mover_count) + rows + u64::from(serial) * WORK_PER_SERIAL_VISIT;
+        if params.has(HERTZ) { work.max(WORK_PER_SUBSTEP) } else { work }
     }
 
     /// The most work in this many substeps of the small islands, from `first` on.

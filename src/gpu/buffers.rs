@@ -5,11 +5,12 @@ use wgpu::BufferUsages;
 use super::faults::allocate;
 use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK, STATE_VECTORS, TWIST_VECTORS};
 use super::planes::{Planes, VECTOR, has_means};
+use super::survey::SurveyPlaces;
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
-    CachedContact, Extent, GenericJoint, ISLANDS, Joint, Motion, Node, OptionalState, Properties, Proxy, Report,
-    SLEEPS, Steering, StoredContact,
+    BodyMaterial, CachedContact, Extent, GenericJoint, HERTZ, ISLANDS, Joint, Motion, Node, OptionalState, Properties,
+    Proxy, Report, SLEEPS, Steering, StoredContact,
 };
 use crate::space::Vector;
 
@@ -50,6 +51,9 @@ roles! {
     GenericJoints: BIND_GENERIC_JOINTS,
     Steerings: BIND_STEERINGS,
     Shapes: BIND_SHAPES,
+    Materials: BIND_MATERIALS,
+    /// A survey's input, and then its sums.
+    Sums: BIND_SUMS,
 }
 
 impl Role {
@@ -57,7 +61,7 @@ impl Role {
     fn lasts(self) -> bool {
         use Role::*;
         matches!(self, Status | Properties | Motions | Movers | Nodes | Extents | CachedContacts)
-            || matches!(self, OptionalStates | Joints | GenericJoints | Steerings | Shapes)
+            || matches!(self, OptionalStates | Joints | GenericJoints | Steerings | Shapes | Materials)
     }
 
     /// What it holds, in a user's words.
@@ -66,7 +70,8 @@ impl Role {
         match self {
             Status => "reports of contacts or query results",
             Upload => "edits",
-            Properties | Motions | Movers | Nodes | Extents | OptionalStates | Steerings => "bodies",
+            Properties | Motions | Movers | Nodes | Extents | OptionalStates | Steerings | Materials => "bodies",
+            Sums => "a measurement",
             Forces | Starts | Counts | Proxies | States | Members | LargeIslands => "a step's bodies",
             CachedContacts | HalfContacts | SleepingContacts => "pairs of nearby bodies",
             Joints => "links",
@@ -109,7 +114,7 @@ pub(crate) struct Buffers {
     pub large_island_capacity: usize,
 }
 
-/// What a mover takes of the states' buffer.
+/// What a mover takes of the states' buffer. Hertz's law takes as much as islands do.
 pub(super) fn state_bytes(has_islands: bool) -> usize {
     2 * VECTOR * (STATE_VECTORS + if has_islands { TWIST_VECTORS } else { 0 }) as usize
 }
@@ -223,6 +228,7 @@ impl Buffers {
             (Role::Extents, size_of::<Extent>()),
             if_used(Role::OptionalStates, size_of::<OptionalState>()),
             if_used(Role::Steerings, size_of::<Steering>()),
+            if_used(Role::Materials, size_of::<BodyMaterial>()),
         ];
         let before = sizes.map(|(role, _)| (role, self.spares[role as usize].clone()));
         (sizes.into_iter().try_for_each(|(role, size)| self.set_aside(role, slots * size)))
@@ -267,6 +273,7 @@ impl Buffers {
             (Role::GenericJoints, job.generic_joint_count() * size_of::<GenericJoint>()),
             (Role::Steerings, job.steering_count() * size_of::<Steering>()),
             (Role::Shapes, job.params.shape_vectors as usize * VECTOR),
+            (Role::Materials, job.params.material_vectors as usize * VECTOR),
         ];
         lasting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         if matches!(task, Task::Step { .. } | Task::Read(Read::Casts(_) | Read::Regions(_))) {
@@ -274,10 +281,14 @@ impl Buffers {
                 (Role::Counts, 4 * movers),
                 (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
                 (Role::Proxies, movers * size_of::<Proxy>()),
-                (Role::States, movers * state_bytes(job.params.has(ISLANDS))),
+                (Role::States, movers * state_bytes(job.params.has(ISLANDS | HERTZ))),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
+        }
+        if let Task::Read(Read::Survey(survey)) = task {
+            self.reserve(encoder, Role::HalfContacts, job.params.shape_vectors as usize * VECTOR)?;
+            self.reserve(encoder, Role::Sums, SurveyPlaces::of(survey).end)?;
         }
         if matches!(task, Task::Step { .. }) {
             self.fit_pairs(encoder, job)?;

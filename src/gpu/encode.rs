@@ -9,13 +9,14 @@ use super::buffers::Role;
 use super::frame::{Frame, StatusHeader};
 use super::passes::Pass;
 use super::pipelines::{JOB_STRIDE, UNIFORM_STRIDE};
-use super::plan::{Dispatch, sweeps_of};
+use super::plan::{Dispatch, last_side};
 use super::planes::VECTOR;
 use super::readback::Readback;
+use super::survey::SurveyPlaces;
 use super::{GpuStepper, Queued};
 use crate::Result;
 use crate::backend::{Job, Read, Task};
-use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Probe};
+use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Params, Probe};
 use crate::space::Vector;
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
@@ -68,6 +69,10 @@ impl GpuStepper {
                 .collect(),
             Task::Read(Read::Some(_) | Read::Motions) => vec![motions],
             Task::Read(Read::History) => vec![motions, extents, records],
+            Task::Read(Read::Survey(survey)) => {
+                let SurveyPlaces { sums, end, .. } = SurveyPlaces::of(survey);
+                vec![(Role::Sums, sums, end - sums)]
+            }
             Task::Read(Read::OptionalStates) => vec![optional_states],
             Task::Read(Read::Joints) => vec![joints, generic],
             Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints, generic],
@@ -96,7 +101,7 @@ impl GpuStepper {
     /// Writes the jobs' patches, queries and uniforms.
     pub(super) fn upload(&mut self, jobs: &[Queued]) {
         let (mut uniforms, mut end) = (vec![0; jobs.len() * JOB_STRIDE], 0);
-        for (Queued { job, .. }, uniforms) in jobs.iter().zip(uniforms.chunks_mut(JOB_STRIDE)) {
+        for (queued @ Queued { job, .. }, uniforms) in jobs.iter().zip(uniforms.chunks_mut(JOB_STRIDE)) {
             let parts: [&[u8]; 3] =
                 [cast_slice(&job.patches.list), cast_slice(&job.patches.words), cast_slice(probes_of(job))];
             let [first_patch, first_word, first_probe] = parts.map(|bytes| {
@@ -106,6 +111,13 @@ impl GpuStepper {
                 end += bytes.len();
                 ((end - bytes.len()) / 4) as u32
             });
+            let (mut counts, mut places) = ([0; 2], SurveyPlaces::default());
+            // A read ends its submit, so no other survey shares the buffer.
+            if let Task::Read(Read::Survey(survey)) = queued.task() {
+                (counts, places) = ([survey.gauges.len(), survey.keys.len()], SurveyPlaces::of(survey));
+                let input = [cast_slice::<_, u8>(&survey.gauges), cast_slice(&survey.keys)].concat();
+                self.queue.write_buffer(self.buffers.get(Role::Sums), 0, &input);
+            }
             let planes = self.buffers.planes_for(job);
             let frame = Frame {
                 first_patch,
@@ -130,12 +142,19 @@ impl GpuStepper {
                 kept_row_capacity: self.buffers.kept_row_capacity as u32,
                 large_island_capacity: self.buffers.large_island_capacity as u32,
                 island_substeps: self.island_pace.substeps(),
-                last_side: (sweeps_of(&job.params).count() as u32 + 1) % 2,
+                last_side: last_side(&job.params),
                 joint_scratch: planes.joints as u32,
                 parts: planes.parts as u32,
                 shapes: self.buffers.place_of_shapes(job) as u32,
+                mixtures: planes.mixtures as u32,
+                springs: planes.springs as u32,
+                gauge_count: counts[0] as u32,
+                key_count: counts[1] as u32,
+                first_key: places.keys as u32 / 4,
+                first_sum: places.sums as u32 / 4,
             };
-            let parts = [bytes_of(&job.params), bytes_of(&frame)];
+            let params = Params { skin: if queued.is_step() { self.skin.0 } else { 0.0 }, ..job.params };
+            let parts = [bytes_of(&params), bytes_of(&frame)];
             for (place, bytes) in uniforms.chunks_mut(UNIFORM_STRIDE).zip(parts) {
                 place[..bytes.len()].copy_from_slice(bytes);
             }
@@ -157,7 +176,9 @@ impl GpuStepper {
         }
         let (vectors, wanted) =
             (job.params.shape_vectors as usize, Some((self.buffers.version, job.params.shape_vectors)));
-        match find(Pass::Count).filter(|_| std::mem::replace(&mut self.copied_shapes, wanted) != wanted && vectors > 0)
+        match find(Pass::Count)
+            .or(find(Pass::Survey))
+            .filter(|_| std::mem::replace(&mut self.copied_shapes, wanted) != wanted && vectors > 0)
         {
             Some(after_edits) => {
                 let edits = self.dispatch(encoder, place, &dispatches[..after_edits]);
@@ -236,11 +257,19 @@ impl GpuStepper {
                         self.dispatches_per_step += self.record(encoder, (place, &queued.job), part);
                     }
                 }
+                Task::Read(Read::Survey(_)) => {
+                    for &(role, start, size) in &stretches[place] {
+                        encoder.clear_buffer(self.buffers.get(role), start as u64, Some(size as u64));
+                    }
+                    self.record(encoder, (place, &queued.job), &plan);
+                }
                 _ => drop(self.record(encoder, (place, &queued.job), &plan)),
             }
             stretches[place].iter().for_each(|&stretch| copy(encoder, self, stretch));
         }
         copy(encoder, self, (Role::Status, 0, self.buffers.size(Role::Status)));
-        encoder.clear_buffer(self.buffers.get(Role::Status), offset_of!(StatusHeader, report_count) as u64, Some(4));
+        for counter in [offset_of!(StatusHeader, report_count), offset_of!(StatusHeader, needed_skin)] {
+            encoder.clear_buffer(self.buffers.get(Role::Status), counter as u64, Some(4));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use crate::backend::Gauge;
 use crate::layout::{LEVELS, Motion, POINTS, Probe, State};
 use crate::space::DIMENSIONS;
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
@@ -45,6 +46,14 @@ shared_structs! {
         /// The same of the plane of parts, and of the copy of the shapes.
         parts: u32,
         shapes: u32,
+        /// The same of what the table of materials makes of each pair, and of the planes of Hertz's law.
+        mixtures: u32,
+        springs: u32,
+        /// A survey's counts, and the word offsets of its keys and its sums.
+        gauge_count: u32,
+        key_count: u32,
+        first_key: u32,
+        first_sum: u32,
     }
 
     /// What the solver of small islands knows of a body.
@@ -113,6 +122,9 @@ shared_structs! {
         found_count: u32,
         /// The contacts to cache, if there is not room for one at every pair.
         contact_count: u32,
+        /// Whether a body left its skin, and the bits of the widest skin that this submit's steps have needed.
+        strayed: u32,
+        needed_skin: u32,
     }
 }
 
@@ -135,6 +147,11 @@ shared_constants! {
     /// `OptionalState::next_quiet` of a body that sleeps through the step.
     const SLEPT_THROUGH: f32 = -1.0;
     const QUERY_LANES: u32 = 16;
+    /// What the greatest term of a survey's sum counts as.
+    const SURVEY_SCALE: f32 = 4_294_967_296.0;
+    const GAUGE_WORDS: u32 = size_of::<Gauge>() as u32 / 4;
+    /// A dispatch of Hertz's law is told its substep as two digits in this base.
+    const SUBSTEP_BASE: u32 = crate::settings::MAX_SUBSTEPS;
     const PROBE_WORDS: u32 = size_of::<Probe>() as u32 / 4;
     // Where a `Motion` has these fields, for a pass that sees it as words.
     const PREVIOUS_WORD: u32 = offset_of!(Motion, previous) as u32 / 4;

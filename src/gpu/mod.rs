@@ -23,6 +23,7 @@ pub(crate) mod sharing;
 mod sources;
 mod submission;
 mod submit_loop;
+mod survey;
 mod timer;
 #[cfg(test)]
 mod translation;
@@ -35,7 +36,7 @@ use std::sync::Arc;
 pub use adapter::{Adapter, adapters};
 pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
 
-use crate::backend::{History, Job, Outcome, Patience, StageTime, Stepper, Task, Usage};
+use crate::backend::{History, Job, Outcome, Patience, Skin, StageTime, Stepper, Task, Usage};
 use crate::layout::stored::stored;
 use crate::layout::{GenericJoint, HAS_GENERIC_JOINTS, Joint, SHAPE_PLACE};
 use crate::{Error, Result};
@@ -89,6 +90,7 @@ pub(crate) struct GpuStepper {
     /// The longest list that steps are planned for.
     list_capacity: u32,
     island_pace: plan::IslandPace,
+    skin: Skin,
     /// The version of the buffers, and the length of the shapes, when those were last copied.
     copied_shapes: Option<(u64, u32)>,
     /// Memory has been refused, and all that can be spared has been given back since.
@@ -135,6 +137,7 @@ impl GpuStepper {
             quiet_submits: 0,
             list_capacity: frame::SHORT_LIST,
             island_pace,
+            skin: Skin::default(),
             copied_shapes: None,
             lean: false,
             failure: None,

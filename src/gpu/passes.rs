@@ -5,7 +5,8 @@ use super::frame::{SEVERAL_SWEEPS, WIDE_WORKGROUPS};
 use super::linker::without_aliases;
 use super::sources::PACKAGE;
 use crate::layout::{
-    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_ROTATION, HAS_SURFACES, ISLANDS,
+    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_ROTATION, HAS_SURFACES,
+    ISLANDS,
 };
 
 /// Declares the passes together with their list, so that the list cannot miss one.
@@ -31,7 +32,7 @@ macro_rules! passes {
 
 passes! {
     Edit: edit writes [Properties, Motions, Movers, Nodes, Extents, Starts],
-    EditOptional: edit_optional writes [OptionalStates, Joints, GenericJoints, Steerings, Shapes],
+    EditOptional: edit_optional writes [OptionalStates, Joints, GenericJoints, Steerings, Shapes, Materials],
     Steer: steer writes [Properties],
     Count: count writes [Starts, Counts, States],
     SumBlocks: sum_blocks writes [Starts],
@@ -48,12 +49,18 @@ passes! {
     Rank: rank writes [HalfContacts],
     ReadyJoints: ready_joints writes [OptionalStates, Joints, States],
     SetUpJoints: set_up_joints writes [HalfContacts],
+    MixMaterials: mix_materials writes [HalfContacts],
     DecideSurfaces: decide_surfaces writes [HalfContacts, OptionalStates],
     Connect: connect writes [Counts, Members],
     Tally: tally writes [Counts, Members],
     Enrol: enrol writes [Counts, Members, LargeIslands],
     TakeSeats: take_seats writes [Members, Proxies, States],
     Prepare: prepare writes [HalfContacts, States],
+    Attract: attract writes [HalfContacts, Proxies],
+    PrepareSprings: prepare_springs writes [HalfContacts],
+    Substep: hertz_substep writes [HalfContacts, States],
+    CheckSkin: check_skin writes [],
+    CacheSprings: cache_springs writes [Extents, CachedContacts],
     SolveSmallIslands: solve_small_islands writes [HalfContacts, States, Joints, Members],
     Solve: solve writes [HalfContacts, States, Joints, LargeIslands],
     SweepStatics: sweep_statics writes [States],
@@ -65,6 +72,7 @@ passes! {
     CommitJoints: commit_joints writes [GenericJoints],
     CastProbes: cast_probes writes [],
     LookUpRegions: look_up_regions writes [],
+    Survey: survey writes [Sums],
 }
 
 /// A pass, compiled for some features and without the code of the others.
@@ -87,12 +95,14 @@ impl Pass {
         const NO_HULLS: u32 = !(HAS_HULLS | if cfg!(dim3) { HAS_BOXES } else { 0 });
         const LOCKED: usize = if cfg!(dim3) { 1 } else { 0 };
         const LINKS: u32 = NO_HULLS & !HAS_GENERIC_JOINTS;
-        const TURNING_GRAINS: u32 = LINKS & !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | SEVERAL_SWEEPS);
+        const TURNING_GRAINS: u32 =
+            LINKS & !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | HAS_MATERIAL_PAIRS | SEVERAL_SWEEPS);
         const GRAINS: u32 = TURNING_GRAINS & !HAS_ROTATION;
         match self {
             Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, LINKS, u32::MAX][LOCKED..],
             Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, NO_HULLS, u32::MAX][LOCKED..],
             Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => &[NO_HULLS, u32::MAX],
+            Self::Attract | Self::PrepareSprings | Self::Substep | Self::CacheSprings => &[NO_HULLS, u32::MAX],
             Self::SolveSmallIslands => &[LINKS & !WIDE_WORKGROUPS, !WIDE_WORKGROUPS, LINKS, u32::MAX],
             _ => &[u32::MAX],
         }
@@ -114,8 +124,11 @@ impl Kernel {
     }
 
     /// Whether it is only for worlds with generic joints or hulls. Those are slow to compile, and most worlds never run them.
+    /// Nor do they run those of materials and measurements.
     pub fn is_rare(self) -> bool {
-        self.pass.variants().len() > 1 && self.features & HAS_HULLS != 0
+        use Pass::*;
+        matches!(self.pass, MixMaterials | Attract | PrepareSprings | Substep | CheckSkin | CacheSprings | Survey)
+            || (self.pass.variants().len() > 1 && self.features & HAS_HULLS != 0)
     }
 
     /// `hook` declares `contact_hook`, which one pass calls.

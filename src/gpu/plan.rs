@@ -2,15 +2,16 @@
 
 use super::encode::probes_of;
 use super::frame::{
-    FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SHORT_LIST, WIDE_WORKGROUPS, WORKGROUP,
+    FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SHORT_LIST, SUBSTEP_BASE, WIDE_WORKGROUPS,
+    WORKGROUP,
 };
 use super::passes::{Kernel, Pass};
 use super::{Adapter, GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
 use crate::cpu::solver::large_islands::last_sweep;
 use crate::layout::{
-    HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_OPTIONAL_STATE, HAS_STEERING, HAS_SURFACES, ISLANDS,
-    Params, SLEEPS,
+    HAS_COHESION, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_OPTIONAL_STATE,
+    HAS_STEERING, HAS_SURFACES, HERTZ, ISLANDS, Params, SLEEPS,
 };
 
 #[derive(Clone, Copy)]
@@ -58,6 +59,11 @@ pub(super) fn sweeps_of(params: &Params) -> impl Iterator<Item = (u32, u32)> {
     })
 }
 
+/// The half of the states that the solver leaves current.
+pub(super) fn last_side(params: &Params) -> u32 {
+    if params.has(HERTZ) { params.substeps % 2 } else { (sweeps_of(params).count() as u32 + 1) % 2 }
+}
+
 impl GpuStepper {
     /// `Frame::features`.
     pub(super) fn features_of(&self, params: &Params) -> u32 {
@@ -91,14 +97,25 @@ impl GpuStepper {
             (Pass::Rank, true, pairs),
             (Pass::ReadyJoints, links, movers),
             (Pass::SetUpJoints, params.has(HAS_GENERIC_JOINTS), params.joint_count),
+            (Pass::MixMaterials, params.has(HAS_MATERIAL_PAIRS), movers),
             (Pass::DecideSurfaces, params.has(HAS_SURFACES | HAS_HOOK), movers),
             (Pass::Connect, islands, movers),
             (Pass::Tally, islands, movers),
             (Pass::Enrol, islands, movers),
             (Pass::TakeSeats, islands, movers),
-            (Pass::Prepare, true, movers),
         ];
         add(plan, &before_solver);
+        if params.has(HERTZ) {
+            plan.push(self.over(job, Pass::PrepareSprings, movers));
+            let each = self.over(job, Pass::Substep, movers);
+            plan.extend((0..params.substeps).map(|k| Dispatch {
+                substep: k % SUBSTEP_BASE,
+                pass: k / SUBSTEP_BASE,
+                ..each
+            }));
+            return add(plan, &[Pass::CheckSkin, Pass::CacheSprings, Pass::Commit].map(|pass| (pass, true, movers)));
+        }
+        add(plan, &[(Pass::Prepare, true, movers), (Pass::Attract, params.has(HAS_COHESION), movers)]);
         let (small, large) = (self.over(job, Pass::SolveSmallIslands, movers), self.over(job, Pass::Solve, movers));
         let firsts = (0..params.substeps).step_by(self.island_pace.substeps() as usize).filter(|_| islands);
         plan.extend(firsts.map(|substep| Dispatch { substep, ..small }));
@@ -120,11 +137,14 @@ impl GpuStepper {
         let (job, params) = (&queued.job, &queued.job.params);
         let (movers, table, patches) = (params.mover_count, 1 << params.table_bits, job.patches.list.len() as u32);
         let over = |pass, threads| self.over(job, pass, threads);
-        let edit_optional = ((params.has(HAS_OPTIONAL_STATE | HAS_STEERING) || params.shape_vectors > 0)
+        let edit_optional = ((params.has(HAS_OPTIONAL_STATE | HAS_STEERING)
+            || params.shape_vectors + params.material_vectors > 0)
             && patches > 0)
             .then(|| over(Pass::EditOptional, patches));
         if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
-            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).collect();
+            let rounds = if matches!(queued.task(), Task::Read(Read::Survey(_))) { 0..2 } else { 0..0 };
+            let survey = rounds.map(|pass| Dispatch { pass, ..over(Pass::Survey, params.slot_count) });
+            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).chain(survey).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
         let mut plan = vec![over(Pass::Edit, patches.max(table))];

@@ -8,7 +8,7 @@ use super::frame::{SHORT_LIST, StatusHeader};
 use super::pipelines::JOBS_PER_SUBMIT;
 use super::plan::IslandPace;
 use super::timer::Timer;
-use crate::backend::{Outcome, Patches, Task};
+use crate::backend::{Outcome, Patches, Skin, Task};
 use crate::layout::ISLANDS;
 use crate::{Error, Result};
 
@@ -57,6 +57,8 @@ impl GpuStepper {
             }
             self.list_capacity = self.list_capacity.max(room_for_list(header));
             Ok(())
+        } else if header.strayed != 0 {
+            self.skin.widen(&job.params, f32::from_bits(header.needed_skin))
         } else if kept_rows > self.buffers.kept_row_capacity {
             let ample = kept_rows + kept_rows / 2;
             self.buffers.kept_row_capacity =
@@ -79,6 +81,7 @@ impl GpuStepper {
             Ok(())
         };
         if result.is_err() {
+            self.skin = Skin::default();
             self.drop_first_task();
         }
         result

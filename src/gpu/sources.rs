@@ -20,14 +20,15 @@ const SHARED: &[(&str, &str)] = files! {
     "broad_phase/pair_scratch" "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region"
     "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/split" "broad_phase/tree"
     "ccd/motion_clamp" "ccd/sensors" "ccd/static_sweep" "ccd/swept_bound"
+    "hertz/cache" "hertz/law" "hertz/motion" "hertz/prepare" "hertz/shaped" "hertz/springs" "hertz/substep"
     "islands/commit_sleep" "islands/partition" "islands/sleep" "islands/union_find" "islands/wake"
     "islands/wake_on_approach"
     "math/bits" "math/dimension" "math/long" "math/motion" "math/periodic"
     "narrow_phase/collider" "narrow_phase/friction" "narrow_phase/half_contact" "narrow_phase/history"
-    "narrow_phase/hull_pair" "narrow_phase/manifold" "narrow_phase/pair" "narrow_phase/placed"
+    "narrow_phase/hull_pair" "narrow_phase/manifold" "narrow_phase/materials" "narrow_phase/pair" "narrow_phase/placed"
     "narrow_phase/rounded_box" "narrow_phase/surface"
-    "query/cast" "query/probe" "query/region"
-    "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/commit" "solver/contact" "solver/generic_joint"
+    "query/cast" "query/probe" "query/region" "query/survey"
+    "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/cohesion" "solver/commit" "solver/contact" "solver/generic_joint"
     "solver/impact" "solver/integrate" "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"
     "solver/joint_setup" "solver/kept_rows" "solver/large_islands" "solver/mass_split" "solver/prepare" "solver/restart"
     "solver/small_islands"
@@ -67,6 +68,8 @@ pub(super) fn layout_module() -> String {
         counts.map(|(name, count)| format!("const {name}: u32 = {count};\n")).concat(),
         packed::<layout::Proxy>(),
         packed::<layout::State>(),
+        packed::<layout::BodyMaterial>(),
+        packed::<layout::PairMaterial>(),
     ]
     .concat()
 }

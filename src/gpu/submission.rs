@@ -58,6 +58,7 @@ impl Submission {
                     Role::OptionalStates => append(&mut answer.optional_states, bytes),
                     Role::Joints => append(&mut answer.joints, bytes),
                     Role::GenericJoints => append(&mut answer.generic_joints, bytes),
+                    Role::Sums => answer.sums = super::survey::sums_in(bytes),
                     Role::Extents => append(&mut answer.history.extents, bytes),
                     _ => {
                         let mut stored = Vec::new();

@@ -104,7 +104,7 @@ impl GpuStepper {
                 std::thread::yield_now();
                 continue;
             };
-            let launched = submission.jobs.len();
+            let (launched, steps) = (submission.jobs.len(), submission.jobs.iter().filter(|job| job.is_step()).count());
             let last_step = submission.jobs.last().filter(|last| last.is_step()).map(|last| last.job.params);
             let header = submission.finish(outcomes)?;
             catching(&self.device, || self.staging.give_back(submission.readback, self.submits))?;
@@ -113,6 +113,7 @@ impl GpuStepper {
                     self.substep_bytes = substep_bytes(params.mover_count as usize, header.half_contact_count as usize);
                     self.note_lists(&header);
                 }
+                self.skin.follow(f32::from_bits(header.needed_skin), steps);
                 self.note_use(&header);
             } else {
                 let jobs_before = launched - submission.jobs.len();

@@ -17,7 +17,7 @@ shared_constants! {
     const SENSOR: u32 = 1 << 4;
     const SENSES_ALL: u32 = 1 << 5;
     const LISTENS: u32 = 1 << 6;
-    /// It has damping or a top speed.
+    /// It has damping or a top speed, or is held.
     const LIMITED: u32 = 1 << 7;
     const LINKED: u32 = 1 << 8;
     /// It is one-way or a conveyor.
@@ -54,6 +54,11 @@ shared_constants! {
     const HAS_STEERING: u32 = 1 << 14;
     /// Some body has a bit of `SHAPE_HULLS`.
     const HAS_HULLS: u32 = 1 << 15;
+    /// Contacts follow Hertz's law.
+    const HERTZ: u32 = 1 << 16;
+    const HAS_COHESION: u32 = 1 << 17;
+    /// Every pair's surface is decided, starting from what the table of materials says.
+    const HAS_MATERIAL_PAIRS: u32 = 1 << 18;
 
     // Bits of `Properties::shape`.
     /// A polygon, a chain, a mesh or a compound, which is in the array of shapes at `SHAPE_PLACE`.
@@ -199,6 +204,29 @@ shared_constants! {
     const PATCH_SHAPES: u32 = 10;
     const PATCH_POSE: u32 = 11;
     const PATCH_SPIN: u32 = 12;
+    const PATCH_MATERIALS: u32 = 13;
+
+    /// Vectors of four words in the array of materials. It has a `PairMaterial` for each two numbers, as a triangle, and then
+    /// each slot's `BodyMaterial`.
+    const PAIR_MATERIAL_VECTORS: u32 = 2;
+    const BODY_MATERIAL_VECTORS: u32 = space::DIMENSIONS as u32;
+
+    // The sums that a survey has for each cell.
+    const SUM_COUNT: u32 = 0;
+    const SUM_CONTACTS: u32 = 1;
+    const SUM_MASS: u32 = 2;
+    const SUM_VOLUME: u32 = 3;
+    const SUM_KINETIC: u32 = 4;
+    const SUM_POTENTIAL: u32 = 5;
+    const SUM_ELASTIC: u32 = 6;
+    const SUM_MOMENTUM: u32 = 7;
+    /// Arms times impulses: along each axis, and then across each axis and the next.
+    const SUM_STRESS: u32 = SUM_MOMENTUM + space::DIMENSIONS as u32;
+    const CELL_SUMS: u32 = SUM_STRESS + (space::DIMENSIONS + space::SPIN_AXES) as u32;
+    // And for each wall, after `SUM_COUNT`.
+    const SUM_IMPULSE: u32 = 1;
+    const SUM_MOMENT: u32 = SUM_IMPULSE + space::DIMENSIONS as u32;
+    const WALL_SUMS: u32 = SUM_MOMENT + space::SPIN_AXES as u32;
 }
 
 /// An element of the array of shapes. `geometry/dim3/baked.rs` has the layout in 3D. In 2D, with n parts, and L the least power of two that is no less, a shape is:

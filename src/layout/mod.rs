@@ -210,6 +210,42 @@ shared_structs! {
         ],
     }
 
+    /// What only worlds with Hertz's law, cohesion or pairs of materials keep of a slot.
+    struct BodyMaterial {
+        [
+            /// The force that it is held at, or zero.
+            hold: Vector,
+            /// Its material's place in the table of pairs, from 1, or 0.
+            number: u32
+        ],
+        [
+            #[cfg(dim3)]
+            unused: Vector,
+            /// Square root of the cohesion, so that a pair's is a product.
+            cohesion_root: f32
+        ],
+        /// As `Elasticity` has them. Both are 0 for a rigid wall.
+        compliance: f32,
+        shear_compliance: f32,
+        /// Per second, since what one of Hertz's substeps leaves would round to 1.
+        damping: f32,
+        angular_damping: f32,
+    }
+
+    /// The values with which two bodies meet. In the table of pairs, a negative one is left to the rules.
+    struct PairMaterial {
+        friction: f32,
+        restitution: f32,
+        rolling_friction: Rolling,
+        cohesion: f32,
+        /// 1 / E* and 1 / G*.
+        compliance: f32,
+        shear_compliance: f32,
+        unused: u32,
+        #[cfg(dim2)]
+        spare: u32,
+    }
+
     /// A mover as this step sees it.
     struct Proxy {
         [origin: Vector, inv_mass: f32],
@@ -256,6 +292,7 @@ shared_structs! {
     /// A contact of the last step, kept by the pair's owner.
     struct CachedContact {
         /// Impulses are kept as *loads*, the relative accelerations that they give, so that they survive a change of mass or step.
+        /// Under Hertz's law the normal, tangent and rolling loads are instead a `Memory`'s overlap, slip and roll.
         other_loads: Each<f32, OTHER_POINTS>,
         /// The partner's slot, under the `CONTACT_POLE` and `CONTACT_WAIT` bits.
         partner: u32,
@@ -395,6 +432,11 @@ shared_structs! {
         substeps: u32,
         /// Length of the array of shapes.
         shape_vectors: u32,
+        /// Length of the array of materials, and of the table of pairs that it starts with.
+        material_vectors: u32,
+        pair_vectors: u32,
+        /// What every margin grows by. A backend sets it: see `Skin`.
+        skin: f32,
     }
 }
 

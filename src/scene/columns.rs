@@ -14,7 +14,7 @@ use crate::{Body, Error, Kind, Result};
 ///
 /// An array has no empty cells. So other shapes' sizes are 0, a body with no top speed has an infinite `max_speed`,
 /// and one that does not oscillate has a `frequency` of 0. A body that was given no `inertia` has its shape's, which 0
-/// also asks for.
+/// also asks for. One with no `youngs_modulus` has 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Column {
@@ -60,6 +60,7 @@ pub fn read_columns(rows: usize, columns: &[(impl AsRef<str>, Column)]) -> Resul
     let finish = |mut draft: Draft| {
         draft.body.max_speed.take_if(|speed| *speed == f32::INFINITY);
         draft.body.inertia.take_if(|inertia| *inertia == 0.0);
+        draft.body.youngs_modulus.take_if(|modulus| *modulus == 0.0);
         draft.finish()
     };
     drafts

@@ -69,6 +69,13 @@ pub(super) static FIELDS: &[Field] = &[
     #[cfg(dim3)]
     in_use("target_vz", Place::Number(|draft| &mut draft.body.target_velocity.z)),
     in_use("max_acceleration", Place::Number(|draft| &mut draft.body.max_acceleration)),
+    in_use("youngs_modulus", Place::Optional(|draft| &mut draft.body.youngs_modulus)),
+    in_use("poisson_ratio", Place::Number(|draft| &mut draft.body.poisson_ratio)),
+    in_use("cohesion", Place::Number(|draft| &mut draft.body.cohesion)),
+    in_use("hold_x", Place::Number(|draft| &mut draft.body.hold.x)),
+    in_use("hold_y", Place::Number(|draft| &mut draft.body.hold.y)),
+    #[cfg(dim3)]
+    in_use("hold_z", Place::Number(|draft| &mut draft.body.hold.z)),
     in_use("length", Place::Optional(|draft| &mut draft.length)),
     #[cfg(dim2)]
     in_use("points", Place::List(|draft| &mut draft.lists.points, shapes::polygon)),
@@ -102,13 +109,14 @@ pub(super) static FIELDS: &[Field] = &[
 ];
 
 /// The names by which either dimension knows a 3D file.
-pub(super) const ONLY_IN_3D: [&str; 16] = [
+pub(super) const ONLY_IN_3D: [&str; 17] = [
     "z",
     "vz",
     "az",
     "target_vz",
     "amplitude_z",
     "one_way_z",
+    "hold_z",
     "depth",
     "mesh",
     "twisting_friction",

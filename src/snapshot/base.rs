@@ -10,6 +10,7 @@ use super::sections::{BySlot, Section, require};
 use super::shapes::{ShapeReader, ShapeWriter, StoredShape};
 use crate::events::Pair;
 use crate::layout::{CachedContact, Motion, PARTNER_INDEX};
+use crate::settings::Substeps;
 use crate::space::{Each, TANGENTS, UPRIGHT, Vector};
 use crate::{
     Body, BodyId, Event, EventKind, JointId, Kind, LayerNames, LinkId, MAX_BODIES, Oscillation, Settings, Shape,
@@ -120,7 +121,7 @@ impl StoredSettings {
         Self {
             gravity: settings.gravity,
             dt: settings.dt,
-            substeps: settings.substeps,
+            substeps: if settings.is_hertz() { Substeps::USUAL } else { settings.get_substeps() },
             restitution_threshold: settings.restitution_threshold,
             units_per_metre: settings.units_per_metre,
             periodic: settings.periodic,
@@ -134,7 +135,7 @@ impl StoredSettings {
         Settings {
             gravity: self.gravity,
             dt: self.dt,
-            substeps: self.substeps,
+            substeps: Substeps(Some(self.substeps).filter(|&given| given != Substeps::USUAL)),
             restitution_threshold: self.restitution_threshold,
             units_per_metre: self.units_per_metre,
             periodic: self.periodic,

@@ -46,6 +46,7 @@ fn migrated(base: Base, RestOfFormat2 { sleep, wake_all, slots, mut links }: Res
         joints: Default::default(),
         steerings: Default::default(),
         shapes: Default::default(),
+        materials: Default::default(),
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod base;
 pub(crate) mod joints;
 pub(crate) mod links;
+pub(crate) mod materials;
 #[cfg(dim2)]
 mod migration;
 pub(crate) mod options;
@@ -21,6 +22,7 @@ use crate::{Error, Result, Settings, WholeFile};
 use base::Base;
 use joints::Joints;
 use links::Links;
+use materials::Materials;
 use options::Options;
 use rotation::Rotation;
 use sections::{Section, Unopened, size, write};
@@ -51,6 +53,7 @@ pub struct Snapshot {
     pub(crate) joints: Joints,
     pub(crate) steerings: Steerings,
     pub(crate) shapes: Shapes,
+    pub(crate) materials: Materials,
 }
 
 impl Snapshot {
@@ -72,7 +75,7 @@ impl Snapshot {
 
     /// The bytes of a snapshot file: a magic number, the version, the sections, and a CRC-32 of all those.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes, materials } = self;
         // Growing by doubling would take up to three times the room.
         let mut bytes = Vec::with_capacity(self.file_size());
         bytes.extend(MAGIC.iter().chain(&VERSION.to_le_bytes()));
@@ -84,13 +87,14 @@ impl Snapshot {
         let bytes = write(bytes, solver);
         let bytes = write(bytes, joints);
         let bytes = write(bytes, steerings);
-        let mut bytes = write(bytes, shapes);
+        let bytes = write(bytes, shapes);
+        let mut bytes = write(bytes, materials);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     fn file_size(&self) -> usize {
-        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes, materials } = self;
         let sections = [
             size(base),
             size(options),
@@ -101,6 +105,7 @@ impl Snapshot {
             size(joints),
             size(steerings),
             size(shapes),
+            size(materials),
         ];
         MAGIC.len() + size_of_val(&VERSION) + sections.iter().sum::<usize>() + size_of::<u32>()
     }
@@ -153,12 +158,13 @@ impl Snapshot {
             joints: sections.open()?,
             steerings: sections.open()?,
             shapes: sections.open()?,
+            materials: sections.open()?,
         };
         sections.finish().map(|()| snapshot)
     }
 
     fn validate(&self) -> Result<(), String> {
-        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes } = self;
+        let Self { base, options, sleep, links, rotation, solver, joints, steerings, shapes, materials } = self;
         let opened = shapes.geometries.open()?;
         base.validate(base)?;
         base.validate_bodies(&opened)?;
@@ -171,19 +177,20 @@ impl Snapshot {
         joints.validate(base)?;
         joints.validate_with(links)?;
         steerings.validate(base)?;
+        materials.validate(base)?;
         solver.validate(base)
     }
 
     /// The world's settings.
     pub fn settings(&self) -> Settings {
         let Solver { passes, islands, .. } = self.solver;
-        Settings {
+        self.materials.over(Settings {
             passes,
             islands,
             sleep: self.sleep.enabled,
             rotation: self.rotation.enabled,
             ..self.base.settings.open()
-        }
+        })
     }
 
     /// Keeps some bytes of the caller's with the snapshot, in place of any under the same name.

@@ -24,11 +24,12 @@ impl World {
         self.check_room(bodies.size_hint().0)?;
         memory::reserve("bodies", &mut checked, bodies.size_hint().0)?;
         for (index, body) in bodies.enumerate() {
-            body.validate_for(&self.settings).map_err(|error| error.in_item(index))?;
+            body.validate_among_others(&self.settings).map_err(|error| error.in_item(index))?;
             self.check_room(index + 1)?;
             memory::reserve("bodies", &mut checked, index + 1)?;
             checked.push(body);
         }
+        self.settings.check_substeps(&checked)?;
         self.make_room(checked.len())?;
         self.make_room_for_shapes(checked.iter().map(Body::get_shape))?;
         Ok(checked.into_iter().map(|body| self.insert(body)).collect())

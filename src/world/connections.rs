@@ -245,6 +245,7 @@ impl World {
     }
 
     pub(super) fn make_room_for_links(&mut self, more: usize, has_generic: bool) -> Result<()> {
+        super::settings::check_links(&self.settings, more)?;
         let needed = (self.links.all.len() - self.links.free.len()).saturating_add(more).max(self.links.all.len());
         let features = self.features() | (HAS_GENERIC_JOINTS * u32::from(has_generic));
         let limit = self.engine.get().max_links(features);

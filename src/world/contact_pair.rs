@@ -20,6 +20,7 @@ struct Collider {
     shape: Shape,
     baked: Option<Arc<Baked>>,
     kind: Kind,
+    is_wall: bool,
     can_turn: bool,
     layer: u32,
     static_for: u32,
@@ -68,6 +69,7 @@ impl LastStep {
             shape: body.shape,
             baked: slots.shapes.baked(body.shape).cloned(),
             kind: body.get_kind(),
+            is_wall: body.is_wall(),
             can_turn: body.can_turn(settings),
             layer: body.layer,
             static_for: body.static_for,
@@ -118,6 +120,10 @@ impl LastStep {
 impl<'a> Side<'a> {
     pub fn is_dynamic(&self) -> bool {
         self.collider.kind == Kind::Dynamic
+    }
+
+    pub fn is_wall(&self) -> bool {
+        self.collider.is_wall
     }
 
     pub fn is_pushed_by(&self, other: &Self) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::contact_pair::{ContactPair, LastStep};
+use super::measure::MOST_CELLS;
 use super::{Pending, World};
 use crate::backend::Read;
 use crate::layout::POINTS;
@@ -20,9 +21,9 @@ pub struct Contact {
     pub b: BodyId,
     /// Points from `b` toward `a`.
     pub normal: Vector,
-    /// Overlap at the start of the step.
+    /// Overlap at the start of the step, or under Hertz's law in its last substep.
     pub depth: f32,
-    /// Normal impulse, summed over the step.
+    /// Normal impulse, summed over the step, less that of cohesion.
     pub impulse: f32,
     /// The whole force on `a`, friction included, as a mean over the step. That on `b` is its opposite.
     pub force: Vector,
@@ -62,7 +63,7 @@ pub struct ContactPoint {
     pub force: Vector,
 }
 
-/// What contacts did to a static or kinematic body in the last step.
+/// What contacts did to a static, kinematic or held body in the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Load {
@@ -83,7 +84,7 @@ fn listed<'a>(pairs: impl Iterator<Item = ContactPair<'a>>, period: Vector) -> V
     let mut contacts = Vec::with_capacity(all.len());
     for of_pair in all.chunk_by(|(x, _), (y, _)| (x.a, x.b) == (y.a, y.b)) {
         let (before, each) = (contacts.len(), of_pair.iter().map(|(contact, _)| *contact));
-        contacts.extend(each.clone().filter(|contact| !of_pair[0].1 || contact.impulse > 0.0));
+        contacts.extend(each.clone().filter(|contact| !of_pair[0].1 || contact.impulse != 0.0));
         if contacts.len() == before {
             contacts.extend(each.max_by(|x, y| x.depth.total_cmp(&y.depth)));
         }
@@ -95,7 +96,7 @@ fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
     let mut sums = BTreeMap::<BodyId, (DVector, DAngVector)>::new();
     for pair in pairs {
         for (wall, centre, sign) in [(&pair.a, Vector::ZERO, 1.0), (&pair.b, pair.apart, -1.0)] {
-            if wall.is_dynamic() {
+            if !wall.is_wall() {
                 continue;
             }
             let moments = pair.points().map(|(offset, force)| torque_of((offset - centre).widened(), force.widened()));
@@ -121,7 +122,7 @@ impl World {
         self.request(Read::History, move |answer, _| listed(step.pairs(&answer), step.period))
     }
 
-    /// The load on each static or kinematic body that was touched in the last step, in slot order. It is the sum of
+    /// The load on each static, kinematic or held body that was touched in the last step, in slot order. It is the sum of
     /// its [`contacts`](Self::contacts), without the pull of any link.
     pub fn loads(&mut self) -> Result<Vec<Load>> {
         self.now(Self::request_loads)
@@ -129,6 +130,12 @@ impl World {
 
     /// Queues [`loads`](Self::loads).
     pub fn request_loads(&mut self) -> Result<Pending<Vec<Load>>> {
+        // Where only circles touch the walls, the backend knows each point, and sends just the sums.
+        let walls =
+            (self.slots.census.loose_boxes == 0).then(|| self.walls()).filter(|walls| walls.len() <= MOST_CELLS);
+        if let Some(walls) = walls {
+            return self.request_summed_loads(walls);
+        }
         let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
         self.request(Read::History, move |answer, _| loads(step.pairs(&answer)))
     }

@@ -6,10 +6,11 @@ use super::slots::live_ids;
 use super::{Backend, Pending, World};
 use crate::backend::Read;
 use crate::layout::{
-    DISTURBED, HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_LISTENERS, HAS_OPTIONAL_STATE,
-    HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SENSORS, HAS_STEERING, HAS_SURFACES, ISLANDS, LISTENS, SENSOR, SLEEPS,
-    SURFACED, WAKE_ALL,
+    DISTURBED, HAS_BOXES, HAS_COHESION, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_LISTENERS,
+    HAS_MATERIAL_PAIRS, HAS_OPTIONAL_STATE, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SENSORS, HAS_STEERING,
+    HAS_SURFACES, HERTZ, ISLANDS, LISTENS, SENSOR, SLEEPS, SURFACED, WAKE_ALL,
 };
+use crate::material::ContactValues;
 use crate::{BodyId, ContactHook, Result};
 
 /// What the host has to remember of sleep.
@@ -58,20 +59,26 @@ impl World {
     }
 
     pub(super) fn wake_all(&mut self) {
-        self.sleep.wake_all = self.sleep.used;
+        self.sleep.wake_all = self.sleep.used && !self.settings.is_hertz();
     }
 
     /// `Params::features`.
     pub(super) fn features(&self) -> u32 {
         let (seen, Sleep { used, wake_all, .. }) = (self.host_copy.flags_seen, self.sleep);
         let (links, surfaces) = (!self.links.all.is_empty(), seen & SURFACED != 0);
-        let census = self.slots.census;
+        let (census, hertz, pairs) = (&self.slots.census, self.settings.is_hertz(), &self.settings.pairs);
+        let some_pair = |has: fn(&ContactValues) -> bool| pairs.iter().any(|pair| has(&pair.values));
+        // Hertz's law looks pairs up by itself, unless their surfaces are decided anyway.
+        let decides_pairs = !pairs.is_empty() && (!hertz || surfaces || self.hook.is_some());
         let features = [
             (HAS_LINKS, links),
             (HAS_GENERIC_JOINTS, !self.links.generic.is_empty()),
             (HAS_STEERING, self.host_copy.has_steered),
             (HAS_HULLS, census.with_hulls > 0 || (cfg!(dim3) && self.host_copy.moving_boxes > 0)),
-            (HAS_SURFACES, surfaces),
+            (HAS_SURFACES, surfaces || decides_pairs),
+            (HAS_MATERIAL_PAIRS, decides_pairs),
+            (HAS_COHESION, census.cohesive > 0 || some_pair(|values| values.cohesion > Some(0.0))),
+            (HERTZ, hertz),
             (HAS_HOOK, self.hook.is_some()),
             (HAS_SENSORS, seen & SENSOR != 0),
             (HAS_LISTENERS, seen & LISTENS != 0 || self.listening_to_all),
@@ -80,8 +87,11 @@ impl World {
             (DISTURBED, !self.slots.edited.is_empty() || wake_all),
             (WAKE_ALL, wake_all),
             (HAS_BOXES, self.host_copy.moving_boxes > 0),
-            (HAS_ROLLING_FRICTION, census.rolling > 0),
-            (ISLANDS, self.settings.islands),
+            (
+                HAS_ROLLING_FRICTION,
+                census.rolling > 0 || some_pair(|values| values.rolling_friction.iter().any(Option::is_some)),
+            ),
+            (ISLANDS, self.settings.islands && !hertz),
             (HAS_ROTATION, census.turned > 0 || (self.settings.rotation && census.free > 0)),
         ];
         features.iter().fold(0, |features, &(bit, set)| features | (bit * u32::from(set)))

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::connections::Connections;
 #[cfg(dim2)]
 use super::internal_edges::update_internal_edges;
+use super::materials::MaterialArray;
 use super::motion::patch_motion;
 use super::sizes::Sizes;
 use super::slots::{EDIT_CLEARED, HOME, Home, PROPERTIES, Slots, is_live};
@@ -31,6 +32,7 @@ pub(super) struct HostCopy {
     /// Every flag that a body has ever had.
     pub flags_seen: u32,
     pub has_steered: bool,
+    pub materials: MaterialArray,
     /// Places in `movers` that have changed.
     shuffled: Vec<u32>,
 }
@@ -117,6 +119,9 @@ impl HostCopy {
             }
         }
         slots.shapes.flush(|write| write(batches.open()));
+        if self.materials.is_behind(settings) {
+            self.materials.patch_pairs(batches.open(), settings);
+        }
         for node in self.statics.rebuild() {
             batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
         }
@@ -140,6 +145,7 @@ impl HostCopy {
                 let properties = found.properties(slots.generations[slot], settings, &slots.shapes);
                 patches.push(PATCH_PROPERTIES, slot * size_of::<Properties>(), properties);
                 self.flags_seen |= properties.flags;
+                self.materials.patch_slot(patches, slot, &found.body, settings);
                 let steering = found.steering(&properties);
                 self.has_steered |= steering.max_acceleration > 0.0;
                 if self.has_steered {

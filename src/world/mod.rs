@@ -14,6 +14,8 @@ mod host_copy;
 
 mod joints;
 mod links;
+mod materials;
+mod measure;
 mod motion;
 mod oscillation;
 mod query;
@@ -42,6 +44,7 @@ use std::sync::Arc;
 pub use builder::{Backend, WorldBuilder};
 pub use character::{Character, Movement, Surroundings};
 pub use contacts::{Contact, ContactPoint, Load};
+pub use measure::{Field, Grid, Measurement};
 pub use query::{Nearest, Ray, RayHit, Region, ShapeCast};
 pub use read::{Pending, State, States};
 
@@ -252,13 +255,15 @@ impl World {
     }
 
     fn has_edits(&self) -> bool {
-        !self.slots.changed.is_empty() || self.links.has_changes() || self.slots.shapes.has_changes()
+        let has_tables = self.slots.shapes.has_changes() || self.host_copy.materials.is_behind(&self.settings);
+        !self.slots.changed.is_empty() || self.links.has_changes() || has_tables
     }
 
     fn params(&self) -> Params {
         let settings = &self.settings;
         let (gravity, period, dt) = (settings.get_gravity(), settings.get_periodic(), settings.get_dt());
-        let (h, cell) = (settings.substep(), self.host_copy.sizes.cell());
+        let substeps = self.substeps();
+        let (h, cell) = (dt / substeps as f32, self.host_copy.sizes.cell());
         let mover_count = self.host_copy.movers.len() as u32;
         Params {
             gravity,
@@ -281,9 +286,12 @@ impl World {
             slot_count: self.slots.all.len() as u32,
             joint_count: self.links.all.len() as u32,
             sleep_speed: SLEEP_SPEED_IN_METRES * settings.get_units_per_metre(),
-            passes: self.passes(),
-            substeps: settings.get_substeps(),
+            passes: if settings.is_hertz() { 1 } else { self.passes() },
+            substeps,
             shape_vectors: self.slots.shapes.end,
+            material_vectors: self.host_copy.materials.vectors(self.slots.all.len()),
+            pair_vectors: self.host_copy.materials.pair_vectors(),
+            skin: 0.0,
         }
     }
 

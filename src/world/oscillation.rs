@@ -24,8 +24,8 @@ impl Oscillators {
     }
 
     /// Sets each body up so that its substeps add up to exactly the swing of the coming step.
-    pub fn drive(&mut self, settings: &Settings, slots: &mut Slots) {
-        let (dt, substeps) = (f64::from(settings.get_dt()), f64::from(settings.get_substeps()));
+    pub fn drive(&mut self, settings: &Settings, substeps: u32, slots: &mut Slots) {
+        let (dt, substeps) = (f64::from(settings.get_dt()), f64::from(substeps));
         for (&slot, phase) in &mut self.phases {
             let found = slots.change(slot, PROPERTIES | VELOCITY);
             let Some(oscillation) = found.body.oscillation else { continue };

@@ -32,7 +32,7 @@ impl World {
         (self.listening_to_all, self.tracker) = (base.listening_to_all, tracker_of(snapshot));
         let shapes = snapshot.shapes.geometries.open().map_err(Error::Snapshot)?;
         self.make_room_for_shapes(base.bodies.iter().map(|stored| stored.body(&shapes).shape))?;
-        self.restore_slots(snapshot, &shapes);
+        self.restore_slots(snapshot, &shapes)?;
         self.restore_links(snapshot)?;
         self.sleep.used |= sleep.wake_all;
         self.sleep.just_restored = true;
@@ -55,9 +55,9 @@ impl World {
 
     fn restore_slots(
         &mut self,
-        Snapshot { base, options, sleep, rotation, steerings, .. }: &Snapshot,
+        Snapshot { base, options, sleep, rotation, steerings, materials, .. }: &Snapshot,
         shapes: &ShapeReader,
-    ) {
+    ) -> Result<()> {
         let slots = &mut self.slots;
         slots.all.resize(base.generations.len(), Slot::new(Body::new(Shape::ball(1.0)), 0));
         slots.generations = Arc::new(base.generations.clone());
@@ -78,6 +78,10 @@ impl World {
             let found = &mut slots.all[*slot as usize];
             found.body = stored.over(found.body);
         }
+        for (slot, stored) in &materials.bodies {
+            let found = &mut slots.all[*slot as usize];
+            found.body = stored.over(found.body)?;
+        }
         for (slot, stored) in &rotation.bodies {
             let found = &mut slots.all[*slot as usize];
             (found.body, found.torque) = (stored.over(found.body), Force::open(stored.torque));
@@ -96,6 +100,9 @@ impl World {
             }
             self.forced.extend(slots.all[id.slot()].is_forced().then_some(id.slot));
         }
+        let bodies = || live_ids(&base.generations).map(|id| &slots.all[id.slot()].body);
+        bodies().try_for_each(|body| body.validate_for_law(&self.settings))?;
+        self.settings.check_substeps(bodies())
     }
 
     fn restore_links(&mut self, Snapshot { links, joints, .. }: &Snapshot) -> Result<()> {

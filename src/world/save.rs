@@ -11,6 +11,7 @@ use crate::layout::OptionalState;
 use crate::snapshot::base::{Base, StoredBody, StoredEvent, StoredSettings, store_break, store_pair};
 use crate::snapshot::joints::{Joints, StoredGeneric};
 use crate::snapshot::links::{Links, StoredLink};
+use crate::snapshot::materials::{Materials, StoredMaterial};
 use crate::snapshot::options::{BodyOptions, Options};
 use crate::snapshot::rotation::{AngularProperties, BodyRotation, Rotation};
 use crate::snapshot::sections::{BySlot, by_slot};
@@ -76,6 +77,10 @@ impl World {
             solver: Solver { passes, islands, stepped_dt: self.stepped_dt, contacts: Vec::new() },
             joints: Joints::default(),
             steerings: Steerings(by_slot(living().map(|(slot, found)| (slot, BodySteering::new(&found.body))))),
+            materials: Materials::new(
+                &self.settings,
+                by_slot(living().map(|(slot, found)| (slot, StoredMaterial::new(&found.body)))),
+            ),
             shapes: Shapes { geometries: shapes.geometries, parts: Vec::new() },
         }
     }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::World;
 use super::slots::{HOME, Home, PROPERTIES, live_ids};
-use crate::space::Vector;
-use crate::{BodyId, LayerNames, Result, Settings};
+use crate::settings::MAX_HERTZ_SUBSTEPS;
+use crate::space::{NO_SPIN, Vector};
+use crate::{BodyId, Error, LayerNames, Result, Settings};
 
 /// The default passes a substep with links, turning boxes or steering. Chains, stacks and crowds need stiffer contacts than
 /// grains.
@@ -14,7 +15,16 @@ const PASSES_FOR_STRUCTURES: u32 = 3;
 /// The settings under which a body at rest stays so.
 fn equilibrium(settings: &Settings) -> impl PartialEq + use<> {
     let Settings { dt, substeps, periodic, sleep, rotation, passes, islands, .. } = *settings;
-    (settings.get_gravity(), dt, substeps, periodic, sleep, rotation, passes, islands)
+    (settings.get_gravity(), dt, substeps, periodic, sleep, rotation, passes, islands, settings.pairs.clone())
+}
+
+pub(super) fn check_links(settings: &Settings, links: usize) -> Result<()> {
+    if settings.is_hertz() && links > 0 {
+        let needed =
+            "\"rigid\" in a world with links or joints; a compound makes a clump, and hold a wall at a set force";
+        return Err(Error::invalid("contact", "\"hertz\"", needed));
+    }
+    Ok(())
 }
 
 impl World {
@@ -27,6 +37,7 @@ impl World {
     /// gravity, step, substeps, passes, islands, rotation or period wakes every body.
     pub fn set_settings(&mut self, mut settings: Settings) -> Result<()> {
         settings.validate()?;
+        self.check_law(&settings)?;
         if settings.layers == LayerNames::default() {
             settings.layers = self.settings.layers.clone();
         }
@@ -39,19 +50,51 @@ impl World {
         if before.rotation != after.rotation {
             self.slots.switch_rotation(&before, after);
         }
-        if (before.substep(), before.periodic) != (after.substep(), after.periodic) {
+        let has_new_materials = (before.contact, &before.pairs) != (after.contact, &after.pairs);
+        self.sleep.wake_all &= !after.is_hertz();
+        if has_new_materials || (before.substep(), before.periodic) != (after.substep(), after.periodic) {
             // Damping is stored per substep, and a tile's neighbours may lie across a periodic edge.
             let generations = Arc::clone(&self.slots.generations);
             for BodyId { slot, .. } in live_ids(&generations) {
                 let found = &self.slots.all[slot as usize];
                 if found.home == Home::Tree && before.periodic != after.periodic {
                     self.slots.change(slot, PROPERTIES | HOME);
-                } else if found.body.damping > 0.0 || found.body.angular_damping > 0.0 {
+                } else if has_new_materials || found.body.damping > 0.0 || found.body.angular_damping > 0.0 {
                     self.slots.change(slot, PROPERTIES);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Refuses settings whose law the bodies or the world's past do not allow.
+    fn check_law(&self, settings: &Settings) -> Result<()> {
+        let bodies = || self.ids().map(|id| &self.slots.all[id.slot()].body);
+        if settings.contact != self.settings.contact {
+            if self.steps > 0 {
+                return Err(Error::invalid("contact", "another law", "the same once the world has taken a step"));
+            }
+            check_links(settings, self.links.all.len())?;
+            bodies().try_for_each(|body| body.omega(NO_SPIN).validate_among_others(settings))?;
+        }
+        let needed = settings.substeps_of(self.slots.census.longest_substep(settings));
+        // Only a refusal has to look at every body.
+        if needed > settings.substeps.0.unwrap_or(MAX_HERTZ_SUBSTEPS) {
+            settings.check_substeps(bodies())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The substeps in a step: those of [`Settings::substeps`], or the default. Under
+    /// [`ContactLaw::Hertz`](crate::ContactLaw::Hertz) that follows from the bodies that are in the world now.
+    pub fn substeps(&self) -> u32 {
+        match self.settings.substeps.0 {
+            None if self.settings.is_hertz() => {
+                self.settings.substeps_of(self.slots.census.longest_substep(&self.settings))
+            }
+            _ => self.settings.get_substeps(),
+        }
     }
 
     /// Changes gravity, from the next step on.

@@ -66,6 +66,14 @@ impl Shapes {
         if let Shape::Shared(id) = shape { self.entries.get(&id).map(|entry| &entry.baked) } else { None }
     }
 
+    /// The `SHAPE_*` bits of each shape that has parts, in order, with the bits of its area or volume.
+    pub fn volumes(&self) -> Vec<[u32; 2]> {
+        let shapes = self.entries.keys().map(|&id| Shape::Shared(id));
+        let mut all: Vec<_> = shapes.map(|shape| [self.word_of(shape), shape.measure().to_bits()]).collect();
+        all.sort_unstable();
+        all
+    }
+
     /// The `SHAPE_*` bits of a shape that is in use.
     pub fn word_of(&self, shape: Shape) -> u32 {
         let word = |entry: &Entry| SHAPE_PARTS | (SHAPE_CHAIN * u32::from(entry.baked.is_chain())) | entry.place;

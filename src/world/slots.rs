@@ -138,7 +138,7 @@ impl Slot {
             (SENSOR, body.sensor),
             (SENSES_ALL, body.senses_all),
             (LISTENS, body.listens),
-            (LIMITED, body.damping > 0.0 || body.angular_damping > 0.0 || body.max_speed.is_some()),
+            (LIMITED, body.damping > 0.0 || body.angular_damping > 0.0 || body.max_speed.is_some() || body.is_held()),
             (LINKED, self.first_end != 0),
             (SURFACED, body.one_way != Vector::ZERO || body.surface_speed != 0.0),
             (
@@ -159,8 +159,9 @@ impl Slot {
         let (body, kind) = (&self.body, self.body.get_kind());
         let dynamic = kind == Kind::Dynamic;
         let inv_mass = if dynamic { 1.0 / body.get_mass() } else { 0.0 };
-        let acceleration =
-            body.acceleration + self.oscillation_acceleration + (self.force.sum() * inv_mass).map(bounded);
+        let acceleration = body.acceleration
+            + self.oscillation_acceleration
+            + ((self.force.sum() + body.hold) * inv_mass).map(bounded);
         let retained =
             |damping: f32| if dynamic && damping > 0.0 { (-damping * settings.substep()).exp() } else { 1.0 };
         let (inv_unit_inertia, angular_acceleration) = if body.can_turn(settings) {
@@ -187,7 +188,7 @@ impl Slot {
             inv_mass,
             friction_root: body.friction.sqrt(),
             restitution: body.restitution,
-            gravity_scale: body.gravity_scale,
+            gravity_scale: if body.is_held() { 0.0 } else { body.gravity_scale },
             retained: retained(body.damping),
             max_speed: body.max_speed.unwrap_or(HUGE),
             inv_unit_inertia,

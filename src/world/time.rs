@@ -83,7 +83,8 @@ impl World {
     fn run(&mut self, steps: u32, forced_steps: u32) -> Result<()> {
         let mut jobs = Vec::new();
         for taken in 1..=steps {
-            self.oscillators.drive(&self.settings, &mut self.slots);
+            let substeps = self.substeps();
+            self.oscillators.drive(&self.settings, substeps, &mut self.slots);
             jobs.extend(self.jobs_for(Task::Step { number: self.steps + 1 }));
             self.oscillators.follow(&self.settings, &mut self.slots);
             self.steps += 1;

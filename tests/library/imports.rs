@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module imports only those before it.
-const MODULES: &str = "space wgsl layout tuning handles error range memory whole_file layers settings geometry dynamics \
+const MODULES: &str = "space wgsl layout tuning handles error range memory whole_file layers material settings geometry dynamics \
     events hook backend cpu gpu snapshot world interop scene picture";
 /// The same, within `cpu`.
 const CPU_MODULES: &str =
-    "math narrow_phase arrays broad_phase ccd islands solver edit steering query pipeline wide mod";
+    "math narrow_phase arrays broad_phase ccd islands solver hertz edit steering query pipeline wide mod";
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };

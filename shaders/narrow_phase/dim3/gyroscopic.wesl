@@ -15,11 +15,15 @@ fn minors_of(entries: mat3x3f) -> mat3x3f {
     return mat3x3f(cross(entries[1], entries[2]), cross(entries[2], entries[0]), cross(entries[0], entries[1]));
 }
 
+fn inverse_of_symmetric(entries: mat3x3f) -> mat3x3f {
+    return minors_of(entries) * (1.0 / dot(entries[2], cross(entries[0], entries[1])));
+}
+
 // This is the midpoint rule on Euler's equations, which keeps both the energy and the momentum. It is solved in the body's
 // frame, where they are not stiff however thin it is. The time is cut to that of a radian, so no spin is too fast.
 fn precessed(slot: u32, rotation: Rotation, omega: AngVector, time: f32) -> Precessed {
     let loose = own_anisotropy(slot);
-    let inertia = minors_of(loose) * (1.0 / dot(loose[2], cross(loose[0], loose[1])));
+    let inertia = inverse_of_symmetric(loose);
     let start = unrotate(rotation, omega);
     let rate = max(length(omega), TINY);
     let half_time = 0.5 * clamp(time, -1.0 / rate, 1.0 / rate);

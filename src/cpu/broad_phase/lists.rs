@@ -84,10 +84,16 @@ impl Chunk {
         self.packs.iter().flat_map(|pack| pack.movers().iter().copied())
     }
 
+    /// A mover's pack, times `LANES`, plus its lane.
+    #[inline(always)]
+    pub fn seat_number(&self, index: u32) -> usize {
+        self.seats[index as usize % CHUNK].into()
+    }
+
     /// A mover's rows, and its lane in them.
     #[inline(always)]
     pub fn seat_of(&self, index: u32) -> (Range<usize>, usize) {
-        let seat = usize::from(self.seats[index as usize % CHUNK]);
+        let seat = self.seat_number(index);
         (self.packs[seat / LANES].rows_of(seat % LANES), seat % LANES)
     }
 

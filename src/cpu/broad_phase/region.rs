@@ -23,7 +23,11 @@ pub(crate) fn margin_for(params: &Params, proxy: &Proxy) -> f32 {
     let size = proxy.size;
     let deflection = (MARGIN_PER_TRAVEL * proxy.travel.abs().max_element()).at_most(MARGIN_OF_TRAVEL_LIMIT * size);
     let curve = proxy.acceleration.abs().max_element() * params.dt * params.dt;
-    MARGIN * size + deflection + curve + ROUNDING * (proxy.origin.abs() + proxy.travel.abs()).max_element()
+    MARGIN * size
+        + deflection
+        + curve
+        + ROUNDING * (proxy.origin.abs() + proxy.travel.abs()).max_element()
+        + params.skin
 }
 
 #[inline]

@@ -5,7 +5,7 @@ use crate::cpu::arrays::{bytes_of, resize_with_slack};
 use crate::cpu::math::dimension::Spin;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start, pole_in};
 use crate::cpu::narrow_phase::pair::Surface;
-use crate::layout::{HAS_HULLS, HAS_ROTATION, NONE, Params};
+use crate::layout::{HAS_HULLS, HAS_ROTATION, HERTZ, NONE, Params};
 use crate::space::{DIMENSIONS, Each, OTHER_POINTS, SPIN_AXES, SPIN_FRICTIONS, TANGENTS, each};
 
 pub(crate) const LANES: usize = 8;
@@ -20,7 +20,7 @@ impl<const N: usize> Columns<N> {
     }
 
     #[inline(always)]
-    fn set(&mut self, lane: usize, values: Each<f32, N>) {
+    pub fn set(&mut self, lane: usize, values: Each<f32, N>) {
         self.0.iter_mut().zip(values.0).for_each(|(column, value)| column[lane] = value);
     }
 }
@@ -101,6 +101,8 @@ impl Table {
         self.steps.clear();
         resize_with_slack(&mut self.names, rows);
         resize_with_slack(&mut self.parts, if params.has(HAS_HULLS) { rows } else { 0 });
+        // Hertz's law has rows of its own.
+        let rows = if params.has(HERTZ) { 0 } else { rows };
         resize_with_slack(&mut self.rows, rows);
         resize_with_slack(&mut self.notes, rows);
         resize_with_slack(&mut self.turning, if params.has(HAS_ROTATION) { rows } else { 0 });

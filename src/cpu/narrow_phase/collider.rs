@@ -60,6 +60,7 @@ pub(crate) struct Scene<'a> {
     pub properties: &'a [Properties],
     pub motions: &'a [Motion],
     pub shapes: &'a [ShapeVector],
+    pub materials: &'a [ShapeVector],
     pub proxies: &'a [Proxy],
     pub states: &'a [State],
     /// In a small island, each mover's place in `states`. Otherwise it is empty, and that place is its index.

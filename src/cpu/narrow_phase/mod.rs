@@ -5,6 +5,7 @@ pub(crate) mod friction;
 pub(crate) mod half_contact;
 pub(crate) mod hull_pair;
 pub(crate) mod manifold;
+mod materials;
 pub(crate) mod pair;
 pub(crate) mod placed;
 pub(crate) mod rounded_box;

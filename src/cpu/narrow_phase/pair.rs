@@ -15,7 +15,9 @@ use super::rounded_box::Separation;
 use crate::cpu::math::dimension::{AngVector, Twist, Vector, shift_of_unrotating, swing, swung, turned, unrotate};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::{Real, VectorOps};
-use crate::layout::{CIRCLE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy, Rolling, Tangential};
+use crate::layout::{
+    CIRCLE, HAS_MATERIAL_PAIRS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy, Rolling, Tangential,
+};
 use crate::space::{Each, NO_SPIN, Rotation, SPIN_FRICTIONS, UNTURNED, each};
 
 /// What a pair's surfaces make of it. A hook may change these from what its bodies have.
@@ -100,6 +102,8 @@ pub(crate) struct ContactPair<'a> {
     /// The length that tolerances are measured in: the smaller size among those that can be pushed.
     pub size: f32,
     pub surface: Surface,
+    /// What the table of pairs makes of its rolling friction, in a world that has one.
+    rolling_friction: Option<Rolling>,
 }
 
 /// A direction of a slot's own, in which bodies at the very same place part.
@@ -141,8 +145,13 @@ impl<'a> ContactPair<'a> {
         }
         let shape = if partner & PARTNER_STATIC != 0 { scene.properties[other.proxy.slot as usize].shape } else { 0 };
         let (friction, restitution) = Material::of(&own.proxy).friction_and_restitution(&Material::of(&other.proxy));
-        let surface = Surface { friction, restitution, internal_edges: internal_edges_in(shape), ..Surface::default() };
-        Self { own, other, hulls, delta, size, surface }
+        let mut surface =
+            Surface { friction, restitution, internal_edges: internal_edges_in(shape), ..Surface::default() };
+        let mixed = params.has(HAS_MATERIAL_PAIRS).then(|| scene.mixture(&own.proxy, &other.proxy));
+        if let Some(mixed) = mixed {
+            (surface.friction, surface.restitution) = (mixed.friction, mixed.restitution);
+        }
+        Self { own, other, hulls, delta, size, surface, rolling_friction: mixed.map(|mixed| mixed.rolling_friction) }
     }
 
     /// The same pair, with the body's box or part replaced by the largest circle in it. `circle` is that of its box.
@@ -165,7 +174,10 @@ impl<'a> ContactPair<'a> {
 
     #[inline(always)]
     pub fn rolling_arms(&self) -> Rolling {
-        let (own, other) = (Material::of(&self.own.proxy), Material::of(&self.other.proxy));
+        let (mut own, mut other) = (Material::of(&self.own.proxy), Material::of(&self.other.proxy));
+        if let Some(mixed) = self.rolling_friction {
+            (own.rolling_friction, other.rolling_friction) = (mixed, mixed);
+        }
         let Some(hulls) = &self.hulls else { return own.rolling_arms(&other) };
         let of_part = |material, part: &Hull| Material { size: part.size, is_circle: part.rolls(), ..material };
         of_part(own, &hulls.own).rolling_arms(&of_part(other, &hulls.other))

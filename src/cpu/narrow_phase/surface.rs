@@ -6,7 +6,7 @@ use crate::HookContact;
 #[cfg(dim3)]
 use crate::cpu::math::dimension::{swing, tangents};
 use crate::hook::Hook;
-use crate::layout::{HAS_HOOK, OptionalState, Params, SURFACED};
+use crate::layout::{HAS_HOOK, HAS_MATERIAL_PAIRS, OptionalState, Params, SURFACED};
 #[cfg(dim3)]
 use crate::space::each;
 use crate::space::{AngVector, Each, NO_SPIN, Vector, belt_spin, rotate};
@@ -21,7 +21,7 @@ pub(crate) struct Surfaces<'a> {
 
 #[inline(always)]
 pub(crate) fn is_adjusted(params: &Params, flags_of_both: u32) -> bool {
-    params.has(HAS_HOOK) || flags_of_both & SURFACED != 0
+    params.has(HAS_HOOK | HAS_MATERIAL_PAIRS) || flags_of_both & SURFACED != 0
 }
 
 fn within(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {

@@ -3,3 +3,4 @@
 pub(crate) mod cast;
 mod probe;
 pub(crate) mod region;
+pub(crate) mod survey;

@@ -39,7 +39,7 @@ pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts):
 }
 
 #[inline]
-fn pack_normal(normal: Vector) -> u32 {
+pub(crate) fn pack_normal(normal: Vector) -> u32 {
     let pack = |component: f32| (component * NORMAL_UNIT + 0.5f32.copysign(component)) as i16 as u16 as u32;
     let [low, high] = fold_normal(normal).map(pack);
     low | high << 16
@@ -51,7 +51,7 @@ pub(crate) fn unpack_normal(packed: u32) -> Vector {
 }
 
 #[inline(never)]
-fn report_sensor(scene: &Scene, index: u32, contact: &HalfContact, reports: &mut Vec<Report>) {
+pub(crate) fn report_sensor(scene: &Scene, index: u32, contact: &HalfContact, reports: &mut Vec<Report>) {
     let own = scene.mover(index);
     let end = contact.pair(scene, &own);
     let overlapped = if contact.flags & CONTACT_SENSED != 0 { SENSED_OVERLAP } else { 0 };
@@ -141,10 +141,19 @@ fn keep_sleepers(params: &Params, arrays: &mut Arrays, reports: &mut Vec<Report>
     kept
 }
 
+/// Collects the contacts that a mover owns.
+pub(crate) fn collect_list(scene: &Scene, chunk: &Chunk, index: u32, collected: &mut Collected) {
+    let slot = scene.proxies[index as usize].slot;
+    for contact in chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner)) {
+        collect(scene, (index, slot), &contact, collected);
+    }
+}
+
+/// `collect_list` is that of the contact law.
 pub(crate) fn cache_contacts(
     params: &Params,
     arrays: &mut Arrays,
-    chunks: &[Chunk],
+    (chunks, collect_list): (&[Chunk], impl Fn(&Scene, &Chunk, u32, &mut Collected) + Sync),
     all: &mut Vec<Collected>,
     reports: &mut Vec<Report>,
 ) {
@@ -156,11 +165,7 @@ pub(crate) fn cache_contacts(
         collected.owners.clear();
         for index in chunk.movers() {
             let (slot, before) = (scene.proxies[index as usize].slot, collected.contacts.len());
-            for contact in
-                chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner))
-            {
-                collect(&scene, (index, slot), &contact, collected);
-            }
+            collect_list(&scene, chunk, index, collected);
             if !arrays.census.is_asleep(index as usize) {
                 collected.owners.push((slot, (collected.contacts.len() - before) as u32));
             }

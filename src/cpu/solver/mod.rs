@@ -3,6 +3,7 @@
 pub(crate) mod body_sweep;
 pub(crate) mod cache;
 pub(crate) mod chebyshev;
+pub(crate) mod cohesion;
 pub(crate) mod commit;
 pub(crate) mod contact;
 mod generic_joint;

@@ -8,6 +8,7 @@ mod bodies;
 #[path = "dim2/boxes.rs"]
 mod boxes;
 
+mod hertz;
 mod manifold;
 mod number;
 mod pairs;
@@ -24,8 +25,13 @@ use super::broad_phase::table::Names;
 use super::pipeline::Kernels;
 use number::load_words;
 
-pub(crate) const KERNELS: Kernels =
-    Kernels { search: pairs::search, sort, prepare: prepare::prepare_chunk, sweep: sweep::sweep_chunk };
+pub(crate) const KERNELS: Kernels = Kernels {
+    search: pairs::search,
+    sort,
+    prepare: prepare::prepare_chunk,
+    sweep: sweep::sweep_chunk,
+    substep: hertz::substep_chunk,
+};
 
 /// An insertion sort is quadratic, so longer lists are sorted one by one.
 const MOST_INSERTIONS: usize = 120;

@@ -28,8 +28,9 @@ use crate::cpu::solver::mass_split::joints_with_rows;
 use crate::cpu::solver::prepare::{Past, Recalled, prepare_mover, weight_of};
 use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
-    ALIVE, CIRCLE, CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, LIMITED, LOADED,
-    PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy, SURFACED, State,
+    ALIVE, CIRCLE, CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, HAS_HOOK, HAS_MATERIAL_PAIRS,
+    LIMITED, LOADED, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Proxy,
+    SURFACED, State,
 };
 use crate::space::{DIMENSIONS, Each};
 use crate::tuning::CONTACT_TOLERANCE;
@@ -179,7 +180,7 @@ fn prepare_pack<S: Simd>(
         let turns = (mine.inv_unit_inertia + theirs.inv_unit_inertia).above(0.0);
         let (manifold, coincide) =
             measure(simd, scene, &Pairs { pack, names, row, own: &state, other: &partner, present, turns });
-        let is_adjusted = !lacks(flags, if params.has(HAS_HOOK) { ALIVE } else { SURFACED });
+        let is_adjusted = !lacks(flags, if params.has(HAS_HOOK | HAS_MATERIAL_PAIRS) { ALIVE } else { SURFACED });
         let usual = present & !is_adjusted & !coincide & lacks(partners, PARTNER_PASSIVE | PARTNER_HULLS);
         unusual |= (present & !usual).to_bitmask();
 

@@ -2,6 +2,7 @@
 
 mod getters;
 mod kind;
+mod material;
 mod rotation;
 mod validate;
 
@@ -9,6 +10,7 @@ pub use kind::{Kind, Oscillation};
 
 use crate::Shape;
 use crate::layout::Rolling;
+use crate::material::{DEFAULT_POISSON_RATIO, MaterialName};
 use crate::space::{AngVector, NO_SPIN, Orientation, UPRIGHT, Vector, vector_setters};
 
 /// The description of a body. Start from [`Body::new`] or a shape's own constructor, and chain what differs from the
@@ -48,6 +50,11 @@ pub struct Body {
     pub(crate) rolling_friction: Rolling,
     pub(crate) target_velocity: Vector,
     pub(crate) max_acceleration: f32,
+    pub(crate) youngs_modulus: Option<f32>,
+    pub(crate) poisson_ratio: f32,
+    pub(crate) cohesion: f32,
+    pub(crate) material: Option<MaterialName>,
+    pub(crate) hold: Vector,
 }
 
 impl Body {
@@ -86,6 +93,11 @@ impl Body {
             rolling_friction: Rolling::default(),
             target_velocity: Vector::ZERO,
             max_acceleration: 0.0,
+            youngs_modulus: None,
+            poisson_ratio: DEFAULT_POISSON_RATIO,
+            cohesion: 0.0,
+            material: None,
+            hold: Vector::ZERO,
         }
     }
 

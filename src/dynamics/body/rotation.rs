@@ -115,7 +115,7 @@ impl Body {
 
     /// Whether torques turn it, once rotation is on.
     pub(crate) fn is_free_to_turn(&self) -> bool {
-        self.get_kind() == Kind::Dynamic && !self.rotation_locked
+        !self.is_wall() && !self.rotation_locked
     }
 
     /// Whether torques turn it in a world with these settings.

@@ -23,6 +23,7 @@ impl Body {
         }
         self.validate_mass()?;
         self.validate_rotation()?;
+        self.validate_material()?;
         range::not_negative("friction", self.friction)?;
         range::between("restitution", self.restitution, 0.0, 1.0)?;
         range::vector(per_axis!("a"), self.acceleration)?;
@@ -70,6 +71,9 @@ impl Body {
         if dynamic && self.rotation_locked && self.omega != NO_SPIN {
             return Err(Error::invalid("omega", self.omega, "0 for a dynamic body with lock_rotation"));
         }
+        if self.is_held() && self.omega != NO_SPIN {
+            return Err(Error::invalid("omega", self.omega, "0 for a wall that is held"));
+        }
         let Some(inertia) = self.inertia else { return Ok(()) };
         if !dynamic {
             return range::between("inertia", inertia, 0.0, f32::MAX);
@@ -81,7 +85,13 @@ impl Body {
 
     /// Checks every value for a world with these settings.
     pub(crate) fn validate_for(&self, settings: &Settings) -> Result<()> {
+        self.validate_among_others(settings).and_then(|()| settings.check_substeps([self]))
+    }
+
+    /// The same, but for the substeps, which the stiffest of several bodies decides.
+    pub(crate) fn validate_among_others(&self, settings: &Settings) -> Result<()> {
         self.validate()?;
+        self.validate_for_law(settings)?;
         if self.omega != NO_SPIN && self.get_kind() == Kind::Dynamic && !settings.rotation {
             return Err(Error::invalid("omega", self.omega, "0 for a dynamic body, unless rotation is turned on"));
         }

@@ -1,11 +1,11 @@
 //! The `[world]` table.
 
 use super::table::{Item, Table};
-use crate::{LayerNames, Result, Settings};
+use crate::{ContactLaw, LayerNames, Result, Settings};
 
 type Setter = fn(Settings, Item<'_>) -> Result<Settings>;
 
-const KEYS: [(&str, Setter); 13] = [
+const KEYS: [(&str, Setter); 14] = [
     ("gravity", |settings, item| Ok(settings.gravity(item.vector()?))),
     ("dt", |settings, item| Ok(settings.dt(item.number()?))),
     ("substeps", |settings, item| Ok(settings.substeps(item.cell(|cell| cell.whole_u32())?))),
@@ -18,6 +18,7 @@ const KEYS: [(&str, Setter); 13] = [
     ("rotation", |settings, item| Ok(settings.rotation(item.cell(|cell| cell.flag())?))),
     ("passes", |settings, item| Ok(settings.passes(item.cell(|cell| cell.whole_u32())?))),
     ("islands", |settings, item| Ok(settings.islands(item.cell(|cell| cell.flag())?))),
+    ("contact", |settings, item| Ok(settings.contact(law(item)?))),
     ("layers", |settings, item| Ok(settings.layers(layer_names(item)?))),
 ];
 
@@ -39,6 +40,14 @@ pub(super) fn dimensions(root: Table<'_>) -> Result<usize> {
         Ok(count @ (2 | 3)) => Ok(count as usize),
         _ => Err(item.refuse("2 or 3")),
     })
+}
+
+fn law(item: Item<'_>) -> Result<ContactLaw> {
+    match item.string()?.to_lowercase().as_str() {
+        "rigid" => Ok(ContactLaw::Rigid),
+        "hertz" => Ok(ContactLaw::Hertz),
+        _ => Err(item.refuse("\"rigid\" or \"hertz\"")),
+    }
 }
 
 fn layer_names(list: Item<'_>) -> Result<LayerNames> {

@@ -1,6 +1,7 @@
 //! Advice about settings that do not suit the bodies.
 
 mod crowd;
+mod materials;
 mod paddles;
 mod springs;
 mod weights;
@@ -27,7 +28,7 @@ fn is_loose(body: &Body) -> bool {
 
 /// The setting that makes a substep at least this many times shorter.
 fn shorter_substep(settings: &Settings, factor: f32) -> String {
-    let substeps = (settings.substeps as f32 * factor).floor() + 1.0;
+    let substeps = (settings.get_substeps() as f32 * factor).floor() + 1.0;
     if substeps <= MAX_SUBSTEPS as f32 {
         format!("substeps = {substeps}")
     } else {
@@ -39,7 +40,7 @@ fn shorter_substep(settings: &Settings, factor: f32) -> String {
 impl World {
     /// Says what is past the solver, and what to try: a step, a restitution threshold or a period that does not suit the
     /// bodies, a body that is too heavy for those that may bear it, a spring that is too stiff, a paddle that turns too
-    /// fast, or a crowd that starts in one place. It also says why a GPU was passed over. It looks at every body, so call
+    /// fast, a crowd that starts in one place, or a material that means nothing. It also says why a GPU was passed over. It looks at every body, so call
     /// it after building a scene, not each frame.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings_with_names(&|body| body.to_string())
@@ -54,7 +55,8 @@ impl World {
         let mut warnings = Vec::from_iter(self.fallback.clone());
 
         let mut sizes: Vec<f32> = movers().map(|body| body.shape.size()).collect();
-        if !sizes.is_empty() {
+        warnings.extend(self.material_warnings(name));
+        if !sizes.is_empty() && !settings.is_hertz() {
             let middle = sizes.len() / 2;
             let size = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;
             let step_at_eight_substeps = 8.0 * dt / settings.get_substeps() as f32;
@@ -94,7 +96,8 @@ impl World {
                 "a body is over half a period across: it meets only the nearest image of each other body".to_owned(),
             );
         }
-        warnings.extend(self.paddle_warning(name).into_iter().chain(self.crowd_warning()));
+        warnings
+            .extend(self.paddle_warning(name).into_iter().filter(|_| !settings.is_hertz()).chain(self.crowd_warning()));
         warnings
     }
 }
