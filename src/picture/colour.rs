@@ -11,6 +11,8 @@ pub const KINEMATIC: [u8; 3] = [226, 232, 240];
 /// Links, which are drawn under the bodies.
 // A fade of `KINEMATIC`, so a film's palette has it.
 pub const LINK: [u8; 3] = [141, 146, 154];
+/// Grains behind their force chains. It is a fade of `STATIC`, so a film's palette has it.
+pub(super) const DIMMED: [u8; 3] = [42, 47, 60];
 /// Sensors, which are drawn over the other bodies with [`SENSOR_OPACITY`].
 pub const SENSOR: [u8; 3] = [74, 222, 160];
 /// How much of what is behind it a sensor hides.

@@ -20,13 +20,16 @@ assert!(png.starts_with(b"\x89PNG"));
 ```"##
 )]
 
+mod chains;
 mod colour;
+mod colour_bar;
 #[cfg_attr(dim2, path = "dim2/mod.rs")]
 #[cfg_attr(dim3, path = "dim3/mod.rs")]
 mod dimension;
 mod film;
 mod framing;
 mod image;
+mod lettering;
 mod painter;
 mod scale;
 mod vtk;
@@ -39,5 +42,5 @@ pub use self::painter::Painter;
 pub use self::scale::{top_pressure, top_speed};
 #[cfg(dim3)]
 pub use self::vtk::write_meshes_vtu;
-pub use self::vtk::{write_pvd, write_vtu, write_vtu_with_angles};
+pub use self::vtk::{write_pvd, write_vti, write_vtu, write_vtu_with_angles};
 pub use crate::scene::Colouring;

@@ -2,15 +2,19 @@
 
 use glam::{UVec2, uvec2};
 
+use super::chains::{Branch, Chains, branches, top_force};
+use super::colour::DIMMED;
+use super::colour_bar::ColourBar;
 use super::dimension::View;
-use super::scale::surface;
+use super::scale::{Scale, force_under, grain_diameter, surface};
 use super::{Colouring, KINEMATIC, Picture, STATIC, frame, layer_colour, ramp, top_pressure, top_speed};
-use crate::scene::ContactRow;
+use crate::scene::{ContactRow, Simulation};
 use crate::{Body, Error, Kind, Result, Settings, Vector};
 
 /// With no size given, a picture has the shape of its region and lies between these sizes.
 const LEAST_FITTED: UVec2 = uvec2(120, 120);
 const MOST_FITTED: UVec2 = uvec2(960, 720);
+const LEAST_WITH_BAR: UVec2 = uvec2(200, 120);
 /// Painting a square of this side takes 1.8 GB.
 const LONGEST_SIDE: u32 = 8192;
 
@@ -23,6 +27,11 @@ pub struct Painter {
     colouring: Colouring,
     top_speed: f32,
     top_pressure: f32,
+    /// Set if force chains are drawn.
+    top_force: Option<f32>,
+    /// In place of a scale from 0 to one of those tops.
+    range: Option<Scale>,
+    has_bar: bool,
     pub(super) view: View,
     dt: f32,
 }
@@ -36,6 +45,9 @@ impl Painter {
             colouring: Colouring::default(),
             top_speed: top_speed(bodies, settings),
             top_pressure: top_pressure(bodies, settings),
+            top_force: None,
+            range: None,
+            has_bar: false,
             view: View::new(settings),
             dt: settings.get_dt(),
         }
@@ -46,13 +58,38 @@ impl Painter {
         Self { colouring, ..self }
     }
 
+    /// Sets the speeds, pressures or normal forces at the two ends of the [`ramp`].
+    pub fn colour_range(self, low: f32, high: f32) -> Result<Self> {
+        if !(low < high && (high - low).is_normal()) {
+            let requirement = "from a finite number to a greater one";
+            return Err(Error::invalid("the colour range", format!("{low:?} to {high:?}"), requirement));
+        }
+        Ok(Self { range: Some(Scale { low, high }), ..self })
+    }
+
+    /// Shows the ramp at the right, with its numbers and the quantity's name. A [`size`](Self::size) includes it, and must be
+    /// at least 200 by 120. Colouring by layer has no bar.
+    pub fn colour_bar(self) -> Result<Self> {
+        Self { has_bar: true, ..self }.with_room_for_bar()
+    }
+
+    /// Has [`paint_simulation`](Self::paint_simulation) dim the grains, and draw a line over them from each centre to each
+    /// contact. Width and colour show the normal force, and one at or below the low end of the
+    /// [`colour_range`](Self::colour_range) has no line. By default the range suits this simulation's forces as they are
+    /// now, or if it has none yet, those that it will have.
+    pub fn force_chains(self, simulation: &mut Simulation) -> Result<Self> {
+        let bodies = simulation.bodies()?;
+        let foreseen = || force_under(self.top_pressure, grain_diameter(&bodies));
+        Ok(Self { top_force: Some(top_force(&branches(simulation, &bodies)?).unwrap_or_else(foreseen)), ..self })
+    }
+
     /// Sets the size in pixels, each side from 1 to 8,192.
     pub fn size(self, width: u32, height: u32) -> Result<Self> {
         if [width, height].iter().any(|side| !(1..=LONGEST_SIDE).contains(side)) {
             let requirement = format!("from 1 to {LONGEST_SIDE} pixels each way");
             return Err(Error::invalid("the picture's size", format!("{width} by {height}"), requirement));
         }
-        Ok(Self { size: Some(uvec2(width, height)), ..self })
+        Self { size: Some(uvec2(width, height)), ..self }.with_room_for_bar()
     }
 
     /// Shows the rectangle, or in 3D the box, between two opposite corners.
@@ -80,19 +117,73 @@ impl Painter {
         contacts: &[ContactRow],
         segments: &[[Vector; 2]],
     ) -> Picture {
-        let size = self.size.unwrap_or_else(|| self.fitted_size());
-        let impulses = summed_impulses(bodies, if self.colouring == Colouring::Pressure { contacts } else { &[] });
-        let coloured = bodies.iter().zip(impulses).map(|((_, body), impulse)| (body, self.colour(body, impulse)));
-        self.view.draw(self.region, size, coloured, segments)
+        self.compose(bodies, contacts, segments, &[])
     }
 
-    fn colour(&self, body: &Body, impulse: f32) -> [u8; 3] {
-        match (body.get_kind(), self.colouring) {
-            (Kind::Static, _) => STATIC,
-            (Kind::Kinematic, _) => KINEMATIC,
-            (Kind::Dynamic, Colouring::Speed) => ramp(body.velocity.length() / self.top_speed),
-            (Kind::Dynamic, Colouring::Pressure) => ramp(impulse / (self.dt * surface(body)) / self.top_pressure),
-            (Kind::Dynamic, Colouring::Layer) => layer_colour(body.layer),
+    /// Draws a simulation as it is now, with its links and any [`force_chains`](Self::force_chains). It reads the contacts,
+    /// which are most of what there is to read back, only if they show.
+    pub fn paint_simulation(&self, simulation: &mut Simulation) -> Result<Picture> {
+        let bodies = simulation.bodies()?;
+        let contacts = if self.shows_pressure() { simulation.contacts()? } else { Vec::new() };
+        let branches = if self.top_force.is_some() { branches(simulation, &bodies)? } else { Vec::new() };
+        Ok(self.compose(&bodies, &contacts, &simulation.link_segments()?, &branches))
+    }
+
+    fn compose(
+        &self,
+        bodies: &[(u64, Body)],
+        contacts: &[ContactRow],
+        segments: &[[Vector; 2]],
+        branches: &[Branch],
+    ) -> Picture {
+        let (size, (quantity, scale)) = (self.size.unwrap_or_else(|| self.fitted_size()), self.ramp_shows());
+        let bar = quantity.filter(|_| self.has_bar).map(|name| ColourBar::new(name, scale, size));
+        // The bar takes its room from a size that was given, and adds to one that fits the region.
+        let bar_width = bar.as_ref().map_or(0, ColourBar::width);
+        let width = if self.size.is_some() { size.x } else { size.x + bar_width };
+        let scene_size = size.with_x(width.saturating_sub(bar_width).max(1));
+
+        let impulses = summed_impulses(bodies, if self.shows_pressure() { contacts } else { &[] });
+        let coloured =
+            bodies.iter().zip(impulses).map(|((_, body), impulse)| (body, self.colour(body, impulse, scale)));
+        let chains = (!branches.is_empty()).then(|| Chains { branches, scale, grain_diameter: grain_diameter(bodies) });
+        let scene = self.view.draw(self.region, scene_size, coloured, segments, chains);
+        bar.map(|bar| bar.beside(&scene, width)).unwrap_or(scene)
+    }
+
+    fn shows_pressure(&self) -> bool {
+        self.colouring == Colouring::Pressure && self.top_force.is_none()
+    }
+
+    /// The quantity, if colours stand for one, and its scale.
+    fn ramp_shows(&self) -> (Option<&'static str>, Scale) {
+        let (name, high) = match (self.top_force, self.colouring) {
+            (Some(force), _) => (Some("normal force"), force),
+            (None, Colouring::Speed) => (Some("speed"), self.top_speed),
+            (None, Colouring::Pressure) => (Some("pressure"), self.top_pressure),
+            (None, Colouring::Layer) => (None, 1.0),
+        };
+        (name, self.range.unwrap_or(Scale { low: 0.0, high }))
+    }
+
+    fn colour(&self, body: &Body, impulse: f32, scale: Scale) -> [u8; 3] {
+        match self.colouring {
+            _ if body.get_kind() == Kind::Static => STATIC,
+            _ if body.is_wall() => KINEMATIC,
+            _ if self.top_force.is_some() => DIMMED,
+            Colouring::Speed => ramp(scale.share(body.velocity.length())),
+            Colouring::Pressure => ramp(scale.share(impulse / (self.dt * surface(body)))),
+            Colouring::Layer => layer_colour(body.layer),
+        }
+    }
+
+    fn with_room_for_bar(self) -> Result<Self> {
+        match self.size {
+            Some(size) if self.has_bar && size.cmplt(LEAST_WITH_BAR).any() => {
+                let requirement = format!("at least {} by {} to hold a colour bar", LEAST_WITH_BAR.x, LEAST_WITH_BAR.y);
+                Err(Error::invalid("the picture's size", format!("{} by {}", size.x, size.y), requirement))
+            }
+            _ => Ok(self),
         }
     }
 

@@ -1,8 +1,8 @@
-//! The speed and the pressure at the top of the ramp. Both are foreseen from the start, so that a colour means the
+//! The speed, the pressure and the force at the top of the ramp. They are foreseen from the start, so that a colour means the
 //! same all through a run.
 
 use super::frame;
-use crate::space::{SPIN_AXES, Vector, Widen};
+use crate::space::{DIMENSIONS, SPIN_AXES, Vector, Widen};
 use crate::{Body, Kind, Settings};
 
 /// Nearly all of a gas is slower than this many times its root mean square speed.
@@ -11,6 +11,22 @@ const FASTEST_OVER_RMS: f32 = 2.0;
 const FREE_FALL: f32 = 0.25;
 /// The load on a chain of force, over the mean load at its depth.
 const CHAIN_LOAD: f32 = 1.5;
+/// The strongest contacts of a packing, over the force that the top pressure puts on a grain's width.
+const STRONGEST_CONTACT: f32 = 1.5;
+
+/// The values at the ends of the ramp.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scale {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Scale {
+    /// How far up the ramp a value is.
+    pub fn share(self, value: f32) -> f32 {
+        (value - self.low) / (self.high - self.low)
+    }
+}
 
 /// The speed at the top of the [`ramp`](super::ramp): what these bodies have, or will gain by falling. It is never 0.
 pub fn top_speed(bodies: &[Body], settings: &Settings) -> f32 {
@@ -26,19 +42,34 @@ pub fn top_speed(bodies: &[Body], settings: &Settings) -> f32 {
     positive_or_one(driven.fold(falling.max(FASTEST_OVER_RMS * rms), f32::max))
 }
 
-/// The pressure at the top of the [`ramp`](super::ramp): that under these bodies' weight, or that of their
-/// collisions. It is never 0.
+/// The pressure at the top of the [`ramp`](super::ramp): that under these bodies' weight or a held wall, or that of
+/// their collisions. It is never 0.
 pub fn top_pressure(bodies: &[Body], settings: &Settings) -> f32 {
     let (low, high) = frame(bodies, settings);
     let mass: f64 = dynamic(bodies).map(|body| f64::from(body.get_mass())).sum();
     let gravity = settings.get_gravity();
-    let floor = gravity.normalize_or(Vector::Y).abs().dot((high - low).element_product() / (high - low));
+    let sections = (high - low).element_product() / (high - low);
+    let floor = gravity.normalize_or(Vector::Y).abs().dot(sections);
     let weight = CHAIN_LOAD * mass as f32 * gravity.length() / floor;
+    let held = CHAIN_LOAD * bodies.iter().map(|body| (body.hold.abs() / sections).max_element()).fold(0.0, f32::max);
 
     // A collision exchanges about a body's momentum within one step.
     let impacts = dynamic(bodies).map(|body| f64::from(body.get_mass() * body.velocity.length() / surface(body)));
     let impact = (impacts.sum::<f64>() / dynamic(bodies).count().max(1) as f64) as f32 / settings.get_dt();
-    positive_or_one(weight.max(impact))
+    positive_or_one((weight + held).max(impact))
+}
+
+/// The normal force at the top of the ramp, among grains of this diameter.
+pub(super) fn force_under(top_pressure: f32, diameter: f32) -> f32 {
+    positive_or_one(STRONGEST_CONTACT * top_pressure * diameter.powi(DIMENSIONS as i32 - 1))
+}
+
+/// The median thickness of the bodies that are not walls.
+pub(super) fn grain_diameter(bodies: &[(u64, Body)]) -> f32 {
+    let mut sizes: Vec<f32> =
+        bodies.iter().filter(|(_, body)| !body.is_wall()).map(|(_, body)| body.shape.size()).collect();
+    let middle = sizes.len() / 2;
+    if sizes.is_empty() { 0.0 } else { 2.0 * *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 }
 }
 
 fn spin_of(body: &Body) -> f32 {
@@ -66,7 +97,7 @@ pub(super) fn surface(body: &Body) -> f32 {
 }
 
 fn dynamic(bodies: &[Body]) -> impl Iterator<Item = &Body> {
-    bodies.iter().filter(|body| body.get_kind() == Kind::Dynamic)
+    bodies.iter().filter(|body| !body.is_wall())
 }
 
 fn positive_or_one(scale: f32) -> f32 {

@@ -10,6 +10,7 @@ use self::camera::Camera;
 use self::canvas::Canvas;
 use self::marks::mark;
 use super::Picture;
+use super::chains::Chains;
 use crate::{Body, Kind, Settings};
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,7 @@ impl View {
         size: UVec2,
         bodies: impl Iterator<Item = (&'a Body, [u8; 3])>,
         segments: &[[Vec2; 2]],
+        chains: Option<Chains<'_>>,
     ) -> Picture {
         let (camera, mut canvas) = (Camera::new(region, size, self.period), Canvas::new(size));
         for &ends in segments {
@@ -44,12 +46,19 @@ impl View {
                 camera.cover(body, |pixel, share| canvas.add_sensor(pixel, share));
             } else {
                 camera.cover(body, |pixel, share| canvas.add_solid(pixel, share, colour));
-                if self.is_marked(body) {
+                if self.is_marked(body) && (chains.is_none() || body.is_wall()) {
                     mark(&mut canvas, &camera, body, colour);
                 }
             }
         }
-        canvas.finish()
+        let mut picture = canvas.finish();
+        for ([start, end], width, colour) in chains.iter().flat_map(|chains| chains.lines(camera.pixels_in(1.0))) {
+            let line = Body::capsule(0.5 * width / camera.pixels_in(1.0), start.distance(end));
+            let line = Body { position: start.midpoint(end), ..line.angle((end - start).to_angle()) };
+            // However thin, a capsule covers some of the pixels along it, so a line under a pixel wide fades instead.
+            camera.cover(&line, |pixel, share| picture.blend(pixel, colour, share * width.min(1.0)));
+        }
+        picture
     }
 
     /// A body that can turn is marked, and so is one that is driven round.

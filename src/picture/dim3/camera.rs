@@ -7,7 +7,7 @@ use crate::geometry::Convex;
 
 pub struct Camera {
     turn: DQuat,
-    samples_per_unit: f64,
+    pub samples_per_unit: f64,
     /// The world's point that is shown in the middle, and that middle.
     target: DVec3,
     middle: DVec3,

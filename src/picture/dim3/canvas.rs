@@ -92,6 +92,11 @@ impl Canvas {
         }
     }
 
+    /// Puts all that has been painted behind all that will be.
+    pub fn forget_depth(&mut self) {
+        self.samples.iter_mut().for_each(|(_, nearest)| *nearest = f32::MIN);
+    }
+
     /// Shade is a fade into the background, of which a film's palette has many.
     fn paint(&mut self, index: usize, z: f64, normal: DVec3, brightness: f64, Finish { colour, opacity }: Finish) {
         let (shown, nearest) = &mut self.samples[index];

@@ -11,6 +11,7 @@ use glam::{DQuat, DVec2, DVec3, UVec2, Vec3, dvec3};
 use self::camera::{Camera, Plane};
 use self::canvas::{Canvas, Finish};
 use self::span::faces;
+use super::chains::Chains;
 use super::{KINEMATIC, LINK, Painter, Picture, SENSOR, SENSOR_OPACITY};
 use crate::geometry::Convex;
 use crate::scene::outline::mesh_in_world;
@@ -69,6 +70,7 @@ impl View {
         size: UVec2,
         bodies: impl Iterator<Item = (&'a Body, [u8; 3])>,
         segments: &[[Vec3; 2]],
+        chains: Option<Chains<'_>>,
     ) -> Picture {
         let side = if size.element_product() > MOST_SMOOTHED_PIXELS { 1 } else { 2 };
         let (camera, mut canvas) = (Camera::new(region, self.toward_viewer, side * size), Canvas::new(side * size));
@@ -79,10 +81,12 @@ impl View {
         let middle = camera.point(region.0.midpoint(region.1).into());
         let least_wall = LEAST_WALL * f64::from((region.1 - region.0).min_element());
 
+        let is_cut_away = |point: Vec3| cut.iter().any(|cut| cut.normal.dot(camera.point(point.into())) > cut.offset);
+
         let (mut veils, mut meshes) = (Vec::new(), Vec::new());
         for (body, colour) in bodies {
-            let is_dynamic = body.get_kind() == Kind::Dynamic;
-            if is_dynamic && cut.iter().any(|cut| cut.normal.dot(camera.point(body.position.into())) > cut.offset) {
+            let is_dynamic = !body.is_wall();
+            if is_dynamic && is_cut_away(body.position) {
                 continue;
             }
             if body.shape.is_chain() {
@@ -117,6 +121,15 @@ impl View {
             let finish = see_through(body);
             for triangle in triangles {
                 canvas.add_triangle(triangle.map(|index| on_screen[index as usize]), &cut, finish);
+            }
+        }
+        if let Some(chains) = chains {
+            // Chains lie inside the grains, so they are drawn over everything, and hide only each other.
+            canvas.forget_depth();
+            let lines = chains.lines(camera.samples_per_unit as f32 / side as f32);
+            for (ends, width, colour) in lines.filter(|([centre, _], ..)| !is_cut_away(*centre)) {
+                let line = line(ends.map(|end| camera.point(end.into())), f64::from(width) * f64::from(side));
+                canvas.add_piece(&line, &[], Finish { colour, opacity: 1.0 });
             }
         }
         canvas.finish(side)

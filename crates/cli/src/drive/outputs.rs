@@ -144,7 +144,7 @@ impl<'a> Outputs<'a> {
                 write_rows(file, joints::rows(simulation)?)
             }));
         }
-        pictures.finish(simulation, &ending, &mut failures);
+        pictures.finish(simulation, &mut failures);
         if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(simulation.world().steps())) }
     }
 

@@ -3,19 +3,18 @@
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::super::aimed;
 use super::failures::Failures;
 use super::library::picture::{Colouring, Film, Painter, Picture};
 use super::library::scene::Simulation;
 use super::library::{Body, Settings};
-use super::outputs::Ending;
 use super::series::Series;
 use super::start::vectors;
 use super::tables::Motion;
 use crate::output_file::{OutputFile, cannot_write};
-use crate::run::{ColouringName, Flags, Look};
+use crate::run::{ColouringName, Flags, Look, WrongUsage};
 
 /// Steps between frames, unless `--every` says.
 const LONGEST_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
@@ -37,13 +36,17 @@ impl<'a> Pictures<'a> {
         let (look, settings) = (&flags.look, simulation.world().settings().clone());
         // A wrong size or region is refused before the run, and not after it.
         let _ = painter(look, &[], &settings)?;
-        let colouring = look.colour.map_or(suggested, colouring_named);
+        // Chains are on the ramp whatever the scene suggests, so a film needs the ramp's palette.
+        let colouring = if look.chains { Colouring::Pressure } else { look.colour.map_or(suggested, colouring_named) };
+        if colouring == Colouring::Layer && look.has_bar() {
+            bail!(WrongUsage("colours by layer have no bar or range; give --colour speed or pressure".to_owned()));
+        }
         let (still, first_step) = (flags.png.as_deref(), simulation.world().steps());
         let mut pictures = Self { look, colouring, still, first_step, film: None, series: None };
         if let Some(path) = &flags.gif {
             let smooth = NonZeroU64::new((FRAME_RATE * settings.get_dt()).recip().round() as u64);
             let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(LONGEST_INTERVAL));
-            let painter = painter(look, &simulation.bodies()?, &settings)?;
+            let painter = pictures.painter_of(simulation)?;
             let seconds = every.get() as f64 * f64::from(settings.get_dt());
             pictures.film = Some((Recording::start(path, painter, colouring, seconds, simulation)?, every));
         }
@@ -79,25 +82,32 @@ impl<'a> Pictures<'a> {
     }
 
     /// Adds the last step where it is not yet a frame, and puts the files in their places.
-    pub fn finish(mut self, simulation: &mut Simulation, ending: &Ending, failures: &mut Failures) {
+    pub fn finish(mut self, simulation: &mut Simulation, failures: &mut Failures) {
         let step = simulation.world().steps();
         if step != self.first_step {
             self.record(simulation, failures, |every| step % every != 0);
         }
         if let Some(path) = self.still {
-            failures.note(OutputFile::save(path, |file| Ok(self.last_picture(simulation, ending)?.write_png(file)?)));
+            failures.note(OutputFile::save(path, |file| Ok(self.last_picture(simulation)?.write_png(file)?)));
         }
         failures.note(self.film.map_or(Ok(()), |(film, _)| film.commit()));
         failures.note(self.series.map_or(Ok(()), |(series, _)| series.commit()));
     }
 
     /// Beside a film, the picture is its last frame. Alone, it is framed on where the bodies have ended.
-    fn last_picture(&self, simulation: &mut Simulation, Ending { bodies, contacts }: &Ending) -> Result<Picture> {
+    fn last_picture(&self, simulation: &mut Simulation) -> Result<Picture> {
         let painter = match &self.film {
             Some((film, _)) => film.painter.clone(),
-            None => painter(self.look, bodies, simulation.world().settings())?.colouring(self.colouring),
+            None => self.painter_of(simulation)?,
         };
-        Ok(painter.paint_with_links(bodies, contacts, &simulation.link_segments()?))
+        Ok(painter.paint_simulation(simulation)?)
+    }
+
+    /// With the frame and the scales of the world as it is now.
+    fn painter_of(&self, simulation: &mut Simulation) -> Result<Painter> {
+        let painter =
+            painter(self.look, &simulation.bodies()?, simulation.world().settings())?.colouring(self.colouring);
+        Ok(if self.look.chains { painter.force_chains(simulation)? } else { painter })
     }
 }
 
@@ -109,7 +119,7 @@ fn colouring_named(name: ColouringName) -> Colouring {
     }
 }
 
-/// A painter for these bodies, with the size, region and camera that were asked for.
+/// A painter for these bodies, with the size, region, colour bar and camera that were asked for.
 fn painter(look: &Look, bodies: &[(u64, Body)], settings: &Settings) -> Result<Painter> {
     let mut painter = Painter::new(&bodies.iter().map(|(_, body)| *body).collect::<Vec<_>>(), settings);
     if let Some([width, height]) = look.size {
@@ -119,7 +129,10 @@ fn painter(look: &Look, bodies: &[(u64, Body)], settings: &Settings) -> Result<P
         let [corner, opposite] = vectors("--region", numbers)?;
         painter = painter.region(corner, opposite)?;
     }
-    aimed(painter, look)
+    if let Some([low, high]) = look.colour_range {
+        painter = painter.colour_range(low, high)?;
+    }
+    aimed(if look.has_bar() { painter.colour_bar()? } else { painter }, look)
 }
 
 /// A film in the making.
@@ -127,7 +140,6 @@ struct Recording {
     path: PathBuf,
     film: Film<OutputFile>,
     painter: Painter,
-    colouring: Colouring,
     seconds_per_frame: f64,
 }
 
@@ -139,25 +151,18 @@ impl Recording {
         seconds_per_frame: f64,
         simulation: &mut Simulation,
     ) -> Result<Self> {
-        let (file, painter) = (OutputFile::create(path)?, painter.colouring(colouring));
-        let first = paint(&painter, colouring, simulation)?;
+        let (file, first) = (OutputFile::create(path)?, painter.paint_simulation(simulation)?);
         let mut film = Film::new(file, first.width(), first.height(), colouring).with_context(|| cannot_write(path))?;
         film.add(&first, seconds_per_frame).with_context(|| cannot_write(path))?;
-        Ok(Self { path: path.to_owned(), film, painter, colouring, seconds_per_frame })
+        Ok(Self { path: path.to_owned(), film, painter, seconds_per_frame })
     }
 
     fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let picture = paint(&self.painter, self.colouring, simulation)?;
+        let picture = self.painter.paint_simulation(simulation)?;
         self.film.add(&picture, self.seconds_per_frame).with_context(|| cannot_write(&self.path))
     }
 
     fn commit(self) -> Result<()> {
         self.film.finish().with_context(|| cannot_write(&self.path))?.commit()
     }
-}
-
-/// Contacts are most of what there is to read back, so they are read only when they show.
-fn paint(painter: &Painter, colouring: Colouring, simulation: &mut Simulation) -> Result<Picture> {
-    let contacts = if colouring == Colouring::Pressure { simulation.contacts()? } else { Vec::new() };
-    Ok(painter.paint_with_links(&simulation.bodies()?, &contacts, &simulation.link_segments()?))
 }

@@ -12,6 +12,16 @@ pub struct Look {
     /// What the colours show [default: a built-in scene's own choice, or speed]
     #[arg(long, alias = "color", value_enum, ignore_case = true, requires = "drawn")]
     pub colour: Option<ColouringName>,
+    /// Draw force chains over dimmed grains, with width and colour by normal force
+    #[arg(long, requires = "drawn", conflicts_with = "colour")]
+    pub chains: bool,
+    /// Show a colour bar
+    #[arg(long, alias = "color-bar", requires = "drawn")]
+    pub colour_bar: bool,
+    /// The speeds, pressures or forces at the ends of the colour bar, which this also shows [default: from the scene]
+    #[arg(long, alias = "color-range", value_name = "LOW,HIGH", value_parser = numbers::<f32, 2>)]
+    #[arg(allow_hyphen_values = true, requires = "drawn")]
+    pub colour_range: Option<[f32; 2]>,
     /// Size in pixels [default: the scene's shape, within 960,720]
     #[arg(long, value_name = "W,H", value_parser = numbers::<u32, 2>, requires = "drawn")]
     pub size: Option<[u32; 2]>,
@@ -25,6 +35,12 @@ pub struct Look {
     /// In 3D, hide all on the camera's side of a plane, such as z=0
     #[arg(long, value_name = "AXIS=PLACE", value_parser = plane, requires = "drawn")]
     pub cut: Option<(usize, f32)>,
+}
+
+impl Look {
+    pub fn has_bar(&self) -> bool {
+        self.colour_bar || self.colour_range.is_some()
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
