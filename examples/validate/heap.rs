@@ -2,20 +2,19 @@
 //!
 //! Discs settle behind a gate on a floor of fixed discs. Then the gate opens, and they drain over the floor's end.
 
-use oorandom::Rand32;
 use shingle::glam::{DVec2, vec2};
-use shingle::{Backend, Body, Result, Settings, World};
+use shingle::{Backend, Body, ContactLaw, Result, Settings, World};
 
 use crate::Finding;
+use crate::grains::{self, PITCH};
 
 /// Each rolling friction, with LAMMPS's angle in degrees and the discs that it has left.
 const REFERENCE: [(f32, f64, u32); 2] = [(0.0, 19.8, 379), (0.1, 25.0, 452)];
-/// In degrees, for the mean over the seeds.
-const TOLERANCE: f64 = 3.0;
+/// In degrees, for the mean over the seeds: with rigid contacts, and with LAMMPS's own.
+const TOLERANCES: [f64; 2] = [3.0, 2.5];
 const SEEDS: u64 = 5;
 
 const SIDE: u32 = 32;
-const PITCH: f32 = 1.25;
 const WIDTH: f32 = SIDE as f32 * PITCH;
 const SETTLING_STEPS: u32 = 360;
 const DRAINING_STEPS: u32 = 3240;
@@ -37,23 +36,17 @@ fn angle_of(discs: &[Body]) -> f64 {
 }
 
 /// The angle, and the discs that are left.
-fn measure(backend: Backend, rolling_friction: f32, seed: u64) -> Result<(f64, usize)> {
-    let settings = Settings::default().gravity(vec2(0.0, -10.0)).rotation(true);
+fn measure(backend: Backend, law: ContactLaw, rolling_friction: f32, seed: u64) -> Result<(f64, usize)> {
+    let settings = Settings::default().gravity(vec2(0.0, -10.0)).rotation(true).contact(law);
     let mut world = World::builder().backend(backend).settings(settings).build()?;
-    let material = |body: Body| body.friction(0.5).restitution(0.5).rolling_friction(rolling_friction);
+    let material = |body: Body| grains::material(body).rolling_friction(rolling_friction);
     let floor: Vec<_> =
         (0..WIDTH as u32).map(|k| material(Body::circle(0.5).at(0.5 + k as f32, 0.0).fixed())).collect();
     world.add_all(floor.iter().copied())?;
     let walls = [-1.0, WIDTH + 1.0].map(|x| material(Body::rect(2.0, 4.0 * WIDTH).at(x, 0.0).fixed()));
     let gate = world.add_all(walls)?[1];
 
-    let mut random = Rand32::new(seed);
-    let mut between = |low: f32, high: f32| low + (high - low) * random.rand_float();
-    let mut discs = world.add_all((0..SIDE * SIDE).map(|k| {
-        let place = PITCH * vec2((k % SIDE) as f32 + 0.5, (k / SIDE) as f32 + 1.0);
-        let disc = material(Body::circle(between(0.4, 0.6))).density(1.0).at(place.x, place.y);
-        disc.velocity(between(-2.0, 2.0), between(-2.0, 2.0))
-    }))?;
+    let mut discs = world.add_all(grains::cloud(seed, vec2(0.0, 0.5 * PITCH), [SIDE; 2]).map(material))?;
     world.step_by(SETTLING_STEPS)?;
     world.remove(gate)?;
     for _ in 0..DRAINING_STEPS / STEPS_PER_BATCH {
@@ -67,16 +60,25 @@ fn measure(backend: Backend, rolling_friction: f32, seed: u64) -> Result<(f64, u
 }
 
 pub fn study(backend: Backend) -> Result<Finding> {
+    study_under(backend, ContactLaw::Rigid, TOLERANCES[0])
+}
+
+pub fn hertz_study(backend: Backend) -> Result<Finding> {
+    study_under(backend, ContactLaw::Hertz, TOLERANCES[1])
+}
+
+fn study_under(backend: Backend, law: ContactLaw, tolerance: f64) -> Result<Finding> {
     println!("Angle of repose of {} discs, over {SEEDS} seeds", SIDE * SIDE);
     println!("rolling friction  degrees  spread  LAMMPS  discs left  LAMMPS");
     let mut within_tolerance = true;
     for (rolling_friction, expected, expected_left) in REFERENCE {
-        let heaps = (1..=SEEDS).map(|seed| measure(backend, rolling_friction, seed)).collect::<Result<Vec<_>>>()?;
+        let heaps =
+            (1..=SEEDS).map(|seed| measure(backend, law, rolling_friction, seed)).collect::<Result<Vec<_>>>()?;
         let angle = heaps.iter().map(|heap| heap.0).sum::<f64>() / SEEDS as f64;
         let spread = (heaps.iter().map(|heap| (heap.0 - angle).powi(2)).sum::<f64>() / (SEEDS - 1) as f64).sqrt();
         let left = heaps.iter().map(|heap| heap.1).sum::<usize>() as f64 / SEEDS as f64;
         println!("{rolling_friction:16.1}  {angle:7.1}  {spread:6.1}  {expected:6.1}  {left:10.0}  {expected_left:6}");
-        within_tolerance &= (angle - expected).abs() <= TOLERANCE;
+        within_tolerance &= (angle - expected).abs() <= tolerance;
     }
     Ok(Finding { within_tolerance: Some(within_tolerance), plot: None })
 }

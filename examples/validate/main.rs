@@ -4,14 +4,18 @@
 //!
 //! The exit status is 1 when a result is out of tolerance, and 2 after wrong usage.
 
+mod bagnold;
 mod beverloo;
+mod biaxial;
 mod car;
 mod cooling;
 mod crowd;
 mod gas;
+mod grains;
 mod heap;
 mod hopper;
 mod islands;
+mod janssen;
 mod plot;
 mod pressure;
 mod pyramid;
@@ -23,7 +27,8 @@ use std::process::ExitCode;
 use shingle::{Backend, World};
 
 const USAGE: &str = "usage: validate STUDY [--cpu] [--plots FOLDER]\n\
-                     STUDY is pressure, cooling, hopper, heap, pyramid, islands, car or crowd";
+                     STUDY is pressure, cooling, hopper, heap, pyramid, islands, car, crowd, \
+                     hertz-heap, janssen, bagnold or biaxial";
 
 /// What a study found.
 struct Finding {
@@ -34,7 +39,7 @@ struct Finding {
 
 type Study = fn(Backend) -> shingle::Result<Finding>;
 
-const STUDIES: [(&str, Study); 8] = [
+const STUDIES: [(&str, Study); 12] = [
     ("pressure", pressure::study),
     ("cooling", cooling::study),
     ("hopper", hopper::study),
@@ -43,6 +48,10 @@ const STUDIES: [(&str, Study); 8] = [
     ("islands", islands::study),
     ("car", car::study),
     ("crowd", crowd::study),
+    ("hertz-heap", heap::hertz_study),
+    ("janssen", janssen::study),
+    ("bagnold", bagnold::study),
+    ("biaxial", biaxial::study),
 ];
 
 struct Request {

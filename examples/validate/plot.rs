@@ -65,6 +65,13 @@ impl Plot {
         0.0..1.05 * self.curve.iter().map(|&(x, _)| x).fold(0.0, f64::max)
     }
 
+    /// Clear of a curve that is already high in the middle of the plot.
+    fn legend_place(&self) -> SeriesLabelPosition {
+        let top = self.curve.iter().map(|&(_, y)| y).fold(0.0, f64::max);
+        let is_high = self.curve[self.curve.len() / 2].1 > 0.6 * top;
+        if is_high { SeriesLabelPosition::LowerRight } else { SeriesLabelPosition::UpperMiddle }
+    }
+
     fn draw_values(&self, panel: &Panel) -> Drawn {
         let values = self.curve.iter().map(|&(_, y)| y).chain(self.points().map(|point| point.measured));
         let mut chart = ChartBuilder::on(panel)
@@ -85,7 +92,7 @@ impl Plot {
             chart.draw_series(dots)?.label(&series.label).legend(legend);
         }
         let mut legend = chart.configure_series_labels();
-        Ok(legend.position(SeriesLabelPosition::UpperMiddle).label_font((FONT, 15)).background_style(WHITE).draw()?)
+        Ok(legend.position(self.legend_place()).label_font((FONT, 15)).background_style(WHITE).draw()?)
     }
 
     fn draw_deviations(&self, panel: &Panel) -> Drawn {

@@ -98,6 +98,7 @@ pub trait Direct {
     fn target_velocity_xy(self, x: f32, y: f32) -> Self;
     fn acceleration_xy(self, x: f32, y: f32) -> Self;
     fn one_way_xy(self, x: f32, y: f32) -> Self;
+    fn hold_xy(self, x: f32, y: f32) -> Self;
 }
 
 impl Direct for Body {
@@ -119,6 +120,10 @@ impl Direct for Body {
 
     fn one_way_xy(self, x: f32, y: f32) -> Self {
         with_axes!(self, one_way, xy(x, y))
+    }
+
+    fn hold_xy(self, x: f32, y: f32) -> Self {
+        with_axes!(self, hold, xy(x, y))
     }
 }
 

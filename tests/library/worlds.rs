@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use shingle::interop::SharedDevice;
-use shingle::{Backend, Body, Result, Settings, World, WorldBuilder, wgpu};
+use shingle::{Backend, Body, ContactLaw, Result, Settings, World, WorldBuilder, wgpu};
 
 use crate::dimension::*;
 
@@ -39,6 +39,15 @@ pub fn effort<T: Copy>(backend: Backend, plane: [T; 2], space: [T; 2]) -> T {
 
 pub fn no_gravity() -> Settings {
     Settings::default().gravity(Vector::ZERO)
+}
+
+pub fn hertz() -> Settings {
+    Settings::default().contact(ContactLaw::Hertz).rotation(true)
+}
+
+/// A ball 1 across and of mass 1, which takes 7 of Hertz's substeps.
+pub fn soft_ball() -> Body {
+    Body::ball(0.5).youngs_modulus(1e5).friction(0.5).restitution(0.3)
 }
 
 /// An empty world with no gravity.

@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use crate::cpu::pipeline::Kernels;
 use crate::space::{DIMENSIONS, Vector};
 use crate::world::Engine;
-use crate::{Backend, Body, Link, LinkKind, Settings, Shape, World};
+use crate::{Backend, Body, ContactLaw, Link, LinkKind, Settings, Shape, World};
 
 fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) {
-    let settings = settings.clone().sleep(bodies.len() % 2 == 1);
+    let settings = settings.clone().sleep(bodies.len() % 2 == 1 && !settings.is_hertz());
     let [plain, wide] = [Kernels::default(), super::KERNELS].map(|kernels| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
         let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
@@ -90,5 +90,17 @@ proptest! {
         let bodies: Vec<_> = bodies.into_iter().filter(is_kept).collect();
         let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
         assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, if cfg!(dim3) { 4 } else { 12 });
+    }
+
+    #[test]
+    fn random_worlds_come_out_the_same_under_hertz(
+        bodies in prop::collection::vec(body(), 1..60usize),
+        (periodic, rotation, only_balls) in any::<(bool, bool, bool)>(),
+    ) {
+        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == crate::Kind::Static;
+        let soft = |body: Body| body.youngs_modulus(2e3).cohesion(body.position.x.floor() % 2.0);
+        let bodies: Vec<_> = bodies.into_iter().filter(is_kept).map(soft).collect();
+        let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
+        assert_alike(&settings.rotation(rotation).contact(ContactLaw::Hertz).dt(0.005), &bodies, 0, 4);
     }
 }

@@ -4,10 +4,13 @@ use std::f32::consts::{PI, TAU};
 
 use oorandom::Rand32;
 use shingle::glam::{Vec3, vec3};
-use shingle::{Body, Result, Settings, World, WorldBuilder};
+use shingle::{Body, ContactLaw, Result, Settings, World, WorldBuilder};
+
+/// The backend and the contact law.
+pub type Stepper = (WorldBuilder, ContactLaw);
 
 fn grain(at: Vec3, friction: f32) -> Body {
-    Body::sphere(0.5).at(at.x, at.y, at.z).density(1.0).restitution(0.5).friction(friction)
+    Body::sphere(0.5).at(at.x, at.y, at.z).density(1.0).youngs_modulus(1e6).restitution(0.5).friction(friction)
 }
 
 /// The centres of the cells of a square at y = 0.
@@ -18,14 +21,15 @@ fn lattice(across: u16, pitch: f32) -> impl Iterator<Item = Vec3> {
 
 /// Periodic in x and z. Each sphere is moved within its cell of a cubic lattice, and has up to 2 of velocity along each axis.
 fn cloud(
-    builder: WorldBuilder,
+    (builder, law): Stepper,
     random: &mut Rand32,
     [across, layers]: [u16; 2],
     pitch: f32,
     friction: f32,
 ) -> Result<World> {
     let period = pitch * f32::from(across) * vec3(1.0, 0.0, 1.0);
-    let mut world = builder.settings(Settings::default().gravity(-10.0 * Vec3::Y).periodic(period)).build()?;
+    let mut world =
+        builder.settings(Settings::default().gravity(-10.0 * Vec3::Y).periodic(period).contact(law)).build()?;
     let mut vector = |reach: f32| Vec3::from([(); 3].map(|()| reach * (2.0 * random.rand_float() - 1.0)));
     let cells =
         (0..layers).flat_map(|j| lattice(across, pitch).map(move |at| at.with_y(pitch * (f32::from(j) + 0.5) + 0.5)));
@@ -37,16 +41,16 @@ fn cloud(
 }
 
 /// 2,048 spheres about to fall on a rough floor that hinders crystals.
-pub fn pouring(builder: WorldBuilder, seed: u64, friction: f32) -> Result<World> {
+pub fn pouring(stepper: Stepper, seed: u64, friction: f32) -> Result<World> {
     let mut random = Rand32::new(seed);
-    let mut world = cloud(builder, &mut random, [8, 32], 1.25, friction)?;
+    let mut world = cloud(stepper, &mut random, [8, 32], 1.25, friction)?;
     world.add_all(lattice(12, 1.0 / 1.2).map(|at| grain(at.with_y(-random.rand_float()), friction).fixed()))?;
     Ok(world)
 }
 
 /// The solid share of the slab from y = 4 to 14 after 600 steps, with spheres cut at its faces.
-pub fn poured_packing(builder: WorldBuilder, seed: u64, friction: f32) -> Result<f32> {
-    let mut world = pouring(builder, seed, friction)?;
+pub fn poured_packing(stepper: Stepper, seed: u64, friction: f32) -> Result<f32> {
+    let mut world = pouring(stepper, seed, friction)?;
     world.step_by(600)?;
     let below = |level: f32| {
         let cap = (level + 0.5).clamp(0.0, 1.0);
@@ -57,8 +61,8 @@ pub fn poured_packing(builder: WorldBuilder, seed: u64, friction: f32) -> Result
 }
 
 /// The spheres a second that leave a silo of 7,168 through a round opening of this diameter, between steps 180 and 480.
-pub fn silo_rate(builder: WorldBuilder, seed: u64, opening: f32) -> Result<f32> {
-    let mut world = cloud(builder, &mut Rand32::new(seed), [16, 28], 1.125, 0.5)?;
+pub fn silo_rate(stepper: Stepper, seed: u64, opening: f32) -> Result<f32> {
+    let mut world = cloud(stepper, &mut Rand32::new(seed), [16, 28], 1.125, 0.5)?;
     let (centre, rim) = (vec3(9.0, 0.0, 9.0), 0.5 * opening + 0.5);
     let ring =
         (0..64u8).map(|k| TAU * f32::from(k) / 64.0).map(|turn| centre + rim * vec3(turn.cos(), 0.0, turn.sin()));

@@ -2,7 +2,7 @@
 //! holds the GPU to the CPU.
 
 use shingle::glam::ivec3;
-use shingle::{Backend, Body, Result};
+use shingle::{Backend, Body, ContactLaw, Result};
 
 use super::experiments::{poured_packing, silo_rate};
 use crate::dimension::*;
@@ -23,13 +23,19 @@ on_both_backends!(
 
 #[test]
 fn poured_spheres_pack_closely_without_friction_and_loosely_with_it() -> Result<()> {
-    assert_near!(poured_packing(builder(Backend::Cpu), 1, 0.0)?, 0.64, 0.01);
-    assert_near!(poured_packing(builder(Backend::Cpu), 1, 0.5)?, 0.59, 0.01);
+    assert_near!(poured_packing((builder(Backend::Cpu), ContactLaw::Rigid), 1, 0.0)?, 0.64, 0.01);
+    assert_near!(poured_packing((builder(Backend::Cpu), ContactLaw::Rigid), 1, 0.5)?, 0.59, 0.01);
     Ok(())
 }
 
 #[test]
 fn silo_flows_as_in_lammps() -> Result<()> {
-    assert_near!(silo_rate(builder(Backend::Cpu), 1, 7.5)? / 192.0, 1.0, 0.1);
+    assert_near!(silo_rate((builder(Backend::Cpu), ContactLaw::Rigid), 1, 7.5)? / 192.0, 1.0, 0.1);
+    Ok(())
+}
+
+#[test]
+fn hertz_spheres_pack_as_in_lammps() -> Result<()> {
+    assert_near!(poured_packing((builder(Backend::Cpu), ContactLaw::Hertz), 1, 0.5)?, 0.593, 0.006);
     Ok(())
 }
