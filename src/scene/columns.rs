@@ -8,6 +8,7 @@ use super::draft::Draft;
 use super::fields::{self, FIELDS, Field, Place};
 use super::spelling::{quote, unknown};
 use super::{check_room, lists};
+use crate::material::MaterialName;
 use crate::{Body, Error, Kind, Result};
 
 /// The values of one field.
@@ -28,11 +29,12 @@ pub enum Column {
     Flags(Vec<bool>),
     /// `kind`.
     Kinds(Vec<Kind>),
-    /// `points`, `chain`, `mesh` or `parts`, each spelled as in a scene file, or empty.
+    /// `points`, `chain`, `mesh` or `parts`, each spelled as in a scene file, or the name of a `material`. Each may be empty.
     Lists(Vec<String>),
 }
 
-/// Makes `rows` bodies from named columns, as a CSV table would. A column of one value gives it to every body.
+/// Makes `rows` bodies from named columns, as a CSV table would. A column of one value gives it to every body. A
+/// `material` is only a name here: [`Body::material`] gives a body its values.
 ///
 #[cfg_attr(
     dim2,
@@ -97,6 +99,11 @@ fn read_column(field: &Field, column: &Column, drafts: &mut [Draft]) -> Result<(
         (Place::List(place, read), Column::Lists(texts)) => {
             let lists = read_texts(field, texts, &|cell| read(&lists::parse(cell)?).map(Arc::new))?;
             spread(field, &lists, drafts, place)
+        }
+        (Place::Material, Column::Lists(texts)) => {
+            let names = read_texts(field, texts, &|cell| MaterialName::new(cell.text))?;
+            let place: fn(&mut Draft) -> &mut Option<MaterialName> = |draft| &mut draft.body.material;
+            spread(field, &names, drafts, &place)
         }
         #[cfg(dim3)]
         (Place::Mesh(place), Column::Lists(texts)) => {

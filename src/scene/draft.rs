@@ -65,7 +65,7 @@ impl Draft {
 
     pub fn finish(&self) -> Result<Body> {
         let sensor = self.body.sensor || self.body.senses_all;
-        let group = u32::try_from(self.group).map_err(|_| Error::invalid("group", self.group, "a smaller number"))?;
+        let group = self.group()?;
         let (shape, oscillation, orientation) = (self.shape()?, self.oscillation()?, self.orientation()?);
         let body = Body { shape, oscillation, orientation, sensor, group, ..self.body };
         // An array of numbers spells out the shape's own inertia. Read back, it follows the mass and the shape again.
@@ -119,7 +119,11 @@ impl Draft {
         super::dimension::turn::orientation(self.angle, self.axis, self.body.orientation)
     }
 
-    fn oscillation(&self) -> Result<Option<Oscillation>> {
+    pub fn group(&self) -> Result<u32> {
+        u32::try_from(self.group).map_err(|_| Error::invalid("group", self.group, "a smaller number"))
+    }
+
+    pub fn oscillation(&self) -> Result<Option<Oscillation>> {
         let Self { amplitude, phase, .. } = *self;
         if amplitude == Vector::ZERO && self.body.get_kind() != Kind::Kinematic {
             return Ok(None);

@@ -9,6 +9,7 @@ use super::cell::{Cell, KINDS};
 use super::dimension::shapes;
 use super::draft::Draft;
 use super::lists;
+use crate::material::MaterialName;
 use crate::{Error, Geometry, Kind, LayerNames, Result};
 
 /// Every field, in the order of the output's columns.
@@ -69,6 +70,7 @@ pub(super) static FIELDS: &[Field] = &[
     #[cfg(dim3)]
     in_use("target_vz", Place::Number(|draft| &mut draft.body.target_velocity.z)),
     in_use("max_acceleration", Place::Number(|draft| &mut draft.body.max_acceleration)),
+    in_use("material", Place::Material),
     in_use("youngs_modulus", Place::Optional(|draft| &mut draft.body.youngs_modulus)),
     in_use("poisson_ratio", Place::Number(|draft| &mut draft.body.poisson_ratio)),
     in_use("cohesion", Place::Number(|draft| &mut draft.body.cohesion)),
@@ -188,6 +190,8 @@ pub(super) enum Place {
     Whole(fn(&mut Draft) -> &mut u64),
     Flag(fn(&mut Draft) -> &mut bool),
     Kind(fn(&mut Draft) -> &mut Option<Kind>),
+    /// The name alone. A scene gives the body that material's values afterwards.
+    Material,
     /// With its reader.
     List(fn(&mut Draft) -> &mut Option<Arc<Geometry>>, fn(&DeValue<'_>) -> Result<Geometry>),
     #[cfg(dim3)]
@@ -201,12 +205,12 @@ impl Field {
         matches!(self.place, Place::Layers(_))
     }
 
-    pub fn is_list(&self) -> bool {
+    pub fn is_text(&self) -> bool {
         #[cfg(dim3)]
         if matches!(self.place, Place::Mesh(_) | Place::Axis) {
             return true;
         }
-        matches!(self.place, Place::List(..))
+        matches!(self.place, Place::List(..) | Place::Material)
     }
 
     pub fn set_from_toml(&self, draft: &mut Draft, value: &DeValue<'_>, layers: &LayerNames) -> Result<()> {
@@ -231,6 +235,7 @@ impl Field {
             Place::Whole(place) => *place(draft) = cell.whole(u64::MAX)?,
             Place::Flag(place) => *place(draft) = cell.flag()?,
             Place::Kind(place) => *place(draft) = Some(cell.kind()?),
+            Place::Material => draft.body.material = Some(MaterialName::new(text)?),
             Place::List(..) => self.set_from_toml(draft, &lists::parse(cell)?, layers)?,
             #[cfg(dim3)]
             Place::Mesh(place) => *place(draft) = Some(shapes::Mesh::from_cell(cell)?),
@@ -251,10 +256,11 @@ impl Field {
                 let found = KINDS.iter().find(|(_, kind)| Some(*kind) == *place(draft));
                 found.map_or(Value::Empty, |(name, _)| Value::Word(name))
             }
+            Place::Material => draft.body.get_material().map_or(Value::Empty, |name| Value::Name(name.into())),
             Place::List(place, _) => place(draft).clone().map_or(Value::Empty, Value::List),
             #[cfg(dim3)]
             Place::Mesh(place) => match place(draft) {
-                Some(shapes::Mesh::File(name)) => Value::File(name.clone()),
+                Some(shapes::Mesh::File(name)) => Value::Name(name.clone()),
                 Some(shapes::Mesh::Spelled(geometry)) => Value::List(geometry.clone()),
                 Some(shapes::Mesh::Loaded(shape)) => shape.geometry().map_or(Value::Empty, Value::List),
                 None => Value::Empty,
@@ -273,8 +279,8 @@ pub(super) enum Value {
     Whole(u64),
     Word(&'static str),
     List(Arc<Geometry>),
-    #[cfg(dim3)]
-    File(String),
+    /// A material's or a file's.
+    Name(String),
 }
 
 impl fmt::Display for Value {
@@ -286,8 +292,7 @@ impl fmt::Display for Value {
             Self::Whole(whole) => write!(formatter, "{whole}"),
             Self::Word(word) => formatter.write_str(word),
             Self::List(geometry) => lists::write(formatter, geometry),
-            #[cfg(dim3)]
-            Self::File(name) => formatter.write_str(name),
+            Self::Name(name) => formatter.write_str(name),
         }
     }
 }

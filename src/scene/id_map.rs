@@ -93,6 +93,12 @@ impl IdMap {
         self.by_slot.get(handle.slot())?.as_ref().filter(|entry| entry.handle == handle)
     }
 
+    /// The handle of a body that the scene itself has, if it is still there. Those took the first slots, in order.
+    pub fn of_scene_body(&self, id: u64) -> Option<BodyId> {
+        let entry = self.by_slot.get(usize::try_from(id).ok()?)?.as_ref()?;
+        (entry.id == id).then_some(entry.handle)
+    }
+
     fn entry_mut(&mut self, handle: BodyId) -> Option<&mut Entry> {
         self.by_slot.get_mut(handle.slot())?.as_mut().filter(|entry| entry.handle == handle)
     }

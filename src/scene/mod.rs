@@ -14,14 +14,17 @@ assert_eq!(scene.bodies().len(), 100);
 mod area_index;
 mod builtin;
 mod cell;
+mod change;
 mod colouring;
 mod columns;
 mod csv;
+mod defaults;
 #[cfg_attr(dim2, path = "dim2/mod.rs")]
 #[cfg_attr(dim3, path = "dim3/mod.rs")]
 mod dimension;
 mod distribution;
 mod draft;
+mod dump;
 mod fields;
 mod fill;
 mod forces;
@@ -30,8 +33,10 @@ mod lattice;
 mod linking;
 mod lists;
 mod live;
+mod materials;
 pub(crate) mod outline;
 mod pouring;
+mod probe;
 mod reads;
 mod rows;
 mod saved;
@@ -40,8 +45,11 @@ mod sink;
 mod source;
 mod spelling;
 pub(crate) mod spin;
+mod stage;
 mod stored;
 mod template;
+#[cfg(test)]
+mod tests;
 mod text;
 mod toml;
 
@@ -50,18 +58,24 @@ use std::path::{Path, PathBuf};
 pub use self::colouring::Colouring;
 pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::{write_bodies, write_bodies_with_angles};
+use self::defaults::Defaults;
 #[cfg(dim3)]
 pub use self::dimension::MeshFiles;
+pub use self::dump::{left_out_of_dump, write_dump};
 pub use self::forces::{ForceRow, LoadRow};
+use self::probe::Probe;
 pub use self::rows::{ContactRow, EventRow, StateRow};
 pub use self::simulation::Simulation;
+pub use self::sink::Drained;
 use self::sink::Sink;
 use self::source::Source;
 use self::spin::FirstSpin;
+use self::stage::Schedule;
 use self::text::Text;
-use crate::{Body, Error, Joint, Link, MAX_BODIES, Result, Settings};
+use crate::{Body, DIMENSIONS, Error, Joint, Link, MAX_BODIES, Material, Result, Settings};
 
-/// Settings, bodies, links, joints, and the sources and sinks that add and remove bodies. Every value has been checked.
+/// Settings, materials, bodies, links, joints, the sources and sinks that add and remove bodies, and an experiment's stages
+/// and probes. Every value has been checked.
 ///
 /// A dynamic body's `omega`, a hinge, a wheel and a link's end off centre also need the setting `rotation`, which
 /// [`set_settings`](Self::set_settings) may still turn on. Without it, [`Simulation::new`] refuses the scene.
@@ -74,6 +88,9 @@ pub struct Scene {
     joints: Vec<Joint>,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
+    materials: Vec<Material>,
+    schedule: Schedule,
+    probes: Vec<Probe>,
     colouring: Colouring,
     imports: Vec<PathBuf>,
     first_spin: FirstSpin,
@@ -84,7 +101,7 @@ pub struct Scene {
 /// Scenes with the same content are equal, wherever it was read from.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let Self { settings, bodies, links, joints, sources, sinks, colouring, .. } = self;
+        let Self { settings, bodies, links, joints, sources, sinks, materials, schedule, probes, colouring, .. } = self;
         (settings, bodies, links, joints, sources, sinks, colouring)
             == (
                 &other.settings,
@@ -95,11 +112,12 @@ impl PartialEq for Scene {
                 &other.sinks,
                 &other.colouring,
             )
+            && (materials, schedule, probes) == (&other.materials, &other.schedule, &other.probes)
     }
 }
 
 impl Scene {
-    /// Reads a file: TOML if its name ends in `.toml`, and CSV otherwise.
+    /// Reads a file: a LAMMPS dump if it starts as one, TOML if its name ends in `.toml`, and CSV otherwise.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_ignoring(path, &[])
     }
@@ -115,15 +133,22 @@ impl Scene {
         text::read(path.as_ref())
     }
 
-    /// 3 if the text of the file `name` has `dimensions = 3`, or a `z` column that is not ignored, and otherwise 2.
+    /// 3 if the text of the file `name` is a dump, or has `dimensions = 3` or a `z` column that is not ignored, and
+    /// otherwise 2.
     pub fn dimensions_of(text: &str, name: impl AsRef<Path>, ignored_columns: &[&str]) -> Result<usize> {
         let text = Text::new(name.as_ref(), text);
+        if dump::is_dump(text) {
+            return Ok(3);
+        }
         if text.is_toml() { toml::dimensions(text) } else { Ok(2 + usize::from(csv::has_z(text, ignored_columns))) }
     }
 
     /// Reads text as [`load_ignoring`](Self::load_ignoring) would the file `name`.
     pub fn from_text(text: &str, name: impl AsRef<Path>, ignored_columns: &[&str]) -> Result<Self> {
         let text = Text::new(name.as_ref(), text);
+        if dump::is_dump(text) {
+            return Self::from_dump(text, ignored_columns);
+        }
         if text.is_toml() { toml::read_scene(text, ignored_columns) } else { Self::from_table(text, ignored_columns) }
     }
 
@@ -162,7 +187,17 @@ impl Scene {
         &self.bodies
     }
 
-    /// The tables that its `[[import]]` entries read, and its meshes' files, which a run's outputs must not replace.
+    /// Its `[[material]]` entries, in the order of the file.
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// The steps of all its `[[stage]]` entries together, if it has any.
+    pub fn stage_steps(&self) -> Option<u64> {
+        self.schedule.steps()
+    }
+
+    /// The tables and dumps that its `[[import]]` entries read, and its meshes' files, which a run's outputs must not replace.
     pub fn imports(&self) -> &[PathBuf] {
         &self.imports
     }
@@ -187,7 +222,17 @@ impl Scene {
 
     fn from_table(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
         let mut scene = Self::default();
-        csv::read_bodies(text, ignored, &mut scene)?;
+        csv::read_bodies(text, ignored, &Defaults::default(), &mut scene)?;
+        Ok(scene)
+    }
+
+    fn from_dump(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
+        if DIMENSIONS == 2 {
+            let problem = "a dump is a 3D scene, for shingle3d; to bring it into a 2D world, name it in an [[import]]";
+            return Err(Error::file(text.path, None, problem));
+        }
+        let mut scene = Self::default();
+        dump::read_bodies(text, ignored, &Defaults::default(), &mut scene)?;
         Ok(scene)
     }
 }

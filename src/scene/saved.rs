@@ -5,18 +5,21 @@
 use serde::de::DeserializeOwned;
 
 use super::id_map::StoredIds;
+use super::probe::Probe;
 use super::rows::EventRow;
-use super::sink::Sink;
+use super::sink::{Drained, Sink};
 use super::source::Source;
+use super::stage::Schedule;
 use super::stored::{StoredRotation, StoredSink, StoredSource};
 use crate::snapshot::base::{StoredEvent, name_breaks, store_break};
+use crate::snapshot::materials::StoredMaterial;
 use crate::snapshot::options::BodyOptions;
 use crate::snapshot::shapes::{Geometries, ShapeWriter};
 use crate::snapshot::steering::BodySteering;
 use crate::{Body, BodyId, Error, Event, Result, Shape, Snapshot};
 
 const NAME: &str = "simulation";
-const LATEST_VERSION: u8 = 4;
+const LATEST_VERSION: u8 = 5;
 
 type FirstPart = (StoredIds, Vec<StoredSource>, Vec<StoredSink>, Vec<StoredEvent>);
 /// More of each source's body, and the link or joint of each unread break.
@@ -25,11 +28,15 @@ type SecondPart = (Vec<BodyOptions>, Vec<u64>);
 type ThirdPart = Vec<StoredRotation>;
 /// With their polygons and compounds. It is written only if a source steers or has hulls.
 type FourthPart = (Vec<BodySteering>, Geometries);
+/// Each source's material, each sink's count and mass, and the stages and probes. It is written only if it says anything.
+type FifthPart = (Vec<StoredMaterial>, Vec<(u64, f64)>, Schedule, Vec<Probe>);
 
 pub(super) struct Saved {
     pub ids: StoredIds,
     pub sources: Vec<Source>,
     pub sinks: Vec<Sink>,
+    pub schedule: Schedule,
+    pub probes: Vec<Probe>,
     pub unread_events: Vec<EventRow>,
 }
 
@@ -44,6 +51,7 @@ impl Saved {
         let (options, breaks): SecondPart = take_if(version >= 2, &mut bytes)?;
         let rotations: ThirdPart = take_if(version >= 3, &mut bytes)?;
         let (steerings, geometries): FourthPart = take_if(version >= 4, &mut bytes)?;
+        let (materials, drained, schedule, probes): FifthPart = take_if(version >= 5, &mut bytes)?;
 
         let shapes = geometries.open().map_err(|_| unusable("are damaged"))?;
         let mut sources: Vec<Source> = sources.into_iter().map(|source| source.open(&shapes)).collect();
@@ -57,13 +65,20 @@ impl Saved {
         for (Source { template, .. }, stored) in sources.iter_mut().zip(steerings) {
             template.body = stored.over(template.body);
         }
+        for (Source { template, .. }, stored) in sources.iter_mut().zip(materials) {
+            template.body = stored.over(template.body).map_err(|_| unusable("are damaged"))?;
+        }
+        let mut sinks: Vec<Sink> = sinks.into_iter().map(StoredSink::open).collect();
+        for (sink, (count, mass)) in sinks.iter_mut().zip(drained) {
+            sink.drained = Drained { count, mass };
+        }
         let mut unread_events: Vec<EventRow> = events.iter().map(open_event).collect();
         name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link, &mut row.joint)), &breaks);
-        Ok(Some(Self { ids, sources, sinks: sinks.into_iter().map(StoredSink::open).collect(), unread_events }))
+        Ok(Some(Self { ids, sources, sinks, schedule, probes, unread_events }))
     }
 
     pub fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
-        let Self { ids, sources, sinks, unread_events } = self;
+        let Self { ids, sources, sinks, schedule, probes, unread_events } = self;
         let mut shapes = ShapeWriter::default();
         let first: FirstPart = (
             ids,
@@ -81,9 +96,18 @@ impl Saved {
         let is_plain = |body: &Body| {
             !body.shape.has_hulls() && BodySteering::new(body) == BodySteering::new(&Body::new(Shape::ball(1.0)))
         };
-        let bytes = match bodies.into_iter().all(is_plain) {
-            true => postcard::to_extend(&(first, second, third), vec![3]),
-            false => postcard::to_extend(&(first, second, third, fourth), vec![LATEST_VERSION]),
+        let is_experiment = schedule.steps().is_some()
+            || !probes.is_empty()
+            || sinks.iter().any(|sink| sink.drained.count > 0)
+            || bodies.clone().any(|body| StoredMaterial::new(body) != StoredMaterial::default());
+        let bytes = if is_experiment {
+            let drained = sinks.iter().map(|sink| (sink.drained.count, sink.drained.mass)).collect();
+            let fifth: FifthPart = (bodies.map(StoredMaterial::new).collect(), drained, schedule, probes);
+            postcard::to_extend(&(first, second, third, fourth, fifth), vec![5])
+        } else if bodies.into_iter().all(is_plain) {
+            postcard::to_extend(&(first, second, third), vec![3])
+        } else {
+            postcard::to_extend(&(first, second, third, fourth), vec![4])
         };
         snapshot.attach(NAME, bytes.map_err(|error| Error::Snapshot(error.to_string()))?);
         Ok(())

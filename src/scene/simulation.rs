@@ -3,9 +3,11 @@
 use super::id_map::{IdMap, Removed};
 use super::linking::{joint_with_handles, with_handles};
 use super::pouring;
+use super::probe::Probe;
 use super::saved::Saved;
-use super::sink::{self, Sink};
+use super::sink::{self, Drained, Sink};
 use super::source::Source;
+use super::stage::Schedule;
 use super::{ContactRow, EventRow, Scene, StateRow};
 use crate::snapshot::base::StoredEvent;
 use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
@@ -13,7 +15,7 @@ use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, World
 /// Blocked sources that get a warning each. The rest share one.
 const MOST_SOURCE_WARNINGS: usize = 5;
 
-/// A [`World`] built from a [`Scene`], with the scene's sources and sinks at work.
+/// A [`World`] built from a [`Scene`], with the scene's sources, sinks and stages at work.
 ///
 /// Bodies are named by ids, as in files: first the scene's indices, then the next number for each body that a source
 /// pours. No id is used twice. Everything is reported in the order of ids.
@@ -36,6 +38,8 @@ pub struct Simulation {
     pub(super) ids: IdMap,
     sources: Vec<Source>,
     sinks: Vec<Sink>,
+    pub(super) schedule: Schedule,
+    pub(super) probes: Vec<Probe>,
     pub(super) unread_events: Vec<EventRow>,
     /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
     coming: Option<(Pending<Snapshot>, Attachment)>,
@@ -60,6 +64,11 @@ impl Simulation {
     /// Builds the scene's world. The builder chooses the backend; the settings are the scene's.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
         scene.first_spin.check(&scene.settings)?;
+        // Bodies that come or change later must not stop the run half way.
+        let mut later = scene.schedule.rehearse(&scene.bodies, &scene.settings)?;
+        later.extend(scene.sources.iter().flat_map(|source| source.template.extremes()));
+        later.iter().try_for_each(|body| body.validate_for_law(&scene.settings))?;
+        scene.settings.check_substeps(scene.bodies.iter().chain(&later))?;
         let mut world = builder.settings(scene.settings.clone()).build()?;
         let mut ids = IdMap::default();
         let handles = world.add_all(scene.bodies.iter().copied())?;
@@ -69,7 +78,13 @@ impl Simulation {
         world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
         world.add_joints(&scene.joints.iter().map(|&joint| joint_with_handles(joint, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
-        Ok(Self { world, ids, sources, sinks, unread_events: Vec::new(), coming: None, removed_kept: 0 })
+        let (schedule, probes) = (scene.schedule.clone(), scene.probes.clone());
+        Ok(Self { sources, sinks, schedule, probes, ..Self::plain(world, ids) })
+    }
+
+    fn plain(world: World, ids: IdMap) -> Self {
+        let (sources, sinks, schedule, probes, unread_events) = Default::default();
+        Self { world, ids, sources, sinks, schedule, probes, unread_events, coming: None, removed_kept: 0 }
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
@@ -81,16 +96,17 @@ impl Simulation {
             ids.insert(handle, world.description(handle)?);
         }
         ids.step = world.steps();
-        let Some(Saved { ids: stored_ids, sources, sinks, unread_events }) = Saved::attached_to(snapshot)? else {
-            let (sources, sinks, unread_events) = Default::default();
-            return Ok(Self { world, ids, sources, sinks, unread_events, coming: None, removed_kept: 0 });
+        let Some(Saved { ids: stored_ids, sources, sinks, schedule, probes, unread_events }) =
+            Saved::attached_to(snapshot)?
+        else {
+            return Ok(Self::plain(world, ids));
         };
         let ids =
             ids.renumbered(stored_ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
-        Ok(Self { world, ids, sources, sinks, unread_events, coming: None, removed_kept: 0 })
+        Ok(Self { sources, sinks, schedule, probes, unread_events, ..Self::plain(world, ids) })
     }
 
-    /// The world's snapshot, with the ids, sources and sinks attached.
+    /// The world's snapshot, with the ids, sources, sinks, stages and probes attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut snapshot = self.world.snapshot()?;
         self.attachment().attach_to(&mut snapshot)?;
@@ -134,15 +150,31 @@ impl Simulation {
     }
 
     /// Takes steps. After each, the sinks take their bodies and then the sources pour, which waits for the step.
-    /// With neither, this may return before the work is done.
-    pub fn step_by(&mut self, steps: u32) -> Result<()> {
+    /// With neither, this may return before the work is done. A stage makes its changes just before its first step.
+    pub fn step_by(&mut self, mut steps: u32) -> Result<()> {
+        loop {
+            let in_stage = if steps > 0 { self.start_due_stages()?.min(steps.into()) as u32 } else { 0 };
+            self.step_within_stage(in_stage)?;
+            steps -= in_stage;
+            if steps == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// What each sink has taken since the start, in the order of the file.
+    pub fn drained(&self) -> Vec<Drained> {
+        self.sinks.iter().map(|sink| sink.drained).collect()
+    }
+
+    fn step_within_stage(&mut self, steps: u32) -> Result<()> {
         if self.sources.is_empty() && self.sinks.is_empty() {
             return self.step_world(steps);
         }
         for _ in 0..steps {
             self.step_world(1)?;
             self.collect_events()?;
-            let drained = sink::drained_bodies(&self.sinks, &mut self.world, &self.ids)?;
+            let drained = sink::drained_bodies(&mut self.sinks, &mut self.world, &self.ids)?;
             self.remove_all(&drained)?;
             let poured = pouring::due_bodies(&mut self.sources, &mut self.world)?;
             self.add_all(&poured)?;
@@ -215,6 +247,7 @@ impl Simulation {
         }));
         let others = blocked.count();
         warnings.extend((others > 0).then(|| format!("{others} more of the sources fell behind too")));
+        warnings.extend(self.schedule.warning());
         warnings
     }
 
@@ -223,6 +256,8 @@ impl Simulation {
             ids: self.ids.save(),
             sources: self.sources.clone(),
             sinks: self.sinks.clone(),
+            schedule: self.schedule.clone(),
+            probes: self.probes.clone(),
             unread_events: self.unread_events.clone(),
         };
         Attachment(saved, self.ids.removed.clone())

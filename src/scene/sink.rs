@@ -1,4 +1,4 @@
-//! Regions that take dynamic bodies out of the world.
+//! Regions that take dynamic bodies out of the world, but for held walls.
 //!
 //! A sink tests each body's path over the step, so no body is too fast for it. It is not a sensor, which would show
 //! in the world's bodies and events and could not see a body whose mask is empty.
@@ -14,26 +14,49 @@ pub(super) struct Sink {
     pub area: Area,
     /// The layers that it takes, if not every body.
     pub mask: Option<u32>,
+    pub drained: Drained,
 }
 
-/// The bodies whose centres have met a sink in the last step.
-pub(super) fn drained_bodies(sinks: &[Sink], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
+/// What a sink has taken since the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Drained {
+    /// The number of bodies.
+    pub count: u64,
+    /// Their mass.
+    pub mass: f64,
+}
+
+/// The bodies whose centres have met a sink in the last step. Each counts for the first sink that it met in the file's
+/// order.
+pub(super) fn drained_bodies(sinks: &mut [Sink], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
     if sinks.is_empty() {
         return Ok(Vec::new());
     }
     // Paths are cut at periodic edges, so the index need not wrap.
     let mut index = AreaIndex::new(DVector::ZERO);
-    sinks.iter().for_each(|sink| index.insert(sink.area, sink));
+    sinks.iter().enumerate().for_each(|(number, sink)| index.insert(sink.area, number));
     let period = world.settings().get_periodic();
-    let mut taken = Vec::new();
+    let mut met = Vec::new();
     for (handle, state) in world.states()?.iter() {
         let Some(entry) = ids.entry(handle).filter(|entry| entry.kind == Kind::Dynamic) else { continue };
-        let is_taken = path(state.previous, state.position, period).any(|(from, to)| {
-            index.any_near(Area { low: from.min(to), high: from.max(to) }, |sink| {
-                sink.mask.is_none_or(|mask| mask & entry.layer != 0) && sink.meets_segment(from, to)
-            })
-        });
-        if is_taken {
+        let mut first = None;
+        for (from, to) in path(state.previous, state.position, period) {
+            index.any_near(Area { low: from.min(to), high: from.max(to) }, |number| {
+                let sink: &Sink = &sinks[number];
+                if sink.mask.is_none_or(|mask| mask & entry.layer != 0) && sink.meets_segment(from, to) {
+                    first = Some(number.min(first.unwrap_or(number)));
+                }
+                false
+            });
+        }
+        met.extend(first.map(|number| (handle, number)));
+    }
+    let mut taken = Vec::new();
+    for (handle, number) in met {
+        let (body, Drained { count, mass }) = (world.description(handle)?, &mut sinks[number].drained);
+        if !body.is_held() {
+            (*count, *mass) = (count.saturating_add(1), *mass + f64::from(body.get_mass()));
             taken.push(handle);
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distribution::Distribution;
 use super::lattice::{Area, Lattice};
-use super::sink::Sink;
+use super::sink::{Drained, Sink};
 use super::source::Source;
 use super::template::{Sizes, Template};
 use crate::snapshot::base::StoredBody;
@@ -158,11 +158,11 @@ impl StoredRotation {
 }
 
 impl StoredSink {
-    pub fn new(&Sink { area, mask }: &Sink) -> Self {
+    pub fn new(&Sink { area, mask, .. }: &Sink) -> Self {
         Self { area: store_area(area), mask }
     }
 
     pub fn open(self) -> Sink {
-        Sink { area: open_area(self.area), mask: self.mask }
+        Sink { area: open_area(self.area), mask: self.mask, drained: Drained::default() }
     }
 }

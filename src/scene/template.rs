@@ -81,6 +81,11 @@ impl Template {
         turn::about(self.axis.unwrap_or_else(|| turn::random_axis(random)), self.angle.draw(random))
     }
 
+    /// The bodies with the least and the greatest sizes. One of them needs the shortest substep.
+    pub fn extremes(&self) -> [Body; 2] {
+        [Distribution::least, Distribution::greatest].map(|pick| self.body.shape(self.shape(pick)))
+    }
+
     /// Whether any of the bodies may have an angle or an omega.
     pub fn is_turned(&self) -> bool {
         self.angle.farthest_from_zero() != 0.0 || is_turned(&self.fastest_spinning())

@@ -30,6 +30,12 @@ fn not_text(path: &Path) -> String {
     format!("this is {what}, and Shingle takes a CSV table, a .toml scene or a .shingle snapshot; {cure}")
 }
 
+/// The lines that hold anything, each with the byte at which it starts.
+pub(super) fn lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
+    let with_start = |next: &mut usize, line| Some((std::mem::replace(next, *next + str::len(line) + 1), line));
+    content.split(['\n', '\r']).scan(0, with_start).filter(|(_, line)| !line.trim().is_empty())
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
     pub path: &'a Path,

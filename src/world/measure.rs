@@ -14,7 +14,7 @@ use crate::{BodyId, range};
 
 /// In one call. Their sums fit any device's binding.
 pub(super) const MOST_CELLS: usize = 1 << 19;
-const MOST_GRIDS: usize = 1024;
+pub(crate) const MOST_GRIDS: usize = 1024;
 
 /// An upright box to measure in, whole or in equal cells. A cell has the bodies whose centres lie in it or on its low faces.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -18,7 +18,7 @@ fn equilibrium(settings: &Settings) -> impl PartialEq + use<> {
     (settings.get_gravity(), dt, substeps, periodic, sleep, rotation, passes, islands, settings.pairs.clone())
 }
 
-pub(super) fn check_links(settings: &Settings, links: usize) -> Result<()> {
+pub(crate) fn check_links(settings: &Settings, links: usize) -> Result<()> {
     if settings.is_hertz() && links > 0 {
         let needed =
             "\"rigid\" in a world with links or joints; a compound makes a clump, and hold a wall at a set force";

@@ -4,7 +4,7 @@ use std::iter;
 
 use crate::scene::fields::{self, Field, ONLY_IN_3D};
 use crate::scene::spelling::unknown;
-use crate::scene::text::Text;
+use crate::scene::text::{Text, lines};
 use crate::{Error, Result};
 
 /// In order of preference. Spaces are what NumPy's `savetxt` writes unless told otherwise.
@@ -120,12 +120,6 @@ impl Header {
             }
         }
     }
-}
-
-/// The lines that hold anything, each with the byte at which it starts.
-fn lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
-    let with_start = |next: &mut usize, line| Some((std::mem::replace(next, *next + str::len(line) + 1), line));
-    content.split(['\n', '\r']).scan(0, with_start).filter(|(_, line)| !line.trim().is_empty())
 }
 
 fn is_row(cells: &[String]) -> bool {

@@ -6,7 +6,7 @@ use crate::scene::fields::{Field, Place};
 /// C's `printf` writes the last for some NaNs.
 const WORDS: [&str; 4] = ["NA", "nan", "<NA>", "-nan"];
 
-pub(super) fn is_missing(cell: &str) -> bool {
+pub(in crate::scene) fn is_missing(cell: &str) -> bool {
     WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
@@ -16,6 +16,7 @@ pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {
     match field.place {
         Place::Optional(_) if field.name == "mass" => draft.body.density.is_some(),
         Place::Optional(_) | Place::Limit(_) | Place::Flag(_) | Place::Kind(_) | Place::List(..) => true,
+        Place::Material => true,
         #[cfg(dim3)]
         Place::Mesh(_) | Place::Axis => true,
         #[cfg(dim3)]

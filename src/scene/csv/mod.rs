@@ -9,6 +9,7 @@ mod tests;
 mod write;
 
 pub(super) use header::has_z;
+pub(super) use missing::is_missing;
 pub(super) use read::read_bodies;
 #[cfg(dim3)]
 pub(super) use write::write_spelled;

@@ -3,15 +3,19 @@
 use super::decimal_mark::DecimalMarks;
 use super::header::{Column, Header};
 use super::missing::{is_missing, is_optional};
-use crate::scene::draft::Draft;
+use crate::Result;
+use crate::scene::Scene;
+use crate::scene::defaults::Defaults;
 use crate::scene::spelling::quote;
 use crate::scene::text::Text;
-use crate::scene::{Scene, check_room};
-use crate::{Result, memory};
 
 /// Appends a table's bodies to the scene's.
-pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mut Scene) -> Result<()> {
-    let (layers, bodies) = (scene.settings.get_layers(), &mut scene.bodies);
+pub(in crate::scene) fn read_bodies(
+    text: Text<'_>,
+    ignored: &[&str],
+    defaults: &Defaults,
+    scene: &mut Scene,
+) -> Result<()> {
     let header = Header::find(text, ignored)?;
     let mut reader = header.separator.reader(&text.content[header.end..]);
     let mut record = csv::StringRecord::new();
@@ -34,18 +38,19 @@ pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mu
             continue;
         }
         check_length(&header.columns, &cells).map_err(|problem| text.error_at(start, problem))?;
-        let mut read_body = || {
-            check_room(bodies.len(), 1)?;
-            let mut draft = Draft::default();
+        let mut add_body = || {
+            let (layers, mut draft) = (scene.settings.get_layers(), defaults.blank_row());
             let filled = header.columns.iter().zip(&cells).filter_map(|(column, &cell)| match column {
                 Column::Field(field) if !cell.is_empty() => Some((field, cell)),
                 _ => None,
             });
-            for (field, cell) in filled.clone().filter(|(_, cell)| !is_missing(cell)) {
-                // To a spreadsheet a list is text, so it keeps its decimal points in any locale.
-                let cell = if field.is_list() { cell.into() } else { marks.normalise(field.name, cell, start) };
+            let given = filled.clone().filter(|(_, cell)| !is_missing(cell));
+            for (field, cell) in given.clone() {
+                // To a spreadsheet a list or a name is text, so it keeps its decimal points in any locale.
+                let cell = if field.is_text() { cell.into() } else { marks.normalise(field.name, cell, start) };
                 field.set(&mut draft, &cell, layers)?;
             }
+            defaults.complete(&mut draft, scene, |key| given.clone().any(|(field, _)| field.name == key))?;
             for (field, cell) in filled.filter(|(_, cell)| is_missing(cell)) {
                 // This refuses the word, unless it is the name of a layer.
                 if !is_optional(field, &draft) {
@@ -54,12 +59,10 @@ pub(in crate::scene) fn read_bodies(text: Text<'_>, ignored: &[&str], scene: &mu
             }
             #[cfg(dim3)]
             scene.mesh_files.load(&mut draft, text.path, &mut scene.imports)?;
-            draft.finish()
+            defaults.add(&draft, scene)
         };
-        let body = read_body().map_err(|error| text.error_at(start, error))?;
-        memory::reserve("the scene's bodies", bodies, bodies.len() + 1)?;
+        let body = add_body().map_err(|error| text.error_at(start, error))?;
         scene.first_spin.note(&body, text, start);
-        bodies.push(body);
     }
 }
 

@@ -50,11 +50,10 @@ fn write_table(
     for (id, body) in bodies {
         let mut draft = spell(body);
         write!(writer, "{id}")?;
-        // Only a list or a file's name has commas, and only the second quotation marks.
+        // Only a list or a name has commas, and only the second quotation marks.
         columns.iter().try_for_each(|field| match field.get(&mut draft) {
             list @ Value::List(_) => write!(writer, ",\"{list}\""),
-            #[cfg(dim3)]
-            Value::File(name) => write!(writer, ",\"{}\"", name.replace('"', "\"\"")),
+            Value::Name(name) => write!(writer, ",\"{}\"", name.replace('"', "\"\"")),
             value => write!(writer, ",{value}"),
         })?;
         writeln!(writer)?;

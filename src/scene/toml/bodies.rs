@@ -5,8 +5,8 @@ use crate::geometry::Form;
 use crate::scene::dimension::shapes::{SIDES, THIN};
 use crate::scene::distribution::Distribution;
 use crate::scene::draft::Draft;
-use crate::scene::fields;
 use crate::scene::template::{Sizes, Template};
+use crate::scene::{Scene, fields, materials};
 use crate::space::{DIMENSIONS, NO_SPIN, OMEGA_FIELDS, per_axis};
 use crate::{Body, LayerNames, Result, range};
 
@@ -17,13 +17,25 @@ pub(super) fn keys_beside(own: &[&'static str]) -> impl Iterator<Item = &'static
     own.iter().copied().chain(fields::keys().map(|field| field.name).filter(|name| !per_axis!("").contains(name)))
 }
 
-/// Reads the fields that the table has, but for those that are `left_out`.
-pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) -> Result<Draft> {
+/// Reads the fields that the table has, but for those that are `left_out`, and takes the rest from its material.
+pub(super) fn draft(table: Table<'_>, scene: &Scene, left_out: &[&str]) -> Result<Draft> {
+    let mut draft = own_fields(table, scene.settings.get_layers(), left_out)?;
+    materials::apply(&scene.materials, &mut draft.body, |key| table.has(key)).map_err(|error| table.locate(error))?;
+    Ok(draft)
+}
+
+/// The body, checked by itself and against the world's law.
+pub(super) fn finish(draft: &Draft, table: Table<'_>, scene: &Scene) -> Result<Body> {
+    let body = draft.finish().and_then(|body| body.validate_for_law(&scene.settings).map(|()| body));
+    body.map_err(|error| table.locate(error))
+}
+
+pub(super) fn own_fields(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) -> Result<Draft> {
     let mut draft = Draft::default();
     for field in fields::keys().filter(|field| !left_out.contains(&field.name)) {
         match table.get(field.name) {
             Some(item) if field.takes_layers() => field.set(&mut draft, &item.layers(layers)?.to_string(), layers)?,
-            Some(item) if field.is_list() => {
+            Some(item) if field.is_text() => {
                 field.set_from_toml(&mut draft, item.value(), layers).map_err(|error| item.error(error))?;
             }
             Some(item) => item.cell(|cell| field.set(&mut draft, cell.text, layers))?,
@@ -33,9 +45,9 @@ pub(super) fn draft(table: Table<'_>, layers: &LayerNames, left_out: &[&str]) ->
     Ok(draft)
 }
 
-pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template> {
+pub(super) fn template(table: Table<'_>, scene: &Scene) -> Result<Template> {
     let drawn = [&["radius", "length", "angle"][..], &SIDES, &VELOCITY, &OMEGA_FIELDS].concat();
-    let draft = draft(table, layers, &drawn)?;
+    let draft = draft(table, scene, &drawn)?;
     if let Some(thin) = table.get(THIN[0]) {
         return Err(
             thin.refuse(&format!("in a [[body]] of its own, since {} are neither filled in nor poured", THIN[1]))
@@ -62,7 +74,7 @@ pub(super) fn template(table: Table<'_>, layers: &LayerNames) -> Result<Template
         if let Some(angle) = &angle {
             (draft.angle, draft.axis) = (Some(pick(angle)), draft.axis.or(Some(glam::Vec3::Y)));
         }
-        draft.finish().map_err(|error| table.locate(error))
+        finish(&draft, table, scene)
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
 

@@ -4,6 +4,8 @@ mod bodies;
 mod entries;
 mod joint;
 mod link;
+mod materials;
+mod stages;
 mod table;
 #[cfg(all(test, dim2))]
 mod tests;
@@ -17,6 +19,7 @@ use self::table::Table;
 use super::Scene;
 use super::text::Text;
 use crate::dynamics::Connection;
+use crate::world::settings::check_links;
 use crate::{BodyId, DIMENSIONS, Error, Kind, Result};
 
 fn parse(text: Text<'_>) -> Result<Spanned<DeTable<'_>>> {
@@ -38,7 +41,10 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
     }
     let root = Table::root(text, document.get_ref());
-    root.allow("table", ENTRIES.iter().map(|(name, _)| *name).chain(["link", "joint", "world"]))?;
+    root.allow(
+        "table",
+        ENTRIES.iter().map(|(name, _)| *name).chain(["link", "joint", "material", "pair", "stage", "world"]),
+    )?;
     if world::dimensions(root)? != DIMENSIONS {
         let problem = [
             "this is a 3D scene, and this is Shingle's 2D library; the 3D one is shingle3d",
@@ -51,6 +57,9 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     if let Some(world) = root.get("world") {
         reading.scene.settings = world::settings(world.table()?)?;
     }
+    // Materials come first, so that a body may name one further down.
+    reading.scene.materials = materials::materials(root)?;
+    reading.scene.settings.pairs = materials::pairs(root, &reading.scene.materials)?;
     let mut entries = Vec::new();
     for (name, read) in ENTRIES {
         for entry in root.get(name).map(|item| item.one_or_many()).unwrap_or_default() {
@@ -62,7 +71,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
     for (table, read) in entries {
         read(&mut reading, table)?;
     }
-    // Links and joints come last, so that one may name a body further down.
+    // Links, joints and stages come last, so that one may name a body further down.
     let mut scene = reading.scene;
     for entry in root.get("link").map(|item| item.one_or_many()).unwrap_or_default() {
         let link = link::link(&scene, entry.table()?)?;
@@ -76,11 +85,13 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         check_connection(&mut scene, Connection::Joint(placed), entry.table()?)?;
         scene.joints.push(joint);
     }
+    stages::read(root, &mut scene)?;
     Ok(scene)
 }
 
 /// Refuses one that is fixed too far from its body, and notes where one needs rotation, which a caller may yet turn on.
 fn check_connection(scene: &mut Scene, connection: Connection, table: Table<'_>) -> Result<()> {
+    check_links(&scene.settings, 1).map_err(|error| table.text.error_at(table.offset, error))?;
     if let Some(need) = connection.need_of_rotation(|body| scene.bodies[body.slot()].get_kind() == Kind::Dynamic) {
         let offset = table.offset_of(need.0);
         scene.first_spin.note_connection(need, table.text, offset);

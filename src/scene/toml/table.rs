@@ -44,9 +44,18 @@ impl<'a> Table<'a> {
         self.entries.get(key).map(|value| Item { text: self.text, key, value })
     }
 
+    pub fn has(self, key: &str) -> bool {
+        self.entries.contains_key(key)
+    }
+
     pub fn require(self, key: &'static str) -> Result<Item<'a>> {
         self.get(key)
             .ok_or_else(|| self.text.error_at(self.offset, format!("{key} is missing; {} needs it", self.name)))
+    }
+
+    /// The tables under a key, if it is there.
+    pub fn tables(self, key: &'static str) -> Result<Vec<Self>> {
+        self.get(key).map(Item::one_or_many).unwrap_or_default().into_iter().map(Item::table).collect()
     }
 
     /// Reads a key if it is there.
