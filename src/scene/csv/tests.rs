@@ -216,8 +216,10 @@ fn own_column_named_as_a_field_can_still_be_ignored() {
 fn manual_describes_every_field() {
     let manual = include_str!("../../../docs/files-and-flags.md");
     let table = manual.split_once("## A body's fields").unwrap().1.split_once("\n## ").unwrap().0;
+    let experiments = include_str!("../../../docs/experiments.md");
+    let of_materials = experiments.split_once("| A body's field |").unwrap().1.split_once("\n\n").unwrap().0;
     for name in crate::scene::fields::names() {
-        assert!(table.contains(&format!("`{name}`")), "{name}");
+        assert!([table, of_materials].iter().any(|table| table.contains(&format!("`{name}`"))), "{name}");
     }
 }
 
@@ -270,6 +272,11 @@ prop_compose! {
             rolling_friction: crate::space::Each([positive[6]]),
             target_velocity: vec2(signed[8], signed[2]),
             max_acceleration: positive[0],
+            youngs_modulus: is[3].then_some(1e9 * positive[1]),
+            poisson_ratio: 0.5 * positive[2],
+            cohesion: positive[5],
+            material: is[4].then(|| crate::material::MaterialName::new("glass, 1,5 mm").unwrap()),
+            hold: if is[7] { vec2(signed[1], signed[4]) } else { vec2(0.0, 0.0) },
         }
     }
 }
@@ -294,10 +301,12 @@ proptest! {
         let mut draft = Draft::spelling_out(&body);
         let values = crate::scene::fields::FIELDS.iter().map(|field| (field.name, field.get(&mut draft).to_string()));
         let keys: String = values.filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
-            "kind" => format!("kind = {value:?}\n"),
+            "kind" | "material" => format!("kind = {value:?}\n"),
             _ => format!("{name} = {value}\n"),
         }).collect();
-        let scene = Scene::from_toml(&format!("[[body]]\n{keys}"), "scene.toml").unwrap();
+        let is_rigid = body.youngs_modulus.is_none() && !body.is_wall();
+        let world = format!("world.contact = '{}'\nmaterial.name = 'glass, 1,5 mm'", if is_rigid { "rigid" } else { "hertz" });
+        let scene = Scene::from_toml(&format!("{world}\n[[body]]\n{keys}"), "scene.toml").unwrap();
         prop_assert_eq!(scene.bodies, read(&written(&[body])));
     }
 
