@@ -1,12 +1,11 @@
 //! Force chains: a line from each grain's centre to each of its contacts, as wide as the normal force there.
 
-use super::ramp;
 use super::scale::Scale;
 use crate::scene::Simulation;
 use crate::{Body, Result, Vector};
 
 /// The widest line, as a share of a middling grain's diameter. In 3D there are many behind each other.
-const WIDEST: f32 = if cfg!(dim3) { 0.36 } else { 0.5 };
+const WIDEST: f32 = if cfg!(dim3) { 0.3 } else { 0.5 };
 /// It has this many pixels even where grains have fewer.
 const LEAST_WIDEST: f32 = 2.0;
 /// The share of the forces that lie within a scale that is fitted to them. The few others would make the rest thin.
@@ -59,12 +58,14 @@ pub(super) struct Chains<'a> {
 }
 
 impl Chains<'_> {
-    /// Each branch above the scale's low end, with its width in pixels and its colour.
-    pub fn lines(&self, pixels_per_unit: f32) -> impl Iterator<Item = ([Vector; 2], f32, [u8; 3])> {
-        let widest = (WIDEST * self.grain_diameter * pixels_per_unit).max(LEAST_WIDEST);
-        self.branches.iter().filter_map(move |branch| {
-            let share = self.scale.share(branch.normal_force).min(1.0);
-            (share > 0.0).then(|| (branch.ends, share * widest, ramp(share)))
-        })
+    /// The widest line, in pixels.
+    pub fn widest(&self, pixels_per_unit: f32) -> f32 {
+        (WIDEST * self.grain_diameter * pixels_per_unit).max(LEAST_WIDEST)
+    }
+
+    /// Each branch above the scale's low end, with its share of the scale, and so of the ramp and of the widest line.
+    pub fn lines(&self) -> impl Iterator<Item = ([Vector; 2], f32)> {
+        let shares = self.branches.iter().map(|branch| (branch.ends, self.scale.share(branch.normal_force).min(1.0)));
+        shares.filter(|(_, share)| *share > 0.0)
     }
 }

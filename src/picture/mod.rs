@@ -32,6 +32,8 @@ mod image;
 mod lettering;
 mod painter;
 mod scale;
+#[cfg(test)]
+mod tests;
 mod vtk;
 
 pub use self::colour::{BACKGROUND, KINEMATIC, LINK, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};

@@ -8,6 +8,7 @@ mod dim3;
 mod drafts;
 mod interrupt;
 mod output_file;
+mod progress;
 mod run;
 mod view;
 

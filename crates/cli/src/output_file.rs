@@ -65,6 +65,11 @@ pub fn write_rows(file: impl Write, rows: impl IntoIterator<Item = impl Serializ
     Ok(table.flush()?)
 }
 
+/// A user's name as a cell. A spreadsheet would take `=a`, `-x` or `007` for a formula or a number, but for an apostrophe.
+pub fn as_text(name: String) -> String {
+    if name.starts_with(char::is_alphabetic) { name } else { format!("'{name}") }
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("{}: cannot write", path.display())
 }

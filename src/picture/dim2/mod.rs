@@ -9,8 +9,8 @@ use glam::{DVec2, UVec2, Vec2};
 use self::camera::Camera;
 use self::canvas::Canvas;
 use self::marks::mark;
-use super::Picture;
 use super::chains::Chains;
+use super::{Picture, ramp};
 use crate::{Body, Kind, Settings};
 
 #[derive(Clone, Debug)]
@@ -52,12 +52,7 @@ impl View {
             }
         }
         let mut picture = canvas.finish();
-        for ([start, end], width, colour) in chains.iter().flat_map(|chains| chains.lines(camera.pixels_in(1.0))) {
-            let line = Body::capsule(0.5 * width / camera.pixels_in(1.0), start.distance(end));
-            let line = Body { position: start.midpoint(end), ..line.angle((end - start).to_angle()) };
-            // However thin, a capsule covers some of the pixels along it, so a line under a pixel wide fades instead.
-            camera.cover(&line, |pixel, share| picture.blend(pixel, colour, share * width.min(1.0)));
-        }
+        chains.iter().for_each(|chains| draw_chains(&mut picture, &camera, chains));
         picture
     }
 
@@ -68,5 +63,16 @@ impl View {
             Kind::Kinematic => body.omega != 0.0,
             Kind::Static => false,
         }
+    }
+}
+
+fn draw_chains(picture: &mut Picture, camera: &Camera, chains: &Chains<'_>) {
+    let pixels_per_unit = camera.pixels_in(1.0);
+    for ([start, end], strength) in chains.lines() {
+        let (width, colour) = (strength * chains.widest(pixels_per_unit), ramp(strength));
+        let line = Body::capsule(0.5 * width / pixels_per_unit, start.distance(end)).angle((end - start).to_angle());
+        // However thin, a capsule covers some of the pixels along it, so a line under a pixel wide fades instead.
+        let blend = |pixel, share: f32| picture.blend(pixel, colour, share * width.min(1.0));
+        camera.cover(&Body { position: start.midpoint(end), ..line }, blend);
     }
 }

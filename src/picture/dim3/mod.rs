@@ -12,7 +12,7 @@ use self::camera::{Camera, Plane};
 use self::canvas::{Canvas, Finish};
 use self::span::faces;
 use super::chains::Chains;
-use super::{KINEMATIC, LINK, Painter, Picture, SENSOR, SENSOR_OPACITY};
+use super::{KINEMATIC, LINK, Painter, Picture, SENSOR, SENSOR_OPACITY, ramp};
 use crate::geometry::Convex;
 use crate::scene::outline::mesh_in_world;
 use crate::space::rotation_of;
@@ -25,6 +25,9 @@ const STATIC_OPACITY: f32 = 0.09;
 const KINEMATIC_OPACITY: f32 = 0.11;
 /// A box that is not dynamic is a wall if two of its sides are longer than this share of the region's shortest.
 const LEAST_WALL: f64 = 0.5;
+/// Force chains are drawn in this many tiers of strength, each over all that came before. Otherwise the grains would hide
+/// them, and the many weak ones the few strong.
+const CHAIN_TIERS: f32 = 4.0;
 /// A larger picture has one sample in a pixel, and a smaller four.
 const MOST_SMOOTHED_PIXELS: u32 = 1 << 22;
 
@@ -124,12 +127,15 @@ impl View {
             }
         }
         if let Some(chains) = chains {
-            // Chains lie inside the grains, so they are drawn over everything, and hide only each other.
-            canvas.forget_depth();
-            let lines = chains.lines(camera.samples_per_unit as f32 / side as f32);
-            for (ends, width, colour) in lines.filter(|([centre, _], ..)| !is_cut_away(*centre)) {
-                let line = line(ends.map(|end| camera.point(end.into())), f64::from(width) * f64::from(side));
-                canvas.add_piece(&line, &[], Finish { colour, opacity: 1.0 });
+            let widest = f64::from(side) * f64::from(chains.widest(camera.samples_per_unit as f32 / side as f32));
+            let mut last_tier = None;
+            for (ends, strength) in chains.lines().filter(|([centre, _], _)| !is_cut_away(*centre)) {
+                let tier = Some((strength * CHAIN_TIERS).ceil());
+                if std::mem::replace(&mut last_tier, tier) != tier {
+                    canvas.forget_depth();
+                }
+                let line = line(ends.map(|end| camera.point(end.into())), f64::from(strength) * widest);
+                canvas.add_piece(&line, &[], Finish { colour: ramp(strength), opacity: 1.0 });
             }
         }
         canvas.finish(side)

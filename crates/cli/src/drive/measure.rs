@@ -53,7 +53,7 @@ fn time(world: &mut World, scene: &str, bodies: usize, backend: &'static str) ->
         times => times?,
     };
     let usage = world.usage();
-    let solved = usage.substep_bytes as f64 * f64::from(world.settings().get_substeps());
+    let solved = usage.substep_bytes as f64 * f64::from(world.substeps());
     let solve = times.iter().find(|time| time.stage == "solve" && !time.time.is_zero());
     Ok(Measurement {
         scene: scene.to_owned(),

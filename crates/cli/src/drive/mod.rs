@@ -1,9 +1,13 @@
 //! All that the commands do with a world. It is compiled once within `dim2` and once within `dim3`.
 
+mod dump;
 mod failures;
+mod fields;
+mod histories;
 mod joints;
 mod links;
 pub mod measure;
+mod measurements;
 mod outputs;
 mod pictures;
 mod series;
@@ -18,8 +22,12 @@ use anyhow::Result;
 use self::outputs::{Ending, Outputs};
 use self::summary::Summary;
 use super::library;
+use super::library::scene::Simulation;
 use crate::run::{Flags, Opened};
 use crate::{console, interrupt};
+
+/// Of a scene with no stages.
+const DEFAULT_STEPS: u64 = 600;
 
 /// Loads a scene, steps it, and writes what was asked for.
 pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
@@ -35,7 +43,8 @@ pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
 
     let early_warnings = simulation.warnings();
     early_warnings.iter().for_each(warn);
-    let (steps, elapsed) = stepping::step(&mut simulation, flags.steps, &mut outputs)?;
+    let steps = steps_to_take(flags, &simulation);
+    let (steps, elapsed) = stepping::step(&mut simulation, steps, &mut outputs)?;
     simulation.warnings().iter().filter(|warning| !early_warnings.contains(warning)).for_each(warn);
 
     let step = simulation.world().steps();
@@ -45,6 +54,18 @@ pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
     }
     let summary = Summary::new(simulation.world(), &bodies, &contacts, steps, elapsed);
     if flags.json { console::print(serde_json::to_string(&summary)?) } else { console::print(summary) }
+}
+
+fn steps_to_take(flags: &Flags, simulation: &Simulation) -> u64 {
+    let steps = flags.steps.or(simulation.steps_left_in_stages()).unwrap_or(DEFAULT_STEPS);
+    if steps == 0 && flags.steps.is_none() {
+        warn("the stages have ended, so no step is taken; --steps goes on beyond them");
+    }
+    if flags.dump.is_some() && flags.every.is_some_and(|every| every.get() - simulation.world().steps() % every > steps)
+    {
+        warn("--every picks none of these steps, so --dump will be empty; without --every it has the last step");
+    }
+    steps
 }
 
 fn warn(warning: impl std::fmt::Display) {

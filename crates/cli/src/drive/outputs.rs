@@ -1,19 +1,19 @@
 //! The files of a run. Each is checked before the first step, and replaced only when the new one is whole.
 
 use std::io::Write;
-use std::num::NonZeroU64;
-use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
 use super::super::Meshes;
 use super::failures::Failures;
+use super::fields::Fields;
+use super::histories::Histories;
 use super::library::Body;
 use super::library::picture::Colouring;
 use super::library::scene::{ContactRow, Simulation};
 use super::pictures::Pictures;
 use super::tables::{self, Motion};
-use super::{joints, links};
+use super::{dump, joints, links};
 use crate::output_file::{OutputFile, write_rows};
 use crate::run::Flags;
 
@@ -21,10 +21,11 @@ pub struct Outputs<'a> {
     flags: &'a Flags,
     motion: Motion,
     meshes: Meshes,
-    trace: Option<OutputFile>,
-    loads: Option<OutputFile>,
+    first_step: u64,
+    histories: Histories,
     events: Option<OutputFile>,
     pictures: Pictures<'a>,
+    fields: Fields<'a>,
     failures: Failures,
 }
 
@@ -41,21 +42,34 @@ impl<'a> Outputs<'a> {
         colouring: Colouring,
         meshes: Meshes,
     ) -> Result<Self> {
-        let written_last =
-            [&flags.out, &flags.contacts, &flags.forces, &flags.links, &flags.joints, &flags.save, &flags.png];
+        let written_last = [
+            &flags.out,
+            &flags.contacts,
+            &flags.forces,
+            &flags.links,
+            &flags.joints,
+            &flags.dump,
+            &flags.save,
+            &flags.png,
+        ];
         written_last.into_iter().flatten().try_for_each(|path| OutputFile::check(path))?;
-        let table = |path: &Option<PathBuf>, header: String| {
-            path.as_deref().map(|at| OutputFile::table(at, &header)).transpose()
-        };
+        if flags.dump.is_some() {
+            dump::warn_of_other_shapes(&simulation.bodies()?);
+        }
         let motion = Motion::of(simulation);
         Ok(Self {
             flags,
             motion,
             meshes,
-            trace: table(&flags.trace, motion.trace_header())?,
-            loads: table(&flags.loads, tables::loads_header())?,
-            events: table(&flags.events, tables::events_header())?,
+            first_step: simulation.world().steps(),
+            histories: Histories::open(flags, simulation, motion)?,
+            events: flags
+                .events
+                .as_deref()
+                .map(|path| OutputFile::table(path, &tables::events_header()))
+                .transpose()?,
             pictures: Pictures::open(flags, simulation, colouring, motion)?,
+            fields: Fields::open(flags, simulation)?,
             failures: Failures::default(),
         })
     }
@@ -72,26 +86,17 @@ impl<'a> Outputs<'a> {
 
     /// The most steps that can follow `step` before [`record`](Self::record) must see the world.
     pub fn steps_until_due(&self, step: u64) -> u64 {
-        let tables = self.trace.iter().chain(&self.loads).map(|_| self.table_interval());
-        let intervals = tables.chain(self.flags.checkpoint).chain(self.pictures.intervals());
+        let intervals = [self.histories.interval(), self.fields.interval(), self.flags.checkpoint];
+        let intervals = intervals.into_iter().flatten().chain(self.pictures.intervals());
         intervals.map(|every| every.get() - step % every).min().unwrap_or(u64::MAX)
     }
 
     /// Writes what the steps since the last call have produced.
     pub fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
         let step = simulation.world().steps();
-        let is_due = step % self.table_interval() == 0;
-        if is_due && self.trace.is_some() {
-            let (motion, rows) = (self.motion, simulation.motion()?);
-            self.failures
-                .append_to(&mut self.trace, |trace| trace.append(|file| motion.write_trace(file, step, &rows)));
-        }
-        if is_due {
-            // This reads every contact, so it can run out of memory where the other outputs would not.
-            let write = |file: &mut OutputFile| tables::write_loads(file, step, &simulation.loads()?);
-            self.failures.append_to(&mut self.loads, |loads| loads.append(write));
-        }
+        self.histories.record(simulation, &mut self.failures);
         self.pictures.record(simulation, &mut self.failures, |every| step % every == 0);
+        self.fields.record(simulation, &mut self.failures, |every| step % every == 0);
 
         // Taken even when unwanted, or a sensor's events would pile up for the whole run.
         let events = simulation.events()?;
@@ -109,22 +114,28 @@ impl<'a> Outputs<'a> {
     pub fn finish(mut self, simulation: &mut Simulation) -> Result<Ending> {
         // First, since the rest can be made again from it.
         self.save_snapshot(simulation);
-        let Self { flags, motion, meshes, trace, loads, events, pictures, mut failures } = self;
-        [trace, loads, events].into_iter().flatten().for_each(|table| failures.note(table.commit()));
+        let Self { flags, motion, meshes, first_step, histories, events, mut pictures, mut fields, mut failures } =
+            self;
+        histories.finish(&mut failures);
+        failures.note(events.map_or(Ok(()), OutputFile::commit));
+        let step = simulation.world().steps();
 
         let ending =
             match simulation.bodies().and_then(|bodies| Ok(Ending { bodies, contacts: simulation.contacts()? })) {
                 Ok(ending) => ending,
                 Err(error) => {
-                    let step = simulation.world().steps();
-                    failures
-                        .note(Err(anyhow!("{error}, so only a snapshot, a trace, loads and events could be written")));
+                    failures.note(Err(anyhow!(
+                        "{error}, so only a snapshot and the tables that grow with the run could be written"
+                    )));
                     return Err(failures.into_error(step));
                 }
             };
         if let Some(path) = &flags.out {
             failures
                 .note(OutputFile::save(path, |file| Ok(motion.write_bodies(file, &ending.bodies, &meshes, path)?)));
+        }
+        if let (Some(path), None) = (&flags.dump, flags.every) {
+            failures.note(OutputFile::save(path, |file| dump::write_frame(file, simulation)));
         }
         if let Some(path) = &flags.contacts {
             failures.note(OutputFile::save(path, |file| tables::write_contacts(file, &ending.contacts)));
@@ -144,12 +155,14 @@ impl<'a> Outputs<'a> {
                 write_rows(file, joints::rows(simulation)?)
             }));
         }
+        // A film and a series end with the last step, also where it is not yet a frame.
+        if step != first_step {
+            pictures.record(simulation, &mut failures, |every| step % every != 0);
+            fields.record(simulation, &mut failures, |every| step % every != 0);
+        }
         pictures.finish(simulation, &mut failures);
-        if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(simulation.world().steps())) }
-    }
-
-    fn table_interval(&self) -> NonZeroU64 {
-        self.flags.every.unwrap_or(NonZeroU64::MIN)
+        fields.finish(simulation, &mut failures);
+        if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(step)) }
     }
 
     fn save_snapshot(&mut self, simulation: &mut Simulation) {

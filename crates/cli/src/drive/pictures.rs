@@ -10,14 +10,12 @@ use super::failures::Failures;
 use super::library::picture::{Colouring, Film, Painter, Picture};
 use super::library::scene::Simulation;
 use super::library::{Body, Settings};
-use super::series::Series;
+use super::series::{DEFAULT_INTERVAL, Series};
 use super::start::vectors;
 use super::tables::Motion;
 use crate::output_file::{OutputFile, cannot_write};
 use crate::run::{ColouringName, Flags, Look, WrongUsage};
 
-/// Steps between frames, unless `--every` says.
-const LONGEST_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
 /// A film's frames come sooner if it takes that to show this many in a second.
 const FRAME_RATE: f32 = 20.0;
 
@@ -25,7 +23,7 @@ pub struct Pictures<'a> {
     look: &'a Look,
     colouring: Colouring,
     still: Option<&'a Path>,
-    first_step: u64,
+    motion: Motion,
     film: Option<(Recording, NonZeroU64)>,
     series: Option<(Series, NonZeroU64)>,
 }
@@ -41,19 +39,18 @@ impl<'a> Pictures<'a> {
         if colouring == Colouring::Layer && look.has_bar() {
             bail!(WrongUsage("colours by layer have no bar or range; give --colour speed or pressure".to_owned()));
         }
-        let (still, first_step) = (flags.png.as_deref(), simulation.world().steps());
-        let mut pictures = Self { look, colouring, still, first_step, film: None, series: None };
+        let mut pictures = Self { look, colouring, still: flags.png.as_deref(), motion, film: None, series: None };
         if let Some(path) = &flags.gif {
             let smooth = NonZeroU64::new((FRAME_RATE * settings.get_dt()).recip().round() as u64);
-            let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(LONGEST_INTERVAL));
+            let every = flags.every.unwrap_or(smooth.unwrap_or(NonZeroU64::MIN).min(DEFAULT_INTERVAL));
             let painter = pictures.painter_of(simulation)?;
             let seconds = every.get() as f64 * f64::from(settings.get_dt());
             pictures.film = Some((Recording::start(path, painter, colouring, seconds, simulation)?, every));
         }
         if let Some(folder) = &flags.vtk {
-            let (mut series, bodies) = (Series::create(folder, motion)?, simulation.bodies()?);
-            series.add(simulation.world(), &bodies)?;
-            pictures.series = Some((series, flags.every.unwrap_or(LONGEST_INTERVAL)));
+            let (mut series, bodies) = (Series::create(folder)?, simulation.bodies()?);
+            series.add_bodies(simulation.world(), &bodies, motion)?;
+            pictures.series = Some((series, flags.every.unwrap_or(DEFAULT_INTERVAL)));
         }
         Ok(pictures)
     }
@@ -77,16 +74,12 @@ impl<'a> Pictures<'a> {
                 return Ok(());
             }
             let bodies = simulation.bodies()?;
-            series.add(simulation.world(), &bodies)
+            series.add_bodies(simulation.world(), &bodies, self.motion)
         });
     }
 
-    /// Adds the last step where it is not yet a frame, and puts the files in their places.
-    pub fn finish(mut self, simulation: &mut Simulation, failures: &mut Failures) {
-        let step = simulation.world().steps();
-        if step != self.first_step {
-            self.record(simulation, failures, |every| step % every != 0);
-        }
+    /// Draws the last step, and puts the files in their places.
+    pub fn finish(self, simulation: &mut Simulation, failures: &mut Failures) {
         if let Some(path) = self.still {
             failures.note(OutputFile::save(path, |file| Ok(self.last_picture(simulation)?.write_png(file)?)));
         }

@@ -3,21 +3,24 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::super::Meshes;
-use super::library::{Body, WholeFile, World, picture};
+use super::library::{Body, Field, WholeFile, World, picture};
 use super::tables::Motion;
 use crate::drafts::{self, Listing};
 use crate::output_file::{OutputFile, cannot_write};
 use crate::run::paths::{SERIES_INDEX, series_files_in};
 
+/// Steps between frames, unless `--every` says.
+pub const DEFAULT_INTERVAL: NonZeroU64 = NonZeroU64::new(10).unwrap();
+
 pub struct Series {
     folder: PathBuf,
-    motion: Motion,
     drafts: TempDir,
     _listing: Listing,
     /// Each file's time and name.
@@ -27,7 +30,7 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn create(folder: &Path, motion: Motion) -> Result<Self> {
+    pub fn create(folder: &Path) -> Result<Self> {
         if let Some(path) =
             series_files_in(folder).find(|path| path.metadata().is_ok_and(|found| found.permissions().readonly()))
         {
@@ -41,20 +44,13 @@ impl Series {
         }
         let make = || TempDir::with_prefix_in(".shingle", nearest).with_context(|| cannot_write(folder));
         let (drafts, _listing) = drafts::list(make, TempDir::path)?;
-        Ok(Self {
-            folder: folder.to_owned(),
-            motion,
-            drafts,
-            _listing,
-            moments: Vec::new(),
-            meshes: Default::default(),
-        })
+        Ok(Self { folder: folder.to_owned(), drafts, _listing, moments: Vec::new(), meshes: Default::default() })
     }
 
-    pub fn add(&mut self, world: &World, bodies: &[(u64, Body)]) -> Result<()> {
+    pub fn add_bodies(&mut self, world: &World, bodies: &[(u64, Body)], motion: Motion) -> Result<()> {
         let name = format!("step-{:06}.vtu", world.steps());
-        self.draft(&name, |file| self.motion.write_vtu(file, bodies))?;
-        let (time, meshes) = (world.steps() as f64 * f64::from(world.settings().get_dt()), Meshes::among(bodies));
+        self.draft(&name, |file| motion.write_vtu(file, bodies))?;
+        let (time, meshes) = (time_of(world), Meshes::among(bodies));
         self.moments.push((time, name));
         if meshes != self.meshes.0 {
             let name = format!("step-{:06}-meshes.vtu", world.steps());
@@ -64,6 +60,13 @@ impl Series {
         if !self.meshes.0.is_empty() {
             self.moments.push((time, self.meshes.1.clone()));
         }
+        Ok(())
+    }
+
+    pub fn add_field(&mut self, world: &World, field: &Field) -> Result<()> {
+        let name = format!("step-{:06}.vti", world.steps());
+        self.draft(&name, |file| picture::write_vti(file, field))?;
+        self.moments.push((time_of(world), name));
         Ok(())
     }
 
@@ -86,4 +89,8 @@ impl Series {
         });
         written.with_context(|| cannot_write(&self.folder))
     }
+}
+
+fn time_of(world: &World) -> f64 {
+    world.steps() as f64 * f64::from(world.settings().get_dt())
 }

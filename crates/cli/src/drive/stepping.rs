@@ -3,24 +3,24 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::library::scene::Simulation;
-use super::library::{Backend, Error};
+use super::library::{Backend, Error, World};
 use super::outputs::Outputs;
 use crate::interrupt;
+use crate::progress::Progress;
 
 /// Long enough to hide the wait that ends a batch, and short enough to keep the bar moving and unread events few.
 const BATCH_TIME: Duration = Duration::from_millis(100);
-/// Steps that a GPU is given between two looks for a signal. They share submits, and the look waits for nothing.
+/// Steps that a GPU is given between two looks for a signal, and the substeps that they may have in all. They share submits,
+/// and the look waits for nothing.
 const GPU_STEPS_PER_LOOK: u32 = 64;
+const GPU_SUBSTEPS_PER_LOOK: u32 = 1024;
 
 /// Steps in batches, until the end, a signal or a failure. No result depends on the batches.
 /// Returns the steps taken, and the time spent on stepping alone.
 pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<(u64, Duration)> {
-    // indicatif draws only when stderr is a terminal.
-    let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {eta} left")?;
-    let bar = ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear);
+    let mut progress = Progress::new(steps)?;
     // The upload is not stepping.
     simulation.wait()?;
     // Until here a signal loses no work, and earlier results are worth more than those of no steps.
@@ -44,8 +44,8 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
         if queued > 0 {
             outputs.record(simulation)?;
         }
-        bar.inc(queued.into());
         taken += u64::from(queued);
+        progress.show(taken);
         elapsed += took;
         batch = next_batch(batch, queued, took);
     }
@@ -54,16 +54,20 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
 
 /// Starts at least one step and at most `most`. A world can turn slow in the middle of a batch.
 fn queue(simulation: &mut Simulation, most: u32) -> super::library::Result<()> {
-    let per_look = if simulation.world().backend() == Backend::Gpu { GPU_STEPS_PER_LOOK } else { 1 };
     let mut queued = 0;
     loop {
-        let steps = per_look.min(most - queued);
+        let steps = steps_per_look(simulation.world()).min(most - queued);
         simulation.step_by(steps)?;
         queued += steps;
         if queued == most || interrupt::deferred().is_some() {
             return Ok(());
         }
     }
+}
+
+fn steps_per_look(world: &World) -> u32 {
+    let most = if world.backend() == Backend::Gpu { GPU_STEPS_PER_LOOK } else { 1 };
+    (GPU_SUBSTEPS_PER_LOOK / world.substeps()).clamp(1, most)
 }
 
 /// As many steps as fill `BATCH_TIME` at the pace just seen. A batch shrinks at once, but at most doubles.

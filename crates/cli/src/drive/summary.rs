@@ -15,6 +15,7 @@ pub struct Summary {
     adapter: Option<String>,
     bodies: usize,
     steps: u64,
+    substeps: u32,
     ms_per_step: f64,
     contacts: usize,
     kinetic_energy: f64,
@@ -43,6 +44,7 @@ impl Summary {
             adapter: world.adapter().map(|adapter| adapter.name().to_owned()),
             bodies: bodies.len(),
             steps,
+            substeps: world.substeps(),
             ms_per_step: per(1e3 * elapsed.as_secs_f64(), steps as usize),
             contacts: contacts.len(),
             kinetic_energy: dynamic.iter().fold(0.0, |sum, (_, body)| sum + energy(body)),
@@ -68,7 +70,8 @@ impl fmt::Display for Summary {
         if let Some(dispatches) = self.dispatches_per_step {
             write!(formatter, ", in {dispatches} dispatches")?;
         }
-        writeln!(formatter, "\nmemory          {:.0} bytes a body", self.bytes_per_body)?;
+        writeln!(formatter, "\nsubsteps        {}", self.substeps)?;
+        writeln!(formatter, "memory          {:.0} bytes a body", self.bytes_per_body)?;
         writeln!(formatter, "contacts        {}", self.contacts)?;
         // Exponents, because the units are the user's: grains of a millimetre would show as zeros.
         writeln!(formatter, "overlap         {:.2e} mean, {:.2e} at most", self.overlap_mean, self.overlap_max)?;

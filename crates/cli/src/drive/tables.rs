@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::super::{AXES, Meshes, TORQUE_COLUMNS, TURN_COLUMNS, turn_of};
-use super::library::scene::{self, ContactRow, EventRow, ForceRow, LoadRow, Simulation, StateRow};
+use super::library::scene::{self, ContactRow, EventRow, ForceRow, Simulation, StateRow};
 use super::library::{Body, DIMENSIONS, EventKind, picture};
-use crate::output_file::write_rows;
+use crate::output_file::{OutputFile, write_rows};
 use crate::run::EventKindName;
 
 /// The columns of a vector.
-fn columns(prefix: &str) -> String {
+pub fn columns(prefix: &str) -> String {
     AXES.iter().map(|axis| format!("{prefix}{axis}")).collect::<Vec<_>>().join(",")
 }
 
@@ -44,7 +44,8 @@ impl Motion {
         }
     }
 
-    pub fn write_trace(self, file: impl Write, step: u64, rows: &[StateRow]) -> Result<()> {
+    pub fn write_trace(self, file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
+        let (step, rows) = (simulation.world().steps(), simulation.motion()?);
         let linear = |row: &StateRow| (step, row.id, row.position, row.velocity);
         match self {
             Self::Linear => write_rows(file, rows.iter().map(linear)),
@@ -83,7 +84,8 @@ pub fn write_forces(mut file: impl Write, rows: &[ForceRow]) -> Result<()> {
     write_rows(file, rows.iter().map(|row| (row.a, row.b, row.position, row.force)))
 }
 
-pub fn write_loads(file: impl Write, step: u64, rows: &[LoadRow]) -> Result<()> {
+pub fn write_loads(file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
+    let (step, rows) = (simulation.world().steps(), simulation.loads()?);
     write_rows(file, rows.iter().map(|row| (step, row.id, row.force, row.torque)))
 }
 

@@ -7,10 +7,14 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::event_kind::EventKindName;
+use super::field_flags::Gridding;
 use super::picture_flags::Look;
 
 /// Beyond this, a thread count is a slip that would stall the machine.
 const MOST_THREADS: i64 = 1024;
+
+/// The outputs that `--every` acts on.
+const REPEATED: [&str; 9] = ["trace", "loads", "probes", "totals", "sinks", "dump", "fields", "gif", "vtk"];
 
 /// The value of one flag. To clap, a `Vec` would be several.
 pub type Numbers = Box<[f32]>;
@@ -18,15 +22,15 @@ pub type Numbers = Box<[f32]>;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 #[command(group(ArgGroup::new("drawn").args(["png", "gif"]).multiple(true)))]
-#[command(group(ArgGroup::new("repeated").args(["trace", "loads", "gif", "vtk"]).multiple(true)))]
+#[command(group(ArgGroup::new("repeated").args(REPEATED).multiple(true)))]
 pub struct Flags {
-    /// A .csv, .toml or .shingle file, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
+    /// A .csv, .toml or .shingle file, a LAMMPS dump, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
     /// boulder, bridge, net, blobs, shatter, pyramid, dominoes, avalanche, ragdolls, car, tumbler or drum, or in 3D
     /// bed3d, silo, mill or wall
     pub scene: PathBuf,
-    /// Steps to take; 0 only loads and writes
-    #[arg(long, value_name = "N", default_value_t = 600)]
-    pub steps: u64,
+    /// Steps to take; 0 only loads and writes [default: the rest of the scene's stages, or with none 600]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
     /// What to run on
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     pub backend: BackendName,
@@ -55,7 +59,7 @@ pub struct Flags {
     /// Write the run as a series for ParaView, with the index series.pvd
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub vtk: Option<PathBuf>,
-    /// Record only every Nth step [default: 1 for --trace and --loads, 10 for --vtk, 20 frames a second for --gif]
+    /// Record only every Nth step [default: 1 for tables, 10 for a series, 20 frames a second for --gif]
     #[arg(long, value_name = "N", requires = "repeated", help_heading = "Output")]
     pub every: Option<NonZeroU64>,
     /// Write the last step's contacts
@@ -64,9 +68,21 @@ pub struct Flags {
     /// Write each point of the last step's contacts, with its whole force
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub forces: Option<PathBuf>,
-    /// Write the force and torque on each static or kinematic body that is touched, as the run goes
+    /// Write the force and torque on each static, kinematic or held body that is touched, as the run goes
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub loads: Option<PathBuf>,
+    /// Write the packing, velocity and stress in each of the scene's probes, as the run goes
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub probes: Option<PathBuf>,
+    /// Write the count, mass, coordination number and energies of all the grains, as the run goes
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub totals: Option<PathBuf>,
+    /// Write the count and mass that each sink has taken so far, as the run goes
+    #[arg(long, value_name = "F.csv", help_heading = "Output")]
+    pub sinks: Option<PathBuf>,
+    /// Write a LAMMPS dump of the last step or, with --every, of each step that it picks
+    #[arg(long, value_name = "F", help_heading = "Output")]
+    pub dump: Option<PathBuf>,
     /// Write every link after the last step, with its force
     #[arg(long, value_name = "F.csv", help_heading = "Output")]
     pub links: Option<PathBuf>,
@@ -93,6 +109,8 @@ pub struct Flags {
     #[command(flatten)]
     pub look: Look,
     #[command(flatten)]
+    pub gridding: Gridding,
+    #[command(flatten)]
     pub overrides: Overrides,
 }
 
@@ -115,7 +133,7 @@ pub struct Overrides {
     /// Length of a step, in seconds
     #[arg(long, value_name = "S")]
     pub dt: Option<f32>,
-    /// Substeps in a step
+    /// Substeps in a step [default: 8, or under Hertz's law as many as the stiffest pair needs]
     #[arg(long, value_name = "N")]
     pub substeps: Option<u32>,
     /// Approach speed below which nothing bounces

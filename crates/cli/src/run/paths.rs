@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use shingle::WholeFile;
 
 use super::flags::{Flags, WrongUsage};
-use super::input::{Input, has_extension};
+use super::input::{Input, Opened, has_extension};
 
 pub const SERIES_INDEX: &str = "series.pvd";
 
@@ -26,9 +26,9 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
         let destination = WholeFile::destination(path);
         let is_scene = may_replace_scene != Some(flag) && scene.is_some_and(|scene| is_same_file(scene, path));
         let earlier = taken.iter().find(|(_, place)| destination.starts_with(place)).map(|(other, _)| *other);
-        let is_in_series = flags.vtk.as_ref().is_some_and(|folder| series_may_write(folder, &destination));
-        if let Some(other) = is_scene.then_some("the scene").or(earlier).or(is_in_series.then_some("--vtk")) {
-            bail!(WrongUsage(format!("{other} and {flag} are both {}; give each its own file", path.display())));
+        let series = series(flags).find(|(_, folder)| series_may_write(folder, &destination)).map(|(other, _)| other);
+        if let Some(other) = is_scene.then_some("the scene").or(earlier).or(series) {
+            bail!(both(other, flag, path));
         }
         taken.push((flag, destination));
     }
@@ -36,6 +36,20 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
         bail!(WrongUsage(format!("--save is {}; it must end in .shingle for `run` to know it again", path.display())));
     }
     scene.map_or(Ok(()), |scene| check_series(flags, scene))
+}
+
+/// A dump is known only by its content, and `--out` would put a table in its place.
+pub fn check_dump(flags: &Flags, opened: &Opened<'_>) -> Result<()> {
+    match (opened, &flags.out) {
+        (Opened::SceneFile(scene, text), Some(out)) if is_same_file(scene, out) && text.contains("ITEM:") => {
+            Err(both("the scene", "--out", out).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn both(first: &str, second: &str, path: &Path) -> WrongUsage {
+    WrongUsage(format!("{first} and {second} are both {}; give each its own file", path.display()))
 }
 
 /// Checks the outputs against the tables and meshes that the scene has imported.
@@ -53,27 +67,39 @@ pub fn check_imports(flags: &Flags, imports: &[PathBuf]) -> Result<()> {
 }
 
 fn check_series(flags: &Flags, input: &Path) -> Result<()> {
-    if flags.vtk.iter().flat_map(|folder| series_files_in(folder)).any(|path| is_same_file(input, &path)) {
-        bail!(WrongUsage(format!("--vtk could replace {}, which is input; name another folder", input.display())));
+    let holds_input = |folder| series_files_in(folder).any(|path| is_same_file(input, &path));
+    if let Some((flag, _)) = series(flags).find(|(_, folder)| holds_input(folder)) {
+        bail!(WrongUsage(format!("{flag} could replace {}, which is input; name another folder", input.display())));
     }
     Ok(())
 }
 
+/// The outputs that are folders.
+fn series(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
+    let folders = [("--fields", flags.gridding.folder()), ("--vtk", flags.vtk.as_deref())];
+    folders.into_iter().filter_map(|(flag, folder)| Some((flag, folder?)))
+}
+
+/// Folders come last, since an output may be inside a later one.
 fn outputs(flags: &Flags) -> impl Iterator<Item = (&'static str, &Path)> {
-    let Flags { out, trace, contacts, forces, loads, links, joints, events, save, png, gif, vtk, .. } = flags;
     let outputs = [
-        ("--out", out),
-        ("--trace", trace),
-        ("--contacts", contacts),
-        ("--forces", forces),
-        ("--loads", loads),
-        ("--links", links),
-        ("--joints", joints),
-        ("--events", events),
-        ("--save", save),
-        ("--png", png),
-        ("--gif", gif),
-        ("--vtk", vtk),
+        ("--out", &flags.out),
+        ("--trace", &flags.trace),
+        ("--contacts", &flags.contacts),
+        ("--forces", &flags.forces),
+        ("--loads", &flags.loads),
+        ("--probes", &flags.probes),
+        ("--totals", &flags.totals),
+        ("--sinks", &flags.sinks),
+        ("--dump", &flags.dump),
+        ("--links", &flags.links),
+        ("--joints", &flags.joints),
+        ("--events", &flags.events),
+        ("--save", &flags.save),
+        ("--png", &flags.png),
+        ("--gif", &flags.gif),
+        ("--fields", &flags.gridding.fields),
+        ("--vtk", &flags.vtk),
     ];
     outputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
 }
@@ -95,5 +121,5 @@ fn series_may_write(folder: &Path, destination: &Path) -> bool {
 
 fn has_series_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name == SERIES_INDEX || (name.starts_with("step-") && name.ends_with(".vtu"))
+    name == SERIES_INDEX || (name.starts_with("step-") && (name.ends_with(".vtu") || name.ends_with(".vti")))
 }

@@ -50,7 +50,7 @@ pub enum ColouringName {
     Layer,
 }
 
-fn corners(text: &str) -> Result<Numbers, &'static str> {
+pub(super) fn corners(text: &str) -> Result<Numbers, &'static str> {
     let corners = numbers::<f32, 4>(text).map(Numbers::from).or_else(|_| numbers::<f32, 6>(text).map(Numbers::from));
     corners.map_err(|_| "give 4 numbers with commas between them, or 6 in 3D")
 }
@@ -65,7 +65,7 @@ fn plane(text: &str) -> Result<(usize, f32), &'static str> {
 }
 
 /// Takes `x` for a comma too, as in 1280x720.
-fn numbers<T: FromStr, const COUNT: usize>(text: &str) -> Result<[T; COUNT], String> {
+pub(super) fn numbers<T: FromStr, const COUNT: usize>(text: &str) -> Result<[T; COUNT], String> {
     let numbers: Option<Vec<T>> = text.split([',', 'x']).map(|number| number.trim().parse().ok()).collect();
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or(format!("give {COUNT} numbers with commas between them"))
 }

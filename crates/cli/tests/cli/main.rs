@@ -5,6 +5,7 @@ mod desktop;
 #[cfg(target_os = "linux")]
 #[path = "../../../../tests/faults/driver.rs"]
 mod driver;
+mod experiments;
 #[cfg(target_os = "linux")]
 mod failing_gpu;
 mod folder;

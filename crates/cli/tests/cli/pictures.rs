@@ -38,3 +38,18 @@ fn frames_do_not_change_the_run() {
     folder.run("mixer --bodies 200 --steps 40 --out filmed.csv --gif a.gif --size 60,40 --vtk series --every 7");
     assert_eq!(folder.read("plain.csv"), folder.read("filmed.csv"));
 }
+
+#[test]
+fn colour_bar_keeps_a_given_size_and_a_picture_beside_a_film_has_its_range() {
+    let folder = Folder::with(&[]);
+    let picture = |flags: &str| {
+        folder.run(&format!("pile --bodies 9 --steps 30 --png a.png --size 200,120 {flags}"));
+        fs::read(folder.path("a.png")).unwrap()
+    };
+    let chains = picture("--chains --colour-range 0,20");
+    assert_eq!(chains[16..24], [0, 0, 0, 200, 0, 0, 0, 120]);
+    assert_ne!(chains, picture("--chains --colour-range 0,40"));
+    assert_ne!(picture(""), picture("--colour-bar"));
+    let fixed = "--chains --colour-range 0,20 --region 0,0,5,5";
+    assert_eq!(picture(fixed), picture(&format!("{fixed} --gif a.gif --every 30")));
+}

@@ -3,7 +3,7 @@
 use shingle::scene::Simulation;
 use shingle::{Backend, Result, Settings, World};
 
-use super::{described, is_loose};
+use super::{described, is_loose, is_rigid};
 
 /// The values that are advised. The last is the end of the panel's slider.
 const SUBSTEPS: [u32; 4] = [8, 16, 32, 64];
@@ -12,8 +12,9 @@ const SUBSTEPS: [u32; 4] = [8, 16, 32, 64];
 /// this advises those instead.
 pub fn warnings(simulation: &Simulation) -> Result<Vec<String>> {
     let (mut warnings, world) = (simulation.warnings(), simulation.world());
-    let Some(radius) = warnings.first().and_then(|_| median_radius(world)) else { return Ok(warnings) };
-    let (settings, substeps) = (world.settings(), world.settings().get_substeps());
+    let first_curable = warnings.first().filter(|_| is_rigid(world.settings()));
+    let Some(radius) = first_curable.and_then(|_| median_radius(world)) else { return Ok(warnings) };
+    let (settings, substeps) = (world.settings(), world.substeps());
     let present = about_one_disc(radius, settings.clone())?;
     for enough in SUBSTEPS.into_iter().filter(|&more| more > substeps) {
         let remaining = about_one_disc(radius, settings.clone().substeps(enough))?;

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use shingle::Vector;
 use shingle::interop::{DrawBuffers, DrawSource};
 use shingle::scene::Simulation;
-use shingle::{Backend, Body, BodyId, Kind, Result, Settings, Snapshot, World};
+use shingle::{Backend, Body, BodyId, ContactLaw, Kind, Result, Settings, Snapshot, World};
 
 pub use self::gesture::{Gesture, Tool};
 use self::hand::Hand;
@@ -77,7 +77,8 @@ pub enum Report {
 pub struct Status {
     pub backend: Backend,
     pub settings: Settings,
-    /// The solver's passes in force, given or not.
+    /// The substeps and the solver's passes in force, given or not.
+    pub substeps: u32,
     pub passes: u32,
     pub bodies: usize,
     pub steps: u64,
@@ -110,7 +111,13 @@ pub struct Session {
 
 /// The bodies that the tools work on.
 fn is_loose(body: &Body) -> bool {
-    body.get_kind() == Kind::Dynamic && !body.is_sensor()
+    body.get_kind() == Kind::Dynamic && !body.is_sensor() && body.get_hold() == Vector::ZERO
+}
+
+/// Whether substeps, passes and sleep are the user's to choose. Under Hertz's law the materials set the substeps, and there
+/// are no passes and no sleep.
+pub fn is_rigid(settings: &Settings) -> bool {
+    settings.get_contact() == ContactLaw::Rigid
 }
 
 fn described(world: &World) -> impl Iterator<Item = (BodyId, &Body)> {
@@ -148,6 +155,7 @@ impl Session {
         Status {
             backend: world.backend(),
             settings: world.settings().clone(),
+            substeps: world.substeps(),
             passes: world.passes(),
             bodies: world.len(),
             steps: world.steps(),

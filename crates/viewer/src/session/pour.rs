@@ -6,7 +6,7 @@ use oorandom::Rand32;
 use shingle::Vector;
 use shingle::{Body, DIMENSIONS, Region, World};
 
-use super::{Gesture, described, is_loose};
+use super::{Gesture, described, is_loose, is_rigid};
 use crate::space::{ball, block, bounds_of, launched};
 
 const MODELS: usize = 64;
@@ -48,6 +48,10 @@ fn size(body: &Body) -> f32 {
 impl Spout {
     /// Bodies in the brush that are clear of each other, and the region that each needs to be empty.
     pub fn candidates(&mut self, world: &World, gesture: &Gesture, velocity: Vector) -> (Vec<Body>, Vec<Region>) {
+        // Hertz's law needs a material, which only a model can give.
+        if self.models.is_empty() && !is_rigid(world.settings()) {
+            return Default::default();
+        }
         let fallback = [ball(FALLBACK_RADIUS * gesture.radius).density(1.0)];
         let models = if self.models.is_empty() { &fallback[..] } else { &self.models };
         let largest = models.iter().map(size).fold(0.0, f32::max);

@@ -4,7 +4,7 @@ use shingle::Vector;
 use shingle::scene::Simulation;
 use shingle::{Edit, Result, Settings};
 
-use super::described;
+use super::{described, is_rigid};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tuning {
@@ -29,10 +29,14 @@ impl Tuning {
     /// Changes whatever differs, which includes the bodies that have been poured since the last turn.
     pub(super) fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         let settings = self.gravity.into_iter().fold(simulation.world().settings().clone(), Settings::gravity);
-        let settings = self.sleep.into_iter().fold(settings, Settings::sleep);
-        let settings = self.rotation.into_iter().fold(settings, Settings::rotation);
-        let settings = self.passes.into_iter().fold(settings, Settings::passes);
-        simulation.set_settings(self.substeps.into_iter().fold(settings, Settings::substeps))?;
+        let mut settings = self.rotation.into_iter().fold(settings, Settings::rotation);
+        // Choices outlast a reset, at which an edited file may bring another law.
+        if is_rigid(&settings) {
+            settings = self.sleep.into_iter().fold(settings, Settings::sleep);
+            settings = self.passes.into_iter().fold(settings, Settings::passes);
+            settings = self.substeps.into_iter().fold(settings, Settings::substeps);
+        }
+        simulation.set_settings(settings)?;
         #[cfg(dim2)]
         self.throttle.map_or(Ok(()), |throttle| drive(simulation, throttle))?;
         if self.friction.is_none() && self.restitution.is_none() {
@@ -64,4 +68,25 @@ fn drive(simulation: &mut Simulation, throttle: f32) -> Result<()> {
         edits.push((id, shingle::JointEdit::MotorSpeed(-throttle * (2.0 * FALL_IN_RADII * gravity / radius).sqrt())));
     }
     simulation.edit_joints(&edits)
+}
+
+#[cfg(test)]
+mod tests {
+    use shingle::scene::Scene;
+    use shingle::{Backend, World};
+
+    use super::*;
+
+    #[test]
+    fn hertz_world_keeps_its_substeps_and_gets_only_the_librarys_advice() {
+        let text = "world = { contact = 'hertz' }\nbody = [{ radius = 0.001, youngs_modulus = 1e13 }]";
+        let scene = Scene::from_toml(text, "dust.toml").unwrap();
+        let mut simulation = Simulation::new(&scene, World::builder().backend(Backend::Cpu)).unwrap();
+        let (substeps, warnings) = (simulation.world().substeps(), simulation.warnings());
+        assert!(substeps > 64 && !warnings.is_empty());
+        let tuning = Tuning { substeps: Some(4), passes: Some(2), sleep: Some(true), ..Tuning::default() };
+        tuning.apply(&mut simulation).unwrap();
+        assert_eq!(simulation.world().substeps(), substeps);
+        assert_eq!(super::super::advice::warnings(&simulation).unwrap(), warnings);
+    }
 }

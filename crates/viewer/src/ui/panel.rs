@@ -13,7 +13,7 @@ use super::widgets::{LABEL_WIDTH, buttons, row, slider};
 use super::{COLOURINGS, Readings, TOOLS, figures, focus, theme};
 use crate::Origin;
 use crate::controls::Controls;
-use crate::session::Chore;
+use crate::session::{Chore, is_rigid};
 
 const WIDTH: f32 = 284.0;
 /// The share of a narrow window's height that the panel takes.
@@ -147,9 +147,14 @@ fn physics(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
             tuning.gravity.get_or_insert(gravity)[axis] = value;
         }
     }
-    let substeps = tuning.substeps.unwrap_or(settings.get_substeps());
-    tuning.substeps = setting(ui, "Substeps", substeps, 1..=64).or(tuning.substeps);
-    tuning.passes = setting(ui, "Passes", tuning.passes.unwrap_or(readings.status.passes), 1..=32).or(tuning.passes);
+    let (substeps, passes) = (readings.status.substeps, readings.status.passes);
+    if is_rigid(settings) {
+        tuning.substeps = setting(ui, "Substeps", tuning.substeps.unwrap_or(substeps), 1..=64).or(tuning.substeps);
+        tuning.passes = setting(ui, "Passes", tuning.passes.unwrap_or(passes), 1..=32).or(tuning.passes);
+    } else {
+        row(ui, "Substeps", |ui| ui.label(substeps.to_string()))
+            .on_hover_text("Under Hertz's law, the scene's materials set them");
+    }
     let friction = tuning.friction.unwrap_or(sample.get_friction());
     tuning.friction = setting(ui, "Friction", friction, 0.0..=1.5).or(tuning.friction);
     let restitution = tuning.restitution.unwrap_or(sample.get_restitution());
@@ -166,7 +171,10 @@ fn switches(ui: &mut Ui, controls: &mut Controls, readings: &Readings) {
     let (turns, sleeps) = (tuning.turns(settings), tuning.sleep.unwrap_or(settings.get_sleep()));
     row(ui, "Allow", |ui| {
         tuning.rotation = switch(ui, "Rotation", turns, "Bodies roll and topple. Key: T").or(tuning.rotation);
-        tuning.sleep = switch(ui, "Sleep", sleeps, "Bodies at rest stop costing time, and are dimmed").or(tuning.sleep);
+        if is_rigid(settings) {
+            let hint = "Bodies at rest stop costing time, and are dimmed";
+            tuning.sleep = switch(ui, "Sleep", sleeps, hint).or(tuning.sleep);
+        }
     });
 }
 
