@@ -81,3 +81,7 @@ struct Readme;
 #[cfg(all(doctest, dim3))]
 #[doc = include_str!("../docs/three-dimensions.md")]
 struct ThreeDimensions;
+
+#[cfg(all(doctest, dim3))]
+#[doc = include_str!("../docs/materials.md")]
+struct Materials;

@@ -3,8 +3,12 @@
 
 use oorandom::Rand32;
 
+use crate::space::DIMENSIONS;
+
 /// A normal distribution is cut off this many deviations from its mean, so that there is a largest body.
 const NORMAL_CUT: f32 = 3.0;
+/// The radii that stand for those between two sieves.
+const RADII_PER_SIEVE: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Distribution {
@@ -22,6 +26,33 @@ pub(super) enum Distribution {
 }
 
 impl Distribution {
+    /// From each radius's share of the mass.
+    pub fn of_radii_by_mass(shares: Vec<(f32, f32)>) -> Self {
+        let number =
+            |&(radius, share): &(f32, f32)| (0..DIMENSIONS).fold(f64::from(share), |n, _| n / f64::from(radius));
+        let most = shares.iter().map(number).fold(0.0, f64::max);
+        Self::Choice(
+            shares.iter().map(|pair| (pair.0, ((number(pair) / most) as f32).max(f32::MIN_POSITIVE))).collect(),
+        )
+    }
+
+    /// From the mass that is finer than each radius, or else what those masses must be. Between two sieves the curve is
+    /// straight on the usual logarithmic axis.
+    pub fn of_grading_curve(mut sieves: Vec<(f32, f32)>) -> Result<Self, &'static str> {
+        sieves.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if sieves.array_windows().any(|[fine, coarse]| fine.0 == coarse.0 || fine.1 > coarse.1) {
+            return Err("the mass that is finer than each of the values, which differ, so it cannot fall as they grow");
+        }
+        if sieves[0].1 != 0.0 || ![1.0, 100.0].contains(&sieves[sieves.len() - 1].1) {
+            return Err("0 for the least value and 100 or 1 for the greatest, so that every grain has a size");
+        }
+        let between = |&[fine, coarse]: &[(f32, f32); 2]| {
+            let along = |k: u8| (f32::from(k) + 0.5) / f32::from(RADII_PER_SIEVE);
+            (0..RADII_PER_SIEVE).map(move |k| (fine.0 * libm::powf(coarse.0 / fine.0, along(k)), coarse.1 - fine.1))
+        };
+        Ok(Self::of_radii_by_mass(sieves.array_windows().flat_map(between).filter(|(_, share)| *share > 0.0).collect()))
+    }
+
     pub fn least(&self) -> f32 {
         self.bounds().0
     }

@@ -62,7 +62,8 @@ impl Lattice {
         Ok(Self { area, counts })
     }
 
-    fn tightest(area: Area, largest: DVector) -> Result<Self> {
+    /// As many cells as hold a body of size `largest` at all.
+    pub fn tightest(area: Area, largest: DVector) -> Result<Self> {
         let counts = whole(area.size() / largest * (1.0 + ROUNDING));
         if counts.contains(&0) {
             let spell = |size: DVector| size.to_array().map(|side| (side as f32).to_string()).join(" by ");

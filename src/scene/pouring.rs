@@ -23,14 +23,8 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
     let candidates: Vec<Vec<Body>> =
         sources.iter_mut().zip(&dues).map(|(source, &due)| source.candidates(due)).collect();
 
-    let outlines: Vec<Region> = candidates.iter().flatten().map(region).collect();
-    let mut is_clear = Vec::with_capacity(outlines.len());
-    for batch in outlines.chunks(QUERIES_PER_BATCH) {
-        is_clear.extend(world.overlaps(batch)?.iter().map(Vec::is_empty));
-    }
-
     let (mut poured, mut index) = (Vec::<Body>::new(), AreaIndex::new(period.widened()));
-    let mut is_clear = is_clear.into_iter();
+    let mut is_clear = are_clear(world, candidates.iter().flatten().map(region))?.into_iter();
     for ((source, due), mut candidates) in sources.iter_mut().zip(dues).zip(candidates) {
         candidates.retain(|_| is_clear.next() == Some(true));
         // One source's bodies are each in a cell of their own, so only those of earlier sources can be in the way.
@@ -46,6 +40,18 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
         }
     }
     Ok(poured)
+}
+
+/// Whether each region has no body in it.
+pub(super) fn are_clear(world: &mut World, mut regions: impl Iterator<Item = Region>) -> Result<Vec<bool>> {
+    let mut is_clear = Vec::new();
+    loop {
+        let batch: Vec<Region> = regions.by_ref().take(QUERIES_PER_BATCH).collect();
+        if batch.is_empty() {
+            return Ok(is_clear);
+        }
+        is_clear.extend(world.overlaps(&batch)?.iter().map(Vec::is_empty));
+    }
 }
 
 fn region(body: &Body) -> Region {

@@ -223,7 +223,7 @@ on_both_backends! {
 #[test]
 fn substeps_follow_the_stiffest_body_and_too_few_are_refused() -> Result<()> {
     let mut world = world_with(Backend::Cpu, hertz())?;
-    world.add(soft_ball())?;
+    let soft = world.add(soft_ball())?;
     assert_eq!(world.substeps(), 7);
     let stiff = soft_ball().youngs_modulus(1e4 * MODULUS).at_xy(5.0, 0.0);
     let added = world.add(stiff)?;
@@ -236,7 +236,7 @@ fn substeps_follow_the_stiffest_body_and_too_few_are_refused() -> Result<()> {
     world.set_settings(hertz().substeps(7))?;
     let refusal = world.add_all([soft_ball().youngs_modulus(4.0 * MODULUS), stiff]).unwrap_err().to_string();
     assert!(refusal.contains(&format!("at least {needed}")), "{refusal}");
-    assert!(world.edit(world.ids().next().unwrap(), Edit::Mass(0.01)).is_err());
+    assert!(world.edit(soft, Edit::Mass(0.01)).is_err());
     world.set_settings(hertz())?;
     assert!(world.add(stiff.mass(1e-6)).unwrap_err().to_string().contains("try dt"));
     assert_eq!((world.len(), world.substeps()), (1, 7));

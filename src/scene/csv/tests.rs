@@ -216,10 +216,8 @@ fn own_column_named_as_a_field_can_still_be_ignored() {
 fn manual_describes_every_field() {
     let manual = include_str!("../../../docs/files-and-flags.md");
     let table = manual.split_once("## A body's fields").unwrap().1.split_once("\n## ").unwrap().0;
-    let experiments = include_str!("../../../docs/experiments.md");
-    let of_materials = experiments.split_once("| A body's field |").unwrap().1.split_once("\n\n").unwrap().0;
     for name in crate::scene::fields::names() {
-        assert!([table, of_materials].iter().any(|table| table.contains(&format!("`{name}`"))), "{name}");
+        assert!(table.contains(&format!("`{name}`")), "{name}");
     }
 }
 
@@ -301,7 +299,7 @@ proptest! {
         let mut draft = Draft::spelling_out(&body);
         let values = crate::scene::fields::FIELDS.iter().map(|field| (field.name, field.get(&mut draft).to_string()));
         let keys: String = values.filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
-            "kind" | "material" => format!("kind = {value:?}\n"),
+            "kind" | "material" => format!("{name} = {value:?}\n"),
             _ => format!("{name} = {value}\n"),
         }).collect();
         let is_rigid = body.youngs_modulus.is_none() && !body.is_wall();

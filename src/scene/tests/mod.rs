@@ -2,6 +2,7 @@
 
 mod dumps;
 mod experiments;
+mod fills;
 mod materials;
 
 use super::{Scene, Simulation};

@@ -1,6 +1,7 @@
 //! A body's fields as the keys of a table, and the distributions that may stand for some of them.
 
-use super::table::{Item, Table};
+use super::distributions::{by_mass, distributions};
+use super::table::Table;
 use crate::geometry::Form;
 use crate::scene::dimension::shapes::{SIDES, THIN};
 use crate::scene::distribution::Distribution;
@@ -8,7 +9,7 @@ use crate::scene::draft::Draft;
 use crate::scene::template::{Sizes, Template};
 use crate::scene::{Scene, fields, materials};
 use crate::space::{DIMENSIONS, NO_SPIN, OMEGA_FIELDS, per_axis};
-use crate::{Body, LayerNames, Result, range};
+use crate::{Body, LayerNames, Result};
 
 const VELOCITY: [&str; DIMENSIONS] = per_axis!("v");
 
@@ -78,6 +79,13 @@ pub(super) fn template(table: Table<'_>, scene: &Scene) -> Result<Template> {
     };
     let body = extreme(Distribution::least).and(extreme(Distribution::greatest))?;
 
+    for key in drawn {
+        let is_known = key == "radius" && body.shape.is_ball() && body.density.is_some();
+        if let Some(shares) = table.get(key).and_then(by_mass).filter(|_| !is_known) {
+            return Err(shares.refuse("left out but for the radius of circles or spheres that have a density"));
+        }
+    }
+
     let [radius, length, angle] = [radius, length, angle].map(or_zero);
     let sizes = match body.shape.form() {
         Form::Ball(_) => Sizes::Balls { radius },
@@ -102,51 +110,4 @@ pub(super) fn template(table: Table<'_>, scene: &Scene) -> Result<Template> {
         axis: draft.axis,
         omega,
     })
-}
-
-fn distributions<const N: usize>(table: Table<'_>, keys: [&'static str; N]) -> Result<[Option<Distribution>; N]> {
-    let mut given = [const { None }; N];
-    for (place, key) in given.iter_mut().zip(keys) {
-        *place = table.optional(key, distribution)?;
-    }
-    Ok(given)
-}
-
-fn distribution(item: Item<'_>) -> Result<Distribution> {
-    if item.list().is_some() {
-        let [low, high] = item.numbers()?;
-        return Ok(Distribution::Uniform { low: low.min(high), high: low.max(high) });
-    }
-    if !item.is_table() {
-        return item.number().map(Distribution::Fixed);
-    }
-    let table = item.table()?;
-    table.allow("key", ["mean", "deviation", "values", "weights"])?;
-    if let Some(values) = table.get("values") {
-        table.allow("key beside values:", ["values", "weights"])?;
-        return choice(values, table.get("weights"));
-    }
-    table.allow("key without values:", ["mean", "deviation"])?;
-    let mean = table.require("mean")?.number()?;
-    Ok(Distribution::Normal { mean, deviation: table.require("deviation")?.number_in(range::not_negative)? })
-}
-
-fn choice(values: Item<'_>, weights: Option<Item<'_>>) -> Result<Distribution> {
-    let mut choices = Vec::new();
-    for value in values.one_or_many() {
-        choices.push((value.number()?, 1.0));
-    }
-    if choices.is_empty() {
-        return Err(values.refuse("at least one number"));
-    }
-    if let Some(weights) = weights {
-        let items = weights.one_or_many();
-        if items.len() != choices.len() {
-            return Err(weights.refuse(&format!("a list of {}, one for each value", choices.len())));
-        }
-        for ((_, weight), item) in choices.iter_mut().zip(items) {
-            *weight = item.number_in(range::positive)?;
-        }
-    }
-    Ok(Distribution::Choice(choices))
 }

@@ -77,11 +77,16 @@ fn defaults(scene: &mut Scene, table: Table<'_>) -> Result<Defaults> {
 }
 
 fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
-    table.allow("key", keys_beside(&["from", "to", "count", "seed"]))?;
+    table.allow("key", keys_beside(&["from", "to", "count", "seed", "avoid"]))?;
     let template = template(table, scene)?;
     note_spin(scene, &template.fastest_spinning(), table);
     let count = table.optional("count", Item::whole)?;
-    fill::region(&mut scene.bodies, &template, area(table)?, count, seed(table)?).map_err(|error| table.locate(error))
+    let fill = fill::Fill { template, area: area(table)?, count, seed: seed(table)? };
+    let spread = match table.optional("avoid", |item| item.cell(|cell| cell.flag()))? {
+        Some(true) => fill.spread_between(&mut scene.bodies, scene.settings.get_periodic()),
+        _ => fill.spread(&mut scene.bodies),
+    };
+    spread.map_err(|error| table.locate(error))
 }
 
 fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {

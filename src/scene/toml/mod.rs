@@ -1,6 +1,7 @@
 //! Scene files: a `[world]` table, and entries that each add something to the scene.
 
 mod bodies;
+mod distributions;
 mod entries;
 mod joint;
 mod link;
