@@ -1,6 +1,7 @@
 //! Changes to a body, and what each makes of its description.
 
 use super::{Body, Kind, Oscillation};
+use crate::material::MaterialName;
 use crate::space::{AngVector, NO_SPIN, ORIENTATION_FIELD, Orientation, Vector, per_axis};
 use crate::{Result, Settings, Shape, range};
 
@@ -103,6 +104,9 @@ pub enum Edit {
     Cohesion(f32),
     /// See [`Body::hold`].
     Hold(Vector),
+    /// Gives it a [material's name](crate::Material::name), which pairs go by, but none of that material's values. Text that
+    /// is no name, such as an empty one, leaves it with none.
+    MaterialName(&'static str),
 }
 
 impl Edit {
@@ -202,6 +206,7 @@ impl Edit {
             Self::PoissonRatio(ratio) => body.poisson_ratio(ratio),
             Self::Cohesion(cohesion) => body.cohesion(cohesion),
             Self::Hold(hold) => Body { hold, ..body },
+            Self::MaterialName(name) => Body { material: MaterialName::new(name).ok(), ..body },
         }
     }
 }

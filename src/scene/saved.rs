@@ -16,7 +16,7 @@ use crate::snapshot::materials::StoredMaterial;
 use crate::snapshot::options::BodyOptions;
 use crate::snapshot::shapes::{Geometries, ShapeWriter};
 use crate::snapshot::steering::BodySteering;
-use crate::{Body, BodyId, Error, Event, Result, Shape, Snapshot};
+use crate::{Body, BodyId, Error, Event, Material, Result, Shape, Snapshot};
 
 const NAME: &str = "simulation";
 const LATEST_VERSION: u8 = 5;
@@ -28,8 +28,10 @@ type SecondPart = (Vec<BodyOptions>, Vec<u64>);
 type ThirdPart = Vec<StoredRotation>;
 /// With their polygons and compounds. It is written only if a source steers or has hulls.
 type FourthPart = (Vec<BodySteering>, Geometries);
-/// Each source's material, each sink's count and mass, and the stages and probes. It is written only if it says anything.
-type FifthPart = (Vec<StoredMaterial>, Vec<(u64, f64)>, Schedule, Vec<Probe>);
+/// Each source's material, each sink's count and mass, the stages and probes, and the named materials. It is written
+/// only if it says anything.
+type FifthPart = (Vec<StoredMaterial>, Vec<(u64, f64)>, Schedule, Vec<Probe>, Vec<NamedValues>);
+type NamedValues = (String, Vec<(String, f32)>);
 
 pub(super) struct Saved {
     pub ids: StoredIds,
@@ -37,6 +39,7 @@ pub(super) struct Saved {
     pub sinks: Vec<Sink>,
     pub schedule: Schedule,
     pub probes: Vec<Probe>,
+    pub materials: Vec<Material>,
     pub unread_events: Vec<EventRow>,
 }
 
@@ -51,7 +54,7 @@ impl Saved {
         let (options, breaks): SecondPart = take_if(version >= 2, &mut bytes)?;
         let rotations: ThirdPart = take_if(version >= 3, &mut bytes)?;
         let (steerings, geometries): FourthPart = take_if(version >= 4, &mut bytes)?;
-        let (materials, drained, schedule, probes): FifthPart = take_if(version >= 5, &mut bytes)?;
+        let (materials, drained, schedule, probes, named): FifthPart = take_if(version >= 5, &mut bytes)?;
 
         let shapes = geometries.open().map_err(|_| unusable("are damaged"))?;
         let mut sources: Vec<Source> = sources.into_iter().map(|source| source.open(&shapes)).collect();
@@ -74,11 +77,12 @@ impl Saved {
         }
         let mut unread_events: Vec<EventRow> = events.iter().map(open_event).collect();
         name_breaks(unread_events.iter_mut().map(|row| (row.kind, &mut row.link, &mut row.joint)), &breaks);
-        Ok(Some(Self { ids, sources, sinks, schedule, probes, unread_events }))
+        let materials = named.iter().map(open_material).collect::<Result<_>>().map_err(|_| unusable("are damaged"))?;
+        Ok(Some(Self { ids, sources, sinks, schedule, probes, materials, unread_events }))
     }
 
     pub fn attach_to(self, snapshot: &mut Snapshot) -> Result<()> {
-        let Self { ids, sources, sinks, schedule, probes, unread_events } = self;
+        let Self { ids, sources, sinks, schedule, probes, materials, unread_events } = self;
         let mut shapes = ShapeWriter::default();
         let first: FirstPart = (
             ids,
@@ -98,11 +102,13 @@ impl Saved {
         };
         let is_experiment = schedule.steps().is_some()
             || !probes.is_empty()
+            || !materials.is_empty()
             || sinks.iter().any(|sink| sink.drained.count > 0)
             || bodies.clone().any(|body| StoredMaterial::new(body) != StoredMaterial::default());
         let bytes = if is_experiment {
             let drained = sinks.iter().map(|sink| (sink.drained.count, sink.drained.mass)).collect();
-            let fifth: FifthPart = (bodies.map(StoredMaterial::new).collect(), drained, schedule, probes);
+            let named = materials.iter().map(store_material).collect();
+            let fifth: FifthPart = (bodies.map(StoredMaterial::new).collect(), drained, schedule, probes, named);
             postcard::to_extend(&(first, second, third, fourth, fifth), vec![5])
         } else if bodies.into_iter().all(is_plain) {
             postcard::to_extend(&(first, second, third), vec![3])
@@ -126,6 +132,15 @@ fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T> {
 
 fn take_if<T: DeserializeOwned + Default>(is_there: bool, bytes: &mut &[u8]) -> Result<T> {
     if is_there { take(bytes) } else { Ok(T::default()) }
+}
+
+fn store_material(material: &Material) -> NamedValues {
+    (material.name().to_owned(), material.values().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
+fn open_material((name, values): &NamedValues) -> Result<Material> {
+    let material = values.iter().try_fold(Material::new(name)?, |all, (key, value)| all.with_value(key, *value))?;
+    material.validate().map(|()| material)
 }
 
 /// An event goes through the snapshot's own frozen type, with ids in place of the handles' bits.

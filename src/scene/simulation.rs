@@ -10,7 +10,7 @@ use super::source::Source;
 use super::stage::Schedule;
 use super::{ContactRow, EventRow, Scene, StateRow};
 use crate::snapshot::base::StoredEvent;
-use crate::{Body, Error, Kind, Pending, Result, Settings, Snapshot, World, WorldBuilder};
+use crate::{Body, Error, Kind, Material, Pending, Result, Settings, Snapshot, World, WorldBuilder};
 
 /// Blocked sources that get a warning each. The rest share one.
 const MOST_SOURCE_WARNINGS: usize = 5;
@@ -40,6 +40,7 @@ pub struct Simulation {
     sinks: Vec<Sink>,
     pub(super) schedule: Schedule,
     pub(super) probes: Vec<Probe>,
+    pub(super) materials: Vec<Material>,
     pub(super) unread_events: Vec<EventRow>,
     /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
     coming: Option<(Pending<Snapshot>, Attachment)>,
@@ -78,13 +79,13 @@ impl Simulation {
         world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
         world.add_joints(&scene.joints.iter().map(|&joint| joint_with_handles(joint, &handles)).collect::<Vec<_>>())?;
         let (sources, sinks) = (scene.sources.clone(), scene.sinks.clone());
-        let (schedule, probes) = (scene.schedule.clone(), scene.probes.clone());
-        Ok(Self { sources, sinks, schedule, probes, ..Self::plain(world, ids) })
+        let (schedule, probes, materials) = (scene.schedule.clone(), scene.probes.clone(), scene.materials.clone());
+        Ok(Self { sources, sinks, schedule, probes, materials, ..Self::plain(world, ids) })
     }
 
     fn plain(world: World, ids: IdMap) -> Self {
-        let (sources, sinks, schedule, probes, unread_events) = Default::default();
-        Self { world, ids, sources, sinks, schedule, probes, unread_events, coming: None, removed_kept: 0 }
+        let (sources, sinks, schedule, probes, materials, unread_events) = Default::default();
+        Self { world, ids, sources, sinks, schedule, probes, materials, unread_events, coming: None, removed_kept: 0 }
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
@@ -96,17 +97,17 @@ impl Simulation {
             ids.insert(handle, world.description(handle)?);
         }
         ids.step = world.steps();
-        let Some(Saved { ids: stored_ids, sources, sinks, schedule, probes, unread_events }) =
+        let Some(Saved { ids: stored_ids, sources, sinks, schedule, probes, materials, unread_events }) =
             Saved::attached_to(snapshot)?
         else {
             return Ok(Self::plain(world, ids));
         };
         let ids =
             ids.renumbered(stored_ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
-        Ok(Self { sources, sinks, schedule, probes, unread_events, ..Self::plain(world, ids) })
+        Ok(Self { sources, sinks, schedule, probes, materials, unread_events, ..Self::plain(world, ids) })
     }
 
-    /// The world's snapshot, with the ids, sources, sinks, stages and probes attached.
+    /// The world's snapshot, with the ids, sources, sinks, stages, probes and materials attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut snapshot = self.world.snapshot()?;
         self.attachment().attach_to(&mut snapshot)?;
@@ -258,6 +259,7 @@ impl Simulation {
             sinks: self.sinks.clone(),
             schedule: self.schedule.clone(),
             probes: self.probes.clone(),
+            materials: self.materials.clone(),
             unread_events: self.unread_events.clone(),
         };
         Attachment(saved, self.ids.removed.clone())
