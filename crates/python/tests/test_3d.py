@@ -23,7 +23,7 @@ EVERY_FIELD = {
     **{"ax": 10, "ay": 11, "az": 12, "one_way_x": 13, "one_way_y": 14, "one_way_z": 15, "wx": 16, "wy": 17, "wz": 18},
     **{"target_vx": 19, "target_vy": 20, "target_vz": 21, "rolling_friction": 22, "twisting_friction": 23},
     **{"amplitude_x": 0.125, "amplitude_y": 0.25, "amplitude_z": 0.375, "frequency": 1.5, "phase": 0.75},
-    **{"qx": 2 / 9, "qy": 4 / 9, "qz": 5 / 9, "qw": 6 / 9},
+    **{"qx": 2 / 9, "qy": 4 / 9, "qz": 5 / 9, "qw": 6 / 9, "hold_x": 24, "hold_y": 25, "hold_z": 26},
 }
 
 

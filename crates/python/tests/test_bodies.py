@@ -16,11 +16,12 @@ EVERY_FIELD = {
     **{"one_way_x": 16, "one_way_y": 17, "surface_speed": 18, "group": 19, "stay_awake": True},
     **{"angle": 20, "omega": 21, "inertia": 22, "lock_rotation": True, "angular_damping": 23, "rolling_friction": 24},
     **{"target_vx": 25, "target_vy": 26, "max_acceleration": 27, "length": 0},
+    **{"youngs_modulus": 28, "poisson_ratio": 0.0625, "cohesion": 29, "hold_x": 30, "hold_y": 31},
 }
-LISTS = {"points", "chain", "parts"}
-SHORT = {"position", "velocity", "target_velocity"}
+LISTS = {"points", "chain", "parts", "material"}
+SHORT = {"position", "velocity", "target_velocity", "hold"}
 ONLY_3D = {"z", "vz", "az", "target_vz", "amplitude_z", "one_way_z", "depth", "mesh", "scale", "twisting_friction"}
-ONLY_3D |= {"orientation", "qx", "qy", "qz", "qw", "wx", "wy", "wz"}
+ONLY_3D |= {"hold_z", "orientation", "qx", "qy", "qz", "qw", "wx", "wy", "wz"}
 
 
 def row(world, index=0):
@@ -144,7 +145,7 @@ def test_settings_change_one_at_a_time():
     assert world.settings() == {
         **{"gravity": (0, -980), "dt": 0.25, "substeps": 4, "restitution_threshold": 100},
         **{"units_per_metre": 100, "periodic": (10, 0), "hit_speed": 3, "sleep": False},
-        **{"rotation": False, "passes": None, "islands": True},
+        **{"rotation": False, "passes": None, "islands": True, "contact": "rigid", "materials": {}, "pairs": {}},
     }
     world.add(radius=0.01)
     assert world.warnings()

@@ -140,11 +140,15 @@ def test_half_a_one_way_is_kept_and_groups_have_a_limit(trio):
     assert trio.bodies()[["one_way_x", "one_way_y", "group"]][0].tolist() == (1, 3, 2**20 - 1)
 
 
-def test_the_manuals_examples_run():
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("silo.toml").write_text("[[body]]\nradius = 1\n[[stage]]\nsteps = 150")
     manual = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
     names = {"shingle": shingle}
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
     names["world"].step()
     assert 0 < len(names["links"][~names["links"]["broken"]]) < 10
     assert len(names["world"].joints()) == 1
+    assert names["core"]["packing"] == pytest.approx(np.pi / 4)
+    assert Path("silo.dump").read_text().count("ITEM: TIMESTEP") == 2
     assert names["space"].positions(names["balls"])[:, 1] == pytest.approx(0.5, abs=0.01)

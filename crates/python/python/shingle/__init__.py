@@ -12,7 +12,9 @@ Make a `World`, add bodies from arrays, step it, and read arrays back:
 
 from . import _native
 from ._fields import Changes, Fields, Shape
+from ._grid import Grid
 from ._joints import Drive
+from ._materials import Material, Pair
 from ._native import HookContact
 from ._picture import Picture
 from ._settings import Options, Settings
@@ -24,8 +26,11 @@ __all__ = [
     "Changes",
     "Drive",
     "Fields",
+    "Grid",
     "HookContact",
+    "Material",
     "Options",
+    "Pair",
     "Picture",
     "Settings",
     "Shape",

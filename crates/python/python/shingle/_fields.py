@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows
 from ._lists import LISTS, lists
+from ._materials import material_names
 from ._native import KINDS, Engine
 from ._space import Space
 
@@ -16,7 +17,7 @@ LAST_GROUP = 2**20 - 1
 SIZES = ("radius", "width", "height", "depth", "length")
 AMPLITUDES = ("amplitude_x", "amplitude_y", "amplitude_z")
 # What an array holds where a file's cell is empty.
-EMPTY_CELLS = {"max_speed": np.inf, "inertia": 0.0, "scale": 1.0, **dict.fromkeys(SIZES, 0.0)}
+EMPTY_CELLS = {"max_speed": np.inf, "inertia": 0.0, "youngs_modulus": 0.0, "scale": 1.0, **dict.fromkeys(SIZES, 0.0)}
 # The fields from which the inertia of a uniform shape follows.
 BULK = {"mass", "density", *SIZES, *LISTS}
 
@@ -42,7 +43,9 @@ class Shape(TypedDict, total=False):
 
 
 class Changes(Shape, total=False):
-    """The keywords of `World.edit`. `position`, `velocity` and `target_velocity` are short for a field an axis.
+    """The keywords of `World.edit`. `position`, `velocity`, `target_velocity` and `hold` are short for a field an axis.
+
+    A `material` is a name from the setting `materials`, or None. It gives a body the values that the call does not.
 
     In 2D, `angle` and `omega` are numbers. In 3D, `orientation` is short for the unit quaternion `qx`, `qy`, `qz`,
     `qw`, and `omega` for `wx`, `wy`, `wz`, along the world's axes.
@@ -51,6 +54,7 @@ class Changes(Shape, total=False):
     position: ArrayLike
     velocity: ArrayLike
     target_velocity: ArrayLike
+    hold: ArrayLike
     x: ArrayLike
     y: ArrayLike
     z: ArrayLike
@@ -103,6 +107,13 @@ class Changes(Shape, total=False):
     target_vy: ArrayLike
     target_vz: ArrayLike
     max_acceleration: ArrayLike
+    material: object
+    youngs_modulus: ArrayLike
+    poisson_ratio: ArrayLike
+    cohesion: ArrayLike
+    hold_x: ArrayLike
+    hold_y: ArrayLike
+    hold_z: ArrayLike
 
 
 class Fields(Changes, total=False):
@@ -176,6 +187,8 @@ def columns(space: Space, engine: Engine, fields: list[Argument]) -> dict[str, o
             found.update({part: column.copy() for part, column in zip(parts, numbers.T, strict=True)})
         elif field.name in LISTS:
             found[field.name] = field.array.reshape(-1).tolist()
+        elif field.name == "material":
+            found[field.name] = material_names(field)
         else:
             found[field.name] = _column(engine, field)
     return found
@@ -195,8 +208,8 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.wholes(0, LAST_GROUP)
         case "max_speed":
             return field.limits()
-        case "mass" | "density" | "inertia":
-            # Rounded to 0, it would make the body static, or give it its shape's inertia.
+        case "mass" | "density" | "inertia" | "youngs_modulus":
+            # Rounded to 0, it would make the body static, give it its shape's inertia, or leave it with no modulus.
             values = field.floats()
             field.require((values != 0) | (field.array.reshape(-1) == 0), "0, or large enough for a 32-bit float")
             return values

@@ -53,6 +53,16 @@ def native_look(
     }
 
 
+def native_scale(colour_bar: object, colour_range: object, chains: object) -> dict[str, object]:
+    """Those that say what the colours stand for."""
+    ends = None if colour_range is None else pairs("colour_range", colour_range).single().floats().tolist()
+    return {
+        "colour_bar": Argument("colour_bar", colour_bar).single().flags().item(),
+        "colour_range": ends,
+        "chains": Argument("chains", chains).single().flags().item(),
+    }
+
+
 def _corners(region: Argument) -> object:
     needed = (2, *region.shape)
     if region.rows != 2:

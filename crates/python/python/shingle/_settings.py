@@ -6,8 +6,11 @@ from typing import Literal, TypedDict
 from numpy.typing import ArrayLike
 
 from ._arrays import Argument, check_names, whole
+from ._materials import Material, Pair, native_materials, native_pairs
 from ._native import Engine, Source
 from ._space import SPACES, Space
+
+LAWS = ["rigid", "hertz"]
 
 
 class Settings(TypedDict, total=False):
@@ -18,7 +21,7 @@ class Settings(TypedDict, total=False):
     dt: float | None
     """Seconds in a step, by default 1/60."""
     substeps: int | None
-    """The parts that a step is solved in, by default 8."""
+    """The parts that a step is solved in: by default 8, or under `hertz` as many as the stiffest pair needs."""
     restitution_threshold: float | None
     """The approach speed below which nothing bounces, by default 1."""
     units_per_metre: float | None
@@ -35,6 +38,12 @@ class Settings(TypedDict, total=False):
     """The solver's passes a substep in large islands, from 1 to 32. `World.passes` has the number in force."""
     islands: bool | None
     """Solves small groups of bodies exactly. It is on by default, and a world of plain grains is faster without."""
+    contact: Literal["rigid", "hertz"] | None
+    """`hertz` gives bodies their material's stiffness, and takes no links, joints or sleep. The first step fixes it."""
+    materials: Mapping[str, Material] | None
+    """Adds materials, by name, for bodies' field `material`. A name keeps the values that it was first given."""
+    pairs: Mapping[tuple[str, str], Pair] | None
+    """Replaces the table of the values with which two materials meet."""
 
 
 class Options(Settings, total=False):
@@ -76,6 +85,12 @@ def _space_for(source: Source, given: object) -> Space:
 def _value(space: Space, name: str, given: object) -> object:
     if given is None:
         return None
+    if name == "materials":
+        return native_materials(space, given)
+    if name == "pairs":
+        return native_pairs(space, given)
+    if name == "contact":
+        return LAWS[Argument(name, given).single().choices(LAWS)[0]]
     if name in ("substeps", "passes"):
         return whole(name, given)
     if name in ("sleep", "rotation", "islands"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,13 +59,13 @@ class Space:
 
 
 def _vector_groups(axes: str) -> dict[str, tuple[str, ...]]:
-    prefixes = {"position": "", "velocity": "v", "target_velocity": "target_v"}
+    prefixes = {"position": "", "velocity": "v", "target_velocity": "target_v", "hold": "hold_"}
     return {name: tuple(prefix + axis for axis in axes) for name, prefix in prefixes.items()}
 
 
 QUATERNION = ("qx", "qy", "qz", "qw")
 SPIN = ("wx", "wy", "wz")
-ALONG_Z = ("z", "vz", "az", "target_vz", "amplitude_z", "one_way_z", "depth")
+ALONG_Z = ("z", "vz", "az", "target_vz", "amplitude_z", "one_way_z", "hold_z", "depth")
 
 SPACES = {
     2: Space(
@@ -103,6 +104,7 @@ class InSpace:
     """What every part of `World` has."""
 
     _engine: Engine
+    _imports: tuple[Path, ...] = ()
 
     @property
     def _space(self) -> Space:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,8 +19,10 @@ from ._hooks import Hooking
 from ._imports import refuse_to_replace
 from ._joints import Joining
 from ._links import Linking
+from ._measurements import Measuring
 from ._native import Source
-from ._picture import Picture, native_look
+from ._picture import Picture, native_look, native_scale
+from ._progress import Progress
 from ._queries import Querying
 from ._settings import Options, Settings, native_settings, open_engine
 from ._space import Space
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 2**63 - 1
 
 
-class World(Linking, Joining, Querying, Walking, Hooking):
+class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
     """Bodies, and the backend that steps them.
 
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
@@ -44,7 +47,6 @@ class World(Linking, Joining, Querying, Walking, Hooking):
     """
 
     __module__ = "shingle"
-    _imports: tuple[Path, ...] = ()
 
     def __init__(self, **options: Unpack[Options]) -> None:
         """Makes an empty world. See `Options` for the keywords."""
@@ -67,10 +69,10 @@ class World(Linking, Joining, Querying, Walking, Hooking):
     def load(
         cls, path: str | os.PathLike[str], *, ignore_columns: Iterable[str] = (), **options: Unpack[Options]
     ) -> Self:
-        """Reads a scene (`.toml`), a snapshot (`.shingle`) or, with any other name, a CSV table.
+        """Reads a scene (`.toml`), a snapshot (`.shingle`) or, with any other name, a LAMMPS dump or a CSV table.
 
         The file says whether it is 2D or 3D, and the options override its settings. `ignore_columns` lets columns of
-        your own pass in CSV.
+        your own pass in CSV. A dump gives its last frame, in 3D.
         """
         # For the OSError that Python's users expect of a file that is not there.
         Path(path).open("rb").close()
@@ -90,13 +92,24 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         return cls._open(Source.snapshot(memoryview(snapshot).tobytes()), options)
 
     def snapshot(self) -> bytes:
-        """The whole world, with its ids, sources, sinks and unread events but no hook, as a `.shingle` file's bytes."""
+        """The whole world, with its ids, its scene's entries and unread events but no hook, as a `.shingle` file."""
         return self._engine.snapshot()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a snapshot (`.shingle`) or the bodies (`.csv`). A file is replaced only when the new one is whole.
+    def dump(self) -> bytes:
+        """The circles or spheres as one frame of a LAMMPS dump. Write one after another to a file for a series.
 
-        A table that the world's scene has imported is never replaced.
+        An atom's id is the body's plus 1, and its type is the `tag`, or 1. Other grains are left out, with a warning.
+        """
+        frame, left_out = self._engine.dump()
+        if left_out:
+            message = f"a dump holds only circles and spheres, so it leaves out {left_out} of the grains"
+            warnings.warn(f"{message}; a .csv or .shingle file keeps them", RuntimeWarning, stacklevel=2)
+        return frame
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a snapshot (`.shingle`), the bodies (`.csv`) or a `dump` (`.dump` or `.lammpstrj`).
+
+        A file is replaced only when the new one is whole, and never if the world's scene has imported it.
         """
         refuse_to_replace(self._imports, path)
         match Path(path).suffix.lower():
@@ -104,8 +117,10 @@ class World(Linking, Joining, Querying, Walking, Hooking):
                 _native.write_file(os.fspath(path), self.snapshot())
             case ".csv":
                 self._engine.save_table(os.fspath(path))
+            case ".dump" | ".lammpstrj":
+                _native.write_file(os.fspath(path), self.dump())
             case _:
-                raise ValueError(f"path is {os.fspath(path)!r}; it must end in .shingle or .csv")
+                raise ValueError(f"path is {os.fspath(path)!r}; it must end in .shingle, .csv, .dump or .lammpstrj")
 
     @property
     def dimensions(self) -> int:
@@ -128,12 +143,22 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         return self._engine.steps()
 
     @property
+    def steps_left(self) -> int:
+        """The steps until the last `[[stage]]` of the world's scene ends, or 0 if it has ended or there is none."""
+        return self._engine.steps_left()
+
+    @property
+    def substeps(self) -> int:
+        """The substeps in a step: the setting, or under `hertz` by default as many as the bodies now need."""
+        return self._engine.substeps()
+
+    @property
     def passes(self) -> int:
         """The solver's passes a substep in large islands: the setting, or the default for what is in the world."""
         return self._engine.passes()
 
     def settings(self) -> dict[str, Any]:
-        """The `Settings` in force. Change them with `configure`."""
+        """The `Settings` in force. Change them with `configure`. `substeps` is None while it is automatic."""
         return self._engine.settings()
 
     def configure(self, **settings: Unpack[Settings]) -> None:
@@ -155,8 +180,9 @@ class World(Linking, Joining, Querying, Walking, Hooking):
 
         The `Fields` are the columns of scene files. Give those of one `Shape`; the rest have defaults.
         `table` is a structured array, data frame or mapping of more fields, and the keywords override it. In a table,
-        NaN is an empty cell in other shapes' fields, in `max_speed`, in `inertia` and in an oscillation that a body
-        lacks. An `inertia` of 0 is that of the uniform shape, and a keyword for a mass or a size overrides the table's.
+        NaN is an empty cell in other shapes' fields, `max_speed`, `inertia`, `youngs_modulus`, `material` and an
+        oscillation that a body lacks. An `inertia` of 0 is that of the uniform shape, and a keyword for a mass or a
+        size overrides the table's. Keywords and columns alike beat a material's values.
         """
         given = {} if table is None else _fields.of_table(table)
         replaced = _fields.overridden(self._space, fields)
@@ -204,14 +230,27 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         impulses = self._space.spins("impulse", impulse)
         self._engine.apply_angular_impulse(ids_for(ids, [impulses]), impulses.floats())
 
-    def step(self, steps: int = 1) -> None:
-        """Takes steps, with the scene's sources and sinks at work.
+    def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
+        """Takes steps, with the scene's sources, sinks and stages at work.
 
         Other threads run meanwhile. Ctrl-C stops it between two steps, and `steps` then says how far the world has
         come. On the GPU the last steps may still be running when this returns; a read waits for them.
+
+        A long call shows the time left on a terminal or in a notebook. With `progress=True` it also writes a line to
+        any other stderr every 30 seconds, and with False it shows nothing.
         """
         is_plain = type(steps) is int and 0 <= steps <= MOST_STEPS
-        self._engine.step(steps if is_plain else whole("steps", steps, MOST_STEPS))
+        count = steps if is_plain else whole("steps", steps, MOST_STEPS)
+        if progress is not None:
+            progress = Argument("progress", progress).single().flags().item()
+        if count < 2 or progress is False:
+            self._engine.step(count, None)
+            return
+        display = Progress(count, logs=bool(progress))
+        try:
+            self._engine.step(count, display.report)
+        finally:
+            display.clear()
 
     def wait(self) -> None:
         """Waits until every step has run. Only a timing needs this."""
@@ -248,7 +287,7 @@ class World(Linking, Joining, Querying, Walking, Hooking):
 
         Other shapes' sizes are 0, `max_speed` is infinite where there is none, and a density shows as its mass.
         `inertia` is the one in force, given or not. `points`, `chain`, `mesh` and `parts` are there if some body has
-        them, as text that is spelled as in a scene file.
+        them, as text that is spelled as in a scene file, and so is `material`. `youngs_modulus` is 0 for none.
         """
         return structured(self._engine.bodies())
 
@@ -272,10 +311,10 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         return structured(self._engine.forces())
 
     def loads(self) -> NDArray[np.void]:
-        """A structured array of the static and kinematic bodies touched in the last step: `id`, `fx`, `fy`, `torque`.
+        """A structured array of the walls touched in the last step: `id`, `fx`, `fy` and `torque`.
 
-        These are the sum of a body's contact forces, as a mean over the step, and their torque about its centre.
-        In 3D the torque is `tx`, `ty`, `tz`.
+        A wall is static, kinematic or held. These are the sum of its contact forces, as a mean over the step, and their
+        torque about its centre. In 3D the torque is `tx`, `ty`, `tz`.
         """
         return structured(self._engine.loads())
 
@@ -303,6 +342,9 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         self,
         *,
         colour: Literal["speed", "pressure", "layer"] | None = None,
+        colour_bar: bool = False,
+        colour_range: ArrayLike | None = None,
+        chains: bool = False,
         size: ArrayLike | None = None,
         region: ArrayLike | None = None,
         camera: ArrayLike | None = None,
@@ -313,11 +355,14 @@ class World(Linking, Joining, Querying, Walking, Hooking):
         `colour` is by default `speed`, or a built-in scene's own choice. `size` is (width, height) in pixels, by
         default within 960 by 720. `region` is two opposite corners, by default around what moves.
 
+        `colour_bar` shows the scale, as does a `colour_range`, (low, high), which sets its ends. `chains` dims the
+        grains and draws their contacts, whose width and colour then show the normal force.
+
         In 3D, `camera` is the direction from the scene to the viewer, and a `cut` such as `("z", 0)` hides all on the
         viewer's side of that plane.
         """
         look = native_look(self._space, colour, size, region, camera, cut)
-        width, pixels, png = self._engine.picture(look)
+        width, pixels, png = self._engine.picture(look | native_scale(colour_bar, colour_range, chains))
         return Picture(pixels.reshape(-1, width, 3), png, _imports=self._imports)
 
     def _repr_png_(self) -> bytes:

@@ -3,7 +3,8 @@
 use super::errors::in_rows;
 use super::fields::Fields;
 use super::library::scene::{Column, Simulation};
-use super::library::{Body, BodyId, DIMENSIONS, Edit, Kind, Oscillation, Shape, Vector};
+use super::library::{Body, BodyId, DIMENSIONS, Edit, Kind, Material, Oscillation, Shape, Vector};
+use super::materials;
 use super::{ANY_SIDE, BALL, BODY_ORIENTATION, OMEGA_COLUMNS, ORIENTATION_COLUMNS, ORIENTATION_EDIT, OWN_EDITS};
 use super::{SIDE_MISSING, SIDES, ball_radius, box_of, box_size};
 use crate::columns::at;
@@ -12,19 +13,22 @@ use crate::failure::{Failure, Result};
 
 /// Gives each body its row of the fields or, if one value is refused, changes nothing.
 pub fn apply(simulation: &mut Simulation, ids: &[u64], handles: &[BodyId], fields: &Fields) -> Result<()> {
-    let has_list = fields.0.iter().any(|(_, column)| matches!(column, Column::Lists(_)));
+    let has_list = fields.0.iter().any(|(name, column)| matches!(column, Column::Lists(_)) && name != "material");
     let changes = Changes::new(fields, has_list.then(|| fields.shapes(ids.len())).transpose()?);
     let current = if changes.need_motion() { simulation.bodies()? } else { Vec::new() };
-    let mut edits = Vec::new();
+    let (mut edits, mut ends) = (Vec::new(), Vec::with_capacity(ids.len()));
     for (row, (id, &handle)) in ids.iter().zip(handles).enumerate() {
         let body = match current.binary_search_by_key(id, |(id, _)| *id) {
             Ok(index) => &current[index].1,
             Err(_) => simulation.world().description(handle)?,
         };
-        let found = changes.edits(row, body).map_err(|problem| Failure::value(format!("row {row}: {problem}")))?;
+        let material = materials::of_row(simulation.materials(), fields, row)?;
+        let found =
+            changes.edits(row, body, material).map_err(|problem| Failure::value(format!("row {row}: {problem}")))?;
         edits.extend(found.map(|edit| (handle, edit)));
+        ends.push(edits.len());
     }
-    simulation.edit_all(&edits).map_err(|error| in_rows(error, edits.len() / ids.len()))
+    simulation.edit_all(&edits).map_err(|error| in_rows(error, |item| ends.partition_point(|&end| end <= item)))
 }
 
 type Numbers<'a> = Option<&'a [f32]>;
@@ -62,6 +66,9 @@ struct Changes<'a> {
     acceleration: Partial<'a>,
     one_way: Partial<'a>,
     target: Partial<'a>,
+    hold: Partial<'a>,
+    youngs_modulus: Numbers<'a>,
+    has_material: bool,
     radius: Numbers<'a>,
     length: Numbers<'a>,
     sides: Partial<'a>,
@@ -94,6 +101,9 @@ impl<'a> Changes<'a> {
             acceleration: vector("a"),
             one_way: vector("one_way_"),
             target: vector("target_v"),
+            hold: vector("hold_"),
+            youngs_modulus: numbers("youngs_modulus"),
+            has_material: fields.get("material").is_some(),
             radius: numbers("radius"),
             length: numbers("length"),
             sides: named(&SIDES),
@@ -116,8 +126,13 @@ impl<'a> Changes<'a> {
         keeps_phase || [&self.position, &self.orientation, &self.omega].into_iter().any(Partial::has_gaps)
     }
 
-    /// Every row has the same number of edits.
-    fn edits(&self, row: usize, body: &Body) -> std::result::Result<impl Iterator<Item = Edit>, String> {
+    /// The `material` has only the values that the row lacks.
+    fn edits(
+        &self,
+        row: usize,
+        body: &Body,
+        material: Option<Material>,
+    ) -> std::result::Result<impl Iterator<Item = Edit>, String> {
         let value = |numbers: Numbers<'_>| numbers.map(|numbers| at(numbers, row));
         let [mass, density] = self.mass.map(value);
         if mass.is_some() && density.is_some() {
@@ -133,12 +148,20 @@ impl<'a> Changes<'a> {
             Some(shapes) => Some(shapes[row]),
             None => self.shape(row, body.get_shape())?,
         };
+        let shared = move || material.into_iter().flat_map(|material| material.values());
+        let of_material = |wanted| shared().find_map(|(key, value)| (key == wanted).then_some(value));
+        let modulus = of_material("youngs_modulus").or(value(self.youngs_modulus));
         let ordered = [
             // The old inertia need not suit the new mass and shape.
             inertia.map(|_| Edit::Inertia(None)),
             kind.filter(|kind| *kind != Kind::Dynamic).map(Edit::Kind),
             shape.map(Edit::Shape),
-            mass.map(Edit::Mass).or(density.map(Edit::Density)),
+            mass.map(Edit::Mass).or(density.or(of_material("density")).map(Edit::Density)),
+            self.has_material.then(|| Edit::MaterialName(material.map_or("", |material| material.name()))),
+            // Under Hertz's law a dynamic body needs a modulus or a hold, so it gets one before it loses the other.
+            modulus.filter(|&modulus| modulus != 0.0).map(|modulus| Edit::YoungsModulus(Some(modulus))),
+            self.hold.over(row, body.get_hold()).map(Edit::Hold),
+            modulus.filter(|&modulus| modulus == 0.0).map(|_| Edit::YoungsModulus(None)),
             kind.filter(|kind| *kind == Kind::Dynamic).map(Edit::Kind),
             inertia.map(Edit::Inertia),
             self.position.over(row, body.get_position()).map(Edit::Teleport),
@@ -149,6 +172,7 @@ impl<'a> Changes<'a> {
             self.orientation.over(row, BODY_ORIENTATION(body)).map(ORIENTATION_EDIT),
         ];
         let single = self.fields.0.iter().filter_map(move |(name, column)| single_edit(name, column, row));
+        let single = single.chain(shared().filter_map(|(key, value)| number_edit(key, value)));
         // Omega comes last, since the kind and the lock say whether a body may have one.
         Ok(ordered.into_iter().flatten().chain(single).chain(self.omega.over(row, body.get_omega()).map(Edit::Omega)))
     }
@@ -188,28 +212,34 @@ impl<'a> Changes<'a> {
 
 fn single_edit(name: &str, column: &Column, row: usize) -> Option<Edit> {
     Some(match (name, column) {
-        ("vx", Column::Numbers(values)) => Edit::VelocityX(at(values, row)),
-        ("vy", Column::Numbers(values)) => Edit::VelocityY(at(values, row)),
-        ("friction", Column::Numbers(values)) => Edit::Friction(at(values, row)),
-        ("restitution", Column::Numbers(values)) => Edit::Restitution(at(values, row)),
-        ("gravity_scale", Column::Numbers(values)) => Edit::GravityScale(at(values, row)),
-        ("damping", Column::Numbers(values)) => Edit::Damping(at(values, row)),
-        ("max_speed", Column::Numbers(values)) => {
-            Edit::MaxSpeed(Some(at(values, row)).filter(|speed| *speed != f32::INFINITY))
-        }
         ("layer", Column::Layers(values)) => Edit::Layer(at(values, row)),
         ("mask", Column::Layers(values)) => Edit::Mask(at(values, row)),
         ("static_for", Column::Layers(values)) => Edit::StaticFor(at(values, row)),
         ("listen", Column::Flags(values)) => Edit::Listen(at(values, row)),
         ("tag", Column::Wholes(values)) => Edit::Tag(at(values, row)),
-        ("surface_speed", Column::Numbers(values)) => Edit::SurfaceSpeed(at(values, row)),
         ("group", Column::Wholes(values)) => Edit::Group(at(values, row).try_into().unwrap_or(u32::MAX)),
         ("stay_awake", Column::Flags(values)) => Edit::StayAwake(at(values, row)),
         ("lock_rotation", Column::Flags(values)) => Edit::LockRotation(at(values, row)),
-        ("angular_damping", Column::Numbers(values)) => Edit::AngularDamping(at(values, row)),
-        ("rolling_friction", Column::Numbers(values)) => Edit::RollingFriction(at(values, row)),
-        ("max_acceleration", Column::Numbers(values)) => Edit::MaxAcceleration(at(values, row)),
-        (_, Column::Numbers(values)) => OWN_EDITS.iter().find(|(own, _)| *own == name)?.1(at(values, row)),
+        (_, Column::Numbers(values)) => number_edit(name, at(values, row))?,
         _ => return None,
+    })
+}
+
+fn number_edit(name: &str, value: f32) -> Option<Edit> {
+    Some(match name {
+        "vx" => Edit::VelocityX(value),
+        "vy" => Edit::VelocityY(value),
+        "friction" => Edit::Friction(value),
+        "restitution" => Edit::Restitution(value),
+        "gravity_scale" => Edit::GravityScale(value),
+        "damping" => Edit::Damping(value),
+        "max_speed" => Edit::MaxSpeed(Some(value).filter(|speed| *speed != f32::INFINITY)),
+        "surface_speed" => Edit::SurfaceSpeed(value),
+        "angular_damping" => Edit::AngularDamping(value),
+        "rolling_friction" => Edit::RollingFriction(value),
+        "max_acceleration" => Edit::MaxAcceleration(value),
+        "poisson_ratio" => Edit::PoissonRatio(value),
+        "cohesion" => Edit::Cohesion(value),
+        _ => OWN_EDITS.iter().find(|(own, _)| *own == name)?.1(value),
     })
 }

@@ -15,6 +15,8 @@ use super::joints::{self, Drives, NewJoints};
 use super::library::scene;
 use super::library::{self, DIMENSIONS, Edit};
 use super::links::{self, NewLinks};
+use super::materials;
+use super::measurements::{self, Boxes};
 use super::opening::Options;
 use super::picture::Look;
 use super::queries::{self, Rays, Regions};
@@ -100,6 +102,16 @@ impl Engine {
         })
     }
 
+    /// One frame, and the number of grains that it cannot hold.
+    fn dump(&self, py: Python<'_>) -> Result<(Vec<u8>, usize)> {
+        self.with(py, |run| {
+            let (bodies, world, mut frame) = (run.simulation.bodies()?, run.simulation.world(), Vec::new());
+            let periodic = world.settings().get_periodic();
+            scene::write_dump(&mut frame, world.steps(), periodic, &bodies).map_err(Failure::system)?;
+            Ok((frame, scene::left_out_of_dump(&bodies)))
+        })
+    }
+
     fn imports(&self, py: Python<'_>) -> Result<Vec<PathBuf>> {
         self.with(py, |run| Ok(run.imports.clone()))
     }
@@ -116,6 +128,14 @@ impl Engine {
         self.with(py, |run| Ok(run.simulation.world().steps()))
     }
 
+    fn steps_left(&self, py: Python<'_>) -> Result<u64> {
+        self.with(py, |run| Ok(run.simulation.steps_left_in_stages().unwrap_or(0)))
+    }
+
+    fn substeps(&self, py: Python<'_>) -> Result<u32> {
+        self.with(py, |run| Ok(run.simulation.world().substeps()))
+    }
+
     fn passes(&self, py: Python<'_>) -> Result<u32> {
         self.with(py, |run| Ok(run.simulation.world().passes()))
     }
@@ -125,11 +145,13 @@ impl Engine {
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        Ok(settings::describe(py, &self.with(py, |run| Ok(run.simulation.world().settings().clone()))?)?)
+        let (settings, materials) =
+            self.with(py, |run| Ok((run.simulation.world().settings().clone(), run.simulation.materials().to_vec())))?;
+        Ok(settings::describe(py, &settings, &materials)?)
     }
 
     fn configure(&self, py: Python<'_>, overrides: Overrides) -> Result<()> {
-        self.with(py, |run| Ok(run.simulation.set_settings(overrides.over(run.simulation.world().settings()))?))
+        self.with(py, |run| overrides.apply(&mut run.simulation))
     }
 
     fn define_layer(&self, py: Python<'_>, name: &str) -> Result<u32> {
@@ -153,8 +175,8 @@ impl Engine {
         })
     }
 
-    fn step(&self, py: Python<'_>, steps: u64) -> Result<()> {
-        stepping::step(py, self, steps)
+    fn step(&self, py: Python<'_>, steps: u64, report: Option<&Bound<'_, PyAny>>) -> Result<()> {
+        stepping::step(py, self, steps, report)
     }
 
     fn wait(&self, py: Python<'_>) -> Result<()> {
@@ -163,7 +185,8 @@ impl Engine {
 
     fn add<'py>(&self, py: Python<'py>, rows: usize, fields: Fields) -> Result<Array<'py, u64>> {
         let ids = self.with(py, |run| {
-            let handles = run.simulation.add_all(&scene::read_columns(rows, &fields.0)?)?;
+            let bodies = materials::bodies(run.simulation.materials(), &fields, rows)?;
+            let handles = run.simulation.add_all(&bodies)?;
             Ok(run.directory.enter(&run.simulation, &handles))
         })?;
         Ok(ids.into_pyarray(py))
@@ -304,6 +327,30 @@ impl Engine {
 
     fn loads<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
         Ok(reports::loads(py, &self.with(py, |run| Ok(run.simulation.loads()?))?)?.0)
+    }
+
+    fn probe<'py>(&self, py: Python<'py>, boxes: Boxes) -> Result<Dict<'py>> {
+        Ok(measurements::cells(py, &self.with(py, |run| boxes.measure(&mut run.simulation))?)?.0)
+    }
+
+    /// The cells of one box, and their VTK file.
+    fn grid<'py>(&self, py: Python<'py>, boxes: Boxes) -> Result<(Dict<'py>, Vec<u8>)> {
+        let (fields, mut vti) = (self.with(py, |run| boxes.measure(&mut run.simulation))?, Vec::new());
+        py.detach(|| fields.iter().try_for_each(|field| library::picture::write_vti(&mut vti, field)))
+            .map_err(Failure::system)?;
+        Ok((measurements::cells(py, &fields)?.0, vti))
+    }
+
+    fn probes<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(measurements::probes(py, &self.with(py, |run| Ok(run.simulation.probes()?))?)?.0)
+    }
+
+    fn totals<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(measurements::totals(py, &self.with(py, |run| Ok(run.simulation.totals()?))?)?.0)
+    }
+
+    fn sinks<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        Ok(measurements::sinks(py, &self.with(py, |run| Ok(run.simulation.drained()))?)?.0)
     }
 
     fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {

@@ -6,7 +6,7 @@ use pyo3::types::{PyDict, PyList, PyString};
 
 use super::library::scene::{Column, read_columns};
 use super::library::{self, Body, Kind, Shape};
-use crate::columns::{Table, Values, unknown_to_python};
+use crate::columns::{Table, Values, at, unknown_to_python};
 
 /// A kind crosses as its index here.
 pub const KINDS: [(&str, Kind); 3] =
@@ -25,6 +25,14 @@ impl FromPyObject<'_, '_> for Fields {
 }
 
 impl Fields {
+    pub fn get(&self, wanted: &str) -> Option<&Column> {
+        self.0.iter().find_map(|(name, column)| (name == wanted).then_some(column))
+    }
+
+    pub fn number(&self, name: &str, row: usize) -> Option<f32> {
+        if let Column::Numbers(values) = self.get(name)? { Some(at(values, row)) } else { None }
+    }
+
     /// The shape that each row's sizes and lists describe.
     pub fn shapes(&self, rows: usize) -> library::Result<Vec<Shape>> {
         let names =

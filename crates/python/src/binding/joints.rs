@@ -53,7 +53,7 @@ impl Drives {
     pub fn apply(&self, run: &mut Run, ids: &[u64]) -> Result<()> {
         let edits_of = |(row, &id)| self.edits_at(row).map(move |edit| (JointId::from_bits(id), edit));
         let edits: Vec<_> = ids.iter().enumerate().flat_map(edits_of).collect();
-        run.simulation.edit_joints(&edits).map_err(|error| in_rows(error, edits.len() / ids.len()))
+        run.simulation.edit_joints(&edits).map_err(|error| in_rows(error, |item| item / (edits.len() / ids.len())))
     }
 
     fn dress(&self, joint: Joint, row: usize) -> Joint {

@@ -9,6 +9,8 @@ pub mod fields;
 mod hooking;
 mod joints;
 pub mod links;
+mod materials;
+mod measurements;
 mod opening;
 mod picture;
 mod queries;

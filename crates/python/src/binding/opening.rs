@@ -36,15 +36,17 @@ impl Options {
 
     fn start(&self, mut scene: Scene) -> Result<Run> {
         let Self(.., overrides) = self;
-        scene.set_settings(overrides.over(scene.settings()))?;
-        let run = Run::new(Simulation::new(&scene, self.builder()?)?, scene.colouring());
-        Ok(Run { imports: scene.imports().to_vec(), ..run })
+        let (settings, materials) = overrides.over(scene.settings(), scene.materials())?;
+        scene.set_settings(settings)?;
+        let mut simulation = Simulation::new(&scene, self.builder()?)?;
+        simulation.set_materials(materials);
+        Ok(Run { imports: scene.imports().to_vec(), ..Run::new(simulation, scene.colouring()) })
     }
 
     fn resume(&self, snapshot: &Snapshot) -> Result<Run> {
         let Self(.., overrides) = self;
         let mut simulation = Simulation::restore(snapshot, self.builder()?)?;
-        simulation.set_settings(overrides.over(simulation.world().settings()))?;
+        overrides.apply(&mut simulation)?;
         Ok(Run::new(simulation, Default::default()))
     }
 

@@ -12,6 +12,9 @@ use crate::failure::{Failure, Result};
 #[pyo3(from_item_all)]
 pub struct Look {
     colour: Option<String>,
+    colour_bar: bool,
+    colour_range: Option<[f32; 2]>,
+    chains: bool,
     size: Option<[u32; 2]>,
     region: Option<[[f32; DIMENSIONS]; 2]>,
     camera: Option<[f32; DIMENSIONS]>,
@@ -30,6 +33,11 @@ impl Look {
                 return Err(Failure::value(format!("colour is {other:?}; it must be speed, pressure or layer")));
             }
         };
+        let has_bar = self.colour_bar || self.colour_range.is_some();
+        if has_bar && colouring == Colouring::Layer && !self.chains {
+            let problem = "colours by layer have no bar or range; give colour=\"speed\" or \"pressure\"";
+            return Err(Failure::value(problem.to_owned()));
+        }
         let bodies = run.simulation.bodies()?;
         let described: Vec<_> = bodies.iter().map(|(_, body)| *body).collect();
         let painter = Painter::new(&described, run.simulation.world().settings()).colouring(colouring);
@@ -40,6 +48,15 @@ impl Look {
         }
         if let Some([corner, opposite]) = self.region {
             painter = painter.region(corner.into(), opposite.into())?;
+        }
+        if let Some([low, high]) = self.colour_range {
+            painter = painter.colour_range(low, high)?;
+        }
+        if has_bar {
+            painter = painter.colour_bar()?;
+        }
+        if self.chains {
+            return Ok(painter.force_chains(&mut run.simulation)?.paint_simulation(&mut run.simulation)?);
         }
         let contacts = if colouring == Colouring::Pressure { run.simulation.contacts()? } else { Vec::new() };
         Ok(painter.paint_with_links(&bodies, &contacts, &run.simulation.link_segments()?))
