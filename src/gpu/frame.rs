@@ -137,7 +137,9 @@ impl Wgsl for [Atomic; 3 * SUM_WORDS as usize] {
 }
 
 /// Where the reports start in the status buffer: after the header, the levels' reaches and the bounds.
-pub(super) const REPORTS_OFFSET: usize = size_of::<StatusHeader>() + 4 * (LEVELS as usize + 2 * DIMENSIONS);
+/// WGSL aligns them as it does the vectors in them.
+pub(super) const REPORTS_OFFSET: usize = (size_of::<StatusHeader>() + 4 * (LEVELS as usize + 2 * DIMENSIONS))
+    .next_multiple_of(4 * DIMENSIONS.next_power_of_two());
 
 shared_constants! {
     const WORKGROUP: u32 = 64;
