@@ -10,6 +10,11 @@ pub(in crate::scene) fn is_missing(cell: &str) -> bool {
     WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// An array of numbers has no empty cells, so a table that was made from one has 0 for a body with no modulus.
+pub(super) fn is_no_modulus(field: &Field, cell: &str) -> bool {
+    field.name == "youngs_modulus" && cell.replace(',', ".").parse() == Ok(0.0_f64)
+}
+
 /// Whether the body, as the row's other cells describe it, can do without this field. Where the default is a number it
 /// cannot: a value that a calculation has lost must not turn into 0 unseen.
 pub(super) fn is_optional(field: &Field, draft: &Draft) -> bool {

@@ -2,7 +2,7 @@
 
 use super::decimal_mark::DecimalMarks;
 use super::header::{Column, Header};
-use super::missing::{is_missing, is_optional};
+use super::missing::{is_missing, is_no_modulus, is_optional};
 use crate::Result;
 use crate::scene::Scene;
 use crate::scene::defaults::Defaults;
@@ -44,7 +44,7 @@ pub(in crate::scene) fn read_bodies(
                 Column::Field(field) if !cell.is_empty() => Some((field, cell)),
                 _ => None,
             });
-            let given = filled.clone().filter(|(_, cell)| !is_missing(cell));
+            let given = filled.clone().filter(|(field, cell)| !is_missing(cell) && !is_no_modulus(field, cell));
             for (field, cell) in given.clone() {
                 // To a spreadsheet a list or a name is text, so it keeps its decimal points in any locale.
                 let cell = if field.is_text() { cell.into() } else { marks.normalise(field.name, cell, start) };
