@@ -117,7 +117,8 @@ shared_constants! {
 
     /// Least cosine between a one-way body's direction and a normal that it stops.
     const ONE_WAY_COSINE: f32 = 0.7;
-    /// Overlap, in sizes, beyond which a body is on its way through a one-way body, and not landing on it.
+    /// Overlap, in sizes, beyond which a body is on its way through a one-way body, and not landing on it. Under Hertz's
+    /// law any overlap is, since it would throw the body out.
     const ONE_WAY_DEPTH: f32 = 0.25;
 
     /// Seconds that all of an island has to be at rest before it sleeps.
@@ -133,6 +134,8 @@ shared_constants! {
     const SLIP_DAMPING: f32 = 0.5;
     /// The damping of its springs against rolling and twisting, over √(stiffness × mass).
     const ROLL_DAMPING: f32 = 0.3;
+    /// The cosine between two normals of one surface.
+    const SAME_SURFACE: f32 = 0.9999;
     /// The overlap of a pair that is too far apart to have a memory.
     const APART: f32 = -1e30;
 

@@ -7,8 +7,8 @@ import package::hertz::law::{Memory, SpringTerms, effective_radius, is_in_reach,
 import package::hertz::springs::{SpringHead, set_head, set_memory, set_spring_terms};
 import package::job::{Thread, params, thread_index};
 import package::layout::{
-    CIRCLE, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, NONE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_PASSIVE,
-    PairMaterial, SENSOR,
+    CIRCLE, CONTACT_PART_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, NONE, PARTNER_FIXED, PARTNER_HULLS,
+    PARTNER_PASSIVE, PairMaterial, SENSOR,
 };
 import package::math::angular::AngVector;
 import package::math::bits::has;
@@ -22,7 +22,7 @@ import package::narrow_phase::history::{cached_normal, recalled};
 import package::narrow_phase::hull::Hull;
 import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::materials::{is_held, mixture};
-import package::narrow_phase::pair::{ContactPair, has_hulls, manifold_of, pair_of};
+import package::narrow_phase::pair::{ContactPair, has_hulls, manifold_of, own_part_in, pair_of};
 import package::solver::stored_contacts::cached_at;
 import package::status::{are_lists_built, check_loops, halted_earlier, reserve_reports};
 import package::tuning::{APART, HUGE, ROUNDING};
@@ -85,13 +85,18 @@ fn prepare_springs(thread: Thread) {
             }
             head.flags |= select(0u, CONTACT_REFUSED, held.x && (held.y || has(partner, PARTNER_FIXED)));
         }
-        let is_special = is_adjusted(body_flags) || (params.hit_speed < HUGE && is_watched(body_flags)) || any(held);
+        // The two ways round differently, so the choice must not go by who listens.
+        let is_special = is_adjusted(body_flags) || params.hit_speed < HUGE || any(held);
+        let manifold = manifold_of(pair);
         let coincide = all(head.apart + (own.state.offset - pair.other.state.offset) == Vector());
         if has(own.proxy.flags & other.flags, CIRCLE) && !has(partner, PARTNER_PASSIVE | PARTNER_HULLS) && !is_special && !coincide {
             head.radius = other.size;
+        } else {
+            head.apart = manifold.normal;
+            head.flags |= own_part_in(pair, parts_at(k, partner)) << CONTACT_PART_SHIFT;
         }
         var memory = Memory(APART, Vector(), AngVector(), Vector(), AngVector());
-        let found = recalled(pair, partner, parts_at(k, partner), least_gap(manifold_of(pair)), &passed);
+        let found = recalled(pair, partner, parts_at(k, partner), least_gap(manifold), &passed);
         if found.place != NONE {
             memory = memory_in(cached_at(found.first, found.place), select(-1.0, 1.0, is_owner));
         }

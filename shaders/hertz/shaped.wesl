@@ -2,7 +2,8 @@
 
 import package::broad_phase::filter::{is_watched, owns, report_of};
 import package::hertz::law::{bear, next_overlap, normal_force, spot_of};
-import package::hertz::springs::{SpringHead, memory_at, set_memory, spring_terms_at};
+import package::hertz::sharing::shared_terms;
+import package::hertz::springs::{SpringHead, memory_at, set_head, set_memory};
 import package::job::{params, uses};
 import package::layout::{
     CONTACT_HIT, CONTACT_SENSED, CONTACT_TOUCHED, HAS_LISTENERS, PARTNER_PASSIVE, POINTS, REPORT_HIT,
@@ -13,7 +14,7 @@ import package::math::dimension::Twist;
 import package::math::tangents::tangents_of;
 import package::movers::twist_of;
 import package::narrow_phase::collider::Collider;
-import package::narrow_phase::half_contact::{pair_at, pole_in, set_flags};
+import package::narrow_phase::half_contact::{pair_at, pole_in};
 import package::narrow_phase::manifold::{arm_of, at_points, least_gap, middle_of, parting};
 import package::narrow_phase::pair::manifold_of;
 import package::narrow_phase::points::{PerPoint, sum_of_points, weighted_lever};
@@ -36,7 +37,6 @@ fn bear_shaped(own: Collider, k: u32, head: SpringHead) -> Burden {
     if !is_near && !has(head.flags, CONTACT_TOUCHED) {
         return Burden();
     }
-    var terms = spring_terms_at(k, head);
     var memory = memory_at(k);
     let middle = middle_of(manifold, pair.size);
     let far_arm = swing(middle.normal_levers.other, normal) - normal * middle.heights.y;
@@ -57,9 +57,13 @@ fn bear_shaped(own: Collider, k: u32, head: SpringHead) -> Burden {
         about.strength = speed;
         send(about);
     }
-    set_flags(k, flags | select(0u, CONTACT_SENSED, overlap > TOUCH_SLOP * pair.size));
+    flags |= select(0u, CONTACT_SENSED, overlap > TOUCH_SLOP * pair.size);
+    let next_head = SpringHead(head.partner, flags, 0.0, head.reach, normal, head.slack);
+    set_head(k, next_head);
 
     // Two flat sides press at each of their points, and their friction resists twisting too.
+    let points = sum_of_points(at_points(manifold, PerPoint(PerPoint(overlap) > manifold.gaps - gap), PerPoint()));
+    var terms = shared_terms(own.proxy, k, next_head, overlap, points);
     let speeds = parting(manifold, twist_of(own.state), twist_of(pair.other.state));
     var forces = PerPoint();
     @unroll for (var point = 0u; point < POINTS; point++) {

@@ -17,7 +17,7 @@ struct SpringHead {
     // The partner's, or 0 for a pair that takes the whole narrow phase.
     radius: f32,
     reach: f32,
-    // From the partner's origin to the body's.
+    // From the partner's origin to the body's. With no radius it is instead the normal, as that last was within reach.
     apart: Vector,
     slack: f32,
 }
@@ -63,6 +63,10 @@ fn set_spring_terms(k: u32, terms: SpringTerms) {
     if has_moments() {
         set_floats(spring_place(3u, k), vec4f(terms.roll_damping, terms.radius, vec2f(terms.arms)));
     }
+}
+
+fn overlap_at(k: u32) -> f32 {
+    return floats_at(spring_place(1u, k)).w;
 }
 
 fn memory_at(k: u32) -> Memory {

@@ -259,3 +259,18 @@ fn normal_on_paths(pair: ContactPair, start: Vector, otherwise: Vector) -> Vecto
     let time = sweep_pair(pair, outline, 0.0, start, travel);
     return separation_at(pair, outline, select(otherwise, start + min(time, 1.0) * travel, time <= 1.0)).normal;
 }
+
+// The number of the body's part, from the pair's `parts`.
+fn own_part_in(pair: ContactPair, parts: u32) -> u32 {
+    let own = pair.own.proxy.slot;
+    let other = pair.other.proxy.slot;
+    return select(parts_in(parts).y, parts_in(parts).x, is_major(own, properties[own].shape, other, properties[other].shape));
+}
+
+// How fast a normal turns as the two move.
+fn turning_of(pair: ContactPair, normal: Vector) -> Vector {
+    let velocity = relative_velocity(pair);
+    let are_round = select(is_circle(pair.own) & is_circle(pair.other), pair.hulls.small.count + pair.hulls.large.count == 2u, has_hulls(pair));
+    let orbiting = (velocity - normal * dot(velocity, normal)) / max(length(pair.delta), pair.size);
+    return select(swing(outline_omega(pair), normal), orbiting, are_round);
+}

@@ -5,7 +5,7 @@ import package::buffers::{motions, optional_states, properties};
 import package::frame::WORKGROUP;
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
-    CONTACT_POLE_SHIFT, CONTACT_REFUSED, HAS_MATERIAL_PAIRS, NONE, PARTNER_PASSIVE, Proxy, SURFACED,
+    CONTACT_POLE_SHIFT, CONTACT_REFUSED, HAS_MATERIAL_PAIRS, HERTZ, NONE, PARTNER_PASSIVE, Proxy, SURFACED,
 };
 import package::math::angular::{AngVector, belt_spin, rotate};
 import package::math::bits::has;
@@ -18,7 +18,7 @@ import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_on_paths, pair_of};
 import package::narrow_phase::planes::set_surface;
 import package::status::{check_loops, halted};
-import package::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
+import package::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND, TOUCH_SLOP};
 @if(dim2) import package::layout::{HAS_HOOK, PARTNER_STATIC};
 @if(dim2) import package::narrow_phase::opening::{Opening, exposed_by, widened};
 @if(dim2) import package::tuning::HUGE;
@@ -68,7 +68,7 @@ fn decide(pair: ContactPair, k: u32, passed: ptr<function, u32>) -> bool {
     let side = select(-1.0, 1.0, own < other);
     let mine = skin_of(pair.own.proxy);
     let theirs = skin_of(pair.other.proxy);
-    let lands = ongoing | (-gap < ONE_WAY_DEPTH * pair.size);
+    let lands = ongoing | (-gap < select(ONE_WAY_DEPTH, TOUCH_SLOP, uses(HERTZ)) * pair.size);
     var mixed = vec2f(pair.surface.friction, pair.surface.restitution);
     if uses(HAS_MATERIAL_PAIRS) {
         mixed = floats_at(frame.mixtures + k).xy;

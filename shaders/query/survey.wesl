@@ -90,10 +90,13 @@ fn place_of_key(key: u32) -> u32 {
 }
 
 // The place of the first sum of a grid's cell that has a point, or `NONE`.
-fn sums_at(gauge: u32, point: Vector) -> u32 {
+fn sums_at(gauge: u32, position: Vector) -> u32 {
     let first = gauge * GAUGE_WORDS;
     let low = survey_vector(first);
     let high = survey_vector(first + DIMENSIONS);
+    // A grid may lie across a periodic edge.
+    let image = position - params.period * floor((position - low) * params.inv_period);
+    let point = select(image, position, (position >= low) & (position < high));
     if any(point < low) || any(point >= high) {
         return NONE;
     }

@@ -4,17 +4,45 @@
 
 import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index};
-import package::layout::pack_proxy;
+import package::layout::{NONE, PARTNER_FIXED, pack_proxy};
+import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, times};
+import package::math::vector::Vector;
 import package::movers::{is_solved, packed_proxies, proxy_at};
-import package::narrow_phase::collider::partner_at_start;
-import package::narrow_phase::half_contact::{is_passive, parts_at, with_surface};
+import package::narrow_phase::collider::{Collider, partner_at_start};
+import package::narrow_phase::half_contact::{flags_at, is_passive, partner_at, parts_at, with_surface};
 import package::narrow_phase::manifold::{least_gap, middle_of};
 import package::narrow_phase::materials::mixture;
-import package::narrow_phase::pair::{manifold_of, pair_of};
+import package::narrow_phase::pair::{manifold_of, own_part_in, pair_of, turning_of};
 import package::narrow_phase::planes::{contact_at, set_contact};
 import package::status::{check_loops, halted};
-import package::tuning::CONTACT_TOLERANCE;
+import package::tuning::{CONTACT_TOLERANCE, SAME_SURFACE};
+
+// What a contact would pull with, if it were alone.
+struct Pull {
+    normal: Vector,
+    // On the body, for a unit of cohesion.
+    unit: Twist,
+    cohesion: f32,
+    // The body's part if the partner is fixed, and else `NONE`.
+    part: u32,
+    has_several: bool,
+    is_in_reach: bool,
+}
+
+fn pull_of(own: Collider, k: u32) -> Pull {
+    let partner = partner_at(k);
+    let pair = with_surface(pair_of(own, partner_at_start(partner), partner, parts_at(k, partner)), k, partner);
+    let manifold = manifold_of(pair);
+    // Along the normal of the step's start, it would speed up a pair that turns.
+    let midway = normalize(manifold.normal + 0.5 * params.dt * turning_of(pair, manifold.normal));
+    return Pull(
+        manifold.normal, Twist(midway, middle_of(manifold, pair.size).normal_levers.own),
+        mixture(own.proxy.slot, pair.other.proxy.slot).cohesion,
+        select(NONE, own_part_in(pair, parts_at(k, partner)), has(partner, PARTNER_FIXED)), manifold.has_several,
+        manifold.solid && least_gap(manifold) < CONTACT_TOLERANCE * pair.size && !is_passive(partner, flags_at(k)),
+    );
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn attract(thread: Thread) {
@@ -25,19 +53,25 @@ fn attract(thread: Thread) {
     let own = partner_at_start(index);
     var pulls = Twist();
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
-        var contact = contact_at(k);
-        let bare = pair_of(own, partner_at_start(contact.partner), contact.partner, parts_at(k, contact.partner));
-        let pair = with_surface(bare, k, contact.partner);
-        let manifold = manifold_of(pair);
-        if manifold.solid && least_gap(manifold) < CONTACT_TOLERANCE * pair.size && !is_passive(contact.partner, contact.flags) {
-            let cohesion = mixture(own.proxy.slot, pair.other.proxy.slot).cohesion;
-            let lever = middle_of(manifold, pair.size).normal_levers.own;
-            pulls = plus(pulls, times(Twist(manifold.normal, lever), -cohesion));
-            // The sums start with the pull, so that they are the whole force.
-            contact.total_normal -= cohesion * params.dt;
-            contact.total_moment -= lever * select(0.0, cohesion * params.dt, manifold.has_several);
-            set_contact(k, contact);
+        let pull = pull_of(own, k);
+        if !pull.is_in_reach {
+            continue;
         }
+        // The triangles, segments or tiles of one surface pull as one.
+        var copies = 1.0;
+        for (var j = own.proxy.first; j < own.proxy.first + own.proxy.count && pull.part != NONE; j++) {
+            if j != k && has(partner_at(j), PARTNER_FIXED) {
+                let other = pull_of(own, j);
+                copies += f32(other.is_in_reach && other.part == pull.part && dot(other.normal, pull.normal) > SAME_SURFACE);
+            }
+        }
+        let cohesion = pull.cohesion / copies;
+        pulls = plus(pulls, times(pull.unit, -cohesion));
+        // The sums start with the pull, so that they are the whole force.
+        var contact = contact_at(k);
+        contact.total_normal -= cohesion * params.dt;
+        contact.total_moment -= pull.unit.angular * select(0.0, cohesion * params.dt, pull.has_several);
+        set_contact(k, contact);
     }
     var proxy = own.proxy;
     let gained = times(Twist(pulls.linear, pulls.angular * proxy.inv_unit_inertia), proxy.inv_mass);

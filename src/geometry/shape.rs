@@ -148,6 +148,10 @@ impl Shape {
         self.geometry().is_none_or(|geometry| geometry.is_convex())
     }
 
+    pub(crate) fn piece_count(self) -> usize {
+        if let Form::Shared(id) = self.form() { id.read(|baked| baked.pieces.len()) } else { 1 }
+    }
+
     /// A mesh has none.
     pub(crate) fn pieces(self) -> Vec<Convex> {
         match self.form() {

@@ -137,6 +137,9 @@ shared_constants! {
     const CONTACT_STRIKES: u32 = 1 << 13;
     /// Of a large island's pairs of parts, the one whose impact its body has nominated.
     const CONTACT_NOMINATED: u32 = 1 << 14;
+    /// Under Hertz's law, `PART_BITS` bits from here on number the body's own part.
+    const CONTACT_PART_SHIFT: u32 = 15;
+    const CONTACT_PART: u32 = ((1 << PART_BITS) - 1) << CONTACT_PART_SHIFT;
     /// In 3D, three bits name the signed axis from which its tangents are turned.
     const CONTACT_POLE_SHIFT: u32 = 26;
     const CONTACT_POLE: u32 = if cfg!(dim3) { 7 << CONTACT_POLE_SHIFT } else { 0 };

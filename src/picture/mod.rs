@@ -34,6 +34,7 @@ mod painter;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod vti;
 mod vtk;
 
 pub use self::colour::{BACKGROUND, KINEMATIC, LINK, SENSOR, SENSOR_OPACITY, STATIC, layer_colour, ramp};
@@ -42,7 +43,8 @@ pub use self::framing::frame;
 pub use self::image::Picture;
 pub use self::painter::Painter;
 pub use self::scale::{top_pressure, top_speed};
+pub use self::vti::write_vti;
 #[cfg(dim3)]
 pub use self::vtk::write_meshes_vtu;
-pub use self::vtk::{write_pvd, write_vti, write_vtu, write_vtu_with_angles};
+pub use self::vtk::{write_pvd, write_vtu, write_vtu_with_angles};
 pub use crate::scene::Colouring;

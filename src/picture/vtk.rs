@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use crate::geometry::Form;
 use crate::scene::spin::is_turned;
-use crate::space::{DIMENSIONS, SPIN_AXES, Vector, rotate, rotation_of};
-use crate::{Body, Field, Kind};
+use crate::space::{SPIN_AXES, Vector, rotate, rotation_of};
+use crate::{Body, Kind};
 
 /// VTK's number for a cell that is one point.
 const VERTEX: u8 = 1;
@@ -103,39 +103,7 @@ pub fn write_meshes_vtu(file: impl Write, bodies: &[(u64, Body)]) -> io::Result<
     write_piece(file, counts, [points, cells.concat(), data], &arrays)
 }
 
-/// Writes a field as a `.vti` file, VTK's regular grid. Each cell has `packing`, `velocity`, `stress` (3 by 3, and positive
-/// in compression), `pressure`, `coordination`, `count` and `mass`. A 2D grid lies flat at z = 0.
-pub fn write_vti(file: impl Write, field: &Field) -> io::Result<()> {
-    let (grid, each, mut arrays) = (field.grid, || field.cells.iter(), Arrays::default());
-    let tensor = |stress: [[f64; DIMENSIONS]; DIMENSIONS]| -> [f64; 9] {
-        std::array::from_fn(|k| stress.get(k / 3).and_then(|row| row.get(k % 3)).copied().unwrap_or(0.0))
-    };
-    let data = [
-        arrays.add("packing", "Float64", 1, each().map(|cell| cell.packing)),
-        arrays.add("velocity", "Float32", 3, each().map(|cell| in_space(cell.velocity))),
-        arrays.add("stress", "Float64", 9, each().map(|cell| tensor(cell.stress))),
-        arrays.add("pressure", "Float64", 1, each().map(|cell| cell.pressure())),
-        arrays.add("coordination", "Float64", 1, each().map(|cell| cell.coordination)),
-        arrays.add("count", "Int32", 1, each().map(|cell| cell.count as i32)),
-        arrays.add("mass", "Float64", 1, each().map(|cell| cell.mass)),
-    ];
-    let extent = [0, 1, 2].map(|axis| format!("0 {}", grid.get_cells().get(axis).unwrap_or(&0))).join(" ");
-    // Even an axis with no cells needs a spacing above 0.
-    let spacing = [0, 1, 2].map(|axis| grid.cell_size()[axis % DIMENSIONS].to_string()).join(" ");
-    let origin = in_space(grid.low()).to_array().map(|place| place.to_string()).join(" ");
-    let grid = format!(
-        r#"<ImageData WholeExtent="{extent}" Origin="{origin}" Spacing="{spacing}">
-<Piece Extent="{extent}">
-<CellData Scalars="packing" Vectors="velocity" Tensors="stress">
-{}</CellData>
-</Piece>
-</ImageData>"#,
-        data.concat()
-    );
-    write_file(file, "ImageData", &grid, &arrays)
-}
-
-fn in_space(vector: Vector) -> Vec3 {
+pub(super) fn in_space(vector: Vector) -> Vec3 {
     #[cfg(dim2)]
     return vector.extend(0.0);
     #[cfg(dim3)]
@@ -217,23 +185,6 @@ mod tests {
         let offset: usize = element.rsplit('"').nth(1).unwrap().parse().unwrap();
         let (length, rest) = file[start + offset..].split_first_chunk().unwrap();
         rest[..u64::from_ne_bytes(*length) as usize].chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
-    }
-
-    #[test]
-    fn field_has_its_cells_with_x_running_fastest() {
-        let grid = crate::Grid::new(Vector::NEG_ONE, Vector::ONE).cells(std::array::from_fn(|axis| [2, 1, 1][axis]));
-        let mut filled = crate::Measurement { count: 3, velocity: Vector::Y, ..Default::default() };
-        filled.stress[1][1] = 6.0;
-        let mut file = Vec::new();
-        write_vti(&mut file, &Field { grid, cells: vec![Default::default(), filled] }).unwrap();
-        assert_eq!(
-            (array::<i32>(&file, "count"), array::<Vec3>(&file, "velocity")),
-            (vec![0, 3], vec![Vec3::ZERO, Vec3::Y])
-        );
-        assert_eq!(array::<[f64; 9]>(&file, "stress")[1], [0.0, 0.0, 0.0, 0.0, 6.0, 0.0, 0.0, 0.0, 0.0]);
-        assert_eq!(array::<f64>(&file, "pressure"), [0.0, 6.0 / DIMENSIONS as f64]);
-        let place = if cfg!(dim3) { r#""0 2 0 1 0 1" Origin="-1 -1 -1""# } else { r#""0 2 0 1 0 0" Origin="-1 -1 0""# };
-        assert!(String::from_utf8_lossy(&file).contains(place));
     }
 
     #[cfg(dim3)]

@@ -43,7 +43,7 @@ impl Fill {
             let most = most.min(Lattice::tightest(self.area, largest)?.cells());
             while (free.len() as u64) < count {
                 most_free = most_free.max(free.len());
-                if lattice.cells() >= most {
+                if lattice.cells() >= most || (most_free == 0 && lattice.cells() >= CELLS_ALWAYS_TRIED) {
                     let needed = format!("at most {most_free}, to fit the region beside the bodies that are there");
                     return Err(Error::invalid("count", count, needed));
                 }

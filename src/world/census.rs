@@ -22,6 +22,8 @@ pub(super) struct Census {
     /// Those that are dynamic and steer.
     pub steered: usize,
     pub cohesive: usize,
+    /// Those that are one-way or conveyors.
+    pub surfaced: usize,
     /// Those that are neither walls nor circles.
     pub loose_boxes: usize,
     /// The longest substeps that those with a modulus allow, and for each material the same at a wave speed of 1.
@@ -63,6 +65,7 @@ impl Census {
             (&mut self.rolling, slot.body.rolling_friction.sum() > 0.0),
             (&mut self.with_hulls, slot.body.shape.has_hulls()),
             (&mut self.steered, slot.body.max_acceleration > 0.0 && slot.body.get_kind() == Kind::Dynamic),
+            (&mut self.surfaced, slot.body.has_surface()),
             (&mut self.cohesive, slot.body.cohesion > 0.0),
             (&mut self.loose_boxes, is_box && !slot.body.is_wall()),
         ] {

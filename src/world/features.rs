@@ -69,7 +69,7 @@ impl World {
         let (census, hertz, pairs) = (&self.slots.census, self.settings.is_hertz(), &self.settings.pairs);
         let some_pair = |has: fn(&ContactValues) -> bool| pairs.iter().any(|pair| has(&pair.values));
         // Hertz's law looks pairs up by itself, unless their surfaces are decided anyway.
-        let decides_pairs = !pairs.is_empty() && (!hertz || surfaces || self.hook.is_some());
+        let decides_pairs = !pairs.is_empty() && (!hertz || census.surfaced > 0 || self.hook.is_some());
         let features = [
             (HAS_LINKS, links),
             (HAS_GENERIC_JOINTS, !self.links.generic.is_empty()),

@@ -140,7 +140,7 @@ impl Slot {
             (LISTENS, body.listens),
             (LIMITED, body.damping > 0.0 || body.angular_damping > 0.0 || body.max_speed.is_some() || body.is_held()),
             (LINKED, self.first_end != 0),
-            (SURFACED, body.one_way != Vector::ZERO || body.surface_speed != 0.0),
+            (SURFACED, body.has_surface()),
             (
                 RESTLESS,
                 self.edited

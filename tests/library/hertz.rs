@@ -1,7 +1,8 @@
 //! Hertz-Mindlin contacts against their closed forms, and one backend against the other.
 
 use shingle::{
-    Backend, Body, ContactLaw, Edit, EventKind, Link, LinkKind, Part, Result, Settings, Shape, Snapshot, World,
+    Backend, Body, ContactLaw, Edit, EventKind, Link, LinkKind, Material, MaterialPair, Part, Result, Settings, Shape,
+    Snapshot, World,
 };
 
 use crate::dimension::*;
@@ -144,7 +145,7 @@ on_both_backends! {
         assert_eq!(restored.settings(), world.settings());
         world.step_by(2)?;
         restored.step_by(2)?;
-        assert_eq!(restored.bodies()?, world.bodies()?);
+        assert!(restored.states()?.iter().eq(world.states()?.iter()));
         assert_eq!(restored.contacts()?, world.contacts()?);
         Ok(())
     }
@@ -166,7 +167,9 @@ on_both_backends! {
         let mut world = world_with(backend, hertz())?;
         let (carried, thrown) = (soft_ball().at_xy(-8.0, 0.5).lock_rotation(), soft_ball().at_xy(8.0, -2.0).velocity_xy(0.0, 8.0));
         let ids = world.add_all([carried, thrown, plate().surface_speed(1.5).one_way_xy(0.0, 1.0)])?;
-        world.step_by(130)?;
+        world.step_by(49)?;
+        assert_near!(world.position(ids[1])?.y, 32.0 / G - 2.0, 0.02, "it passes with no push");
+        world.step_by(81)?;
         assert_near!(world.velocity(ids[0])?, xy(1.5, 0.0), 0.01);
         assert_near!(world.position(ids[1])?.y, 0.5, 0.02);
         Ok(())
@@ -182,6 +185,21 @@ on_both_backends! {
         assert_near!(0.3 - states[0].position.y, sinking(0.5 * G * (0.5f32 / 0.3).sqrt()), 2e-5);
         assert_near!(0.5 - states[1].position.y, sinking(G / corners), 2e-5);
         assert_near!(world.loads()?[0].torque, spin_z(-3.0 * G), 0.1);
+        Ok(())
+    }
+
+    #[long]
+    fn bounce_is_the_same_on_many_points_and_on_many_pieces_of_one_surface(backend: Backend) -> Result<()> {
+        let raft: Vec<_> = (0..6u8).map(|k| Part::new(Shape::ball(0.3)).at_xy(0.3 * f32::from(k) - 0.75, 0.0)).collect();
+        let shapes = [Shape::ball(0.3), Shape::block(1.1, 0.6), Shape::compound(&raft)?];
+        let mut world = world_with(backend, weightless())?;
+        world.add(Body::new(finely_cut_floor()?))?;
+        let falling = |(k, shape)| soft_ball().shape(shape).restitution(0.5).at_xy(2.0 * f32::from(k), 0.31).velocity_xy(0.0, -1.0);
+        let ids = world.add_all((-1i8..).zip(shapes).map(falling))?;
+        world.step_by(6)?;
+        for state in world.states_of(&ids)? {
+            assert_near!(state.velocity, xy(0.0, 0.5), 0.07);
+        }
         Ok(())
     }
 
@@ -218,6 +236,60 @@ on_both_backends! {
         assert_near!(world.omega(ids[1])?.y, 4.0, 1e-3);
         Ok(())
     }
+}
+
+#[test]
+fn dead_grains_that_are_pressed_together_come_to_rest() -> Result<()> {
+    // Close packing has the most dampers on a grain, and a restitution of 0 the strongest.
+    let (pitch, across) = (0.97, if cfg!(dim3) { 4 } else { 1 });
+    let cell = if cfg!(dim3) { Vector::splat(0.5_f32.sqrt()) } else { xy(0.5, 0.75_f32.sqrt()) } * pitch;
+    let counts = Vector::from_slice(&[8.0, 4.0, 4.0]);
+    let (mut world, mut draw) = (world_with(Backend::Cpu, weightless().periodic(cell * counts))?, Draw::new(1));
+    let sites =
+        (0..32 * across).map(|k: u8| [k % 8, k / 8 % 4, k / 32]).filter(|site| site.iter().sum::<u8>() % 2 == 0);
+    let grain = |site: [u8; 3]| soft_ball().restitution(0.0).placed(cell * Vector::from_slice(&site.map(f32::from)));
+    world.add_all(sites.map(|site| grain(site).moving(draw.vector(0.01)).omega(draw.spin(0.01))))?;
+    world.step_by(30)?;
+    let speeds: Vec<_> = world.states()?.iter().map(|(_, state)| state.velocity).collect();
+    assert!(speeds.iter().all(|speed| speed.distance(speeds[0]) < 1e-3), "{speeds:?}");
+    Ok(())
+}
+
+#[test]
+fn listening_changes_no_bit_and_nor_does_a_snapshot_after_a_conveyor_has_gone() -> Result<()> {
+    let sand = Material::new("sand")?;
+    for settings in [hertz().hit_speed(0.1), hertz().pairs([MaterialPair::new(&sand, &sand).friction(0.2)])] {
+        let mut world = jumble(Backend::Cpu, settings, &[])?;
+        let conveyor = world.add(plate().at_xy(90.0, 0.0).surface_speed(1.0))?;
+        world.step_by(10).and(world.remove(conveyor)).and(world.step())?;
+        let mut restored = builder(Backend::Cpu).restore(&world.snapshot()?)?;
+        restored.edit(world.ids().nth(3).unwrap(), Edit::Listen(true))?;
+        world.step_by(40).and(restored.step_by(40))?;
+        assert!(restored.states()?.iter().eq(world.states()?.iter()));
+    }
+    Ok(())
+}
+
+#[test]
+fn random_clouds_keep_their_momentum_and_gain_no_energy() -> Result<()> {
+    let shapes = [Shape::ball(0.4), clump()?, Shape::block(0.7, 0.5), Shape::capsule(0.2, 0.5)];
+    for seed in 0..24 {
+        let (mut world, mut draw) = (world_with(Backend::Cpu, weightless())?, Draw::new(seed));
+        for k in 0..12u8 {
+            let place = 1.3 * xy(f32::from(k % 4) - 1.5, f32::from(k / 4) - 1.0) + draw.depth(0.1);
+            let body = soft_ball().shape(shapes[usize::from(k + k / 4) % 4]).mass(draw.between(0.3, 3.0));
+            let body = body.restitution(draw.between(-0.5, 0.9).max(0.0)).rolling_friction(draw.between(0.0, 0.2));
+            world.add(
+                body.placed(place).turned(draw.orientation()).moving(draw.vector(1.0) - place).omega(draw.spin(3.0)),
+            )?;
+        }
+        let start = world.totals()?;
+        world.step_by(60)?;
+        let end = world.totals()?;
+        assert_near!(end.velocity, start.velocity, 1e-4, "seed {seed}");
+        assert!(end.kinetic_energy + end.elastic_energy < 0.9 * start.kinetic_energy, "seed {seed}");
+    }
+    Ok(())
 }
 
 #[test]
@@ -281,6 +353,7 @@ fn meaningless_materials_get_a_warning_and_sound_ones_none() -> Result<()> {
         (hertz(), glass.youngs_modulus(1e7).mass(1.3e-6), "try dt"),
         (hertz().rotation(false), soft_ball(), "cannot roll"),
         (hertz().passes(2), soft_ball(), "passes has no effect"),
+        (Settings::default(), Body::ball(0.5).cohesion(3e3), "too strong"),
         (Settings::default(), soft_ball(), "contact = \"hertz\""),
     ] {
         let found = warnings(settings, body)?;

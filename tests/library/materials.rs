@@ -1,6 +1,6 @@
 //! Cohesion and pairs of materials, which both contact laws have.
 
-use shingle::{Backend, Body, Material, MaterialPair, Result, Settings, Snapshot};
+use shingle::{Backend, Body, Material, MaterialPair, Result, Settings, Shape, Snapshot};
 
 use crate::dimension::*;
 use crate::worlds::*;
@@ -28,6 +28,32 @@ on_both_backends! {
             assert!(speeds[0].abs() < 1e-3 && speeds[1] > 3.0 && speeds[2].abs() < 0.02, "{speeds:?}");
             assert_near!(speeds[3], 40.0 * DT * (10.0 - 5.0 / 0.6), 0.1);
             assert_near!(world.loads()?[0].force, xy(0.0, -9.5), 0.05);
+        }
+        Ok(())
+    }
+
+    fn cohesion_gives_a_whirling_pair_no_energy(backend: Backend) -> Result<()> {
+        for settings in both_laws() {
+            let mut world = world_with(backend, settings.gravity(Vector::ZERO))?;
+            let ball = |side: f32| soft_ball().friction(0.0).cohesion(98.0).at_xy(0.5 * side, 0.0).velocity_xy(0.0, 2.1 * side);
+            world.add_all([ball(-1.0), ball(1.0)])?;
+            world.step_by(120)?;
+            assert_near!(world.totals()?.kinetic_energy as f32, 4.4, 0.3);
+        }
+        Ok(())
+    }
+
+    #[longest]
+    fn surface_of_many_pieces_holds_with_one_cohesion(backend: Backend) -> Result<()> {
+        for settings in both_laws() {
+            let mut world = world_with(backend, settings)?;
+            world.add(Body::new(finely_cut_floor()?).cohesion(10.0))?;
+            let shapes = [Shape::ball(0.3), Shape::block(1.1, 0.6)].into_iter().flat_map(|shape| [(shape, 0.8), (shape, 1.2)]);
+            let hanging = |(k, (shape, mass))| soft_ball().shape(shape).mass(mass).cohesion(10.0).lock_rotation().at_xy(1.5 * f32::from(k), -0.3);
+            let ids = world.add_all((-2i8..).zip(shapes).map(hanging))?;
+            world.step_by(40)?;
+            let have_fallen: Vec<_> = world.states_of(&ids)?.iter().map(|state| state.position.y < -0.4).collect();
+            assert_eq!(have_fallen, [false, true, false, true]);
         }
         Ok(())
     }

@@ -117,6 +117,15 @@ on_both_backends! {
         Ok(())
     }
 
+    fn probe_may_lie_across_a_periodic_edge(backend: Backend) -> Result<()> {
+        let mut world = world_with(backend, no_gravity().periodic(xy(10.0, 0.0)))?;
+        world.add_all([0.5, 5.0, 9.0, 9.6].map(|x| Body::ball(0.1).at_xy(x, 0.0)))?;
+        let halves = Grid::new(Vector::splat(-2.0), Vector::splat(2.0)).cells(std::array::from_fn(|axis| [2, 1, 1][axis]));
+        let counts: Vec<_> = world.measure(&[halves])?[0].cells.iter().map(|cell| cell.count).collect();
+        assert_eq!((counts, world.totals()?.count), (vec![2, 1], 4));
+        Ok(())
+    }
+
     fn empty_world_measures_nothing_and_bad_grids_are_refused(backend: Backend) -> Result<()> {
         let mut world = space(backend)?;
         assert_eq!((world.totals()?, world.measure(&[])?, world.loads()?), Default::default());

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use shingle::interop::SharedDevice;
-use shingle::{Backend, Body, ContactLaw, Result, Settings, World, WorldBuilder, wgpu};
+use shingle::{Backend, Body, ContactLaw, Result, Settings, Shape, World, WorldBuilder, wgpu};
 
 use crate::dimension::*;
 
@@ -47,7 +47,7 @@ pub fn hertz() -> Settings {
 
 /// A ball 1 across and of mass 1, which takes 7 of Hertz's substeps.
 pub fn soft_ball() -> Body {
-    Body::ball(0.5).youngs_modulus(1e5).friction(0.5).restitution(0.3)
+    Body::ball(0.5).youngs_modulus(1e5).friction(0.5).restitution(0.35)
 }
 
 /// An empty world with no gravity.
@@ -112,5 +112,17 @@ impl Draw {
 
     pub fn vector(&mut self, reach: f32) -> Vector {
         Vector::from(std::array::from_fn(|_| self.between(-reach, reach)))
+    }
+}
+
+/// A flat chain or mesh at y = 0, from x = −4 to 4, with a vertex at every quarter.
+pub fn finely_cut_floor() -> Result<Shape> {
+    let along = (-16..=16_i8).map(|k| 0.25 * f32::from(k));
+    #[cfg(dim2)]
+    return Shape::chain(&along.map(|x| xy(x, 0.0)).collect::<Vec<_>>());
+    #[cfg(dim3)]
+    {
+        let vertices: Vec<_> = along.flat_map(|x| [-1.0, 1.0].map(|z| Vector::new(x, 0.0, z))).collect();
+        Shape::mesh(&vertices, &(0..64).map(|k| [k, k + 1 + k % 2, k + 2 - k % 2]).collect::<Vec<_>>())
     }
 }

@@ -101,7 +101,8 @@ def test_a_grid_is_indexed_by_x_then_y_and_agrees_with_probes(cells, tmp_path):
     grid.save(tmp_path / "grid.vti")
     content = (tmp_path / "grid.vti").read_bytes()
     assert b'WholeExtent="0 2 0 3' in content
-    assert grid.packing.tobytes(order="F") in content
+    written = content.split(b'format="ascii">')[1].split(b"<")[0].split()
+    assert list(map(float, written)) == grid.packing.ravel(order="F").tolist()
     with pytest.raises(ValueError, match=r"must end in \.vti"):
         grid.save(tmp_path / "grid.csv")
 

@@ -6,5 +6,6 @@ pub(crate) mod law;
 pub(crate) mod motion;
 pub(crate) mod prepare;
 mod shaped;
+mod sharing;
 pub(crate) mod springs;
 pub(crate) mod substep;

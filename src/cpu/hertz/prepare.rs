@@ -6,7 +6,7 @@ use super::law::{Memory, Terms, effective_radius};
 use super::springs::{Grains, Shaped, Springs};
 use crate::backend::History;
 use crate::cpu::arrays::{Arrays, resize_with_slack};
-use crate::cpu::broad_phase::filter::{is_watched, owns};
+use crate::cpu::broad_phase::filter::owns;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::math::dimension::{Spin, pole_of, tangents};
 use crate::cpu::math::periodic::nearest_image;
@@ -17,8 +17,8 @@ use crate::cpu::narrow_phase::surface::{Surfaces, is_adjusted};
 use crate::cpu::solver::cache::{cached, unpack_normal};
 use crate::cpu::solver::prepare::Past;
 use crate::layout::{
-    CIRCLE, CONTACT_REFUSED, LIMITED, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, PARTNER_STATIC,
-    PairMaterial, Params, Proxy,
+    CIRCLE, CONTACT_PART_SHIFT, CONTACT_REFUSED, LIMITED, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE,
+    PARTNER_STATIC, PairMaterial, Params, Proxy,
 };
 use crate::space::{Each, TANGENTS, Vector, each};
 use crate::tuning::{CONTACT_TOLERANCE, HUGE, ROUNDING};
@@ -83,8 +83,9 @@ fn shaped(scene: &Scene, past: Past, own: &Collider, (partner, parts): (u32, u32
     Shaped {
         partner,
         parts,
-        flags: CONTACT_REFUSED * u32::from(is_refused),
+        flags: (CONTACT_REFUSED * u32::from(is_refused)) | pair.own_part_in(scene, parts) << CONTACT_PART_SHIFT,
         surface: pair.surface,
+        normal: manifold.normal,
         terms: terms_of(scene, [&own.proxy, &other], partner, (&mixed, radii_of(&pair))),
         memory: memory.unwrap_or_else(Memory::blank),
     }
@@ -116,7 +117,8 @@ fn prepare_chunk(scene: &Scene, past: Past, chunk: &Chunk, springs: &mut Springs
                 };
                 let (apart, flags) = (nearest_image(params, own.origin - other.origin), own.flags | other.flags);
                 let delta = apart + (scene.states[index as usize].offset - state.offset);
-                let is_special = is_adjusted(params, flags) || (params.hit_speed < HUGE && is_watched(params, flags));
+                // The two ways round differently, so the choice must not go by who listens.
+                let is_special = is_adjusted(params, flags) || params.hit_speed < HUGE;
                 let is_plain = partner & (PARTNER_PASSIVE | PARTNER_HULLS) == 0 && !is_special && delta != Vector::ZERO;
                 if !(is_plain && is_grain && other.flags & CIRCLE != 0 && !is_held(scene, other)) {
                     others.push(shaped(scene, past, &scene.mover(index), (partner, chunk.table.parts_at(row, lane))));

@@ -1,6 +1,6 @@
 //! A substep of a half contact that is more than two circles: one with another shape, a surface, a sensor or a hit to tell of.
 
-use super::law::{Spot, Terms, normal_force};
+use super::law::{Spot, normal_force};
 use super::springs::{Shaped, rolls};
 use crate::cpu::broad_phase::filter::{is_watched, owns};
 use crate::cpu::math::dimension::{Spin, Twist, swing, tangents};
@@ -17,8 +17,15 @@ impl Shaped {
         pair
     }
 
-    /// Returns the force and the torque on the body, and the partner's mass if it presses.
-    pub(super) fn bear(&mut self, scene: &Scene, own: &Collider, hits: &mut Vec<Report>) -> (Twist, f32) {
+    /// Returns the force and the torque on the body, and the partner's mass if it presses. `list` has the body's contacts before
+    /// and after this one.
+    pub(super) fn bear(
+        &mut self,
+        scene: &Scene,
+        own: &Collider,
+        list: [&[Self]; 2],
+        hits: &mut Vec<Report>,
+    ) -> (Twist, f32) {
         let (params, pair) = (scene.params, self.pair(scene, own));
         let (manifold, twists) = (pair.manifold(), [own.state.twist(), pair.other.state.twist()]);
         let (normal, gap) = (manifold.normal, manifold.gap());
@@ -50,14 +57,15 @@ impl Shaped {
         self.flags |= CONTACT_SENSED * u32::from(overlap > TOUCH_SLOP * pair.size);
 
         // Two flat sides press at each of their points, and their friction resists twisting too.
-        let (mut pressing, mut tilting) = (0.0, NO_SPIN);
+        let points = manifold.points().filter(|point| overlap > point.gap - gap).count();
+        self.normal = normal;
+        let (mut terms, mut pressing, mut tilting) = (self.shared_terms((overlap, points as f32), list), 0.0, NO_SPIN);
         for point in manifold.points() {
             let force =
-                normal_force(&self.terms, overlap - (point.gap - gap), manifold.parting(&point, twists[0], twists[1]));
+                normal_force(&terms, overlap - (point.gap - gap), manifold.parting(&point, twists[0], twists[1]));
             (pressing, tilting) = (pressing + force, tilting + point.normal_levers.own * force);
         }
-        tilting -= middle.normal_levers.own * if is_near { self.terms.cohesion } else { 0.0 };
-        let mut terms: Terms = self.terms;
+        tilting -= middle.normal_levers.own * if is_near { terms.cohesion } else { 0.0 };
         terms.arms.0.iter_mut().skip(1).for_each(|twisting| *twisting += terms.friction * spread);
         let load = self.memory.bear((params.h, rolls(params)), &terms, &spot, [overlap, pressing]);
         self.memory.moment = self.memory.moment + tilting.parts() * manifold.if_several(params.h);

@@ -9,7 +9,7 @@ use crate::cpu::arrays::bytes_of;
 use crate::cpu::broad_phase::table::{Column, Columns, LANES};
 use crate::cpu::narrow_phase::pair::Surface;
 use crate::layout::{HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, Params};
-use crate::space::{DIMENSIONS, SPIN_AXES};
+use crate::space::{DIMENSIONS, SPIN_AXES, Vector};
 use crate::tuning::APART;
 
 /// Makes a struct of numbers from another, number by number. A closure is not always inlined, and would then lose the
@@ -110,6 +110,8 @@ pub(crate) struct Shaped {
     /// `CONTACT_*` bits.
     pub flags: u32,
     pub surface: Surface,
+    /// As it last was within reach.
+    pub normal: Vector,
     pub terms: Terms,
     pub memory: Memory,
 }

@@ -29,9 +29,13 @@ pub(crate) fn finished(
 ) -> State {
     let (own, grains, mut burden) = (scene.mover(index), &mut springs.grains[pack], 0.0);
     let list = &mut springs.shaped[grains.shaped[lane].start as usize..grains.shaped[lane].end as usize];
-    for contact in list.iter_mut().filter(|contact| contact.flags & CONTACT_REFUSED == 0) {
-        let (more, mass) = contact.bear(scene, &own, &mut springs.hits);
-        (load, burden) = (load + more, burden + mass);
+    for place in 0..list.len() {
+        if let (before, [contact, after @ ..]) = list.split_at_mut(place)
+            && contact.flags & CONTACT_REFUSED == 0
+        {
+            let (more, mass) = contact.bear(scene, &own, [before, after], &mut springs.hits);
+            (load, burden) = (load + more, burden + mass);
+        }
     }
     let mut carry = mapped!(Carry, column in grains.carry => column[lane]);
     let state = advanced(scene, &own, (load, burden), &mut carry);

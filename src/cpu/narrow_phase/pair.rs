@@ -168,6 +168,26 @@ impl<'a> ContactPair<'a> {
     }
 
     #[inline(always)]
+    /// The number of the body's part, from the pair's `parts`.
+    pub fn own_part_in(&self, scene: &Scene, parts: u32) -> u32 {
+        let [own, other] =
+            [self.own.proxy.slot, self.other.proxy.slot].map(|slot| (slot, scene.properties[slot as usize].shape));
+        parts_in(parts, own, other)[0]
+    }
+
+    /// How fast a normal turns as the two move.
+    pub fn turning_of(&self, normal: Vector) -> Vector {
+        let are_round = match &self.hulls {
+            Some(hulls) => hulls.own.count + hulls.other.count == 2,
+            None => self.own.is_circle() && self.other.is_circle(),
+        };
+        if !are_round {
+            return swing(self.outline_omega(), normal);
+        }
+        let velocity = self.velocity();
+        (velocity - normal * velocity.dot(normal)) / self.delta.length().max(self.size)
+    }
+
     pub fn inv_mass(&self) -> f32 {
         self.own.proxy.inv_mass + self.other.proxy.inv_mass
     }

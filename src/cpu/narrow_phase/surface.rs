@@ -6,11 +6,11 @@ use crate::HookContact;
 #[cfg(dim3)]
 use crate::cpu::math::dimension::{swing, tangents};
 use crate::hook::Hook;
-use crate::layout::{HAS_HOOK, HAS_MATERIAL_PAIRS, OptionalState, Params, SURFACED};
+use crate::layout::{HAS_HOOK, HAS_MATERIAL_PAIRS, HERTZ, OptionalState, Params, SURFACED};
 #[cfg(dim3)]
 use crate::space::each;
 use crate::space::{AngVector, Each, NO_SPIN, Vector, belt_spin, rotate};
-use crate::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND};
+use crate::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND, TOUCH_SLOP};
 
 /// What surfaces are decided from.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl Surfaces<'_> {
     pub fn decide(&self, scene: &Scene, pair: &ContactPair, (gap, ongoing): (f32, bool)) -> Option<Surface> {
         let (normal, depth) = (pair.normal_on_paths(pair.delta, pair.delta), (-gap).max(0.0));
         let (mine, theirs) = (self.skin_of(scene, pair.own), self.skin_of(scene, &pair.other));
-        let lands = ongoing || depth < ONE_WAY_DEPTH * pair.size;
+        let lands = ongoing || depth < if scene.params.has(HERTZ) { TOUCH_SLOP } else { ONE_WAY_DEPTH } * pair.size;
         let stops =
             |side: Vector, outward: Vector| side == Vector::ZERO || (lands && side.dot(outward) > ONE_WAY_COSINE);
         let tag = |slot: u32| {

@@ -83,9 +83,21 @@ fn sides_of(scene: &Scene, slots: [u32; 2], cached: &CachedContact) -> ([Side; 2
 }
 
 /// The places of the first sums of the cells that have a point.
-fn cells_at(gauges: &[Gauge], point: Vector) -> impl Iterator<Item = u32> {
-    let inside = gauges.iter().filter(move |gauge| point.cmpge(gauge.low).all() && point.cmplt(gauge.high).all());
-    inside.map(move |gauge| {
+fn cells_at<'a>(params: &'a Params, gauges: &'a [Gauge], point: Vector) -> impl Iterator<Item = u32> + 'a {
+    let is_inside = |gauge: &Gauge, point: Vector| point.cmpge(gauge.low) & point.cmplt(gauge.high);
+    // A grid may lie across a periodic edge.
+    let image = move |gauge: &Gauge| {
+        Vector::select(
+            is_inside(gauge, point),
+            point,
+            point - params.period * ((point - gauge.low) * params.inv_period).floor(),
+        )
+    };
+    let inside = gauges
+        .iter()
+        .map(move |gauge| (gauge, image(gauge)))
+        .filter(move |(gauge, point)| is_inside(gauge, *point).all());
+    inside.map(|(gauge, point)| {
         let cell = ((point - gauge.low) / (gauge.high - gauge.low) * gauge.cells).floor().min(gauge.cells - 1.0);
         let number = (0..DIMENSIONS).rev().fold(0.0, |number, axis| number * gauge.cells[axis] + cell[axis]);
         (gauge.first_cell + number as u32) * CELL_SUMS
@@ -128,7 +140,7 @@ impl Sums {
 
     fn add_body(&mut self, scene: &Scene, survey: &Survey, slot: u32) {
         let (body, motion) = (&scene.properties[slot as usize], &scene.motions[slot as usize]);
-        for cell in cells_at(&survey.gauges, motion.position) {
+        for cell in cells_at(scene.params, &survey.gauges, motion.position) {
             let mass = 1.0 / body.inv_mass;
             self.add(cell + SUM_COUNT, [1.0]);
             self.add(cell + SUM_MASS, [mass]);
@@ -174,7 +186,9 @@ pub(crate) fn survey(params: &Params, arrays: &Arrays, survey: &Survey) -> Vec<f
                 if survey.gauges.is_empty() {
                     sums.add_load(&survey.keys, side);
                 }
-                for cell in cells_at(&survey.gauges, arrays.motions[side.slot as usize].position).filter(|_| is_grain) {
+                for cell in
+                    cells_at(params, &survey.gauges, arrays.motions[side.slot as usize].position).filter(|_| is_grain)
+                {
                     sums.add(cell + SUM_CONTACTS, [f32::from(touches)]);
                     sums.add(cell + SUM_ELASTIC, [if grains == [true; 2] { 0.5 * energy } else { energy }]);
                     sums.add_stress(cell, side);

@@ -6,25 +6,53 @@ use rayon::prelude::*;
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::math::dimension::{Spin, Twist};
-use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
-use crate::layout::Params;
-use crate::space::Each;
-use crate::tuning::CONTACT_TOLERANCE;
+use crate::layout::{PARTNER_FIXED, Params};
+use crate::space::{Each, Vector};
+use crate::tuning::{CONTACT_TOLERANCE, SAME_SURFACE};
+
+/// What a contact that is in reach would pull with, if it were alone.
+struct Pull {
+    place: usize,
+    normal: Vector,
+    /// On the body, for a unit of cohesion.
+    unit: Twist,
+    cohesion: f32,
+    /// 1 if it has several points, and else 0.
+    several: f32,
+    /// The body's part, if the partner is fixed.
+    part: Option<u32>,
+}
+
+fn pull_of(scene: &Scene, own: &Collider, place: usize, contact: &HalfContact) -> Option<Pull> {
+    let is_in_reach = contact.start.gap < CONTACT_TOLERANCE * contact.start.size && !contact.is_passive();
+    let pair = is_in_reach.then(|| contact.pair(scene, own))?;
+    let manifold = Some(pair.manifold()).filter(|manifold| manifold.solid)?;
+    // Along the normal of the step's start, it would speed up a pair that turns.
+    let midway = (manifold.normal + 0.5 * scene.params.dt * pair.turning_of(manifold.normal)).normalize();
+    Some(Pull {
+        place,
+        normal: manifold.normal,
+        unit: Twist { linear: midway, angular: manifold.middle(pair.size).0.normal_levers.own },
+        cohesion: scene.mixture(&own.proxy, &pair.other.proxy).cohesion,
+        several: manifold.if_several(1.0),
+        part: (contact.partner & PARTNER_FIXED != 0).then(|| pair.own_part_in(scene, contact.parts)),
+    })
+}
 
 /// The body's accelerations with its pulls. Each contact's sums start with its pull, so that they are the whole force.
 fn attracted(scene: &Scene, index: u32, list: &mut [HalfContact]) -> Twist {
     let (own, dt, mut pulls) = (scene.mover(index), scene.params.dt, Twist::ZERO);
-    let is_in_reach = |contact: &&mut HalfContact| contact.start.gap < CONTACT_TOLERANCE * contact.start.size;
-    for contact in list.iter_mut().filter(is_in_reach).filter(|contact| !contact.is_passive()) {
-        let pair = contact.pair(scene, &own);
-        let (manifold, cohesion) = (pair.manifold(), scene.mixture(&own.proxy, &pair.other.proxy).cohesion);
-        if manifold.solid {
-            let lever = manifold.middle(pair.size).0.normal_levers.own;
-            pulls = pulls - Twist { linear: manifold.normal, angular: lever } * cohesion;
-            contact.total_normal -= cohesion * dt;
-            contact.total_moment -= lever * manifold.if_several(cohesion * dt);
-        }
+    let all: Vec<_> =
+        list.iter().enumerate().filter_map(|(place, contact)| pull_of(scene, &own, place, contact)).collect();
+    for pull in &all {
+        // The triangles, segments or tiles of one surface pull as one.
+        let is_copy = |other: &&Pull| other.part == pull.part && other.normal.dot(pull.normal) > SAME_SURFACE;
+        let cohesion = pull.cohesion / pull.part.map_or(1, |_| all.iter().filter(is_copy).count().max(1)) as f32;
+        pulls = pulls - pull.unit * cohesion;
+        list[pull.place].total_normal -= cohesion * dt;
+        list[pull.place].total_moment -= pull.unit.angular * (pull.several * cohesion * dt);
     }
     let gained = Twist { angular: pulls.angular * own.proxy.inv_unit_inertia, ..pulls } * own.proxy.inv_mass;
     (Twist { linear: own.proxy.acceleration, angular: own.proxy.angular_acceleration } + gained).bounded()

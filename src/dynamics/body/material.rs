@@ -8,11 +8,20 @@ use crate::material::{ContactValues, Elasticity, Material, MaterialName};
 use crate::range;
 use crate::settings::{MAX_HERTZ_SUBSTEPS, Settings};
 use crate::space::{Vector, per_axis, vector_setters};
+use crate::tuning::LEAST_RESTITUTION;
 
 /// Substeps in the time that a Rayleigh wave takes to go half way round a grain.
 const SUBSTEPS_PER_WAVE: f32 = 5.0;
 /// A body that is struck far from its centre gives way as this share of its mass would.
 const MASS_AT_A_TIP: f32 = 0.25;
+/// The damping ratio up to which a dense packing is stable at that substep. It is that of a restitution near 0.35.
+const STABLE_DAMPING: f32 = 0.32;
+
+/// How many times shorter the dampers of this restitution need a substep to be.
+fn haste_of(restitution: f32) -> f32 {
+    let decrement = -libm::logf(restitution.max(LEAST_RESTITUTION));
+    (decrement / (PI * PI + decrement * decrement).sqrt() / STABLE_DAMPING).max(1.0)
+}
 
 /// Cut to eight leading bits, so that a census of many grains has few values.
 fn coarse(value: f32) -> f32 {
@@ -95,6 +104,11 @@ impl Body {
         self.hold != Vector::ZERO || self.get_kind() != Kind::Dynamic
     }
 
+    /// Whether it is one-way or a conveyor.
+    pub(crate) fn has_surface(&self) -> bool {
+        self.one_way != Vector::ZERO || self.surface_speed != 0.0
+    }
+
     pub(crate) fn elasticity(&self) -> Option<Elasticity> {
         self.youngs_modulus.map(|modulus| Elasticity::new(modulus, self.poisson_ratio))
     }
@@ -103,10 +117,11 @@ impl Body {
     pub(crate) fn longest_substeps(&self) -> Option<[f32; 2]> {
         let elasticity = self.elasticity().filter(|_| !self.is_wall() && !self.sensor)?;
         let uniform = self.get_mass() * self.shape.unit_inertia();
-        let share = if self.shape.is_ball() { 1.0 } else { MASS_AT_A_TIP };
+        let share = if self.shape.is_ball() { 1.0 } else { MASS_AT_A_TIP.min(1.0 / self.shape.piece_count() as f32) };
         let mass = self.get_mass() * share * self.inertia.map_or(1.0, |inertia| (inertia / uniform).min(1.0));
         // π r √ρ, with ρ the density of a sphere of this mass and size.
-        let at_unit_speed = (0.75 * PI * mass).sqrt() / self.shape.size().sqrt() / SUBSTEPS_PER_WAVE;
+        let at_unit_speed =
+            (0.75 * PI * mass).sqrt() / self.shape.size().sqrt() / (SUBSTEPS_PER_WAVE * haste_of(self.restitution));
         Some([at_unit_speed, at_unit_speed / elasticity.wave_speed].map(coarse))
     }
 
@@ -143,9 +158,10 @@ impl Settings {
         at_unit_speed / speeds.fold(0.0, f32::max)
     }
 
-    /// The fewest substeps that are no longer than this.
+    /// The fewest substeps that are no longer than this, and that suit the pairs' own dampers.
     pub(crate) fn substeps_of(&self, longest: f32) -> u32 {
-        ((self.dt / longest).ceil() as u32).max(1)
+        let haste = self.pairs.iter().filter_map(|pair| pair.values.restitution).map(haste_of).fold(1.0, f32::max);
+        ((haste * self.dt / longest).ceil() as u32).max(1)
     }
 
     /// Under Hertz's law, refuses too few substeps for these bodies, or a step that needs too many.

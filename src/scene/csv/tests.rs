@@ -83,7 +83,7 @@ fn tables_from_r_numpy_and_pandas_read_alike() {
 #[test]
 fn missing_value_is_an_empty_cell_only_where_the_default_is_no_number() {
     let optional = "width height density kind sensor senses_all listen max_speed amplitude_x amplitude_y frequency \
-                    phase stay_awake inertia lock_rotation length points chain closed parts";
+                    phase stay_awake inertia lock_rotation length points chain closed parts material youngs_modulus";
     for name in crate::scene::fields::names().filter(|name| *name != "radius") {
         for word in ["NA", "nan", "NaN"] {
             match Scene::from_csv(&format!("radius,{name}\n1,{word}"), "bodies.csv") {

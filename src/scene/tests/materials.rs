@@ -67,7 +67,7 @@ fn source_keeps_its_material_through_a_snapshot() -> Result<()> {
 
 #[test]
 fn substeps_must_suit_what_sources_and_stages_will_bring() -> Result<()> {
-    let soft = "world.contact = 'hertz'\nworld.substeps = 4\n[[body]]\nradius = 1\nmass = 1\nyoungs_modulus = 1\n";
+    let soft = "world.contact = 'hertz'\nworld.substeps = 1\n[[body]]\nradius = 1\nmass = 1\nyoungs_modulus = 1\n";
     let source =
         format!("[[source]]\nfrom = [5, 0~0]\nto = [9, 9~9]\nrate = 60\nradius = [0.1, 1]\n{SAND}\n{MATERIALS}");
     for later in [&source, "[[stage]]\nsteps = 1\n[[stage]]\nsteps = 1\nset = [{ id = 0, youngs_modulus = 1e5 }]"] {

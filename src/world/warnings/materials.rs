@@ -11,6 +11,8 @@ const UNHEARD_OF_DENSITY: f32 = 1e5;
 const DEEPEST: f32 = 0.3;
 /// The travel in a step, in sizes, at which most of a body's partners are ones that it never touches.
 const FARTHEST: f32 = 8.0;
+/// Cohesion times dt² over mass, in sizes, at which a pull that is steady through a step keeps rigid grains from resting.
+const FARTHEST_PULL: f32 = 0.25;
 /// With fewer bodies than this, a world is a test of one contact and no bulk.
 const BULK: usize = 16;
 
@@ -19,6 +21,9 @@ impl World {
         let settings = &self.settings;
         let all = || self.ids().map(|id| (id, &self.slots.all[id.slot()].body));
         let grains = || all().filter(|(_, body)| is_loose(body) && !body.is_wall());
+        let worst = |measure: &dyn Fn(&Body) -> f32| {
+            grains().map(|(id, body)| (id, body, measure(body))).max_by(|a, b| a.2.total_cmp(&b.2))
+        };
         let mut warnings = Vec::new();
         let is_too_dense = |(_, body): &(BodyId, &Body)| {
             let size = body.shape.bounding_radius() / settings.get_units_per_metre();
@@ -33,6 +38,14 @@ impl World {
             let stiff = grains().find(|(_, body)| body.youngs_modulus.is_some());
             let unused = |(id, _)| format!("the youngs_modulus of {} has no effect; try contact = \"hertz\"", name(id));
             warnings.extend(stiff.map(unused));
+            let pulled = |body: &Body| body.cohesion * settings.dt.powi(2) / (body.get_mass() * body.shape.size());
+            if let Some((id, _, sizes)) = worst(&pulled).filter(|found| found.2 > FARTHEST_PULL) {
+                warnings.push(format!(
+                    "the cohesion of {} is too strong for one pull a step, and will shake it; try dt = {:.0e}, or contact = \"hertz\"",
+                    name(id),
+                    settings.dt * (0.4 * FARTHEST_PULL / sizes).sqrt()
+                ));
+            }
             return warnings;
         }
         if !settings.rotation && grains().filter(|(_, body)| body.friction > 0.0).nth(BULK).is_some() {
@@ -54,18 +67,15 @@ impl World {
             let fall = (body.gravity_scale * gravity.dot(bottom - body.position)).max(0.0);
             (body.velocity.length_squared() + 2.0 * fall).sqrt().min(body.max_speed.unwrap_or(f32::INFINITY))
         };
-        let worst = |measure: &dyn Fn(&Body) -> f32| {
-            grains().map(|(id, body)| (id, body, measure(body))).max_by(|a, b| a.2.total_cmp(&b.2))
-        };
         if let Some((id, body, depth)) =
             worst(&|body| depth_of_impact(body, speed(body))).filter(|found| found.2 > DEEPEST)
         {
             warnings.push(format!(
-                "{} is too soft: a landing at {:.1e} would press it {:.0}% of its size in; try youngs_modulus = {:.0e}",
+                "{} is too soft: a landing at {:.1e} would press it {:.0}% of its size in; try a youngs_modulus {:.0e} times as great",
                 name(id),
                 speed(body),
                 100.0 * depth,
-                body.youngs_modulus.unwrap_or_default() * (depth / 0.1).powf(2.5)
+                (depth / 0.1).powf(2.5)
             ));
         }
         let travel = |body: &Body| speed(body) * settings.dt / body.shape.size();

@@ -9,6 +9,7 @@ use super::library::scene::Simulation;
 use super::library::{Body, DIMENSIONS, Field, Grid, Kind, Vector, picture};
 use super::series::{DEFAULT_INTERVAL, Series};
 use super::start::vectors;
+use super::warn;
 use crate::output_file::OutputFile;
 use crate::run::{Flags, Gridding, WrongUsage};
 
@@ -17,13 +18,15 @@ pub struct Fields<'a> {
     every: NonZeroU64,
     /// A series keeps the grid of its first frame.
     series: Option<(Series, Grid)>,
+    /// Whether to tell of grains outside the series' grid: once, and only if the user did not choose it.
+    may_warn: bool,
 }
 
 impl<'a> Fields<'a> {
     /// Checks the grid and the file, and gives a series its first frame.
     pub fn open(flags: &'a Flags, simulation: &mut Simulation) -> Result<Self> {
         let (every, flags) = (flags.every.unwrap_or(DEFAULT_INTERVAL), &flags.gridding);
-        let mut fields = Self { flags, every, series: None };
+        let mut fields = Self { flags, every, series: None, may_warn: flags.field_region.is_none() };
         if let Some(path) = flags.file() {
             let _ = grid(flags, simulation)?;
             OutputFile::check(path)?;
@@ -49,7 +52,16 @@ impl<'a> Fields<'a> {
         is_due: impl Fn(NonZeroU64) -> bool,
     ) {
         if is_due(self.every) {
-            failures.append_to(&mut self.series, |(series, grid)| add_frame(series, *grid, simulation));
+            failures.append_to(&mut self.series, |(series, grid)| {
+                let inside = add_frame(series, *grid, simulation)?;
+                if self.may_warn && inside < simulation.totals()?.count {
+                    self.may_warn = false;
+                    warn(
+                        "some grains are outside the grid that --fields took from its first frame; give --field-region",
+                    );
+                }
+                Ok(())
+            });
         }
     }
 
@@ -67,9 +79,11 @@ fn measure(grid: Grid, simulation: &mut Simulation) -> Result<Field> {
     Ok(simulation.measure(&[grid])?.remove(0))
 }
 
-fn add_frame(series: &mut Series, grid: Grid, simulation: &mut Simulation) -> Result<()> {
+/// Returns the bodies that are in the grid.
+fn add_frame(series: &mut Series, grid: Grid, simulation: &mut Simulation) -> Result<u64> {
     let field = measure(grid, simulation)?;
-    series.add_field(simulation.world(), &field)
+    series.add_field(simulation.world(), &field)?;
+    Ok(field.cells.iter().map(|cell| cell.count).sum())
 }
 
 fn grid(flags: &Gridding, simulation: &mut Simulation) -> Result<Grid> {

@@ -17,13 +17,13 @@ mod summary;
 mod tables;
 pub mod window;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use self::outputs::{Ending, Outputs};
 use self::summary::Summary;
 use super::library;
 use super::library::scene::Simulation;
-use crate::run::{Flags, Opened};
+use crate::run::{Flags, Opened, WrongUsage};
 use crate::{console, interrupt};
 
 /// Of a scene with no stages.
@@ -43,9 +43,12 @@ pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
 
     let early_warnings = simulation.warnings();
     early_warnings.iter().for_each(warn);
-    let steps = steps_to_take(flags, &simulation);
+    let steps = steps_to_take(flags, &simulation)?;
     let (steps, elapsed) = stepping::step(&mut simulation, steps, &mut outputs)?;
-    simulation.warnings().iter().filter(|warning| !early_warnings.contains(warning)).for_each(warn);
+    // Figures follow a colon, and may have changed since the start.
+    let topic = |warning: &str| warning.split(':').next().map(str::to_owned);
+    let is_new = |warning: &&String| early_warnings.iter().all(|early| topic(early) != topic(warning));
+    simulation.warnings().iter().filter(is_new).for_each(warn);
 
     let step = simulation.world().steps();
     let Ending { bodies, contacts } = outputs.finish(&mut simulation)?;
@@ -56,16 +59,16 @@ pub fn run(flags: &Flags, opened: Opened<'_>) -> Result<()> {
     if flags.json { console::print(serde_json::to_string(&summary)?) } else { console::print(summary) }
 }
 
-fn steps_to_take(flags: &Flags, simulation: &Simulation) -> u64 {
+fn steps_to_take(flags: &Flags, simulation: &Simulation) -> Result<u64> {
     let steps = flags.steps.or(simulation.steps_left_in_stages()).unwrap_or(DEFAULT_STEPS);
     if steps == 0 && flags.steps.is_none() {
         warn("the stages have ended, so no step is taken; --steps goes on beyond them");
     }
     if flags.dump.is_some() && flags.every.is_some_and(|every| every.get() - simulation.world().steps() % every > steps)
     {
-        warn("--every picks none of these steps, so --dump will be empty; without --every it has the last step");
+        bail!(WrongUsage("--every picks none of these steps for --dump; without --every it has the last".to_owned()));
     }
-    steps
+    Ok(steps)
 }
 
 fn warn(warning: impl std::fmt::Display) {

@@ -79,9 +79,9 @@ fn dump_has_the_last_step_or_those_picked_and_is_never_replaced_by_a_table() {
     };
     assert_eq!(steps("--every 2"), ["2", "4"]);
     assert_eq!(steps(""), ["5"]);
-    assert!(noted(&folder, "a.toml --steps 5 --every 9 --dump b.dump").1.contains("--dump will be empty"));
 
     let before = folder.read("a.dump");
+    assert_eq!(noted(&folder, "a.toml --steps 5 --every 9 --dump a.dump").0, Some(2));
     for flag in ["--out", "--dump"] {
         assert_eq!(noted(&folder, &format!("a.dump --steps 0 {flag} a.dump")).0, Some(2));
     }
@@ -94,7 +94,7 @@ fn field_is_around_the_last_steps_grains_and_a_series_keeps_its_first_grid() {
     let folder = Folder::with(&[("a.toml", SCENE)]);
     let head = |name: &str| String::from_utf8_lossy(&fs::read(folder.path(name)).unwrap()).into_owned();
     folder.run("a.toml --steps 0 --fields a.vti --cells 5,2");
-    assert!(head("a.vti").contains(r#"WholeExtent="0 5 0 2 0 0" Origin="-0.5 0 0" Spacing="2 0.5 2""#));
+    assert!(head("a.vti").contains(r#"WholeExtent="0 5 0 2 0 1" Origin="-0.5 0 0" Spacing="2 0.5 2""#));
     folder.run("a.toml --fields a.vti --cells 1,1");
     assert!(head("a.vti").contains(r#"Spacing="1 "#));
     folder.run("a.toml --steps 0 --fields a.vti --cells 1,1 --field-region 4,8,-3,0");
