@@ -5,9 +5,7 @@ import package::hertz::law::{bear, next_overlap, normal_force, spot_of};
 import package::hertz::sharing::shared_terms;
 import package::hertz::springs::{SpringHead, memory_at, set_head, set_memory};
 import package::job::{params, uses};
-import package::layout::{
-    CONTACT_HIT, CONTACT_SENSED, CONTACT_TOUCHED, HAS_LISTENERS, PARTNER_PASSIVE, POINTS, REPORT_HIT,
-};
+import package::layout::{CONTACT_HIT, CONTACT_SENSED, CONTACT_TOUCHED, HAS_LISTENERS, PARTNER_PASSIVE, REPORT_HIT};
 import package::math::angular::swing;
 import package::math::bits::has;
 import package::math::dimension::Twist;

@@ -35,7 +35,7 @@ struct Recalled {
     first: u32,
 }
 
-// The body's own are in the order of its list, so `passed` walks them once.
+// Finds a pair's cached contact. The body's own are in the order of its list, so `passed` walks them once.
 fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<function, u32>) -> Recalled {
     if gap >= CONTACT_TOLERANCE * pair.size {
         return Recalled(NONE, 0u);

@@ -34,8 +34,8 @@ fn pull_of(own: Collider, k: u32) -> Pull {
     let partner = partner_at(k);
     let pair = with_surface(pair_of(own, partner_at_start(partner), partner, parts_at(k, partner)), k, partner);
     let manifold = manifold_of(pair);
-    // Along the normal of the step's start, it would speed up a pair that turns.
-    let midway = normalize(manifold.normal + 0.5 * params.dt * turning_of(pair, manifold.normal));
+    // The substeps' mean normal. Along that of the step's start, it would speed up a pair that turns.
+    let midway = normalize(manifold.normal + 0.5 * (params.dt - params.h) * turning_of(pair, manifold.normal));
     return Pull(
         manifold.normal, Twist(midway, middle_of(manifold, pair.size).normal_levers.own),
         mixture(own.proxy.slot, pair.other.proxy.slot).cohesion,

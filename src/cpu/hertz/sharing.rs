@@ -16,7 +16,10 @@ impl Shaped {
         let is_kin = |other: &&Self| is_fixed || other.partner == self.partner;
         let before = &list[0][list[0].len() - list[0].iter().rev().take_while(is_kin).count()..];
         let (mut copies, mut pressing) = (1.0, 1.0);
-        for other in before.iter().chain(list[1].iter().take_while(is_kin)) {
+        // Those after it have yet to take this substep.
+        let closed = if self.memory.is_near() { overlap - self.memory.overlap } else { 0.0 };
+        let after = list[1].iter().take_while(is_kin).map(|other| (other, other.memory.overlap + closed));
+        for (other, its_overlap) in before.iter().map(|other| (other, other.memory.overlap)).chain(after) {
             if !other.memory.is_near() || other.flags & CONTACT_REFUSED != 0 || other.partner & PARTNER_PASSIVE != 0 {
                 continue;
             }
@@ -24,9 +27,9 @@ impl Shaped {
                 is_fixed && other.partner & PARTNER_FIXED != 0 && other.normal.dot(self.normal) > SAME_SURFACE;
             if is_level && (other.flags ^ self.flags) & CONTACT_PART == 0 {
                 // A shallower one counts for less, so that no force jumps as it arrives.
-                copies += ((other.memory.overlap + terms.reach) / (overlap + terms.reach).max(TINY)).clamp(0.0, 1.0);
+                copies += ((its_overlap + terms.reach) / (overlap + terms.reach).max(TINY)).clamp(0.0, 1.0);
             }
-            pressing += f32::from((is_level || other.partner == self.partner) && other.memory.overlap > 0.0);
+            pressing += f32::from((is_level || other.partner == self.partner) && its_overlap > 0.0);
         }
         Terms {
             stiffness: terms.stiffness / copies,

@@ -29,8 +29,9 @@ fn pull_of(scene: &Scene, own: &Collider, place: usize, contact: &HalfContact) -
     let is_in_reach = contact.start.gap < CONTACT_TOLERANCE * contact.start.size && !contact.is_passive();
     let pair = is_in_reach.then(|| contact.pair(scene, own))?;
     let manifold = Some(pair.manifold()).filter(|manifold| manifold.solid)?;
-    // Along the normal of the step's start, it would speed up a pair that turns.
-    let midway = (manifold.normal + 0.5 * scene.params.dt * pair.turning_of(manifold.normal)).normalize();
+    // The substeps' mean normal. Along that of the step's start, it would speed up a pair that turns.
+    let midway =
+        (manifold.normal + 0.5 * (scene.params.dt - scene.params.h) * pair.turning_of(manifold.normal)).normalize();
     Some(Pull {
         place,
         normal: manifold.normal,

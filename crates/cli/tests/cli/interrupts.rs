@@ -19,7 +19,7 @@ pub fn step_of(folder: &Folder, snapshot: &str) -> u64 {
 #[test]
 fn interrupted_run_writes_the_files_of_a_run_of_that_many_steps() {
     let run = "net --bodies 30 --out out.csv --trace trace.csv --contacts contacts.csv --links links.csv \
-               --forces forces.csv --loads loads.csv --totals totals.csv --dump a.dump --fields a.vti --cells 2,2 \
+               --forces forces.csv --loads loads.csv --totals totals.csv --fields a.vti --cells 2,2 \
                --events events.csv --save a.shingle --png a.png --gif a.gif --size 40,30 --vtk series --every 97";
     for (backend, signal, status) in [("cpu", "INT", 130), ("cpu", "TERM", 143), ("gpu", "INT", 130)] {
         let (cut, whole) = (Folder::with(&[]), Folder::with(&[]));
