@@ -139,7 +139,7 @@ pub struct MaterialPair {
 
 macro_rules! setters {
     ($($(#[$only:meta])* $name:ident => $field:ident $([$place:literal])?,)*) => {$(
-        #[doc = concat!("See [`Body::", stringify!($name), "`](crate::Body::", stringify!($name), ").")]
+        #[doc = concat!("See [`Body::", stringify!($name), "`](super::Body::", stringify!($name), ").")]
         $(#[$only])*
         pub fn $name(mut self, $name: f32) -> Self {
             self.values.$field$([$place])? = Some($name);

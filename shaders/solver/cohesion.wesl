@@ -9,11 +9,11 @@ import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, times};
 import package::math::vector::Vector;
 import package::movers::{is_solved, packed_proxies, proxy_at};
-import package::narrow_phase::collider::{Collider, partner_at_start};
-import package::narrow_phase::half_contact::{flags_at, is_passive, partner_at, parts_at, with_surface};
+import package::narrow_phase::collider::{Collider, mover};
+import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at, parts_at};
 import package::narrow_phase::manifold::{least_gap, middle_of};
 import package::narrow_phase::materials::mixture;
-import package::narrow_phase::pair::{manifold_of, own_part_in, pair_of, turning_of};
+import package::narrow_phase::pair::{manifold_of, own_part_in, turning_of};
 import package::narrow_phase::planes::{contact_at, set_contact};
 import package::status::{check_loops, halted};
 import package::tuning::{CONTACT_TOLERANCE, SAME_SURFACE};
@@ -32,7 +32,7 @@ struct Pull {
 
 fn pull_of(own: Collider, k: u32) -> Pull {
     let partner = partner_at(k);
-    let pair = with_surface(pair_of(own, partner_at_start(partner), partner, parts_at(k, partner)), k, partner);
+    let pair = pair_at(own, k, partner);
     let manifold = manifold_of(pair);
     // The substeps' mean normal. Along that of the step's start, it would speed up a pair that turns.
     let midway = normalize(manifold.normal + 0.5 * (params.dt - params.h) * turning_of(pair, manifold.normal));
@@ -50,7 +50,7 @@ fn attract(thread: Thread) {
     if index >= params.mover_count || halted() || !is_solved(proxy_at(index).flags) {
         return;
     }
-    let own = partner_at_start(index);
+    let own = mover(index);
     var pulls = Twist();
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
         let pull = pull_of(own, k);
