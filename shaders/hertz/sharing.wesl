@@ -34,7 +34,9 @@ fn shared_terms(own: Proxy, k: u32, head: SpringHead, overlap: f32, points: f32)
     terms.stiffness /= copies;
     terms.shear_stiffness /= copies;
     terms.cohesion /= copies;
-    terms.damping /= sqrt(copies * pressing * max(points, 1.0));
+    // As a flat side lands, there is no telling how many more contacts will. So their dampers wait for a substep.
+    let is_early = overlap_at(k) <= 0.0 && (points > 1.0 || copies > 1.0);
+    terms.damping = select(terms.damping / sqrt(copies * pressing * max(points, 1.0)), 0.0, is_early);
     terms.roll_damping /= sqrt(copies * pressing);
     return terms;
 }

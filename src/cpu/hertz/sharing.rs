@@ -31,11 +31,13 @@ impl Shaped {
             }
             pressing += f32::from((is_level || other.partner == self.partner) && its_overlap > 0.0);
         }
+        // As a flat side lands, there is no telling how many more contacts will. So their dampers wait for a substep.
+        let is_early = self.memory.overlap <= 0.0 && (points > 1.0 || copies > 1.0);
         Terms {
             stiffness: terms.stiffness / copies,
             shear_stiffness: terms.shear_stiffness / copies,
             cohesion: terms.cohesion / copies,
-            damping: terms.damping / (copies * pressing * points.max(1.0)).sqrt(),
+            damping: if is_early { 0.0 } else { terms.damping / (copies * pressing * points.max(1.0)).sqrt() },
             roll_damping: terms.roll_damping / (copies * pressing).sqrt(),
             ..terms
         }
