@@ -104,8 +104,8 @@ pub enum Edit {
     Cohesion(f32),
     /// See [`Body::hold`].
     Hold(Vector),
-    /// Gives it a [material's name](crate::Material::name), which pairs go by, but none of that material's values. Text that
-    /// is no name, such as an empty one, leaves it with none.
+    /// Gives it a [material's name](crate::Material::name), which pairs go by, but none of that material's values. An empty
+    /// one leaves it with none.
     MaterialName(&'static str),
 }
 
@@ -147,6 +147,7 @@ impl Edit {
             Self::AngularImpulse(impulse) => Some(range::moment("the angular impulse", impulse)),
             Self::ForceAt(force, offset) => Some(Self::Force(force).check_alone()?.and(arm(offset))),
             Self::ImpulseAt(impulse, offset) => Some(Self::Impulse(impulse).check_alone()?.and(arm(offset))),
+            Self::MaterialName(name) if !name.is_empty() => MaterialName::new(name).err().map(Err),
             _ => (self.velocity_along_axis().map(|(axis, speed)| range::signed(per_axis!("v")[axis], speed)))
                 .or_else(|| self.orientation().map(|orientation| range::orientation(ORIENTATION_FIELD, orientation))),
         }

@@ -324,6 +324,7 @@ fn what_the_law_cannot_do_is_refused() -> Result<()> {
     says(world.add(Body::ball(1.0)).map(drop), "youngs_modulus");
     says(world.edit(ids[0], Edit::YoungsModulus(None)), "youngs_modulus");
     says(world.edit(ids[0], Edit::PoissonRatio(0.6)), "poisson_ratio");
+    says(world.edit(ids[0], Edit::MaterialName("=1")), "starts with a letter");
     says(world.edit(ids[0], Edit::Cohesion(f32::NAN)), "cohesion");
     says(world.add_link(Link::new(LinkKind::Rod, ids[0], ids[1], 2.0)).map(drop), "links or joints");
     says(world.set_settings(hertz().sleep(true)), "sleep");
