@@ -6,11 +6,18 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use crate::error::{Error, Result};
 use crate::range;
 use crate::space::SPIN_FRICTIONS;
+use crate::tuning::LEAST_RESTITUTION;
 
 /// The most materials that a world's pairs may name.
 pub(crate) const MOST_PAIRED: usize = 255;
 const LONGEST_NAME: usize = 64;
 pub(crate) const DEFAULT_POISSON_RATIO: f32 = 0.3;
+
+/// The damping ratio that gives a restitution under Hertz's law.
+pub(crate) fn damping_ratio(restitution: f32) -> f32 {
+    let decrement = -libm::logf(restitution.max(LEAST_RESTITUTION));
+    decrement / (std::f32::consts::PI.powi(2) + decrement * decrement).sqrt()
+}
 
 /// How touching bodies push on each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

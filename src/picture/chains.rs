@@ -1,6 +1,7 @@
 //! Force chains: a line from each grain's centre to each of its contacts, as wide as the normal force there.
 
 use super::scale::Scale;
+use crate::geometry::shortest;
 use crate::scene::Simulation;
 use crate::{Body, Result, Vector};
 
@@ -33,9 +34,7 @@ pub(super) fn branches(simulation: &mut Simulation, bodies: &[(u64, Body)]) -> R
         let places = [point.a, point.b].map(|id| bodies.binary_search_by_key(&id, |(id, _)| *id));
         for grain in places.into_iter().flatten().map(|place| &bodies[place].1) {
             if normal_force > 0.0 && !grain.is_wall() {
-                let direct = point.position - grain.position;
-                let arm =
-                    Vector::select(period.cmpgt(Vector::ZERO), direct - period * (direct / period).round(), direct);
+                let arm = shortest(point.position - grain.position, period);
                 branches.push(Branch { ends: [grain.position, grain.position + arm], normal_force });
             }
         }

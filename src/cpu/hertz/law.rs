@@ -3,8 +3,9 @@
 use crate::cpu::math::dimension::{AngVector, Spin, Twist, Vector, moment, spin_parts, swing};
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::layout::{PairMaterial, Rolling};
+use crate::material::damping_ratio;
 use crate::space::{DIMENSIONS, Each, SPIN_AXES, SPIN_FRICTIONS};
-use crate::tuning::{APART, CONTACT_TOLERANCE, HUGE, LEAST_RESTITUTION, ROLL_DAMPING, SLIP_DAMPING, TINY};
+use crate::tuning::{APART, CONTACT_TOLERANCE, HUGE, ROLL_DAMPING, SLIP_DAMPING, TINY};
 
 /// What stays the same for a pair through a step. δ is its overlap.
 #[derive(Clone, Copy, Default)]
@@ -58,14 +59,12 @@ impl Terms {
         let (arms, radius) = (mixed.rolling_friction * radius, if radius > 0.0 { radius } else { size });
         let stiffness = 4.0 / 3.0 * radius.sqrt() / mixed.compliance.max(1.0 / HUGE);
         let shear_stiffness = 8.0 * radius.sqrt() / mixed.shear_compliance.max(1.0 / HUGE);
-        let decrement = -libm::logf(mixed.restitution.max(LEAST_RESTITUTION));
-        let ratio = decrement / (std::f32::consts::PI.powi(2) + decrement * decrement).sqrt();
         let mass_root = 1.0 / inv_mass.max(TINY).sqrt();
         let farthest = CONTACT_TOLERANCE * size;
         Self {
             stiffness,
             shear_stiffness,
-            damping: (5.0 * stiffness).sqrt() * mass_root * ratio,
+            damping: (5.0 * stiffness).sqrt() * mass_root * damping_ratio(mixed.restitution),
             roll_damping: ROLL_DAMPING * shear_stiffness.sqrt() * mass_root,
             cohesion: mixed.cohesion,
             friction: mixed.friction,

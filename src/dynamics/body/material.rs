@@ -4,11 +4,10 @@ use std::f32::consts::PI;
 
 use super::{Body, Kind};
 use crate::error::{Error, Result};
-use crate::material::{ContactValues, Elasticity, Material, MaterialName};
+use crate::material::{ContactValues, Elasticity, Material, MaterialName, damping_ratio};
 use crate::range;
 use crate::settings::{MAX_HERTZ_SUBSTEPS, Settings};
 use crate::space::{Vector, per_axis, vector_setters};
-use crate::tuning::LEAST_RESTITUTION;
 
 /// Substeps in the time that a Rayleigh wave takes to go half way round a grain.
 const SUBSTEPS_PER_WAVE: f32 = 5.0;
@@ -19,8 +18,7 @@ const STABLE_DAMPING: f32 = 0.32;
 
 /// How many times shorter the dampers of this restitution need a substep to be.
 fn haste_of(restitution: f32) -> f32 {
-    let decrement = -libm::logf(restitution.max(LEAST_RESTITUTION));
-    (decrement / (PI * PI + decrement * decrement).sqrt() / STABLE_DAMPING).max(1.0)
+    (damping_ratio(restitution) / STABLE_DAMPING).max(1.0)
 }
 
 /// Cut to eight leading bits, so that a census of many grains has few values.
