@@ -12,6 +12,7 @@ import package::math::angular::{rotate, rotation_in, rotation_words};
 import package::math::vector::{vector_in, vector_words};
 import package::status::{halted, status};
 import package::uploads::uploaded_pose_edit;
+import package::worlds::bucket_count;
 @if(dim3) import package::frame::OMEGA_WORD;
 @if(dim3) import package::layout::{PATCH_SPIN, SpinEdit};
 @if(dim3) import package::math::angular::{spin_words, symmetric, unrotate};
@@ -109,7 +110,7 @@ fn edit(thread: Thread) {
         atomicStore(&status.reaches[index], 0u);
         atomicStore(&status.bounds[index % (2u * DIMENSIONS)], 0u);
     }
-    if index < min(1u << params.table_bits, arrayLength(&starts)) {
+    if index < min(bucket_count(), arrayLength(&starts)) {
         starts[index] = 0u;
     }
     if index < frame.patch_count {

@@ -6,6 +6,7 @@ import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index};
 import package::math::dimension::bounded;
 import package::status::halted;
+import package::worlds::params_around;
 
 @compute @workgroup_size(WORKGROUP)
 fn steer(thread: Thread) {
@@ -14,7 +15,7 @@ fn steer(thread: Thread) {
         return;
     }
     let steering = steerings[slot];
-    let unsteered = steering.standing + params.gravity * properties[slot].gravity_scale;
+    let unsteered = steering.standing + params_around(slot).gravity * properties[slot].gravity_scale;
     let wanted = bounded((steering.target_velocity - motions[slot].velocity) / params.dt - unsteered);
     let share = steering.max_acceleration / max(length(wanted), steering.max_acceleration);
     properties[slot].acceleration = steering.standing + share * wanted;

@@ -79,6 +79,7 @@ pub(crate) struct Gauge {
 
 /// Sums over the last step's contacts: for each cell of some grids, or, if there are none, for each wall.
 pub(crate) struct Survey {
+    /// Equally many for each world, in order.
     pub gauges: Vec<Gauge>,
     /// In order. With grids, each `Properties::shape` that has parts, and the bits of its volume. Without, the walls' slots.
     pub keys: Vec<[u32; 2]>,
@@ -115,6 +116,11 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// Length of the array of properties.
+    pub fn property_count(&self) -> usize {
+        self.slot_count + self.params.dealing().records()
+    }
+
     /// Length of the array of optional states.
     pub fn optional_count(&self) -> usize {
         if self.params.has(HAS_OPTIONAL_STATE) { self.slot_count } else { 0 }

@@ -98,6 +98,15 @@ pub enum Error {
     /// The handle's joint has been removed, by itself or with one of its bodies.
     #[error("{0} is not in this world; it may have been removed")]
     StaleJoint(JointId),
+    /// What was given for one world of a batch was refused, and with it the whole call.
+    #[error("world {index}: {cause}")]
+    #[non_exhaustive]
+    World {
+        /// The world's number, from 0.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
 }
 
 impl Error {
@@ -112,6 +121,11 @@ impl Error {
     /// The error of a bulk call that was made for a single item, as that of the item.
     pub(crate) fn of_only_item(self) -> Self {
         if let Self::Item { cause, .. } = self { *cause } else { self }
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn in_world(self, index: usize) -> Self {
+        Self::World { index, cause: Box::new(self) }
     }
 
     pub(crate) fn in_item(self, index: usize) -> Self {

@@ -43,7 +43,7 @@ pub use handles::{BodyId, JointId, LinkId};
 pub use hook::{ContactHook, HookContact};
 pub use layers::LayerNames;
 pub use material::{ContactLaw, Material, MaterialPair};
-pub use range::MAX_BODIES;
+pub use range::{MAX_BODIES, MAX_WORLDS};
 pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use space::{AngVector, DIMENSIONS, Orientation, Vector};

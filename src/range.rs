@@ -6,6 +6,8 @@ use crate::{Error, Result};
 
 /// The most bodies that a world holds. A device's limits may allow fewer.
 pub const MAX_BODIES: usize = (1 << 24) - 1;
+/// The most worlds in a batch.
+pub const MAX_WORLDS: usize = 1 << 16;
 
 /// Greatest magnitude of a coordinate, size, speed, acceleration or coefficient.
 pub(crate) const LARGEST: f32 = 1e9;

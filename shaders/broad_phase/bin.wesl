@@ -18,6 +18,7 @@ import package::movers::{packed_proxies, set_state, state_place, state_words, wi
 import package::narrow_phase::collider::still;
 import package::status::{halted, status};
 import package::tuning::TINY;
+import package::worlds::{params_around, world_of};
 @if(dim3) import package::math::vector::vector_words;
 
 @group(1) @binding(BIND_STARTS) var<storage, read_write> bucket_ends: array<atomic<u32>>;
@@ -95,7 +96,7 @@ fn count(thread: Thread) {
     let body = properties[slot];
     let twist = starting_twist(slot);
     var place = Place();
-    place.acceleration = acceleration_of(body, twist.linear);
+    place.acceleration = acceleration_of(body, params_around(slot).gravity, twist.linear);
     var forced = false;
     if frame.has_forces != 0u {
         forced = any(force_on(slot) != Vector(0.0)) & has(body.flags, DYNAMIC);
@@ -121,7 +122,7 @@ fn count(thread: Thread) {
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
     let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector(0.0)) | any(twist.angular != AngVector())));
     place.margin = proxy.margin;
-    place.bucket = bucket_of(level.number, cell);
+    place.bucket = bucket_of(world_of(slot), level.number, cell);
     place.key = row_key(level.number, cell) | select(0u, RESTLESS, restless);
     atomicAdd(&bucket_ends[place.bucket], 1u);
     set_place(index, place);

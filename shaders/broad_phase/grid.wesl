@@ -1,8 +1,10 @@
-// The uniform grid: sixteen levels, each four times coarser than the last, in one table with no bounds.
+// The uniform grid: sixteen levels, each four times coarser than the last, in one table with no bounds. Each world of a
+// batch has its own stretch of the table.
 
 import package::broad_phase::region::{Region, reach_of};
+import package::buffers::starts;
 import package::job::params;
-import package::layout::{LEVELS, LEVEL_SHIFT, ROW_BITS, ROW_SHIFT};
+import package::layout::{Extent, LEVELS, LEVEL_SHIFT, ROW_BITS, ROW_SHIFT};
 import package::math::vector::{IVector, UVector, Vector, greatest};
 import package::status::status;
 import package::tuning::{CELL_FILL, FEWEST_KEYS, MAX_ROWS, ROW_TURN};
@@ -21,6 +23,7 @@ struct Level {
 }
 
 struct Span {
+    world: u32,
     level: Level,
     first: IVector,
     count: IVector,
@@ -28,12 +31,13 @@ struct Span {
     runs: u32,
 }
 
-// Buckets `first` to `last`, which may wrap around the table, and the key of the movers that belong to the run.
-struct Buckets {
-    first: u32,
-    last: u32,
+// Places `begin..end`, which may wrap around their world's movers, and the key of the movers that belong to the run.
+struct Run {
+    begin: u32,
+    end: u32,
     key: u32,
     key_mask: u32,
+    world: Extent,
 }
 
 fn level_for(region: Region) -> u32 {
@@ -83,10 +87,10 @@ fn wrapped_cell(level: Level, cell: IVector) -> IVector {
     return select(cell, IVector(inside), level.around > IVector());
 }
 
-fn bucket_of(level: u32, cell: IVector) -> u32 {
+fn bucket_of(world: u32, level: u32, cell: IVector) -> u32 {
     var turn = u32(cell.y) * ROW_TURN + level * LEVEL_TURN;
     @if(dim3) turn += u32(cell.z) * LAYER_TURN;
-    return ((turn >> (32u - params.table_bits)) + u32(cell.x)) & ((1u << params.table_bits) - 1u);
+    return (world << params.table_bits) | (((turn >> (32u - params.table_bits)) + u32(cell.x)) & ((1u << params.table_bits) - 1u));
 }
 
 fn row_key(level: u32, cell: IVector) -> u32 {
@@ -95,7 +99,7 @@ fn row_key(level: u32, cell: IVector) -> u32 {
     return (row << ROW_SHIFT) | (level << LEVEL_SHIFT);
 }
 
-fn span_of(level: Level, low: Vector, high: Vector) -> Span {
+fn span_of(world: u32, level: Level, low: Vector, high: Vector) -> Span {
     let corner = unwrapped_cell(level, low);
     let covered = unwrapped_cell(level, high) - corner + 1;
     let count = select(covered, min(covered, level.around), level.around > IVector());
@@ -108,14 +112,24 @@ fn span_of(level: Level, low: Vector, high: Vector) -> Span {
     @if(dim3) rows *= f32(count.z);
     let too_large = (rows > f32(MAX_ROWS)) | (f32(count.x) * rows >= f32(1u << params.table_bits)) | any(across > keys);
     let parts = select(1u + u32(crosses_edge.x), 0u, too_large);
-    return Span(level, first, count, parts, select(parts * u32(rows), 1u, too_large));
+    return Span(world, level, first, count, parts, select(parts * u32(rows), 1u, too_large));
 }
 
-fn buckets_of(span: Span, number: u32) -> Buckets {
+// The indices of a world's movers.
+fn movers_of(world: u32) -> Extent {
+    if params.world_count > 1u {
+        let first = starts[world << params.table_bits];
+        return Extent(first, starts[(world + 1u) << params.table_bits] - first);
+    }
+    return Extent(0u, params.mover_count);
+}
+
+fn run_of(span: Span, number: u32) -> Run {
+    let own = movers_of(span.world);
     let level = span.level.number;
     let around = span.level.around;
     if span.parts == 0u {
-        return Buckets(0u, (1u << params.table_bits) - 1u, row_key(level, IVector()), row_key(LEVELS - 1u, IVector()));
+        return Run(own.first, own.first + own.count, row_key(level, IVector()), row_key(LEVELS - 1u, IVector()), own);
     }
     let row = number >> (span.parts - 1u);
     @if(dim2) var first = span.first + IVector(0, i32(row));
@@ -128,14 +142,11 @@ fn buckets_of(span: Span, number: u32) -> Buckets {
         first.x = select(0, first.x, before_edge);
         last.x = select(last.x - around.x, around.x - 1, before_edge);
     }
-    return Buckets(bucket_of(level, first), bucket_of(level, last), row_key(level, first), row_key(LEVELS - 1u, IVector(-1)));
+    let buckets = vec2u(bucket_of(span.world, level, first), bucket_of(span.world, level, last));
+    let end = starts[buckets.y + 1u] + select(0u, own.count, buckets.y < buckets.x);
+    return Run(starts[buckets.x], end, row_key(level, first), row_key(LEVELS - 1u, IVector(-1)), own);
 }
 
-// The end of a run, given the start of the bucket after its last. Past the number of movers if the run wraps.
-fn run_end(buckets: Buckets, start_after_last: u32) -> u32 {
-    return start_after_last + select(0u, params.mover_count, buckets.last < buckets.first);
-}
-
-fn mover_at(place: u32) -> u32 {
-    return place - select(0u, params.mover_count, place >= params.mover_count);
+fn mover_at(run: Run, place: u32) -> u32 {
+    return place - select(0u, run.world.count, place >= run.world.first + run.world.count);
 }

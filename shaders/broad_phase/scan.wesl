@@ -5,6 +5,7 @@
 import package::buffers::starts;
 import package::frame::{SCAN_BLOCK, SCAN_WORKGROUP};
 import package::job::{Thread, group_index, params};
+import package::worlds::bucket_count;
 
 const RUN = SCAN_BLOCK / SCAN_WORKGROUP;
 
@@ -36,7 +37,7 @@ fn sum_of_run(first: u32, table: u32) -> u32 {
 
 @compute @workgroup_size(SCAN_WORKGROUP)
 fn sum_blocks(thread: Thread) {
-    let table = 1u << params.table_bits;
+    let table = bucket_count();
     let block = group_index(thread);
     let total = scan_lanes(thread.lane, vec2u(sum_of_run(block * SCAN_BLOCK + thread.lane * RUN, table), 0u));
     if thread.lane == SCAN_WORKGROUP - 1u && block * SCAN_BLOCK < table {
@@ -46,7 +47,7 @@ fn sum_blocks(thread: Thread) {
 
 @compute @workgroup_size(SCAN_WORKGROUP)
 fn scan_blocks(thread: Thread) {
-    let table = 1u << params.table_bits;
+    let table = bucket_count();
     let block = group_index(thread);
     let first = block * SCAN_BLOCK + thread.lane * RUN;
     let own = sum_of_run(first, table);

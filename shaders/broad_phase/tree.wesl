@@ -7,6 +7,7 @@ import package::layout::{NONE, Node};
 import package::math::periodic::nearest_image;
 import package::math::tangents::across_path;
 import package::math::vector::{Vector, greatest};
+import package::worlds::world_params;
 
 fn node_with(centre: Vector, half: Vector, skip: u32, slot: u32) -> Node {
     var node = Node();
@@ -27,13 +28,25 @@ fn reaches_node(region: Region, node: Node) -> bool {
     return all(abs(between) <= reach) & across;
 }
 
-// The next leaf that a region may meet, whose slot is `NONE` at the end. A walk starts with `next` at 0.
-fn next_static(region: Region, next: ptr<function, u32>) -> Node {
+// Where a walk is in a world's tree.
+struct TreeWalk {
+    first: u32,
+    count: u32,
+    next: u32,
+}
+
+fn walk_of(world: u32) -> TreeWalk {
+    let own = world_params(world);
+    return TreeWalk(own.first_node, own.node_count, 0u);
+}
+
+// The next leaf that a region may meet, whose slot is `NONE` at the end.
+fn next_static(region: Region, walk: ptr<function, TreeWalk>) -> Node {
     var node = node_with(Vector(0.0), Vector(0.0), 0u, NONE);
-    while node.slot == NONE && *next < params.node_count {
-        node = nodes[*next];
+    while node.slot == NONE && (*walk).next < (*walk).count {
+        node = nodes[(*walk).first + (*walk).next];
         let reached = reaches_node(region, node);
-        *next = select(node.skip, *next + 1u, reached);
+        (*walk).next = select(node.skip, (*walk).next + 1u, reached);
         node.slot = select(NONE, node.slot, reached);
     }
     return node;

@@ -4,7 +4,7 @@
 import package::broad_phase::joint_list::interact;
 import package::broad_phase::region::region_of;
 import package::broad_phase::split::{PartWalk, Swept, next_parts, swept_of};
-import package::broad_phase::tree::next_static;
+import package::broad_phase::tree::{next_static, walk_of};
 import package::buffers::properties;
 import package::frame::WORKGROUP;
 import package::job::{Thread, params, thread_index, uses};
@@ -26,6 +26,7 @@ import package::narrow_phase::placed::{ROOT, hull_of};
 import package::solver::cache::count_contacts;
 import package::status::halted;
 import package::tuning::{GLANCE, SINK_LIMIT};
+import package::worlds::world_of;
 
 // Whether a one-way body or the hook lets a mover through a static.
 fn is_refused(own: Proxy, name: u32) -> bool {
@@ -70,9 +71,9 @@ fn share_before_statics(own: Collider) -> f32 {
     var path = region_of(own.proxy);
     path.travel = offset;
     var share = 1.0;
-    var next = 0u;
+    var walk = walk_of(world_of(own.proxy.slot));
     loop {
-        let slot = next_static(path, &next).slot;
+        let slot = next_static(path, &walk).slot;
         if slot == NONE {
             break;
         }

@@ -20,9 +20,9 @@ fn starting_twist(slot: u32) -> Twist {
 }
 
 // A kinematic body's is cut to what its top speed leaves, so that its path is a parabola.
-fn acceleration_of(body: Properties, velocity: Vector) -> Vector {
+fn acceleration_of(body: Properties, gravity: Vector, velocity: Vector) -> Vector {
     if has(body.flags, DYNAMIC) {
-        return bounded(body.acceleration + params.gravity * body.gravity_scale);
+        return bounded(body.acceleration + gravity * body.gravity_scale);
     }
     let acceleration = select(bounded(body.acceleration), Vector(0.0), has(body.flags, STATIC));
     let reached = velocity + params.dt * acceleration;

@@ -25,6 +25,7 @@ import package::narrow_phase::points::least_of_points;
 import package::narrow_phase::rounded_box::Separation;
 import package::narrow_phase::shape_pair::{plain_manifold, plain_separation_at};
 import package::tuning::TINY;
+import package::worlds::place_in_world;
 
 // What a pair's surfaces make of it. A hook may change these from what its bodies have.
 struct Surface {
@@ -51,7 +52,7 @@ struct ContactPair {
 
 // A direction of a slot's own, in which bodies at the very same place part.
 fn nudge(slot: u32) -> Vector {
-    return vector_in(vec4f((slot * vec4u(0xC13FA9A9u, 0x91E10DA5u, 0x6A09E667u, 0u)) >> vec4u(8u)));
+    return vector_in(vec4f((place_in_world(slot) * vec4u(0xC13FA9A9u, 0x91E10DA5u, 0x6A09E667u, 0u)) >> vec4u(8u)));
 }
 
 // Of two movers that both yield, with the surface that their materials give.
@@ -96,8 +97,9 @@ fn pair_of(own: Collider, other: Collider, partner: u32, parts: u32) -> ContactP
         pair.delta = nearest_image(apart + (own.state.offset - other.state.offset));
         pair.size = select(min(pair.hulls.small.size, pair.hulls.large.size), own_hull(pair.hulls).size, has(partner, PARTNER_FIXED));
     }
-    let parted = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * pair.size);
-    pair.delta = select(pair.delta, parted, all(pair.delta == Vector(0.0)));
+    if all(pair.delta == Vector(0.0)) {
+        pair.delta = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * pair.size);
+    }
     return pair;
 }
 

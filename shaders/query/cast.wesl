@@ -1,10 +1,10 @@
 // Casts rays and shapes, through a fresh grid and the tree of statics. Writes: reports.
 
-import package::broad_phase::grid::{buckets_of, grid_level, mover_at, occupied_levels, reach_in, run_end};
-import package::broad_phase::tree::node_with;
-import package::buffers::{motions, nodes, properties, proxies, starts};
+import package::broad_phase::grid::{grid_level, mover_at, movers_of, occupied_levels, reach_in, run_of};
+import package::broad_phase::tree::{node_with, walk_of};
+import package::buffers::{motions, nodes, properties, proxies};
 import package::frame::{QUERY_LANES, WORKGROUP};
-import package::job::{Thread, frame, params, thread_index, uses};
+import package::job::{Thread, frame, thread_index, uses};
 import package::layout::{DIMENSIONS, HAS_HULLS, NONE, Node, Probe, SHAPE_CAPSULE, SHAPE_PARTS};
 import package::math::angular::{UNTURNED, rotate, unrotate, upright_half};
 import package::math::bits::{has, unordered};
@@ -17,7 +17,7 @@ import package::narrow_phase::placed::{ROOT, hull_of, internal_edges_in, part_co
 import package::narrow_phase::points::least_of_points;
 import package::narrow_phase::rounded_box::{ray_distance, rounded_box_of, separation, slabs};
 import package::query::probe::{
-    Nearest, admits, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around,
+    Nearest, admits, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around, world_in,
 };
 import package::status::{check_loops, halted_earlier, status};
 import package::tuning::{GLANCE, HUGE, ROUNDING, TINY, TOUCH_SLOP};
@@ -135,21 +135,21 @@ fn cast_through_level(probe: Probe, path: Path, level: u32, lane: u32, so_far: N
     // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
     // Lanes share out the strides, or the movers of the one long stride.
     let cells = 2.0 / greatest(grid_level(level).inv_width) + 2.0 * greatest(path.half);
-    let at_once = inside.y - inside.x > cells * f32(params.mover_count) / 8.0;
+    let mover_count = movers_of(world_in(probe)).count;
+    let at_once = inside.y - inside.x > cells * f32(mover_count) / 8.0;
     let stride = select(cells, inside.y - inside.x, at_once);
-    let last = select(params.mover_count, 0u, at_once);
+    let last = select(mover_count, 0u, at_once);
     for (var taken = select(lane, 0u, at_once); taken <= last; taken += QUERY_LANES) {
         if inside.x + f32(taken) * stride > min(inside.y, nearest.reach) {
             break;
         }
         let middle = inside.x + (f32(taken) + 0.5) * stride;
         let half = 0.5 * stride * abs(path.direction) + path.half + reach_in(level) + ROUNDING * middle;
-        let span = span_around(level, path.origin + middle * path.direction, half);
+        let span = span_around(probe, level, path.origin + middle * path.direction, half);
         for (var number = 0u; number < span.runs; number++) {
-            let buckets = buckets_of(span, number);
-            let end = run_end(buckets, starts[buckets.last + 1u]);
-            for (var place = starts[buckets.first] + select(0u, lane, at_once); place < end; place += select(1u, QUERY_LANES, at_once)) {
-                nearest = cast_at(probe, proxies[mover_at(place)].slot, nearest);
+            let run = run_of(span, number);
+            for (var place = run.begin + select(0u, lane, at_once); place < run.end; place += select(1u, QUERY_LANES, at_once)) {
+                nearest = cast_at(probe, proxies[mover_at(run, place)].slot, nearest);
             }
         }
     }
@@ -162,9 +162,10 @@ fn cast_probe(probe: Probe, lane: u32) -> Nearest {
     for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
         nearest = cast_through_level(probe, path, firstTrailingBit(levels), lane, nearest);
     }
-    var next = select(params.node_count, 0u, lane == 0u);
-    while next < params.node_count {
-        let node = nodes[next];
+    let tree = walk_of(world_in(probe));
+    var next = select(tree.count, 0u, lane == 0u);
+    while next < tree.count {
+        let node = nodes[tree.first + next];
         let inside = clipped(path, nearest.reach, node);
         next = select(node.skip, next + 1u, inside.x <= inside.y);
         if inside.x <= inside.y && node.slot != NONE {

@@ -6,7 +6,7 @@ import package::broad_phase::grid::{Span, grid_level, span_of};
 import package::buffers::{motions, properties};
 import package::frame::{PROBE_WORDS, QUERY_LANES, WORKGROUP};
 import package::job::frame;
-import package::layout::{NONE, Probe, REPORT_FOUND, Report};
+import package::layout::{NONE, Probe, REPORT_FOUND, Report, SENSOR, WORLD_SHIFT};
 import package::math::bits::has;
 import package::math::vector::Vector;
 import package::narrow_phase::placed::{Placed, placed};
@@ -18,9 +18,13 @@ fn probe_at(query: u32) -> Probe {
     return uploaded_probe(frame.first_probe + PROBE_WORDS * query);
 }
 
-fn span_around(level: u32, centre: Vector, half: Vector) -> Span {
+fn world_in(probe: Probe) -> u32 {
+    return probe.scope >> WORLD_SHIFT;
+}
+
+fn span_around(probe: Probe, level: u32, centre: Vector, half: Vector) -> Span {
     let widened = half + ROUNDING * (abs(centre) + half);
-    return span_of(grid_level(level), centre - widened, centre + widened);
+    return span_of(world_in(probe), grid_level(level), centre - widened, centre + widened);
 }
 
 fn found_report(slot: u32, query: u32) -> Report {
@@ -31,7 +35,7 @@ fn found_report(slot: u32, query: u32) -> Report {
 }
 
 fn admits(probe: Probe, slot: u32) -> bool {
-    return has(properties[slot].layer, probe.mask) & !has(properties[slot].flags, probe.ignored);
+    return has(properties[slot].layer, probe.mask) & !has(properties[slot].flags, probe.scope & SENSOR);
 }
 
 fn shape_in(slot: u32) -> Placed {

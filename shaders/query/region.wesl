@@ -1,11 +1,11 @@
 // Finds the bodies in a region, or the nearest point of one, through a fresh grid and the tree of statics. Writes: reports.
 
-import package::broad_phase::grid::{buckets_of, mover_at, occupied_levels, reach_in, run_end};
+import package::broad_phase::grid::{mover_at, occupied_levels, reach_in, run_of};
 import package::broad_phase::region::still_region;
-import package::broad_phase::tree::reaches_node;
-import package::buffers::{motions, nodes, proxies, starts};
+import package::broad_phase::tree::{reaches_node, walk_of};
+import package::buffers::{motions, nodes, proxies};
 import package::frame::{QUERY_LANES, WORKGROUP};
-import package::job::{Thread, frame, params, thread_index, uses};
+import package::job::{Thread, frame, thread_index, uses};
 import package::layout::{
     FIND_ALL, FIND_MOTIONS, FIND_NEAREST, HAS_HULLS, NONE, Node, Probe, REPORT_POSE, REPORT_TWIST, SHAPE_HULLS,
     SHAPE_MOVING_BOX, SHAPE_PARTS,
@@ -19,6 +19,7 @@ import package::narrow_phase::placed::{Placed, ROOT, hull_of, part_count, part_n
 import package::narrow_phase::rounded_box::{RoundedBox, separation};
 import package::query::probe::{
     Nearest, admits, found_report, nearer, nothing_within, probe_at, send_nearest, shape_in, shape_of, span_around,
+    world_in,
 };
 import package::status::{check_loops, halted_earlier, send};
 import package::tuning::{HUGE, TINY};
@@ -127,22 +128,22 @@ fn look_up(probe: Probe, query: u32, lane: u32) -> Nearest {
     let half = upright_half(probe.core, probe.rotation) + probe.radius + probe.reach;
     for (var levels = occupied_levels(0u); levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
-        let span = span_around(level, centre, half + reach_in(level));
+        let span = span_around(probe, level, centre, half + reach_in(level));
         for (var number = 0u; number < span.runs; number++) {
-            let buckets = buckets_of(span, number);
-            let end = run_end(buckets, starts[buckets.last + 1u]);
-            for (var place = starts[buckets.first] + lane; place < end; place += QUERY_LANES) {
-                if (proxies[mover_at(place)].flags & buckets.key_mask) == buckets.key {
-                    nearest = try_body(probe, proxies[mover_at(place)].slot, query, nearest);
+            let run = run_of(span, number);
+            for (var place = run.begin + lane; place < run.end; place += QUERY_LANES) {
+                if (proxies[mover_at(run, place)].flags & run.key_mask) == run.key {
+                    nearest = try_body(probe, proxies[mover_at(run, place)].slot, query, nearest);
                 }
             }
         }
     }
     // Each lane walks its own stretch of the nodes. A walk may start anywhere, since a leaf is tested on its own.
-    let stretch = params.node_count / QUERY_LANES + 1u;
+    let tree = walk_of(world_in(probe));
+    let stretch = tree.count / QUERY_LANES + 1u;
     var next = lane * stretch;
-    while next < min((lane + 1u) * stretch, params.node_count) {
-        let node = nodes[next];
+    while next < min((lane + 1u) * stretch, tree.count) {
+        let node = nodes[tree.first + next];
         let reached = reaches_node(still_region(centre, half, 0u), node);
         next = select(node.skip, next + 1u, reached);
         if reached && node.slot != NONE {

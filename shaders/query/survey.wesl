@@ -28,6 +28,7 @@ import package::narrow_phase::placed::{Placed, hull_of, part_count, placed};
 import package::solver::stored_contacts::cached_at;
 import package::status::{check_loops, halted};
 import package::tuning::{CONTACT_TOLERANCE, HUGE, TINY};
+import package::worlds::{params_around, world_of};
 @if(dim3) import package::narrow_phase::gyroscopic::inverse_of_symmetric;
 @if(dim3) import package::narrow_phase::inertia::own_anisotropy;
 
@@ -89,9 +90,10 @@ fn place_of_key(key: u32) -> u32 {
     return select(NONE, low, low < frame.key_count && survey_word(frame.first_key + 2u * low) == key);
 }
 
-// The place of the first sum of a grid's cell that has a point, or `NONE`.
-fn sums_at(gauge: u32, position: Vector) -> u32 {
-    let first = gauge * GAUGE_WORDS;
+// The place of the first sum of the cell that has a body, in one of its world's grids, or `NONE`.
+fn sums_at(gauge: u32, slot: u32) -> u32 {
+    let position = motions[slot].position;
+    let first = (world_of(slot) * frame.gauge_count + gauge) * GAUGE_WORDS;
     let low = survey_vector(first);
     let high = survey_vector(first + DIMENSIONS);
     // A grid may lie across a periodic edge.
@@ -153,7 +155,7 @@ fn add_side(side: ContactSide, touches: bool, energy: f32) {
     }
     let gauges = select(0u, frame.gauge_count, is_grain(side.slot));
     for (var gauge = 0u; gauge < gauges; gauge++) {
-        let cell = sums_at(gauge, motions[side.slot].position);
+        let cell = sums_at(gauge, side.slot);
         if cell != NONE {
             add_term(cell + SUM_CONTACTS, f32(touches));
             add_term(cell + SUM_ELASTIC, energy);
@@ -220,13 +222,13 @@ fn add_grain(slot: u32) {
     let position = motions[slot].position;
     let mass = 1.0 / properties[slot].inv_mass;
     for (var gauge = 0u; gauge < frame.gauge_count; gauge++) {
-        let cell = sums_at(gauge, position);
+        let cell = sums_at(gauge, slot);
         if cell != NONE {
             add_term(cell + SUM_COUNT, 1.0);
             add_term(cell + SUM_MASS, mass);
             add_term(cell + SUM_VOLUME, volume_of(slot));
             add_term(cell + SUM_KINETIC, kinetic_energy(slot));
-            add_term(cell + SUM_POTENTIAL, -mass * properties[slot].gravity_scale * dot(params.gravity, position));
+            add_term(cell + SUM_POTENTIAL, -mass * properties[slot].gravity_scale * dot(params_around(slot).gravity, position));
             add_terms(cell + SUM_MOMENTUM, motions[slot].velocity * mass);
         }
     }

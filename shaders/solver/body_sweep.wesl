@@ -118,8 +118,8 @@ fn is_bedded(own: State, contact: HalfContact, measured: Measured) -> bool {
 
 // Whether a pair's coming contact is to be an impact. One that bears a load never is. A slow, dull one is only where it
 // is alone in a large island, whose few passes would give it a bounce.
-fn impends(own: Proxy, state: State, contact: HalfContact, measured: Measured) -> bool {
-    let speed = approach(measured.rows.manifold, measured.rows.size, twist_of(state), measured.other);
+fn impends(own: Proxy, state: State, rest_speed: f32, contact: HalfContact, measured: Measured) -> bool {
+    let speed = approach(measured.rows.manifold, measured.rows.size, rest_speed, twist_of(state), measured.other);
     let is_lone = !has(own.flags, IN_SMALL_ISLAND) & !is_bedded(state, contact, measured);
     return !is_loaded(contact) & (speed > 0.0) & (bounces(measured.restitution, speed) | is_fast(measured.rows.size, speed) | is_lone);
 }

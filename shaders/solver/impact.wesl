@@ -22,6 +22,7 @@ import package::narrow_phase::pair::{
 };
 import package::narrow_phase::points::{PerPoint, least_of_points, sum_of_points};
 import package::tuning::{CORNER_SLOP, CREEP, FAST, HUGE, MAX_WAIT, SIMULTANEOUS, SINK};
+import package::worlds::params_around;
 @if(dim3) import package::layout::HAS_HULLS;
 @if(dim3) import package::narrow_phase::hull::is_thin;
 @if(dim3) import package::solver::flat_landing::on_whole_mesh;
@@ -60,8 +61,8 @@ fn bounces(restitution: f32, speed: f32) -> bool {
 }
 
 // Those of the speeds that are an approach, and 0 for the rest.
-fn approaches(size: f32, speeds: PerPoint) -> PerPoint {
-    return select(PerPoint(), speeds, speeds > PerPoint(size * (CREEP * params.inv_h) + params.rest_speed));
+fn approaches(size: f32, rest_speed: f32, speeds: PerPoint) -> PerPoint {
+    return select(PerPoint(), speeds, speeds > PerPoint(size * (CREEP * params.inv_h) + rest_speed));
 }
 
 // Its place in the order of impacts. Of those that are overdue, the one that has waited longest is first.
@@ -88,8 +89,8 @@ fn are_nominees(index: u32, own_status: u32, partner: u32, other_status: u32) ->
 }
 
 // The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
-fn approach(manifold: Manifold, size: f32, own: Twist, other: Twist) -> f32 {
-    let speeds = approaches(size, -parting(manifold, own, other));
+fn approach(manifold: Manifold, size: f32, rest_speed: f32, own: Twist, other: Twist) -> f32 {
+    let speeds = approaches(size, rest_speed, -parting(manifold, own, other));
     return -least_of_points(select(PerPoint(), -speeds, manifold.gaps < speeds * (2.0 * params.h)));
 }
 
@@ -113,7 +114,8 @@ fn forecast(pair: ContactPair, now: Manifold) -> Impact {
             return miss;
         }
     }
-    let speeds = approaches(pair.size, -parting(manifold, twist_of(pair.own.state), twist_of(pair.other.state)));
+    let rest_speed = params_around(pair.own.proxy.slot).rest_speed;
+    let speeds = approaches(pair.size, rest_speed, -parting(manifold, twist_of(pair.own.state), twist_of(pair.other.state)));
     let lands = speeds > PerPoint();
     if !manifold.solid || !any(lands) {
         return miss;

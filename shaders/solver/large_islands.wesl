@@ -31,6 +31,7 @@ import package::solver::integrate::integrated;
 import package::solver::restart::{Sums, cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
 import package::tuning::MAX_WAIT;
+import package::worlds::params_around;
 
 // The island whose sums this workgroup adds up before it goes to the shared ones, plus 1, and those sums.
 var<workgroup> common_island: atomic<u32>;
@@ -72,6 +73,7 @@ fn sweep_and_store(own: State, k: u32, contact: ptr<function, HalfContact>, meas
 // Sweeps the soft contacts between circles among up to 32 from `first`, and returns a bit for each of the others. Most
 // contacts are such, and a short loop of their own keeps a workgroup's lanes together.
 fn sweep_fast_path(own: Collider, first: u32, end: u32) -> u32 {
+    let rest_speed = params_around(own.proxy.slot).rest_speed;
     var left = 0u;
     for (var k = first; k < end; k++) {
         var contact = contact_at(k);
@@ -87,7 +89,7 @@ fn sweep_fast_path(own: Collider, first: u32, end: u32) -> u32 {
         }
         // Any landing counts, so that the order of the sums does not depend on who listens.
         let has_impact = select(
-            impends(own.proxy, own.state, contact, measured) | (soft_landing(own.state, contact, measured, 0.0).speed > 0.0),
+            impends(own.proxy, own.state, rest_speed, contact, measured) | (soft_landing(own.state, contact, measured, 0.0).speed > 0.0),
             has(contact.flags, CONTACT_STRIKES),
             has_several_sweeps() && dispatch_pass > 1u,
         );
@@ -114,7 +116,7 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
     let pair = pair_at(own, k, contact.partner);
     let measured = measured_of(pair, manifold_of(pair), &contact);
     restart_contact(&contact);
-    let is_impending = dispatch_pass <= 1u && impends(own.proxy, own.state, contact, measured);
+    let is_impending = dispatch_pass <= 1u && impends(own.proxy, own.state, params_around(own.proxy.slot).rest_speed, contact, measured);
     let finishes = has(sweeping.duties, FINISHES);
     var impact = Impact();
     if is_impending || (finishes && has(contact.flags, CONTACT_STRIKES)) {

@@ -33,6 +33,7 @@ import package::solver::kept_vectors::{keep_impact, keep_masses, kept_impact};
 import package::solver::restart::{cut_of, sums_of, undo_of};
 import package::status::{check_loops, halted, status};
 import package::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS, SMALL_ISLAND};
+import package::worlds::params_around;
 
 const LANES = select(FEW_ISLAND_LANES, ISLAND_LANES, (COMPILED_FEATURES & WIDE_WORKGROUPS) != 0u);
 const SEATS = LANES + SMALL_ISLAND;
@@ -187,6 +188,7 @@ fn restart_and_forecast(member: Member, first_word: u32) {
     clock.cut = cut_of_small_island(member, first_word);
     begin_sweep(member.masses, RESTARTS, Pass(), clock.cut);
     let own = collider(member.proxy, state_at(member.index));
+    let rest_speed = params_around(member.proxy.slot).rest_speed;
     var strikes = 0.0;
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
         var contact = contact_at(k);
@@ -199,7 +201,7 @@ fn restart_and_forecast(member: Member, first_word: u32) {
         var measured = kept_rows(place_kept(member, k), contact);
         measured.restitution = pair.surface.restitution;
         keep_masses(place_kept(member, k), row_masses(pair, measured.rows.manifold, measured.rows.friction, weight_in(contact.flags)));
-        if select(has(contact.flags, CONTACT_STRIKES), impends(member.proxy, own.state, contact, measured), first_word == 0u) {
+        if select(has(contact.flags, CONTACT_STRIKES), impends(member.proxy, own.state, rest_speed, contact, measured), first_word == 0u) {
             let impact = forecast(pair, measured.rows.manifold);
             keep_impact(place_kept(member, k), impact);
             sweeping.nomination = considered(sweeping.nomination, contact, pair.size, impact);
@@ -225,6 +227,7 @@ fn is_due(seat: u32, time: f32) -> bool {
 }
 
 fn choose_impacts(member: Member) {
+    let rest_speed = params_around(member.proxy.slot).rest_speed;
     let state = state_at(member.index);
     for (var k = member.proxy.first; k < member.proxy.first + member.proxy.count; k++) {
         var contact = contact_at(k);
@@ -234,7 +237,7 @@ fn choose_impacts(member: Member) {
         let place = place_kept(member, k);
         var measured = kept_rows(place, contact);
         measured.restitution = restitution_at(member.proxy, k, contact.partner);
-        if impends(member.proxy, state, contact, measured) {
+        if impends(member.proxy, state, rest_speed, contact, measured) {
             let impact = kept_impact(place);
             let time = due_time(impact, contact);
             let is_accepted = has(contact.partner, PARTNER_FIXED) || is_due(kept_seat(place) - first_seat, time);

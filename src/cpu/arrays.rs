@@ -7,6 +7,7 @@ use crate::backend::History;
 use crate::hook::Hook;
 use crate::layout::{
     ASLEEP, GenericJoint, Joint, Motion, Node, OptionalState, Params, Properties, Proxy, ShapeVector, State, Steering,
+    WorldParams,
 };
 use crate::space::{IVector, TANGENTS, Vector};
 
@@ -65,6 +66,13 @@ impl Arrays {
         Scene { params, properties, motions, shapes, materials, proxies, states, places: &[], substep }
     }
 
+    /// A world's tree of statics.
+    #[inline]
+    pub fn tree_of(&self, params: &Params, world: u32) -> &[Node] {
+        let WorldParams { first_node, node_count, .. } = params.of_world(&self.properties, world);
+        &self.nodes[first_node as usize..][..node_count as usize]
+    }
+
     /// Notes each mover's index by its slot, in a world that has optional state.
     pub fn note_indices(&mut self) {
         (0..).zip(&self.order).for_each(|(index, &(slot, _))| self.optional_states[slot as usize].index = index);
@@ -97,12 +105,10 @@ impl Census {
         }));
     }
 
-    /// How many of the movers `begin..end`, modulo their number, are awake.
+    /// How many of the movers `begin..end` are awake.
     #[inline(always)]
     pub fn awake_in(&self, begin: usize, end: usize) -> usize {
-        let Some(&all) = self.0.last() else { return end - begin };
-        let before_end = self.0.get(end).copied().unwrap_or_else(|| all + self.0[end + 1 - self.0.len()]);
-        (before_end - self.0[begin]) as usize
+        if self.0.is_empty() { end - begin } else { (self.0[end] - self.0[begin]) as usize }
     }
 
     #[inline(always)]

@@ -39,7 +39,10 @@ pub(crate) fn edit(arrays: &mut Arrays, patches: &Patches) {
             PATCH_MOTIONS | PATCH_ADD_TO_MOTIONS => cast_slice_mut(&mut arrays.motions),
             PATCH_MOVERS => &mut arrays.movers,
             PATCH_NODES => cast_slice_mut(&mut arrays.nodes),
-            PATCH_EXTENTS => cast_slice_mut(&mut arrays.history.extents),
+            PATCH_EXTENTS => {
+                arrays.kept = None;
+                cast_slice_mut(&mut arrays.history.extents)
+            }
             PATCH_OPTIONAL_STATES => cast_slice_mut(&mut arrays.optional_states),
             PATCH_JOINTS => cast_slice_mut(&mut arrays.joints),
             PATCH_GENERIC_JOINTS => cast_slice_mut(&mut arrays.generic_joints),

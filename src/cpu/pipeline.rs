@@ -76,7 +76,7 @@ fn timed<T>(times: &mut Option<Vec<StageTime>>, stage: &'static str, work: impl 
 impl Pipeline {
     pub fn edit(&mut self, job: &Job) {
         let arrays = &mut self.arrays;
-        resize_with_slack(&mut arrays.properties, job.slot_count);
+        resize_with_slack(&mut arrays.properties, job.property_count());
         resize_with_slack(&mut arrays.motions, job.slot_count);
         resize_with_slack(&mut arrays.history.extents, job.slot_count);
         resize_with_slack(&mut arrays.movers, job.params.mover_count as usize);

@@ -56,7 +56,12 @@ fn usable_adapters() -> Vec<wgpu::Adapter> {
         return Vec::new();
     }
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    pollster::block_on(adapters_of(&instance))
+}
+
+/// An instance's adapters that Shingle can use, in the order of [`adapters`].
+pub async fn adapters_of(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut found = instance.enumerate_adapters(wgpu::Backends::all()).await;
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     found.retain(|adapter| {
         adapter.get_info().name.to_lowercase().contains(&wanted) && super::check_limits(&adapter.limits()).is_ok()
@@ -71,13 +76,20 @@ fn usable_adapters() -> Vec<wgpu::Adapter> {
 }
 
 /// The adapters that Shingle can use, best first. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow the list.
-/// In a browser it is empty, since asking for an adapter there means waiting.
+/// [`WorldBuilder::adapter`](crate::WorldBuilder::adapter) takes a place in it. In a browser it is empty, since asking for an adapter there means waiting.
 pub fn adapters() -> Vec<Adapter> {
     usable_adapters().iter().map(|adapter| Adapter::new(&adapter.get_info(), &adapter.limits())).collect()
 }
 
 pub(crate) fn preferred_adapter() -> Option<wgpu::Adapter> {
     usable_adapters().into_iter().next()
+}
+
+pub(crate) fn adapter_at(index: usize) -> Result<wgpu::Adapter> {
+    let all = usable_adapters();
+    let last = all.len().checked_sub(1).ok_or(Error::NoAdapter)?;
+    let refusal = || Error::invalid("adapter", index, format!("at most {last}, the last that `shingle devices` lists"));
+    all.into_iter().nth(index).ok_or_else(refusal)
 }
 
 pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<SharedDevice> {

@@ -59,7 +59,7 @@ impl GpuStepper {
     pub(super) fn work(&self, queued: &Queued) -> u64 {
         let (params, Task::Step { .. }) = (&queued.job.params, &queued.job.task) else { return 0 };
         // A body as large as the level walks the whole tree of statics, even if it pairs with none.
-        let walk = u64::from(params.node_count) * WORK_PER_NODE;
+        let walk = u64::from(params.node_count / params.world_count) * WORK_PER_NODE;
         let small = self.work_in_small_islands(queued, 0, params.substeps);
         self.work_per_dispatch(queued) * (sweeps_of(params).count() as u64 + OTHER_DISPATCHES) + small + walk
     }

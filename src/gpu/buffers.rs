@@ -261,9 +261,10 @@ impl Buffers {
 
     /// Makes room for a job's patches, and for what `task` needs besides.
     pub fn fit(&mut self, encoder: &mut wgpu::CommandEncoder, job: &Job, task: &Task) -> Result<()> {
-        let (slots, movers, table) = (job.slot_count, job.params.mover_count as usize, 1usize << job.params.table_bits);
+        let (slots, movers, table) =
+            (job.slot_count, job.params.mover_count as usize, job.params.bucket_count() as usize);
         let lasting = [
-            (Role::Properties, slots * size_of::<Properties>()),
+            (Role::Properties, job.property_count() * size_of::<Properties>()),
             (Role::Motions, slots * size_of::<Motion>()),
             (Role::Extents, slots * size_of::<Extent>()),
             (Role::Nodes, job.params.node_count as usize * size_of::<Node>()),

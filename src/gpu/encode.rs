@@ -114,7 +114,8 @@ impl GpuStepper {
             let (mut counts, mut places) = ([0; 2], SurveyPlaces::default());
             // A read ends its submit, so no other survey shares the buffer.
             if let Task::Read(Read::Survey(survey)) = queued.task() {
-                (counts, places) = ([survey.gauges.len(), survey.keys.len()], SurveyPlaces::of(survey));
+                let gauges_each = survey.gauges.len() / job.params.world_count as usize;
+                (counts, places) = ([gauges_each, survey.keys.len()], SurveyPlaces::of(survey));
                 let input = [cast_slice::<_, u8>(&survey.gauges), cast_slice(&survey.keys)].concat();
                 self.queue.write_buffer(self.buffers.get(Role::Sums), 0, &input);
             }

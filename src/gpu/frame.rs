@@ -49,7 +49,7 @@ shared_structs! {
         /// The same of what the table of materials makes of each pair, and of the planes of Hertz's law.
         mixtures: u32,
         springs: u32,
-        /// A survey's counts, and the word offsets of its keys and its sums.
+        /// A survey's gauges in each world, its keys, and the word offsets of those and of its sums.
         gauge_count: u32,
         key_count: u32,
         first_key: u32,

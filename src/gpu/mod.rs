@@ -33,8 +33,8 @@ mod twins;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use adapter::{Adapter, adapters};
-pub(crate) use adapter::{is_software, largest_binding, open, preferred_adapter};
+pub use adapter::{Adapter, adapters, adapters_of};
+pub(crate) use adapter::{adapter_at, is_software, largest_binding, open, preferred_adapter};
 
 use crate::backend::{History, Job, Outcome, Patience, Skin, StageTime, Stepper, Task, Usage};
 use crate::layout::stored::stored;

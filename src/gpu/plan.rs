@@ -135,7 +135,7 @@ impl GpuStepper {
 
     pub(super) fn plan(&self, queued: &Queued) -> Vec<Dispatch> {
         let (job, params) = (&queued.job, &queued.job.params);
-        let (movers, table, patches) = (params.mover_count, 1 << params.table_bits, job.patches.list.len() as u32);
+        let (movers, table, patches) = (params.mover_count, params.bucket_count(), job.patches.list.len() as u32);
         let over = |pass, threads| self.over(job, pass, threads);
         let edit_optional = ((params.has(HAS_OPTIONAL_STATE | HAS_STEERING)
             || params.shape_vectors + params.material_vectors > 0)

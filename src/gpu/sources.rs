@@ -15,7 +15,7 @@ macro_rules! files {
 }
 
 const SHARED: &[(&str, &str)] = files! {
-    "buffers" "edit" "edit_optional" "job" "movers" "status" "steering"
+    "buffers" "edit" "edit_optional" "job" "movers" "status" "steering" "worlds"
     "broad_phase/bin" "broad_phase/filter" "broad_phase/grid" "broad_phase/joint_list" "broad_phase/lists"
     "broad_phase/pair_scratch" "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region"
     "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/split" "broad_phase/tree"

@@ -7,6 +7,7 @@ pub use declarations::{declarations, shape_functions};
 pub use draw::DrawSource;
 pub use wgpu;
 
+pub use crate::gpu::adapters_of;
 pub use crate::gpu::sharing::{BodyBuffers, DrawBuffers, ForcePass, ForceStep, SharedDevice, required_limits};
 use crate::world::Engine;
 use crate::{Error, Result, World};

@@ -193,6 +193,9 @@ shared_constants! {
     const FIND_NEAREST: u32 = 1;
     const FIND_MOTIONS: u32 = 2;
 
+    /// Where `Probe::scope` has its world.
+    const WORLD_SHIFT: u32 = 16;
+
     // Values of `Patch::action`.
     const PATCH_PROPERTIES: u32 = 0;
     const PATCH_MOTIONS: u32 = 1;

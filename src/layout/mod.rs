@@ -11,6 +11,7 @@ pub(crate) mod motion;
 #[cfg_attr(dim2, path = "dim2/stored.rs")]
 #[cfg_attr(dim3, path = "dim3/stored.rs")]
 pub(crate) mod stored;
+pub(crate) mod worlds;
 
 pub(crate) use constants::*;
 #[cfg(dim3)]
@@ -365,8 +366,8 @@ shared_structs! {
         /// How far a cast goes, or how far around a region to look.
         reach: f32,
         mask: u32,
-        /// `SENSOR` if sensors are left out, else 0.
-        ignored: u32,
+        /// `SENSOR` if sensors are left out, and from `WORLD_SHIFT` on the world to look in.
+        scope: u32,
         /// A `FIND_*` constant.
         purpose: u32,
         /// The slot of a body from whose centre `origin` is measured, or `NONE`.
@@ -414,7 +415,7 @@ shared_structs! {
         /// Width of the finest grid level's cells, and its inverse.
         cell: f32,
         inv_cell: f32,
-        /// The cell table has `1 << table_bits` buckets.
+        /// Each world has `1 << table_bits` buckets of the cell table.
         table_bits: u32,
         mover_count: u32,
         node_count: u32,
@@ -437,6 +438,19 @@ shared_structs! {
         pair_vectors: u32,
         /// What every margin grows by. A backend sets it: see `Skin`.
         skin: f32,
+        /// As `Dealing` has them. With several worlds, each has its own gravity, rest speed and nodes.
+        world_count: u32,
+        block: u32,
+    }
+
+    /// What each world of a batch has for itself.
+    struct WorldParams {
+        [gravity: Vector, rest_speed: f32],
+        /// Its tree of statics, whose `Node::skip`s count from its first node.
+        first_node: u32,
+        node_count: u32,
+        #[cfg(dim3)]
+        unused: [u32; 2],
     }
 }
 

@@ -93,7 +93,7 @@ impl Obstacles {
     fn free_cells(&mut self, lattice: Lattice) -> Result<Vec<u64>> {
         let region = |index| {
             let cell = lattice.cell(index);
-            Region::shape(cell.centre().narrowed(), Shape::block((Self::SHARE_TRIED * cell.size()).narrowed()))
+            (0, Region::shape(cell.centre().narrowed(), Shape::block((Self::SHARE_TRIED * cell.size()).narrowed())))
         };
         let is_clear = are_clear(&mut self.0, (0..lattice.cells()).map(region))?;
         Ok((0..).zip(is_clear).filter_map(|(index, is_clear)| is_clear.then_some(index)).collect())

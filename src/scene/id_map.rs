@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::layout::worlds::Dealing;
 use crate::{Body, BodyId, Event, Kind};
 
 /// A living body, with as much of its description as sinks and traces need.
@@ -41,11 +42,12 @@ impl Removed {
     }
 }
 
-#[derive(Default)]
 pub(super) struct IdMap {
+    dealing: Dealing,
     by_slot: Vec<Option<Entry>>,
     pub removed: Removed,
-    next_id: u64,
+    /// By world.
+    next_ids: Vec<u64>,
     /// The world's step count.
     pub step: u64,
 }
@@ -66,8 +68,25 @@ impl StoredIds {
 }
 
 impl IdMap {
+    pub fn new(dealing: Dealing) -> Self {
+        let next_ids = vec![0; dealing.worlds as usize];
+        Self { dealing, by_slot: Vec::new(), removed: Removed::default(), next_ids, step: 0 }
+    }
+
+    pub fn world_of(&self, handle: BodyId) -> usize {
+        self.dealing.world_of(handle.slot) as usize
+    }
+
+    /// Forgets a world's bodies, and starts its ids again.
+    pub fn restart(&mut self, world: u32) {
+        let slots = (0..).map(|place| self.dealing.slot_at(world, place) as usize);
+        let length = self.by_slot.len();
+        slots.take_while(|&slot| slot < length).for_each(|slot| self.by_slot[slot] = None);
+        self.next_ids[world as usize] = 0;
+    }
+
     pub fn insert(&mut self, handle: BodyId, body: &Body) {
-        let id = self.fresh_id();
+        let id = self.fresh_id(handle);
         if self.by_slot.len() <= handle.slot() {
             self.by_slot.resize(handle.slot() + 1, None);
         }
@@ -93,9 +112,11 @@ impl IdMap {
         self.by_slot.get(handle.slot())?.as_ref().filter(|entry| entry.handle == handle)
     }
 
-    /// The handle of a body that the scene itself has, if it is still there. Those took the first slots, in order.
-    pub fn of_scene_body(&self, id: u64) -> Option<BodyId> {
-        let entry = self.by_slot.get(usize::try_from(id).ok()?)?.as_ref()?;
+    /// The handle of a body that a world's scene itself has, if it is still there. Those took its first places, in order.
+    pub fn of_scene_body(&self, world: u32, id: u64) -> Option<BodyId> {
+        let place = (id < self.by_slot.len().div_ceil(self.next_ids.len()) as u64 + u64::from(self.dealing.block))
+            .then_some(id as u32)?;
+        let entry = self.by_slot.get(self.dealing.slot_at(world, place) as usize)?.as_ref()?;
         (entry.id == id).then_some(entry.handle)
     }
 
@@ -107,7 +128,7 @@ impl IdMap {
     pub fn id(&mut self, handle: BodyId) -> u64 {
         let known = self.entry(handle).map(|entry| entry.id).or_else(|| Some(self.removed.0.get(&handle)?.id));
         known.unwrap_or_else(|| {
-            let id = self.fresh_id();
+            let id = self.fresh_id(handle);
             self.removed.0.insert(handle, Removal { id, step: self.step });
             id
         })
@@ -116,7 +137,7 @@ impl IdMap {
     /// The removed are [set later](StoredIds::set_removed), once the snapshot shows which still matter.
     pub fn save(&self) -> StoredIds {
         let living = self.by_slot.iter().flatten().map(|entry| (entry.handle.to_bits(), entry.id)).collect();
-        StoredIds { living, removed: Vec::new(), next_id: self.next_id }
+        StoredIds { living, removed: Vec::new(), next_id: self.next_ids[0] }
     }
 
     /// Takes over saved ids, if they are those of exactly these entries.
@@ -129,11 +150,12 @@ impl IdMap {
         }
         let removal = |(handle, id)| (BodyId::from_bits(handle), Removal { id, step: self.step });
         let removed = Removed(saved.removed.into_iter().map(removal).collect());
-        Some(Self { removed, next_id: saved.next_id, ..self })
+        Some(Self { removed, next_ids: vec![saved.next_id], ..self })
     }
 
-    fn fresh_id(&mut self) -> u64 {
-        self.next_id += 1;
-        self.next_id - 1
+    fn fresh_id(&mut self, handle: BodyId) -> u64 {
+        let next = &mut self.next_ids[self.dealing.world_of(handle.slot) as usize];
+        *next += 1;
+        *next - 1
     }
 }

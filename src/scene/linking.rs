@@ -26,46 +26,47 @@ pub(super) fn joint_with_handles(joint: Joint, handles: &[BodyId]) -> Joint {
 impl Simulation {
     /// As [`World::add_links`](crate::World::add_links).
     pub fn add_links(&mut self, links: &[Link]) -> Result<Vec<LinkId>> {
-        self.world.add_links(links)
+        self.batch.world.add_links(links)
     }
 
     /// As [`World::remove_links`](crate::World::remove_links).
     pub fn remove_links(&mut self, links: &[LinkId]) -> Result<()> {
-        self.world.remove_links(links)
+        self.batch.world.remove_links(links)
     }
 
     /// As [`World::link_states`](crate::World::link_states).
     pub fn link_states(&mut self) -> Result<Vec<(LinkId, LinkState)>> {
-        self.world.link_states()
+        self.batch.world.link_states()
     }
 
     /// As [`World::add_joints`](crate::World::add_joints).
     pub fn add_joints(&mut self, joints: &[Joint]) -> Result<Vec<JointId>> {
-        self.world.add_joints(joints)
+        self.batch.world.add_joints(joints)
     }
 
     /// As [`World::edit_joints`](crate::World::edit_joints).
     pub fn edit_joints(&mut self, edits: &[(JointId, JointEdit)]) -> Result<()> {
-        self.world.edit_joints(edits)
+        self.batch.world.edit_joints(edits)
     }
 
     /// As [`World::remove_joints`](crate::World::remove_joints).
     pub fn remove_joints(&mut self, joints: &[JointId]) -> Result<()> {
-        self.world.remove_joints(joints)
+        self.batch.world.remove_joints(joints)
     }
 
     /// As [`World::joint_states`](crate::World::joint_states).
     pub fn joint_states(&mut self) -> Result<Vec<(JointId, JointState)>> {
-        self.world.joint_states()
+        self.batch.world.joint_states()
     }
 
     /// For drawing: the two ends of every unbroken link, and then the centres of every unbroken joint's bodies. Where
     /// one crosses a periodic edge, its second end lies beyond that edge.
     pub fn link_segments(&mut self) -> Result<Vec<[Vector; 2]>> {
-        if self.world.links().next().is_none() && self.world.joints().next().is_none() {
+        if self.batch.world.links().next().is_none() && self.batch.world.joints().next().is_none() {
             return Ok(Vec::new());
         }
-        let (links, joints, states) = (self.world.link_states()?, self.world.joint_states()?, self.world.states()?);
+        let (links, joints, states) =
+            (self.batch.world.link_states()?, self.batch.world.joint_states()?, self.batch.world.states()?);
         let place = |body, arm| {
             let state = states.get(body).ok_or(Error::StaleHandle(body))?;
             #[cfg(dim2)]
@@ -80,26 +81,25 @@ impl Simulation {
                 Anchor::Body(body) => place(body, at_b)?,
                 Anchor::Point(point) => point,
             };
-            Ok([start, start + shortest(end - start, self.world.settings().get_periodic())])
+            Ok([start, start + shortest(end - start, self.batch.world.settings().get_periodic())])
         };
-        let links = links
-            .into_iter()
-            .filter(|(_, state)| !state.broken)
-            .map(|(id, _)| self.world.link(id).and_then(|link| segment((link.a, link.b), [link.at_a, link.at_b])));
+        let links = links.into_iter().filter(|(_, state)| !state.broken).map(|(id, _)| {
+            self.batch.world.link(id).and_then(|link| segment((link.a, link.b), [link.at_a, link.at_b]))
+        });
         let joints = joints.into_iter().filter(|(_, state)| !state.broken).map(|(id, _)| {
-            self.world.joint(id).and_then(|&joint| segment(Connection::Joint(joint).ends(), [Vector::ZERO; 2]))
+            self.batch.world.joint(id).and_then(|&joint| segment(Connection::Joint(joint).ends(), [Vector::ZERO; 2]))
         });
         links.chain(joints).collect()
     }
 
     /// As [`World::sleepers`](crate::World::sleepers).
     pub fn sleepers(&mut self) -> Result<Vec<BodyId>> {
-        self.world.sleepers()
+        self.batch.world.sleepers()
     }
 
     /// As [`World::set_contact_hook`](crate::World::set_contact_hook).
     pub fn set_contact_hook(&mut self, hook: Option<ContactHook>) -> Result<()> {
-        self.world.set_contact_hook(hook)
+        self.batch.world.set_contact_hook(hook)
     }
 }
 

@@ -12,7 +12,9 @@ assert_eq!(scene.bodies().len(), 100);
 )]
 
 mod area_index;
+mod batch;
 mod builtin;
+mod capture;
 mod cell;
 mod change;
 mod colouring;
@@ -47,6 +49,7 @@ mod spelling;
 pub(crate) mod spin;
 mod stage;
 mod stored;
+mod sweep;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -55,6 +58,7 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
+pub use self::batch::Batch;
 pub use self::colouring::Colouring;
 pub use self::columns::{Column, read_columns, write_columns};
 pub use self::csv::{write_bodies, write_bodies_with_angles};
@@ -71,6 +75,8 @@ use self::sink::Sink;
 use self::source::Source;
 use self::spin::FirstSpin;
 use self::stage::Schedule;
+use self::sweep::Seeding;
+pub use self::sweep::Sweep;
 use self::text::Text;
 use crate::{Body, DIMENSIONS, Error, Joint, Link, MAX_BODIES, Material, Result, Settings};
 
@@ -94,6 +100,7 @@ pub struct Scene {
     colouring: Colouring,
     imports: Vec<PathBuf>,
     first_spin: FirstSpin,
+    seeding: Seeding,
     #[cfg(dim3)]
     mesh_files: MeshFiles,
 }
@@ -149,12 +156,16 @@ impl Scene {
         if dump::is_dump(text) {
             return Self::from_dump(text, ignored_columns);
         }
-        if text.is_toml() { toml::read_scene(text, ignored_columns) } else { Self::from_table(text, ignored_columns) }
+        if text.is_toml() {
+            toml::read_scene(text, ignored_columns, 0)
+        } else {
+            Self::from_table(text, ignored_columns)
+        }
     }
 
     /// Reads TOML text as if it were the file `name`, which errors cite and imports are relative to.
     pub fn from_toml(text: &str, name: impl AsRef<Path>) -> Result<Self> {
-        toml::read_scene(Text::new(name.as_ref(), text), &[])
+        toml::read_scene(Text::new(name.as_ref(), text), &[], 0)
     }
 
     /// Reads CSV text as if it were the file `name`, which errors cite.
@@ -218,6 +229,15 @@ impl Scene {
         settings.validate()?;
         self.settings = settings;
         Ok(())
+    }
+
+    /// Refuses what would stop a run half way: its settings may have changed since it was read, and so may its bodies.
+    fn check(&self) -> Result<()> {
+        self.first_spin.check(&self.settings)?;
+        let mut later = self.schedule.rehearse(&self.bodies, &self.settings)?;
+        later.extend(self.sources.iter().flat_map(|source| source.template.extremes()));
+        later.iter().try_for_each(|body| body.validate_for_law(&self.settings))?;
+        self.settings.check_substeps(self.bodies.iter().chain(&later))
     }
 
     fn from_table(text: Text<'_>, ignored: &[&str]) -> Result<Self> {

@@ -10,22 +10,44 @@ use super::outline;
 use super::source::Source;
 use crate::geometry::shortest;
 use crate::space::{NO_SPIN, Vector, Widen};
-use crate::{Body, Region, Result, World};
+use crate::{Body, Region, Result, Settings, World};
 
 /// Within the world's limit on one call's queries.
 const QUERIES_PER_BATCH: usize = 1 << 16;
 
-/// The bodies that one step has made due and that have room. Earlier sources choose first.
-pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Vec<Body>> {
-    let (dt, period) = (world.settings().get_dt(), world.settings().get_periodic());
-    let dues: Vec<u64> = sources.iter_mut().map(|source| source.fall_due(dt)).collect();
+/// Each world's bodies that one step has made due and that have room, given its sources.
+pub(super) fn due_bodies(mut sources: Vec<&mut [Source]>, world: &mut World) -> Result<Vec<Vec<Body>>> {
+    let dt = world.settings().get_dt();
+    let dues: Vec<u64> = sources.iter_mut().flat_map(|own| own.iter_mut()).map(|source| source.fall_due(dt)).collect();
     check_room(world.len(), dues.iter().sum())?;
-    let candidates: Vec<Vec<Body>> =
-        sources.iter_mut().zip(&dues).map(|(source, &due)| source.candidates(due)).collect();
+    let mut dues = dues.into_iter();
+    let offers: Vec<Vec<Offer>> = (sources.iter_mut())
+        .map(|own| own.iter_mut().zip(&mut dues).map(|(source, due)| (due, source.candidates(due))).collect())
+        .collect();
+    let regions = (0..).zip(&offers).flat_map(|(number, offers)| {
+        offers.iter().flat_map(|(_, candidates)| candidates).map(move |body| (number, region(body)))
+    });
+    let mut is_clear = are_clear(world, regions)?.into_iter();
+    Ok(sources
+        .into_iter()
+        .zip(offers)
+        .map(|(own, offers)| chosen(own, offers, &mut is_clear, world.settings()))
+        .collect())
+}
 
+/// How many bodies a source has due, and those to pick them from.
+type Offer = (u64, Vec<Body>);
+
+/// What one world's sources pour. Earlier ones choose first.
+fn chosen(
+    sources: &mut [Source],
+    offers: Vec<Offer>,
+    is_clear: &mut impl Iterator<Item = bool>,
+    settings: &Settings,
+) -> Vec<Body> {
+    let period = settings.get_periodic();
     let (mut poured, mut index) = (Vec::<Body>::new(), AreaIndex::new(period.widened()));
-    let mut is_clear = are_clear(world, candidates.iter().flatten().map(region))?.into_iter();
-    for ((source, due), mut candidates) in sources.iter_mut().zip(dues).zip(candidates) {
+    for (source, (due, mut candidates)) in sources.iter_mut().zip(offers) {
         candidates.retain(|_| is_clear.next() == Some(true));
         // One source's bodies are each in a cell of their own, so only those of earlier sources can be in the way.
         let has_room = |body: &Body| !index.any_near(bounds(body), |other: usize| blocks(&poured[other], body, period));
@@ -36,21 +58,21 @@ pub(super) fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Ve
                 index.insert(bounds(&body), poured.len());
             }
             // Rotation may have been turned off since the start, which stops the spin of the other bodies too.
-            poured.push(if body.can_spin(world.settings()) { body } else { body.omega(NO_SPIN) });
+            poured.push(if body.can_spin(settings) { body } else { body.omega(NO_SPIN) });
         }
     }
-    Ok(poured)
+    poured
 }
 
-/// Whether each region has no body in it.
-pub(super) fn are_clear(world: &mut World, mut regions: impl Iterator<Item = Region>) -> Result<Vec<bool>> {
+/// Whether each region has no body in it, in the world of a batch that it comes with.
+pub(super) fn are_clear(world: &mut World, mut regions: impl Iterator<Item = (u32, Region)>) -> Result<Vec<bool>> {
     let mut is_clear = Vec::new();
     loop {
-        let batch: Vec<Region> = regions.by_ref().take(QUERIES_PER_BATCH).collect();
+        let batch: Vec<_> = regions.by_ref().take(QUERIES_PER_BATCH).collect();
         if batch.is_empty() {
             return Ok(is_clear);
         }
-        is_clear.extend(world.overlaps(&batch)?.iter().map(Vec::is_empty));
+        is_clear.extend(world.overlaps_in(&batch)?.iter().map(Vec::is_empty));
     }
 }
 
@@ -113,10 +135,10 @@ mod tests {
                 let mut world = World::builder().backend(backend).settings(scene.settings.clone()).build()?;
                 let (mut together, mut by_turns) = (scene.sources.clone(), scene.sources);
                 for _ in 0..3 {
-                    let poured = due_bodies(&mut together, &mut world)?;
+                    let poured = due_bodies(vec![&mut together], &mut world)?.concat();
                     let mut expected = Vec::new();
                     for source in by_turns.chunks_mut(1) {
-                        let bodies = due_bodies(source, &mut world)?;
+                        let bodies = due_bodies(vec![source], &mut world)?.concat();
                         world.add_all(bodies.iter().copied())?;
                         expected.extend(bodies);
                     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Simulation;
+use super::simulation::only;
 use crate::space::Vector;
 use crate::{Field, Grid, Measurement, Result};
 
@@ -22,25 +23,21 @@ impl Probe {
 impl Simulation {
     /// Whether the scene has a `[[probe]]`.
     pub fn has_probes(&self) -> bool {
-        !self.probes.is_empty()
+        self.batch.has_probes()
     }
 
     /// Each probe's name and what it measures now, in the order of the file.
     pub fn probes(&mut self) -> Result<Vec<(String, Measurement)>> {
-        if !self.has_probes() {
-            return Ok(Vec::new());
-        }
-        let fields = self.world.measure(&self.probes.iter().map(Probe::grid).collect::<Vec<_>>())?;
-        Ok(self.probes.iter().zip(fields).map(|(probe, field)| (probe.name.clone(), field.cells[0])).collect())
+        self.batch.probes().map(only)
     }
 
     /// As [`World::measure`](crate::World::measure).
     pub fn measure(&mut self, grids: &[Grid]) -> Result<Vec<Field>> {
-        self.world.measure(grids)
+        self.batch.world.measure(grids)
     }
 
     /// As [`World::totals`](crate::World::totals).
     pub fn totals(&mut self) -> Result<Measurement> {
-        self.world.totals()
+        self.batch.world.totals()
     }
 }

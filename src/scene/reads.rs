@@ -6,41 +6,41 @@ use crate::{BodyId, Character, Movement, Nearest, Ray, RayHit, Region, Result, S
 impl Simulation {
     /// The id of a handle's body, if it is still in the world.
     pub fn id_of(&self, body: BodyId) -> Option<u64> {
-        self.ids.entry(body).map(|entry| entry.id)
+        self.batch.ids.entry(body).map(|entry| entry.id)
     }
 
     /// As [`World::states_of`](crate::World::states_of).
     pub fn states_of(&mut self, bodies: &[BodyId]) -> Result<Vec<State>> {
-        self.world.states_of(bodies)
+        self.batch.world.states_of(bodies)
     }
 
     /// As [`World::cast_rays`](crate::World::cast_rays).
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
-        self.world.cast_rays(rays)
+        self.batch.world.cast_rays(rays)
     }
 
     /// As [`World::cast_shapes`](crate::World::cast_shapes).
     pub fn cast_shapes(&mut self, casts: &[ShapeCast]) -> Result<Vec<Option<RayHit>>> {
-        self.world.cast_shapes(casts)
+        self.batch.world.cast_shapes(casts)
     }
 
     /// As [`World::nearest_points`](crate::World::nearest_points).
     pub fn nearest_points(&mut self, points: &[Nearest]) -> Result<Vec<Option<RayHit>>> {
-        self.world.nearest_points(points)
+        self.batch.world.nearest_points(points)
     }
 
     /// As [`World::move_characters`](crate::World::move_characters).
     pub fn move_characters(&mut self, characters: &[Character]) -> Result<Vec<Movement>> {
-        self.world.move_characters(characters)
+        self.batch.world.move_characters(characters)
     }
 
     /// As [`World::overlaps`](crate::World::overlaps).
     pub fn overlaps(&mut self, regions: &[Region]) -> Result<Vec<Vec<BodyId>>> {
-        self.world.overlaps(regions)
+        self.batch.world.overlaps(regions)
     }
 
     /// As [`World::occupants`](crate::World::occupants).
     pub fn occupants(&mut self, sensor: BodyId) -> Result<Vec<BodyId>> {
-        self.world.occupants(sensor)
+        self.batch.world.occupants(sensor)
     }
 }

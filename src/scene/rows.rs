@@ -79,6 +79,10 @@ impl ContactRow {
 }
 
 impl EventRow {
+    pub(super) fn order(&self) -> impl Ord + use<> {
+        (self.step, self.a, self.b, self.kind, self.link, self.joint)
+    }
+
     pub(super) fn new(event: &Event, ids: &mut IdMap) -> Self {
         let Event { step, kind, normal, depth, impulse, point, speed, link, joint, .. } = *event;
         let (a, b) = (ids.id(event.a), ids.id(event.b));

@@ -4,6 +4,7 @@
 //! in the world's bodies and events and could not see a body whose mask is empty.
 
 use super::area_index::AreaIndex;
+use super::batch::Run;
 use super::id_map::IdMap;
 use super::lattice::Area;
 use crate::space::{DIMENSIONS, DVector, SPIN_AXES, Vector, Widen};
@@ -29,21 +30,25 @@ pub struct Drained {
 
 /// The bodies whose centres have met a sink in the last step. Each counts for the first sink that it met in the file's
 /// order.
-pub(super) fn drained_bodies(sinks: &mut [Sink], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
-    if sinks.is_empty() {
+pub(super) fn drained_bodies(runs: &mut [Run], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
+    if runs.iter().all(|run| run.sinks.is_empty()) {
         return Ok(Vec::new());
     }
-    // Paths are cut at periodic edges, so the index need not wrap.
-    let mut index = AreaIndex::new(DVector::ZERO);
-    sinks.iter().enumerate().for_each(|(number, sink)| index.insert(sink.area, number));
+    let index_of = |run: &Run| {
+        // Paths are cut at periodic edges, so the index need not wrap.
+        let mut index = AreaIndex::new(DVector::ZERO);
+        run.sinks.iter().enumerate().for_each(|(number, sink)| index.insert(sink.area, number));
+        index
+    };
+    let indices: Vec<_> = runs.iter().map(index_of).collect();
     let period = world.settings().get_periodic();
     let mut met = Vec::new();
     for (handle, state) in world.states()?.iter() {
         let Some(entry) = ids.entry(handle).filter(|entry| entry.kind == Kind::Dynamic) else { continue };
-        let mut first = None;
+        let (own, mut first) = (ids.world_of(handle), None);
         for (from, to) in path(state.previous, state.position, period) {
-            index.any_near(Area { low: from.min(to), high: from.max(to) }, |number| {
-                let sink: &Sink = &sinks[number];
+            indices[own].any_near(Area { low: from.min(to), high: from.max(to) }, |number| {
+                let sink: &Sink = &runs[own].sinks[number];
                 if sink.mask.is_none_or(|mask| mask & entry.layer != 0) && sink.meets_segment(from, to) {
                     first = Some(number.min(first.unwrap_or(number)));
                 }
@@ -54,7 +59,8 @@ pub(super) fn drained_bodies(sinks: &mut [Sink], world: &mut World, ids: &IdMap)
     }
     let mut taken = Vec::new();
     for (handle, number) in met {
-        let (body, Drained { count, mass }) = (world.description(handle)?, &mut sinks[number].drained);
+        let (body, Drained { count, mass }) =
+            (world.description(handle)?, &mut runs[ids.world_of(handle)].sinks[number].drained);
         if !body.is_held() {
             (*count, *mass) = (count.saturating_add(1), *mass + f64::from(body.get_mass()));
             taken.push(handle);

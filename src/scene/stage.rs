@@ -1,10 +1,10 @@
-//! The stages of an experiment, and how a [`Simulation`] goes through them.
+//! The stages of an experiment, and how a [`Batch`] goes through them.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Simulation;
+use super::Batch;
 use super::change::Change;
 use crate::space::Vector;
 use crate::{Body, BodyId, Result, Settings};
@@ -12,7 +12,7 @@ use crate::{Body, BodyId, Result, Settings};
 /// Snapshots hold this type and `Schedule`, so they are frozen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stage {
-    /// The world's step count when it starts.
+    /// Its world's step count when it starts.
     pub start: u64,
     pub remove: Vec<u64>,
     pub set: Vec<Change>,
@@ -61,39 +61,45 @@ impl Schedule {
     }
 }
 
-impl Simulation {
-    /// The steps until the last `[[stage]]` ends, if the scene has stages. After that the world simply goes on.
+impl Batch {
+    /// The steps until the last `[[stage]]` of any world ends, if there are stages. After that the worlds simply go on.
     pub fn steps_left_in_stages(&self) -> Option<u64> {
-        self.schedule.steps().map(|end| end.saturating_sub(self.world.steps()))
+        let ends = self.runs.iter().filter_map(|run| Some(run.schedule.steps()?.saturating_add(run.started)));
+        ends.max().map(|end| end.saturating_sub(self.world.steps()))
     }
 
     /// Starts the stages that the next step belongs to, and returns the steps until another starts. A stage waits for
     /// its first step, so that what is read after a step never shows the next stage.
     pub(super) fn start_due_stages(&mut self) -> Result<u64> {
-        while let Some(stage) = self.schedule.next() {
-            if stage.start > self.world.steps() {
-                return Ok(stage.start - self.world.steps());
+        let mut soonest = u64::MAX;
+        for world in 0..self.runs.len() {
+            let taken = self.world.steps() - self.runs[world].started;
+            while let Some(stage) = self.runs[world].schedule.next() {
+                if stage.start > taken {
+                    soonest = soonest.min(stage.start - taken);
+                    break;
+                }
+                self.start(world, &stage.clone())?;
+                self.runs[world].schedule.started += 1;
             }
-            self.start(&stage.clone())?;
-            self.schedule.started += 1;
         }
-        Ok(u64::MAX)
+        Ok(soonest)
     }
 
-    fn start(&mut self, stage: &Stage) -> Result<()> {
+    fn start(&mut self, world: usize, stage: &Stage) -> Result<()> {
         let (mut edits, mut missed) = (Vec::new(), Vec::new());
         for change in &stage.set {
-            let Some(handle) = self.ids.of_scene_body(change.id) else {
-                missed.push((self.schedule.started + 1, change.id));
+            let Some(handle) = self.handle(world, change.id) else {
+                missed.push((self.runs[world].schedule.started + 1, change.id));
                 continue;
             };
             let body = if change.needs_state() { self.world.body(handle)? } else { *self.world.description(handle)? };
             edits.extend(change.edits(&body)?.into_iter().map(|edit| (handle, edit)));
         }
         self.edit_all(&edits)?;
-        let removed: Vec<BodyId> = stage.remove.iter().filter_map(|&id| self.ids.of_scene_body(id)).collect();
+        let removed: Vec<BodyId> = stage.remove.iter().filter_map(|&id| self.handle(world, id)).collect();
         self.remove_all(&removed)?;
-        self.schedule.missed.extend(missed);
-        stage.gravity.map_or(Ok(()), |gravity| self.world.set_gravity(gravity))
+        self.runs[world].schedule.missed.extend(missed);
+        stage.gravity.map_or(Ok(()), |gravity| self.set_gravity(world, gravity))
     }
 }

@@ -12,27 +12,31 @@ impl World {
     /// Adds a body.
     pub fn add(&mut self, body: Body) -> Result<BodyId> {
         body.validate_for(&self.settings)?;
-        self.make_room(1)?;
+        self.make_room(0, 1)?;
         self.make_room_for_shapes([body.shape])?;
-        Ok(self.insert(body))
+        Ok(self.insert(0, body))
     }
 
     /// Adds bodies, and returns their handles in the same order. If one is refused, none is added.
     pub fn add_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
+        self.add_to(0, bodies)
+    }
+
+    pub(crate) fn add_to(&mut self, world: u32, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
         let bodies = bodies.into_iter();
         let mut checked = Vec::new();
-        self.check_room(bodies.size_hint().0)?;
+        self.check_room(world, bodies.size_hint().0)?;
         memory::reserve("bodies", &mut checked, bodies.size_hint().0)?;
         for (index, body) in bodies.enumerate() {
             body.validate_among_others(&self.settings).map_err(|error| error.in_item(index))?;
-            self.check_room(index + 1)?;
+            self.check_room(world, index + 1)?;
             memory::reserve("bodies", &mut checked, index + 1)?;
             checked.push(body);
         }
         self.settings.check_substeps(&checked)?;
-        self.make_room(checked.len())?;
+        self.make_room(world, checked.len())?;
         self.make_room_for_shapes(checked.iter().map(Body::get_shape))?;
-        Ok(checked.into_iter().map(|body| self.insert(body)).collect())
+        Ok(checked.into_iter().map(|body| self.insert(world, body)).collect())
     }
 
     /// Removes a body and its links. Its contacts stop in the next step.
@@ -54,29 +58,31 @@ impl World {
     }
 
     /// The number of slots in use with this many more bodies, if the backend allows it.
-    fn check_room(&self, more: usize) -> Result<usize> {
-        let needed = (self.slots.all.len() - self.slots.free.len()).saturating_add(more);
-        let limit = self.engine.get().max_bodies();
+    fn check_room(&self, world: u32, more: usize) -> Result<usize> {
+        let needed = self.slots.needed_for(world, more);
+        let limit = self.engine.get().max_bodies().saturating_sub(self.slots.dealing.records());
         if needed > limit {
             return Err(Error::Limit { what: "bodies", needed: needed as u64, limit: limit as u64 });
         }
         Ok(needed)
     }
 
-    pub(super) fn make_room(&mut self, more: usize) -> Result<()> {
-        let (slots, unsent) = (self.check_room(more)?, self.slots.changed.len());
+    pub(super) fn make_room(&mut self, world: u32, more: usize) -> Result<()> {
+        let (slots, unsent) = (self.check_room(world, more)?, self.slots.changed.len());
         if slots <= self.slots.all.len() {
             return Ok(());
         }
         let capacity = self.slots.all.capacity();
         memory::reserve("bodies", &mut self.slots.all, slots)
-            .and_then(|()| memory::check_unsent("bodies", unsent, more, BYTES_TO_SEND))
-            .and_then(|()| self.engine.get_mut().reserve_bodies(slots))
+            .and_then(|()| {
+                memory::check_unsent("bodies", unsent, more.max(slots - self.slots.all.len()), BYTES_TO_SEND)
+            })
+            .and_then(|()| self.engine.get_mut().reserve_bodies(slots + self.slots.dealing.records()))
             .inspect_err(|_| self.slots.all.shrink_to(capacity))
     }
 
-    fn insert(&mut self, body: Body) -> BodyId {
-        let id = self.slots.insert(body, self.steps);
+    fn insert(&mut self, world: u32, body: Body) -> BodyId {
+        let id = self.slots.insert(world, body, self.steps);
         if body.oscillation.is_some() {
             self.oscillators.set(id.slot, &body);
         }

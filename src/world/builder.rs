@@ -31,6 +31,7 @@ pub struct WorldBuilder {
     backend: Backend,
     threads: Option<usize>,
     device: Option<SharedDevice>,
+    adapter: Option<usize>,
     pair_capacity: Option<usize>,
 }
 
@@ -70,6 +71,12 @@ impl WorldBuilder {
         Self { device: Some(device.into()), ..self }
     }
 
+    /// Opens the adapter at this place in [`adapters`](crate::adapters), even if it is software. A server's GPUs share one
+    /// name, so only this tells them apart. [`Backend::Cpu`] and a given [`device`](Self::device) need none.
+    pub fn adapter(self, index: usize) -> Self {
+        Self { adapter: Some(index), ..self }
+    }
+
     /// Sets how many pairs of nearby bodies the GPU has room for at first. The room grows when it has to, at the cost
     /// of a stall, and results do not change. The default is 2.5 for each body that is not static.
     pub fn pair_capacity(self, pairs: usize) -> Self {
@@ -83,7 +90,10 @@ impl WorldBuilder {
             return Err(Error::invalid("threads", threads, format!("between 1 and {MAX_THREADS}")));
         }
         let mut fallback = None;
+        // An adapter that was asked for is never passed over.
+        let chosen = self.adapter.filter(|_| self.backend != Backend::Cpu && self.device.is_none());
         let device = match (self.backend, self.device) {
+            _ if let Some(index) = chosen => Some(gpu::open(&gpu::adapter_at(index)?)?),
             (Backend::Cpu, _) => None,
             (Backend::Gpu, Some(device)) => Some(device),
             (Backend::Gpu, None) if !gpu::CAN_BLOCK => {

@@ -2,18 +2,19 @@
 
 use std::mem::offset_of;
 
+use super::batch::WorldRecords;
 use super::connections::Connections;
 #[cfg(dim2)]
 use super::internal_edges::update_internal_edges;
 use super::materials::MaterialArray;
 use super::motion::patch_motion;
 use super::sizes::Sizes;
-use super::slots::{EDIT_CLEARED, HOME, Home, PROPERTIES, Slots, is_live};
+use super::slots::{EDIT_CLEARED, HOME, Home, PAST, PROPERTIES, Slot, Slots, is_live};
 use super::statics::Statics;
 use crate::backend::Patches;
 use crate::layout::{
-    Extent, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES, PATCH_PROPERTIES,
-    PATCH_STEERINGS, Params, Properties, SLEEPS, SURFACED, Steering,
+    Extent, HAS_OPTIONAL_STATE, Node, OptionalState, PATCH_EXTENTS, PATCH_MOVERS, PATCH_NODES, PATCH_OPTIONAL_STATES,
+    PATCH_PROPERTIES, PATCH_STEERINGS, Params, Properties, SLEEPS, SURFACED, Steering,
 };
 use crate::space::{DIMENSIONS, Vector, direction_of};
 use crate::{Kind, Settings};
@@ -28,6 +29,7 @@ pub(super) struct HostCopy {
     /// How many of those are no circles.
     pub moving_boxes: usize,
     pub statics: Statics,
+    pub records: WorldRecords,
     pub sizes: Sizes,
     /// Every flag that a body has ever had.
     pub flags_seen: u32,
@@ -51,19 +53,24 @@ impl Batches {
 }
 
 impl HostCopy {
-    /// Moves a slot to where it now belongs, and notes the boxes in which statics came or went.
+    pub fn new(worlds: u32) -> Self {
+        Self { statics: Statics::new(worlds), ..Self::default() }
+    }
+
+    /// Moves a slot to where it now belongs, and notes the worlds and the boxes in which statics came or went.
     fn rehouse(
         &mut self,
         settings: &Settings,
         slots: &mut Slots,
         slot: u32,
-        changed_tiles: &mut Vec<(Vector, Vector)>,
+        changed_tiles: &mut Vec<(u32, Vector, Vector)>,
     ) {
+        let world = slots.dealing.world_of(slot);
         match slots.all[slot as usize].home {
             Home::Nowhere => {}
             Home::Tree => {
-                let leaf = self.statics.remove(slot);
-                changed_tiles.push((leaf.centre, leaf.half));
+                let leaf = self.statics.remove(world, slot);
+                changed_tiles.push((world, leaf.centre, leaf.half));
             }
             Home::Mover { index, size_bin, is_box } => {
                 self.moving_boxes -= usize::from(is_box);
@@ -84,8 +91,8 @@ impl HostCopy {
         } else if found.body.get_kind() == Kind::Static && !found.stays_in_grid && !found.body.senses_all {
             // Only movers search for pairs, so a sensor that reports statics stays among them.
             let (centre, half) = found.bounds();
-            self.statics.insert(slot, centre, half);
-            changed_tiles.extend(found.is_tile().then_some((centre, half)));
+            self.statics.insert(world, slot, centre, half);
+            changed_tiles.extend(found.is_tile().then_some((world, centre, half)));
             Home::Tree
         } else {
             let index = self.movers.len() as u32;
@@ -97,7 +104,7 @@ impl HostCopy {
         };
     }
 
-    /// The patches that bring the backend up to date. `params` need only have the period and `SLEEPS`.
+    /// The patches that bring the backend up to date. `params` are those from before the edits.
     pub fn flush(
         &mut self,
         params: &Params,
@@ -108,25 +115,31 @@ impl HostCopy {
         let (mut batches, mut changed_tiles) = (Batches::default(), Vec::new());
         for place in 0..slots.changed.len() {
             let slot = slots.changed[place];
-            if slots.all[slot as usize].changed & HOME != 0 {
-                let before = slots.all[slot as usize].home;
+            let Slot { changed, home: before, .. } = slots.all[slot as usize];
+            if changed & HOME != 0 {
                 self.rehouse(settings, slots, slot, &mut changed_tiles);
-                // Only steps keep a mover's extent true, so it is emptied when the body stops being one.
-                if matches!(before, Home::Mover { .. }) && !matches!(slots.all[slot as usize].home, Home::Mover { .. })
-                {
-                    batches.open().push(PATCH_EXTENTS, slot as usize * size_of::<Extent>(), Extent::default());
-                }
+            }
+            // Only steps keep a mover's extent true, so it is emptied when the body stops being one.
+            let is_mover = |home| matches!(home, Home::Mover { .. });
+            if changed & PAST != 0 || (is_mover(before) && !is_mover(slots.all[slot as usize].home)) {
+                batches.open().push(PATCH_EXTENTS, slot as usize * size_of::<Extent>(), Extent::default());
+            }
+            if changed & PAST != 0 && params.has(HAS_OPTIONAL_STATE) {
+                let place = slot as usize * size_of::<OptionalState>() + offset_of!(OptionalState, island);
+                batches.open().push(PATCH_OPTIONAL_STATES, place, [0u32; 2]);
             }
         }
         slots.shapes.flush(|write| write(batches.open()));
         if self.materials.is_behind(settings) {
             self.materials.patch_pairs(batches.open(), settings);
         }
-        for node in self.statics.rebuild() {
-            batches.open().push(PATCH_NODES, node * size_of::<Node>(), self.statics.nodes()[node]);
-        }
+        let replanted =
+            self.statics.rebuild(|place, node| batches.open().push(PATCH_NODES, place * size_of::<Node>(), node));
+        self.records.flush(params, &self.statics, replanted, |place, record| {
+            batches.open().push(PATCH_PROPERTIES, place * size_of::<Properties>(), record);
+        });
         #[cfg(dim2)]
-        update_internal_edges(params, self.statics.nodes(), slots, &changed_tiles);
+        update_internal_edges(params, &self.statics, slots, changed_tiles);
 
         self.shuffled.sort_unstable();
         self.shuffled.dedup();

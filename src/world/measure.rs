@@ -160,12 +160,19 @@ impl World {
 
     /// Queues [`measure`](Self::measure).
     pub fn request_measure(&mut self, grids: &[Grid]) -> Result<Pending<Vec<Field>>> {
-        if grids.len() > MOST_GRIDS {
-            return Err(Error::Limit { what: "grids or probes", needed: grids.len() as u64, limit: MOST_GRIDS as u64 });
+        self.request_measure_each(&[grids])
+    }
+
+    /// The same with some grids for each world of a batch. Their fields follow one another.
+    pub(crate) fn request_measure_each(&mut self, grids: &[&[Grid]]) -> Result<Pending<Vec<Field>>> {
+        let most = grids.iter().map(|grids| grids.len()).max().unwrap_or(0);
+        if most > MOST_GRIDS {
+            return Err(Error::Limit { what: "grids or probes", needed: most as u64, limit: MOST_GRIDS as u64 });
         }
-        grids.iter().try_for_each(Grid::validate)?;
-        check_cells(grids.iter().map(Grid::cell_count).sum())?;
-        self.request_fields(grids.to_vec())
+        let all = || grids.iter().copied().flatten();
+        all().try_for_each(Grid::validate)?;
+        check_cells(all().map(Grid::cell_count).sum())?;
+        self.request_fields(grids)
     }
 
     /// Measures the box between two opposite corners.
@@ -175,19 +182,32 @@ impl World {
 
     /// Measures the whole world. It has no volume, so the packing and the stress are 0.
     pub fn totals(&mut self) -> Result<Measurement> {
-        let beyond = Vector::splat(2.0 * range::LARGEST);
-        let all = self.now(|world| world.request_fields(vec![Grid::new(-beyond, beyond)]))?[0].cells[0];
-        Ok(Measurement { packing: 0.0, stress: Default::default(), ..all })
+        Ok(self.totals_of_each()?[0])
     }
 
-    fn request_fields(&mut self, grids: Vec<Grid>) -> Result<Pending<Vec<Field>>> {
-        let mut end = 0;
-        let gauge = |grid: &Grid| {
-            let (first_cell, cell_count) = (end, grid.cell_count() as u32);
-            end += cell_count;
-            Gauge { low: grid.low, high: grid.high, cells: grid.counts(), first_cell, cell_count }
-        };
-        let gauges: Vec<_> = grids.iter().map(gauge).collect();
+    pub(crate) fn totals_of_each(&mut self) -> Result<Vec<Measurement>> {
+        let beyond = Vector::splat(2.0 * range::LARGEST);
+        let (everywhere, worlds) = ([Grid::new(-beyond, beyond)], self.slots.dealing.worlds as usize);
+        let fields = self.now(|world| world.request_fields(&vec![&everywhere[..]; worlds]))?;
+        Ok(fields
+            .iter()
+            .map(|field| Measurement { packing: 0.0, stress: Default::default(), ..field.cells[0] })
+            .collect())
+    }
+
+    fn request_fields(&mut self, by_world: &[&[Grid]]) -> Result<Pending<Vec<Field>>> {
+        let (mut gauges, mut end) = (Vec::new(), 0);
+        let each = by_world.iter().map(|grids| grids.len()).max().unwrap_or(0);
+        for grids in by_world {
+            for grid in *grids {
+                let (first_cell, cell_count) = (end, grid.cell_count() as u32);
+                end += cell_count;
+                gauges.push(Gauge { low: grid.low, high: grid.high, cells: grid.counts(), first_cell, cell_count });
+            }
+            // A world with fewer grids gets some that nothing is inside.
+            gauges.extend((grids.len()..each).map(|_| Gauge { first_cell: end, ..bytemuck::Zeroable::zeroed() }));
+        }
+        let grids = by_world.concat();
         let (keys, dt) = (if gauges.is_empty() { Vec::new() } else { self.slots.shapes.volumes() }, self.stepped_dt);
         self.request(Read::Survey(Survey { gauges, keys }), move |answer, _| {
             let mut sums = answer.sums.chunks(CELL_SUMS as usize);

@@ -1,5 +1,6 @@
 //! The world: it owns the handles, checks input, and queues work for a backend.
 
+mod batch;
 mod bodies;
 mod builder;
 mod census;
@@ -53,7 +54,9 @@ use crate::cpu::CpuStepper;
 use crate::events::Tracker;
 use crate::gpu::GpuStepper;
 use crate::hook::Hook;
+use crate::layout::worlds::Dealing;
 use crate::layout::{HAS_HULLS, LISTENS, Params};
+use crate::space::Vector;
 use crate::tuning::HUGE;
 use crate::{Adapter, Body, BodyId, Result, Settings};
 use connections::Connections;
@@ -64,6 +67,11 @@ use slots::Slots;
 
 /// A body that moves faster than this, in metres per second, never sleeps.
 const SLEEP_SPEED_IN_METRES: f32 = 0.05;
+
+/// As `Params` has it, for a substep of `h`.
+fn rest_speed(h: f32, gravity: Vector) -> f32 {
+    2.0 * h * gravity.length()
+}
 
 pub(crate) enum Engine {
     Cpu(Box<CpuStepper>),
@@ -144,8 +152,8 @@ impl World {
             links: Connections::default(),
             stepped_dt: settings.dt,
             settings,
-            slots: Slots::default(),
-            host_copy: HostCopy::default(),
+            slots: Slots::new(Dealing::default()),
+            host_copy: HostCopy::new(1),
             oscillators: Oscillators::default(),
             forced: Vec::new(),
             listening_to_all: false,
@@ -256,7 +264,7 @@ impl World {
 
     fn has_edits(&self) -> bool {
         let has_tables = self.slots.shapes.has_changes() || self.host_copy.materials.is_behind(&self.settings);
-        !self.slots.changed.is_empty() || self.links.has_changes() || has_tables
+        !self.slots.changed.is_empty() || self.links.has_changes() || self.host_copy.records.has_changes() || has_tables
     }
 
     fn params(&self) -> Params {
@@ -264,7 +272,9 @@ impl World {
         let (gravity, period, dt) = (settings.get_gravity(), settings.get_periodic(), settings.get_dt());
         let substeps = self.substeps();
         let (h, cell) = (dt / substeps as f32, self.host_copy.sizes.cell());
-        let mover_count = self.host_copy.movers.len() as u32;
+        let (mover_count, Dealing { worlds, block }) = (self.host_copy.movers.len() as u32, self.slots.dealing);
+        // Thousands of tiny worlds would spend their time on empty buckets.
+        let (movers_each, fewest_bits) = (mover_count.div_ceil(worlds), if worlds > 1 { 3 } else { 8 });
         Params {
             gravity,
             period,
@@ -273,13 +283,13 @@ impl World {
             h,
             inv_h: 1.0 / h,
             bounce_speed: settings.get_restitution_threshold(),
-            rest_speed: 2.0 * h * gravity.length(),
+            rest_speed: rest_speed(h, gravity),
             hit_speed: settings.get_hit_speed().unwrap_or(HUGE),
             cell,
             inv_cell: 1.0 / cell,
-            table_bits: (mover_count + mover_count / 4).next_power_of_two().ilog2().max(8),
+            table_bits: (movers_each + movers_each / 4).next_power_of_two().ilog2().max(fewest_bits),
             mover_count,
-            node_count: self.host_copy.statics.nodes().len() as u32,
+            node_count: self.host_copy.statics.node_count() as u32,
             listen_all: if self.listening_to_all { LISTENS } else { 0 },
             job: 0,
             features: self.features(),
@@ -292,6 +302,8 @@ impl World {
             material_vectors: self.host_copy.materials.vectors(self.slots.all.len()),
             pair_vectors: self.host_copy.materials.pair_vectors(),
             skin: 0.0,
+            world_count: worlds,
+            block,
         }
     }
 

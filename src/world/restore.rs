@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::World;
 use super::force::Force;
-use super::slots::{HOME, PROPERTIES, Slot, is_live, live_ids};
+use super::slots::{HOME, PROPERTIES, Slot, Vacancies, is_live, live_ids};
 use crate::backend::{History, Patches, Task};
 use crate::events::Tracker;
 use crate::layout::{
@@ -26,7 +26,7 @@ impl World {
     pub(super) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let Snapshot { base, sleep, links, solver, .. } = snapshot;
         let slot_count = base.generations.len();
-        self.make_room(slot_count)?;
+        self.make_room(0, slot_count)?;
         memory::check("a snapshot", slot_count + solver.contacts.len() / 4 + links.all.len(), BYTES_TO_RESTORE)?;
         (self.steps, self.backlog, self.stepped_dt) = (base.steps, base.backlog, solver.stepped_dt);
         (self.listening_to_all, self.tracker) = (base.listening_to_all, tracker_of(snapshot));
@@ -61,8 +61,8 @@ impl World {
         let slots = &mut self.slots;
         slots.all.resize(base.generations.len(), Slot::new(Body::new(Shape::ball(1.0)), 0));
         slots.generations = Arc::new(base.generations.clone());
-        (slots.free, slots.pending_free, slots.live) =
-            (base.free.clone(), base.pending_free.clone(), base.bodies.len());
+        slots.vacancies[0] = Vacancies { free: base.free.clone(), used: base.generations.len() as u32 };
+        (slots.pending_free, slots.live) = (base.pending_free.clone(), base.bodies.len());
         for (id, stored) in live_ids(&base.generations).zip(&base.bodies) {
             let force = Force::open(stored.force);
             slots.all[id.slot()] =

@@ -56,7 +56,7 @@ impl World {
             backlog: self.backlog,
             listening_to_all: self.listening_to_all,
             generations: self.slots.generations.to_vec(),
-            free: self.slots.free.clone(),
+            free: self.slots.vacancies[0].free.clone(),
             pending_free: self.slots.pending_free.clone(),
             bodies: living().map(|(slot, found)| self.stored_body(slot, found, &mut shapes)).collect(),
             ..Base::default()

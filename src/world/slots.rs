@@ -7,6 +7,7 @@ use super::force::Force;
 use super::shapes::Shapes;
 use super::spin::Spin;
 use crate::geometry::Form;
+use crate::layout::worlds::Dealing;
 use crate::layout::{
     ALIVE, CIRCLE, DYNAMIC, GROUP_SHIFT, LIMITED, LINKED, LISTENS, Properties, RESTLESS, SENSES_ALL, SENSOR,
     SHAPE_MOVING_BOX, STATIC, SURFACED, Steering,
@@ -25,6 +26,8 @@ pub(super) const VELOCITY: u16 = ((1 << DIMENSIONS) - 1) * VELOCITY_X;
 pub(super) const VELOCITY_CHANGE: u16 = 1 << 3;
 /// Its kind, shape, layers or life, which decide where the broadphase keeps it.
 pub(super) const HOME: u16 = 1 << 4;
+/// Its world starts again, so the backend forgets its contacts and its sleep.
+pub(super) const PAST: u16 = 1 << 5;
 /// It is no longer `Slot::edited`.
 pub(super) const EDIT_CLEARED: u16 = 1 << 6;
 pub(super) const ANGLE: u16 = 1 << 7;
@@ -234,12 +237,22 @@ impl Centres {
     }
 }
 
+/// The slots that one world has to give.
+#[derive(Clone, Default)]
+pub(super) struct Vacancies {
+    pub free: Vec<u32>,
+    /// How many of its places have ever had a body.
+    pub used: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Slots {
+    pub dealing: Dealing,
     pub all: Vec<Slot>,
     /// Shared with reads in flight, which name bodies as they were when asked.
     pub generations: Arc<Vec<u32>>,
-    pub free: Vec<u32>,
+    /// By world.
+    pub vacancies: Vec<Vacancies>,
     /// Emptied since the last step. Cached contacts may still name them, so they are not reused until the next.
     pub pending_free: Vec<u32>,
     pub live: usize,
@@ -253,6 +266,29 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    pub fn new(dealing: Dealing) -> Self {
+        Self { dealing, vacancies: vec![Vacancies::default(); dealing.worlds as usize], ..Self::default() }
+    }
+
+    /// The number of slots in use with this many more bodies in a world.
+    pub fn needed_for(&self, world: u32, more: usize) -> usize {
+        let Vacancies { free, used } = &self.vacancies[world as usize];
+        self.dealing.slots_for((*used as usize - free.len()).saturating_add(more))
+    }
+
+    /// The slots that a world has used, in order.
+    pub fn of_world(&self, world: u32) -> impl Iterator<Item = u32> + use<> {
+        let dealing = self.dealing;
+        (0..self.vacancies[world as usize].used).map(move |place| dealing.slot_at(world, place))
+    }
+
+    /// After a step, nothing names the slots that were emptied before it.
+    pub fn release_pending(&mut self) {
+        for slot in self.pending_free.drain(..) {
+            self.vacancies[self.dealing.world_of(slot) as usize].free.push(slot);
+        }
+    }
+
     pub fn get(&self, id: BodyId) -> Result<&Slot> {
         if is_current(&self.generations, id) { Ok(&self.all[id.slot()]) } else { Err(Error::StaleHandle(id)) }
     }
@@ -275,15 +311,18 @@ impl Slots {
         }
     }
 
-    pub fn insert(&mut self, mut body: Body, step: u64) -> BodyId {
+    pub fn insert(&mut self, world: u32, mut body: Body, step: u64) -> BodyId {
         if body.get_kind() == Kind::Static {
             (body.velocity, body.omega) = (Vector::ZERO, NO_SPIN);
         }
         let generations = Arc::make_mut(&mut self.generations);
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.all.push(Slot::new(body, step));
-            generations.push(0);
-            generations.len() as u32 - 1
+        let Vacancies { free, used } = &mut self.vacancies[world as usize];
+        let slot = free.pop().unwrap_or_else(|| {
+            *used += 1;
+            let length = self.dealing.slots_for(*used as usize).max(self.all.len());
+            self.all.resize(length, Slot::new(body, step));
+            generations.resize(length, 0);
+            self.dealing.slot_at(world, *used - 1)
         });
         generations[slot as usize] += 1;
         let id = BodyId { slot, generation: generations[slot as usize] };
@@ -313,7 +352,8 @@ impl Slots {
         self.live -= 1;
         // A slot that has used every generation is retired.
         if id.generation < u32::MAX {
-            if never_stepped { &mut self.free } else { &mut self.pending_free }.push(id.slot);
+            let free = &mut self.vacancies[self.dealing.world_of(id.slot) as usize].free;
+            if never_stepped { free } else { &mut self.pending_free }.push(id.slot);
         }
     }
 }

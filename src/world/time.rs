@@ -92,7 +92,7 @@ impl World {
             self.stepped_dt = self.settings.dt;
             (self.sleep.wake_all, self.sleep.just_restored) = (false, false);
             self.slots.clear_edits();
-            self.slots.free.append(&mut self.slots.pending_free);
+            self.slots.release_pending();
             if taken == forced_steps {
                 for slot in self.forced.drain(..) {
                     if self.slots.all[slot as usize].is_forced() {

@@ -35,6 +35,7 @@ pub enum PhysicsSystems {
 pub struct ShinglePlugin {
     settings: Settings,
     backend: Backend,
+    adapter: Option<usize>,
     device: Option<SharedDevice>,
     latency: Option<Latency>,
 }
@@ -67,6 +68,11 @@ impl ShinglePlugin {
         Self { backend, ..self }
     }
 
+    /// Opens the adapter at this place in [`shingle::adapters`], unless the plugin is given a device.
+    pub fn adapter(self, index: usize) -> Self {
+        Self { adapter: Some(index), ..self }
+    }
+
     /// Steps on this device instead of opening another. For one that does not exist yet, see [`PhysicsDevice`].
     ///
     /// No other thread may configure a surface on it while the plugin's systems run: wgpu fails
@@ -83,6 +89,7 @@ impl ShinglePlugin {
 
     fn simulation(&self, device: Option<SharedDevice>) -> shingle::Result<Simulation> {
         let builder = shingle::World::builder().settings(self.settings.clone()).backend(self.backend);
+        let builder = self.adapter.into_iter().fold(builder, shingle::WorldBuilder::adapter);
         let world = match device {
             Some(device) => builder.device(device).build()?,
             None => builder.build()?,

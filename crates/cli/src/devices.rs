@@ -3,7 +3,7 @@
 use shingle::{Adapter, Error, MAX_BODIES};
 
 pub fn list() -> String {
-    let mut lines: Vec<String> = shingle::adapters().iter().map(describe).collect();
+    let mut lines: Vec<String> = shingle::adapters().iter().enumerate().map(describe).collect();
     if lines.is_empty() {
         lines.push(format!("gpu  {}", Error::NoAdapter));
     }
@@ -12,7 +12,12 @@ pub fn list() -> String {
     lines.join("\n")
 }
 
-fn describe(adapter: &Adapter) -> String {
+fn describe((index, adapter): (usize, &Adapter)) -> String {
     let kind = if adapter.is_software() { "software (only with --backend gpu)" } else { "hardware" };
-    format!("gpu  {}: {}, {kind}, up to {} bodies", adapter.name(), adapter.api(), adapter.max_bodies())
+    format!(
+        "gpu  {}: {}, {kind}, up to {} bodies, --adapter {index}",
+        adapter.name(),
+        adapter.api(),
+        adapter.max_bodies()
+    )
 }

@@ -10,6 +10,8 @@ mod interrupt;
 mod output_file;
 mod progress;
 mod run;
+mod spool;
+mod table;
 mod view;
 
 use std::process::ExitCode;

@@ -1,10 +1,9 @@
-//! An output file that names itself in errors and whose draft is listed, and the rows of those that are tables.
+//! An output file that names itself in errors and whose draft is listed.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 use shingle::WholeFile;
 
 use crate::drafts::{self, Listing};
@@ -33,13 +32,6 @@ impl OutputFile {
         output.commit()
     }
 
-    /// A table, with its header written.
-    pub fn table(path: &Path, header: &str) -> Result<Self> {
-        let mut output = Self::create(path)?;
-        output.append(|file| Ok(writeln!(file, "{header}")?))?;
-        Ok(output)
-    }
-
     pub fn append(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         write(self).with_context(|| cannot_write(&self.path))
     }
@@ -57,17 +49,6 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
-}
-
-pub fn write_rows(file: impl Write, rows: impl IntoIterator<Item = impl Serialize>) -> Result<()> {
-    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(file);
-    rows.into_iter().try_for_each(|row| table.serialize(row))?;
-    Ok(table.flush()?)
-}
-
-/// A user's name as a cell. A spreadsheet would take `=a`, `-x` or `007` for a formula or a number, but for an apostrophe.
-pub fn as_text(name: String) -> String {
-    if name.starts_with(char::is_alphabetic) { name } else { format!("'{name}") }
 }
 
 pub fn cannot_write(path: &Path) -> String {

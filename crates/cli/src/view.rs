@@ -17,6 +17,9 @@ pub struct Flags {
     /// What to step on at first; the window switches too
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     pub backend: BackendName,
+    /// The GPU adapter that draws and steps, by its number in `shingle devices`
+    #[arg(long, value_name = "N")]
+    pub adapter: Option<usize>,
     /// Loose bodies in a built-in scene
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,

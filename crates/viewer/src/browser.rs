@@ -57,7 +57,7 @@ impl<P: Page> Host for Browser<P> {
         let attributes = Window::default_attributes().with_canvas(Some(self.page.canvas()));
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::Display(without_source_line(&error)))?;
-        let (proxy, screen) = (self.proxy.clone(), Screen::open(Arc::new(window), self.options.backend));
+        let (proxy, screen) = (self.proxy.clone(), Screen::open(Arc::new(window), self.options.backend, None));
         wasm_bindgen_futures::spawn_local(async move { drop(proxy.send_event(screen.await)) });
         Ok(None)
     }

@@ -16,7 +16,12 @@ const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(320.0, 240.0);
 
 /// Opens the window, and returns when it is closed. Call it once, from the main thread.
 pub fn show(options: Options) -> Result<(), Error> {
-    let mut app = App::new(Desktop { backend: options.backend, failure: None }, options)?;
+    show_on(None, options)
+}
+
+/// The same on the adapter at this place in [`shingle::adapters`], if one is given. It both draws and steps.
+pub fn show_on(adapter: Option<usize>, options: Options) -> Result<(), Error> {
+    let mut app = App::new(Desktop { backend: options.backend, adapter, failure: None }, options)?;
     let event_loop = EventLoop::with_user_event().build().map_err(|error| Error::Display(why_no_display(&error)))?;
     let ended = event_loop.run_app(&mut app).map_err(|error| Error::Display(without_source_line(&error)));
     app.host.failure.map_or(ended, Err)
@@ -36,6 +41,7 @@ fn why_no_display(error: &dyn std::error::Error) -> String {
 
 struct Desktop {
     backend: Backend,
+    adapter: Option<usize>,
     failure: Option<Error>,
 }
 
@@ -47,7 +53,7 @@ impl Host for Desktop {
             .with_min_inner_size(LEAST_SIZE);
         let window =
             event_loop.create_window(attributes).map_err(|error| Error::Display(without_source_line(&error)))?;
-        pollster::block_on(Screen::open(Arc::new(window), self.backend)).map(Some)
+        pollster::block_on(Screen::open(Arc::new(window), self.backend, self.adapter)).map(Some)
     }
 
     fn fail(&mut self, error: Error) {

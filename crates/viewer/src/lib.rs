@@ -30,7 +30,7 @@ use shingle::{Backend, Settings};
 #[cfg(target_family = "wasm")]
 pub use browser::{Page, show_in};
 #[cfg(not(target_family = "wasm"))]
-pub use desktop::show;
+pub use desktop::{show, show_on};
 pub use origin::Origin;
 
 const IN_BROWSER: bool = cfg!(target_family = "wasm");

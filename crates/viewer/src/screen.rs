@@ -28,8 +28,8 @@ fn unusable(error: impl ToString) -> Error {
 
 impl Screen {
     /// Opens a device for the window, and finds out whether it can step if the `wanted` backend needs that.
-    pub async fn open(window: Arc<Window>, wanted: Backend) -> Result<Self, Error> {
-        let screen = Self::connect(Arc::clone(&window)).await?;
+    pub async fn open(window: Arc<Window>, wanted: Backend, adapter: Option<usize>) -> Result<Self, Error> {
+        let screen = Self::connect(Arc::clone(&window), adapter).await?;
         // A browser reports a refused shader only to those who wait, which a later switch of backend cannot.
         // Its software adapter takes minutes over all the passes, so that compiles each on first use.
         let compiles_now = if IN_BROWSER { !screen.backends.is_software } else { screen.backends.prefers_gpu(wanted) };
@@ -40,15 +40,15 @@ impl Screen {
         let Some(failure) = screen.failure.get() else { return Ok(screen) };
         let why = screen.backends.refusal().map_or(format!("it cannot compile the passes: {failure}"), str::to_owned);
         drop(screen);
-        let screen = Self::connect(window).await?;
+        let screen = Self::connect(window, adapter).await?;
         screen.backends.refuse(why);
         Ok(screen)
     }
 
-    async fn connect(window: Arc<Window>) -> Result<Self, Error> {
+    async fn connect(window: Arc<Window>, index: Option<usize>) -> Result<Self, Error> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(Arc::clone(&window)).map_err(|_| unusable(shingle::Error::NoAdapter))?;
-        let adapter = best_adapter(&instance, &surface).await?;
+        let adapter = adapter_for(&instance, &surface, index).await?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("shingle viewer"),
             required_limits: adapter.limits(),
@@ -159,26 +159,21 @@ impl Drop for Screen {
     }
 }
 
-/// Chooses as the library does, among the adapters that can reach the surface.
-async fn best_adapter(instance: &wgpu::Instance, surface: &wgpu::Surface<'_>) -> Result<wgpu::Adapter, Error> {
+/// The adapter at this place in the library's list, or else the first there that can reach the surface.
+async fn adapter_for(
+    instance: &wgpu::Instance,
+    surface: &wgpu::Surface<'_>,
+    index: Option<usize>,
+) -> Result<wgpu::Adapter, Error> {
     if IN_BROWSER {
         // A browser lists only its default adapter, which on a laptop is the weaker one.
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         return instance.request_adapter(&options).await.map_err(unusable);
     }
-    let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
-    let usable = |adapter: &wgpu::Adapter| {
-        adapter.is_surface_supported(surface)
-            && adapter.get_info().name.to_lowercase().contains(&wanted)
-            && shingle::interop::required_limits().check_limits(&adapter.limits())
-    };
-    let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
-        wgpu::DeviceType::DiscreteGpu => 0,
-        wgpu::DeviceType::IntegratedGpu => 1,
-        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-        wgpu::DeviceType::Cpu => 3,
-    };
-    let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
-    adapters.into_iter().filter(usable).min_by_key(rank).ok_or_else(|| unusable(shingle::Error::NoAdapter))
+    let mut adapters = shingle::interop::adapters_of(instance).await.into_iter();
+    let can_draw = |adapter: &wgpu::Adapter| adapter.is_surface_supported(surface);
+    let Some(index) = index else { return adapters.find(can_draw).ok_or_else(|| unusable(shingle::Error::NoAdapter)) };
+    let adapter = adapters.nth(index).ok_or_else(|| unusable(format!("`shingle devices` lists no adapter {index}")))?;
+    Some(adapter).filter(can_draw).ok_or_else(|| unusable(format!("adapter {index} cannot reach this display")))
 }

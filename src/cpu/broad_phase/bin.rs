@@ -39,7 +39,7 @@ impl Census {
 fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motions: &[Motion]) -> (Proxy, State) {
     let (body, motion) = (&properties[slot as usize], &motions[slot as usize]);
     let twist = starting_twist(body, motion);
-    let acceleration = acceleration_of(params, body, twist.linear);
+    let acceleration = acceleration_of(params, params.around(properties, slot).gravity, body, twist.linear);
     let mut proxy = Proxy {
         origin: motion.position,
         half: body.half,
@@ -89,7 +89,8 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays, places: &mut Vec<Place>)
                 let level = grid::level_for(params, &region) as usize;
                 census.reaches[level] = census.reaches[level].at_least(region.reach().max_element());
                 (census.low, census.high) = (census.low.min(region.origin), census.high.max(region.origin));
-                (place.bucket, place.key) = grid::place(params, &shapes[level], region.centre());
+                let world = params.dealing().world_of(slot);
+                (place.bucket, place.key) = grid::place(params, world, &shapes[level], region.centre());
             }
             census
         })
@@ -98,7 +99,7 @@ pub(crate) fn bin(params: &Params, arrays: &mut Arrays, places: &mut Vec<Place>)
 
     // A counting sort: each bucket's end, counted down to its start as the bucket fills.
     starts.clear();
-    starts.resize((1 << params.table_bits) + 1, 0);
+    starts.resize(params.bucket_count() as usize + 1, 0);
     places.iter().for_each(|place| starts[place.bucket as usize] += 1);
     let mut total = 0;
     for start in starts.iter_mut() {

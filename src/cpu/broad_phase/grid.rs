@@ -2,9 +2,12 @@
 //!
 //! A row of cells takes consecutive buckets, and each row starts an irrational turn of the table after the last.
 //! That spreads rows evenly whatever the shape of the world, and makes a row's neighbours one run of movers.
+//! Each world of a batch has its own stretch of the table, so its movers lie together and find no others.
+
+use std::ops::Range;
 
 use super::region::Region;
-use crate::cpu::arrays::Level;
+use crate::cpu::arrays::{Census, Level};
 use crate::layout::{LEVEL_SHIFT, LEVELS, Params, ROW_BITS, ROW_SHIFT};
 use crate::space::{DIMENSIONS, IVector, TANGENTS, Vector, each};
 use crate::tuning::{CELL_FILL, FEWEST_KEYS, LAYER_TURN, MAX_ROWS, ROW_TURN};
@@ -16,6 +19,7 @@ const KEYS: i32 = 1 << ROW_BITS;
 
 /// A block of one level's cells.
 pub(crate) struct Span {
+    world: u32,
     level: Level,
     first: IVector,
     count: IVector,
@@ -24,15 +28,29 @@ pub(crate) struct Span {
     pub runs: u32,
 }
 
-/// Movers `begin..end`, modulo their number. Those of other rows that share the buckets fail `holds`.
+/// Places `begin..end`, which may wrap around their world's movers. Those of other rows that share the buckets fail `holds`.
 pub(crate) struct Run {
     pub begin: u32,
     pub end: u32,
     pub key: u32,
     pub key_mask: u32,
+    movers: Range<u32>,
 }
 
 impl Run {
+    /// The mover at a place.
+    #[inline(always)]
+    pub fn mover_at(&self, place: u32) -> usize {
+        (if place >= self.movers.end { place - self.movers.end + self.movers.start } else { place }) as usize
+    }
+
+    /// How many of its movers are awake.
+    #[inline(always)]
+    pub fn awake(&self, census: &Census) -> usize {
+        let (first, end) = (self.movers.start as usize, self.end.min(self.movers.end));
+        census.awake_in(self.begin as usize, end as usize) + census.awake_in(first, first + (self.end - end) as usize)
+    }
+
     #[inline]
     pub fn holds(&self, proxy_flags: u32) -> bool {
         proxy_flags & self.key_mask == self.key
@@ -104,10 +122,11 @@ fn wrapped(level: &Level, cell: IVector) -> IVector {
 }
 
 #[inline]
-fn bucket(params: &Params, level: &Level, cell: IVector) -> u32 {
+fn bucket(params: &Params, world: u32, level: &Level, cell: IVector) -> u32 {
     let turns = (0..TANGENTS).map(|axis| (cell[axis + 1] as u32).wrapping_mul(level.row_turns[axis]));
     let turn = turns.fold(level.number.wrapping_mul(LEVEL_TURN), u32::wrapping_add);
-    (turn >> (32 - params.table_bits)).wrapping_add(cell.x as u32) & ((1 << params.table_bits) - 1)
+    let own = (turn >> (32 - params.table_bits)).wrapping_add(cell.x as u32) & ((1 << params.table_bits) - 1);
+    world << params.table_bits | own
 }
 
 #[inline]
@@ -118,14 +137,14 @@ fn row_key(level: u32, cell: IVector) -> u32 {
 
 /// The bucket of a point, and the key that its proxy's flags carry.
 #[inline]
-pub(crate) fn place(params: &Params, level: &Level, point: Vector) -> (u32, u32) {
+pub(crate) fn place(params: &Params, world: u32, level: &Level, point: Vector) -> (u32, u32) {
     let cell = wrapped(level, unwrapped_cell(level, point));
-    (bucket(params, level, cell), row_key(level.number, cell))
+    (bucket(params, world, level, cell), row_key(level.number, cell))
 }
 
 /// The cells that cover a box.
 #[inline]
-pub(crate) fn span(params: &Params, level: &Level, low: Vector, high: Vector) -> Span {
+pub(crate) fn span(params: &Params, world: u32, level: &Level, low: Vector, high: Vector) -> Span {
     let (corner, around) = (unwrapped_cell(level, low), level.around);
     let count = unwrapped_cell(level, high) - corner + 1;
     let (first, count) =
@@ -137,16 +156,17 @@ pub(crate) fn span(params: &Params, level: &Level, low: Vector, high: Vector) ->
         || count.x as f32 * rows >= (1u32 << params.table_bits) as f32
         || (1..DIMENSIONS).any(|axis| count[axis] > keys(axis));
     let parts = if too_large { 0 } else { 1 + u32::from(crosses_edge(0)) };
-    Span { level: *level, first, count, parts, runs: (parts * rows as u32).max(1) }
+    Span { world, level: *level, first, count, parts, runs: (parts * rows as u32).max(1) }
 }
 
 /// One of a span's runs. `starts` holds each bucket's first mover, and the number of movers last.
 #[inline]
 pub(crate) fn run(params: &Params, starts: &[u32], span: &Span, number: u32) -> Run {
     let Level { number: level, around, .. } = span.level;
+    let movers = movers_of(params, starts, span.world);
     if span.parts == 0 {
         let [key, key_mask] = [level, LEVELS - 1].map(|level| row_key(level, IVector::ZERO));
-        return Run { begin: 0, end: params.mover_count, key, key_mask };
+        return Run { begin: movers.start, end: movers.end, key, key_mask, movers };
     }
     let (mut cell, mut width, mut row) = (span.first, span.count.x, (number >> (span.parts - 1)) as i32);
     if span.parts == 2 {
@@ -157,18 +177,21 @@ pub(crate) fn run(params: &Params, starts: &[u32], span: &Span, number: u32) -> 
         cell[axis] -= if cell[axis] >= around[axis] { around[axis] } else { 0 };
         row = if axis + 1 < DIMENSIONS { row / span.count[axis] } else { 0 };
     }
-    let [first, last] = [cell, cell.with_x(cell.x + width - 1)].map(|cell| bucket(params, &span.level, cell));
-    let end = starts[last as usize + 1] + if last < first { params.mover_count } else { 0 };
+    let [first, last] =
+        [cell, cell.with_x(cell.x + width - 1)].map(|cell| bucket(params, span.world, &span.level, cell));
+    let end = starts[last as usize + 1] + if last < first { movers.end - movers.start } else { 0 };
     Run {
         begin: starts[first as usize],
         end,
         key: row_key(level, cell),
         key_mask: row_key(LEVELS - 1, IVector::NEG_ONE),
+        movers,
     }
 }
 
-/// The mover at a place in a run.
-#[inline]
-pub(crate) fn mover_at(params: &Params, place: u32) -> usize {
-    (if place >= params.mover_count { place - params.mover_count } else { place }) as usize
+/// The indices of a world's movers.
+#[inline(always)]
+pub(crate) fn movers_of(params: &Params, starts: &[u32], world: u32) -> Range<u32> {
+    let [first, end] = [world, world + 1].map(|world| starts[(world << params.table_bits) as usize]);
+    first..end
 }

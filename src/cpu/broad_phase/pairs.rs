@@ -218,8 +218,9 @@ pub(crate) fn search_box<R: Real>(region: &Region<R>, level_reach: f32) -> (R::V
 }
 
 pub(crate) fn search_statics(params: &Params, arrays: &Arrays, index: usize, found: &mut Found) {
-    let Arrays { properties, nodes, proxies, .. } = arrays;
+    let Arrays { properties, proxies, .. } = arrays;
     let region = region_of(&proxies[index]);
+    let nodes = arrays.tree_of(params, params.dealing().world_of(proxies[index].slot));
     for &Node { centre, half, slot, .. } in tree::leaves_near(params, nodes, &region) {
         if regions_meet(params, &region, &Region::still(centre, half, properties[slot as usize].flags)) {
             found.add(params, arrays, (index as u32, proxies[index].slot), (slot | PARTNER_STATIC, slot));
@@ -234,9 +235,9 @@ fn search_from(params: &Params, arrays: &Arrays, index: usize, found: &mut Found
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
         let (low, high) = search_box(&region, *level_reach);
         let least_index = if level.number == own_level { index + 1 } else { 0 };
-        let span = grid::span(params, level, low, high);
+        let span = grid::span(params, params.dealing().world_of(own.slot), level, low, high);
         for run in (0..span.runs).map(|number| grid::run(params, starts, &span, number)) {
-            for other_index in (run.begin..run.end).map(|place| grid::mover_at(params, place)) {
+            for other_index in (run.begin..run.end).map(|place| run.mover_at(place)) {
                 let other = &proxies[other_index];
                 if run.holds(other.flags)
                     && other_index >= least_index

@@ -31,7 +31,7 @@ fn share_before_hulls(params: &Params, own: &Swept, other: &Swept) -> f32 {
 }
 
 fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], index: u32) -> f32 {
-    let (Arrays { properties, nodes, joints, .. }, scene) = (arrays, arrays.scene(params, params.substeps));
+    let (Arrays { properties, joints, .. }, scene) = (arrays, arrays.scene(params, params.substeps));
     let own = scene.mover(index);
     let (body, offset) = (&properties[own.proxy.slot as usize], own.state.offset);
     // A one-way body or the hook may let it through.
@@ -40,6 +40,7 @@ fn share_before_statics(params: &Params, arrays: &Arrays, chunks: &[Chunk], inde
         list.any(|contact| contact.partner & PARTNER_NAME == name && contact.flags & CONTACT_REFUSED != 0)
     };
     let (path, mut share) = (Region { travel: offset, ..region_of(&own.proxy) }, 1.0f32);
+    let nodes = arrays.tree_of(params, params.dealing().world_of(own.proxy.slot));
     for slot in tree::statics_near(params, nodes, &path) {
         let (other, name) = (&properties[slot as usize], slot | PARTNER_STATIC);
         if other.flags & SENSOR != 0 || !interact(joints, body, other, slot) || is_refused(name) {

@@ -18,9 +18,9 @@ pub(crate) fn starting_twist(body: &Properties, motion: &Motion) -> Twist {
 
 /// A kinematic body's is cut to what its top speed leaves, so that its path is a parabola.
 #[inline]
-pub(crate) fn acceleration_of(params: &Params, body: &Properties, velocity: Vector) -> Vector {
+pub(crate) fn acceleration_of(params: &Params, gravity: Vector, body: &Properties, velocity: Vector) -> Vector {
     if body.flags & DYNAMIC != 0 {
-        return bounded(body.acceleration + params.gravity * body.gravity_scale);
+        return bounded(body.acceleration + gravity * body.gravity_scale);
     }
     let acceleration = if body.flags & STATIC != 0 { Vector::ZERO } else { bounded(body.acceleration) };
     let reached = velocity + params.dt * acceleration;

@@ -117,6 +117,15 @@ impl<'a> Scene<'a> {
         self.places.get(index as usize).map_or(index, |&place| place) as usize
     }
 
+    /// That of the world of the mover at an index.
+    #[inline(always)]
+    pub fn rest_speed(&self, index: u32) -> f32 {
+        if self.params.world_count > 1 {
+            return self.params.around(self.properties, self.proxies[index as usize].slot).rest_speed;
+        }
+        self.params.rest_speed
+    }
+
     /// A report about the bodies in two slots.
     pub fn report_of(&self, kind: u32, a: u32, b: u32) -> Report {
         let [a_generation, b_generation] = [a, b].map(|slot| self.properties[slot as usize].generation);

@@ -16,7 +16,7 @@ use crate::cpu::math::dimension::{AngVector, Twist, Vector, shift_of_unrotating,
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::{Real, VectorOps};
 use crate::layout::{
-    CIRCLE, HAS_MATERIAL_PAIRS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Proxy, Rolling, Tangential,
+    CIRCLE, HAS_MATERIAL_PAIRS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, Params, Proxy, Rolling, Tangential,
 };
 use crate::space::{Each, NO_SPIN, Rotation, SPIN_FRICTIONS, UNTURNED, each};
 
@@ -107,9 +107,10 @@ pub(crate) struct ContactPair<'a> {
 }
 
 /// A direction of a slot's own, in which bodies at the very same place part.
-fn nudge(slot: u32) -> Vector {
+fn nudge(params: &Params, slot: u32) -> Vector {
+    let place = params.dealing().place_of(slot);
     Vector::<f32>::from_slice(
-        &[0xC13F_A9A9, 0x91E1_0DA5, 0x6A09_E667].map(|turn| (slot.wrapping_mul(turn) >> 8) as f32),
+        &[0xC13F_A9A9, 0x91E1_0DA5, 0x6A09_E667].map(|turn| (place.wrapping_mul(turn) >> 8) as f32),
     )
 }
 
@@ -141,7 +142,7 @@ impl<'a> ContactPair<'a> {
         }
         let mut delta = nearest_image(params, nearest_image(params, apart) + (own.state.offset - other.state.offset));
         if delta == Vector::<f32>::ZERO {
-            delta = (nudge(own.proxy.slot) - nudge(other.proxy.slot)) * (1e-12 * size);
+            delta = (nudge(params, own.proxy.slot) - nudge(params, other.proxy.slot)) * (1e-12 * size);
         }
         let shape = if partner & PARTNER_STATIC != 0 { scene.properties[other.proxy.slot as usize].shape } else { 0 };
         let (friction, restitution) = Material::of(&own.proxy).friction_and_restitution(&Material::of(&other.proxy));

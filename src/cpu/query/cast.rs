@@ -4,13 +4,14 @@ use std::cell::Cell;
 
 use super::probe::{Nearest, admits, movers_in, shape_in, shape_of, size_of_rounding};
 use crate::cpu::arrays::Arrays;
+use crate::cpu::broad_phase::grid;
 use crate::cpu::math::dimension::unrotate;
 use crate::cpu::narrow_phase::hull_contact::Touch;
 use crate::cpu::narrow_phase::hull_distance::separation_of_hulls;
 use crate::cpu::narrow_phase::hull_pair::sweep_hulls;
 use crate::cpu::narrow_phase::placed::Placed;
 use crate::cpu::narrow_phase::rounded_box::{greatest_axis, ray_distance, rounded_box_of, separation, slabs};
-use crate::layout::{CIRCLE, NONE, Node, Params, Probe, Report, SHAPE_CAPSULE, SHAPE_PARTS};
+use crate::layout::{CIRCLE, NONE, Node, Params, Probe, Report, SHAPE_CAPSULE, SHAPE_PARTS, WORLD_SHIFT};
 use crate::space::{UNTURNED, Vector, rotate, upright_half};
 use crate::tuning::{GLANCE, HUGE, ROUNDING, TOUCH_SLOP};
 
@@ -99,25 +100,27 @@ fn cast(params: &Params, arrays: &Arrays, probe: &Probe) -> Nearest {
             *nearest = nearest.or(hit_on_hulls(probe, &shape, &shape_in(arrays, slot), slot, nearest.distance));
         }
     };
+    let world = probe.scope >> WORLD_SHIFT;
+    let movers = grid::movers_of(params, &arrays.starts, world).len() as f32;
     for (level, reach) in &arrays.levels {
         let all = Node { centre: 0.5 * (low + high), half: 0.5 * (high - low) + *reach, ..Node::default() };
         let (start, end) = clipped(path, probe.reach, &all);
         // Marches a couple of cells at a time, but never in so many strides that reading every mover is quicker.
         let mut stride = 2.0 / level.inv_width.max_element() + 2.0 * path.2.max_element();
-        if (end - start) > stride * params.mover_count as f32 {
+        if (end - start) > stride * movers {
             stride = end - start;
         }
         let mut taken = 0.0;
-        while start + taken * stride <= end.min(nearest.distance) && taken <= params.mover_count as f32 {
+        while start + taken * stride <= end.min(nearest.distance) && taken <= movers {
             let middle = start + (taken + 0.5) * stride;
             let half = 0.5 * stride * probe.direction.abs() + path.2 + *reach + ROUNDING * middle;
             let centre = probe.origin + middle * probe.direction;
-            movers_in(params, arrays, level, (centre, half), |slot| try_body(slot, &mut nearest));
+            movers_in(params, arrays, (probe, level), (centre, half), |slot| try_body(slot, &mut nearest));
             taken += 1.0;
         }
     }
-    let mut next = 0;
-    while let Some(node) = arrays.nodes.get(next) {
+    let (nodes, mut next) = (arrays.tree_of(params, world), 0);
+    while let Some(node) = nodes.get(next) {
         let (start, end) = clipped(path, nearest.distance, node);
         next = if start <= end { next + 1 } else { node.skip as usize };
         if start <= end && node.slot != NONE {

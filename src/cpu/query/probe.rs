@@ -3,22 +3,22 @@
 use crate::cpu::arrays::{Arrays, Level};
 use crate::cpu::broad_phase::grid;
 use crate::cpu::narrow_phase::placed::Placed;
-use crate::layout::{NONE, Params, Probe, REPORT_FOUND, Report};
+use crate::layout::{NONE, Params, Probe, REPORT_FOUND, Report, SENSOR, WORLD_SHIFT};
 use crate::space::Vector;
 use crate::tuning::{ROUNDING, TOUCH_SLOP};
 
-/// Calls `visit` with the slot of every mover of a level whose centre may be in a box.
+/// Calls `visit` with the slot of every mover of the probe's world and of a level whose centre may be in a box.
 pub(super) fn movers_in(
     params: &Params,
     arrays: &Arrays,
-    level: &Level,
+    (probe, level): (&Probe, &Level),
     (centre, half): (Vector, Vector),
     mut visit: impl FnMut(u32),
 ) {
     let half = half + ROUNDING * (centre.abs() + half);
-    let span = grid::span(params, level, centre - half, centre + half);
+    let span = grid::span(params, probe.scope >> WORLD_SHIFT, level, centre - half, centre + half);
     for run in (0..span.runs).map(|number| grid::run(params, &arrays.starts, &span, number)) {
-        let proxies = (run.begin..run.end).map(|place| &arrays.proxies[grid::mover_at(params, place)]);
+        let proxies = (run.begin..run.end).map(|place| &arrays.proxies[run.mover_at(place)]);
         proxies.filter(|proxy| run.holds(proxy.flags)).for_each(|proxy| visit(proxy.slot));
     }
 }
@@ -30,7 +30,7 @@ pub(super) fn found(params: &Params, arrays: &Arrays, slot: u32, query: usize) -
 
 pub(super) fn admits(arrays: &Arrays, probe: &Probe, slot: u32) -> bool {
     let body = &arrays.properties[slot as usize];
-    body.layer & probe.mask != 0 && body.flags & probe.ignored == 0
+    body.layer & probe.mask != 0 && body.flags & probe.scope & SENSOR == 0
 }
 
 pub(super) fn shape_in(arrays: &Arrays, slot: u32) -> Placed<'_> {

@@ -14,7 +14,7 @@ use crate::cpu::narrow_phase::placed::ROOT;
 use crate::cpu::narrow_phase::rounded_box::{RoundedBox, separation};
 use crate::layout::{
     FIND_ALL, FIND_MOTIONS, FIND_NEAREST, Motion, NONE, Node, Params, Probe, REPORT_POSE, REPORT_TWIST, Report,
-    SHAPE_HULLS, SHAPE_MOVING_BOX, SHAPE_PARTS,
+    SHAPE_HULLS, SHAPE_MOVING_BOX, SHAPE_PARTS, WORLD_SHIFT,
 };
 use crate::space::{SPIN_AXES, Vector, inverse, relative_rotation, upright_half};
 use crate::tuning::TINY;
@@ -109,9 +109,10 @@ fn look_up(params: &Params, arrays: &Arrays, probe: &Probe, query: usize) -> Vec
     };
     let half = region.upright_half() + probe.reach;
     for (level, reach) in &arrays.levels {
-        movers_in(params, arrays, level, (region.centre, half + *reach), &mut try_body);
+        movers_in(params, arrays, (probe, level), (region.centre, half + *reach), &mut try_body);
     }
-    tree::statics_near(params, &arrays.nodes, &Region::still(region.centre, half, 0)).for_each(try_body);
+    let nodes = arrays.tree_of(params, probe.scope >> WORLD_SHIFT);
+    tree::statics_near(params, nodes, &Region::still(region.centre, half, 0)).for_each(try_body);
     reports.extend(nearest.report(params, arrays, query));
     reports
 }

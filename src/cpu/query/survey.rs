@@ -82,6 +82,12 @@ fn sides_of(scene: &Scene, slots: [u32; 2], cached: &CachedContact) -> ([Side; 2
     ([side(0, own_arm, 1.0), side(1, other_arm, -1.0)], energy)
 }
 
+/// The gauges of the world that a slot is in.
+fn gauges_around<'a>(params: &Params, survey: &'a Survey, slot: u32) -> &'a [Gauge] {
+    let each = survey.gauges.len() / params.world_count as usize;
+    &survey.gauges[params.dealing().world_of(slot) as usize * each..][..each]
+}
+
 /// The places of the first sums of the cells that have a point.
 fn cells_at<'a>(params: &'a Params, gauges: &'a [Gauge], point: Vector) -> impl Iterator<Item = u32> + 'a {
     let is_inside = |gauge: &Gauge, point: Vector| point.cmpge(gauge.low) & point.cmplt(gauge.high);
@@ -140,13 +146,13 @@ impl Sums {
 
     fn add_body(&mut self, scene: &Scene, survey: &Survey, slot: u32) {
         let (body, motion) = (&scene.properties[slot as usize], &scene.motions[slot as usize]);
-        for cell in cells_at(scene.params, &survey.gauges, motion.position) {
-            let mass = 1.0 / body.inv_mass;
+        for cell in cells_at(scene.params, gauges_around(scene.params, survey, slot), motion.position) {
+            let (mass, gravity) = (1.0 / body.inv_mass, scene.params.around(scene.properties, slot).gravity);
             self.add(cell + SUM_COUNT, [1.0]);
             self.add(cell + SUM_MASS, [mass]);
             self.add(cell + SUM_VOLUME, [volume_of(scene, &survey.keys, slot)]);
             self.add(cell + SUM_KINETIC, [kinetic_energy(scene, slot)]);
-            self.add(cell + SUM_POTENTIAL, [-mass * body.gravity_scale * scene.params.gravity.dot(motion.position)]);
+            self.add(cell + SUM_POTENTIAL, [-mass * body.gravity_scale * gravity.dot(motion.position)]);
             self.add(cell + SUM_MOMENTUM, (motion.velocity * mass).to_array());
         }
     }
@@ -186,9 +192,8 @@ pub(crate) fn survey(params: &Params, arrays: &Arrays, survey: &Survey) -> Vec<f
                 if survey.gauges.is_empty() {
                     sums.add_load(&survey.keys, side);
                 }
-                for cell in
-                    cells_at(params, &survey.gauges, arrays.motions[side.slot as usize].position).filter(|_| is_grain)
-                {
+                let gauges = gauges_around(params, survey, slot);
+                for cell in cells_at(params, gauges, arrays.motions[side.slot as usize].position).filter(|_| is_grain) {
                     sums.add(cell + SUM_CONTACTS, [f32::from(touches)]);
                     sums.add(cell + SUM_ELASTIC, [if grains == [true; 2] { 0.5 * energy } else { energy }]);
                     sums.add_stress(cell, side);

@@ -4,7 +4,9 @@
 
 use super::chebyshev::Pass;
 use super::contact::{Constraint, Terms, restarted, share_above_mean};
-use super::impact::{Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast, time_taken};
+use super::impact::{
+    Impact, Nomination, Sharing, approach, bounces, collide, collides, forecast, is_fast, least_approach, time_taken,
+};
 use super::integrate::{Chase, Gathered, accelerated, integrated};
 use super::joint::JointRows;
 use super::joint_rows::JointBlock;
@@ -159,12 +161,13 @@ fn impending(
     let speed = if contact.is_loaded() {
         0.0
     } else {
-        approach(params, manifold, terms.size, own.twist(), measured.twist(scene))
+        let least = least_approach(params, terms.size, scene.rest_speed(index));
+        approach(params, manifold, least, own.twist(), measured.twist(scene))
     };
     let is_alone =
         || scene.proxies[index as usize].flags & IN_SMALL_ISLAND == 0 && !is_bedded(scene, own, contact, measured);
     (speed > 0.0 && collides(params, terms.size, contact.surface.restitution, speed, is_alone()))
-        .then(|| forecast(params, &contact.pair(scene, &scene.mover(index)), manifold))
+        .then(|| forecast(scene, &contact.pair(scene, &scene.mover(index)), manifold))
 }
 
 /// Tells of the first hit of a watched pair in a step.
@@ -423,7 +426,7 @@ pub(crate) fn strike(
 ) {
     let (params, own) = (scene.params, scene.mover(index));
     let pair = contact.pair(scene, &own);
-    let impact = forecast(params, &pair, &constraint.manifold);
+    let impact = forecast(scene, &pair, &constraint.manifold);
     if impact.time < 2.0 * params.h {
         let taken = Impact { time: time_taken(params, &pair, &impact), ..impact };
         let blow = collide(params, &pair, &taken, sharing);

@@ -5,6 +5,7 @@
 
 use crate::cpu::math::dimension::{AngVector, Spin, Twist, Vector};
 use crate::cpu::math::real::Real;
+use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::friction::FrictionRows;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::manifold::{Manifold, ManifoldPoint};
@@ -90,29 +91,38 @@ pub(crate) fn collides<R: Real>(params: &Params, size: R, restitution: R, speed:
     bounces(params, restitution, speed) | is_fast(params, size, speed) | is_alone
 }
 
+/// Slower than this, a pair of this size does not count as approaching.
 #[inline(always)]
-fn approaches<R: Real>(params: &Params, size: R, speed: R) -> R::Mask {
-    speed.above(size * (CREEP * params.inv_h) + params.rest_speed)
+pub(crate) fn least_approach<R: Real>(params: &Params, size: R, rest_speed: R) -> R {
+    size * (CREEP * params.inv_h) + rest_speed
 }
 
 #[inline(always)]
-fn point_approach<R: Real>(params: &Params, size: R, gap: R, speed: R) -> R {
-    R::pick(approaches(params, size, speed) & gap.below(speed * (2.0 * params.h)), speed, speed.constant(0.0))
+fn point_approach<R: Real>(params: &Params, least: R, gap: R, speed: R) -> R {
+    R::pick(speed.above(least) & gap.below(speed * (2.0 * params.h)), speed, speed.constant(0.0))
 }
 
 /// The greatest speed of the points that may land within two substeps, judged by the plane between the bodies, or 0.
 #[inline(always)]
-pub(crate) fn approach<R: Real>(params: &Params, manifold: &Manifold<R>, size: R, own: Twist<R>, other: Twist<R>) -> R {
-    let mut most = point_approach(params, size, manifold.first.gap, -manifold.parting(&manifold.first, own, other));
+pub(crate) fn approach<R: Real>(
+    params: &Params,
+    manifold: &Manifold<R>,
+    least: R,
+    own: Twist<R>,
+    other: Twist<R>,
+) -> R {
+    let mut most = point_approach(params, least, manifold.first.gap, -manifold.parting(&manifold.first, own, other));
     for point in manifold.other_points() {
-        most = point_approach(params, size, point.gap, -manifold.parting(point, own, other)).at_least(most);
+        most = point_approach(params, least, point.gap, -manifold.parting(point, own, other)).at_least(most);
     }
     most
 }
 
 /// When and how an approaching pair collides, judged by its true shapes. Points that land together act as one
 /// between them.
-pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> Impact {
+pub(crate) fn forecast(scene: &Scene, pair: &ContactPair, now: &Manifold) -> Impact {
+    let params = scene.params;
+    let least = least_approach(params, pair.size, params.around(scene.properties, pair.own.proxy.slot).rest_speed);
     let (own, other, velocity) = (pair.own.state.twist(), pair.other.state.twist(), pair.velocity());
     let miss = Impact { time: HUGE, speed: 0.0, normal: now.normal, point: now.first };
     let (mut swept, mut manifold) = (0.0, *now);
@@ -133,7 +143,7 @@ pub(crate) fn forecast(params: &Params, pair: &ContactPair, now: &Manifold) -> I
     let landing = |point: ManifoldPoint| {
         let speed = -manifold.parting(&point, own, other);
         let time = ((point.gap - swept * velocity.dot(manifold.normal)) / speed).max(-params.h);
-        (manifold.solid && approaches(params, pair.size, speed)).then_some((time, speed, point))
+        (manifold.solid && speed > least).then_some((time, speed, point))
     };
     let landings = || manifold.points().filter_map(landing);
     let time = landings().fold(HUGE, |earliest, (time, ..)| earliest.min(time));

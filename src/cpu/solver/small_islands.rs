@@ -306,7 +306,7 @@ fn ways_of(body: &BodySweep, sharing: &[Sharing], place: usize) -> f32 {
     for (contact, measured) in body.contacts.iter().zip(body.constraints) {
         if let Some(measured) = measured.filter(|_| contact.flags & CONTACT_STRIKES != 0) {
             let pair = contact.pair(scene, &own);
-            let impact = forecast(scene.params, &pair, &measured.rows.manifold);
+            let impact = forecast(scene, &pair, &measured.rows.manifold);
             let (impulse, row) = stopping(&pair, &impact, sharing_with(scene, sharing, place, contact.partner));
             (together, apart) = (together + row * impulse, apart + masses.response(row * impulse).dot(row * impulse));
         }

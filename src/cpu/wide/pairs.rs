@@ -77,26 +77,26 @@ fn search_group<S: Simd>(
     (candidates, quota): (&mut Candidates, &Quota),
     found: &mut Found,
 ) {
-    let Arrays { starts, proxies, levels, nodes, census, .. } = arrays;
+    let Arrays { starts, proxies, levels, census, .. } = arrays;
     let (purpose, ours) = (found.purpose, (census.awake_in(group.start, group.end), group.len()));
     let (own, _) = regions_and_slots(simd, &each_lane!(lane => &proxies[(group.start + lane).min(group.end - 1)]));
     let indices = Words::load_array(simd, each_lane!(lane => lane)) + group.start as u32;
     let (present, reach) = (indices.simd_lt(group.end as u32), own.reach());
     let own_level = grid::level_in(proxies[group.start].flags);
+    let world = params.dealing().world_of(proxies[group.start].slot);
     for (level, level_reach) in levels.iter().filter(|(level, _)| level.number >= own_level) {
         let (low, high) = box_around(search_box(&own, *level_reach));
         let least_index = if level.number == own_level { group.start as u32 + 1 } else { 0 };
-        let span = grid::span(params, level, low, high);
+        let span = grid::span(params, world, level, low, high);
         for number in 0..span.runs {
             let run = grid::run(params, starts, &span, number);
-            let (begin, end) = (run.begin as usize, run.end as usize);
-            if purpose != Purpose::Pairing && purpose.skips(ours, (census.awake_in(begin, end), end - begin)) {
+            if purpose != Purpose::Pairing && purpose.skips(ours, (run.awake(census), (run.end - run.begin) as usize)) {
                 continue;
             }
             for first in (run.begin.max(least_index)..run.end).step_by(STRETCH) {
                 let mut count = candidates.count;
                 for place in first..run.end.min(first + STRETCH as u32) {
-                    let index = grid::mover_at(params, place);
+                    let index = run.mover_at(place);
                     let other = &proxies[index];
                     if !run.holds(other.flags) {
                         continue;
@@ -127,6 +127,7 @@ fn search_group<S: Simd>(
     let (low, high) = box_around((own.centre() - reach, own.centre() + reach));
     let slack = 4.0 * ROUNDING * low.abs().max(high.abs());
     let all = Region::still(0.5 * (low + high), 0.5 * (high - low) + slack, 0);
+    let nodes = arrays.tree_of(params, world);
     if purpose.wants_statics(params, ours.0) && tree::statics_near(params, nodes, &all).next().is_some() {
         group.for_each(|index| search_statics(params, arrays, index, found));
     }
@@ -157,7 +158,9 @@ pub(crate) fn search(params: &Params, arrays: &Arrays, movers: Range<usize>, quo
     dispatch!(Level::new(), simd => {
         let (params, mut first) = (&{ *params }, movers.start);
         while first < movers.end && !found.is_past_limit(quota) {
-            let end = first + group_length(params, &arrays.proxies[first..movers.end]);
+            let world = params.dealing().world_of(arrays.proxies[first].slot);
+            let end_of_world = grid::movers_of(params, &arrays.starts, world).end as usize;
+            let end = first + group_length(params, &arrays.proxies[first..movers.end.min(end_of_world)]);
             search_group(simd, params, arrays, first..end, (candidates, quota), found);
             first = end;
         }

@@ -27,7 +27,7 @@ use crate::cpu::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint};
 use crate::cpu::narrow_phase::pair::Surface;
 use crate::cpu::solver::chebyshev::Pass;
 use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean};
-use crate::cpu::solver::impact::{approach, collides};
+use crate::cpu::solver::impact::{approach, collides, least_approach};
 use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
 use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, sweep_mover};
 use crate::cpu::solver::restart::{Excess, followed};
@@ -158,6 +158,11 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             let cuts = each_lane!(lane => islands.large_of(pack.index[lane]).map_or(0.0, |(_, island)| island.cut));
             cut = Some(Wide::load_array(simd, cuts));
         }
+        let rest_speed = if params.world_count > 1 {
+            Wide::load_array(simd, each_lane!(lane => scene.rest_speed(pack.index[lane])))
+        } else {
+            Wide::splat(simd, params.rest_speed)
+        };
         all.clear();
         for (number, place) in (0u32..).zip(pack.rows()) {
             let (names, row) = (&table.names[place], &table.rows[place]);
@@ -177,7 +182,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 is_eventful |= !lacks(load_words(simd, &row.flags), CONTACT_HELD);
             } else {
                 let (size, restitution) = (load(simd, &row.size), load(simd, &row.restitution));
-                let speed = approach(params, &manifold, size, own.twist, twist);
+                let speed = approach(params, &manifold, least_approach(params, size, rest_speed), own.twist, twist);
                 let is_alone = lacks(own.status, LOADED) & (!yields | lacks(other.status, LOADED));
                 let mut lands = speed.above(0.0) & collides(params, size, restitution, speed, is_alone);
                 if params.hit_speed < HUGE {

@@ -45,14 +45,16 @@ impl Body {
     }
 
     /// Takes a material's name, which [`Settings::pairs`] go by, and each value that it has. A mass that was given stands.
-    pub fn material(mut self, material: &Material) -> Self {
-        let values = material.values;
+    pub fn material(self, material: &Material) -> Self {
+        let density = material.density.filter(|_| self.mass.is_none()).or(self.density);
+        Self { material: Some(material.name), density, ..self.with_values(material.values) }
+    }
+
+    pub(crate) fn with_values(mut self, values: ContactValues) -> Self {
         for (own, given) in self.rolling_friction.0.iter_mut().zip(values.rolling_friction) {
             *own = given.unwrap_or(*own);
         }
         Self {
-            material: Some(material.name),
-            density: material.density.filter(|_| self.mass.is_none()).or(self.density),
             friction: values.friction.unwrap_or(self.friction),
             restitution: values.restitution.unwrap_or(self.restitution),
             cohesion: values.cohesion.unwrap_or(self.cohesion),

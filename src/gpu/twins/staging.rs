@@ -254,7 +254,7 @@ pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Sta
     let records = crate::layout::stored::whole(&mut extents, download(gpu, Role::CachedContacts, 0, usize::MAX));
     Staged {
         movers: by_slot(movers),
-        starts: download(gpu, Role::Starts, 0, (1 << job.params.table_bits) + 1),
+        starts: download(gpu, Role::Starts, 0, job.params.bucket_count() as usize + 1),
         motions: download(gpu, Role::Motions, 0, slots),
         history: History { extents, records },
         optional_states: download(gpu, Role::OptionalStates, 0, job.optional_count()),

@@ -7,7 +7,7 @@ use crate::scene::text::Text;
 
 /// What a file's numbers have shown so far.
 #[derive(Default)]
-pub(super) struct DecimalMarks {
+pub(in crate::scene) struct DecimalMarks {
     point: Option<Sighting>,
     comma: Option<Sighting>,
     comma_is_certain: bool,

@@ -1,7 +1,5 @@
 //! Finding a table's header, and with it the separator and the meaning of each column.
 
-use std::iter;
-
 use crate::scene::fields::{self, Field, ONLY_IN_3D};
 use crate::scene::spelling::unknown;
 use crate::scene::text::{Text, lines};
@@ -12,19 +10,58 @@ const SEPARATORS: [u8; 5] = *b",;\t| ";
 /// The most lines of titles and notes above a header.
 const LONGEST_PREAMBLE: usize = 1000;
 
-pub(super) enum Column {
-    Field(&'static Field),
+/// What the columns of one kind of table can be.
+pub(in crate::scene) trait Key: Copy {
+    /// What a row is, and some names of columns.
+    const ABOUT: [&'static str; 2];
+    /// Columns that are passed over.
+    const INDICES: &'static [&'static str];
+
+    fn named(name: &str) -> Option<Self>;
+
+    fn names() -> impl Iterator<Item = &'static str>;
+
+    /// Why a name that is known elsewhere is refused here.
+    fn refusal(name: &str) -> Option<String>;
+}
+
+impl Key for &'static Field {
+    const ABOUT: [&'static str; 2] = ["body", "x,y,radius"];
+    const INDICES: &'static [&'static str] = &["id"];
+
+    fn named(name: &str) -> Option<Self> {
+        fields::named(name)
+    }
+
+    fn names() -> impl Iterator<Item = &'static str> {
+        fields::names()
+    }
+
+    fn refusal(name: &str) -> Option<String> {
+        if name == "z" {
+            let cure = "for a 2D world, name it in --ignore-columns";
+            return Some(format!(
+                "the column z makes this a 3D table, which needs dimensions = 3 in a scene that imports it, and shingle3d in Rust; {cure}"
+            ));
+        }
+        let cure = "if it is one of your own, name it in --ignore-columns";
+        ONLY_IN_3D.contains(&name).then(|| format!("{name} is a column of 3D tables, which have a z column; {cure}"))
+    }
+}
+
+pub(super) enum Column<K> {
+    Field(K),
     /// An id, an index, or a column of the user's own.
     Ignored,
     /// Left by a spreadsheet or a trailing separator. Its cells must be empty too.
     Unnamed,
 }
 
-pub(super) struct Header {
-    pub separator: Separator,
-    pub columns: Vec<Column>,
+pub(in crate::scene) struct Header<K> {
+    pub(super) separator: Separator,
+    pub(super) columns: Vec<Column<K>>,
     /// The byte at which the rows start.
-    pub end: usize,
+    pub(super) end: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -48,22 +85,22 @@ impl Separator {
 
 /// Whether a table has a `z` column that is not ignored.
 pub(in crate::scene) fn has_z(text: Text<'_>, ignored: &[&str]) -> bool {
-    let ignored = ignored_names(ignored);
-    let names = Header::locate(text, &ignored).map(|(.., names)| names).unwrap_or_default();
+    let ignored = ignored_names::<&Field>(ignored);
+    let names = Header::<&Field>::locate(text, &ignored).map(|(.., names)| names).unwrap_or_default();
     names.iter().map(|name| normalise(name)).any(|name| name == "z" && !ignored.contains(&name))
 }
 
-fn ignored_names(ignored: &[&str]) -> Vec<String> {
-    ignored.iter().copied().chain(iter::once("id")).map(normalise).collect()
+fn ignored_names<K: Key>(ignored: &[&str]) -> Vec<String> {
+    ignored.iter().chain(K::INDICES).copied().map(normalise).collect()
 }
 
-impl Header {
+impl<K: Key> Header<K> {
     /// The header is the line that names the most columns, since a title may mention some too. These are its first
     /// byte, its end, its separator and its cells.
     fn locate(text: Text<'_>, ignored: &[String]) -> Option<(usize, usize, Separator, Vec<String>)> {
         let is_known = |cell: &&String| {
             let name = normalise(cell);
-            fields::named(&name).is_some() || ignored.contains(&name) || ONLY_IN_3D.contains(&name.as_str())
+            K::named(&name).is_some() || ignored.contains(&name) || K::refusal(&name).is_some()
         };
         let mut best = None;
         let mut most_known = 0;
@@ -85,9 +122,10 @@ impl Header {
     }
 
     pub fn find(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
-        let ignored = ignored_names(ignored);
+        let ignored = ignored_names::<K>(ignored);
         let Some((start, end, separator, names)) = Self::locate(text, &ignored) else {
-            let problem = "found no header; a line above the bodies must name the columns, such as x,y,radius";
+            let problem =
+                format!("found no header; a line above the rows must name the columns, such as {}", K::ABOUT[1]);
             return Err(Error::file(text.path, None, problem));
         };
         let is_body = |cells: Vec<String>| cells.len() == names.len() && is_row(&cells);
@@ -99,6 +137,11 @@ impl Header {
         let rows = lines(&text.content[end..]).map(|(_, line)| line).filter(|line| !line.starts_with("# "));
         header.fit_to_rows(&text.content[start..end], rows);
         Ok(header)
+    }
+
+    /// Nothing separates the cells of a single column, so a comma there is a decimal one.
+    pub fn with_decimal_commas_if_alone(self) -> Self {
+        Self { separator: if self.columns.len() == 1 { Separator(b';') } else { self.separator }, ..self }
     }
 
     /// NumPy and R each write, by default, a header that does not match its rows.
@@ -131,7 +174,7 @@ fn normalise(name: &str) -> String {
     name.trim().to_lowercase().replace([' ', '-', '\u{a0}'], "_")
 }
 
-fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> {
+fn columns<K: Key>(names: &[String], ignored: &[String]) -> Result<Vec<Column<K>>, String> {
     let mut columns = Vec::new();
     for given in names {
         let name = normalise(given);
@@ -140,31 +183,31 @@ fn columns(names: &[String], ignored: &[String]) -> Result<Vec<Column>, String> 
         // R renames that column "X", then "X.1", and readr "...1". Only a later "x" shows that "X" is not the position.
         let is_renamed_index = columns.iter().all(|column| matches!(column, Column::Ignored))
             && match given.trim_end_matches(|letter: char| letter.is_ascii_digit()) {
-                "X" => given == "X" && names.iter().any(|other| other == "x"),
+                "X" => given == "X" && (K::named("x").is_none() || names.iter().any(|other| other == "x")),
                 stem => stem == "X." || stem == "...",
             };
         columns.push(if is_index || is_renamed_index || ignored.contains(&name) {
             Column::Ignored
         } else if name.is_empty() {
             Column::Unnamed
-        } else if let Some(field) = fields::named(&name) {
-            if columns.iter().any(|column| matches!(column, Column::Field(earlier) if earlier.name == name)) {
+        } else if let Some(field) = K::named(&name) {
+            if columns
+                .iter()
+                .zip(names)
+                .any(|(column, earlier)| matches!(column, Column::Field(_)) && normalise(earlier) == name)
+            {
                 return Err(format!("the column {name} comes twice; remove one of them"));
             }
             Column::Field(field)
-        } else if name == "z" {
-            let cure = "for a 2D world, name it in --ignore-columns";
-            return Err(format!("the column z makes this a 3D table, which needs dimensions = 3 in a scene that imports it, and shingle3d in Rust; {cure}"));
-        } else if ONLY_IN_3D.contains(&name.as_str()) {
-            let cure = "if it is one of your own, name it in --ignore-columns";
-            return Err(format!("{name} is a column of 3D tables, which have a z column; {cure}"));
+        } else if let Some(refusal) = K::refusal(&name) {
+            return Err(refusal);
         } else {
-            let unknown = unknown("column", given, fields::names());
+            let unknown = unknown("column", given, K::names());
             return Err(format!("{unknown}; if it is one of your own, name it in --ignore-columns"));
         });
     }
     if !columns.iter().any(|column| matches!(column, Column::Field(_))) {
-        return Err("the header names no column of a body, such as x, y or radius".to_owned());
+        return Err(format!("the header names no column of a {}, such as {}", K::ABOUT[0], K::ABOUT[1]));
     }
     Ok(columns)
 }

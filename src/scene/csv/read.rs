@@ -1,22 +1,21 @@
 //! Reading the rows under a header.
 
 use super::decimal_mark::DecimalMarks;
-use super::header::{Column, Header};
+use super::header::{Column, Header, Key};
 use super::missing::{is_missing, is_no_modulus, is_optional};
 use crate::Result;
 use crate::scene::Scene;
 use crate::scene::defaults::Defaults;
+use crate::scene::fields::Field;
 use crate::scene::spelling::quote;
 use crate::scene::text::Text;
 
-/// Appends a table's bodies to the scene's.
-pub(in crate::scene) fn read_bodies(
+/// Hands `take` each row's first byte, and its cells that are not empty.
+pub(in crate::scene) fn read_rows<K: Key>(
     text: Text<'_>,
-    ignored: &[&str],
-    defaults: &Defaults,
-    scene: &mut Scene,
+    header: &Header<K>,
+    mut take: impl FnMut(usize, &[(K, &str)], &mut DecimalMarks) -> Result<()>,
 ) -> Result<()> {
-    let header = Header::find(text, ignored)?;
     let mut reader = header.separator.reader(&text.content[header.end..]);
     let mut record = csv::StringRecord::new();
     let mut marks = DecimalMarks::default();
@@ -38,35 +37,46 @@ pub(in crate::scene) fn read_bodies(
             continue;
         }
         check_length(&header.columns, &cells).map_err(|problem| text.error_at(start, problem))?;
-        let mut add_body = || {
-            let (layers, mut draft) = (scene.settings.get_layers(), defaults.blank_row());
-            let filled = header.columns.iter().zip(&cells).filter_map(|(column, &cell)| match column {
-                Column::Field(field) if !cell.is_empty() => Some((field, cell)),
-                _ => None,
-            });
-            let given = filled.clone().filter(|(field, cell)| !is_missing(cell) && !is_no_modulus(field, cell));
-            for (field, cell) in given.clone() {
-                // To a spreadsheet a list or a name is text, so it keeps its decimal points in any locale.
-                let cell = if field.is_text() { cell.into() } else { marks.normalise(field.name, cell, start) };
-                field.set(&mut draft, &cell, layers)?;
-            }
-            defaults.complete(&mut draft, scene, |key| given.clone().any(|(field, _)| field.name == key))?;
-            for (field, cell) in filled.filter(|(_, cell)| is_missing(cell)) {
-                // This refuses the word, unless it is the name of a layer.
-                if !is_optional(field, &draft) {
-                    field.set(&mut draft, cell, layers)?;
-                }
-            }
-            #[cfg(dim3)]
-            scene.mesh_files.load(&mut draft, text.path, &mut scene.imports)?;
-            defaults.add(&draft, scene)
-        };
-        let body = add_body().map_err(|error| text.error_at(start, error))?;
-        scene.first_spin.note(&body, text, start);
+        let filled = header.columns.iter().zip(cells).filter_map(|(column, cell)| match column {
+            Column::Field(key) if !cell.is_empty() => Some((*key, cell)),
+            _ => None,
+        });
+        take(start, &filled.collect::<Vec<_>>(), &mut marks).map_err(|error| text.error_at(start, error))?;
     }
 }
 
-fn check_length(columns: &[Column], cells: &[&str]) -> Result<(), String> {
+/// Appends a table's bodies to the scene's.
+pub(in crate::scene) fn read_bodies(
+    text: Text<'_>,
+    ignored: &[&str],
+    defaults: &Defaults,
+    scene: &mut Scene,
+) -> Result<()> {
+    read_rows::<&Field>(text, &Header::find(text, ignored)?, |start, cells, marks| {
+        let (layers, mut draft) = (scene.settings.get_layers(), defaults.blank_row());
+        let filled = cells.iter().copied();
+        let given = filled.clone().filter(|(field, cell)| !is_missing(cell) && !is_no_modulus(field, cell));
+        for (field, cell) in given.clone() {
+            // To a spreadsheet a list or a name is text, so it keeps its decimal points in any locale.
+            let cell = if field.is_text() { cell.into() } else { marks.normalise(field.name, cell, start) };
+            field.set(&mut draft, &cell, layers)?;
+        }
+        defaults.complete(&mut draft, scene, |key| given.clone().any(|(field, _)| field.name == key))?;
+        for (field, cell) in filled.filter(|(_, cell)| is_missing(cell)) {
+            // This refuses the word, unless it is the name of a layer.
+            if !is_optional(field, &draft) {
+                field.set(&mut draft, cell, layers)?;
+            }
+        }
+        #[cfg(dim3)]
+        scene.mesh_files.load(&mut draft, text.path, &mut scene.imports)?;
+        let body = defaults.add(&draft, scene)?;
+        scene.first_spin.note(&body, text, start);
+        Ok(())
+    })
+}
+
+fn check_length<K>(columns: &[Column<K>], cells: &[&str]) -> Result<(), String> {
     let named = columns.iter().rposition(|column| !matches!(column, Column::Unnamed)).map_or(0, |last| last + 1);
     if cells.len() < named {
         return Err(format!("the row ends after {} of the header's {named} cells; is the file cut off?", cells.len()));

@@ -35,7 +35,7 @@ fn removed_bodies_leave_nothing_behind() -> Result<()> {
                 simulation.step_by(steps)?;
                 simulation.remove_all(&handles)?;
                 // Some steps may still be in flight.
-                assert!(simulation.ids.removed.len() <= 20 * 30 * steps as usize);
+                assert!(simulation.batch.ids.removed.len() <= 20 * 30 * steps as usize);
             }
             simulation.step_by(steps)?;
             assert!(simulation.snapshot()?.attachment("simulation").is_some_and(|bytes| bytes.len() < 16));

@@ -20,6 +20,8 @@ use crate::{Body, Error, Kind, Result, Shape, range};
 pub(super) struct Reading<'a> {
     pub scene: Scene,
     pub ignored_columns: &'a [&'a str],
+    /// What a sweep adds to each entry's seed.
+    pub seed: u64,
 }
 
 type Reader = fn(&mut Reading<'_>, Table<'_>) -> Result<()>;
@@ -46,7 +48,7 @@ fn body(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
     Ok(())
 }
 
-fn import(Reading { scene, ignored_columns }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
+fn import(Reading { scene, ignored_columns, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
     table.allow("key", ["file", "ignore_columns"].into_iter().chain(fields::keys().map(|field| field.name)))?;
     let defaults = defaults(scene, table)?;
     let file = table.require("file")?;
@@ -76,12 +78,12 @@ fn defaults(scene: &mut Scene, table: Table<'_>) -> Result<Defaults> {
     Ok(Defaults::of_import(draft.clone(), keys.collect()))
 }
 
-fn fill(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
+fn fill(Reading { scene, seed, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
     table.allow("key", keys_beside(&["from", "to", "count", "seed", "avoid"]))?;
     let template = template(table, scene)?;
     note_spin(scene, &template.fastest_spinning(), table);
     let count = table.optional("count", Item::whole)?;
-    let fill = fill::Fill { template, area: area(table)?, count, seed: seed(table)? };
+    let fill = fill::Fill { template, area: area(table)?, count, seed: seed_of(table, *seed)? };
     let spread = match table.optional("avoid", |item| item.cell(|cell| cell.flag()))? {
         Some(true) => fill.spread_between(&mut scene.bodies, scene.settings.get_periodic()),
         _ => fill.spread(&mut scene.bodies),
@@ -102,13 +104,13 @@ fn wall(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()>
     fill::line(&mut scene.bodies, body, ends, spacing).map_err(|error| table.locate(error))
 }
 
-fn source(Reading { scene, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
+fn source(Reading { scene, seed, .. }: &mut Reading<'_>, table: Table<'_>) -> Result<()> {
     table.allow("key", keys_beside(&["from", "to", "rate", "count", "seed"]))?;
     let template = template(table, scene)?;
     note_spin(scene, &template.fastest_spinning(), table);
     let rate = table.require("rate")?.number_in(range::not_negative)?;
     let count = table.optional("count", Item::whole)?;
-    let source = Source::new(template, area(table)?, rate, count, seed(table)?);
+    let source = Source::new(template, area(table)?, rate, count, seed_of(table, *seed)?);
     scene.sources.push(source.map_err(|error| table.locate(error))?);
     Ok(())
 }
@@ -155,6 +157,6 @@ fn area(table: Table<'_>) -> Result<Area> {
     Ok(Area::between(table.require("from")?.vector()?, table.require("to")?.vector()?))
 }
 
-fn seed(table: Table<'_>) -> Result<u64> {
-    Ok(table.optional("seed", Item::whole)?.unwrap_or(0))
+fn seed_of(table: Table<'_>, added: u64) -> Result<u64> {
+    Ok(table.optional("seed", Item::whole)?.unwrap_or(0).wrapping_add(added))
 }

@@ -18,6 +18,7 @@ use toml::de::DeTable;
 use self::entries::{ENTRIES, Reading};
 use self::table::Table;
 use super::Scene;
+use super::sweep::Seeding;
 use super::text::Text;
 use crate::dynamics::Connection;
 use crate::world::settings::check_links;
@@ -36,7 +37,8 @@ pub(super) fn dimensions(text: Text<'_>) -> Result<usize> {
     world::dimensions(Table::root(text, parse(text)?.get_ref()))
 }
 
-pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
+/// `seed` is added to each entry's own.
+pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str], seed: u64) -> Result<Scene> {
     let document = parse(text)?;
     if document.get_ref().is_empty() {
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
@@ -54,7 +56,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         return Err(Error::file(text.path, None, problem[DIMENSIONS - 2]));
     }
 
-    let mut reading = Reading { scene: Scene::default(), ignored_columns };
+    let mut reading = Reading { scene: Scene::default(), ignored_columns, seed };
     if let Some(world) = root.get("world") {
         reading.scene.settings = world::settings(world.table()?)?;
     }
@@ -87,6 +89,9 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Sce
         scene.joints.push(joint);
     }
     stages::read(root, &mut scene)?;
+    if root.get("fill").or(root.get("source")).is_some() {
+        scene.seeding = Seeding::from_file(text, ignored_columns);
+    }
     Ok(scene)
 }
 

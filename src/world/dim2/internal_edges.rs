@@ -4,6 +4,7 @@
 use glam::{Vec2, vec2};
 
 use super::slots::{PROPERTIES, Slot, Slots};
+use super::statics::Statics;
 use crate::Body;
 use crate::cpu::broad_phase::region::Region;
 use crate::cpu::broad_phase::tree::statics_near;
@@ -15,22 +16,31 @@ use crate::tuning::ONE_WAY_COSINE;
 /// More tiles than this over one point are a heap and no tiling. They cover nothing, which bounds a tile's cost.
 const DEEPEST_TILING: usize = 16;
 
-/// Marks the faces that are covered now, given the centres and half extents of the tiles that came or went.
-pub(super) fn update_internal_edges(params: &Params, nodes: &[Node], slots: &mut Slots, changed: &[(Vec2, Vec2)]) {
-    for slot in affected(params, nodes, changed) {
-        let found = &slots.all[slot as usize];
-        let internal_edges =
-            if found.is_tile() { internal_edges_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
-        if internal_edges != found.internal_edges {
-            slots.change(slot, PROPERTIES).internal_edges = internal_edges;
+/// Marks the faces that are covered now, given the worlds, centres and half extents of the tiles that came or went.
+pub(super) fn update_internal_edges(
+    params: &Params,
+    statics: &Statics,
+    slots: &mut Slots,
+    mut changed: Vec<(u32, Vec2, Vec2)>,
+) {
+    changed.sort_by_key(|tile| tile.0);
+    for tiles in changed.chunk_by(|a, b| a.0 == b.0) {
+        let nodes = statics.nodes(tiles[0].0);
+        for slot in affected(params, nodes, tiles) {
+            let found = &slots.all[slot as usize];
+            let internal_edges =
+                if found.is_tile() { internal_edges_of(params, nodes, &slots.all, &found.body) as u16 } else { 0 };
+            if internal_edges != found.internal_edges {
+                slots.change(slot, PROPERTIES).internal_edges = internal_edges;
+            }
         }
     }
 }
 
-/// The statics whose internal edges may have changed, given the centres and half extents of the tiles that came or went.
-fn affected(params: &Params, nodes: &[Node], changed: &[(Vec2, Vec2)]) -> Vec<u32> {
+/// The statics whose internal edges may have changed.
+fn affected(params: &Params, nodes: &[Node], changed: &[(u32, Vec2, Vec2)]) -> Vec<u32> {
     let mut found = Vec::new();
-    for &(centre, half) in changed {
+    for &(_, centre, half) in changed {
         found.extend(statics_near(
             params,
             nodes,

@@ -9,7 +9,7 @@ pub use region::{Nearest, Region};
 use super::{Pending, World};
 use crate::backend::Read;
 use crate::cpu::narrow_phase::placed::core_and_radius;
-use crate::layout::{FIND_ALL, NONE, Probe, Report};
+use crate::layout::{FIND_ALL, NONE, Probe, Report, WORLD_SHIFT};
 use crate::space::{THIN_SHAPE, UNTURNED, Vector};
 use crate::{BodyId, Error, Result, Shape};
 
@@ -25,8 +25,19 @@ pub(super) trait Query {
     }
 }
 
+/// A query in one world of a batch.
+impl<Q: Query> Query for (u32, Q) {
+    fn probe(&self) -> Result<Probe> {
+        self.1.probe().map(|probe| Probe { scope: probe.scope | self.0 << WORLD_SHIFT, ..probe })
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        self.1.shape()
+    }
+}
+
 pub(super) fn point_probe(origin: Vector, mask: u32, ignored: u32) -> Probe {
-    Probe { origin, rotation: UNTURNED, mask, ignored, purpose: FIND_ALL, follows: NONE, ..Probe::default() }
+    Probe { origin, rotation: UNTURNED, mask, scope: ignored, purpose: FIND_ALL, follows: NONE, ..Probe::default() }
 }
 
 fn with_shape(probe: Probe, shape: Shape) -> Result<Probe> {
@@ -54,6 +65,13 @@ fn hits_among(reports: &[Report], count: usize) -> Vec<Option<RayHit>> {
             Some(RayHit { body: body_in(report), point, normal: normal + Vector::ZERO, distance });
     }
     hits
+}
+
+fn bodies_among(reports: &[Report], count: usize) -> Vec<Vec<BodyId>> {
+    let mut found = vec![Vec::new(); count];
+    reports.iter().for_each(|report| found[report.b as usize].push(body_in(report)));
+    found.iter_mut().for_each(|bodies| bodies.sort_unstable());
+    found
 }
 
 impl World {
@@ -125,11 +143,16 @@ impl World {
 
     /// Queues [`overlaps`](Self::overlaps).
     pub fn request_overlaps(&mut self, regions: &[Region]) -> Result<Pending<Vec<Vec<BodyId>>>> {
-        self.request_queries(regions, Read::Regions, |reports, count| {
-            let mut found = vec![Vec::new(); count];
-            reports.iter().for_each(|report| found[report.b as usize].push(body_in(report)));
-            found.iter_mut().for_each(|bodies| bodies.sort_unstable());
-            found
-        })
+        self.request_queries(regions, Read::Regions, bodies_among)
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn cast_rays_in(&mut self, rays: &[(u32, Ray)]) -> Result<Vec<Option<RayHit>>> {
+        self.now(|world| world.request_queries(rays, Read::Casts, hits_among))
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn overlaps_in(&mut self, regions: &[(u32, Region)]) -> Result<Vec<Vec<BodyId>>> {
+        self.now(|world| world.request_queries(regions, Read::Regions, bodies_among))
     }
 }

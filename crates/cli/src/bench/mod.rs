@@ -23,6 +23,9 @@ pub struct Flags {
     /// Sizes to time. One that would take too long, or does not fit, is left out with a note
     #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000,1000000,10000000")]
     bodies: Vec<usize>,
+    /// The GPU adapter, by its number in `shingle devices`
+    #[arg(long, value_name = "N")]
+    adapter: Option<usize>,
     /// Let the bodies turn, also in scenes that have rotation off
     #[arg(long)]
     pub rotation: bool,
@@ -108,7 +111,11 @@ pub fn bench(flags: &Flags) -> Result<()> {
     }
     interrupt::watch()?;
     OutputFile::check(&flags.plot)?;
-    let probe = World::builder().backend(Backend::Gpu).build().inspect_err(|error| console::note(error)).ok();
+    let builder = World::builder().backend(Backend::Gpu);
+    let probe = match flags.adapter {
+        Some(index) => Some(builder.adapter(index).build()?),
+        None => builder.build().inspect_err(|error| console::note(error)).ok(),
+    };
     let (device, adapter) = (probe.as_ref().and_then(interop::device), probe.as_ref().and_then(World::adapter));
     let mut results = Results {
         adapter: adapter.map(|adapter| adapter.name().to_owned()),

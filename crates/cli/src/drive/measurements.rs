@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::super::AXES;
 use super::library::DIMENSIONS;
-use super::library::scene::Simulation;
+use super::library::scene::Batch;
 use super::tables::columns;
-use crate::output_file::{OutputFile, as_text, write_rows};
+use crate::table::{Rows, as_text};
 
 pub const TOTALS_HEADER: &str = "step,count,mass,coordination,kinetic_energy,potential_energy,elastic_energy";
 pub const SINKS_HEADER: &str = "step,sink,count,mass";
@@ -21,22 +21,22 @@ pub fn probes_header() -> String {
     format!("step,name,count,mass,packing,{},{}", columns("v"), stresses.join(","))
 }
 
-pub fn write_probes(file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
-    let step = simulation.world().steps();
-    let rows = simulation.probes()?.into_iter().map(|(name, found)| {
+pub fn write_probes(table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+    let step = batch.world().steps();
+    table.write(&batch.probes()?, |(name, found)| {
         let stresses: Vec<f64> = upper_triangle().map(|(row, column)| found.stress[row][column]).collect();
         (step, as_text(name), found.count, found.mass, found.packing, found.velocity, stresses)
-    });
-    write_rows(file, rows)
+    })
 }
 
-pub fn write_totals(file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
-    let (step, all) = (simulation.world().steps(), simulation.totals()?);
-    let energies = [all.kinetic_energy, all.potential_energy, all.elastic_energy];
-    write_rows(file, [(step, all.count, all.mass, all.coordination, energies)])
+pub fn write_totals(table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+    let (step, totals) = (batch.world().steps(), Vec::from_iter(batch.totals()?.into_iter().map(|all| vec![all])));
+    table.write(&totals, |all| {
+        (step, all.count, all.mass, all.coordination, [all.kinetic_energy, all.potential_energy, all.elastic_energy])
+    })
 }
 
-pub fn write_sinks(file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
-    let (step, drained) = (simulation.world().steps(), simulation.drained());
-    write_rows(file, drained.iter().enumerate().map(|(sink, taken)| (step, sink, taken.count, taken.mass)))
+pub fn write_sinks(table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+    let numbered: Vec<Vec<_>> = batch.drained().into_iter().map(|own| own.into_iter().enumerate().collect()).collect();
+    table.write(&numbered, |&(sink, taken)| (batch.world().steps(), sink, taken.count, taken.mass))
 }

@@ -10,12 +10,16 @@ use super::fields::Fields;
 use super::histories::Histories;
 use super::library::Body;
 use super::library::picture::Colouring;
-use super::library::scene::{ContactRow, Simulation};
+use super::library::scene::{Batch, ContactRow};
 use super::pictures::Pictures;
+use super::start::Subject;
 use super::tables::{self, Motion};
 use super::{dump, joints, links};
-use crate::output_file::{OutputFile, write_rows};
+use crate::output_file::OutputFile;
 use crate::run::Flags;
+use crate::table::{Rows, Table};
+
+type Writer<'a> = &'a dyn Fn(Rows<'_>, &mut Batch) -> Result<()>;
 
 pub struct Outputs<'a> {
     flags: &'a Flags,
@@ -23,25 +27,20 @@ pub struct Outputs<'a> {
     meshes: Meshes,
     first_step: u64,
     histories: Histories,
-    events: Option<OutputFile>,
-    pictures: Pictures<'a>,
-    fields: Fields<'a>,
+    events: Option<Table>,
+    /// A sweep has none.
+    views: Option<(Pictures<'a>, Fields<'a>)>,
     failures: Failures,
 }
 
-/// The world after the last step.
+/// Each world after the last step.
 pub struct Ending {
-    pub bodies: Vec<(u64, Body)>,
-    pub contacts: Vec<ContactRow>,
+    pub bodies: Vec<Vec<(u64, Body)>>,
+    pub contacts: Vec<Vec<ContactRow>>,
 }
 
 impl<'a> Outputs<'a> {
-    pub(super) fn open(
-        flags: &'a Flags,
-        simulation: &mut Simulation,
-        colouring: Colouring,
-        meshes: Meshes,
-    ) -> Result<Self> {
+    pub(super) fn open(flags: &'a Flags, subject: &mut Subject, colouring: Colouring, meshes: Meshes) -> Result<Self> {
         let written_last = [
             &flags.out,
             &flags.contacts,
@@ -53,25 +52,21 @@ impl<'a> Outputs<'a> {
             &flags.png,
         ];
         written_last.into_iter().flatten().try_for_each(|path| OutputFile::check(path))?;
-        if flags.dump.is_some() {
+        if let Some(simulation) = subject.lone().filter(|_| flags.dump.is_some()) {
             dump::warn_of_other_shapes(&simulation.bodies()?);
         }
-        let motion = Motion::of(simulation);
-        Ok(Self {
-            flags,
-            motion,
-            meshes,
-            first_step: simulation.world().steps(),
-            histories: Histories::open(flags, simulation, motion)?,
-            events: flags
-                .events
-                .as_deref()
-                .map(|path| OutputFile::table(path, &tables::events_header()))
-                .transpose()?,
-            pictures: Pictures::open(flags, simulation, colouring, motion)?,
-            fields: Fields::open(flags, simulation)?,
-            failures: Failures::default(),
-        })
+        let (worlds, motion, first_step) =
+            (subject.worlds(), Motion::of(subject.batch()), subject.batch().world().steps());
+        let histories = Histories::open(flags, subject, motion)?;
+        let events =
+            flags.events.as_deref().map(|path| Table::create(path, &tables::events_header(), worlds)).transpose()?;
+        let views = match subject.lone() {
+            Some(simulation) => {
+                Some((Pictures::open(flags, simulation, colouring, motion)?, Fields::open(flags, simulation)?))
+            }
+            None => None,
+        };
+        Ok(Self { flags, motion, meshes, first_step, histories, events, views, failures: Failures::default() })
     }
 
     /// Whether an output is lost, so that the run should stop and keep the rest.
@@ -86,87 +81,84 @@ impl<'a> Outputs<'a> {
 
     /// The most steps that can follow `step` before [`record`](Self::record) must see the world.
     pub fn steps_until_due(&self, step: u64) -> u64 {
-        let intervals = [self.histories.interval(), self.fields.interval(), self.flags.checkpoint];
-        let intervals = intervals.into_iter().flatten().chain(self.pictures.intervals());
+        let of_views = self.views.iter().flat_map(|(pictures, fields)| pictures.intervals().chain(fields.interval()));
+        let intervals = [self.histories.interval(), self.flags.checkpoint].into_iter().flatten().chain(of_views);
         intervals.map(|every| every.get() - step % every).min().unwrap_or(u64::MAX)
     }
 
     /// Writes what the steps since the last call have produced.
-    pub fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let step = simulation.world().steps();
-        self.histories.record(simulation, &mut self.failures);
-        self.pictures.record(simulation, &mut self.failures, |every| step % every == 0);
-        self.fields.record(simulation, &mut self.failures, |every| step % every == 0);
+    pub fn record(&mut self, subject: &mut Subject) -> Result<()> {
+        let step = subject.batch().world().steps();
+        self.histories.record(subject, &mut self.failures);
+        if let (Some((pictures, fields)), Some(simulation)) = (&mut self.views, subject.lone()) {
+            pictures.record(simulation, &mut self.failures, |every| step % every == 0);
+            fields.record(simulation, &mut self.failures, |every| step % every == 0);
+        }
 
         // Taken even when unwanted, or a sensor's events would pile up for the whole run.
-        let events = simulation.events()?;
-        let write = |file: &mut OutputFile| tables::write_events(file, &events, &self.flags.event_kinds);
-        self.failures.append_to(&mut self.events, |events| events.append(write));
+        let (events, kinds) = (subject.batch().events()?, &self.flags.event_kinds);
+        self.failures
+            .append_to(&mut self.events, |table| table.append(|rows| tables::write_events(rows, events, kinds)));
 
         // After the events, so that a run that goes on from here does not report them again.
         if self.flags.checkpoint.is_some_and(|every| step % every == 0) {
-            self.save_snapshot(simulation);
+            self.save_snapshot(subject);
         }
         Ok(())
     }
 
     /// Puts every output that can be written in its place. The error names those that cannot.
-    pub fn finish(mut self, simulation: &mut Simulation) -> Result<Ending> {
+    pub fn finish(mut self, subject: &mut Subject) -> Result<Ending> {
         // First, since the rest can be made again from it.
-        self.save_snapshot(simulation);
-        let Self { flags, motion, meshes, first_step, histories, events, mut pictures, mut fields, mut failures } =
-            self;
+        self.save_snapshot(subject);
+        let Self { flags, motion, meshes, first_step, histories, events, views, mut failures } = self;
         histories.finish(&mut failures);
-        failures.note(events.map_or(Ok(()), OutputFile::commit));
-        let step = simulation.world().steps();
+        failures.note(events.map_or(Ok(()), Table::commit));
+        let (worlds, batch) = (subject.worlds(), subject.batch());
+        let step = batch.world().steps();
 
-        let ending =
-            match simulation.bodies().and_then(|bodies| Ok(Ending { bodies, contacts: simulation.contacts()? })) {
-                Ok(ending) => ending,
-                Err(error) => {
-                    failures.note(Err(anyhow!(
-                        "{error}, so only a snapshot and the tables that grow with the run could be written"
-                    )));
-                    return Err(failures.into_error(step));
-                }
-            };
+        let ending = match batch.bodies().and_then(|bodies| Ok(Ending { bodies, contacts: batch.contacts()? })) {
+            Ok(ending) => ending,
+            Err(error) => {
+                failures.note(Err(anyhow!(
+                    "{error}, so only a snapshot and the tables that grow with the run could be written"
+                )));
+                return Err(failures.into_error(step));
+            }
+        };
         if let Some(path) = &flags.out {
-            failures
-                .note(OutputFile::save(path, |file| Ok(motion.write_bodies(file, &ending.bodies, &meshes, path)?)));
-        }
-        if let (Some(path), None) = (&flags.dump, flags.every) {
-            failures.note(OutputFile::save(path, |file| dump::write_frame(file, simulation)));
-        }
-        if let Some(path) = &flags.contacts {
-            failures.note(OutputFile::save(path, |file| tables::write_contacts(file, &ending.contacts)));
-        }
-        if let Some(path) = &flags.forces {
-            failures.note(OutputFile::save(path, |file| tables::write_forces(file, &simulation.forces()?)));
-        }
-        if let Some(path) = &flags.links {
-            failures.note(OutputFile::save(path, |file| {
-                writeln!(file, "{}", links::HEADER)?;
-                write_rows(file, links::rows(simulation)?)
+            failures.note(OutputFile::save(path, |file| match worlds {
+                Some(_) => motion.write_worlds(file, &ending.bodies, &meshes, path),
+                None => Ok(motion.write_bodies(file, &ending.bodies[0], &meshes, path)?),
             }));
         }
-        if let Some(path) = &flags.joints {
-            failures.note(OutputFile::save(path, |file| {
-                writeln!(file, "{}", joints::HEADER)?;
-                write_rows(file, joints::rows(simulation)?)
-            }));
+        let last_tables: [(_, String, Writer<'_>); 4] = [
+            (&flags.contacts, tables::contacts_header(), &|rows, _| tables::write_contacts(rows, &ending.contacts)),
+            (&flags.forces, tables::forces_header(), &tables::write_forces),
+            (&flags.links, links::HEADER.to_owned(), &links::write),
+            (&flags.joints, joints::HEADER.to_owned(), &joints::write),
+        ];
+        for (path, header, writer) in last_tables {
+            let save = |path| Table::save(path, &header, worlds, |rows| writer(rows, batch));
+            failures.note(path.as_deref().map_or(Ok(()), save));
         }
-        // A film and a series end with the last step, also where it is not yet a frame.
-        if step != first_step {
-            pictures.record(simulation, &mut failures, |every| step % every != 0);
-            fields.record(simulation, &mut failures, |every| step % every != 0);
+        if let (Some((mut pictures, mut fields)), Some(simulation)) = (views, subject.lone()) {
+            if let (Some(path), None) = (&flags.dump, flags.every) {
+                failures.note(OutputFile::save(path, |file| dump::write_frame(file, simulation)));
+            }
+            // A film and a series end with the last step, also where it is not yet a frame.
+            if step != first_step {
+                pictures.record(simulation, &mut failures, |every| step % every != 0);
+                fields.record(simulation, &mut failures, |every| step % every != 0);
+            }
+            pictures.finish(simulation, &mut failures);
+            fields.finish(simulation, &mut failures);
         }
-        pictures.finish(simulation, &mut failures);
-        fields.finish(simulation, &mut failures);
         if failures.is_empty() { Ok(ending) } else { Err(failures.into_error(step)) }
     }
 
-    fn save_snapshot(&mut self, simulation: &mut Simulation) {
-        if let Some(path) = &self.flags.save {
+    fn save_snapshot(&mut self, subject: &mut Subject) {
+        if let (Some(path), Some(simulation)) = (&self.flags.save, subject.lone()) {
             self.failures.note(OutputFile::save(path, |file| Ok(file.write_all(&simulation.snapshot()?.to_bytes())?)));
         }
     }

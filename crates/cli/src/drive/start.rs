@@ -1,4 +1,4 @@
-//! From the input and the flags to a simulation that is ready to step.
+//! From the input and the flags to worlds that are ready to step.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::super::Meshes;
 use super::library::picture::Colouring;
-use super::library::scene::{Scene, Simulation};
+use super::library::scene::{Batch, Scene, Simulation, Sweep};
 use super::library::{Backend, DIMENSIONS, Error, Settings, Snapshot, Vector, World, WorldBuilder};
 use crate::console;
 use crate::run::{BackendName, EventKindName, Flags, Opened, Overrides, WrongUsage, paths};
@@ -21,19 +21,50 @@ impl From<BackendName> for Backend {
     }
 }
 
-/// The simulation, the colouring that suits it, and its meshes.
-pub(super) fn start(opened: Opened<'_>, flags: &Flags) -> Result<(Simulation, Colouring, Meshes)> {
+/// What a run steps.
+pub enum Subject {
+    Lone(Box<Simulation>),
+    Swept(Box<Batch>),
+}
+
+impl Subject {
+    pub fn batch(&mut self) -> &mut Batch {
+        match self {
+            Self::Lone(simulation) => (**simulation).as_mut(),
+            Self::Swept(batch) => batch,
+        }
+    }
+
+    /// For the outputs that are no tables.
+    pub fn lone(&mut self) -> Option<&mut Simulation> {
+        if let Self::Lone(simulation) = self { Some(simulation) } else { None }
+    }
+
+    /// The number of worlds, in a sweep.
+    pub fn worlds(&self) -> Option<usize> {
+        if let Self::Swept(batch) = self { Some(batch.world_count()) } else { None }
+    }
+}
+
+/// What to step, the colouring that suits it, and its meshes.
+pub(super) fn start(opened: Opened<'_>, flags: &Flags) -> Result<(Subject, Colouring, Meshes)> {
     let ignored: Vec<&str> = flags.ignore_columns.iter().map(String::as_str).collect();
-    let started = match opened {
-        Opened::Builtin(name) => build(Scene::builtin(name, flags.bodies)?, flags)?,
+    let mut started = match opened {
+        Opened::Builtin(name) => build(Scene::builtin(name, flags.bodies)?, flags, &ignored)?,
         Opened::SceneFile(path, text) => {
             let scene = Scene::from_text(&text, path, &ignored)?;
             drop(text);
-            build(scene, flags)?
+            build(scene, flags, &ignored)?
         }
-        Opened::Snapshot(path, bytes) => (resume(path, bytes, flags)?, Colouring::default(), Default::default()),
+        Opened::Snapshot(path, _) if flags.sweep.is_some() => {
+            let cure = "write its bodies with --out, and sweep that table or a scene that imports it";
+            bail!(WrongUsage(format!("--sweep takes a scene, and {} is a snapshot; {cure}", path.display())))
+        }
+        Opened::Snapshot(path, bytes) => {
+            (Subject::Lone(resume(path, bytes, flags)?.into()), Colouring::default(), Default::default())
+        }
     };
-    let world = started.0.world();
+    let world = started.0.batch().world();
     if flags.backend == BackendName::Auto && world.backend() == Backend::Cpu && world.fallback().is_none() {
         console::note("no hardware GPU found, so this runs on the CPU");
     }
@@ -42,13 +73,18 @@ pub(super) fn start(opened: Opened<'_>, flags: &Flags) -> Result<(Simulation, Co
 
 fn builder(flags: &Flags) -> WorldBuilder {
     let builder = World::builder().backend(flags.backend.into());
+    let builder = flags.adapter.into_iter().fold(builder, WorldBuilder::adapter);
     flags.threads.into_iter().map(usize::from).fold(builder, WorldBuilder::threads)
 }
 
-fn build(mut scene: Scene, flags: &Flags) -> Result<(Simulation, Colouring, Meshes)> {
+fn build(mut scene: Scene, flags: &Flags, ignored: &[&str]) -> Result<(Subject, Colouring, Meshes)> {
     paths::check_imports(flags, scene.imports())?;
     scene.set_settings(overridden(scene.settings(), flags)?)?;
-    Ok((Simulation::new(&scene, builder(flags))?, scene.colouring(), Meshes::of(&scene)))
+    let subject = match &flags.sweep {
+        Some(path) => Subject::Swept(Batch::new(Sweep::load(path, ignored)?.scenes(&scene)?, builder(flags))?.into()),
+        None => Subject::Lone(Simulation::new(&scene, builder(flags))?.into()),
+    };
+    Ok((subject, scene.colouring(), Meshes::of(&scene)))
 }
 
 fn resume(path: &Path, bytes: Vec<u8>, flags: &Flags) -> Result<Simulation> {

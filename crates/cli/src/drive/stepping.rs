@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::library::scene::Simulation;
+use super::library::scene::Batch;
 use super::library::{Backend, Error, World};
 use super::outputs::Outputs;
+use super::start::Subject;
 use crate::interrupt;
 use crate::progress::Progress;
 
@@ -19,30 +20,30 @@ const GPU_SUBSTEPS_PER_LOOK: u32 = 1024;
 
 /// Steps in batches, until the end, a signal or a failure. No result depends on the batches.
 /// Returns the steps taken, and the time spent on stepping alone.
-pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) -> Result<(u64, Duration)> {
+pub fn step(subject: &mut Subject, steps: u64, outputs: &mut Outputs<'_>) -> Result<(u64, Duration)> {
     let mut progress = Progress::new(steps)?;
     // The upload is not stepping.
-    simulation.wait()?;
+    subject.batch().wait()?;
     // Until here a signal loses no work, and earlier results are worth more than those of no steps.
     interrupt::defer();
 
-    let first = simulation.world().steps();
+    let first = subject.batch().world().steps();
     let (mut taken, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
     while taken < steps && interrupt::deferred().is_none() && !outputs.have_failed() {
-        let most = (steps - taken).min(outputs.steps_until_due(simulation.world().steps())).min(batch.into());
+        let worlds = subject.batch();
+        let most = (steps - taken).min(outputs.steps_until_due(worlds.world().steps())).min(batch.into());
         let start = Instant::now();
-        let stepped = queue(simulation, most as u32).and_then(|()| simulation.wait());
+        let stepped = queue(worlds, most as u32).and_then(|()| worlds.wait());
         if let Err(error) = stepped {
             // After these two the world is whole, as of its last step.
-            let is_whole =
-                matches!(error, Error::Limit { .. } | Error::OutOfMemory { .. }) && simulation.wait().is_ok();
-            ensure!(is_whole && simulation.world().steps() > first, error);
+            let is_whole = matches!(error, Error::Limit { .. } | Error::OutOfMemory { .. }) && worlds.wait().is_ok();
+            ensure!(is_whole && worlds.world().steps() > first, error);
             outputs.stop_for(error.into());
         }
-        let (queued, took) = ((simulation.world().steps() - first - taken) as u32, start.elapsed());
+        let (queued, took) = ((worlds.world().steps() - first - taken) as u32, start.elapsed());
 
         if queued > 0 {
-            outputs.record(simulation)?;
+            outputs.record(subject)?;
         }
         taken += u64::from(queued);
         progress.show(taken);
@@ -53,11 +54,11 @@ pub fn step(simulation: &mut Simulation, steps: u64, outputs: &mut Outputs<'_>) 
 }
 
 /// Starts at least one step and at most `most`. A world can turn slow in the middle of a batch.
-fn queue(simulation: &mut Simulation, most: u32) -> super::library::Result<()> {
+fn queue(worlds: &mut Batch, most: u32) -> super::library::Result<()> {
     let mut queued = 0;
     loop {
-        let steps = steps_per_look(simulation.world()).min(most - queued);
-        simulation.step_by(steps)?;
+        let steps = steps_per_look(worlds.world()).min(most - queued);
+        worlds.step_by(steps)?;
         queued += steps;
         if queued == most || interrupt::deferred().is_some() {
             return Ok(());

@@ -6,13 +6,15 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::super::twice_spin_energy;
-use super::library::scene::ContactRow;
 use super::library::{Backend, Body, Kind, World};
+use super::outputs::Ending;
 
 #[derive(Serialize)]
 pub struct Summary {
     backend: &'static str,
     adapter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worlds: Option<usize>,
     bodies: usize,
     steps: u64,
     substeps: u32,
@@ -28,12 +30,17 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// `bodies` are in the order of their ids.
-    pub fn new(world: &World, bodies: &[(u64, Body)], contacts: &[ContactRow], steps: u64, elapsed: Duration) -> Self {
-        let dynamic: Vec<&(u64, Body)> = bodies.iter().filter(|(_, body)| body.get_kind() == Kind::Dynamic).collect();
-        let is_dynamic = |id| dynamic.binary_search_by_key(&id, |(id, _)| *id).is_ok();
-        let overlapping = contacts.iter().filter(|row| row.depth > 0.0 && is_dynamic(row.a) && is_dynamic(row.b));
-        let overlaps: Vec<f64> = overlapping.map(|row| row.depth.into()).collect();
+    /// `worlds` is their number in a sweep, whose figures are of them all together.
+    pub fn new(worlds: Option<usize>, world: &World, ending: &Ending, steps: u64, elapsed: Duration) -> Self {
+        let (mut dynamic, mut overlaps) = (Vec::new(), Vec::new());
+        for (bodies, contacts) in ending.bodies.iter().zip(&ending.contacts) {
+            let first = dynamic.len();
+            dynamic.extend(bodies.iter().filter(|(_, body)| body.get_kind() == Kind::Dynamic));
+            let is_dynamic = |id| dynamic[first..].binary_search_by_key(&id, |(id, _)| *id).is_ok();
+            let overlapping = contacts.iter().filter(|row| row.depth > 0.0 && is_dynamic(row.a) && is_dynamic(row.b));
+            overlaps.extend(overlapping.map(|row| f64::from(row.depth)));
+        }
+        let bodies = ending.bodies.iter().map(Vec::len).sum();
 
         let speed_squared =
             |body: &Body| body.get_velocity().to_array().map(|speed| f64::from(speed).powi(2)).iter().sum::<f64>();
@@ -42,16 +49,17 @@ impl Summary {
         Self {
             backend: if world.backend() == Backend::Gpu { "gpu" } else { "cpu" },
             adapter: world.adapter().map(|adapter| adapter.name().to_owned()),
-            bodies: bodies.len(),
+            worlds,
+            bodies,
             steps,
             substeps: world.substeps(),
             ms_per_step: per(1e3 * elapsed.as_secs_f64(), steps as usize),
-            contacts: contacts.len(),
+            contacts: ending.contacts.iter().map(Vec::len).sum(),
             kinetic_energy: dynamic.iter().fold(0.0, |sum, (_, body)| sum + energy(body)),
             rms_speed: per(dynamic.iter().map(|(_, body)| speed_squared(body)).sum(), dynamic.len()).sqrt(),
             overlap_mean: per(overlaps.iter().sum(), overlaps.len()),
             overlap_max: overlaps.iter().copied().fold(0.0, f64::max),
-            bytes_per_body: per(usage.bytes as f64, bodies.len()),
+            bytes_per_body: per(usage.bytes as f64, bodies),
             dispatches_per_step: usage.dispatches_per_step,
         }
     }
@@ -65,7 +73,8 @@ fn per(total: f64, count: usize) -> f64 {
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let device = self.adapter.as_deref().unwrap_or("the CPU");
-        writeln!(formatter, "{} bodies, {} steps on {device}", self.bodies, self.steps)?;
+        let worlds = self.worlds.map(|worlds| format!(" in {worlds} worlds")).unwrap_or_default();
+        writeln!(formatter, "{} bodies{worlds}, {} steps on {device}", self.bodies, self.steps)?;
         write!(formatter, "time            {:.3} ms a step", self.ms_per_step)?;
         if let Some(dispatches) = self.dispatches_per_step {
             write!(formatter, ", in {dispatches} dispatches")?;

@@ -6,14 +6,22 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::super::{AXES, Meshes, TORQUE_COLUMNS, TURN_COLUMNS, turn_of};
-use super::library::scene::{self, ContactRow, EventRow, ForceRow, Simulation, StateRow};
+use super::library::scene::{self, Batch, ContactRow, EventRow, StateRow};
 use super::library::{Body, DIMENSIONS, EventKind, picture};
-use crate::output_file::{OutputFile, write_rows};
 use crate::run::EventKindName;
+use crate::table::{Rows, copy_with_worlds};
 
 /// The columns of a vector.
 pub fn columns(prefix: &str) -> String {
     AXES.iter().map(|axis| format!("{prefix}{axis}")).collect::<Vec<_>>().join(",")
+}
+
+pub fn contacts_header() -> String {
+    format!("a,b,{},depth,impulse", columns("n"))
+}
+
+pub fn forces_header() -> String {
+    format!("a,b,{},{}", columns("p"), columns("f"))
 }
 
 pub fn loads_header() -> String {
@@ -32,8 +40,8 @@ pub enum Motion {
 }
 
 impl Motion {
-    pub fn of(simulation: &Simulation) -> Self {
-        if DIMENSIONS == 3 || simulation.has_rotation() { Self::WithAngles } else { Self::Linear }
+    pub fn of(batch: &Batch) -> Self {
+        if DIMENSIONS == 3 || batch.has_rotation() { Self::WithAngles } else { Self::Linear }
     }
 
     pub fn trace_header(self) -> String {
@@ -44,12 +52,12 @@ impl Motion {
         }
     }
 
-    pub fn write_trace(self, file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
-        let (step, rows) = (simulation.world().steps(), simulation.motion()?);
+    pub fn write_trace(self, table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+        let (step, rows) = (batch.world().steps(), batch.motion()?);
         let linear = |row: &StateRow| (step, row.id, row.position, row.velocity);
         match self {
-            Self::Linear => write_rows(file, rows.iter().map(linear)),
-            Self::WithAngles => write_rows(file, rows.iter().map(|row| (linear(row), turn_of(row)))),
+            Self::Linear => table.write(&rows, linear),
+            Self::WithAngles => table.write(&rows, |row| (linear(row), turn_of(row))),
         }
     }
 
@@ -66,6 +74,20 @@ impl Motion {
         }
     }
 
+    /// As one table, so that all worlds have the same columns.
+    pub(super) fn write_worlds(
+        self,
+        file: impl Write,
+        bodies: &[Vec<(u64, Body)>],
+        meshes: &Meshes,
+        path: &Path,
+    ) -> Result<()> {
+        let mut table = Vec::new();
+        self.write_bodies(&mut table, &bodies.concat(), meshes, path)?;
+        let worlds = bodies.iter().enumerate().flat_map(|(world, own)| std::iter::repeat_n(world, own.len()));
+        copy_with_worlds(&table, worlds, file)
+    }
+
     pub fn write_vtu(self, file: impl Write, bodies: &[(u64, Body)]) -> std::io::Result<()> {
         match self {
             Self::Linear => picture::write_vtu(file, bodies),
@@ -74,22 +96,20 @@ impl Motion {
     }
 }
 
-pub fn write_contacts(mut file: impl Write, rows: &[ContactRow]) -> Result<()> {
-    writeln!(file, "a,b,{},depth,impulse", columns("n"))?;
-    write_rows(file, rows.iter().map(|row| (row.a, row.b, row.normal, row.depth, row.impulse)))
+pub fn write_contacts(table: Rows<'_>, rows: &[Vec<ContactRow>]) -> Result<()> {
+    table.write(rows, |row| (row.a, row.b, row.normal, row.depth, row.impulse))
 }
 
-pub fn write_forces(mut file: impl Write, rows: &[ForceRow]) -> Result<()> {
-    writeln!(file, "a,b,{},{}", columns("p"), columns("f"))?;
-    write_rows(file, rows.iter().map(|row| (row.a, row.b, row.position, row.force)))
+pub fn write_forces(table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+    table.write(&batch.forces()?, |row| (row.a, row.b, row.position, row.force))
 }
 
-pub fn write_loads(file: &mut OutputFile, simulation: &mut Simulation) -> Result<()> {
-    let (step, rows) = (simulation.world().steps(), simulation.loads()?);
-    write_rows(file, rows.iter().map(|row| (step, row.id, row.force, row.torque)))
+pub fn write_loads(table: Rows<'_>, batch: &mut Batch) -> Result<()> {
+    let (step, rows) = (batch.world().steps(), batch.loads()?);
+    table.write(&rows, |row| (step, row.id, row.force, row.torque))
 }
 
-pub fn write_events(file: impl Write, rows: &[EventRow], wanted: &[EventKindName]) -> Result<()> {
+pub fn write_events(table: Rows<'_>, mut rows: Vec<Vec<EventRow>>, wanted: &[EventKindName]) -> Result<()> {
     let kind_of = |name| match name {
         EventKindName::Started => EventKind::Started,
         EventKindName::Active => EventKind::Active,
@@ -101,6 +121,7 @@ pub fn write_events(file: impl Write, rows: &[EventRow], wanted: &[EventKindName
         EventKindName::Woke => EventKind::Woke,
         EventKindName::Slept => EventKind::Slept,
     };
-    let named = rows.iter().filter_map(|row| Some((row, wanted.iter().find(|&&name| kind_of(name) == row.kind)?)));
-    write_rows(file, named.map(|(row, name)| (row.step, name, row.a, row.b, row.normal, row.depth)))
+    let name_of = |row: &EventRow| wanted.iter().find(|&&name| kind_of(name) == row.kind);
+    rows.iter_mut().for_each(|rows| rows.retain(|row| name_of(row).is_some()));
+    table.write(&rows, |row| (row.step, name_of(row), row.a, row.b, row.normal, row.depth))
 }

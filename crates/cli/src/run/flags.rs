@@ -34,12 +34,19 @@ pub struct Flags {
     /// What to run on
     #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     pub backend: BackendName,
+    /// The GPU adapter, by its number in `shingle devices` [default: the first that is hardware]
+    #[arg(long, value_name = "N")]
+    pub adapter: Option<usize>,
     /// Threads of the CPU backend [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     pub threads: Option<u16>,
     /// Loose bodies in a built-in scene [default: 10000 in most]
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,
+    /// Step a copy of the scene for each row of this table, all together. Its columns are friction, restitution,
+    /// rolling_friction, twisting_friction, cohesion, youngs_modulus, poisson_ratio, gravity_x, gravity_y, gravity_z and seed
+    #[arg(long, value_name = "F.csv", conflicts_with_all = ["png", "gif", "vtk", "fields", "dump", "save"])]
+    pub sweep: Option<PathBuf>,
     /// Columns of your own, to pass over in CSV input
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub ignore_columns: Vec<String>,

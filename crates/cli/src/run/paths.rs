@@ -17,9 +17,11 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
     let (scene, may_replace_scene) = match *input {
         Input::Builtin(_) => (None, None),
         Input::Snapshot(path) => (Some(path), Some("--save")),
-        Input::SceneFile(path) => {
-            (Some(path), (!has_extension(path, "toml") && flags.ignore_columns.is_empty()).then_some("--out"))
-        }
+        Input::SceneFile(path) => (
+            Some(path),
+            (!has_extension(path, "toml") && flags.ignore_columns.is_empty() && flags.sweep.is_none())
+                .then_some("--out"),
+        ),
     };
     let mut taken: Vec<(&str, PathBuf)> = Vec::new();
     for (flag, path) in outputs(flags) {
@@ -27,7 +29,8 @@ pub fn check(flags: &Flags, input: &Input<'_>) -> Result<()> {
         let is_scene = may_replace_scene != Some(flag) && scene.is_some_and(|scene| is_same_file(scene, path));
         let earlier = taken.iter().find(|(_, place)| destination.starts_with(place)).map(|(other, _)| *other);
         let series = series(flags).find(|(_, folder)| series_may_write(folder, &destination)).map(|(other, _)| other);
-        if let Some(other) = is_scene.then_some("the scene").or(earlier).or(series) {
+        let is_sweep = flags.sweep.as_deref().is_some_and(|sweep| is_same_file(sweep, path));
+        if let Some(other) = is_scene.then_some("the scene").or(is_sweep.then_some("--sweep")).or(earlier).or(series) {
             bail!(both(other, flag, path));
         }
         taken.push((flag, destination));

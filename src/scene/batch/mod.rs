@@ -1,0 +1,225 @@
+//! Many scenes in motion at once. A [`Simulation`](super::Simulation) is a batch of one.
+
+mod edits;
+mod reads;
+mod warnings;
+
+use super::id_map::IdMap;
+use super::linking::{joint_with_handles, with_handles};
+use super::probe::Probe;
+use super::sink::{self, Sink};
+use super::source::Source;
+use super::stage::Schedule;
+use super::{EventRow, Scene, pouring};
+use crate::{Error, JointId, MAX_WORLDS, Result, Settings, World, WorldBuilder};
+
+/// Up to 65,536 worlds, each built from a [`Scene`], that take their steps together, in the same dispatches as one world.
+///
+/// Each has its own bodies, links, joints, gravity, sources, sinks, stages and probes, and the other settings are shared.
+/// Worlds never touch. Ids start again in each, and what is read comes as a list with an entry for each.
+///
+#[cfg_attr(
+    dim2,
+    doc = r##"```
+use shingle::scene::{Batch, Scene, Sweep};
+use shingle::{Backend, World};
+
+let sweep = Sweep::from_csv("gravity_y\n-1\n-20", "planets", &[])?;
+let scenes = sweep.scenes(&Scene::builtin("pile", Some(100))?)?;
+let mut batch = Batch::new(scenes, World::builder().backend(Backend::Cpu))?;
+batch.step_by(30)?;
+let motion = batch.motion()?;
+assert!(motion[0][99].position.y > motion[1][99].position.y);
+batch.reset(&[1])?;
+# Ok::<(), shingle::Error>(())
+```"##
+)]
+pub struct Batch {
+    pub(super) world: World,
+    pub(super) ids: IdMap,
+    pub(super) runs: Vec<Run>,
+    /// A simulation keeps none.
+    scenes: Vec<Scene>,
+    /// How many removed bodies were kept when they were last sifted.
+    removed_kept: usize,
+}
+
+/// What one world has besides its bodies.
+#[derive(Default)]
+pub(super) struct Run {
+    pub sources: Vec<Source>,
+    pub sinks: Vec<Sink>,
+    pub schedule: Schedule,
+    pub probes: Vec<Probe>,
+    pub unread_events: Vec<EventRow>,
+    /// The scene's own, in order.
+    pub joints: Vec<JointId>,
+    /// The batch's step count when this world started.
+    pub started: u64,
+}
+
+/// What the worlds have to agree on.
+fn shared(settings: &Settings) -> Settings {
+    Settings { gravity: None, ..settings.clone() }
+}
+
+impl Batch {
+    /// Builds a world for each scene. The builder chooses the backend. The scenes' settings may differ only in gravity.
+    pub fn new(scenes: Vec<Scene>, builder: WorldBuilder) -> Result<Self> {
+        let Some(first) = scenes.first() else { return Err(Error::invalid("the number of worlds", 0, "at least 1")) };
+        if scenes.len() > MAX_WORLDS {
+            return Err(Error::Limit { what: "worlds", needed: scenes.len() as u64, limit: MAX_WORLDS as u64 });
+        }
+        let settings = shared(&first.settings);
+        for (world, scene) in scenes.iter().enumerate() {
+            if shared(&scene.settings) != settings {
+                let needed = "the same in every world of a batch, unless it is gravity";
+                return Err(Error::invalid("a setting", "not as in world 0", needed).in_world(world));
+            }
+            scene.check().map_err(|error| error.in_world(world))?;
+        }
+        let batch = Self::of_checked(&scenes, builder.gravity(first.settings.get_gravity()))?;
+        Ok(Self { scenes, ..batch })
+    }
+
+    pub(super) fn of_checked(scenes: &[Scene], builder: WorldBuilder) -> Result<Self> {
+        let mut world = builder.settings(scenes[0].settings.clone()).build()?;
+        world.divide(scenes.len() as u32, scenes.iter().map(|scene| scene.bodies.len()).max().unwrap_or(0));
+        let mut batch = Self::around(world);
+        for (world, scene) in (0..).zip(scenes) {
+            if scenes.len() > 1 {
+                batch.world.set_gravity_of(world, scene.settings.get_gravity())?;
+            }
+            batch.fill(world, scene)?;
+        }
+        Ok(batch)
+    }
+
+    /// With no ids yet, and nothing at work.
+    pub(super) fn around(world: World) -> Self {
+        let runs = (0..world.dealing().worlds).map(|_| Run::default()).collect();
+        Self { ids: IdMap::new(world.dealing()), world, runs, scenes: Vec::new(), removed_kept: 0 }
+    }
+
+    /// Starts a scene in an empty world.
+    fn fill(&mut self, world: u32, scene: &Scene) -> Result<()> {
+        let handles = self.add_to(world, &scene.bodies)?;
+        self.world.add_links(&scene.links.iter().map(|&link| with_handles(link, &handles)).collect::<Vec<_>>())?;
+        let joints: Vec<_> = scene.joints.iter().map(|&joint| joint_with_handles(joint, &handles)).collect();
+        let (joints, run) = (self.world.add_joints(&joints)?, &mut self.runs[world as usize]);
+        (run.sources, run.sinks, run.joints) = (scene.sources.clone(), scene.sinks.clone(), joints);
+        (run.schedule, run.probes, run.started) = (scene.schedule.clone(), scene.probes.clone(), self.world.steps());
+        Ok(())
+    }
+
+    /// Takes these worlds back to their starts, gravity and sources included, and leaves the others as they are. They then
+    /// repeat their first runs. Their bodies and joints get new handles, and their steps count from 0 again.
+    pub fn reset(&mut self, worlds: &[usize]) -> Result<()> {
+        if self.scenes.is_empty() {
+            return Err(Error::invalid("the batch", "a simulation's", "one that was made from scenes, to be reset"));
+        }
+        let mut worlds = worlds.iter().map(|&world| self.number(world)).collect::<Result<Vec<_>>>()?;
+        worlds.sort_unstable();
+        worlds.dedup();
+        self.collect_events()?;
+        self.world.empty(&worlds)?;
+        let scenes = std::mem::take(&mut self.scenes);
+        let filled = worlds.iter().try_for_each(|&world| {
+            self.ids.restart(world);
+            self.world.set_gravity_of(world, scenes[world as usize].settings.get_gravity())?;
+            self.fill(world, &scenes[world as usize])
+        });
+        self.scenes = scenes;
+        filled
+    }
+
+    /// Checks a world's number.
+    fn number(&self, world: usize) -> Result<u32> {
+        if world >= self.runs.len() {
+            return Err(Error::invalid("world", world, format!("less than {}, the number of worlds", self.runs.len())));
+        }
+        Ok(world as u32)
+    }
+
+    /// The number of worlds.
+    pub fn world_count(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// What holds all the worlds' bodies, for its settings, backend, step count and descriptions. Its gravity is the one
+    /// that world 0 started with.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The steps that each world has taken since its start.
+    pub fn steps(&self) -> Vec<u64> {
+        self.runs.iter().map(|run| self.world.steps() - run.started).collect()
+    }
+
+    /// As [`World::listen_to_all`].
+    pub fn listen_to_all(&mut self, listening: bool) {
+        self.world.listen_to_all(listening);
+    }
+
+    /// As [`World::wait`].
+    pub fn wait(&mut self) -> Result<()> {
+        self.world.wait()
+    }
+
+    /// Takes steps in every world. After each, the sinks take their bodies and then the sources pour, which waits for the
+    /// step. With neither, this may return before the work is done. A stage makes its changes just before its first step.
+    pub fn step_by(&mut self, mut steps: u32) -> Result<()> {
+        loop {
+            let in_stage = if steps > 0 { self.start_due_stages()?.min(steps.into()) as u32 } else { 0 };
+            self.step_within_stage(in_stage)?;
+            steps -= in_stage;
+            if steps == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn step_within_stage(&mut self, steps: u32) -> Result<()> {
+        if self.runs.iter().all(|run| run.sources.is_empty() && run.sinks.is_empty()) {
+            return self.step_world(steps);
+        }
+        for _ in 0..steps {
+            self.step_world(1)?;
+            self.collect_events()?;
+            let drained = sink::drained_bodies(&mut self.runs, &mut self.world, &self.ids)?;
+            self.remove_all(&drained)?;
+            let sources = self.runs.iter_mut().map(|run| &mut run.sources[..]).collect();
+            for (world, poured) in (0..).zip(pouring::due_bodies(sources, &mut self.world)?) {
+                self.add_to(world, &poured)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps, and forgets the ids of removed bodies that nothing can name any more.
+    fn step_world(&mut self, steps: u32) -> Result<()> {
+        let stepped = self.world.step_by(steps);
+        self.ids.step = self.world.steps();
+        // Sifting reads every removed body and unread event, so it waits until as many more bodies have left.
+        let (removed, unread) = (&mut self.ids.removed, self.world.unread_events());
+        if removed.len() > 2 * self.removed_kept + unread.len() {
+            removed.retain_named(self.world.steps_so_far(), unread.iter().copied());
+            self.removed_kept = removed.len();
+        }
+        stepped
+    }
+
+    fn collect_events(&mut self) -> Result<()> {
+        let events = self.world.events()?;
+        let mut rows: Vec<_> =
+            events.iter().map(|event| (self.ids.world_of(event.a), EventRow::new(event, &mut self.ids))).collect();
+        drop(events);
+        rows.sort_unstable_by_key(|(_, row)| row.order());
+        for (world, row) in rows {
+            let run = &mut self.runs[world];
+            run.unread_events.push(EventRow { step: row.step - run.started, ..row });
+        }
+        Ok(())
+    }
+}
