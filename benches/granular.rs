@@ -13,12 +13,14 @@ use shingle::{Backend, ContactLaw, Result, World};
 /// Each opening, and the mean of LAMMPS's two rates through it.
 const SILOS: [(f32, f32); 3] = [(6.0, 101.5), (7.5, 192.0), (9.0, 341.5)];
 
+const TURNS: usize = 5;
+
 /// Times the steps of a settled bed that is repeated along x and z.
 fn scale(stepper: &Stepper) -> Result<()> {
     let mut tile = pouring(stepper.clone(), 1, 0.5)?;
     tile.step_by(400)?;
     let bodies = tile.bodies()?;
-    for tiles in [3_u16, 10, 32] {
+    for tiles in [3_u16, 10, 22] {
         let settings = tile.settings().clone().periodic(tile.settings().get_periodic() * f32::from(tiles));
         let mut world = stepper.0.clone().settings(settings).build()?;
         let shifts = (0..tiles * tiles).map(|k| [k % tiles, k / tiles].map(|place| 10.0 * f32::from(place)));
@@ -28,18 +30,20 @@ fn scale(stepper: &Stepper) -> Result<()> {
                 body.at(at.x + x, at.y, at.z + z)
             })
         }))?;
-        world.step_by(2).and(world.wait())?;
-        let mut fastest = f64::MAX;
-        for _ in 0..3 {
+        world.step_by(5).and(world.wait())?;
+        let mut times = Vec::new();
+        for _ in 0..TURNS {
             let start = Instant::now();
             world.step().and(world.wait())?;
-            fastest = fastest.min(start.elapsed().as_secs_f64());
+            times.push(start.elapsed().as_secs_f64());
         }
-        let spheres = 2048 * u32::from(tiles * tiles);
+        let (spheres, substeps) = (2048 * u32::from(tiles * tiles), world.substeps());
+        let median = *times.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1;
         println!(
-            "{spheres} spheres: {:.1} ms a step, {:.0} ns each",
-            1e3 * fastest,
-            1e9 * fastest / f64::from(spheres)
+            "{spheres} spheres: {:.1} ms a step of {substeps} substeps, {:.0} ns each, {:.2e} sphere-substeps a second",
+            1e3 * median,
+            1e9 * median / f64::from(spheres),
+            f64::from(spheres) * f64::from(substeps) / median
         );
     }
     Ok(())

@@ -23,6 +23,9 @@ pub struct Flags {
     /// Sizes to time. One that would take too long, or does not fit, is left out with a note
     #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000,1000000,10000000")]
     bodies: Vec<usize>,
+    /// Time the GPU alone
+    #[arg(long)]
+    pub gpu_only: bool,
     /// The GPU adapter, by its number in `shingle devices`
     #[arg(long, value_name = "N")]
     adapter: Option<usize>,
@@ -46,6 +49,8 @@ pub struct Measurement {
     pub bodies: usize,
     pub backend: &'static str,
     pub ms_per_step: f64,
+    /// A step at a time, with every state read back after each.
+    pub ms_with_readback: f64,
     pub bytes_per_body: u64,
     pub dispatches_per_step: Option<u32>,
     /// Empty on a device without timestamp queries.
@@ -114,6 +119,7 @@ pub fn bench(flags: &Flags) -> Result<()> {
     let builder = World::builder().backend(Backend::Gpu);
     let probe = match flags.adapter {
         Some(index) => Some(builder.adapter(index).build()?),
+        None if flags.gpu_only => Some(builder.build()?),
         None => builder.build().inspect_err(|error| console::note(error)).ok(),
     };
     let (device, adapter) = (probe.as_ref().and_then(interop::device), probe.as_ref().and_then(World::adapter));

@@ -7,14 +7,14 @@ pub fn of(results: &Results) -> String {
     lines.extend(results.rotation.then(|| "rotation: on".to_owned()));
     lines.push(String::new());
     lines.push(format!(
-        "{:<10}{:>10}  {:<8}{:>11}{:>12}{:>12}",
-        "scene", "bodies", "backend", "ms a step", "bytes/body", "solve GB/s"
+        "{:<10}{:>10}  {:<8}{:>11}{:>12}{:>12}{:>12}",
+        "scene", "bodies", "backend", "ms a step", "and a read", "bytes/body", "solve GB/s"
     ));
     for found in &results.measurements {
         let solve = found.solve_gb_per_second.map_or(String::new(), |rate| format!("{rate:.1}"));
         lines.push(format!(
-            "{:<10}{:>10}  {:<8}{:>11.3}{:>12}{solve:>12}",
-            found.scene, found.bodies, found.backend, found.ms_per_step, found.bytes_per_body
+            "{:<10}{:>10}  {:<8}{:>11.3}{:>12.3}{:>12}{solve:>12}",
+            found.scene, found.bodies, found.backend, found.ms_per_step, found.ms_with_readback, found.bytes_per_body
         ));
     }
     lines.push(String::new());

@@ -1,6 +1,6 @@
 //! Times one scene at each size, on every backend that can manage it.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -12,9 +12,9 @@ use crate::console;
 
 /// Batches that are timed. The median counts.
 const BATCHES: usize = 5;
-const BATCH_TIME: Duration = Duration::from_millis(150);
+const BATCH_MS: f64 = 150.0;
 /// Steps, at the least, that timing one backend takes.
-const TIMING_STEPS: f64 = 10.0;
+const TIMING_STEPS: f64 = 13.0;
 
 struct Contender {
     name: &'static str,
@@ -34,19 +34,22 @@ fn warm_up_steps(scene: &Scene) -> u32 {
     if scene.settings().get_gravity().length() == 0.0 { 60 } else { 480 }
 }
 
-fn seconds_per_step(world: &mut World, steps: u32) -> Result<f64, Error> {
-    let start = Instant::now();
-    world.step_by(steps)?;
-    world.wait()?;
-    Ok(start.elapsed().as_secs_f64() / f64::from(steps))
+/// The median of this many runs.
+fn median_ms(runs: usize, mut work: impl FnMut() -> Result<(), Error>) -> Result<f64, Error> {
+    let timed = |_| {
+        let start = Instant::now();
+        work().map(|()| 1e3 * start.elapsed().as_secs_f64())
+    };
+    Ok(*(0..runs).map(timed).collect::<Result<Vec<_>, _>>()?.select_nth_unstable_by(runs / 2, f64::total_cmp).1)
 }
 
 fn time(world: &mut World, scene: &str, bodies: usize, backend: &'static str) -> Result<Measurement, Error> {
     // The first step compiles shaders and sizes buffers.
-    seconds_per_step(world, 1)?;
-    let steps = (BATCH_TIME.as_secs_f64() / seconds_per_step(world, 1)?).clamp(1.0, 64.0) as u32;
-    let mut batches = (0..BATCHES).map(|_| seconds_per_step(world, steps)).collect::<Result<Vec<_>, _>>()?;
-    let ms_per_step = 1e3 * *batches.select_nth_unstable_by(BATCHES / 2, f64::total_cmp).1;
+    let mut take = |steps| world.step_by(steps).and_then(|()| world.wait());
+    take(1)?;
+    let steps = (BATCH_MS / median_ms(1, || take(1))?).clamp(1.0, 64.0) as u32;
+    let ms_per_step = median_ms(BATCHES, || take(steps))? / f64::from(steps);
+    let ms_with_readback = median_ms(steps.max(3) as usize, || world.step().and_then(|()| world.states().map(drop)))?;
 
     let times = match world.timed_step() {
         Err(Error::Invalid { .. }) => Vec::new(),
@@ -60,6 +63,7 @@ fn time(world: &mut World, scene: &str, bodies: usize, backend: &'static str) ->
         bodies,
         backend,
         ms_per_step,
+        ms_with_readback,
         bytes_per_body: usage.bytes / world.len() as u64,
         dispatches_per_step: usage.dispatches_per_step,
         solve_gb_per_second: solve.map(|solve| solved / solve.time.as_secs_f64() / 1e9),
@@ -118,6 +122,7 @@ pub fn scene(
         // The first in line warms the smallest scene up.
         contenders.insert(usize::from(is_software), Contender::new("gpu", World::builder().device(device)));
     }
+    contenders.retain(|contender| contender.name == "gpu" || !flags.gpu_only);
     let mut found = Vec::new();
     for &bodies in sizes {
         match time_all(name, bodies, &mut contenders, flags, &mut found) {

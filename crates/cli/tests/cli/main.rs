@@ -23,6 +23,7 @@ mod rotation;
 #[cfg(unix)]
 mod running;
 mod sources_and_sinks;
+mod sweeps;
 mod three_dimensions;
 #[cfg(target_os = "linux")]
 mod window;
