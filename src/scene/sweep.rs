@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -126,6 +127,15 @@ impl Row {
 }
 
 impl Scene {
+    /// This many copies for a [`Batch`](super::Batch), if there is room for their bodies.
+    pub fn copies(&self, count: usize) -> Result<Vec<Self>> {
+        if count > MAX_WORLDS {
+            return Err(Error::Limit { what: "worlds", needed: count as u64, limit: MAX_WORLDS as u64 });
+        }
+        check_room(0, count as u64 * self.bodies.len() as u64)?;
+        Ok(vec![self.clone(); count])
+    }
+
     fn reseeded(&self, seed: u64) -> Result<Self> {
         match &self.seeding {
             _ if seed == 0 => Ok(self.clone()),
@@ -199,9 +209,16 @@ impl Sweep {
 
     /// A copy of the scene for each row. The error names the first row that does not suit it.
     pub fn scenes(&self, scene: &Scene) -> Result<Vec<Scene>> {
+        self.scenes_in(scene, 0..self.rows.len())
+    }
+
+    /// As [`scenes`](Self::scenes), for a part of a table that is too large for one batch. Rows keep their numbers.
+    pub fn scenes_in(&self, scene: &Scene, part: Range<usize>) -> Result<Vec<Scene>> {
+        let refusal = || Error::invalid("the rows", format!("{part:?}"), format!("within 0..{}", self.rows.len()));
+        let rows = self.rows.get(part.clone()).ok_or_else(refusal)?;
         scene.check()?;
-        check_room(0, self.rows.len() as u64 * scene.bodies.len() as u64)?;
-        let seeds: BTreeSet<u64> = self.rows.iter().map(|row| row.seed.unwrap_or(0)).collect();
+        check_room(0, rows.len() as u64 * scene.bodies.len() as u64)?;
+        let seeds: BTreeSet<u64> = rows.iter().map(|row| row.seed.unwrap_or(0)).collect();
         let seeded: HashMap<u64, _> = seeds.into_par_iter().map(|seed| (seed, scene.reseeded(seed))).collect();
         let scene_of = |(world, row): (usize, &Row)| {
             let varied = match &seeded[&row.seed.unwrap_or(0)] {
@@ -211,6 +228,6 @@ impl Sweep {
             let text = Text::new(&self.path, &self.content);
             varied.map_err(|problem| text.error_at(row.start, format!("world {world}: {problem}")))
         };
-        self.rows.iter().enumerate().map(scene_of).collect()
+        part.zip(rows).map(scene_of).collect()
     }
 }

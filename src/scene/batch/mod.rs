@@ -11,7 +11,7 @@ use super::sink::{self, Sink};
 use super::source::Source;
 use super::stage::Schedule;
 use super::{EventRow, Scene, pouring};
-use crate::{Error, JointId, MAX_WORLDS, Result, Settings, World, WorldBuilder};
+use crate::{Backend, Error, JointId, MAX_WORLDS, Result, Settings, World, WorldBuilder};
 
 /// Up to 65,536 worlds, each built from a [`Scene`], that take their steps together, in the same dispatches as one world.
 ///
@@ -80,6 +80,16 @@ impl Batch {
         }
         let batch = Self::of_checked(&scenes, builder.gravity(first.settings.get_gravity()))?;
         Ok(Self { scenes, ..batch })
+    }
+
+    /// The most substeps and passes that a batch of this scene takes, with all that its sources pour and its stages make.
+    /// Worlds share both, so with these as settings a world has the same bits whichever others are beside it.
+    pub fn most_substeps_and_passes(scene: &Scene) -> Result<(u32, u32)> {
+        scene.check()?;
+        let mut alone = Self::of_checked(std::slice::from_ref(scene), World::builder().backend(Backend::Cpu))?;
+        alone.add_to(0, &scene.schedule.rehearse(&scene.bodies, &scene.settings)?)?;
+        alone.add_to(0, &Vec::from_iter(scene.sources.iter().flat_map(|source| source.template.extremes())))?;
+        Ok((alone.world.substeps(), alone.world.passes()))
     }
 
     pub(super) fn of_checked(scenes: &[Scene], builder: WorldBuilder) -> Result<Self> {
