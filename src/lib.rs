@@ -75,6 +75,10 @@ struct Shapes;
 struct Characters;
 
 #[cfg(all(doctest, dim2))]
+#[doc = include_str!("../docs/many-worlds.md")]
+struct ManyWorlds;
+
+#[cfg(all(doctest, dim2))]
 #[doc = include_str!("../README.md")]
 struct Readme;
 

@@ -114,8 +114,9 @@ impl IdMap {
 
     /// The handle of a body that a world's scene itself has, if it is still there. Those took its first places, in order.
     pub fn of_scene_body(&self, world: u32, id: u64) -> Option<BodyId> {
-        let place = (id < self.by_slot.len().div_ceil(self.next_ids.len()) as u64 + u64::from(self.dealing.block))
-            .then_some(id as u32)?;
+        let places_each = self.by_slot.len().div_ceil(self.next_ids.len()) as u64 + u64::from(self.dealing.block);
+        // The slot of a later place might overflow.
+        let place = (id < places_each).then_some(id as u32)?;
         let entry = self.by_slot.get(self.dealing.slot_at(world, place) as usize)?.as_ref()?;
         (entry.id == id).then_some(entry.handle)
     }

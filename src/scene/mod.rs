@@ -57,6 +57,7 @@ mod text;
 mod toml;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::batch::Batch;
 pub use self::colouring::Colouring;
@@ -100,7 +101,10 @@ pub struct Scene {
     colouring: Colouring,
     imports: Vec<PathBuf>,
     first_spin: FirstSpin,
-    seeding: Seeding,
+    /// If it has an entry that draws at random.
+    seeding: Option<Arc<Seeding>>,
+    /// What the sweep that made it has to say.
+    advice: Arc<[String]>,
     #[cfg(dim3)]
     mesh_files: MeshFiles,
 }
@@ -156,16 +160,12 @@ impl Scene {
         if dump::is_dump(text) {
             return Self::from_dump(text, ignored_columns);
         }
-        if text.is_toml() {
-            toml::read_scene(text, ignored_columns, 0)
-        } else {
-            Self::from_table(text, ignored_columns)
-        }
+        if text.is_toml() { toml::read_scene(text, ignored_columns) } else { Self::from_table(text, ignored_columns) }
     }
 
     /// Reads TOML text as if it were the file `name`, which errors cite and imports are relative to.
     pub fn from_toml(text: &str, name: impl AsRef<Path>) -> Result<Self> {
-        toml::read_scene(Text::new(name.as_ref(), text), &[], 0)
+        toml::read_scene(Text::new(name.as_ref(), text), &[])
     }
 
     /// Reads CSV text as if it were the file `name`, which errors cite.

@@ -71,29 +71,47 @@ impl Batch {
     /// Starts the stages that the next step belongs to, and returns the steps until another starts. A stage waits for
     /// its first step, so that what is read after a step never shows the next stage.
     pub(super) fn start_due_stages(&mut self) -> Result<u64> {
-        let mut soonest = u64::MAX;
-        for world in 0..self.runs.len() {
-            let taken = self.world.steps() - self.runs[world].started;
-            while let Some(stage) = self.runs[world].schedule.next() {
-                if stage.start > taken {
-                    soonest = soonest.min(stage.start - taken);
-                    break;
-                }
-                self.start(world, &stage.clone())?;
+        loop {
+            let coming = self.runs.iter().enumerate().filter_map(|(world, run)| {
+                let stage = run.schedule.next()?;
+                Some((stage.start.saturating_sub(self.world.steps() - run.started), world, stage))
+            });
+            let due: Vec<_> = coming
+                .clone()
+                .filter(|(wait, ..)| *wait == 0)
+                .map(|(_, world, stage)| (world, stage.clone()))
+                .collect();
+            if due.is_empty() {
+                return Ok(coming.map(|(wait, ..)| wait).min().unwrap_or(u64::MAX));
+            }
+            let stepped = self.stepped_bodies(&due)?;
+            for (world, stage) in due {
+                self.start(world, &stage, &stepped)?;
                 self.runs[world].schedule.started += 1;
             }
         }
-        Ok(soonest)
     }
 
-    fn start(&mut self, world: usize, stage: &Stage) -> Result<()> {
+    /// The bodies whose changes need their states, from one read for all the worlds.
+    fn stepped_bodies(&mut self, due: &[(usize, Stage)]) -> Result<HashMap<BodyId, Body>> {
+        let changes = due.iter().flat_map(|(world, stage)| stage.set.iter().map(move |change| (*world, change)));
+        let needy = changes.filter(|(_, change)| change.needs_state());
+        let handles: Vec<_> = needy.filter_map(|(world, change)| self.handle(world, change.id)).collect();
+        if handles.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let pending = self.world.request_bodies_of(&handles, |bodies| bodies)?;
+        Ok(handles.into_iter().zip(self.world.wait_for(pending)?).collect())
+    }
+
+    fn start(&mut self, world: usize, stage: &Stage, stepped: &HashMap<BodyId, Body>) -> Result<()> {
         let (mut edits, mut missed) = (Vec::new(), Vec::new());
         for change in &stage.set {
             let Some(handle) = self.handle(world, change.id) else {
                 missed.push((self.runs[world].schedule.started + 1, change.id));
                 continue;
             };
-            let body = if change.needs_state() { self.world.body(handle)? } else { *self.world.description(handle)? };
+            let body = if change.needs_state() { stepped[&handle] } else { *self.world.description(handle)? };
             edits.extend(change.edits(&body)?.into_iter().map(|edit| (handle, edit)));
         }
         self.edit_all(&edits)?;

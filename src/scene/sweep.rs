@@ -19,22 +19,18 @@ use crate::{Body, Error, Kind, MAX_WORLDS, Result, Shape, range};
 
 const GRAVITY: [&str; DIMENSIONS] = per_axis!("gravity_");
 
-/// What a scene's seeds can do.
-#[derive(Clone, Debug, Default)]
-pub(super) enum Seeding {
-    /// It has no entry that draws at random.
-    #[default]
-    Fixed,
-    /// The same, though a sweep gave it a seed.
-    InVain,
-    /// Its file's name and text, and the columns that were passed over. Ids may follow from a seed, so it is read again.
-    File(Arc<(PathBuf, String, Vec<String>)>),
+/// A scene's file, to be read again with other seeds, since even its ids may follow from them.
+#[derive(Debug)]
+pub(super) struct Seeding {
+    path: PathBuf,
+    content: String,
+    ignored_columns: Vec<String>,
 }
 
 impl Seeding {
-    pub fn from_file(text: Text<'_>, ignored_columns: &[&str]) -> Self {
-        let ignored = ignored_columns.iter().map(|&name| name.to_owned()).collect();
-        Self::File(Arc::new((text.path.to_owned(), text.content.to_owned(), ignored)))
+    pub fn new(text: Text<'_>, ignored_columns: &[&str]) -> Self {
+        let ignored_columns = ignored_columns.iter().map(|&name| name.to_owned()).collect();
+        Self { path: text.path.to_owned(), content: text.content.to_owned(), ignored_columns }
     }
 }
 
@@ -137,16 +133,15 @@ impl Scene {
     }
 
     fn reseeded(&self, seed: u64) -> Result<Self> {
-        match &self.seeding {
-            _ if seed == 0 => Ok(self.clone()),
-            Seeding::File(file) => {
-                let (path, content, ignored) = &**file;
-                let ignored: Vec<&str> = ignored.iter().map(String::as_str).collect();
-                let scene = toml::read_scene(Text::new(path, content), &ignored, seed)?;
-                Ok(Self { settings: self.settings.clone(), seeding: Seeding::Fixed, ..scene })
-            }
-            _ => Ok(Self { seeding: Seeding::InVain, ..self.clone() }),
-        }
+        let Some(file) = self.seeding.as_deref().filter(|_| seed != 0) else { return Ok(self.clone()) };
+        let ignored: Vec<&str> = file.ignored_columns.iter().map(String::as_str).collect();
+        let blank = Self {
+            #[cfg(dim3)]
+            mesh_files: self.mesh_files.clone(),
+            ..Self::default()
+        };
+        let scene = toml::read_into(blank, Text::new(&file.path, &file.content), &ignored, seed)?;
+        Ok(Self { settings: self.settings.clone(), imports: self.imports.clone(), seeding: None, ..scene })
     }
 }
 
@@ -207,6 +202,28 @@ impl Sweep {
         text + "\n"
     }
 
+    /// What the table may not do as its author meant.
+    fn advice(&self, scene: &Scene) -> Vec<String> {
+        let is_blank_row = |line: &str| !line.trim().is_empty() && line.chars().all(|mark| ",;|\"\t ".contains(mark));
+        let between_rows = &self.content[self.rows[0].start..self.rows[self.rows.len() - 1].start];
+        let resists_spin = |row: &Row| row.values.rolling_friction.iter().any(Option::is_some);
+        let advice = [
+            (
+                scene.seeding.is_none() && self.rows.iter().any(|row| row.seed > Some(0)),
+                "the seeds change nothing, since only a scene file's [[fill]] and [[source]] have any",
+            ),
+            (
+                !scene.settings.rotation && self.rows.iter().any(resists_spin),
+                "the sweep's rolling friction changes nothing while rotation is off",
+            ),
+            (
+                text::lines(between_rows).any(|(_, line)| is_blank_row(line)),
+                "a row of empty cells is no world, so the rows after it move up; for the scene as it is, give one of its values",
+            ),
+        ];
+        advice.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned()).collect()
+    }
+
     /// A copy of the scene for each row. The error names the first row that does not suit it.
     pub fn scenes(&self, scene: &Scene) -> Result<Vec<Scene>> {
         self.scenes_in(scene, 0..self.rows.len())
@@ -220,9 +237,13 @@ impl Sweep {
         check_room(0, rows.len() as u64 * scene.bodies.len() as u64)?;
         let seeds: BTreeSet<u64> = rows.iter().map(|row| row.seed.unwrap_or(0)).collect();
         let seeded: HashMap<u64, _> = seeds.into_par_iter().map(|seed| (seed, scene.reseeded(seed))).collect();
+        let advice: Arc<[String]> = self.advice(scene).into();
         let scene_of = |(world, row): (usize, &Row)| {
             let varied = match &seeded[&row.seed.unwrap_or(0)] {
-                Ok(scene) => row.applied_to(scene).map_err(|error| error.to_string()),
+                Ok(scene) => row
+                    .applied_to(scene)
+                    .map(|scene| Scene { advice: Arc::clone(&advice), ..scene })
+                    .map_err(|error| error.to_string()),
                 Err(error) => Err(error.to_string()),
             };
             let text = Text::new(&self.path, &self.content);

@@ -24,7 +24,6 @@ pub(super) struct Census {
     pub cohesive: usize,
     /// Those that are one-way or conveyors.
     pub surfaced: usize,
-    /// Those that are neither walls nor circles.
     pub loose_boxes: usize,
     /// The longest substeps that those with a modulus allow, and for each material the same at a wave speed of 1.
     longest_substeps: Tally,
@@ -67,7 +66,7 @@ impl Census {
             (&mut self.steered, slot.body.max_acceleration > 0.0 && slot.body.get_kind() == Kind::Dynamic),
             (&mut self.surfaced, slot.body.has_surface()),
             (&mut self.cohesive, slot.body.cohesion > 0.0),
-            (&mut self.loose_boxes, is_box && !slot.body.is_wall()),
+            (&mut self.loose_boxes, slot.is_loose_box()),
         ] {
             *count = count.wrapping_add_signed(change * isize::from(holds));
         }

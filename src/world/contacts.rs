@@ -136,7 +136,33 @@ impl World {
         if let Some(walls) = walls {
             return self.request_summed_loads(walls);
         }
+        self.request_loads_of_contacts()
+    }
+
+    fn request_loads_of_contacts(&mut self) -> Result<Pending<Vec<Load>>> {
         let step = LastStep::new(&self.slots, &self.settings, self.stepped_dt)?;
         self.request(Read::History, move |answer, _| loads(step.pairs(&answer)))
+    }
+
+    /// The loads in every world of a batch, in no order. The two ways to sum them round differently, so each world gets the
+    /// way that it would alone.
+    #[cfg(feature = "scene")]
+    pub(crate) fn loads_of_each(&mut self) -> Result<Vec<Load>> {
+        let dealing = self.slots.dealing;
+        if dealing.worlds == 1 {
+            return self.loads();
+        }
+        let world_of = |body: BodyId| dealing.world_of(body.slot) as usize;
+        let mut has_loose_boxes = vec![false; dealing.worlds as usize];
+        self.ids().for_each(|id| has_loose_boxes[world_of(id)] |= self.slots.all[id.slot()].is_loose_box());
+        let mut all =
+            if has_loose_boxes.contains(&true) { self.now(Self::request_loads_of_contacts)? } else { Vec::new() };
+        all.retain(|load| has_loose_boxes[world_of(load.body)]);
+        let mut walls = self.walls();
+        walls.retain(|&wall| !has_loose_boxes[world_of(wall)]);
+        for walls in walls.chunks(MOST_CELLS) {
+            all.extend(self.now(|world| world.request_summed_loads(walls.to_vec()))?);
+        }
+        Ok(all)
     }
 }

@@ -13,7 +13,7 @@ use crate::space::{DIMENSIONS, SPIN_AXES, Vector, Widen, per_axis};
 use crate::{BodyId, range};
 
 /// In one call. Their sums fit any device's binding.
-pub(super) const MOST_CELLS: usize = 1 << 19;
+pub(crate) const MOST_CELLS: usize = 1 << 19;
 pub(crate) const MOST_GRIDS: usize = 1024;
 
 /// An upright box to measure in, whole or in equal cells. A cell has the bodies whose centres lie in it or on its low faces.

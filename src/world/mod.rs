@@ -273,8 +273,9 @@ impl World {
         let substeps = self.substeps();
         let (h, cell) = (dt / substeps as f32, self.host_copy.sizes.cell());
         let (mover_count, Dealing { worlds, block }) = (self.host_copy.movers.len() as u32, self.slots.dealing);
+        let most_movers = mover_count.min(self.slots.all.len() as u32 / worlds);
         // Thousands of tiny worlds would spend their time on empty buckets.
-        let (movers_each, fewest_bits) = (mover_count.div_ceil(worlds), if worlds > 1 { 3 } else { 8 });
+        let fewest_bits = if worlds > 1 { 3 } else { 8 };
         Params {
             gravity,
             period,
@@ -287,7 +288,7 @@ impl World {
             hit_speed: settings.get_hit_speed().unwrap_or(HUGE),
             cell,
             inv_cell: 1.0 / cell,
-            table_bits: (movers_each + movers_each / 4).next_power_of_two().ilog2().max(fewest_bits),
+            table_bits: (most_movers + most_movers / 4).next_power_of_two().ilog2().max(fewest_bits),
             mover_count,
             node_count: self.host_copy.statics.node_count() as u32,
             listen_all: if self.listening_to_all { LISTENS } else { 0 },

@@ -226,10 +226,25 @@ impl World {
 
     /// Queues [`body`](Self::body).
     pub fn request_body(&mut self, body: BodyId) -> Result<Pending<Body>> {
-        let (described, phase) = (self.slots.get(body)?.body, self.oscillators.phases.get(&body.slot).copied());
-        let centre = self.slots.centres.of(body.slot());
-        self.request(Read::Some(vec![body.slot]), move |answer, _| {
-            current(described, &State::of(&answer.motions[0], centre), phase)
+        self.request_bodies_of(&[body], |bodies| bodies[0])
+    }
+
+    pub(crate) fn request_bodies_of<T: Send + 'static>(
+        &mut self,
+        bodies: &[BodyId],
+        finish: fn(Vec<Body>) -> T,
+    ) -> Result<Pending<T>> {
+        let known = |&body: &BodyId| {
+            let phase = self.oscillators.phases.get(&body.slot).copied();
+            Ok((self.slots.get(body)?.body, self.slots.centres.of(body.slot()), phase))
+        };
+        let known = bodies.iter().map(known).collect::<Result<Vec<_>>>()?;
+        self.request(Read::Some(bodies.iter().map(|body| body.slot).collect()), move |answer, _| {
+            let all = known.into_iter().zip(&answer.motions);
+            finish(
+                all.map(|((described, centre, phase), motion)| current(described, &State::of(motion, centre), phase))
+                    .collect(),
+            )
         })
     }
 

@@ -103,6 +103,11 @@ impl Slot {
         cfg!(dim2) && matches!(self.body.shape.form(), Form::Box(_)) && !self.body.sensor && !self.is_turned()
     }
 
+    /// Whether it is neither a wall nor a circle.
+    pub fn is_loose_box(&self) -> bool {
+        !self.body.shape.is_ball() && !self.body.is_wall()
+    }
+
     pub fn is_forced(&self) -> bool {
         self.force != Force::None || self.torque != Force::None
     }

@@ -13,7 +13,7 @@ pub fn list() -> String {
 }
 
 fn describe((index, adapter): (usize, &Adapter)) -> String {
-    let kind = if adapter.is_software() { "software (only with --backend gpu)" } else { "hardware" };
+    let kind = if adapter.is_software() { "software (only when asked for)" } else { "hardware" };
     format!(
         "gpu  {}: {}, {kind}, up to {} bodies, --adapter {index}",
         adapter.name(),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::output_file::OutputFile;
@@ -62,7 +62,7 @@ impl Rows<'_> {
         for (world, items) in by_world.iter().enumerate().filter(|(_, items)| !items.is_empty()) {
             write_rows(spool.of(world), items.iter().map(|item| (world, row(item))))?;
         }
-        Ok(spool.spill_if_full()?)
+        spool.spill_if_full().with_context(|| format!("its rows have to wait in {}", std::env::temp_dir().display()))
     }
 }
 

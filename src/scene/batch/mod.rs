@@ -4,6 +4,8 @@ mod edits;
 mod reads;
 mod warnings;
 
+use std::sync::OnceLock;
+
 use super::id_map::IdMap;
 use super::linking::{joint_with_handles, with_handles};
 use super::probe::Probe;
@@ -42,6 +44,7 @@ pub struct Batch {
     scenes: Vec<Scene>,
     /// How many removed bodies were kept when they were last sifted.
     removed_kept: usize,
+    warnings_at_start: OnceLock<Vec<String>>,
 }
 
 /// What one world has besides its bodies.
@@ -108,7 +111,14 @@ impl Batch {
     /// With no ids yet, and nothing at work.
     pub(super) fn around(world: World) -> Self {
         let runs = (0..world.dealing().worlds).map(|_| Run::default()).collect();
-        Self { ids: IdMap::new(world.dealing()), world, runs, scenes: Vec::new(), removed_kept: 0 }
+        Self {
+            ids: IdMap::new(world.dealing()),
+            world,
+            runs,
+            scenes: Vec::new(),
+            removed_kept: 0,
+            warnings_at_start: OnceLock::new(),
+        }
     }
 
     /// Starts a scene in an empty world.

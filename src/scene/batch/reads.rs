@@ -4,10 +4,16 @@ use super::Batch;
 use crate::scene::probe::Probe;
 use crate::scene::rows::lower_first;
 use crate::scene::{ContactRow, Drained, EventRow, ForceRow, LoadRow, StateRow};
+use crate::world::measure::MOST_CELLS;
 use crate::{
     Body, BodyId, Field, Grid, JointId, JointState, Kind, LinkId, LinkState, Measurement, Ray, RayHit, Region, Result,
-    States,
+    States, World,
 };
+
+fn measure_each(world: &mut World, grids: &[&[Grid]]) -> Result<Vec<Field>> {
+    let pending = world.request_measure_each(grids)?;
+    world.wait_for(pending)
+}
 
 impl Batch {
     /// Deals about `count` rows to their bodies' worlds, and sorts each world's.
@@ -84,7 +90,7 @@ impl Batch {
 
     /// The load on each static or kinematic body that was touched in the last step.
     pub fn loads(&mut self) -> Result<Vec<Vec<LoadRow>>> {
-        let (loads, ids) = (self.world.loads()?, &mut self.ids);
+        let (loads, ids) = (self.world.loads_of_each()?, &mut self.ids);
         let rows = loads.iter().map(|load| {
             (ids.world_of(load.body), LoadRow { id: ids.id(load.body), force: load.force, torque: load.torque })
         });
@@ -124,29 +130,24 @@ impl Batch {
 
     /// Each probe's name and what it measures now, in the order of the file.
     pub fn probes(&mut self) -> Result<Vec<Vec<(String, Measurement)>>> {
-        let grids: Vec<Vec<Grid>> = self.runs.iter().map(|run| run.probes.iter().map(Probe::grid).collect()).collect();
-        let fields = if self.has_probes() {
-            self.measure_each(&Vec::from_iter(grids.iter().map(Vec::as_slice)))?
-        } else {
-            Vec::new()
-        };
-        let mut cells = fields.iter().map(|field| field.cells[0]);
-        Ok(self
-            .runs
-            .iter()
-            .map(|run| run.probes.iter().map(|probe| probe.name.clone()).zip(&mut cells).collect())
-            .collect())
+        let mut all = vec![Vec::new(); self.runs.len()];
+        let (most, at_once) = (self.runs.iter().map(|run| run.probes.len()).max().unwrap_or(0), MOST_CELLS / all.len());
+        for first in (0..most).step_by(at_once) {
+            let probes = || self.runs.iter().map(|run| run.probes.iter().skip(first).take(at_once));
+            let grids: Vec<Vec<Grid>> = probes().map(|own| own.map(Probe::grid).collect()).collect();
+            let mut fields =
+                measure_each(&mut self.world, &Vec::from_iter(grids.iter().map(Vec::as_slice)))?.into_iter();
+            for (found, own) in all.iter_mut().zip(probes()) {
+                found.extend(own.zip(&mut fields).map(|(probe, field)| (probe.name.clone(), field.cells[0])));
+            }
+        }
+        Ok(all)
     }
 
     /// As [`World::measure`](crate::World::measure), with the same grids in every world. The limit on cells is for them all.
     pub fn measure(&mut self, grids: &[Grid]) -> Result<Vec<Vec<Field>>> {
-        let mut fields = self.measure_each(&vec![grids; self.runs.len()])?.into_iter();
+        let mut fields = measure_each(&mut self.world, &vec![grids; self.runs.len()])?.into_iter();
         Ok(self.runs.iter().map(|_| fields.by_ref().take(grids.len()).collect()).collect())
-    }
-
-    fn measure_each(&mut self, grids: &[&[Grid]]) -> Result<Vec<Field>> {
-        let pending = self.world.request_measure_each(grids)?;
-        self.world.wait_for(pending)
     }
 
     /// As [`World::totals`](crate::World::totals).

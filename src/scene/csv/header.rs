@@ -124,8 +124,12 @@ impl<K: Key> Header<K> {
     pub fn find(text: Text<'_>, ignored: &[&str]) -> Result<Self> {
         let ignored = ignored_names::<K>(ignored);
         let Some((start, end, separator, names)) = Self::locate(text, &ignored) else {
-            let problem =
+            let mut problem =
                 format!("found no header; a line above the rows must name the columns, such as {}", K::ABOUT[1]);
+            let is_name = |line: &&str| line.starts_with(char::is_alphabetic) && !line.contains([' ', ',', ';', '\t']);
+            if let Some(name) = lines(text.content).next().map(|(_, line)| line.trim()).filter(is_name) {
+                problem += &format!("; the first line has an {}", unknown("column", name, K::names()));
+            }
             return Err(Error::file(text.path, None, problem));
         };
         let is_body = |cells: Vec<String>| cells.len() == names.len() && is_row(&cells);

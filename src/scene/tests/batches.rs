@@ -148,13 +148,19 @@ fn unlike_worlds_grow_sleep_and_wake_as_they_do_alone() -> Result<()> {
 
 #[test]
 fn the_most_worlds_keep_apart_and_one_more_is_refused() -> Result<()> {
-    let scene = "body = [{ radius = 0.5 }]";
+    let probe = |k| format!("\n[[probe]]\nname = '{k}'\nfrom = [-{k}00, -1~-1]\nto = [{k}, 1~1]");
+    let scene = &format!("body = [{{ radius = 0.5 }}]{}", (1..10).map(probe).collect::<String>());
     let rows: String = (0..MAX_WORLDS).map(|world| format!("{world}\n")).collect();
     for backend in [Backend::Cpu, Backend::Gpu] {
         let mut batch =
             Batch::new(swept(&format!("world.islands = false\n{scene}"), &format!("gravity_x\n{rows}"))?, on(backend))?;
         batch.step_by(1)?;
         assert!(batch.contacts()?.iter().all(Vec::is_empty));
+        if backend == Backend::Cpu {
+            // More than one measurement holds. The ball has moved by 7.8.
+            let counts: Vec<_> = batch.probes()?[50_000].iter().map(|(_, found)| found.count).collect();
+            assert_eq!(counts, [0, 0, 0, 0, 0, 0, 0, 1, 1]);
+        }
         for (world, rows) in batch.motion()?.iter().enumerate() {
             assert!((60.0 * rows[0].velocity.x - world as f32).abs() < 0.1, "{world}: {rows:?}");
         }
@@ -177,8 +183,44 @@ fn a_sweep_sets_dynamic_bodies_and_sources_and_adds_its_seed() -> Result<()> {
     };
     let scenes = swept(&scene(0.3, 2, -9.0), "friction,seed,gravity_y\n0.8,5,-2\n,0,")?;
     assert_eq!(scenes, [read(&scene(0.8, 7, -2.0))?, read(&scene(0.3, 2, -9.0))?]);
-    let unseeded = Batch::new(swept("body = [{ radius = 1 }]", "seed\n0\n1")?, on_cpu())?;
-    assert!(unseeded.warnings().concat().contains("seeds change nothing"));
+    Ok(())
+}
+
+#[test]
+fn a_sweep_warns_of_what_it_may_not_do_as_meant() -> Result<()> {
+    let (ball, locked) = ("body = [{ y = 9, radius = 1 }]\n", "world.rotation = false\nbody = [{ radius = 1 }]");
+    let drained =
+        format!("{ball}link = [{{ a = 0, anchor = [0, 0~0] }}]\nsink = [{{ from = [0, 0~0], to = [1, 1~1] }}]");
+    let soft = "world.contact = 'hertz'\nbody = [{ y = 9, radius = 1, youngs_modulus = 1e7, restitution = 0.5 }, { radius = 1, kind = 'static' }]";
+    for (scene, rows, expected) in [
+        (ball, "seed\n0\n1", "the seeds change nothing"),
+        (locked, "rolling_friction\n0\n1", "while rotation is off"),
+        (ball, "friction,seed\n0,0\n,\n1,0", "a row of empty cells is no world"),
+        (ball, "gravity_y\n-1\n-1e5\n-1", "in world 1, a step (dt)"),
+        (soft, "youngs_modulus\n1e7\n1e7\n10", "in world 2, "),
+        (&drained, "friction\n0\n1", "give passes"),
+    ] {
+        let warnings = Batch::new(swept(scene, rows)?, on_cpu())?.warnings();
+        assert!(warnings.len() == 1 && warnings[0].contains(expected), "{expected}: {warnings:?}");
+    }
+    assert!(Batch::new(swept(ball, "friction,seed\n0,0\n\n1,0\n,\n")?, on_cpu())?.warnings().is_empty());
+    Ok(())
+}
+
+#[test]
+fn loads_and_stages_do_not_depend_on_the_shapes_in_other_worlds() -> Result<()> {
+    let grains = "world.passes = 1\nbody = [{ y = -9, radius = 9, kind = 'static' }]\n\
+        fill = [{ from = [-1, 0~-1], to = [1, 4~1], count = 8, radius = [0.3, 0.4] }]\n\
+        stage = [{ steps = 9 }, { steps = 9, set = [{ id = 2, y = 5 }] }]\n";
+    let mut with_box = read(grains)?;
+    with_box.bodies.push(Body { position: 7.0 * Vector::Y, ..Body::new(crate::Shape::block(Vector::ONE)) });
+    let scenes = vec![with_box, read(grains)?];
+    let mut batch = Batch::new(scenes.clone(), on_cpu())?;
+    batch.step_by(45)?;
+    for (world, got) in readings(&mut batch)?.iter().enumerate() {
+        assert!(got.contains("LoadRow"));
+        assert_same(got, &alone(&scenes[world], Backend::Cpu, 45)?, world);
+    }
     Ok(())
 }
 
@@ -213,7 +255,7 @@ fn bad_rows_and_worlds_are_refused_by_their_numbers() -> Result<()> {
         ("seed,fricton\n0,1", "did you mean friction?"),
         ("seed,seed\n0,1", "comes twice"),
         ("friction\n", "no rows"),
-        ("radius\n1", "found no header"),
+        ("frction\n1", "did you mean friction?"),
     ] {
         assert_refused(swept(scene, rows), message);
     }

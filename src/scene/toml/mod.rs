@@ -37,8 +37,12 @@ pub(super) fn dimensions(text: Text<'_>) -> Result<usize> {
     world::dimensions(Table::root(text, parse(text)?.get_ref()))
 }
 
-/// `seed` is added to each entry's own.
-pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str], seed: u64) -> Result<Scene> {
+pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str]) -> Result<Scene> {
+    read_into(Scene::default(), text, ignored_columns, 0)
+}
+
+/// `blank` may have meshes that need no loading. `seed` is added to each entry's own.
+pub(super) fn read_into(blank: Scene, text: Text<'_>, ignored_columns: &[&str], seed: u64) -> Result<Scene> {
     let document = parse(text)?;
     if document.get_ref().is_empty() {
         return Err(Error::file(text.path, None, "the scene is empty; it needs a table such as [world] or [[body]]"));
@@ -56,7 +60,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str], seed: u64) ->
         return Err(Error::file(text.path, None, problem[DIMENSIONS - 2]));
     }
 
-    let mut reading = Reading { scene: Scene::default(), ignored_columns, seed };
+    let mut reading = Reading { scene: blank, ignored_columns, seed };
     if let Some(world) = root.get("world") {
         reading.scene.settings = world::settings(world.table()?)?;
     }
@@ -90,7 +94,7 @@ pub(super) fn read_scene(text: Text<'_>, ignored_columns: &[&str], seed: u64) ->
     }
     stages::read(root, &mut scene)?;
     if root.get("fill").or(root.get("source")).is_some() {
-        scene.seeding = Seeding::from_file(text, ignored_columns);
+        scene.seeding = Some(Seeding::new(text, ignored_columns).into());
     }
     Ok(scene)
 }

@@ -73,7 +73,8 @@ fn per(total: f64, count: usize) -> f64 {
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let device = self.adapter.as_deref().unwrap_or("the CPU");
-        let worlds = self.worlds.map(|worlds| format!(" in {worlds} worlds")).unwrap_or_default();
+        let worlds =
+            self.worlds.filter(|&worlds| worlds > 1).map(|worlds| format!(" in {worlds} worlds")).unwrap_or_default();
         writeln!(formatter, "{} bodies{worlds}, {} steps on {device}", self.bodies, self.steps)?;
         write!(formatter, "time            {:.3} ms a step", self.ms_per_step)?;
         if let Some(dispatches) = self.dispatches_per_step {

@@ -45,7 +45,7 @@ pub struct Flags {
     pub bodies: Option<usize>,
     /// Step a copy of the scene for each row of this table, all together. Its columns are friction, restitution,
     /// rolling_friction, twisting_friction, cohesion, youngs_modulus, poisson_ratio, gravity_x, gravity_y, gravity_z and seed
-    #[arg(long, value_name = "F.csv", conflicts_with_all = ["png", "gif", "vtk", "fields", "dump", "save"])]
+    #[arg(long, value_name = "F.csv", conflicts_with_all = ["png", "gif", "vtk", "dump", "save", "checkpoint", "Look", "Gridding"])]
     pub sweep: Option<PathBuf>,
     /// Columns of your own, to pass over in CSV input
     #[arg(long, value_name = "A,B", value_delimiter = ',')]

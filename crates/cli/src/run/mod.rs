@@ -18,6 +18,9 @@ use crate::{dim2, dim3, interrupt};
 
 pub fn run(flags: &Flags) -> Result<()> {
     interrupt::watch()?;
+    if flags.adapter.is_some() && flags.backend == BackendName::Cpu {
+        anyhow::bail!(WrongUsage("--adapter chooses a GPU, and --backend cpu uses none".to_owned()));
+    }
     let input = Input::named(&flags.scene, flags.bodies)?;
     paths::check(flags, &input)?;
     let (dimensions, opened) = input.open(&flags.ignore_columns)?;

@@ -59,6 +59,9 @@ fn a_bad_sweep_or_adapter_is_refused_before_anything_is_written() {
         ("a.csv --sweep rows.csv --out rows.csv", "--sweep and --out are both"),
         ("a.csv --sweep rows.csv --out a.csv", "the scene and --out are both"),
         ("a.csv --sweep rows.csv --png b.png", "cannot be used with"),
+        ("a.csv --sweep rows.csv --checkpoint 3", "cannot be used with"),
+        ("a.csv --sweep rows.csv --chains", "cannot be used with"),
+        ("a.csv --backend cpu --adapter 0", "--backend cpu uses none"),
         ("a.shingle --sweep rows.csv", "is a snapshot"),
         ("a.csv --adapter 99 --out b.csv", "adapter is 99; it must be at most"),
     ] {
