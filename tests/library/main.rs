@@ -53,6 +53,7 @@ macro_rules! assert_near {
     }};
 }
 
+mod batches;
 mod bounces;
 mod broadphase;
 mod characters;

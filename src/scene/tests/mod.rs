@@ -1,6 +1,5 @@
 //! Tests that hold in both dimensions. Their scenes are written for the plane, and `~` stands for a z.
 
-mod batches;
 mod dumps;
 mod experiments;
 mod fills;
