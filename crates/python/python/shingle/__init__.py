@@ -7,10 +7,12 @@ Make a `World`, add bodies from arrays, step it, and read arrays back:
     world.step(60)
     world.positions(balls)
 
-`World(dimensions=3)` has the same calls, with three numbers in each vector.
+`World(dimensions=3)` has the same calls, with three numbers in each vector. A `Batch` steps thousands of worlds at
+once, and `sweep` spreads a table of them over a Dask cluster.
 """
 
 from . import _native
+from ._batch import Batch
 from ._fields import Changes, Fields, Shape
 from ._grid import Grid
 from ._joints import Drive
@@ -18,11 +20,13 @@ from ._materials import Material, Pair
 from ._native import HookContact
 from ._picture import Picture
 from ._settings import Options, Settings
+from ._sweep import sweep
 from ._world import World
 
 __all__ = [
     "SCENES",
     "SCENES_3D",
+    "Batch",
     "Changes",
     "Drive",
     "Fields",
@@ -36,6 +40,7 @@ __all__ = [
     "Shape",
     "World",
     "__version__",
+    "sweep",
 ]
 
 __version__: str = _native.VERSION

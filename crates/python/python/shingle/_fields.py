@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows
 from ._lists import LISTS, lists
 from ._materials import material_names
-from ._native import KINDS, Engine
+from ._native import KINDS, BatchEngine, Engine
 from ._space import Space
 
 ALL_LAYERS = 2**32 - 1
@@ -123,14 +123,19 @@ class Fields(Changes, total=False):
     senses_all: ArrayLike
 
 
-def of_table(table: Any) -> dict[str, object]:
+def columns_of(table: Any, refusal: str) -> dict[str, object]:
     """The columns of a structured array, a data frame or a mapping. As in a file, `id` and an index are passed over."""
     names = getattr(getattr(table, "dtype", None), "names", None) or getattr(table, "columns", None)
     if names is None and not isinstance(table, Mapping):
-        raise TypeError("table must be a structured array, a data frame or a mapping; pass arrays by keyword")
+        raise TypeError(refusal)
     found = {str(name): table[name] for name in (table if names is None else names)}
     # pandas gives this name to the index that it saved and read back.
-    found = {name: column for name, column in found.items() if name != "id" and not name.startswith("Unnamed: ")}
+    return {name: column for name, column in found.items() if name != "id" and not name.startswith("Unnamed: ")}
+
+
+def of_table(table: object) -> dict[str, object]:
+    """The fields in a table of bodies, with its empty cells filled."""
+    found = columns_of(table, "table must be a structured array, a data frame or a mapping; pass arrays by keyword")
     for name in found.keys() & EMPTY_CELLS.keys():
         found[name] = _filled(Argument(name, found[name]), EMPTY_CELLS[name])
     # Beside a frequency, NaN is a value that was lost, so it stays and is refused.
@@ -172,13 +177,24 @@ def arguments(space: Space, fields: Mapping[str, object]) -> list[Argument]:
     return [_argument(space, name, fields[name]) for name in fields]
 
 
+def changes(space: Space, fields: Mapping[str, object]) -> list[Argument]:
+    """As `arguments`, for an edit."""
+    for name in fields.keys() & (Fields.__annotations__.keys() - Changes.__annotations__.keys()):
+        raise TypeError(f"{name} cannot be edited; remove the body and add another")
+    found = arguments(space, fields)
+    for name, needed in (("closed", "chain"), ("scale", "mesh")):
+        if name in fields and needed not in fields:
+            raise TypeError(f"{name} can be edited only together with {needed}")
+    return found
+
+
 def _argument(space: Space, name: str, given: object) -> Argument:
     if name in space.groups:
         return space.values(name, given, (len(space.groups[name]),))
     return (lists if name in LISTS else space.spins if name == "omega" else Argument)(name, given)
 
 
-def columns(space: Space, engine: Engine, fields: list[Argument]) -> dict[str, object]:
+def columns(space: Space, engine: Engine | BatchEngine, fields: list[Argument]) -> dict[str, object]:
     """The fields as the native half takes them: each array's type says what its values are."""
     found: dict[str, object] = {}
     for field in fields:
@@ -194,7 +210,7 @@ def columns(space: Space, engine: Engine, fields: list[Argument]) -> dict[str, o
     return found
 
 
-def _column(engine: Engine, field: Argument) -> NDArray[Any]:
+def _column(engine: Engine | BatchEngine, field: Argument) -> NDArray[Any]:
     match field.name:
         case "kind":
             return field.choices(KINDS)
@@ -217,7 +233,7 @@ def _column(engine: Engine, field: Argument) -> NDArray[Any]:
             return field.floats()
 
 
-def layer_sets(engine: Engine, sets: Argument) -> NDArray[np.uint32]:
+def layer_sets(engine: Engine | BatchEngine, sets: Argument) -> NDArray[np.uint32]:
     """Sets of layers, from bits or from names joined by `|`. Negative numbers pass, since `~bits` is one."""
     if not sets.holds_text():
         return sets.wholes(~ALL_LAYERS, ALL_LAYERS).astype(np.uint32)

@@ -64,7 +64,7 @@ class Joining(InSpace):
         pivots = space.vectors_or_zero("at", at)
         axes = space.vectors("axis", np.eye(space.dimensions)[0] if axis is None else axis)
         strengths = [Argument("break_force", break_force), Argument("break_torque", break_torque)]
-        colliding, drives = Argument("collide", collide), _arguments(drive)
+        colliding, drives = Argument("collide", collide), drive_arguments(drive)
         rows = common_rows([kinds, firsts, seconds, pivots, axes, colliding, *strengths, *drives])
 
         codes = kinds.choices(words)
@@ -77,7 +77,7 @@ class Joining(InSpace):
             "b": None if b is None else seconds.ids(),
             "at": None if at is None else pivots.floats(LARGEST_COORDINATE),
             "axis": axes.floats(),
-            "drives": _columns(drives),
+            "drives": drive_columns(drives),
             **{strength.name: strength.limits() for strength in strengths},
             "collide": colliding.flags(),
         }
@@ -85,8 +85,8 @@ class Joining(InSpace):
 
     def edit_joints(self, ids: ArrayLike, **drive: Unpack[Drive]) -> None:
         """Changes joints' limits, motors or springs from the next step on."""
-        drives = _arguments(drive)
-        self._engine.edit_joints(ids_for(ids, drives), _columns(drives))
+        drives = drive_arguments(drive)
+        self._engine.edit_joints(ids_for(ids, drives), drive_columns(drives))
 
     def remove_joints(self, ids: ArrayLike) -> None:
         """Removes joints, broken or not. Removing a body removes its joints too."""
@@ -101,11 +101,11 @@ class Joining(InSpace):
         return structured(self._engine.joints(), {"kind": np.array(self._engine.joint_kinds())})
 
 
-def _arguments(drive: Mapping[str, object]) -> list[Argument]:
+def drive_arguments(drive: Mapping[str, object]) -> list[Argument]:
     check_names("keyword", drive, Drive.__annotations__)
     return [pairs(name, given) if name == "limits" else Argument(name, given) for name, given in drive.items()]
 
 
-def _columns(drives: list[Argument]) -> dict[str, NDArray[np.float32] | None]:
+def drive_columns(drives: list[Argument]) -> dict[str, NDArray[np.float32] | None]:
     given = {drive.name: drive.bounds() if drive.name == "limits" else drive.floats() for drive in drives}
     return {name: given.get(name) for name in Drive.__annotations__}

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import LARGEST_COORDINATE, common_rows
 from ._grid import Grid, grid_of
-from ._space import InSpace
+from ._space import InSpace, Space
 from ._tables import shaped, structured
 
 
@@ -21,11 +21,8 @@ class Measuring(InSpace):
         contact stress `sxx`, `sxy`, `syy` and its `pressure`. Stress is a mean over the last step, and positive in
         compression. An empty box has all zeros.
         """
-        corners = self._space.vectors("corner", corner), self._space.vectors("opposite", opposite)
-        rows = common_rows(corners)
-        boxes = {each.name: each.floats(LARGEST_COORDINATE) for each in corners}
-        whole = {"rows": 1 if rows is None else rows, "cells": [1] * self._space.dimensions}
-        return shaped(structured(self._engine.probe({**boxes, **whole})), rows)
+        rows, boxes = native_boxes(self._space, corner, opposite)
+        return shaped(structured(self._engine.probe(boxes)), rows)
 
     def grid(self, corner: ArrayLike, opposite: ArrayLike, cells: ArrayLike) -> Grid:
         """Cuts the box between two corners into this many `cells` along each axis, and probes each: up to 524,288."""
@@ -50,3 +47,10 @@ class Measuring(InSpace):
     def sinks(self) -> NDArray[np.void]:
         """A structured array of what each `[[sink]]` of the scene has taken so far: `sink`, `count` and `mass`."""
         return structured(self._engine.sinks())
+
+
+def native_boxes(space: Space, corner: ArrayLike, opposite: ArrayLike) -> tuple[int | None, dict[str, object]]:
+    corners = space.vectors("corner", corner), space.vectors("opposite", opposite)
+    rows = common_rows(corners)
+    boxes = {each.name: each.floats(LARGEST_COORDINATE) for each in corners}
+    return rows, {**boxes, "rows": 1 if rows is None else rows, "cells": [1] * space.dimensions}

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _fields
 from ._arrays import LARGEST_COORDINATE, Argument, check_names, common_rows
 from ._fields import ALL_LAYERS, Shape
-from ._space import InSpace
+from ._native import BatchEngine, Engine
+from ._space import InSpace, Space
 from ._tables import shaped, structured
 
 
@@ -56,11 +57,8 @@ class Querying(InSpace):
     def _cast(
         self, shape: Shape | None, turns: Argument, path: tuple[ArrayLike, ...], mask: ArrayLike, sensors: ArrayLike
     ) -> Any:
-        origins, directions = self._space.vectors("origin", path[0]), self._space.vectors("direction", path[1])
-        lengths = Argument("length", path[2])
-        rows, rays = self._queries([origins, directions, lengths, turns], shape, mask, sensors)
-        rays.update(origin=origins.floats(LARGEST_COORDINATE), direction=directions.floats(), length=lengths.limits())
-        return shaped(structured(self._engine.cast_rays(rays | {"orientation": turns.floats()})), rows)
+        rows, rays = native_rays(self._space, self._engine, shape, turns, path, mask, sensors)
+        return shaped(structured(self._engine.cast_rays(rays)), rows)
 
     def nearest_points(
         self,
@@ -72,7 +70,7 @@ class Querying(InSpace):
     ) -> Any:
         """As `cast_rays`, for the nearest point of any body's outline. From inside a body the distance is negative."""
         points, reaches = self._space.vectors("point", point), Argument("within", within)
-        rows, regions = self._queries([points, reaches], None, mask, sensors)
+        rows, regions = _queries(self._space, self._engine, [points, reaches], None, mask, sensors)
         regions.update(centre=points.floats(LARGEST_COORDINATE), radius=reaches.limits())
         regions.update(size=None, orientation=self._space.orientations().floats())
         return shaped(structured(self._engine.nearest_points(regions)), rows)
@@ -102,23 +100,46 @@ class Querying(InSpace):
         centres, radii = self._space.vectors("centre", centre), Argument("radius", 0 if radius is None else radius)
         sizes = self._space.vectors_or_zero("size", size)
         turns = self._space.orientations(angle=angle, orientation=orientation)
-        _, regions = self._queries([centres, radii, sizes, turns], shape, mask, sensors)
+        _, regions = _queries(self._space, self._engine, [centres, radii, sizes, turns], shape, mask, sensors)
         regions.update(centre=centres.floats(LARGEST_COORDINATE), radius=radii.floats())
         regions.update(size=None if size is None else sizes.floats(), orientation=turns.floats())
         return structured(self._engine.overlaps(regions))
 
-    def _queries(
-        self, geometry: list[Argument], shape: Mapping[str, object] | None, mask: ArrayLike, sensors: ArrayLike
-    ) -> tuple[int | None, dict[str, object]]:
-        if not isinstance(shape, Mapping | None):
-            raise TypeError("shape must be a dict of a shape's fields, such as {'radius': 0.5}")
-        check_names("field of a shape", shape or (), Shape.__annotations__)
-        masks, sensing = Argument("mask", mask), Argument("sensors", sensors)
-        outline = _fields.arguments(self._space, shape or {})
-        rows = common_rows([*geometry, *outline, masks, sensing])
-        return rows, {
-            "rows": 1 if rows is None else rows,
-            "mask": _fields.layer_sets(self._engine, masks),
-            "sensors": sensing.flags(),
-            "shape": None if shape is None else _fields.columns(self._space, self._engine, outline),
-        }
+
+def native_rays(
+    space: Space,
+    engine: Engine | BatchEngine,
+    shape: Shape | None,
+    turns: Argument,
+    path: tuple[object, ...],
+    mask: object,
+    sensors: object,
+) -> tuple[int | None, dict[str, object]]:
+    """`path` is the origin, the direction and the length."""
+    origins, directions = space.vectors("origin", path[0]), space.vectors("direction", path[1])
+    lengths = Argument("length", path[2])
+    rows, rays = _queries(space, engine, [origins, directions, lengths, turns], shape, mask, sensors)
+    rays.update(origin=origins.floats(LARGEST_COORDINATE), direction=directions.floats(), length=lengths.limits())
+    return rows, rays | {"orientation": turns.floats()}
+
+
+def _queries(
+    space: Space,
+    engine: Engine | BatchEngine,
+    geometry: list[Argument],
+    shape: Mapping[str, object] | None,
+    mask: object,
+    sensors: object,
+) -> tuple[int | None, dict[str, object]]:
+    if not isinstance(shape, Mapping | None):
+        raise TypeError("shape must be a dict of a shape's fields, such as {'radius': 0.5}")
+    check_names("field of a shape", shape or (), Shape.__annotations__)
+    masks, sensing = Argument("mask", mask), Argument("sensors", sensors)
+    outline = _fields.arguments(space, shape or {})
+    rows = common_rows([*geometry, *outline, masks, sensing])
+    return rows, {
+        "rows": 1 if rows is None else rows,
+        "mask": _fields.layer_sets(engine, masks),
+        "sensors": sensing.flags(),
+        "shape": None if shape is None else _fields.columns(space, engine, outline),
+    }

@@ -11,6 +11,7 @@ from ._native import Engine, Source
 from ._space import SPACES, Space
 
 LAWS = ["rigid", "hertz"]
+NativeOptions = tuple[str, int | None, int | None, dict[str, object]]
 
 
 class Settings(TypedDict, total=False):
@@ -47,12 +48,14 @@ class Settings(TypedDict, total=False):
 
 
 class Options(Settings, total=False):
-    """The keywords of every way to make a `World`: the `Settings`, its dimensions, and what steps it."""
+    """The keywords of every way to make a `World` or a `Batch`: the `Settings`, its dimensions, and what steps it."""
 
     dimensions: Literal[2, 3] | None
     """By default 2 for an empty world. A scene or a snapshot has its own, and any other is an error."""
     backend: Literal["auto", "gpu", "cpu"]
     """`auto`, the default, takes a hardware GPU or else the CPU. `gpu` accepts a software adapter too."""
+    adapter: int | None
+    """The GPU, by its number in `shingle devices`: from 0, best first. It is never passed over, but by `cpu`."""
     threads: int | None
     """Threads of the CPU backend, by default one for each core. Results do not depend on it."""
 
@@ -62,13 +65,17 @@ def native_settings(space: Space, settings: Mapping[str, object]) -> dict[str, o
     return {name: _value(space, name, settings.get(name)) for name in Settings.__annotations__}
 
 
-def open_engine(source: Source, options: Options) -> Engine:
+def native_options(source: Source, options: Options) -> tuple[Space, NativeOptions]:
     check_names("option", options, Options.__annotations__)
     space = _space_for(source, options.get("dimensions"))
     settings = {name: value for name, value in options.items() if name in Settings.__annotations__}
-    given = options.get("threads")
-    threads = None if given is None else whole("threads", given)
-    return space.engine.open(source, (str(options.get("backend", "auto")), threads, native_settings(space, settings)))
+    adapter, threads = (None if options.get(n) is None else whole(n, options.get(n)) for n in ("adapter", "threads"))
+    return space, (str(options.get("backend", "auto")), adapter, threads, native_settings(space, settings))
+
+
+def open_engine(source: Source, options: Options) -> Engine:
+    space, native = native_options(source, options)
+    return space.engine.open(source, native)
 
 
 def _space_for(source: Source, given: object) -> Space:

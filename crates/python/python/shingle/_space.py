@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Argument
-from ._native import Engine, Engine3d
+from ._native import BatchEngine, BatchEngine3d, Engine, Engine3d
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Space:
     """The plane or space, with the shapes and names that values have in it."""
 
     engine: type[Engine]
+    batch_engine: type[BatchEngine]
     spin_shape: tuple[int, ...]
     """That of an angular velocity or a torque."""
     orientation_name: str
@@ -70,6 +71,7 @@ ALONG_Z = ("z", "vz", "az", "target_vz", "amplitude_z", "one_way_z", "hold_z", "
 SPACES = {
     2: Space(
         engine=Engine,
+        batch_engine=BatchEngine,
         spin_shape=(),
         orientation_name="angle",
         upright=0,
@@ -85,6 +87,7 @@ SPACES = {
     ),
     3: Space(
         engine=Engine3d,
+        batch_engine=BatchEngine3d,
         spin_shape=(3,),
         orientation_name="orientation",
         upright=(0, 0, 0, 1),

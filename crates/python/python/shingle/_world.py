@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _fields, _native
-from ._arrays import LARGEST_COORDINATE, Argument, common_rows, ids_for, whole
+from ._arrays import Argument, common_rows, ids_for, whole
 from ._characters import Walking
 from ._fields import Changes, Fields
 from ._hooks import Hooking
@@ -22,19 +22,18 @@ from ._links import Linking
 from ._measurements import Measuring
 from ._native import Source
 from ._picture import Picture, native_look, native_scale
-from ._progress import Progress
+from ._pushes import native_push
 from ._queries import Querying
 from ._settings import Options, Settings, native_settings, open_engine
-from ._space import Space
+from ._sources import builtin_source, column_names, file_source
+from ._stepper import Stepper
 from ._tables import shaped, structured
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-MOST_STEPS = 2**63 - 1
 
-
-class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
+class World(Linking, Joining, Querying, Measuring, Walking, Hooking, Stepper):
     """Bodies, and the backend that steps them.
 
     Bodies are named by ids: whole numbers from 0, none of which is used twice. An argument has a row for each body,
@@ -47,23 +46,27 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
     """
 
     __module__ = "shingle"
+    _engine: _native.Engine
+    # Kept for copies and pickles, which go on with the same bits only on the same device.
+    _adapter_index: int | None = None
 
     def __init__(self, **options: Unpack[Options]) -> None:
         """Makes an empty world. See `Options` for the keywords."""
         self._engine = open_engine(Source.empty(), options)
+        self._adapter_index = options.get("adapter")
 
     @classmethod
     def _open(cls, source: Source, options: Options) -> Self:
         world = cls.__new__(cls)
         world._engine = open_engine(source, options)
+        world._adapter_index = options.get("adapter")
         world._imports = tuple(table.resolve() for table in world._engine.imports())
         return world
 
     @classmethod
     def builtin(cls, name: str, bodies: int | None = None, **options: Unpack[Options]) -> Self:
         """One of `SCENES` or `SCENES_3D`, with this many loose bodies (10,000 in most, by default), then its walls."""
-        count = None if bodies is None else whole("bodies", bodies, _native.MAX_BODIES)
-        return cls._open(Source.builtin(name, count), options)
+        return cls._open(builtin_source(name, bodies), options)
 
     @classmethod
     def load(
@@ -74,12 +77,7 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
         The file says whether it is 2D or 3D, and the options override its settings. `ignore_columns` lets columns of
         your own pass in CSV. A dump gives its last frame, in 3D.
         """
-        # For the OSError that Python's users expect of a file that is not there.
-        Path(path).open("rb").close()
-        if Path(path).suffix.lower() == ".shingle":
-            return cls._open(Source.snapshot_file(os.fspath(path)), options)
-        ignored = [ignore_columns] if isinstance(ignore_columns, str) else list(ignore_columns)
-        return cls._open(Source.scene_file(os.fspath(path), ignored), options)
+        return cls._open(file_source(path, column_names(ignore_columns)), options)
 
     @classmethod
     def from_toml(cls, text: str, **options: Unpack[Options]) -> Self:
@@ -123,39 +121,9 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
                 raise ValueError(f"path is {os.fspath(path)!r}; it must end in .shingle, .csv, .dump or .lammpstrj")
 
     @property
-    def dimensions(self) -> int:
-        """2 or 3."""
-        return self._space.dimensions
-
-    @property
-    def backend(self) -> Literal["gpu", "cpu"]:
-        """What steps this world."""
-        return "cpu" if self.adapter is None else "gpu"
-
-    @property
-    def adapter(self) -> str | None:
-        """The name of the GPU, or None on the CPU backend."""
-        return self._engine.adapter()
-
-    @property
     def steps(self) -> int:
         """The number of steps taken."""
         return self._engine.steps()
-
-    @property
-    def steps_left(self) -> int:
-        """The steps until the last `[[stage]]` of the world's scene ends, or 0 if it has ended or there is none."""
-        return self._engine.steps_left()
-
-    @property
-    def substeps(self) -> int:
-        """The substeps in a step: the setting, or under `hertz` by default as many as the bodies now need."""
-        return self._engine.substeps()
-
-    @property
-    def passes(self) -> int:
-        """The solver's passes a substep in large islands: the setting, or the default for what is in the world."""
-        return self._engine.passes()
 
     def settings(self) -> dict[str, Any]:
         """The `Settings` in force. Change them with `configure`. `substeps` is None while it is automatic."""
@@ -164,10 +132,6 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes some `Settings`, from the next step on."""
         self._engine.configure(native_settings(self._space, settings))
-
-    def warnings(self) -> list[str]:
-        """Says when the settings do not suit the bodies, or a source cannot keep its rate, and what to try."""
-        return self._engine.warnings()
 
     def layer(self, name: str) -> int:
         """The bit of the layer with this name. A new name takes the next free one of the 32."""
@@ -194,12 +158,7 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
 
     def edit(self, ids: ArrayLike, **changes: Unpack[Changes]) -> None:
         """Sets some fields of these bodies. A new position is a teleport, with nothing swept on the way."""
-        for name in changes.keys() & (Fields.__annotations__.keys() - Changes.__annotations__.keys()):
-            raise TypeError(f"{name} cannot be edited; remove the body and add another")
-        arguments = _fields.arguments(self._space, changes)
-        for name, needed in (("closed", "chain"), ("scale", "mesh")):
-            if name in changes and needed not in changes:
-                raise TypeError(f"{name} can be edited only together with {needed}")
+        arguments = _fields.changes(self._space, changes)
         self._engine.edit(ids_for(ids, arguments), _fields.columns(self._space, self._engine, arguments))
 
     def remove(self, ids: ArrayLike) -> None:
@@ -211,50 +170,25 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
 
         Each acts at its body's centre, or at an `offset` from it along the world's axes.
         """
-        self._engine.apply_force(*_pushes(self._space, ids, self._space.vectors("force", force), offset))
+        self._push(ids, "force", force, offset, turns=False)
 
     def apply_impulse(self, ids: ArrayLike, impulse: ArrayLike, *, offset: ArrayLike | None = None) -> None:
         """Adds impulses to dynamic bodies, at once. `offset` is as in `apply_force`."""
-        self._engine.apply_impulse(*_pushes(self._space, ids, self._space.vectors("impulse", impulse), offset))
+        self._push(ids, "impulse", impulse, offset, turns=False)
 
     def apply_torque(self, ids: ArrayLike, torque: ArrayLike) -> None:
         """Adds torques to bodies that can turn, for the next step alone.
 
         In 2D each is a number, anticlockwise. In 3D it is a vector along the world's axes.
         """
-        torques = self._space.spins("torque", torque)
-        self._engine.apply_torque(ids_for(ids, [torques]), torques.floats())
+        self._push(ids, "torque", torque, None, turns=True)
 
     def apply_angular_impulse(self, ids: ArrayLike, impulse: ArrayLike) -> None:
         """Adds angular impulses to bodies that can turn, at once. They are shaped as in `apply_torque`."""
-        impulses = self._space.spins("impulse", impulse)
-        self._engine.apply_angular_impulse(ids_for(ids, [impulses]), impulses.floats())
+        self._push(ids, "impulse", impulse, None, turns=True)
 
-    def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
-        """Takes steps, with the scene's sources, sinks and stages at work.
-
-        Other threads run meanwhile. Ctrl-C stops it between two steps, and `steps` then says how far the world has
-        come. On the GPU the last steps may still be running when this returns; a read waits for them.
-
-        A long call shows the time left on a terminal or in a notebook. With `progress=True` it also writes a line to
-        any other stderr every 30 seconds, and with False it shows nothing.
-        """
-        is_plain = type(steps) is int and 0 <= steps <= MOST_STEPS
-        count = steps if is_plain else whole("steps", steps, MOST_STEPS)
-        if progress is not None:
-            progress = Argument("progress", progress).single().flags().item()
-        if count < 2 or progress is False:
-            self._engine.step(count, None)
-            return
-        display = Progress(count, logs=bool(progress))
-        try:
-            self._engine.step(count, display.report)
-        finally:
-            display.clear()
-
-    def wait(self) -> None:
-        """Waits until every step has run. Only a timing needs this."""
-        self._engine.wait()
+    def _push(self, ids: ArrayLike, name: str, amount: ArrayLike, offset: ArrayLike | None, *, turns: bool) -> None:
+        self._engine.push(*native_push(self._space, ids, name, amount, offset, turns=turns))
 
     def ids(self) -> NDArray[np.int64]:
         """The id of every body, in rising order."""
@@ -318,10 +252,6 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
         """
         return structured(self._engine.loads())
 
-    def listen_to_all(self, listening: bool = True) -> None:
-        """Makes every body report contact events, or leaves it to each body's `listen` again."""
-        self._engine.listen_to_all(bool(listening))
-
     def events(self) -> NDArray[np.void]:
         """Takes the events since the last call, as a structured array in order of `step`, `a` and `b`.
 
@@ -381,18 +311,10 @@ class World(Linking, Joining, Querying, Measuring, Walking, Hooking):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, backend = state["_engine"]
-        vars(self).update(state, _engine=open_engine(Source.snapshot(snapshot), {"backend": backend}))
+        options: Options = {"backend": backend, "adapter": state.get("_adapter_index")}
+        vars(self).update(state, _engine=open_engine(Source.snapshot(snapshot), options))
         if self._hook != (None, None):
             self.set_contact_hook(*self._hook)
-
-
-def _pushes(
-    space: Space, ids: ArrayLike, vectors: Argument, offset: ArrayLike | None
-) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.float32] | None]:
-    if offset is None:
-        return ids_for(ids, [vectors]), vectors.floats(), None
-    offsets = space.vectors("offset", offset)
-    return ids_for(ids, [vectors, offsets]), vectors.floats(), offsets.floats(LARGEST_COORDINATE)
 
 
 def _read(

@@ -2,7 +2,7 @@
 
 use super::errors::in_rows;
 use super::fields::Fields;
-use super::library::scene::{Column, Simulation};
+use super::library::scene::{Batch, Column};
 use super::library::{Body, BodyId, DIMENSIONS, Edit, Kind, Material, Oscillation, Shape, Vector};
 use super::materials;
 use super::{ANY_SIDE, BALL, BODY_ORIENTATION, OMEGA_COLUMNS, ORIENTATION_COLUMNS, ORIENTATION_EDIT, OWN_EDITS};
@@ -12,23 +12,31 @@ use crate::components::{AXES, Components};
 use crate::failure::{Failure, Result};
 
 /// Gives each body its row of the fields or, if one value is refused, changes nothing.
-pub fn apply(simulation: &mut Simulation, ids: &[u64], handles: &[BodyId], fields: &Fields) -> Result<()> {
+pub fn apply<'a>(
+    batch: &mut Batch,
+    handles: &[BodyId],
+    fields: &Fields,
+    materials_of_world: impl Fn(usize) -> &'a [Material],
+) -> Result<()> {
     let has_list = fields.0.iter().any(|(name, column)| matches!(column, Column::Lists(_)) && name != "material");
-    let changes = Changes::new(fields, has_list.then(|| fields.shapes(ids.len())).transpose()?);
-    let current = if changes.need_motion() { simulation.bodies()? } else { Vec::new() };
-    let (mut edits, mut ends) = (Vec::new(), Vec::with_capacity(ids.len()));
-    for (row, (id, &handle)) in ids.iter().zip(handles).enumerate() {
-        let body = match current.binary_search_by_key(id, |(id, _)| *id) {
+    let changes = Changes::new(fields, has_list.then(|| fields.shapes(handles.len())).transpose()?);
+    let current = if changes.need_motion() { batch.bodies()? } else { Vec::new() };
+    let (mut edits, mut ends) = (Vec::new(), Vec::with_capacity(handles.len()));
+    for (row, &handle) in handles.iter().enumerate() {
+        let (world, id) =
+            batch.id_of(handle).ok_or_else(|| Failure::value(format!("row {row}: it has left its world")))?;
+        let current = current.get(world).map_or(&[][..], Vec::as_slice);
+        let body = match current.binary_search_by_key(&id, |(id, _)| *id) {
             Ok(index) => &current[index].1,
-            Err(_) => simulation.world().description(handle)?,
+            Err(_) => batch.world().description(handle)?,
         };
-        let material = materials::of_row(simulation.materials(), fields, row)?;
+        let material = materials::of_row(materials_of_world(world), fields, row)?;
         let found =
             changes.edits(row, body, material).map_err(|problem| Failure::value(format!("row {row}: {problem}")))?;
         edits.extend(found.map(|edit| (handle, edit)));
         ends.push(edits.len());
     }
-    simulation.edit_all(&edits).map_err(|error| in_rows(error, |item| ends.partition_point(|&end| end <= item)))
+    batch.edit_all(&edits).map_err(|error| in_rows(error, |item| ends.partition_point(|&end| end <= item)))
 }
 
 type Numbers<'a> = Option<&'a [f32]>;

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1};
-use parking_lot::FairMutex;
-use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
@@ -13,12 +11,13 @@ use super::characters::{self, Characters};
 use super::fields::Fields;
 use super::joints::{self, Drives, NewJoints};
 use super::library::scene;
-use super::library::{self, DIMENSIONS, Edit};
+use super::library::{self, DIMENSIONS};
 use super::links::{self, NewLinks};
 use super::materials;
 use super::measurements::{self, Boxes};
-use super::opening::Options;
+use super::opening::{self, Options};
 use super::picture::Look;
+use super::pushes::Push;
 use super::queries::{self, Rays, Regions};
 use super::run::Run;
 use super::settings::{self, Overrides};
@@ -26,46 +25,26 @@ use super::{edits, hooking, orientation_of, reports, stepping};
 use crate::columns::Values;
 use crate::failure::{Failure, Result};
 use crate::files;
+use crate::guarded::Guarded;
 use crate::hook::{self, Hook};
 use crate::source::Source;
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
-type Dict<'py> = Bound<'py, PyDict>;
+pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
+pub type Dict<'py> = Bound<'py, PyDict>;
+
+const IN_A_FORK: &str = "this world was made before the process forked, and its threads did not come along; \
+    start the worker from multiprocessing.get_context(\"spawn\"), or pass it world.snapshot() and call \
+    World.restore(snapshot, backend=\"cpu\") there";
 
 #[pyclass(frozen, module = "shingle._native")]
 pub struct Engine {
-    /// Fair, so that a thread that waits for it gets in between two batches of another's steps. It is `None` only
-    /// while the engine is dropped.
-    run: Option<FairMutex<Run>>,
-    process: u32,
-    pub hook: Hook,
+    run: Guarded<Run>,
+    hook: Hook,
 }
 
 impl Engine {
-    /// The only way to the run. No thread waits for the lock while it holds the GIL, so they cannot deadlock.
-    pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
-        let Some(run) = self.run.as_ref().filter(|_| !self.is_inherited()) else {
-            return Err(Failure::runtime(
-                "this world was made before the process forked, and its threads did not come along; \
-                 start the worker from multiprocessing.get_context(\"spawn\"), or pass it world.snapshot() and call \
-                 World.restore(snapshot, backend=\"cpu\") there",
-            ));
-        };
-        hook::refuse_inside()?;
-        py.detach(|| work(&mut run.lock()))
-    }
-
-    fn is_inherited(&self) -> bool {
-        self.process != std::process::id()
-    }
-}
-
-impl Drop for Engine {
-    /// In a fork, closing a device would wait for threads that only the parent has.
-    fn drop(&mut self) {
-        if self.is_inherited() {
-            std::mem::forget(self.run.take());
-        }
+    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Run) -> Result<T> + Send) -> Result<T> {
+        self.run.with(py, work)
     }
 }
 
@@ -78,10 +57,8 @@ impl Engine {
     fn open(py: Python<'_>, source: &Source, options: Options) -> Result<Self> {
         hook::refuse_inside()?;
         let run = py.detach(|| options.open(&source.content))?;
-        if let Some(why) = run.simulation.world().fallback() {
-            py.import("warnings")?.call_method1("warn", (why, py.get_type::<PyRuntimeWarning>()))?;
-        }
-        Ok(Self { run: Some(FairMutex::new(run)), process: std::process::id(), hook: Hook::default() })
+        opening::warn_of_fallback(py, run.simulation.world())?;
+        Ok(Self { run: Guarded::new(run, IN_A_FORK), hook: Hook::default() })
     }
 
     #[staticmethod]
@@ -176,7 +153,7 @@ impl Engine {
     }
 
     fn step(&self, py: Python<'_>, steps: u64, report: Option<&Bound<'_, PyAny>>) -> Result<()> {
-        stepping::step(py, self, steps, report)
+        stepping::step(py, &self.run, Some(&self.hook), steps, report)
     }
 
     fn wait(&self, py: Python<'_>) -> Result<()> {
@@ -195,7 +172,8 @@ impl Engine {
     fn edit(&self, py: Python<'_>, ids: Values<u64>, fields: Fields) -> Result<()> {
         self.with(py, |run| {
             let handles = run.handles(&ids.0)?;
-            edits::apply(&mut run.simulation, &ids.0, &handles, &fields)
+            let materials = run.simulation.materials().to_vec();
+            edits::apply(run.as_mut(), &handles, &fields, |_| &materials)
         })
     }
 
@@ -212,40 +190,11 @@ impl Engine {
         })
     }
 
-    fn apply_force(
-        &self,
-        py: Python<'_>,
-        ids: Values<u64>,
-        force: Values<f32>,
-        offset: Option<Values<f32>>,
-    ) -> Result<()> {
-        let edit = |row| match &offset {
-            Some(offset) => Edit::ForceAt(force.vector_at(row), offset.vector_at(row)),
-            None => Edit::Force(force.vector_at(row)),
-        };
-        self.with(py, |run| run.push(&ids.0, edit))
-    }
-
-    fn apply_impulse(
-        &self,
-        py: Python<'_>,
-        ids: Values<u64>,
-        impulse: Values<f32>,
-        offset: Option<Values<f32>>,
-    ) -> Result<()> {
-        let edit = |row| match &offset {
-            Some(offset) => Edit::ImpulseAt(impulse.vector_at(row), offset.vector_at(row)),
-            None => Edit::Impulse(impulse.vector_at(row)),
-        };
-        self.with(py, |run| run.push(&ids.0, edit))
-    }
-
-    fn apply_torque(&self, py: Python<'_>, ids: Values<u64>, torque: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, |row| Edit::Torque(torque.vector_at(row))))
-    }
-
-    fn apply_angular_impulse(&self, py: Python<'_>, ids: Values<u64>, impulse: Values<f32>) -> Result<()> {
-        self.with(py, |run| run.push(&ids.0, |row| Edit::AngularImpulse(impulse.vector_at(row))))
+    fn push(&self, py: Python<'_>, ids: Values<u64>, push: Push) -> Result<()> {
+        self.with(py, |run| {
+            let handles = run.handles(&ids.0)?;
+            push.apply(run.as_mut(), &handles)
+        })
     }
 
     fn add_links<'py>(&self, py: Python<'py>, links: NewLinks) -> Result<Array<'py, u64>> {
@@ -265,7 +214,7 @@ impl Engine {
     }
 
     fn edit_joints(&self, py: Python<'_>, ids: Values<u64>, changes: Drives) -> Result<()> {
-        self.with(py, |run| changes.apply(run, &ids.0))
+        self.with(py, |run| changes.apply(run.as_mut(), &ids.0))
     }
 
     fn remove_joints(&self, py: Python<'_>, ids: Values<u64>) -> Result<()> {
@@ -346,7 +295,7 @@ impl Engine {
     }
 
     fn totals<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        Ok(measurements::totals(py, &self.with(py, |run| Ok(run.simulation.totals()?))?)?.0)
+        Ok(measurements::totals(py, &[self.with(py, |run| Ok(run.simulation.totals()?))?])?.0)
     }
 
     fn sinks<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 
 use super::errors::in_rows;
 use super::library::glam::Vec2;
+use super::library::scene::Batch;
 use super::library::{Joint, JointEdit, JointId, JointKind, JointState};
 use super::links::not_removed;
 use super::run::Run;
@@ -50,10 +51,10 @@ impl Drives {
         edits.into_iter().flatten()
     }
 
-    pub fn apply(&self, run: &mut Run, ids: &[u64]) -> Result<()> {
+    pub fn apply(&self, batch: &mut Batch, ids: &[u64]) -> Result<()> {
         let edits_of = |(row, &id)| self.edits_at(row).map(move |edit| (JointId::from_bits(id), edit));
         let edits: Vec<_> = ids.iter().enumerate().flat_map(edits_of).collect();
-        run.simulation.edit_joints(&edits).map_err(|error| in_rows(error, |item| item / (edits.len() / ids.len())))
+        batch.edit_joints(&edits).map_err(|error| in_rows(error, |item| item / (edits.len() / ids.len())))
     }
 
     fn dress(&self, joint: Joint, row: usize) -> Joint {
@@ -112,16 +113,31 @@ pub struct Row {
     state: JointState,
 }
 
+impl Row {
+    fn new(batch: &Batch, id: u64, handle: JointId, state: JointState) -> Result<Self> {
+        let joint = *batch.world().joint(handle)?;
+        let bodies = [Some(joint.get_a()), joint.get_b()].map(|body| Some(batch.id_of(body?)?.1));
+        Ok(Self { id, bodies, joint, state })
+    }
+}
+
 /// Every joint, in order of id.
 pub fn read(run: &mut Run) -> Result<Vec<Row>> {
-    let (simulation, mut rows) = (&mut run.simulation, Vec::new());
-    for (id, state) in simulation.joint_states()? {
-        let joint = *simulation.world().joint(id)?;
-        let bodies = [Some(joint.get_a()), joint.get_b()].map(|body| simulation.id_of(body?));
-        rows.push(Row { id: id.to_bits(), bodies, joint, state });
-    }
-    rows.sort_unstable_by_key(|row| row.id);
-    Ok(rows)
+    let mut states = run.simulation.joint_states()?;
+    states.sort_unstable_by_key(|(handle, _)| handle.to_bits());
+    states.into_iter().map(|(handle, state)| Row::new(run.as_mut(), handle.to_bits(), handle, state)).collect()
+}
+
+/// Each world's joints, whose ids are their places in its scene.
+pub fn read_each(batch: &mut Batch) -> Result<Vec<Vec<Row>>> {
+    let of_world = |(world, mut states): (usize, Vec<(JointId, JointState)>), batch: &Batch| {
+        states.sort_unstable_by_key(|(handle, _)| handle.to_bits());
+        let place_of =
+            |handle: JointId| states.binary_search_by_key(&handle.to_bits(), |(known, _)| known.to_bits()).ok();
+        let row = |(id, &handle)| Some(Row::new(batch, id, handle, states[place_of(handle)?].1));
+        (0..).zip(batch.joints(world)?).filter_map(row).collect()
+    };
+    batch.joint_states()?.into_iter().enumerate().map(|states| of_world(states, batch)).collect()
 }
 
 pub fn table<'py>(py: Python<'py>, rows: &[Row]) -> PyResult<Table<'py>> {

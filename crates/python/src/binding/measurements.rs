@@ -21,12 +21,16 @@ pub struct Boxes {
 
 impl Boxes {
     pub fn measure(&self, simulation: &mut Simulation) -> Result<Vec<Field>> {
+        Ok(simulation.measure(&self.grids()?)?)
+    }
+
+    pub fn grids(&self) -> Result<Vec<Grid>> {
         let grid = |row| {
             let grid = Grid::new(self.corner.vector_at(row), self.opposite.vector_at(row)).cells(self.cells);
             let place = if self.rows > 1 { format!("row {row}: ") } else { String::new() };
             grid.validate().map(|()| grid).map_err(|error| Failure::value(format!("{place}{error}")))
         };
-        Ok(simulation.measure(&(0..self.rows).map(grid).collect::<Result<Vec<_>>>()?)?)
+        (0..self.rows).map(grid).collect()
     }
 }
 
@@ -45,9 +49,9 @@ pub fn probes<'py>(py: Python<'py>, rows: &[(String, Measurement)]) -> PyResult<
 }
 
 /// The whole world has no volume, and so no packing and no stress.
-pub fn totals<'py>(py: Python<'py>, all: &Measurement) -> PyResult<Table<'py>> {
+pub fn totals<'py>(py: Python<'py>, worlds: &[Measurement]) -> PyResult<Table<'py>> {
     let table = Table::new(py);
-    put_sums(&table, std::iter::once(all))?;
+    put_sums(&table, worlds.iter())?;
     Ok(table)
 }
 

@@ -1,5 +1,6 @@
 //! All that calls a library. The module that includes this names the `library`, and gives what differs by dimension.
 
+pub mod batch;
 mod characters;
 mod directory;
 mod edits;
@@ -13,11 +14,13 @@ mod materials;
 mod measurements;
 mod opening;
 mod picture;
+mod pushes;
 mod queries;
 pub mod reports;
 mod run;
 mod settings;
 mod stepping;
+mod worlds;
 
 use super::*;
 

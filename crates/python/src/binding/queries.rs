@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 
 use super::fields::Fields;
-use super::library::scene::Simulation;
+use super::library::scene::{Batch, Simulation};
 use super::library::{BodyId, Nearest, Ray, RayHit, Region, ShapeCast, Vector};
 use super::{BALL_REGION, BOX_REGION, TURN_CAST, TURN_REGION};
 use crate::columns::{Table, Values};
@@ -28,16 +28,25 @@ pub struct Rays {
 
 type Hits = Vec<Option<(u64, RayHit)>>;
 
-fn with_ids(simulation: &Simulation, hits: Vec<Option<RayHit>>) -> Hits {
-    hits.into_iter().map(|hit| Some((simulation.id_of(hit?.body)?, hit?))).collect()
+fn with_ids(batch: &Batch, hits: Vec<Option<RayHit>>) -> Hits {
+    hits.into_iter().map(|hit| Some((batch.id_of(hit?.body)?.1, hit?))).collect()
 }
 
 impl Rays {
+    fn ray(&self, row: usize) -> Ray {
+        let ray = Ray::new(self.origin.vector_at(row), self.direction.vector_at(row), self.length.at(row));
+        if self.sensors.at(row) { ray.with_sensors() } else { ray }.mask(self.mask.at(row))
+    }
+
+    /// Each world has as many of the rows, and they come one world after another.
+    pub fn cast_in_each(&self, batch: &mut Batch) -> Result<Hits> {
+        let each = self.rows.div_ceil(batch.world_count());
+        let hits = batch.cast_rays(&Vec::from_iter((0..self.rows).map(|row| (row / each, self.ray(row)))))?;
+        Ok(with_ids(batch, hits))
+    }
+
     pub fn cast(&self, simulation: &mut Simulation) -> Result<Hits> {
-        let ray = |row| {
-            let ray = Ray::new(self.origin.vector_at(row), self.direction.vector_at(row), self.length.at(row));
-            if self.sensors.at(row) { ray.with_sensors() } else { ray }.mask(self.mask.at(row))
-        };
+        let ray = |row| self.ray(row);
         let hits = match &self.shape {
             Some(shape) => {
                 let cast = |(row, shape)| TURN_CAST(ShapeCast::new(shape, ray(row)), self.orientation.vector_at(row));
@@ -45,7 +54,7 @@ impl Rays {
             }
             None => simulation.cast_rays(&(0..self.rows).map(ray).collect::<Vec<_>>()),
         };
-        Ok(with_ids(simulation, hits?))
+        Ok(with_ids(simulation.as_mut(), hits?))
     }
 }
 
@@ -95,7 +104,7 @@ impl Regions {
             if self.sensors.at(row) { point.with_sensors() } else { point }.mask(self.mask.at(row))
         };
         let hits = simulation.nearest_points(&(0..self.rows).map(point).collect::<Vec<_>>())?;
-        Ok(with_ids(simulation, hits))
+        Ok(with_ids(simulation.as_mut(), hits))
     }
 }
 

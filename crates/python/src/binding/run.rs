@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::directory::Directory;
 use super::library::picture::Colouring;
-use super::library::scene::Simulation;
-use super::library::{BodyId, Edit, State};
+use super::library::scene::{Batch, Simulation};
+use super::library::{BodyId, State};
 use super::queries;
 use crate::columns::Values;
 use crate::components::Components;
@@ -45,11 +45,10 @@ impl Run {
         let handles = self.simulation.sleepers()?;
         Ok(queries::sorted_ids(&self.simulation, &handles))
     }
+}
 
-    /// Gives each body the edit of its row.
-    pub fn push(&mut self, ids: &[u64], edit: impl Fn(usize) -> Edit) -> Result<()> {
-        let handles = self.handles(ids)?.into_iter().enumerate();
-        let edits: Vec<_> = handles.map(|(row, handle)| (handle, edit(row))).collect();
-        Ok(self.simulation.edit_all(&edits)?)
+impl AsMut<Batch> for Run {
+    fn as_mut(&mut self) -> &mut Batch {
+        self.simulation.as_mut()
     }
 }

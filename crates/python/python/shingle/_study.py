@@ -1,0 +1,102 @@
+"""A sweep's scene, table and settings: checked once on the client, and run a chunk at a time by workers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import whole
+from ._batch import Batch
+from ._fields import columns_of
+from ._finished import Chunk
+from ._parcel import Parcel, pack
+from ._scenes import Scene, native_table, source_of
+from ._settings import Options, native_options
+from ._stepper import MOST_STEPS
+from ._tables import structured
+
+Measure: TypeAlias = Callable[[Batch], object]
+
+# As on the command line.
+DEFAULT_STEPS = 600
+
+
+@dataclass(frozen=True)
+class Study:
+    parcel: Parcel
+    csv: str
+    rows: int
+    bodies: int
+    steps: int
+    options: Options
+
+    @staticmethod
+    def checked(
+        scene: Scene, table: object, steps: int | None, bodies: int | None, ignored: list[str], options: Options
+    ) -> Study:
+        count = None if steps is None else whole("steps", steps, MOST_STEPS)
+        source = source_of(scene, bodies, ignored)
+        space, native = native_options(source, options)
+        survey = space.batch_engine.survey(source, native_table(table, ignored), native)
+        parcel = pack(scene, survey["imports"], bodies, ignored)
+        if survey["imports"]:
+            with parcel.unpacked() as (copy, root):
+                for path in space.batch_engine.imports(copy, native):
+                    if not Path(path).resolve().is_relative_to(root.resolve()):
+                        raise ValueError(f"{path} cannot travel as it is spelled; name it by a plain or relative path")
+        if count is None:
+            count = DEFAULT_STEPS if survey["stage_steps"] is None else survey["stage_steps"]
+        # A batch takes the most that any of its worlds needs, which would tie a row's result to its chunk.
+        fixed: Options = {**options, "substeps": survey["substeps"], "passes": survey["passes"]}
+        return Study(parcel, survey["csv"], survey["rows"], survey["bodies"], count, fixed)
+
+    def settings(self) -> object:
+        """Those that were given or fixed, in a form that does not depend on how they were spelled."""
+        with self.parcel.unpacked() as (source, _):
+            backend, _, _, settings = native_options(source, self.options)[1]
+        return backend, {name: value for name, value in settings.items() if value is not None}
+
+    def run(self, rows: range, measure: Measure, adapter: int | None) -> Chunk:
+        with self.parcel.unpacked() as (source, _):
+            batch = Batch._of_rows(source, self.csv, rows, {**self.options, "adapter": adapter})
+        batch.step(self.steps, progress=False)
+        table = _checked(measure(batch), len(batch), self.csv.partition("\n")[0].split(","))
+        warnings = [re.sub(r"^in world (\d+)", lambda n: f"in world {rows[int(n[1])]}", w) for w in batch.warnings()]
+        return Chunk(rows.start, table, batch.adapter or "the CPU", warnings)
+
+
+def totals_probes_and_sinks(batch: Batch) -> dict[str, object]:
+    """What a sweep measures by default."""
+    probes, sinks = batch.probes().T, batch.sinks().T
+    parts = {"": batch.totals()}
+    parts |= {f"{probe['name'][0]}.": probe for probe in probes}
+    parts |= {f"sink {number}.": sink for number, sink in enumerate(sinks)}
+    return {
+        prefix + name: part[name]
+        for prefix, part in parts.items()
+        for name in part.dtype.names or ()
+        if name not in ("world", "name")
+    }
+
+
+def _checked(measured: object, worlds: int, taken: list[str]) -> NDArray[np.void]:
+    given = columns_of(measured, "measure must return a dict of columns, a data frame or a structured array")
+    columns: dict[str, NDArray[Any]] = {name: np.asarray(column) for name, column in given.items() if name != "world"}
+    if not columns:
+        raise ValueError("measure returned no columns")
+    for name, column in columns.items():
+        if name in taken:
+            raise ValueError(f"measure returned {name}, which is a column of the table; give it another name")
+        if column.shape != (worlds,):
+            raise ValueError(f"measure returned {name} of shape {column.shape}; it must have one value for each world")
+        if column.dtype.kind in "OT":
+            if not all(isinstance(value, str) for value in column):
+                raise ValueError(f"measure returned objects in {name}; it must hold numbers or text")
+            columns[name] = np.array(column.tolist())
+    return structured(columns, {})
