@@ -22,23 +22,23 @@ from pandas import DataFrame
 import shingle
 
 SCENE = Path(__file__).with_name("ledge.toml")
-LEDGE = 24
+LEDGE = 20
 FRICTIONS = (0.1, 0.2, 0.35, 0.55, 0.8)
 ROLLING_FRICTIONS = (0.0, 0.03, 0.08, 0.15, 0.25)
 HIDDEN = (0.45, 0.11)
 # One small heap's angle varies by degrees, so each figure is a mean. No two sweeps share a seed.
-GRID_SEEDS, HEAP_SEEDS = 12, 96
+GRID_SEEDS, HEAP_SEEDS = 16, 128
 TOLERANCE = 1.0
 
 
 def angle_of_repose(batch: shingle.Batch) -> dict[str, ArrayLike]:
-    """The slope of the line through the highest point in each strip of the heap, but for those at its ends."""
+    """The slope of the line from the ledge's edge that best fits the highest point in each strip of the heap."""
     bodies = batch.bodies()
     discs = bodies[(bodies["kind"] == "dynamic") & (bodies["x"] > 0) & (bodies["x"] < LEDGE)]
     tops = np.zeros((len(batch), LEDGE // 2))
     np.maximum.at(tops, (discs["world"], (discs["x"] // 2).astype(int)), discs["y"] + discs["radius"])
-    across = np.arange(3, LEDGE - 2, 2) - LEDGE / 2
-    return {"angle": np.degrees(np.arctan(-(tops[:, 1:-1] * across).sum(axis=1) / (across**2).sum()))}
+    from_edge = LEDGE - np.arange(1, LEDGE, 2)
+    return {"angle": np.degrees(np.arctan((tops * from_edge).sum(axis=1) / (from_edge**2).sum()))}
 
 
 def terms(friction: ArrayLike, rolling_friction: ArrayLike) -> NDArray[np.float64]:

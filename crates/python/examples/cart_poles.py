@@ -36,7 +36,8 @@ BOUNDS = np.array([2 * RAIL_END, 50, np.pi, 50], np.float32)
 
 
 def cart_pole() -> shingle.World:
-    world = shingle.World(backend="cpu", rotation=True)
+    # Two joints hold well without the exact solver of islands, which takes several times as long.
+    world = shingle.World(backend="cpu", rotation=True, islands=False)
     world.add(y=[0, POLE_LENGTH / 2], width=[0.6, 0.06], height=[0.3, POLE_LENGTH], mass=[2, 0.3])
     world.add_joints("slider", CART, axis=(1, 0))
     world.add_joints("hinge", POLE, CART, at=(0, 0))

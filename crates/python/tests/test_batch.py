@@ -159,6 +159,8 @@ def test_tables_of_every_kind_and_named_materials():
         assert batch.gravities()[:, 0].tolist() == [1, 1]
     batch.edit(slice(2), material=[[None], ["ice"]])
     assert batch.bodies()["friction"].reshape(batch.shape)[:, :3].tolist() == [[0.25] * 3, [0, 0, 0.75]]
+    batch.edit(0, worlds=1, points=[(0, 0), (1, 0), (0, 1)])
+    assert np.flatnonzero(batch.bodies()["points"]).tolist() == [batch.shape[1]]
     assert shingle.Batch([arm(), arm()], {"gravity_y": [None, 1]}).gravities()[:, 1] == pytest.approx([-9.8, 1])
 
 

@@ -45,8 +45,8 @@ def test_the_calibration_measures_the_slope_of_a_surface():
     x = np.arange(1, calibration.LEDGE, 2)
     heaps = [shingle.World(backend="cpu") for _ in range(2)]
     for heap, degrees in zip(heaps, (15, 30), strict=True):
-        heap.add(x=x, y=(calibration.LEDGE - x) * np.tan(np.radians(degrees)), radius=0.5)
-        heap.add(x=x, y=0, radius=0.4)
+        heap.add(x=x, y=(calibration.LEDGE - x) * np.tan(np.radians(degrees)) - 0.5, radius=0.5)
+        heap.add(x=x, y=-0.5, radius=0.4)
     assert calibration.angle_of_repose(shingle.Batch(heaps, backend="cpu"))["angle"] == pytest.approx(
         [15, 30], abs=1e-3
     )

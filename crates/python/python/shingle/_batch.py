@@ -14,7 +14,7 @@ from ._arrays import LARGEST_COORDINATE, Argument
 from ._cells import ABSENT, Cells, Index, by_world, chosen, leading_shape
 from ._fields import ALL_LAYERS, Changes
 from ._joints import Drive, drive_arguments, drive_columns
-from ._lists import LISTS
+from ._lists import LISTS, lists
 from ._measurements import native_boxes
 from ._native import MAX_BODIES, MAX_WORLDS, BatchEngine, Source
 from ._pushes import native_push
@@ -165,16 +165,13 @@ class Batch(Stepper):
 
     def edit(self, bodies: Index = None, *, worlds: Index = None, **changes: Unpack[Changes]) -> None:
         """Sets some fields of these bodies. `points`, `chain`, `mesh` and `parts` take one value for them all."""
+        _fields.check_field_names(self._space, changes)
         cells, shapes = self._cells(worlds, bodies), {name: (len(parts),) for name, parts in self._space.groups.items()}
+        shared = {name: lists(name, given).single().array.item() for name, given in changes.items() if name in LISTS}
         with cells.naming_rows():
-            rows = {
-                name: given if name in LISTS else cells.rows(name, given, shapes.get(name, ()))
-                for name, given in changes.items()
-            }
-            arguments = _fields.changes(self._space, rows)
-            for argument in arguments:
-                if argument.name in LISTS:
-                    argument.single()
+            varied = {name: given for name, given in changes.items() if name not in shared}
+            rows = {name: cells.rows(name, given, shapes.get(name, ())) for name, given in varied.items()}
+            arguments = _fields.changes(self._space, rows | shared)
             self._engine.edit(cells.handles, _fields.columns(self._space, self._engine, arguments))
 
     def apply_force(

@@ -67,7 +67,12 @@ def _local_client(options: Options) -> Iterator[Client]:
     # A batch uses every core or a whole GPU, and its memory is not of the kind that Dask could spill.
     workers = {"n_workers": len(gpus(options)) or 1, "threads_per_worker": 1, "memory_limit": None}
     private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    with LocalCluster(**workers, **private) as cluster, Client(cluster, set_as_default=False) as client:
+    try:
+        cluster = LocalCluster(**workers, **private)
+    except RuntimeError as error:
+        cure = 'each imports the main script, so that has to sweep under `if __name__ == "__main__":`'
+        raise RuntimeError(f"the local workers did not start; {cure}") from error
+    with cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 

@@ -167,10 +167,14 @@ def _filled(column: Argument, empty: ArrayLike) -> object:
     return np.where(np.isnan(column.array), empty, column.array)
 
 
-def arguments(space: Space, fields: Mapping[str, object]) -> list[Argument]:
-    """Checks the fields' names and shapes."""
+def check_field_names(space: Space, fields: Collection[str]) -> None:
     space.refuse_foreign(fields)
     check_names("field", fields, [name for name in Fields.__annotations__ if name not in space.foreign])
+
+
+def arguments(space: Space, fields: Mapping[str, object]) -> list[Argument]:
+    """Checks the fields' names and shapes."""
+    check_field_names(space, fields)
     for name, parts in space.groups.items():
         if name in fields and any(part in fields for part in parts):
             raise TypeError(f"give {name}, or {', '.join(parts[:-1])} and {parts[-1]}, but not both")

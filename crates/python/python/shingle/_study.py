@@ -44,6 +44,8 @@ class Study:
         source = source_of(scene, bodies, ignored)
         space, native = native_options(source, options)
         survey = space.batch_engine.survey(source, native_table(table, ignored), native)
+        if "," not in survey["csv"]:
+            raise ValueError("every cell of the table is empty, so there is nothing to sweep")
         parcel = pack(scene, survey["imports"], bodies, ignored)
         if survey["imports"]:
             with parcel.unpacked() as (copy, root):
