@@ -202,18 +202,19 @@ impl Sweep {
         text + "\n"
     }
 
-    /// What the table may not do as its author meant.
-    fn advice(&self, scene: &Scene) -> Vec<String> {
+    /// What this part of the table may not do as its author meant.
+    fn advice(&self, scene: &Scene, part: Range<usize>) -> Vec<String> {
         let is_blank_row = |line: &str| !line.trim().is_empty() && line.chars().all(|mark| ",;|\"\t ".contains(mark));
-        let between_rows = &self.content[self.rows[0].start..self.rows[self.rows.len() - 1].start];
+        let [from, to] = [part.start, part.end].map(|row| self.rows[row.saturating_sub(1)].start);
+        let (between_rows, rows) = (&self.content[from..to], &self.rows[part]);
         let resists_spin = |row: &Row| row.values.rolling_friction.iter().any(Option::is_some);
         let advice = [
             (
-                scene.seeding.is_none() && self.rows.iter().any(|row| row.seed > Some(0)),
+                scene.seeding.is_none() && rows.iter().any(|row| row.seed > Some(0)),
                 "the seeds change nothing, since only a scene file's [[fill]] and [[source]] have any",
             ),
             (
-                !scene.settings.rotation && self.rows.iter().any(resists_spin),
+                !scene.settings.rotation && rows.iter().any(resists_spin),
                 "the sweep's rolling friction changes nothing while rotation is off",
             ),
             (
@@ -237,7 +238,7 @@ impl Sweep {
         check_room(0, rows.len() as u64 * scene.bodies.len() as u64)?;
         let seeds: BTreeSet<u64> = rows.iter().map(|row| row.seed.unwrap_or(0)).collect();
         let seeded: HashMap<u64, _> = seeds.into_par_iter().map(|seed| (seed, scene.reseeded(seed))).collect();
-        let advice: Arc<[String]> = self.advice(scene).into();
+        let advice: Arc<[String]> = self.advice(scene, part.clone()).into();
         let scene_of = |(world, row): (usize, &Row)| {
             let varied = match &seeded[&row.seed.unwrap_or(0)] {
                 Ok(scene) => row
