@@ -69,10 +69,11 @@ fn run(pipeline: &mut Pipeline, jobs: &[Job], outcomes: &mut Vec<Outcome>) -> Re
 impl Stepper for CpuStepper {
     fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {
         let pipeline = &mut self.pipeline;
-        // Entering the pool once keeps its threads awake from stage to stage. A small world is not worth waking them.
+        // Entering the pool once keeps its threads awake from stage to stage. A small world is not worth waking them,
+        // but with a pool of its own it must not use the global one, which in a forked process has no threads.
         match &self.pool {
-            _ if jobs.iter().all(|job| job.params.mover_count as usize <= CHUNK) => run(pipeline, &jobs, outcomes),
             Some(pool) => pool.install(|| run(pipeline, &jobs, outcomes)),
+            None if jobs.iter().all(|job| job.params.mover_count as usize <= CHUNK) => run(pipeline, &jobs, outcomes),
             None => rayon::scope(|_| run(pipeline, &jobs, outcomes)),
         }
     }

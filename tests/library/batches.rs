@@ -278,7 +278,7 @@ fn bad_rows_and_worlds_are_refused_by_their_numbers() -> Result<()> {
 
     assert_refused(Batch::new(Vec::new(), builder(Backend::Cpu)), "at least 1");
     let unlike = vec![read(scene)?, read(&format!("world.dt = 0.01\n{scene}"))?];
-    assert_refused(Batch::new(unlike, builder(Backend::Cpu)), "world 1: a setting is not as in world 0");
+    assert_refused(Batch::new(unlike, builder(Backend::Cpu)), "world 1: dt is not as in world 0");
     let mut batch = Batch::new(vec![read(scene)?; 2], builder(Backend::Cpu))?;
     batch.step_by(1)?;
     assert_refused(batch.reset(&[0, 2]), "world is 2; it must be less than 2");

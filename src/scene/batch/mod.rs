@@ -61,9 +61,19 @@ pub(super) struct Run {
     pub started: u64,
 }
 
-/// What the worlds have to agree on.
-fn shared(settings: &Settings) -> Settings {
-    Settings { gravity: None, ..settings.clone() }
+/// The first that differs, of the settings that worlds have to agree on.
+fn unlike_setting(ours: &Settings, theirs: &Settings) -> Option<&'static str> {
+    macro_rules! first_unlike {
+        ($($name:ident)*) => {{
+            let Settings { gravity: _, $($name),* } = ours;
+            [$((stringify!($name), *$name == theirs.$name)),*].into_iter().find(|(_, is_like)| !is_like)
+        }};
+    }
+    let unlike = first_unlike!(
+        dt substeps restitution_threshold units_per_metre periodic hit_speed max_catch_up layers sleep rotation passes
+        islands contact pairs
+    );
+    unlike.map(|(name, _)| name)
 }
 
 impl Batch {
@@ -73,11 +83,10 @@ impl Batch {
         if scenes.len() > MAX_WORLDS {
             return Err(Error::Limit { what: "worlds", needed: scenes.len() as u64, limit: MAX_WORLDS as u64 });
         }
-        let settings = shared(&first.settings);
         for (world, scene) in scenes.iter().enumerate() {
-            if shared(&scene.settings) != settings {
-                let needed = "the same in every world of a batch, unless it is gravity";
-                return Err(Error::invalid("a setting", "not as in world 0", needed).in_world(world));
+            if let Some(setting) = unlike_setting(&scene.settings, &first.settings) {
+                let needed = "the same in every world of a batch, as must every setting but gravity";
+                return Err(Error::invalid(setting, "not as in world 0", needed).in_world(world));
             }
             scene.check().map_err(|error| error.in_world(world))?;
         }
