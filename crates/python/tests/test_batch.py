@@ -208,7 +208,7 @@ def hooked():
         (lambda: [], None, "empty"),
         (lambda: [arm(), arm()], 3, "2 scenes, but 3 worlds"),
         (lambda: [arm(), arm(dimensions=3)], None, "world 1 is 3D"),
-        (lambda: [arm(), shingle.World(backend="cpu")], None, "world 1: a setting"),
+        (lambda: [arm(), shingle.World(backend="cpu")], None, "world 1: rotation is not as"),
         (hooked, 2, "contact hook"),
     ],
 )
@@ -234,10 +234,12 @@ def test_a_fork_makes_its_own_batch_and_is_refused_an_inherited_one():
             batch.step()
         own = shingle.Batch(scene, {"seed": [1, 2]}, bodies=4, backend="cpu")
         own.step()
+        own.cast_rays(np.zeros((2000, 2)), (1, 0))
         assert "seeds change nothing" in own.warnings()[-1]
 
     scene = "pile"
     batch = shingle.Batch(scene, {"seed": [1, 2]}, bodies=4, backend="cpu")
+    batch.cast_rays(np.zeros((2000, 2)), (1, 0))
     child = multiprocessing.get_context("fork").Process(target=in_fork, daemon=True)
     child.start()
     child.join(120)

@@ -7,12 +7,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
 import shingle
-from shingle import _cluster, _native
+from shingle import _cluster, _identity, _native
 
 PRIVATE = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
 # Far longer than any wait here takes. It only turns a hang into a failure.
@@ -162,6 +163,41 @@ def test_a_folder_of_another_study_is_refused_and_kept(scene, tmp_path, client):
         sweep(**given)
 
 
+def test_measures_are_told_apart_by_their_code_and_not_by_their_place():
+    def kinds(axis, padding=""):
+        text = f"""{padding}
+def function(batch): return batch.positions(0)[:, {axis}]
+class Object:
+    def __call__(self, batch): return batch.positions(0)[:, {axis}]
+def wrap(inner):
+    def again(batch): return inner(batch) if batch else again(unassigned)
+    return again
+    unassigned = 0
+one_line = [lambda batch: batch.vx, lambda batch: batch.vy][{axis}]
+"""
+        exec(text, names := {"__name__": "measures"})
+        function, instance = names["function"], names["Object"]()
+        found = [function, names["wrap"](function), functools.partial(map, function), names["one_line"]]
+        return [_identity._described(each, ()) for each in found], _identity._described(instance, ())[1]
+
+    (first, call), (other, other_call) = kinds(0), kinds(1)
+    assert all(one != another for one, another in zip([*first, call], [*other, other_call], strict=True))
+    assert kinds(0, "\n# Moved down.\n") == (first, call)
+
+
+def test_the_frame_has_the_table_as_it_was_given(scene, client, tmp_path):
+    run = functools.partial(sweep, scene, client=client, steps=0, ignore_columns="label")
+    table = pd.DataFrame({"friction": [1 / 3, 2 / 3], "seed": pd.array([None, 2**53 + 1]), "label": [(1, 2), (3, 4)]})
+    frame = run(table=table.set_axis(pd.Index(["a", "b"], name="case")))
+    same(frame[list(table)].reset_index(drop=True), table)
+    assert frame["case"].tolist() == ["a", "b"]
+    assert frame.attrs.keys() == {"substeps", "passes"}
+    assert run(table={"seed": [None, 2**63 + 1], "friction": 0.1})["seed"].tolist() == [None, 2**63 + 1]
+    (tmp_path / "table.csv").write_text(f"seed,gravity_y\n,-1\n{2**63 + 1},-2\n")
+    frame = run(table=tmp_path / "table.csv")
+    assert (frame["seed"][1], frame["gravity_y"].dtype) == (2**63 + 1, float)
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_hertz_substeps_do_not_depend_on_the_chunks(tmp_path, client):
     source = "[[source]]\nfrom = [-1, 4]\nto = [1, 5]\nrate = 30\nradius = 0.2\ndensity = 1\nyoungs_modulus = 1e4\n"
@@ -231,11 +267,19 @@ def test_a_bad_row_is_refused_before_anything_runs(scene, tmp_path):
 
 @pytest.mark.parametrize(
     ("measured", "message"),
-    [({"x": [1, 2]}, "one value for each world"), ({"seed": [1]}, "column of the table"), ({"x": [None]}, "objects")],
+    [
+        ({"x": [1]}, "one value for each world"),
+        ({"seed": [1, 2]}, "column of the table"),
+        ({"x": [None, 1]}, "objects"),
+        ({"x": ["a", np.nan]}, "only text"),
+        ({"x": np.ma.masked_equal([1, 2], 1)}, "masked"),
+        ({"world": [1, 0], "x": [1, 2]}, "in order"),
+        (pd.DataFrame({"x": [2, 1]}).sort_values("x"), "in order"),
+    ],
 )
 def test_a_bad_measure_is_refused(scene, client, measured, message):
     with pytest.raises(ValueError, match=message):
-        sweep(scene, {"seed": [1]}, client, steps=0, measure=lambda batch: measured)
+        sweep(scene, {"seed": [1, 2]}, client, steps=0, chunk=2, measure=lambda batch: measured)
 
 
 def test_workers_take_their_hosts_gpus_in_turn(monkeypatch):

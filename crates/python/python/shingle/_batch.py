@@ -62,11 +62,11 @@ class Batch(Stepper):
         `bodies` is as in `World.builtin`, and `ignore_columns` as in `World.load`, for the table too.
         """
         ignored = column_names(ignore_columns)
-        scenes = scene if isinstance(scene, Sequence) and not isinstance(scene, str) else [scene]
+        scenes = scene if isinstance(scene, Sequence) and not isinstance(scene, str | bytes) else [scene]
         if not scenes:
             raise ValueError("the list of scenes is empty; it needs one for each world")
         sources = [source_of(each, bodies, ignored) for each in scenes]
-        if worlds is None or isinstance(worlds, int | float | np.number):
+        if worlds is None or isinstance(worlds, int | float) or getattr(worlds, "ndim", None) == 0:
             count = Argument("worlds", len(sources) if worlds is None else worlds).wholes(1, MAX_WORLDS)
             self._open(sources, int(count[0]), options)
         else:

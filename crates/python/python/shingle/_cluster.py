@@ -1,23 +1,23 @@
 """All that uses Dask and pandas. It is imported by the first sweep."""
 
 import functools
-import hashlib
-import inspect
 import io
 import itertools
 import math
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 import pandas as pd
-from dask.tokenize import tokenize
 from distributed import Client, LocalCluster, as_completed, get_client, get_worker
 from distributed.comm.addressing import get_address_host
 
 from . import _native
+from ._fields import all_columns
 from ._finished import Chunk, Folder
+from ._identity import identity
 from ._settings import Options
 from ._study import Measure, Study
 
@@ -28,11 +28,17 @@ MOST_WARNINGS = 5
 
 
 def run(
-    study: Study, measure: Measure, client: Client | None, path: str | os.PathLike[str] | None, size: int | None
+    study: Study,
+    table: object,
+    measure: Measure,
+    client: Client | None,
+    path: str | os.PathLike[str] | None,
+    size: int | None,
 ) -> pd.DataFrame:
     if not isinstance(client, Client | None):
         raise TypeError(f"client is of type {type(client).__name__}; it must be a distributed.Client, or None")
-    folder = None if path is None else Folder(path, _identity(study, measure))
+    given = _given(study, table)
+    folder = None if path is None else Folder(path, identity(study, measure))
     chunks = folder.read() if folder else []
     left = sorted(set(range(study.rows)).difference(*(chunk.rows for chunk in chunks)))
     if left:
@@ -40,10 +46,12 @@ def run(
             client = client or stack.enter_context(_local_client(study.options))
             size = size or _default_size(study, len(client.nthreads()))
             for chunk in stack.enter_context(closing(_results(client, study, measure, _parts(left, size)))):
+                if chunks and chunk.table.dtype.names != chunks[0].table.dtype.names:
+                    raise ValueError("measure returned other columns for some rows; it must always give the same")
                 if folder:
                     folder.keep(chunk)
                 chunks.append(chunk)
-    return _frame(study, sorted(chunks, key=lambda chunk: chunk.first))
+    return _frame(study, given, sorted(chunks, key=lambda chunk: chunk.first))
 
 
 def gpus(options: Options) -> list[int]:
@@ -111,40 +119,28 @@ def _run_chunk(rows: range, study: Study, measure: Measure) -> Chunk:
     return study.run(rows, measure, adapter)
 
 
-def _identity(study: Study, measure: Measure) -> dict[str, str]:
-    """All that the rows depend on, under the names that a refusal gives."""
-    parts = {
-        "scene": study.parcel.digest,
-        "table": study.csv,
-        "steps": study.steps,
-        "settings": study.settings(),
-        "measure": _described(measure),
-        "version of Shingle": _native.VERSION,
-    }
-    return {name: hashlib.sha256(repr(part).encode()).hexdigest() for name, part in parts.items()}
+def _given(study: Study, table: object) -> pd.DataFrame:
+    """The table as the caller has it, with its labels and every digit, so that the two can be merged."""
+    if isinstance(table, str | os.PathLike):
+        types = defaultdict(lambda: "float64", world="int64", seed="UInt64")
+        return pd.read_csv(io.StringIO(study.csv), index_col="world", dtype=types)
+    if isinstance(table, pd.DataFrame):
+        frame = table.reset_index(drop=not any(table.index.names) or "world" in table.index.names)
+    else:
+        frame = pd.DataFrame(index=range(study.rows))
+        for name, column in all_columns(table, "").items():
+            # Beside an empty cell, pandas would round a large seed to a float.
+            has_gaps = isinstance(column, list | tuple) and any(cell is None for cell in column)
+            frame[name] = pd.Series(column, dtype=object) if has_gaps else getattr(column, "array", column)
+    return frame.drop(columns="world", errors="ignore")
 
 
-def _described(function: object) -> object:
-    """A function's text and bound values. Its pickle would also change with its file's name and its line."""
-    if isinstance(function, functools.partial):
-        return _described(function.func), tokenize(function.args, function.keywords)
-    if not inspect.isfunction(function):
-        return tokenize(function)
-    try:
-        text = inspect.getsource(function)
-    except OSError:
-        return tokenize(function)
-    bound = [cell.cell_contents for cell in function.__closure__ or ()]
-    return text, tokenize(function.__defaults__, function.__kwdefaults__, bound)
-
-
-def _frame(study: Study, chunks: list[Chunk]) -> pd.DataFrame:
-    if len({chunk.table.dtype.names for chunk in chunks}) > 1:
-        raise ValueError("measure returned other columns for some rows than for others; it must always give the same")
+def _frame(study: Study, given: pd.DataFrame, chunks: list[Chunk]) -> pd.DataFrame:
     measured = pd.concat(pd.DataFrame(chunk.table, index=chunk.rows) for chunk in chunks)
-    table = pd.read_csv(io.StringIO(study.csv), index_col="world")
     # Two runs of one study at once may both have kept a row.
-    frame = table.join(measured[~measured.index.duplicated()]).rename_axis("world")
+    measured = measured[~measured.index.duplicated()]
+    frame = given.rename(columns={name: f"{name} (given)" for name in measured}).join(measured).rename_axis("world")
+    frame.attrs = {"substeps": study.options["substeps"], "passes": study.options["passes"]}
 
     notes = list(dict.fromkeys(warning for chunk in chunks for warning in chunk.warnings))
     if len(devices := sorted({chunk.device for chunk in chunks})) > 1:

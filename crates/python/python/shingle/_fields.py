@@ -123,12 +123,17 @@ class Fields(Changes, total=False):
     senses_all: ArrayLike
 
 
-def columns_of(table: Any, refusal: str) -> dict[str, object]:
-    """The columns of a structured array, a data frame or a mapping. As in a file, `id` and an index are passed over."""
+def all_columns(table: Any, refusal: str) -> dict[str, Any]:
+    """The columns of a structured array, a data frame or a mapping."""
     names = getattr(getattr(table, "dtype", None), "names", None) or getattr(table, "columns", None)
     if names is None and not isinstance(table, Mapping):
         raise TypeError(refusal)
-    found = {str(name): table[name] for name in (table if names is None else names)}
+    return {str(name): table[name] for name in (table if names is None else names)}
+
+
+def columns_of(table: object, refusal: str) -> dict[str, object]:
+    """As in a file, `id` and an index are passed over."""
+    found = all_columns(table, refusal)
     # pandas gives this name to the index that it saved and read back.
     return {name: column for name, column in found.items() if name != "id" and not name.startswith("Unnamed: ")}
 

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -34,6 +34,8 @@ def source_of(scene: Scene, bodies: int | None, ignored: list[str]) -> Source:
         return Source.snapshot(snapshot_of(scene))
     if not isinstance(scene, str | os.PathLike):
         raise TypeError(f"scene is of type {type(scene).__name__}; it must be a built-in name, a path or a World")
+    if isinstance(scene, str) and scene.isidentifier() and not os.path.exists(scene):
+        raise FileNotFoundError(f"{scene} is neither a file nor a built-in scene: {', '.join((*SCENES, *SCENES_3D))}")
     return file_source(scene, ignored)
 
 
@@ -48,19 +50,25 @@ def native_table(table: object, ignored: list[str]) -> NativeTable:
     if isinstance(table, str | os.PathLike):
         return existing(table), ignored
     given = columns_of(table, "a table must be a path, a dict of columns, a data frame or a structured array")
-    columns = [Argument(name, column) for name, column in given.items()]
+    columns = [Argument(name, _with_none(column)) for name, column in given.items() if name not in ignored]
     rows = common_rows(columns)
     if rows is None:
         raise ValueError("the table needs a column with a value for each world")
     if rows > MAX_WORLDS:
         raise ValueError(f"the table has {rows} rows, but the limit is {MAX_WORLDS}")
-    used = [column for column in columns if column.name not in ("world", *ignored)]
+    used = [column for column in columns if column.name != "world"]
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     # The numbers keep a row of empty cells from being skipped.
     writer.writerow(["world", *(column.name for column in used)])
     writer.writerows(zip(range(rows), *(_cells(column, rows) for column in used), strict=True))
     return text.getvalue()
+
+
+def _with_none(column: Any) -> object:
+    """pandas' nullable types have NA for an empty cell, which NumPy would turn into NaN."""
+    is_nullable = not isinstance(getattr(column, "dtype", None), np.dtype | None)
+    return column.to_numpy(object, na_value=None) if is_nullable else column
 
 
 def _cells(column: Argument, rows: int) -> Iterable[object]:

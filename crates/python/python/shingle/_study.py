@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ._arrays import whole
 from ._batch import Batch
-from ._fields import columns_of
+from ._fields import all_columns
 from ._finished import Chunk
 from ._parcel import Parcel, pack
 from ._scenes import Scene, native_table, source_of
@@ -67,8 +68,14 @@ class Study:
     def run(self, rows: range, measure: Measure, adapter: int | None) -> Chunk:
         with self.parcel.unpacked() as (source, _):
             batch = Batch._of_rows(source, self.csv, rows, {**self.options, "adapter": adapter})
-        batch.step(self.steps, progress=False)
-        table = _checked(measure(batch), len(batch), self.csv.partition("\n")[0].split(","))
+        try:
+            batch.step(self.steps, progress=False)
+            measured = measure(batch)
+        except Exception as error:
+            if sys.version_info >= (3, 11):
+                error.add_note(f"World 0 of this batch is row {rows.start} of the sweep.")
+            raise
+        table = _checked(measured, len(batch), self.csv.partition("\n")[0].split(","))
         warnings = [re.sub(r"^in world (\d+)", lambda n: f"in world {rows[int(n[1])]}", w) for w in batch.warnings()]
         return Chunk(rows.start, table, batch.adapter or "the CPU", warnings)
 
@@ -88,8 +95,13 @@ def totals_probes_and_sinks(batch: Batch) -> dict[str, object]:
 
 
 def _checked(measured: object, worlds: int, taken: list[str]) -> NDArray[np.void]:
-    given = columns_of(measured, "measure must return a dict of columns, a data frame or a structured array")
-    columns: dict[str, NDArray[Any]] = {name: np.asarray(column) for name, column in given.items() if name != "world"}
+    given = all_columns(measured, "measure must return a dict of columns, a data frame or a structured array")
+    # Values are taken by position, so a sorted frame would put them on the wrong worlds.
+    orders = [column.index for column in given.values() if hasattr(column, "iloc")]
+    for order in [*orders, given.pop("world", range(worlds))]:
+        if not np.array_equal(order, range(worlds)):
+            raise ValueError(f"measure returned rows that are not worlds 0 to {worlds - 1} in order")
+    columns: dict[str, NDArray[Any]] = {name: np.asarray(column) for name, column in given.items()}
     if not columns:
         raise ValueError("measure returned no columns")
     for name, column in columns.items():
@@ -97,8 +109,10 @@ def _checked(measured: object, worlds: int, taken: list[str]) -> NDArray[np.void
             raise ValueError(f"measure returned {name}, which is a column of the table; give it another name")
         if column.shape != (worlds,):
             raise ValueError(f"measure returned {name} of shape {column.shape}; it must have one value for each world")
-        if column.dtype.kind in "OT":
-            if not all(isinstance(value, str) for value in column):
-                raise ValueError(f"measure returned objects in {name}; it must hold numbers or text")
+        if np.ma.is_masked(given[name]):
+            raise ValueError(f"measure returned masked values in {name}; fill them, as with NaN")
+        if column.dtype.kind in "OTU":
+            if not all(isinstance(value, str) for value in given[name]):
+                raise ValueError(f"measure returned objects in {name}; it must hold only numbers or only text")
             columns[name] = np.array(column.tolist())
     return structured(columns, {})

@@ -51,4 +51,4 @@ def sweep(
         raise TypeError("measure must be a function that takes a Batch")
     size = None if chunk is None else int(Argument("chunk", chunk).single().wholes(1, MAX_WORLDS)[0])
     study = Study.checked(scene, table, steps, bodies, column_names(ignore_columns), options)
-    return _cluster.run(study, measure or totals_probes_and_sinks, client, folder, size)
+    return _cluster.run(study, table, measure or totals_probes_and_sinks, client, folder, size)

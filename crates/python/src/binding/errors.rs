@@ -11,7 +11,7 @@ pub fn in_rows(error: Error, row_of: impl FnOnce(usize) -> usize) -> Failure {
         Error::Item { index, cause, .. } => Failure::value(format!("row {}: {cause}", row_of(index))),
         Error::NoAdapter | Error::Device(_) | Error::Threads(_) => PyRuntimeError::new_err(error.to_string()).into(),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()).into(),
-        _ => Failure::value(error.to_string()),
+        _ => Failure::value(error.to_string().replace("--ignore-columns", "ignore_columns")),
     }
 }
 

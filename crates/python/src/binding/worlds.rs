@@ -92,6 +92,7 @@ pub struct Survey {
 
 /// Checks every row, and finds the substeps and passes that suit them all.
 pub fn survey(py: Python<'_>, source: &Source, table: &Table, options: &Options) -> Result<Survey> {
+    let _ = options.builder()?;
     let read = || Ok((options.scene(&source.content)?.0, table.read()?));
     let (scene, sweep) = py.detach(|| fork::with_threads(read))?;
     let (rows, bodies) = (sweep.world_count(), scene.bodies().len());
