@@ -449,6 +449,8 @@ shared_structs! {
         /// Its tree of statics, whose `Node::skip`s count from its first node.
         first_node: u32,
         node_count: u32,
+        #[cfg(dim2)]
+        unused: u32,
         #[cfg(dim3)]
         unused: [u32; 2],
     }

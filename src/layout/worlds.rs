@@ -70,14 +70,7 @@ impl Params {
         } else {
             (gravity, rest_speed, 0, node_count)
         };
-        WorldParams {
-            gravity,
-            rest_speed,
-            first_node,
-            node_count,
-            #[cfg(dim3)]
-            unused: [0; 2],
-        }
+        WorldParams { gravity, rest_speed, first_node, node_count, unused: Default::default() }
     }
 
     /// Those of the world that a slot is in.

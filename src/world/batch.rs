@@ -46,8 +46,7 @@ impl WorldRecords {
                 rest_speed: rest_speed(params.h, gravity),
                 first_node: statics.first_node(world) as u32,
                 node_count: statics.nodes(world).len() as u32,
-                #[cfg(dim3)]
-                unused: [0; 2],
+                unused: Default::default(),
             };
             send((params.slot_count + world) as usize, record.stored());
         }
