@@ -4,7 +4,7 @@ use super::budget::WORK_PER_SUBMIT;
 use super::buffers::Role;
 use super::faults::{catching, poll};
 use super::submission::Submission;
-use super::{GpuStepper, Queued};
+use super::{CAN_BLOCK, GpuStepper, Queued};
 use crate::backend::{Outcome, Task, substep_bytes};
 use crate::{Error, Result, memory};
 
@@ -79,7 +79,9 @@ impl GpuStepper {
         let mut within_limits = Ok(());
         loop {
             let launched = self.launch_waiting()?;
-            let must_wait = self.in_flight.len() > leaving || launched.is_err();
+            // An error comes with the outcomes of the jobs that it drops, so that the count of steps is right at once.
+            let must_wait =
+                self.in_flight.len() > leaving || launched.is_err() || (within_limits.is_err() && CAN_BLOCK);
             let Some(oldest) = self.in_flight.front() else {
                 let Err(shortage) = launched else { return Ok(within_limits) };
                 if !self.lean {
