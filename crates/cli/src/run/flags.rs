@@ -26,7 +26,7 @@ pub type Numbers = Box<[f32]>;
 pub struct Flags {
     /// A .csv, .toml or .shingle file, a LAMMPS dump, or a built-in scene: pile, gas, bed, heap, hopper, galton, mixer, layers,
     /// boulder, bridge, net, blobs, shatter, pyramid, dominoes, avalanche, ragdolls, car, tumbler or drum, or in 3D
-    /// bed3d, silo, mill or wall
+    /// bed3d, hertz, silo, mill or wall
     pub scene: PathBuf,
     /// Steps to take; 0 only loads and writes [default: the rest of the scene's stages, or with none 600]
     #[arg(long, value_name = "N")]
