@@ -1,15 +1,13 @@
-//! Box2D 3, with rotation locked, sleep off and its default four substeps.
+//! Box2D 3, with sleep off and its default four substeps.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use boxdd::{
-    BodyBuilder, BodyId, BodyType, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial, WorkerCount,
-    WorldBuilder, shapes,
+    BodyBuilder, BodyId, BodyType, ChainDef, Filter, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial,
+    WorkerCount, WorldBuilder, shapes,
 };
-use shingle::glam::{Vec2, vec2};
-use shingle::{Kind, Shape};
+use shingle::{Body, Geometry, Kind, Shape};
 
-use crate::Engine;
-use crate::scenes::Setup;
+use super::{Engine, Hinge, Motion, Pose, Setup, Vector, motion_of, vector};
 
 const SUBSTEPS: i32 = 4;
 
@@ -19,40 +17,62 @@ pub struct Box2d {
     dt: f32,
 }
 
-fn vector(value: Vec2) -> boxdd::Vec2 {
-    boxdd::Vec2::new(value.x, value.y)
+fn add_shape(mut owner: boxdd::Body, body: &Body) -> Result<()> {
+    let material =
+        SurfaceMaterial::default().with_friction(body.get_friction())?.with_restitution(body.get_restitution())?;
+    let (shape, geometry) = (body.get_shape(), body.get_shape().geometry());
+    if let Some(Geometry::Chain { points, closed: true, .. }) = geometry.as_deref() {
+        let chain = ChainDef::builder().points(points.iter().map(|point| point.to_array())).is_loop(true);
+        return Ok(owner.create_chain(&chain.single_material(&material).build()?).map(drop)?);
+    }
+    let filter = Filter { group_index: -body.get_group().cast_signed(), ..Filter::default() };
+    let made = ShapeDef::builder().density(body.get_mass() / shape.area()).material(material).filter(filter).build()?;
+    match (shape, geometry.as_deref()) {
+        (Shape::Circle { radius }, _) => owner.create_circle(&made, &shapes::circle([0.0; 2], radius)?)?,
+        (Shape::Rect { width, height }, _) => {
+            owner.create_polygon(&made, &shapes::box_polygon(0.5 * width, 0.5 * height)?)?
+        }
+        (Shape::Capsule { radius, length }, _) => {
+            owner.create_capsule(&made, &shapes::capsule([-0.5 * length, 0.0], [0.5 * length, 0.0], radius)?)?
+        }
+        (_, Some(Geometry::Polygon { points, radius, .. })) => owner
+            .create_polygon(&made, &shapes::polygon_from_points(points.iter().map(|at| at.to_array()), *radius)?)?,
+        _ => bail!("Box2D is given no open chain or compound"),
+    };
+    Ok(())
 }
 
 impl Box2d {
     pub fn new(scene: &Setup, threads: usize) -> Result<Self> {
         let foundation = Foundation::initialize_default()?;
         let definition = WorldBuilder::from(foundation.world_def())
-            .gravity(vector(scene.settings.get_gravity()))
+            .gravity(scene.settings.get_gravity().to_array())
             .restitution_threshold(scene.settings.get_restitution_threshold())
             .enable_sleep(false)
             .worker_count(WorkerCount::new(threads as u32)?);
-        let mut world = foundation.create_world(definition.build()?)?;
-        let mut bodies = Vec::new();
+        let (mut world, mut bodies) = (foundation.create_world(definition.build()?)?, Vec::new());
         for body in &scene.bodies {
-            let definition = BodyBuilder::from(foundation.body_def())
-                .body_type(if body.get_kind() == Kind::Dynamic { BodyType::Dynamic } else { BodyType::Static })
-                .position(Position::new(body.get_position().x, body.get_position().y))
-                .linear_velocity(vector(body.get_velocity()))
-                .motion_locks(MotionLocks::new(false, false, true));
-            let id = world.create_body(definition.build()?)?;
-            let material = SurfaceMaterial::default()
-                .with_friction(body.get_friction())?
-                .with_restitution(body.get_restitution())?;
-            let shape =
-                ShapeDef::builder().density(body.get_mass() / body.get_shape().area()).material(material).build()?;
-            let half = body.get_shape().half_extent();
-            match body.get_shape() {
-                Shape::Circle { radius } => {
-                    world.body(id)?.create_circle(&shape, &shapes::circle(vector(Vec2::ZERO), radius)?)?
-                }
-                _ => world.body(id)?.create_polygon(&shape, &shapes::box_polygon(half.x, half.y)?)?,
+            let kind = match body.get_kind() {
+                Kind::Static => BodyType::Static,
+                Kind::Kinematic => BodyType::Kinematic,
+                _ => BodyType::Dynamic,
             };
+            let definition = BodyBuilder::from(foundation.body_def())
+                .body_type(kind)
+                .position(Position::new(body.get_position().x, body.get_position().y))
+                .angle(body.get_angle())
+                .linear_velocity(body.get_velocity().to_array())
+                .angular_velocity(body.get_omega())
+                .motion_locks(MotionLocks::new(false, false, !scene.settings.get_rotation()));
+            let id = world.create_body(definition.build()?)?;
+            add_shape(world.body(id)?, body)?;
             bodies.push(id);
+        }
+        for joint in &scene.joints {
+            let Hinge { ends: [(a, at), (b, _)], limits: [low, high], friction } = Hinge::of(joint)?;
+            let pivot = motion_of(&scene.bodies[a]).pose * vector(at);
+            let hinge = world.revolute(bodies[b], bodies[a]).anchor_world(Position::new(pivot.x, pivot.y));
+            hinge.limit(low, high).motor(friction, 0.0).build()?;
         }
         Ok(Self { world, bodies, dt: scene.settings.get_dt() })
     }
@@ -63,18 +83,16 @@ impl Engine for Box2d {
         "Box2D".to_owned()
     }
 
-    fn run(&mut self, steps: usize) -> Result<()> {
-        for _ in 0..steps {
-            let _ = self.world.step(self.dt, SUBSTEPS)?;
-        }
-        Ok(())
+    fn run(&mut self, steps: u32) -> Result<()> {
+        Ok((0..steps).try_for_each(|_| self.world.step(self.dt, SUBSTEPS).map(drop))?)
     }
 
-    fn motion(&mut self) -> Result<Vec<(Vec2, Vec2)>> {
+    fn motion(&mut self) -> Result<Vec<Motion>> {
         let read = |&id| {
             let body = self.world.body(id)?;
             let (position, velocity) = (body.position()?, body.linear_velocity()?);
-            Ok((vec2(position.x, position.y), vec2(velocity.x, velocity.y)))
+            let pose = Pose::new(Vector::new(position.x, position.y), body.rotation()?.angle());
+            Ok(Motion { pose, velocity: Vector::new(velocity.x, velocity.y) })
         };
         self.bodies.iter().map(read).collect()
     }

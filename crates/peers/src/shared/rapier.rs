@@ -1,42 +1,59 @@
-//! Rapier, with rotation locked, sleep off and its default four substeps.
+//! Rapier, with sleep off and its default four substeps.
 
 use anyhow::Result;
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
-use shingle::glam::{Vec2, vec2};
-use shingle::{Kind, Shape};
 
-use crate::Engine;
-use crate::scenes::Setup;
+use super::super::library::Kind;
+use super::super::rapier::prelude::*;
+use super::super::{motion_of, rapier_joint, rapier_shape, spin_of};
+use super::{Engine, Motion, Setup};
 
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
 }
 
-fn vector(value: Vec2) -> Vector {
-    Vector::new(value.x, value.y)
+/// Keeps the bodies of a group from meeting. Rapier's own groups are only 32.
+struct Groups;
+
+impl PhysicsHooks for Groups {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].user_data);
+        (a != b).then(SolverFlags::default)
+    }
 }
 
 impl Rapier {
-    pub fn new(scene: &Setup) -> Self {
-        let mut world = PhysicsWorld::new();
-        world.gravity = vector(scene.settings.get_gravity());
+    pub fn new(scene: &Setup) -> Result<Self> {
+        let (mut world, mut bodies) = (PhysicsWorld::new(), Vec::new());
+        world.gravity = scene.settings.get_gravity().to_array().into();
         world.integration_parameters.dt = scene.settings.get_dt();
-        let add = |body: &shingle::Body| {
-            let rigid =
-                if body.get_kind() == Kind::Dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
-            let rigid = rigid.translation(vector(body.get_position())).linvel(vector(body.get_velocity()));
-            let half = body.get_shape().half_extent();
-            let collider = match body.get_shape() {
-                Shape::Circle { radius } => ColliderBuilder::ball(radius),
-                _ => ColliderBuilder::cuboid(half.x, half.y),
+        for body in &scene.bodies {
+            let rigid = match body.get_kind() {
+                Kind::Static => RigidBodyBuilder::fixed(),
+                Kind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+                _ if scene.settings.get_rotation() => RigidBodyBuilder::dynamic(),
+                _ => RigidBodyBuilder::dynamic().lock_rotations(),
             };
-            let collider =
-                collider.mass(body.get_mass()).friction(body.get_friction()).restitution(body.get_restitution());
-            world.insert(rigid.lock_rotations().can_sleep(false), collider).0
-        };
-        let bodies = scene.bodies.iter().map(add).collect();
-        Self { world, bodies }
+            let Motion { pose, velocity } = motion_of(body);
+            let collider = ColliderBuilder::new(rapier_shape(body.get_shape())?)
+                .mass(if body.get_kind() == Kind::Dynamic { body.get_mass() } else { 0.0 })
+                .friction(body.get_friction())
+                .restitution(body.get_restitution())
+                .user_data(body.get_group().into())
+                .active_hooks(if body.get_group() == 0 {
+                    ActiveHooks::empty()
+                } else {
+                    ActiveHooks::FILTER_CONTACT_PAIRS
+                });
+            bodies.push(
+                world.insert(rigid.pose(pose).linvel(velocity).angvel(spin_of(body)).can_sleep(false), collider).0,
+            );
+        }
+        for joint in &scene.joints {
+            let ([a, b], joint) = rapier_joint(joint)?;
+            world.insert_impulse_joint(bodies[a], bodies[b], joint);
+        }
+        Ok(Self { world, bodies })
     }
 }
 
@@ -45,15 +62,13 @@ impl Engine for Rapier {
         "Rapier".to_owned()
     }
 
-    fn run(&mut self, steps: usize) -> Result<()> {
-        (0..steps).for_each(|_| self.world.step());
+    fn run(&mut self, steps: u32) -> Result<()> {
+        (0..steps).for_each(|_| self.world.step_with_events(&Groups, &()));
         Ok(())
     }
 
-    fn motion(&mut self) -> Result<Vec<(Vec2, Vec2)>> {
+    fn motion(&mut self) -> Result<Vec<Motion>> {
         let bodies = self.bodies.iter().map(|&handle| &self.world.bodies[handle]);
-        Ok(bodies
-            .map(|body| (vec2(body.translation().x, body.translation().y), vec2(body.linvel().x, body.linvel().y)))
-            .collect())
+        Ok(bodies.map(|body| Motion { pose: *body.position(), velocity: body.linvel() }).collect())
     }
 }
