@@ -71,6 +71,8 @@ pub(crate) struct Chunk {
     pub table: Table,
     pub ends: Ends,
     pub half_contacts: usize,
+    /// The vector `prepare` has carried over an impulse of rolling friction, which may since have been taken away.
+    pub has_rolled: bool,
     /// Each mover's pack, times `LANES`, plus its lane.
     seats: Vec<u16>,
     /// The chunks whose movers found pairs with this one's.
@@ -114,7 +116,7 @@ impl Chunk {
     #[inline(always)]
     pub fn list_of(&self, index: u32) -> impl Iterator<Item = HalfContact> {
         let (rows, lane) = self.seat_of(index);
-        rows.map(move |row| self.table.get(row, lane))
+        rows.map(#[inline(always)] move |row| self.table.get(row, lane))
     }
 
     /// Keeps what the solve has changed in a list.

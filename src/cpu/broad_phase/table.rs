@@ -5,7 +5,7 @@ use crate::cpu::arrays::{bytes_of, resize_with_slack};
 use crate::cpu::math::dimension::Spin;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start, pole_in};
 use crate::cpu::narrow_phase::pair::Surface;
-use crate::layout::{HAS_HULLS, HAS_ROTATION, HERTZ, NONE, Params};
+use crate::layout::{HAS_BOXES, HAS_HULLS, HAS_ROTATION, HERTZ, NONE, Params};
 use crate::space::{DIMENSIONS, Each, OTHER_POINTS, SPIN_AXES, SPIN_FRICTIONS, TANGENTS, each};
 
 pub(crate) const LANES: usize = 8;
@@ -81,6 +81,19 @@ pub(crate) struct Turning {
     pub rolling_arms: Columns<SPIN_FRICTIONS>,
 }
 
+#[derive(Clone, Default)]
+#[repr(align(32))]
+#[cfg_attr(dim3, expect(dead_code, reason = "moving boxes are hulls, which the plain code keeps"))]
+pub(crate) struct KeptManifold {
+    pub normal: Columns<DIMENSIONS>,
+    /// Each point's gap, levers and heights.
+    pub points: [Columns<5>; 2],
+    pub has_second: bool,
+    /// A bit for each lane.
+    pub solid: u8,
+    pub is_for_plain_code: u8,
+}
+
 #[derive(Default)]
 pub(crate) struct Table {
     pub names: Vec<Names>,
@@ -92,6 +105,8 @@ pub(crate) struct Table {
     pub turning: Vec<Turning>,
     /// With several passes a substep, since a first pass has no use for the step before it.
     pub steps: Vec<Rows<Column>>,
+    /// With several passes and boxes that turn, in 2D. The vector sweeps measure a row once in a substep.
+    pub manifolds: Vec<KeptManifold>,
 }
 
 impl Table {
@@ -107,11 +122,14 @@ impl Table {
         resize_with_slack(&mut self.notes, rows);
         resize_with_slack(&mut self.turning, if params.has(HAS_ROTATION) { rows } else { 0 });
         resize_with_slack(&mut self.steps, if params.passes > 1 { rows } else { 0 });
+        let keeps = cfg!(dim2) && params.passes > 1 && params.has(HAS_BOXES) && params.has(HAS_ROTATION);
+        resize_with_slack(&mut self.manifolds, if keeps { rows } else { 0 });
     }
 
     pub fn bytes(&self) -> usize {
-        let Self { names, parts, rows, notes, turning, steps } = self;
-        bytes_of(names) + bytes_of(parts) + bytes_of(rows) + bytes_of(notes) + bytes_of(turning) + bytes_of(steps)
+        let Self { names, parts, rows, notes, turning, steps, manifolds } = self;
+        let optional = bytes_of(parts) + bytes_of(turning) + bytes_of(steps) + bytes_of(manifolds);
+        bytes_of(names) + bytes_of(rows) + bytes_of(notes) + optional
     }
 
     #[inline(always)]

@@ -27,10 +27,24 @@ pub(crate) type Shares<R> = [(InvMass<R>, R); 2];
 impl<R: Real> FrictionRows<R> {
     #[inline(always)]
     pub fn at(normal: Vector<R>, point: &ManifoldPoint<R>, surface: &Surface<R>, arms: Rolling<R>) -> Self {
-        let (tangents, ManifoldPoint { normal_levers, heights, .. }) = (tangents(normal, surface.pole), point);
+        Self::with_levers(normal, (point.heights, Some(point.normal_levers)), surface, arms)
+    }
+
+    #[inline(always)]
+    fn with_levers(
+        normal: Vector<R>,
+        (heights, normal_levers): (Each<R, 2>, Option<Levers<R>>),
+        surface: &Surface<R>,
+        arms: Rolling<R>,
+    ) -> Self {
+        let tangents = tangents(normal, surface.pole);
+        let (own, other) = match normal_levers {
+            Some(Levers { own, other }) => (Some(own), Some(other)),
+            None => (None, None),
+        };
         let levers = each!(k in TANGENTS => Levers {
-            own: friction_lever([normal, tangents[k]], heights[0], normal_levers.own),
-            other: friction_lever([normal, tangents[k]], heights[1], normal_levers.other),
+            own: friction_lever([normal, tangents[k]], heights[0], own),
+            other: friction_lever([normal, tangents[k]], heights[1], other),
         });
         Self { normal, tangents, levers, coefficient: surface.friction, arms, surface_speed: surface.speed }
     }
@@ -42,7 +56,7 @@ impl<R: Real> FrictionRows<R> {
         if let (Some(twisting), Some(_)) = (arms.0.get_mut(1), &manifold.others) {
             *twisting = *twisting + surface.friction * spread;
         }
-        Self::at(manifold.normal, &middle, surface, arms)
+        Self::with_levers(manifold.normal, (middle.heights, manifold.levers_of(&middle)), surface, arms)
     }
 
     #[inline(always)]

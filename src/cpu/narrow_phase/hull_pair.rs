@@ -62,7 +62,7 @@ impl<'a> HullPair<'a> {
         } else {
             (point((touch.one_arm(size), touch.gap())), None)
         };
-        Manifold { normal: side * normal, first, others, solid: touch.solid }
+        Manifold { normal: side * normal, first, others, solid: touch.solid, is_central: false }
     }
 }
 

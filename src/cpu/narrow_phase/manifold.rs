@@ -82,6 +82,8 @@ pub(crate) struct Manifold<R: Real = f32> {
     pub others: Option<Each<ManifoldPoint<R>, OTHER_POINTS>>,
     /// False where no force may act: on a covered face, or between two corners that graze.
     pub solid: R::Mask,
+    /// It has one point, whose levers are known to be 0. A compiler cannot drop a product with a float that is 0.
+    pub is_central: bool,
 }
 
 impl<R: Real> Manifold<R> {
@@ -94,7 +96,7 @@ impl<R: Real> Manifold<R> {
         let (inward, none) = (-(gap.at_most(0.0) / radii + 1.0), Twist::zero_like(gap).angular);
         let heights = Each([own_radius * inward, other_radius * inward]);
         let first = ManifoldPoint { gap, normal_levers: Levers { own: none, other: none }, heights };
-        Self { normal, first, others: None, solid }
+        Self { normal, first, others: None, solid, is_central: true }
     }
 
     #[inline(always)]
@@ -150,7 +152,15 @@ impl<R: Real> Manifold<R> {
     /// How fast a point's gap opens.
     #[inline(always)]
     pub fn parting(&self, point: &ManifoldPoint<R>, own: Twist<R>, other: Twist<R>) -> R {
-        point.normal_levers.speed(self.normal, own, other)
+        match self.levers_of(point) {
+            Some(levers) => levers.speed(self.normal, own, other),
+            None => (own.linear - other.linear).dot(self.normal),
+        }
+    }
+
+    #[inline(always)]
+    pub fn levers_of(&self, point: &ManifoldPoint<R>) -> Option<Levers<R>> {
+        if self.is_central { None } else { Some(point.normal_levers) }
     }
 }
 

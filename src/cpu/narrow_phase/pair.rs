@@ -11,7 +11,7 @@ use super::hull_pair::{HullPair, parts_in, sweep_hulls};
 use super::manifold::Manifold;
 use super::outline::Outline;
 use super::placed::internal_edges_in;
-use super::rounded_box::Separation;
+use super::rounded_box::{self, RoundedBox, Separation};
 use crate::cpu::math::dimension::{AngVector, Twist, Vector, shift_of_unrotating, swing, swung, turned, unrotate};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::math::real::{Real, VectorOps};
@@ -277,6 +277,10 @@ impl<'a> ContactPair<'a> {
     pub fn sweep(&self, inset: f32, start: Vector, motion: Vector) -> f32 {
         match self.hulls.as_ref().map(HullPair::ranked) {
             Some((small, large, side)) => sweep_hulls(small, large, (side * start, side * motion), inset, self.size),
+            None if self.own.is_circle() && self.other.is_circle() => {
+                let both = RoundedBox { core: Vector::<f32>::ZERO, radius: self.own.half.x + self.other.half.x };
+                rounded_box::sweep(rounded_box::shrunk(both, inset), start, motion)
+            }
             None => self.outline().shrunk(inset).sweep(start, motion),
         }
     }

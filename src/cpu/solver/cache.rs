@@ -7,6 +7,7 @@ use crate::backend::History;
 use crate::cpu::arrays::{Arrays, both, resize_with_slack};
 use crate::cpu::broad_phase::filter::{is_watched, owns, senses};
 use crate::cpu::broad_phase::lists::Chunk;
+use crate::cpu::broad_phase::table::Table;
 use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::narrow_phase::collider::Scene;
@@ -76,19 +77,19 @@ fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vector
 }
 
 #[inline(always)]
-fn collect(scene: &Scene, (index, slot): (u32, u32), contact: &HalfContact, collected: &mut Collected) {
+fn collect(scene: &Scene, (index, slot): (u32, u32), (table, row, lane): (&Table, usize, usize), collected: &mut Collected) {
+    let contact = table.get(row, lane);
     let Start { partner_slot, body_flags, size, inv_mass, normal, gap } = contact.start;
     if body_flags & SENSOR != 0 {
-        return report_sensor(scene, index, contact, &mut collected.reports);
+        return report_sensor(scene, index, &table.get(row, lane), &mut collected.reports);
     }
-    let touched = (contact.total_normal != 0.0) | (gap < -TOUCH_SLOP * size) | (contact.flags & CONTACT_TOUCHED != 0);
-    if !touched || contact.flags & CONTACT_REFUSED != 0 {
+    if contact.flags & CONTACT_REFUSED != 0 {
         return;
     }
     let (normal, depth) = if gap < CONTACT_TOLERANCE * size {
         (normal, (-gap).max(0.0))
     } else {
-        (normal_on_meeting(scene, index, contact), 0.0)
+        (normal_on_meeting(scene, index, &table.get(row, lane)), 0.0)
     };
     let loads = contact.impulse * inv_mass * scene.params.inv_h;
     collected.contacts.push(CachedContact {
@@ -143,9 +144,22 @@ fn keep_sleepers(params: &Params, arrays: &mut Arrays, reports: &mut Vec<Report>
 
 /// Collects the contacts that a mover owns.
 pub(crate) fn collect_list(scene: &Scene, chunk: &Chunk, index: u32, collected: &mut Collected) {
-    let slot = scene.proxies[index as usize].slot;
-    for contact in chunk.list_of(index).filter(|contact| owns(slot, contact.start.partner_slot, contact.partner)) {
-        collect(scene, (index, slot), &contact, collected);
+    let (slot, (rows, lane), table) = (scene.proxies[index as usize].slot, chunk.seat_of(index), &chunk.table);
+    // Which are wanted is as good as random, so they are found without a branch for each.
+    for first in rows.clone().step_by(u64::BITS as usize) {
+        let (stretch, mut wanted) = (first..rows.end.min(first + u64::BITS as usize), 0u64);
+        let all = table.names[stretch.clone()].iter().zip(&table.rows[stretch.clone()]).zip(&table.notes[stretch]);
+        for (number, ((names, row), notes)) in all.enumerate() {
+            let has_touched = (row.total_normal[lane] != 0.0)
+                | (notes.gap[lane] < -TOUCH_SLOP * row.size[lane])
+                | (row.flags[lane] & CONTACT_TOUCHED != 0);
+            let is_sensed = notes.body_flags[lane] & SENSOR != 0;
+            wanted |= u64::from(owns(slot, names.slot[lane], names.partner[lane]) & (has_touched | is_sensed)) << number;
+        }
+        while wanted != 0 {
+            collect(scene, (index, slot), (table, first + wanted.trailing_zeros() as usize, lane), collected);
+            wanted &= wanted - 1;
+        }
     }
 }
 

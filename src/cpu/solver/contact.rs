@@ -44,8 +44,12 @@ struct RowMasses<R> {
 
 impl<R: Real> Terms<R> {
     #[inline(always)]
-    fn mass(&self, levers: Levers<R>) -> R {
-        self.weight * RELAXATION / (self.own.compliance(levers.own) + self.other.compliance(levers.other))
+    fn mass(&self, levers: Option<Levers<R>>) -> R {
+        let compliance = match levers {
+            Some(levers) => self.own.compliance(levers.own) + self.other.compliance(levers.other),
+            None => self.own.linear + self.other.linear,
+        };
+        self.weight * RELAXATION / compliance
     }
 }
 
@@ -55,13 +59,13 @@ impl<R: Real> Constraint<R> {
         let (zero, one) = (terms.size.constant(0.0), terms.size.constant(1.0));
         let shares = [(terms.own, one), (terms.other, one)];
         let mut mass = RowMasses {
-            first: terms.mass(manifold.first.normal_levers),
+            first: terms.mass(manifold.levers_of(&manifold.first)),
             others: Each::splat(zero),
             friction: terms.weight * RELAXATION / friction.compliance(shares) * FRICTION_WEIGHT,
             rolling: Each::splat(zero),
         };
         for (k, point) in manifold.other_points().iter().enumerate() {
-            mass.others[k] = terms.mass(point.normal_levers);
+            mass.others[k] = terms.mass(Some(point.normal_levers));
         }
         if friction.resists_spin() {
             let (spin, weight) = (friction.spin_compliance(shares), terms.weight * (RELAXATION * FRICTION_WEIGHT));
@@ -73,6 +77,9 @@ impl<R: Real> Constraint<R> {
     /// The sum of the normal impulses, and their moment.
     #[inline(always)]
     fn pressing(&self, rows: &Rows<R>) -> (R, AngVector<R>) {
+        if self.manifold.is_central {
+            return (rows.first, Twist::zero_like(rows.first).angular);
+        }
         let (mut pressed, mut angular) = (rows.first, self.manifold.first.normal_levers.own * rows.first);
         for (k, point) in self.manifold.other_points().iter().enumerate() {
             (pressed, angular) = (pressed + rows.others[k], angular + point.normal_levers.own * rows.others[k]);
@@ -175,9 +182,11 @@ impl<R: Real> Constraint<R> {
     /// How far the body's move may differ from its predicted one before this pair needs the motion clamp.
     #[inline(always)]
     pub fn clearance(&self, params: &Params, own: Twist<R>, other: Twist<R>) -> R {
-        let swirl = self.manifold.first.normal_levers.swirl(own, other).abs();
-        self.manifold.gap() + self.terms.size * SINK
-            - ((own.linear - other.linear).abs().element_sum() + swirl) * params.h
+        let mut speed = (own.linear - other.linear).abs().element_sum();
+        if let Some(levers) = self.manifold.levers_of(&self.manifold.first) {
+            speed = speed + levers.swirl(own, other).abs();
+        }
+        self.manifold.gap() + self.terms.size * SINK - speed * params.h
     }
 
     /// Its part in a restart that would cut this share of the impulses. `driven` is the motion of a partner that does not

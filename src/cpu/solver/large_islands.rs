@@ -4,16 +4,17 @@
 use rayon::prelude::*;
 
 use super::body_sweep::{
-    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint,
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint, reweigh_contact,
 };
 use super::chebyshev::Pass;
 use super::impact::Sharing;
 use super::restart::{Excess, Sums};
 use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Twist};
-use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::collider::{Collider, Scene};
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
     CONTACT_NOMINATED, HAS_GENERIC_JOINTS, HAS_HULLS, HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS,
@@ -30,7 +31,7 @@ pub(crate) enum Sweep {
     PassAndWarmStart,
 }
 
-fn is_fused(params: &Params) -> bool {
+pub(crate) fn is_fused(params: &Params) -> bool {
     params.passes == 1 && !params.has(HAS_LINKS)
 }
 
@@ -86,11 +87,11 @@ pub(crate) struct Yield {
     kept: KeptRows,
 }
 
-/// The rows that a substep's first pass has measured. Nothing moves until its last, and hulls and joints are dear to measure.
+/// The rows that a substep has measured. Nothing moves until its last sweep, and hulls and joints are dear to measure.
 #[derive(Default)]
 struct KeptRows {
-    /// For each mover, where its own start in the two lists.
-    starts: Vec<Option<(usize, usize)>>,
+    /// For each mover, where its own start in the two lists. It is empty in a world that keeps none.
+    starts: Vec<[Option<usize>; 2]>,
     constraints: Vec<MeasuredContact>,
     blocks: Vec<MeasuredBlock>,
 }
@@ -98,9 +99,47 @@ struct KeptRows {
 impl KeptRows {
     fn clear(&mut self, movers: usize) {
         self.starts.clear();
-        self.starts.resize(movers, None);
+        self.starts.resize(movers, [None; 2]);
         self.constraints.clear();
         self.blocks.clear();
+    }
+
+    /// The warm start has split the masses afresh.
+    fn forget_masses(&mut self) {
+        self.starts.iter_mut().for_each(|[_, blocks]| *blocks = None);
+        self.blocks.clear();
+    }
+
+    /// Measures what is not kept of a mover's rows, and returns where they start.
+    fn measure(
+        &mut self,
+        scene: &Scene,
+        (index, own): (u32, &Collider),
+        contacts: &mut [HalfContact],
+        (ends, generic_ends): (&[End], &[GenericEnd]),
+    ) -> [usize; 2] {
+        if self.starts.is_empty() {
+            self.clear(0);
+        }
+        let mut unkept = [None; 2];
+        let starts = self.starts.get_mut(index as usize % CHUNK).unwrap_or(&mut unkept);
+        let first = match *starts {
+            [Some(first), Some(first_block)] => return [first, first_block],
+            [Some(first), None] => {
+                for (contact, measured) in contacts.iter().zip(&mut self.constraints[first..]) {
+                    measured.iter_mut().for_each(|rows| reweigh_contact(scene, &own.state, contact.partner, rows));
+                }
+                first
+            }
+            [None, _] => {
+                self.constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, own, contact)));
+                self.constraints.len() - contacts.len()
+            }
+        };
+        let found = [first, self.blocks.len()];
+        self.blocks.extend(ends.iter().zip(generic_ends).map(|end| measure_block(scene, &own.state, end)));
+        *starts = found.map(Some);
+        found
     }
 }
 
@@ -180,25 +219,13 @@ pub(crate) fn sweep_mover(
     joints.clear();
     joints.extend(ends.iter().map(|end| measure_joint(scene, &own.state, end)));
     let mut kept = std::mem::take(&mut yielded.kept);
-    let mut measure = || {
-        let starts = (kept.constraints.len(), kept.blocks.len());
-        kept.constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, &own, contact)));
-        kept.blocks.extend(ends.iter().zip(&*generic_ends).map(|end| measure_block(scene, &own.state, end)));
-        starts
-    };
-    let starts = match kept.starts.get_mut(index as usize % CHUNK) {
-        Some(starts) => *starts.get_or_insert_with(measure),
-        None => measure(),
-    };
+    let [first, first_block] = kept.measure(scene, (index, &own), contacts, (ends, generic_ends));
     let (constraints, blocks) =
-        (&kept.constraints[starts.0..][..contacts.len()], &kept.blocks[starts.1..][..generic_ends.len()]);
+        (&kept.constraints[first..][..contacts.len()], &kept.blocks[first_block..][..generic_ends.len()]);
     let (proxy, masses, state) = (&own.proxy, own.inv_masses(), &own.state);
     let body =
         BodySweep { scene, index, proxy, masses, state, contacts, constraints, ends, joints, generic_ends, blocks };
     let state = sweep_body(body, islands, sweep, yielded);
-    if kept.starts.is_empty() {
-        kept.clear(0);
-    }
     yielded.kept = kept;
     chunk.set_list(index, contacts);
     state
@@ -257,9 +284,11 @@ pub(crate) fn sweep(
     let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *yields).into_par_iter();
     work.for_each_init(Scratch::default, |scratch, (chunk, next_states, yielded)| {
         yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
-        if sweep.number() <= 1 {
-            let keeps = sweep.number() == 1 && last_sweep(params) > 1 && params.has(HAS_HULLS | HAS_GENERIC_JOINTS);
-            yielded.kept.clear(if keeps { CHUNK } else { 0 });
+        let keeps = !is_fused(params) && params.has(HAS_HULLS | HAS_GENERIC_JOINTS);
+        match sweep.number() {
+            0 => yielded.kept.clear(if keeps { CHUNK } else { 0 }),
+            1 => yielded.kept.forget_masses(),
+            _ => {}
         }
         kernel((&scene, shared, sweep), chunk, next_states, scratch, yielded);
     });

@@ -4,8 +4,8 @@
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
 mod bodies;
-#[cfg(dim2)]
-#[path = "dim2/boxes.rs"]
+#[cfg_attr(dim2, path = "dim2/boxes.rs")]
+#[cfg_attr(dim3, path = "dim3/boxes.rs")]
 mod boxes;
 
 mod hertz;

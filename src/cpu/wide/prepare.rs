@@ -123,7 +123,7 @@ fn recall<S: Simd>(
 fn prepare_pack<S: Simd>(
     simd: S,
     (scene, history): (&Scene, (&History, &[CachedContact; FEW])),
-    (pack, table, ends): (&mut Pack, &mut Table, &mut Ends),
+    (pack, table, ends, has_rolled): (&mut Pack, &mut Table, &mut Ends, &mut bool),
     statics: &mut Column<Proxy>,
     next_states: &mut [State],
 ) -> u64 {
@@ -196,6 +196,7 @@ fn prepare_pack<S: Simd>(
             let (carries, carried, carried_mean) = recalled.carried(params, (&manifold, pole), owns, inv_mass);
             bits = found.select(bits | waited | CONTACT_TOUCHED, bits);
             (impulse, mean) = (carried.only(found & carries), only(carried_mean, found & carries));
+            *has_rolled |= impulse.rolling.abs().sum().above(0.0).any_true();
             state.status = impulse.is_loaded().select(state.status | LOADED, state.status);
         }
         let surface = Surface { friction, restitution, speed: Each::splat(zero), pole, internal_edges: 0 };
@@ -230,17 +231,30 @@ fn needs_plain_sweeps(contact: &HalfContact) -> bool {
     contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || internal_edges != 0 || speed != Each::default()
 }
 
+/// The table of pairs may overrule the bodies' own rolling friction.
+fn mix_rolling_arms(scene: &Scene, chunk: &mut Chunk, index: u32, list: &[HalfContact]) {
+    let (own, (rows, lane)) = (scene.mover(index), chunk.seat_of(index));
+    for (row, contact) in chunk.table.turning.get_mut(rows).unwrap_or_default().iter_mut().zip(list) {
+        row.rolling_arms.set(lane, contact.pair(scene, &own).rolling_arms());
+    }
+}
+
 pub(super) fn prepare_chunk(scene: &Scene, past: Past, chunk: &mut Chunk, next_states: &mut [State]) {
     let (mut statics, nothing, list) = (Column::default(), Default::default(), &mut Vec::new());
+    chunk.has_rolled = false;
     dispatch!(Level::new(), simd => {
         // A copy, so that the compiler sees that no write changes it.
         let copy = Scene { params: &{ *scene.params }, ..*scene };
         for number in 0..chunk.packs.len() {
-            let lists = (&mut chunk.packs[number], &mut chunk.table, &mut chunk.ends);
+            let lists = (&mut chunk.packs[number], &mut chunk.table, &mut chunk.ends, &mut chunk.has_rolled);
             for lane in lanes_of(prepare_pack(simd, (&copy, (past.history, &nothing)), lists, &mut statics, next_states)) {
                 let index = chunk.packs[number].index[lane];
                 next_states[index as usize % CHUNK] = prepare_mover(scene, past, chunk, index, list);
                 chunk.packs[number].plain |= u8::from(list.iter().any(needs_plain_sweeps)) << lane;
+                if scene.params.has(HAS_MATERIAL_PAIRS) {
+                    mix_rolling_arms(scene, chunk, index, list);
+                }
+                chunk.has_rolled |= list.iter().any(|contact| contact.impulse.rolling != Each::default());
             }
         }
     });

@@ -1,7 +1,8 @@
 //! One sweep of a chunk's packs, for the bodies that have only soft contacts: `body_sweep.rs` with no impact, hit or joint.
 //! A first loop measures a pack's rows and finds the other bodies, which the plain code then sweeps.
 //!
-//! With `TURNS` false every angular number is a constant 0, which the compiler folds away.
+//! With `TURNS` false every angular number is a constant 0, which the compiler folds away. `GRAINS` does the same for
+//! what the commonest sweep has no use for: it is a substep's only pass, over circles with no rolling friction.
 
 use std::mem::offset_of;
 
@@ -10,12 +11,12 @@ use fearless_simd::{Level, dispatch};
 use super::bodies::{States, poles, weights};
 use super::manifold::{Pairs, measure};
 use super::number::{
-    Fields, Mask, Wide, WideVector, Wides, each_lane, inertia_of, lacks, lanes_of, load, load_words, only,
+    Fields, Mask, Wide, WideVector, Wides, Words, each_lane, inertia_of, lacks, lanes_of, load, load_words, only,
     prefetch_ahead,
 };
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::lists::{Chunk, Pack};
-use crate::cpu::broad_phase::table::{Column, Columns, Table};
+use crate::cpu::broad_phase::table::{Column, Columns, KeptManifold, Table};
 use crate::cpu::ccd::swept_bound::{bound, is_near_origin, stray};
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Spin, Twist, further, turn_vector};
@@ -29,11 +30,11 @@ use crate::cpu::solver::chebyshev::Pass;
 use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean};
 use crate::cpu::solver::impact::{approach, collides, least_approach};
 use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
-use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, sweep_mover};
+use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, is_fused, sweep_mover};
 use crate::cpu::solver::restart::{Excess, followed};
 use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
-    CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
+    CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
     Proxy, Rolling, STRAYED, State,
 };
 use crate::space::Each;
@@ -58,6 +59,25 @@ struct Measured<S: Simd> {
     may_stop: Mask<S>,
 }
 
+impl<S: Simd> Measured<S> {
+    #[inline(always)]
+    fn blank(simd: S) -> Self {
+        let (zero, twist, no) = (Wide::splat(simd, 0.0), Twist::zero(simd), Mask::splat(simd, false));
+        let Manifold { normal, first, .. } = Manifold::of_circles(zero, zero, twist.linear);
+        Self {
+            normal,
+            first,
+            #[cfg(dim2)]
+            others: None,
+            solid: no,
+            impulse: Rows::splat(zero),
+            twist,
+            inv_share: zero,
+            may_stop: no,
+        }
+    }
+}
+
 /// What a pack's bodies gather from their rows.
 struct Sums<S: Simd> {
     change: Twist<Wide<S>>,
@@ -69,7 +89,7 @@ struct Sums<S: Simd> {
     stiffness: Stiffness<Wide<S>>,
 }
 
-struct Sweeper<'a, S: Simd, const TURNS: bool> {
+struct Sweeper<'a, S: Simd, const TURNS: bool, const GRAINS: bool> {
     simd: S,
     scene: &'a Scene<'a>,
     islands: &'a Islands,
@@ -77,9 +97,10 @@ struct Sweeper<'a, S: Simd, const TURNS: bool> {
     pass: Pass,
 }
 
+/// A choice between the two would be compiled to a masked store, which some processors take dozens of cycles over.
 #[inline(always)]
 fn keep<S: Simd>(column: &mut Column, mask: Mask<S>, number: Wide<S>) {
-    *column = mask.select(number, load(number.simd, column)).into();
+    *column = (only(number, mask) + only(load(number.simd, column), !mask)).into();
 }
 
 #[inline(always)]
@@ -89,9 +110,30 @@ fn keep_each<S: Simd, const N: usize>(columns: &mut Columns<N>, mask: Mask<S>, n
     }
 }
 
-impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
+impl<S: Simd, const TURNS: bool, const GRAINS: bool> Sweeper<'_, S, TURNS, GRAINS> {
     /// Whether a pair may have several points. In 3D those are for the plain code.
-    const HAS_OTHERS: bool = TURNS && cfg!(dim2);
+    const HAS_OTHERS: bool = TURNS && !GRAINS && cfg!(dim2);
+    const ROLLS: bool = TURNS && !GRAINS;
+
+    #[inline(always)]
+    fn number(&self) -> u32 {
+        if GRAINS { 1 } else { self.sweep.number() }
+    }
+
+    #[inline(always)]
+    fn relaxes(&self) -> bool {
+        GRAINS || self.sweep.relaxes(self.scene.params)
+    }
+
+    #[inline(always)]
+    fn finishes(&self) -> bool {
+        GRAINS || self.sweep.finishes(self.scene.params)
+    }
+
+    #[inline(always)]
+    fn splits(&self) -> bool {
+        !GRAINS && self.sweep.splits(self.scene.params)
+    }
 
     #[inline(always)]
     fn angular<const N: usize>(&self, numbers: Wides<S, N>) -> Wides<S, N> {
@@ -106,7 +148,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
     #[inline(always)]
     fn rows(&self, rows: Rows<Wide<S>>) -> Rows<Wide<S>> {
         let others = if Self::HAS_OTHERS { rows.others } else { Wides::zero(self.simd) };
-        Rows { others, rolling: self.angular(rows.rolling), ..rows }
+        Rows { others, rolling: if Self::ROLLS { rows.rolling } else { Wides::zero(self.simd) }, ..rows }
     }
 
     #[inline(always)]
@@ -114,14 +156,14 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         let (none, heights) = (Twist::zero(self.simd).angular, self.angular(manifold.first.heights));
         let first =
             ManifoldPoint { gap: manifold.first.gap, normal_levers: Levers { own: none, other: none }, heights };
-        if Self::HAS_OTHERS { manifold } else { Manifold { first, others: None, ..manifold } }
+        if Self::HAS_OTHERS { manifold } else { Manifold { first, others: None, is_central: true, ..manifold } }
     }
 
     #[inline(always)]
     fn impulses(&self, table: &Table, place: usize) -> Rows<Wide<S>> {
         let (simd, row, mut rows) = (self.simd, &table.rows[place], Rows::splat(Wide::splat(self.simd, 0.0)));
         (rows.first, rows.friction) = (load(simd, &row.first_impulse), Wides::load(simd, &row.friction_impulse));
-        if TURNS {
+        if Self::ROLLS {
             let row = &table.turning[place];
             (rows.others, rows.rolling) =
                 (Wides::load(simd, &row.other_impulses), Wides::load(simd, &row.rolling_impulse));
@@ -136,7 +178,8 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             return (Wide::splat(self.simd, 0.0), Wides::zero(self.simd));
         }
         let row = &table.turning[place];
-        (load(self.simd, &row.inv_unit_inertia), Wides::load(self.simd, &row.rolling_arms))
+        let arms = if Self::ROLLS { Wides::load(self.simd, &row.rolling_arms) } else { Wides::zero(self.simd) };
+        (load(self.simd, &row.inv_unit_inertia), arms)
     }
 
     #[inline(always)]
@@ -149,12 +192,30 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         InvMass { linear: load(self.simd, &pack.inv_mass), unit_inertia: inertia_of(self.inv_unit_inertia(pack)) }
     }
 
+    /// Nothing moves from a substep's warm start to its last pass.
+    #[inline(always)]
+    #[cfg_attr(dim3, expect(unused_variables, reason = "nothing is kept"))]
+    fn measured_once(&self, kept: Option<&mut KeptManifold>, pairs: &Pairs<S>) -> (Manifold<Wide<S>>, Mask<S>) {
+        #[cfg(dim2)]
+        let kept = kept.filter(|_| Self::HAS_OTHERS);
+        #[cfg(dim2)]
+        if let (Some(kept), 1..) = (&kept, self.number()) {
+            return kept.recall(self.simd);
+        }
+        let found = measure(self.simd, self.scene, pairs);
+        #[cfg(dim2)]
+        if let Some(kept) = kept {
+            kept.keep(&found);
+        }
+        found
+    }
+
     /// Returns the bodies that are for the plain code.
     #[inline(always)]
-    fn measure(&self, (pack, table): (&Pack, &Table), own: &States<S>, all: &mut Vec<Measured<S>>) -> Mask<S> {
-        let Self { simd, scene, islands, sweep, .. } = *self;
+    fn measure(&self, (pack, table): (&Pack, &mut Table), own: &States<S>, all: &mut [Measured<S>]) -> Mask<S> {
+        let Self { simd, scene, islands, .. } = *self;
         let (params, mut plain, mut cut) = (scene.params, Mask::from_bitmask(simd, pack.plain.into()), None);
-        if sweep.number() == 1 && islands.is_cut {
+        if self.number() == 1 && islands.is_cut {
             let cuts = each_lane!(lane => islands.large_of(pack.index[lane]).map_or(0.0, |(_, island)| island.cut));
             cut = Some(Wide::load_array(simd, cuts));
         }
@@ -163,22 +224,21 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         } else {
             Wide::splat(simd, params.rest_speed)
         };
-        all.clear();
-        for (number, place) in (0u32..).zip(pack.rows()) {
+        for ((number, place), measured) in (0u32..).zip(pack.rows()).zip(all) {
             let (names, row) = (&table.names[place], &table.rows[place]);
             prefetch_ahead(simd, row, 8);
             let (present, other) =
                 (load_words(simd, &pack.count).simd_gt(number), States::of_partners(simd, scene, pack, &names.partner));
             let turns = (self.inv_unit_inertia(pack) + self.turning(table, place).0).above(0.0);
-            let (manifold, mut is_eventful) =
-                measure(simd, scene, &Pairs { pack, names, row, own, other: &other, present, turns });
+            let pairs = Pairs { pack, names, row, own, other: &other, present, turns };
+            let (manifold, mut is_eventful) = self.measured_once(table.manifolds.get_mut(place), &pairs);
             let (manifold, twist) = (self.manifold(manifold), self.twist(other.twist));
             let mut impulse = self.impulses(table, place).only(manifold.solid);
             if let Some(cut) = cut {
                 impulse = self.rows(restarted(impulse, load(simd, &row.mean_impulse), cut));
             }
             let yields = lacks(load_words(simd, &names.partner), PARTNER_FIXED);
-            if sweep.number() > 1 {
+            if self.number() > 1 {
                 is_eventful |= !lacks(load_words(simd, &row.flags), CONTACT_HELD);
             } else {
                 let (size, restitution) = (load(simd, &row.size), load(simd, &row.restitution));
@@ -194,19 +254,22 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 is_eventful |= lands & !impulse.is_loaded();
             }
             plain |= present & is_eventful;
-            let (inv_share, may_stop) = (only(other.inv_share, yields), !lacks(other.status, MAY_STOP));
-            let Manifold { normal, first, solid, .. } = manifold;
-            all.push(Measured {
-                normal,
-                first,
-                #[cfg(dim2)]
-                others: manifold.others,
-                solid,
-                impulse,
-                twist,
-                inv_share,
-                may_stop,
-            });
+            // Field by field, so that what is constant is not written.
+            (measured.normal, measured.solid, measured.twist.linear) = (manifold.normal, manifold.solid, twist.linear);
+            (measured.first.gap, measured.impulse.first) = (manifold.first.gap, impulse.first);
+            (measured.inv_share, measured.may_stop) = (only(other.inv_share, yields), !lacks(other.status, MAY_STOP));
+            measured.impulse.friction = impulse.friction;
+            if TURNS {
+                (measured.first.heights, measured.twist.angular) = (manifold.first.heights, twist.angular);
+            }
+            if Self::ROLLS {
+                measured.impulse.rolling = impulse.rolling;
+            }
+            #[cfg(dim2)]
+            if Self::HAS_OTHERS {
+                (measured.first.normal_levers, measured.others) = (manifold.first.normal_levers, manifold.others);
+                measured.impulse.others = impulse.others;
+            }
         }
         plain
     }
@@ -234,7 +297,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             #[cfg(dim3)]
             let others = None;
             let (Measured { normal, first, solid, .. }, flags) = (*measured, load_words(simd, &row.flags));
-            let manifold = self.manifold(Manifold { normal, first, others, solid });
+            let manifold = self.manifold(Manifold { normal, first, others, solid, is_central: false });
             let terms = Terms {
                 own: InvMass { linear: own.inv_share, ..self.masses(pack) },
                 other: InvMass { linear: measured.inv_share, unit_inertia: inertia_of(unit_inertia) },
@@ -246,14 +309,14 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             let friction = FrictionRows::of(&manifold, terms.size, &surface, rolling_arms);
             let (constraint, acts) = (Constraint::new(manifold, friction, terms), active & manifold.solid);
             let (mut impulse, mut mean) = (self.rows(measured.impulse), load(simd, &row.mean_impulse));
-            if sweep.number() == 1 {
+            if self.number() == 1 {
                 let is_over = manifold.gap().above(0.0) | impulse.is_loaded();
-                let cleared = flags & !(CONTACT_HELD | CONTACT_STRIKES);
-                row.flags = active.select(is_over.select(cleared & !CONTACT_WAIT, cleared), flags).into();
+                let (none, marks) = (Words::splat(simd, 0), Words::splat(simd, CONTACT_HELD | CONTACT_STRIKES));
+                row.flags = (flags & !active.select(is_over.select(marks | CONTACT_WAIT, marks), none)).into();
             }
-            if sweep.relaxes(params) {
+            if self.relaxes() {
                 let (before, mut step) = (impulse, Rows::splat(zero));
-                if let Some(steps) = table.steps.get(place) {
+                if let Some(steps) = table.steps.get(place).filter(|_| !GRAINS) {
                     (step.first, step.others) = (load(simd, &steps.first), Wides::load(simd, &steps.others));
                     (step.friction, step.rolling) =
                         (Wides::load(simd, &steps.friction), Wides::load(simd, &steps.rolling));
@@ -261,7 +324,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 impulse = self.rows(constraint.relaxed((params, pass), own.twist, other, before, step).only(acts));
                 step = impulse - before;
                 sums.change = sums.change + constraint.on_body(step).only(acts);
-                if let Some(steps) = table.steps.get_mut(place) {
+                if let Some(steps) = table.steps.get_mut(place).filter(|_| !GRAINS) {
                     keep(&mut steps.first, acts, step.first);
                     keep_each(&mut steps.others, acts, step.others);
                     keep_each(&mut steps.friction, acts, step.friction);
@@ -275,10 +338,10 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
             if Self::HAS_OTHERS {
                 keep_each(&mut table.turning[place].other_impulses, active, impulse.others);
             }
-            if TURNS {
+            if Self::ROLLS {
                 keep_each(&mut table.turning[place].rolling_impulse, active, impulse.rolling);
             }
-            if sweep.finishes(params) {
+            if self.finishes() {
                 let pressed = impulse.load();
                 if params.has(ISLANDS) {
                     mean = followed(params, mean, pressed);
@@ -287,7 +350,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 // The impulses are 0 in the other lanes.
                 row.total_normal = (load(simd, &row.total_normal) + pressed).into();
                 row.total_friction = (Wides::load(simd, &row.total_friction) + impulse.friction).columns();
-                if TURNS {
+                if Self::ROLLS {
                     let total = &mut table.turning[place].total_moment;
                     *total = (Wides::load(simd, total) + constraint.moment(impulse)).columns();
                 }
@@ -295,7 +358,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 let clearance = measured.may_stop.select(-far, constraint.clearance(params, own.twist, other));
                 sums.clearance = sums.clearance.at_most(active.select(clearance, far));
             }
-            if sweep.splits(params) {
+            if self.splits() {
                 sums.stiffness.add_contact(&manifold, &friction, only(terms.weight, active));
             }
             if sweep.warm_starts() {
@@ -349,7 +412,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
     fn sweep_pack(
         &self,
         (pack, table): (&Pack, &mut Table),
-        (measured, list): (&mut Vec<Measured<S>>, &mut Vec<HalfContact>),
+        (measured, list): (&mut [Measured<S>], &mut Vec<HalfContact>),
         next_states: &mut [State],
         yielded: &mut Yield,
     ) -> u64 {
@@ -363,10 +426,10 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
         let plain = self.measure((pack, table), &own, measured);
         let sums = self.solve((pack, table), &own, measured, plain);
         let (quiet, mut next) = (movers & !plain.to_bitmask(), own);
-        if sweep.relaxes(params) {
+        if self.relaxes() {
             next.twist = own.twist + masses.response(sums.change);
         }
-        if sweep.finishes(params) {
+        if self.finishes() {
             let (twist, (moved, hindered)) = (next.twist, self.moved(pack, &own, next.twist, &sums));
             next = moved;
             if hindered & quiet != 0 {
@@ -384,7 +447,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
                 next = States::gather(simd, &each_lane!(lane => &next_states[pack.index[lane] as usize % CHUNK]));
             }
         }
-        if sweep.splits(params) {
+        if self.splits() {
             next.inv_share = masses.linear * sums.stiffness.ways();
         }
         if sweep.warm_starts() {
@@ -408,7 +471,7 @@ impl<S: Simd, const TURNS: bool> Sweeper<'_, S, TURNS> {
     }
 }
 
-fn sweep_packs<const TURNS: bool>(
+fn sweep_packs<const TURNS: bool, const GRAINS: bool>(
     at @ (scene, islands, sweep): (&Scene, &Islands, Sweep),
     chunk: &mut Chunk,
     next_states: &mut [State],
@@ -418,8 +481,10 @@ fn sweep_packs<const TURNS: bool>(
     dispatch!(Level::new(), simd => {
         // A copy, so that the compiler sees that no write changes it.
         let scene = &Scene { params: &{ *scene.params }, ..*scene };
-        let sweeper = Sweeper::<_, TURNS> { simd, scene, islands, sweep, pass: Pass::new(sweep.number(), scene.params.passes) };
-        let measured = &mut Vec::with_capacity(8);
+        let pass = if GRAINS { Pass::new(1, 1) } else { Pass::new(sweep.number(), scene.params.passes) };
+        let sweeper = Sweeper::<_, TURNS, GRAINS> { simd, scene, islands, sweep, pass };
+        let longest = chunk.packs.iter().map(|pack| pack.rows as usize).max().unwrap_or(0);
+        let measured = &mut vec![Measured::blank(simd); longest];
         for number in 0..chunk.swept_packs {
             let lists = (&chunk.packs[number], &mut chunk.table);
             for lane in lanes_of(sweeper.sweep_pack(lists, (measured, &mut scratch.contacts), next_states, yielded)) {
@@ -437,6 +502,13 @@ pub(super) fn sweep_chunk(
     scratch: &mut Scratch,
     yielded: &mut Yield,
 ) {
-    let sweep = if at.0.params.has(HAS_ROTATION) { sweep_packs::<true> } else { sweep_packs::<false> };
+    let (params, turns) = (at.0.params, at.0.params.has(HAS_ROTATION));
+    let has_moments = (cfg!(dim2) && params.has(HAS_BOXES)) || params.has(HAS_ROLLING_FRICTION) || chunk.has_rolled;
+    let sweep = match (turns, is_fused(params) && at.2.number() == 1) {
+        (true, true) if !has_moments => sweep_packs::<true, true>,
+        (true, _) => sweep_packs::<true, false>,
+        (false, true) => sweep_packs::<false, true>,
+        (false, false) => sweep_packs::<false, false>,
+    };
     sweep(at, chunk, next_states, scratch, yielded);
 }

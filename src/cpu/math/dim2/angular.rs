@@ -103,7 +103,7 @@ pub(crate) fn transported<V: VectorOps>(
 
 /// The moment of a unit impulse along a tangent, at a point of this height along the normal.
 #[inline(always)]
-pub(crate) fn friction_lever<V: VectorOps>(_: [V; 2], height: V::Real, _normal_lever: V::Real) -> V::Real {
+pub(crate) fn friction_lever<V: VectorOps>(_: [V; 2], height: V::Real, _normal_lever: Option<V::Real>) -> V::Real {
     height
 }
 

@@ -130,8 +130,12 @@ pub(crate) fn transported<V: VectorOps>(
 
 /// The moment of a unit impulse along a tangent, at a point of this height along the normal.
 #[inline(always)]
-pub(crate) fn friction_lever<V: VectorOps>([normal, tangent]: [V; 2], height: V::Real, normal_lever: V) -> V {
-    moment(normal, tangent) * height - normal * normal_lever.dot(tangent)
+pub(crate) fn friction_lever<V: VectorOps>([normal, tangent]: [V; 2], height: V::Real, normal_lever: Option<V>) -> V {
+    let of_height = moment(normal, tangent) * height;
+    match normal_lever {
+        Some(lever) => of_height - normal * lever.dot(tangent),
+        None => of_height,
+    }
 }
 
 /// For each way of resisting spin, the unit axes that it acts about.

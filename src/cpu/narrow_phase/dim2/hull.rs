@@ -31,11 +31,18 @@ impl Hull<'_> {
 
     #[inline]
     pub fn corner(&self, number: usize) -> Vector {
-        match (self.corners.get(number), self.count) {
-            (Some(&corner), _) => corner,
-            (None, 4) => self.core * vec2([-1.0, 1.0, 1.0, -1.0][number], [-1.0, -1.0, 1.0, 1.0][number]),
-            (None, _) => self.core * [-1.0, 1.0][number],
+        self.corners(&mut Default::default())[number]
+    }
+
+    /// All of them. `spare` holds those of a plain one.
+    #[inline(always)]
+    pub fn corners<'b>(&'b self, spare: &'b mut [Vector; 4]) -> &'b [Vector] {
+        if !self.corners.is_empty() {
+            return self.corners;
         }
+        let across = self.core * vec2(1.0, -1.0);
+        *spare = [-self.core, if self.count == 4 { across } else { self.core }, self.core, -across];
+        &spare[..self.count]
     }
 
     /// Of the box around it, in its own frame.

@@ -1,5 +1,7 @@
 //! The two points at which two hulls touch: the ends of the stretch over which their facing edges overlap.
 
+use std::hint::select_unpredictable;
+
 use glam::{Vec2, vec2};
 
 use super::hull::Hull;
@@ -8,8 +10,9 @@ use super::internal_edges::{across_internal_edges, is_exposed};
 use super::joins::{across_joins, is_behind_corner, is_end_on, straight_on};
 use super::rounded_box::{RoundedBox, Separation};
 use crate::cpu::math::dimension::unrotate;
+use crate::cpu::math::real::Order;
 use crate::space::{Vector, upright_half};
-use crate::tuning::{CORNER_SLOP, ROUNDING, STEEPEST, TINY, TOUCH_SLOP};
+use crate::tuning::{CORNER_SLOP, HUGE, ROUNDING, STEEPEST, TINY, TOUCH_SLOP};
 
 /// An edge, in the frame whose x axis is the normal.
 struct FacingEdge {
@@ -25,10 +28,17 @@ impl FacingEdge {
     /// The edge of a hull that faces most toward +x, or −x for a `side` of −1.
     fn new(hull: &Hull, centre: Vector, normal: Vector, side: f32) -> Self {
         let axes = unrotate(normal, hull.rotation);
-        let at = |corner: usize| axes.rotate(hull.corner(corner % hull.count));
-        let out = (1..hull.count).fold(0, |out, k| if side * at(k).x > side * at(out).x { k } else { out });
-        let [before, after] = [out + hull.count - 1, out + 1].map(|corner| at(corner) - at(out));
-        let edge = if (before.x * after.y).abs() < (after.x * before.y).abs() { before } else { after };
+        let mut spare = Default::default();
+        let corners = hull.corners(&mut spare);
+        let (mut out, mut foremost) = (0, -HUGE);
+        for (k, &corner) in corners.iter().enumerate() {
+            let reach = side * axes.rotate(corner).x;
+            (out, foremost) = (select_unpredictable(reach > foremost, k, out), reach.at_least(foremost));
+        }
+        let (at, last) = (|corner: usize| axes.rotate(corners[corner]), corners.len() - 1);
+        let before = at(select_unpredictable(out == 0, last, out.wrapping_sub(1))) - at(out);
+        let after = at(select_unpredictable(out == last, 0, out + 1)) - at(out);
+        let edge = select_unpredictable((before.x * after.y).abs() < (after.x * before.y).abs(), before, after);
         let (tip, slope) = (centre + at(out) + vec2(side * hull.radius, 0.0), edge.x.abs() / edge.y.abs().max(TINY));
         Self { tip, low: tip.y + edge.y.min(0.0), high: tip.y + edge.y.max(0.0), slope: -side * slope.min(STEEPEST) }
     }

@@ -68,7 +68,7 @@ impl<R: Real> ShapePair<R> {
         let (toward, zero, are_boxes) = (normal * self.side, gap.constant(0.0), !small.is_circle);
         let on_circle = toward * -small.half.x();
         if !R::any(are_boxes) {
-            return Manifold { normal, first: self.point(toward, on_circle, gap), others: None, solid };
+            return Manifold { normal, first: self.point(toward, on_circle, gap), others: None, solid, is_central: false };
         }
         let Clipped::<R> { arms: [low, high], gaps: [low_gap, high_gap], width } =
             clip((small.half, small.rotation), (large.half, large.rotation), self.delta, toward);
@@ -86,6 +86,6 @@ impl<R: Real> ShapePair<R> {
             let gap = R::pick(has_second, R::pick(low_is_first, high_gap, low_gap), gap.constant(OUT_OF_REACH));
             others = Some(Each([self.point(toward, arm, gap)]));
         }
-        Manifold { normal, first, others, solid }
+        Manifold { normal, first, others, solid, is_central: false }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::mem::offset_of;
 
-use super::number::{Fields, Mask, Wide, WideVector, each_lane, lacks, load, load_words};
+use super::manifold::Placed;
+use super::number::{Fields, Mask, Wide, Wides, each_lane, lacks, load, load_words};
 use crate::cpu::broad_phase::lists::Pack;
-use crate::cpu::broad_phase::table::{Column, Names, Row};
+use crate::cpu::broad_phase::table::{Column, KeptManifold, Names, Row};
 use crate::cpu::math::dimension::turned;
 use crate::cpu::math::real::{Order, Real};
 use crate::cpu::narrow_phase::collider::Scene;
@@ -13,7 +14,7 @@ use crate::cpu::narrow_phase::outline::{Outline, TurnedShape};
 use crate::cpu::narrow_phase::rounded_box::Separation;
 use crate::cpu::narrow_phase::shape_pair::ShapePair;
 use crate::layout::{CIRCLE, HAS_ROTATION, Motion, Properties};
-use crate::space::Each;
+use crate::space::{Each, each};
 use crate::tuning::CORNER_SLOP;
 
 use fearless_simd::prelude::*;
@@ -39,15 +40,6 @@ fn pick_point<R: Real>(mask: R::Mask, a: ManifoldPoint<R>, b: ManifoldPoint<R>) 
         normal_levers: Levers { own: R::pick(mask, of_a.own, of_b.own), other: R::pick(mask, of_a.other, of_b.other) },
         heights: Each::pick(mask, a.heights, b.heights),
     }
-}
-
-/// What `with_boxes` is given by value, so that the loops over circles keep theirs in registers.
-pub(super) struct Placed<S: Simd> {
-    pub delta: WideVector<S>,
-    pub turn: Wide<S>,
-    pub other_turn: Wide<S>,
-    pub present: Mask<S>,
-    pub turns: Mask<S>,
 }
 
 #[inline(always)]
@@ -87,6 +79,12 @@ fn with_boxes<S: Simd>(
     manifold
 }
 
+/// The pairs that `call_with_boxes` can measure.
+#[inline(always)]
+pub(super) fn measurable<S: Simd>(simd: S, _: &Names) -> Mask<S> {
+    Mask::splat(simd, true)
+}
+
 /// It is long, so there is one copy of it.
 #[inline(never)]
 pub(super) fn call_with_boxes<S: Simd>(
@@ -99,4 +97,28 @@ pub(super) fn call_with_boxes<S: Simd>(
         #[inline(always)]
         || with_boxes(simd, scene, row, placed),
     )
+}
+
+impl KeptManifold {
+    #[inline(always)]
+    pub(super) fn keep<S: Simd>(&mut self, (manifold, is_for_plain_code): &(Manifold<Wide<S>>, Mask<S>)) {
+        let second = if let Some(Each([second])) = manifold.others { second } else { manifold.first };
+        for (kept, point) in self.points.iter_mut().zip([manifold.first, second]) {
+            let ManifoldPoint { gap, normal_levers: Levers { own, other }, heights } = point;
+            *kept = Each([gap, own, other, heights[0], heights[1]]).columns();
+        }
+        (self.normal, self.has_second) = (manifold.normal.columns(), manifold.others.is_some());
+        (self.solid, self.is_for_plain_code) = (manifold.solid.to_bitmask() as u8, is_for_plain_code.to_bitmask() as u8);
+    }
+
+    #[inline(always)]
+    pub(super) fn recall<S: Simd>(&self, simd: S) -> (Manifold<Wide<S>>, Mask<S>) {
+        let Each([first, second]) = each!(k in 2 => {
+            let Each([gap, own, other, own_height, other_height]) = Wides::load(simd, &self.points[k]);
+            ManifoldPoint::<Wide<S>> { gap, normal_levers: Levers { own, other }, heights: Each([own_height, other_height]) }
+        });
+        let (normal, solid) = (Wides::load(simd, &self.normal), Mask::from_bitmask(simd, self.solid.into()));
+        let others = if self.has_second { Some(Each([second])) } else { None };
+        (Manifold { normal, first, others, solid, is_central: false }, Mask::from_bitmask(simd, self.is_for_plain_code.into()))
+    }
 }
