@@ -1,5 +1,6 @@
 //! What a world asks of a backend: apply edits, take steps and answer reads, in order.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -55,13 +56,34 @@ pub(crate) enum Read {
     Motions,
     /// Every slot's cached contacts, and its motion.
     History,
-    OptionalStates,
-    Joints,
+    OptionalStates(Which),
+    Joints(Which),
     /// All of the above.
     Everything,
     Casts(Vec<Probe>),
     Regions(Vec<Probe>),
     Survey(Survey),
+}
+
+/// The places of an array that are read.
+#[derive(Clone, Copy)]
+pub(crate) enum Which {
+    All,
+    One(usize),
+}
+
+impl Which {
+    /// An array that a world has no use for is empty.
+    pub fn among(self, length: usize) -> Range<usize> {
+        match self {
+            Self::All => 0..length,
+            Self::One(place) => length.min(place)..length.min(place + 1),
+        }
+    }
+
+    pub fn of<T: Clone>(self, array: &[T]) -> Vec<T> {
+        array[self.among(array.len())].to_vec()
+    }
 }
 
 /// A grid of a survey. Shaders read it as words.

@@ -9,8 +9,8 @@ import package::hertz::motion::carry_at;
 import package::hertz::springs::memory_at;
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
-    CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, Extent, HAS_LISTENERS, HAS_SENSORS, Proxy,
-    REPORT_CONTACT, SENSOR,
+    CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, Extent, HAS_LISTENERS, HAS_SENSORS,
+    PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, SENSOR,
 };
 import package::math::bits::has;
 import package::math::tangents::{along_tangents, fold_normal, pole_of, tangents_of};
@@ -20,10 +20,14 @@ import package::narrow_phase::collider::{Collider, mover};
 import package::narrow_phase::half_contact::{flags_at, pair_at, partner_at, parts_at};
 import package::narrow_phase::history::cached_normal;
 import package::narrow_phase::pair::manifold_of;
-import package::solver::cache::{may_cache, owns_half, report_sensor};
+import package::solver::cache::{may_cache, report_sensor};
 import package::solver::stored_contacts::{set_cached, take_room};
 import package::status::{are_lists_built, halt, halted_earlier, send, status};
 import package::tuning::CONTACT_TOLERANCE;
+
+fn owns_half(own: Proxy, partner: u32) -> bool {
+    return has(partner, PARTNER_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
+}
 
 fn is_kept(k: u32) -> bool {
     return has(flags_at(k), CONTACT_TOUCHED) || any(memory_at(k).impulse != Vector());

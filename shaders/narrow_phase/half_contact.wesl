@@ -51,6 +51,10 @@ fn scaled_rows(rows: Rows, factor: f32) -> Rows {
     return Rows(rows.normal * factor, rows.friction * factor, rows.rolling * factor);
 }
 
+fn are_all_zero(rows: Rows) -> bool {
+    return all(rows.normal == PerPoint()) & all(rows.friction == Tangential()) & all(rows.rolling == AngVector());
+}
+
 fn load_of(rows: Rows) -> f32 {
     return sum_of_points(rows.normal);
 }

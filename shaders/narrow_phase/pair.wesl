@@ -3,7 +3,7 @@
 
 import package::buffers::properties;
 import package::job::{params, uses};
-import package::layout::{HAS_BOXES, HAS_HULLS, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, SHAPE_CHAIN};
+import package::layout::{HAS_BOXES, HAS_HULLS, HAS_ROLLING_FRICTION, PARTNER_FIXED, PARTNER_HULLS, PARTNER_STATIC, SHAPE_CHAIN};
 import package::math::angular::{AngVector, Rotation, UNTURNED, shift_of_unrotating, swing, swung, turned, unrotate};
 import package::math::bits::has;
 import package::math::dimension::Twist;
@@ -137,7 +137,8 @@ fn rolling_arms(pair: ContactPair) -> Rolling {
     }
     let radii = select(vec2f(), sizes, are_round);
     let radius = select(radii.x + radii.y, radii.x * radii.y / max(radii.x + radii.y, TINY), all(are_round));
-    return select(Rolling(), max(pair.own.proxy.rolling_friction, pair.other.proxy.rolling_friction) * radius, can_turn(pair));
+    let arms = max(pair.own.proxy.rolling_friction, pair.other.proxy.rolling_friction) * radius;
+    return select(Rolling(), arms, has(COMPILED_FEATURES, HAS_ROLLING_FRICTION) & can_turn(pair));
 }
 
 // A pair's bodies by rank. The small one is measured against the large: a circle against a box, or else the smaller.

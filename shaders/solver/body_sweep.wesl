@@ -221,12 +221,40 @@ fn part_of(partner: u32) -> f32 {
     return select(0.5, 1.0, has(partner, PARTNER_FIXED));
 }
 
+fn is_soft(contact: HalfContact, rows: Constraint) -> bool {
+    return rows.manifold.solid && !has(contact.flags, CONTACT_HELD);
+}
+
+// Adds what follows from a contact's new impulses to the body's sums.
+fn gather_contact(own: State, contact: HalfContact, measured: Measured) {
+    let rows = measured.rows;
+    let impulse = contact.impulse;
+    if has(sweeping.duties, FINISHES) {
+        if is_soft(contact, rows) {
+            sweeping.gathered.push = plus(sweeping.gathered.push, contact_push(rows, sweeping.now, impulse));
+        }
+        let clearance = select(clearance_of(rows, twist_of(own), measured.other), -HUGE, has(measured.other_status, MAY_STOP));
+        sweeping.gathered.clearance = min(sweeping.gathered.clearance, clearance);
+    }
+    if has(sweeping.duties, WARM_STARTS) && is_loaded(contact) {
+        sweeping.warm = plus(sweeping.warm, on_body(rows, impulse));
+        sweeping.loaded = LOADED;
+    }
+    if uses(ISLANDS) && has(sweeping.duties, SUMS_EXCESS) && is_loaded(contact) {
+        let partner = contact.partner;
+        let part = contact_excess(rows, sweeping.now, impulse, share_above_mean(contact), driven_by(partner, measured.other), part_of(partner));
+        sweeping.excess = joined_excess(sweeping.excess, part);
+    }
+    if has(sweeping.duties, SPLITS) {
+        sweeping.stiffness = with_contact(sweeping.stiffness, rows.manifold, rows.friction, weight_in(contact.flags));
+    }
+}
+
 // Does the sweep's duties from `RELAXES` on. `last` is what the last pass added to the impulses. Returns what this one has.
 fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Measured, last: Rows) -> Rows {
     let rows = measured.rows;
     let before = (*contact).impulse;
-    let is_soft = rows.manifold.solid && !has((*contact).flags, CONTACT_HELD);
-    if has(sweeping.duties, RELAXES) && is_soft {
+    if has(sweeping.duties, RELAXES) && is_soft(*contact, rows) {
         (*contact).impulse = relaxed(rows, sweeping.now, twist_of(own), measured.other, before, last);
     }
     let impulse = (*contact).impulse;
@@ -239,24 +267,8 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
         (*contact).total_normal += load_of(impulse);
         (*contact).total_friction += impulse.friction;
         (*contact).total_moment += moment_of(rows, impulse);
-        if is_soft {
-            sweeping.gathered.push = plus(sweeping.gathered.push, contact_push(rows, sweeping.now, impulse));
-        }
-        let clearance = select(clearance_of(rows, twist_of(own), measured.other), -HUGE, has(measured.other_status, MAY_STOP));
-        sweeping.gathered.clearance = min(sweeping.gathered.clearance, clearance);
     }
-    if has(sweeping.duties, WARM_STARTS) && is_loaded(*contact) {
-        sweeping.warm = plus(sweeping.warm, on_body(rows, impulse));
-        sweeping.loaded = LOADED;
-    }
-    if uses(ISLANDS) && has(sweeping.duties, SUMS_EXCESS) && is_loaded(*contact) {
-        let partner = (*contact).partner;
-        let part = contact_excess(rows, sweeping.now, impulse, share_above_mean(*contact), driven_by(partner, measured.other), part_of(partner));
-        sweeping.excess = joined_excess(sweeping.excess, part);
-    }
-    if has(sweeping.duties, SPLITS) {
-        sweeping.stiffness = with_contact(sweeping.stiffness, rows.manifold, rows.friction, weight_in((*contact).flags));
-    }
+    gather_contact(own, *contact, measured);
     return added;
 }
 

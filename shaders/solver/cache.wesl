@@ -3,18 +3,18 @@
 
 import package::broad_phase::filter::{is_watched, report_of, senses};
 import package::buffers::extents;
-import package::frame::{CONTACT_OVERLAPS, WORKGROUP};
+import package::frame::{CONTACT_OVERLAPS, CONTACT_OWNED, WORKGROUP};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
-    HAS_LISTENERS, HAS_SENSORS, PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR,
+    HAS_LISTENERS, HAS_SENSORS, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR,
     SENSED_OVERLAP, SENSOR,
 };
 import package::math::bits::has;
 import package::math::tangents::fold_normal;
 import package::movers::{proxy_at, stop_clock};
 import package::narrow_phase::collider::{Collider, mover, partner_at_start};
-import package::narrow_phase::half_contact::{HalfContact, pair_at, partner_at, parts_at, scaled_rows};
+import package::narrow_phase::half_contact::{HalfContact, flags_at, pair_at, parts_at, scaled_rows};
 import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, bare_gap, manifold_of, normal_on_paths, pair_inv_mass, pair_of};
 import package::narrow_phase::planes::contact_at;
@@ -22,10 +22,6 @@ import package::narrow_phase::points::other_points;
 import package::solver::stored_contacts::{set_cached, take_room};
 import package::status::{halt, halted, send, status};
 import package::tuning::CONTACT_TOLERANCE;
-
-fn owns_half(own: Proxy, partner: u32) -> bool {
-    return has(partner, PARTNER_FIXED) || own.slot < proxy_at(partner & PARTNER_INDEX).slot;
-}
 
 fn has_touched(contact: HalfContact) -> bool {
     return (contact.total_normal != 0.0) | has(contact.flags, CONTACT_TOUCHED | CONTACT_OVERLAPS);
@@ -35,7 +31,7 @@ fn has_touched(contact: HalfContact) -> bool {
 fn owned_contacts(own: Proxy) -> u32 {
     var count = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
-        count += u32(has_touched(contact_at(k)) && owns_half(own, partner_at(k)));
+        count += u32(has(flags_at(k), CONTACT_OWNED) && has_touched(contact_at(k)));
     }
     return count;
 }
@@ -128,7 +124,7 @@ fn cache_contacts(thread: Thread) {
     let at_start = partner_at_start(index);
     var extent = Extent(take_room(owned_contacts(own.proxy)), 0u);
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
-        if owns_half(own.proxy, partner_at(k)) {
+        if has(flags_at(k), CONTACT_OWNED) {
             extent.count += u32(cache_contact(at_start, own, k, extent));
         }
     }

@@ -47,8 +47,8 @@ fn impulse_by_law(law: Law, trial: f32, mass: f32) -> f32 {
     let free = (motor - unsprung) / resistance;
     let speed = min(max(free, law.slowest), law.fastest);
     // The two forms agree. The second is exactly 0 for a row that is free, and the first keeps a stiff spring's digits.
-    let is_soft = (speed == free) & (law.damping <= mass);
-    return clamped(select(trial + mass * speed, law.spring + motor - law.damping * speed, is_soft), select(HUGE, 0.0, mass == 0.0));
+    let is_sprung = (speed == free) & (law.damping <= mass);
+    return clamped(select(trial + mass * speed, law.spring + motor - law.damping * speed, is_sprung), select(HUGE, 0.0, mass == 0.0));
 }
 
 fn motion_in_pair_order(end: GenericEnd, own: Twist, other: Twist) -> PairVector {

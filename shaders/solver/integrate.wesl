@@ -44,8 +44,11 @@ fn held(body: Proxy, motion: Twist) -> Twist {
     return Twist(motion.linear, select(if_turning(motion.angular), AngVector(), has(body.flags, CIRCLE)));
 }
 
+// Whether a move has needed the motion clamp.
+var<private> has_swerved: bool;
+
 // The state after the substep, given the velocity that the passes have left.
-fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered) -> State {
+fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered, may_clamp: bool) -> State {
     let body = own.proxy;
     var twist = relaxed_twist;
     if has(body.flags, LIMITED) && is_solved(body.flags) {
@@ -96,7 +99,8 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
             // A turn carries its parts about.
             swerve += spin_size(share * turn - params.h * own.state.omega) * length(own.half);
         }
-        if swerve > gathered.clearance {
+        has_swerved = swerve > gathered.clearance;
+        if may_clamp && has_swerved {
             let allowed = clamp_motion(own, gathered.chased & PARTNER_NAME, Twist(displacement, share * turn));
             displacement = allowed.displacement;
             share *= allowed.share;

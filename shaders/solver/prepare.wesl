@@ -4,7 +4,7 @@
 
 import package::broad_phase::filter::{is_watched, owns};
 import package::buffers::cached_contacts;
-import package::frame::{CONTACT_OVERLAPS, WORKGROUP};
+import package::frame::{CONTACT_OVERLAPS, CONTACT_OWNED, WORKGROUP};
 import package::job::{Thread, params, thread_index, uses};
 import package::layout::{
     CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE,
@@ -80,6 +80,7 @@ fn prepare(thread: Thread) {
             contact.flags = flags_at(k);
         }
         contact.flags |= select(0u, CONTACT_OVERLAPS, least_gap(manifold) < -TOUCH_SLOP * pair.size);
+        contact.flags |= select(0u, CONTACT_OWNED, owns(own.proxy.slot, pair.other.proxy.slot, contact.partner));
         let is_active = !is_passive(contact.partner, contact.flags);
         let found = recalled(pair, contact.partner, parts_at(k, contact.partner), least_gap(manifold), &passed);
         if found.place != NONE {
@@ -94,7 +95,7 @@ fn prepare(thread: Thread) {
             state.status |= select(0u, LOADED, is_loaded(contact));
         }
         set_contact(k, contact);
-        watched += u32((is_watched(body_flags) | has(body_flags, SENSOR)) & owns(own.proxy.slot, pair.other.proxy.slot, contact.partner));
+        watched += u32((is_watched(body_flags) | has(body_flags, SENSOR)) & has(contact.flags, CONTACT_OWNED));
     }
     state.inv_share = own.proxy.inv_mass * ways_to_split(stiffness);
     set_state(1u, index, state);

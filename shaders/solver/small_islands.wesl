@@ -366,7 +366,7 @@ fn finish(member: Member) {
         set_contact(k, contact);
     }
     sweep_joints(member.proxy, own.state);
-    set_state(1u - clock.side, member.index, integrated(own, member.masses, twist_of(own.state), sweeping.gathered));
+    set_state(1u - clock.side, member.index, integrated(own, member.masses, twist_of(own.state), sweeping.gathered, true));
 }
 
 fn solve_substep(lane: u32, first: u32, end: u32) {

@@ -13,7 +13,7 @@ use super::narrow_phase::collider::Scene;
 use super::solver::large_islands::{self, Sweep, Yield};
 use super::solver::{cache, cohesion, commit, joint_ends, prepare, small_islands};
 use super::{edit, query, steering};
-use crate::backend::{Answer, Job, Read, Skin, StageTime, add_time};
+use crate::backend::{Answer, Job, Read, Skin, StageTime, Which, add_time};
 use crate::layout::{CachedContact, HAS_COHESION, HAS_LINKS, HAS_STEERING, HERTZ, Motion, Params, Report, SLEEPS};
 use crate::{Result, memory};
 
@@ -225,11 +225,17 @@ impl Pipeline {
             room(arrays.history.records.len(), size_of::<CachedContact>())?;
             answer.history = arrays.history.clone();
         }
-        if matches!(read, Read::OptionalStates | Read::Everything) {
-            answer.optional_states = arrays.optional_states.clone();
+        let (optional, joints) = match *read {
+            Read::OptionalStates(which) => (Some(which), None),
+            Read::Joints(which) => (None, Some(which)),
+            Read::Everything => (Some(Which::All), Some(Which::All)),
+            _ => (None, None),
+        };
+        if let Some(which) = optional {
+            answer.optional_states = which.of(&arrays.optional_states);
         }
-        if matches!(read, Read::Joints | Read::Everything) {
-            (answer.joints, answer.generic_joints) = (arrays.joints.clone(), arrays.generic_joints.clone());
+        if let Some(which) = joints {
+            (answer.joints, answer.generic_joints) = (which.of(&arrays.joints), which.of(&arrays.generic_joints));
         }
         match read {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| arrays.motions[slot as usize]).collect(),

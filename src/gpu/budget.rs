@@ -52,12 +52,17 @@ impl GpuStepper {
             Pass::SolveSmallIslands => {
                 self.work_in_small_islands(queued, dispatch.substep, self.island_pace.substeps())
             }
+            // The two together are one sweep.
+            Pass::SolveGrains | Pass::SolveRest => self.work_per_dispatch(queued) / 2,
             _ => self.work_per_dispatch(queued),
         }
     }
 
     pub(super) fn work(&self, queued: &Queued) -> u64 {
         let (params, Task::Step { .. }) = (&queued.job.params, &queued.job.task) else { return 0 };
+        if self.is_idle(queued) {
+            return 0;
+        }
         // A body as large as the level walks the whole tree of statics, even if it pairs with none.
         let walk = u64::from(params.node_count / params.world_count) * WORK_PER_NODE;
         let small = self.work_in_small_islands(queued, 0, params.substeps);

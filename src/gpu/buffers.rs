@@ -3,14 +3,14 @@
 use wgpu::BufferUsages;
 
 use super::faults::allocate;
-use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK, STATE_VECTORS, TWIST_VECTORS};
+use super::frame::{IslandMember, LargeIsland, REPORTS_OFFSET, SCAN_BLOCK, STATE_VECTORS, TWIST_VECTORS, WORKGROUP};
 use super::planes::{Planes, VECTOR, has_means};
 use super::survey::SurveyPlaces;
 use crate::Result;
 use crate::backend::{Job, MAX_PAIRS, Read, Task};
 use crate::layout::{
-    BodyMaterial, CachedContact, Extent, GenericJoint, HERTZ, ISLANDS, Joint, Motion, Node, OptionalState, Properties,
-    Proxy, Report, SLEEPS, Steering, StoredContact,
+    BodyMaterial, CachedContact, Extent, GenericJoint, HERTZ, ISLANDS, Joint, Motion, Node, OptionalState, Params,
+    Properties, Proxy, Report, SLEEPS, Steering, StoredContact,
 };
 use crate::space::Vector;
 
@@ -117,6 +117,12 @@ pub(crate) struct Buffers {
 /// What a mover takes of the states' buffer. Hertz's law takes as much as islands do.
 pub(super) fn state_bytes(has_islands: bool) -> usize {
     2 * VECTOR * (STATE_VECTORS + if has_islands { TWIST_VECTORS } else { 0 }) as usize
+}
+
+/// The size of that buffer, with the bits that `solve_grains` leaves after the states.
+pub(super) fn states_with_bits(params: &Params) -> usize {
+    let movers = params.mover_count as usize;
+    movers * state_bytes(params.has(ISLANDS | HERTZ)) + movers.div_ceil(WORKGROUP as usize) * VECTOR
 }
 
 fn create(device: &wgpu::Device, role: Role, size: usize) -> Result<wgpu::Buffer> {
@@ -282,7 +288,7 @@ impl Buffers {
                 (Role::Counts, 4 * movers),
                 (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
                 (Role::Proxies, movers * size_of::<Proxy>()),
-                (Role::States, movers * state_bytes(job.params.has(ISLANDS | HERTZ))),
+                (Role::States, states_with_bits(&job.params).min(self.largest)),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;

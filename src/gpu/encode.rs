@@ -1,6 +1,7 @@
 //! Records a batch of jobs into one command buffer.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use bytemuck::{bytes_of, cast_slice};
 
@@ -15,8 +16,8 @@ use super::readback::Readback;
 use super::survey::SurveyPlaces;
 use super::{GpuStepper, Queued};
 use crate::Result;
-use crate::backend::{Job, Read, Task};
-use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Params, Probe};
+use crate::backend::{Job, Read, Task, Which};
+use crate::layout::{Extent, GenericJoint, Joint, Motion, OptionalState, PATCH_SHAPES, Params, Probe, StoredContact};
 use crate::space::Vector;
 
 /// Up to this many bodies are read one by one. For more, reading every slot is quicker.
@@ -58,10 +59,15 @@ impl GpuStepper {
         let job = &queued.job;
         let motions = (Role::Motions, 0, job.slot_count * size_of::<Motion>());
         let extents = (Role::Extents, 0, job.slot_count * size_of::<Extent>());
-        let records = (Role::CachedContacts, 0, self.buffers.size(Role::CachedContacts));
-        let optional_states = (Role::OptionalStates, 0, job.optional_count() * size_of::<OptionalState>());
-        let joints = (Role::Joints, 0, job.params.joint_count as usize * size_of::<Joint>());
-        let generic = (Role::GenericJoints, 0, job.generic_joint_count() * size_of::<GenericJoint>());
+        let in_use = self.cached_count.map(|count| count * size_of::<StoredContact>());
+        let records = (Role::CachedContacts, 0, in_use.unwrap_or(self.buffers.size(Role::CachedContacts)));
+        let part = |role, size: usize, places: Range<usize>| (role, places.start * size, places.len() * size);
+        let optional_states =
+            |which: Which| part(Role::OptionalStates, size_of::<OptionalState>(), which.among(job.optional_count()));
+        let joints =
+            |which: Which| part(Role::Joints, size_of::<Joint>(), which.among(job.params.joint_count as usize));
+        let generic =
+            |which: Which| part(Role::GenericJoints, size_of::<GenericJoint>(), which.among(job.generic_joint_count()));
         match queued.task() {
             Task::Read(Read::Some(slots)) if reads_one_by_one(slots) => slots
                 .iter()
@@ -73,9 +79,11 @@ impl GpuStepper {
                 let SurveyPlaces { sums, end, .. } = SurveyPlaces::of(survey);
                 vec![(Role::Sums, sums, end - sums)]
             }
-            Task::Read(Read::OptionalStates) => vec![optional_states],
-            Task::Read(Read::Joints) => vec![joints, generic],
-            Task::Read(Read::Everything) => vec![motions, extents, records, optional_states, joints, generic],
+            Task::Read(Read::OptionalStates(which)) => vec![optional_states(*which)],
+            Task::Read(Read::Joints(which)) => vec![joints(*which), generic(*which)],
+            Task::Read(Read::Everything) => {
+                vec![motions, extents, records, optional_states(Which::All), joints(Which::All), generic(Which::All)]
+            }
             _ => Vec::new(),
         }
     }

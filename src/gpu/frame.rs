@@ -142,6 +142,7 @@ pub(super) const REPORTS_OFFSET: usize = (size_of::<StatusHeader>() + 4 * (LEVEL
     .next_multiple_of(4 * DIMENSIONS.next_power_of_two());
 
 shared_constants! {
+    /// `grains.wesl` has two words of bits for a workgroup.
     const WORKGROUP: u32 = 64;
     const SCAN_WORKGROUP: u32 = 128;
     /// Buckets that one workgroup scans.
@@ -186,8 +187,13 @@ shared_constants! {
     const ISLAND_LANES: u32 = 128;
     const FEW_ISLAND_LANES: u32 = 8;
 
-    /// One more of a half contact's flags: its pair overlapped when the step began.
+    // More of a half contact's flags, under the rigid law.
+    /// Its pair overlapped when the step began.
     const CONTACT_OVERLAPS: u32 = 1 << 15;
+    /// Its body owns the pair.
+    const CONTACT_OWNED: u32 = 1 << 16;
+    /// `solve_grains` has left it to `solve_rest`.
+    const CONTACT_LEFT: u32 = 1 << 17;
 
     // Bits of `Frame::features`, above those of `Params::features`.
     /// A substep of the large islands has a sweep for its warm start and one for each pass, and not one for both.

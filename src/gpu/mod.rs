@@ -19,6 +19,7 @@ mod preprocess;
 mod pruning;
 mod readback;
 mod recovery;
+mod rest;
 pub(crate) mod sharing;
 mod sources;
 mod submission;
@@ -55,6 +56,7 @@ struct Queued {
     job: Job,
     /// Its task ran into a limit. It stays in the queue for its patches.
     dropped: bool,
+    epoch: u64,
 }
 
 impl Queued {
@@ -90,7 +92,12 @@ pub(crate) struct GpuStepper {
     /// The longest list that steps are planned for.
     list_capacity: u32,
     island_pace: plan::IslandPace,
+    /// See `plan::MANY_GRAINS`.
+    many_grains: u32,
     skin: Skin,
+    rest: rest::Rest,
+    /// How many cached contacts are in use, unless a step that is under way or has failed hides that.
+    cached_count: Option<usize>,
     /// The version of the buffers, and the length of the shapes, when those were last copied.
     copied_shapes: Option<(u64, u32)>,
     /// Memory has been refused, and all that can be spared has been given back since.
@@ -137,7 +144,10 @@ impl GpuStepper {
             quiet_submits: 0,
             list_capacity: frame::SHORT_LIST,
             island_pace,
+            many_grains: plan::MANY_GRAINS,
             skin: Skin::default(),
+            rest: Default::default(),
+            cached_count: Some(0),
             copied_shapes: None,
             lean: false,
             failure: None,
@@ -194,7 +204,10 @@ pub(crate) const CAN_BLOCK: bool = !cfg!(target_family = "wasm");
 impl Stepper for GpuStepper {
     fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {
         let steps = jobs.iter().any(|job| matches!(job.task, Task::Step { .. }));
-        self.waiting.extend(jobs.into_iter().map(|job| Queued { job, dropped: false }));
+        for job in jobs {
+            let epoch = self.rest.epoch_of(&job, self.force_pass.is_some());
+            self.waiting.push_back(Queued { job, dropped: false, epoch });
+        }
         self.run(if steps && CAN_BLOCK { MOST_IN_FLIGHT } else { usize::MAX }, outcomes)
     }
 
@@ -244,6 +257,7 @@ impl Stepper for GpuStepper {
         // Sleepers keep theirs, in room that no pair has asked for.
         self.buffers.pair_capacity = self.buffers.pair_capacity.max(records.len());
         let records = stored(&mut extents, records);
+        self.cached_count = Some(records.len());
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             self.buffers.reserve(&mut encoder, Role::CachedContacts, size_of_val(&*records))?;

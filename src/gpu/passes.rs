@@ -5,8 +5,8 @@ use super::frame::{SEVERAL_SWEEPS, WIDE_WORKGROUPS};
 use super::linker::without_aliases;
 use super::sources::PACKAGE;
 use crate::layout::{
-    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_ROTATION, HAS_SURFACES,
-    ISLANDS,
+    HAS_BOXES, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_ROLLING_FRICTION,
+    HAS_ROTATION, HAS_SURFACES, ISLANDS,
 };
 
 /// Declares the passes together with their list, so that the list cannot miss one.
@@ -63,6 +63,8 @@ passes! {
     CacheSprings: cache_springs writes [Extents, CachedContacts],
     SolveSmallIslands: solve_small_islands writes [HalfContacts, States, Joints, Members],
     Solve: solve writes [HalfContacts, States, Joints, LargeIslands],
+    SolveGrains: solve_grains writes [HalfContacts, States, LargeIslands],
+    SolveRest: solve_rest writes [HalfContacts, States, LargeIslands],
     SweepStatics: sweep_statics writes [States],
     Join: join writes [OptionalStates, Counts],
     Announce: announce writes [OptionalStates, Counts],
@@ -97,9 +99,15 @@ impl Pass {
         const LINKS: u32 = NO_HULLS & !HAS_GENERIC_JOINTS;
         const TURNING_GRAINS: u32 =
             LINKS & !(HAS_BOXES | HAS_LINKS | HAS_SURFACES | HAS_HOOK | HAS_MATERIAL_PAIRS | SEVERAL_SWEEPS);
+        const SMOOTH_GRAINS: u32 = TURNING_GRAINS & !HAS_ROLLING_FRICTION;
         const GRAINS: u32 = TURNING_GRAINS & !HAS_ROTATION;
         match self {
             Self::Solve => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS, LINKS, u32::MAX][LOCKED..],
+            Self::SolveGrains => {
+                &[GRAINS & !ISLANDS, SMOOTH_GRAINS & !ISLANDS, SMOOTH_GRAINS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS]
+                    [LOCKED..]
+            }
+            Self::SolveRest => &[GRAINS & !ISLANDS, TURNING_GRAINS & !ISLANDS, TURNING_GRAINS][LOCKED..],
             Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, NO_HULLS, u32::MAX][LOCKED..],
             Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => &[NO_HULLS, u32::MAX],
             Self::Attract | Self::PrepareSprings | Self::Substep | Self::CacheSprings => &[NO_HULLS, u32::MAX],
@@ -112,9 +120,9 @@ impl Pass {
         self.variants().iter().map(move |&features| Kernel { pass: self, features })
     }
 
-    /// The leanest kernel that has all of a job's features.
-    pub fn kernel_for(self, features: u32) -> Kernel {
-        self.kernels().find(|kernel| features & !kernel.features == 0).expect("the last variant has every feature")
+    /// The leanest kernel that has all of a job's features. Only the passes for grains may have none.
+    pub fn kernel_for(self, features: u32) -> Option<Kernel> {
+        self.kernels().find(|kernel| features & !kernel.features == 0)
     }
 }
 
@@ -124,10 +132,11 @@ impl Kernel {
     }
 
     /// Whether it is only for worlds with generic joints or hulls. Those are slow to compile, and most worlds never run them.
-    /// Nor do they run those of materials and measurements.
+    /// Nor do they run those of materials and measurements, or those for very many grains.
     pub fn is_rare(self) -> bool {
         use Pass::*;
         matches!(self.pass, MixMaterials | Attract | PrepareSprings | Substep | CheckSkin | CacheSprings | Survey)
+            || matches!(self.pass, SolveGrains | SolveRest)
             || (self.pass.variants().len() > 1 && self.features & HAS_HULLS != 0)
     }
 

@@ -1,5 +1,6 @@
 //! The dispatches of a job, in order.
 
+use super::buffers::states_with_bits;
 use super::encode::probes_of;
 use super::frame::{
     FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SHORT_LIST, SUBSTEP_BASE, WIDE_WORKGROUPS,
@@ -13,6 +14,13 @@ use crate::layout::{
     HAS_COHESION, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_OPTIONAL_STATE,
     HAS_STEERING, HAS_SURFACES, HERTZ, ISLANDS, Params, SLEEPS,
 };
+
+/// Movers from which a sweep of grains takes two dispatches. With fewer, the number of dispatches sets a step's time.
+pub(super) const MANY_GRAINS: u32 = 1 << 15;
+/// About as many as keep a large GPU busy.
+const BUSY_THREADS: u32 = 1 << 16;
+/// The most workgroups of `solve_grains` whose bodies one of `solve_rest` takes.
+const MOST_PACKING: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dispatch {
@@ -73,8 +81,24 @@ impl GpuStepper {
 
     fn over(&self, job: &Job, pass: Pass, threads: u32) -> Dispatch {
         let threads_in_group = if pass == Pass::SolveSmallIslands { self.island_pace.lanes() } else { WORKGROUP };
-        let kernel = pass.kernel_for(self.features_of(&job.params));
+        let kernel = pass.kernel_for(self.features_of(&job.params)).expect("its last variant has every feature");
         Dispatch { kernel, workgroups: threads.div_ceil(threads_in_group).max(1), substep: 0, pass: 0 }
+    }
+
+    /// The dispatches of one pass of the large islands.
+    fn pass_of(&self, job: &Job) -> Vec<Dispatch> {
+        let (params, movers) = (&job.params, job.params.mover_count);
+        // A world's own size decides, so that it runs the same code in a batch as alone.
+        let is_large =
+            movers / params.world_count >= self.many_grains && states_with_bits(params) <= self.buffers.largest;
+        if !is_large || Pass::SolveGrains.kernel_for(self.features_of(params)).is_none() {
+            return vec![self.over(job, Pass::Solve, movers)];
+        }
+        // A thread of the second may have to take this many bodies in turn, so there must be enough threads, and short lists.
+        let packing =
+            if self.adapter.is_software() { MOST_PACKING } else { (movers / BUSY_THREADS).clamp(1, MOST_PACKING) };
+        let packing = if self.list_capacity > SHORT_LIST { 1 } else { packing };
+        vec![self.over(job, Pass::SolveGrains, movers), self.over(job, Pass::SolveRest, movers.div_ceil(packing))]
     }
 
     fn plan_step(&self, job: &Job, plan: &mut Vec<Dispatch>) {
@@ -116,10 +140,14 @@ impl GpuStepper {
             return add(plan, &[Pass::CheckSkin, Pass::CacheSprings, Pass::Commit].map(|pass| (pass, true, movers)));
         }
         add(plan, &[(Pass::Prepare, true, movers), (Pass::Attract, params.has(HAS_COHESION), movers)]);
-        let (small, large) = (self.over(job, Pass::SolveSmallIslands, movers), self.over(job, Pass::Solve, movers));
+        let (small, large) = (self.over(job, Pass::SolveSmallIslands, movers), self.pass_of(job));
         let firsts = (0..params.substeps).step_by(self.island_pace.substeps() as usize).filter(|_| islands);
         plan.extend(firsts.map(|substep| Dispatch { substep, ..small }));
-        plan.extend(sweeps_of(params).map(|(substep, pass)| Dispatch { substep, pass, ..large }));
+        let warm_start = [self.over(job, Pass::Solve, movers)];
+        for (substep, pass) in sweeps_of(params) {
+            let parts = if pass == 0 { &warm_start[..] } else { &large };
+            plan.extend(parts.iter().map(|&part| Dispatch { substep, pass, ..part }));
+        }
         let slots_or_joints = slots.max(params.joint_count);
         let after_solver = [
             (Pass::SweepStatics, true, movers),
@@ -141,7 +169,7 @@ impl GpuStepper {
             || params.shape_vectors + params.material_vectors > 0)
             && patches > 0)
             .then(|| over(Pass::EditOptional, patches));
-        if queued.dropped || !queued.is_step() && probes_of(job).is_empty() {
+        if queued.dropped || self.is_idle(queued) || !queued.is_step() && probes_of(job).is_empty() {
             let rounds = if matches!(queued.task(), Task::Read(Read::Survey(_))) { 0..2 } else { 0..0 };
             let survey = rounds.map(|pass| Dispatch { pass, ..over(Pass::Survey, params.slot_count) });
             return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).chain(survey).collect();

@@ -33,8 +33,8 @@ impl SharedDevice {
     }
 
     /// Compiles every pass now, and not on its first use, so that no later step or query stalls. The exceptions
-    /// are the passes for joints and for shapes other than circles, spheres and boxes (static ones, in 3D), which wait
-    /// for their first use. In a
+    /// are the passes for joints, for shapes other than circles, spheres and boxes (static ones, in 3D), for materials and
+    /// measurements, and for worlds of 32,768 grains or more, which wait for their first use. In a
     /// browser, only this call gives the compiler's own words for a pass that it refuses. After an error the device is of no use.
     pub async fn compile_passes(&self) -> Result<()> {
         self.pipelines.compile_all(&self.device).await

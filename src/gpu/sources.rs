@@ -30,7 +30,8 @@ const SHARED: &[(&str, &str)] = files! {
     "narrow_phase/rounded_box" "narrow_phase/surface"
     "query/cast" "query/probe" "query/region" "query/survey"
     "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/cohesion" "solver/commit" "solver/contact" "solver/generic_joint"
-    "solver/impact" "solver/integrate" "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"
+    "solver/grains" "solver/impact" "solver/integrate" "solver/island_sums"
+    "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"
     "solver/joint_setup" "solver/kept_rows" "solver/large_islands" "solver/mass_split" "solver/prepare" "solver/restart"
     "solver/small_islands"
 };

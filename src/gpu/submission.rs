@@ -16,6 +16,9 @@ pub(super) struct Submission {
     pub jobs: Vec<Queued>,
     /// What each job reads back. The status follows these in the readback.
     pub stretches: Vec<Vec<Stretch>>,
+    /// How many of the jobs take a step, and whether the last does. Only then is the status a step's.
+    pub steps: usize,
+    pub ends_in_step: bool,
     pub readback: Readback,
     pub index: wgpu::SubmissionIndex,
 }
@@ -48,7 +51,7 @@ impl Submission {
         append(&mut sent, &room[..room.len().min(header.report_count as usize * size_of::<Report>())]);
         // Jobs run one after another, so each one's reports lie together.
         let mut by_job = sent.chunk_by(|a, b| a.job == b.job).peekable();
-        for (Queued { job, dropped }, stretches) in self.jobs.drain(..finished).zip(&self.stretches) {
+        for (Queued { job, dropped, .. }, stretches) in self.jobs.drain(..finished).zip(&self.stretches) {
             let reports = by_job.next_if(|reports| reports[0].job == job.params.job).unwrap_or_default().to_vec();
             let mut answer = Answer { reports, ..Answer::default() };
             for (&(role, _, size), bytes) in stretches.iter().zip(&mut reads) {

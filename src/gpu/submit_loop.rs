@@ -34,6 +34,10 @@ impl GpuStepper {
     /// Sends the next batch. If memory is refused, its jobs go on waiting.
     fn launch(&mut self) -> Result<()> {
         let (jobs, mut encoder) = (self.next_batch(), self.new_encoder());
+        let takes_step = |queued: &Queued| queued.is_step() && !queued.dropped && !self.is_idle(queued);
+        let (steps, ends_in_step) =
+            (jobs.iter().filter(|queued| takes_step(queued)).count(), jobs.last().is_some_and(takes_step));
+        self.cached_count = self.cached_count.filter(|_| steps == 0);
         let room = self.make_room(&mut encoder, &jobs).and_then(|()| {
             let stretches: Vec<_> = jobs.iter().map(|queued| self.stretches(queued)).collect();
             let mut all = stretches.concat();
@@ -47,7 +51,7 @@ impl GpuStepper {
                 self.encode(&mut encoder, &jobs, &stretches, &readback);
                 let index = self.send(encoder);
                 readback.map();
-                self.in_flight.push_back(Submission { jobs, stretches, readback, index });
+                self.in_flight.push_back(Submission { jobs, stretches, steps, ends_in_step, readback, index });
                 self.lean = false;
                 Ok(())
             }
@@ -106,16 +110,20 @@ impl GpuStepper {
                 std::thread::yield_now();
                 continue;
             };
-            let (launched, steps) = (submission.jobs.len(), submission.jobs.iter().filter(|job| job.is_step()).count());
-            let last_step = submission.jobs.last().filter(|last| last.is_step()).map(|last| last.job.params);
+            let launched = submission.jobs.len();
+            let last_step =
+                submission.jobs.last().filter(|_| submission.ends_in_step).map(|last| (last.epoch, last.job.params));
             let header = submission.finish(outcomes)?;
             catching(&self.device, || self.staging.give_back(submission.readback, self.submits))?;
             if submission.jobs.is_empty() {
-                if let Some(params) = last_step {
+                if let Some((epoch, params)) = last_step {
                     self.substep_bytes = substep_bytes(params.mover_count as usize, header.half_contact_count as usize);
                     self.note_lists(&header);
+                    self.rest.note(epoch, &params, &header);
+                    let is_latest = self.in_flight.iter().all(|later| later.steps == 0);
+                    self.cached_count = is_latest.then_some(header.cached_count as usize);
                 }
-                self.skin.follow(f32::from_bits(header.needed_skin), steps);
+                self.skin.follow(f32::from_bits(header.needed_skin), submission.steps);
                 self.note_use(&header);
             } else {
                 let jobs_before = launched - submission.jobs.len();

@@ -113,6 +113,8 @@ fn loads<'a>(pairs: impl Iterator<Item = ContactPair<'a>>) -> Vec<Load> {
 impl World {
     /// The last step's contacts among the bodies that are still there, in order of `a`, then `b`.
     pub fn contacts(&mut self) -> Result<Vec<Contact>> {
+        // Once its steps are over, a GPU is known to have so many, and sends no more.
+        self.wait()?;
         self.now(Self::request_contacts)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::slots::live_ids;
 use super::{Backend, Pending, World};
-use crate::backend::Read;
+use crate::backend::{Read, Which};
 use crate::layout::{
     DISTURBED, HAS_BOXES, HAS_COHESION, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_LISTENERS,
     HAS_MATERIAL_PAIRS, HAS_OPTIONAL_STATE, HAS_ROLLING_FRICTION, HAS_ROTATION, HAS_SENSORS, HAS_STEERING,
@@ -40,7 +40,8 @@ impl World {
     /// Whether a body was asleep after the last step. For many bodies use [`sleepers`](Self::sleepers).
     pub fn is_asleep(&mut self, body: BodyId) -> Result<bool> {
         self.slots.get(body)?;
-        Ok(self.sleepers()?.binary_search(&body).is_ok())
+        let read = Read::OptionalStates(Which::One(body.slot()));
+        self.now(|world| world.request(read, |answer, _| answer.optional_states.iter().any(|own| own.island != 0)))
     }
 
     /// The bodies that were asleep after the last step, in slot order.
@@ -51,7 +52,7 @@ impl World {
     /// Queues [`sleepers`](Self::sleepers).
     pub fn request_sleepers(&mut self) -> Result<Pending<Vec<BodyId>>> {
         let generations = Arc::clone(&self.slots.generations);
-        self.request(Read::OptionalStates, move |answer, _| {
+        self.request(Read::OptionalStates(Which::All), move |answer, _| {
             let sleeps =
                 |id: &BodyId| answer.optional_states.get(id.slot()).is_some_and(|optional| optional.island != 0);
             live_ids(&generations).filter(sleeps).collect()

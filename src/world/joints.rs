@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::slots::Home;
 use super::{Pending, World};
-use crate::backend::{Answer, Read};
+use crate::backend::{Answer, Read, Which};
 use crate::dynamics::{Connection, Placement};
 use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES};
 use crate::space::{Orientation, Vector};
@@ -83,10 +83,10 @@ impl World {
             .filter_map(|(slot, generation, found)| Some((JointId { slot, generation }, found.as_joint()?)))
     }
 
-    /// One joint's state. Each call reads every joint's, so for many use [`joint_states`](Self::joint_states).
+    /// One joint's state. Each call waits for the backend, so for many use [`joint_states`](Self::joint_states).
     pub fn joint_state(&mut self, joint: JointId) -> Result<JointState> {
         self.joint(joint)?;
-        self.now(|world| world.request(Read::Joints, move |answer, _| state_of(&answer, joint)))
+        self.now(|world| world.request(Read::Joints(Which::One(joint.slot())), |answer, _| state_of(&answer, 0)))
     }
 
     /// The state of every joint, in slot order.
@@ -96,11 +96,11 @@ impl World {
 
     /// Queues [`joint_states`](Self::joint_states).
     pub fn request_joint_states(&mut self) -> Result<Pending<Vec<(JointId, JointState)>>> {
-        self.request(Read::Joints, |answer, _| {
+        self.request(Read::Joints(Which::All), |answer, _| {
             let joints =
                 (0..).zip(&answer.joints).filter(|(_, found)| found.flags & (JOINT_PIVOTS | JOINT_SLIDES) != 0);
             let handles = joints.map(|(slot, found)| JointId { slot, generation: found.generation });
-            handles.map(|joint| (joint, state_of(&answer, joint))).collect()
+            handles.map(|joint| (joint, state_of(&answer, joint.slot()))).collect()
         })
     }
 
@@ -118,7 +118,7 @@ impl World {
     }
 }
 
-fn state_of(answer: &Answer, joint: JointId) -> JointState {
-    let (found, broken) = (&answer.generic_joints[joint.slot()], answer.joints[joint.slot()].broken != 0);
+fn state_of(answer: &Answer, place: usize) -> JointState {
+    let (found, broken) = (&answer.generic_joints[place], answer.joints[place].broken != 0);
     JointState { position: found.position, force: found.force, torque: found.torque, broken }
 }

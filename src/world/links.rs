@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::slots::is_live;
 use super::{Pending, World};
-use crate::backend::Read;
+use crate::backend::{Read, Which};
 use crate::dynamics::Connection;
 use crate::layout::{JOINT_PIVOTS, JOINT_SLIDES, Joint};
 use crate::{Error, Link, LinkId, LinkState, Result};
@@ -47,10 +47,10 @@ impl World {
         self.links.iter().filter_map(|(slot, generation, found)| Some((LinkId { slot, generation }, found.as_link()?)))
     }
 
-    /// One link's state. Each call reads every link's, so for many use [`link_states`](Self::link_states).
+    /// One link's state. Each call waits for the backend, so for many use [`link_states`](Self::link_states).
     pub fn link_state(&mut self, link: LinkId) -> Result<LinkState> {
         self.link(link)?;
-        self.now(|world| world.request(Read::Joints, move |answer, _| state_of(&answer.joints[link.slot()])))
+        self.now(|world| world.request(Read::Joints(Which::One(link.slot())), |answer, _| state_of(&answer.joints[0])))
     }
 
     /// The state of every link, in slot order.
@@ -60,7 +60,7 @@ impl World {
 
     /// Queues [`link_states`](Self::link_states).
     pub fn request_link_states(&mut self) -> Result<Pending<Vec<(LinkId, LinkState)>>> {
-        self.request(Read::Joints, |answer, _| {
+        self.request(Read::Joints(Which::All), |answer, _| {
             let live = (0..).zip(&answer.joints).filter(|(_, joint)| is_link(joint));
             live.map(|(slot, joint)| (LinkId { slot, generation: joint.generation }, state_of(joint))).collect()
         })

@@ -27,9 +27,18 @@ impl World {
     /// Takes one step, waits for it, and returns how long each stage took. The GPU backend needs a device with
     /// timestamp queries.
     pub fn timed_step(&mut self) -> Result<Vec<StageTime>> {
+        self.start_timing()?;
+        let stepped = self.step();
+        self.stop_timing(stepped)
+    }
+
+    pub(crate) fn start_timing(&mut self) -> Result<()> {
         self.wait()?;
-        self.engine.get_mut().start_timing()?;
-        let stepped = self.step().and_then(|()| self.wait());
+        self.engine.get_mut().start_timing()
+    }
+
+    pub(crate) fn stop_timing(&mut self, stepped: Result<()>) -> Result<Vec<StageTime>> {
+        let stepped = stepped.and_then(|()| self.wait());
         let times = self.engine.get_mut().stop_timing();
         stepped.and(times)
     }

@@ -66,7 +66,8 @@ on_both_backends! {
             MaterialPair::new(&wax, &steel).restitution(0.8),
             MaterialPair::new(&clay, &clay).friction(0.0),
         ];
-        for settings in both_laws() {
+        // Without islands, the CPU sweeps them in its vector code.
+        for settings in both_laws().into_iter().chain([both_laws()[0].clone().islands(false)]) {
             let mut world = world_with(backend, settings.clone().substeps(32))?;
             let slider = soft_ball().lock_rotation().velocity_xy(4.0, 0.0);
             let ids = world.add_all([

@@ -169,3 +169,37 @@ on_both_backends!(
         Ok(())
     }
 );
+
+#[test]
+fn gpu_takes_one_dispatch_for_a_world_at_rest_until_anything_is_done_to_it() -> Result<()> {
+    type Change = fn(&mut World, BodyId) -> Result<()>;
+    let changes: [Change; 4] = [
+        |world, body| world.set_velocity(body, xy(0.0, 3.0)),
+        |world, _| world.set_gravity(xy(0.0, G)),
+        |world, _| world.add(Body::ball(0.5).at_xy(0.0, 1.6).velocity_xy(0.0, -9.0)).map(drop),
+        |world, _| {
+            world.listen_to_all(true);
+            Ok(())
+        },
+    ];
+    for change in changes {
+        let [(gpu, gpu_events), (cpu, cpu_events)] = [Backend::Gpu, Backend::Cpu].map(|backend| {
+            let mut world = world_with(backend, sleepy()).unwrap();
+            let body = world.add_all([floor(), Body::ball(0.5).at_xy(0.0, 0.5)]).unwrap()[1];
+            for steps in [55, 5] {
+                world.step_by(steps).and_then(|()| world.wait()).unwrap();
+            }
+            assert!(world.usage().dispatches_per_step.is_none_or(|dispatches| dispatches == 1));
+            assert!(world.is_asleep(body).unwrap() && world.contacts().unwrap().len() == 1);
+            change(&mut world, body).unwrap();
+            for _ in 0..3 {
+                world.step().and_then(|()| world.wait()).unwrap();
+                assert!(world.usage().dispatches_per_step.is_none_or(|dispatches| dispatches > 1));
+            }
+            ((world.is_asleep(body).unwrap(), world.position(body).unwrap()), world.events().unwrap().len())
+        });
+        assert_eq!((gpu.0, gpu_events), (cpu.0, cpu_events));
+        assert_near!(gpu.1, cpu.1, 1e-3);
+    }
+    Ok(())
+}

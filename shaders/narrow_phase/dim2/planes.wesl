@@ -1,27 +1,39 @@
 // Where each number of a half contact lies, in the plane.
 
 import package::buffers::contact_words;
-import package::job::{frame, if_turning, uses};
-import package::layout::HAS_BOXES;
+import package::frame::CONTACT_OWNED;
+import package::job::{frame, uses};
+import package::layout::{HAS_BOXES, ISLANDS};
+import package::math::bits::has;
 import package::narrow_phase::half_contact::{HalfContact, Rows, floats_at, has_moments, set_floats};
 import package::narrow_phase::pair::Surface;
 import package::narrow_phase::points::PerPoint;
 
+// Only the owner's sums over the step are ever read, so the other half often has no use for the second plane.
+fn has_sums(flags: u32) -> bool {
+    return uses(ISLANDS) || has_moments() || has(flags, CONTACT_OWNED);
+}
+
 fn contact_at(k: u32) -> HalfContact {
     let head = contact_words[k];
-    let sums = floats_at(2u * frame.pair_capacity + k);
+    var sums = vec4f();
+    if has_sums(head.y) {
+        sums = floats_at(2u * frame.pair_capacity + k);
+    }
     var moments = vec4f();
     if has_moments() {
         moments = floats_at(frame.moments + k);
     }
     let normal = PerPoint(bitcast<f32>(head.z), select(0.0, moments.x, uses(HAS_BOXES)));
-    return HalfContact(head.x, head.y, Rows(normal, bitcast<f32>(head.w), if_turning(sums.w)), sums.z, sums.x, sums.y, moments.y);
+    return HalfContact(head.x, head.y, Rows(normal, bitcast<f32>(head.w), select(0.0, sums.w, has_moments())), sums.z, sums.x, sums.y, moments.y);
 }
 
 fn set_contact(k: u32, contact: HalfContact) {
     let impulse = contact.impulse;
     contact_words[k] = vec4u(contact.partner, contact.flags, bitcast<vec2u>(vec2f(impulse.normal.x, impulse.friction)));
-    set_floats(2u * frame.pair_capacity + k, vec4f(contact.total_normal, contact.total_friction, contact.mean_impulse, impulse.rolling));
+    if has_sums(contact.flags) {
+        set_floats(2u * frame.pair_capacity + k, vec4f(contact.total_normal, contact.total_friction, contact.mean_impulse, impulse.rolling));
+    }
     if has_moments() {
         set_floats(frame.moments + k, vec4f(impulse.normal.y, contact.total_moment, 0.0, 0.0));
     }

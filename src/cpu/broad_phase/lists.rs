@@ -116,7 +116,10 @@ impl Chunk {
     #[inline(always)]
     pub fn list_of(&self, index: u32) -> impl Iterator<Item = HalfContact> {
         let (rows, lane) = self.seat_of(index);
-        rows.map(#[inline(always)] move |row| self.table.get(row, lane))
+        rows.map(
+            #[inline(always)]
+            move |row| self.table.get(row, lane),
+        )
     }
 
     /// Keeps what the solve has changed in a list.

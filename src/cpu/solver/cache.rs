@@ -77,7 +77,12 @@ fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vector
 }
 
 #[inline(always)]
-fn collect(scene: &Scene, (index, slot): (u32, u32), (table, row, lane): (&Table, usize, usize), collected: &mut Collected) {
+fn collect(
+    scene: &Scene,
+    (index, slot): (u32, u32),
+    (table, row, lane): (&Table, usize, usize),
+    collected: &mut Collected,
+) {
     let contact = table.get(row, lane);
     let Start { partner_slot, body_flags, size, inv_mass, normal, gap } = contact.start;
     if body_flags & SENSOR != 0 {
@@ -154,7 +159,8 @@ pub(crate) fn collect_list(scene: &Scene, chunk: &Chunk, index: u32, collected: 
                 | (notes.gap[lane] < -TOUCH_SLOP * row.size[lane])
                 | (row.flags[lane] & CONTACT_TOUCHED != 0);
             let is_sensed = notes.body_flags[lane] & SENSOR != 0;
-            wanted |= u64::from(owns(slot, names.slot[lane], names.partner[lane]) & (has_touched | is_sensed)) << number;
+            wanted |=
+                u64::from(owns(slot, names.slot[lane], names.partner[lane]) & (has_touched | is_sensed)) << number;
         }
         while wanted != 0 {
             collect(scene, (index, slot), (table, first + wanted.trailing_zeros() as usize, lane), collected);

@@ -4,7 +4,8 @@
 use rayon::prelude::*;
 
 use super::body_sweep::{
-    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint, reweigh_contact,
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint,
+    reweigh_contact,
 };
 use super::chebyshev::Pass;
 use super::impact::Sharing;

@@ -34,8 +34,8 @@ use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, is_fused, sweep_m
 use crate::cpu::solver::restart::{Excess, followed};
 use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
-    CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, ISLANDS, LOADED, MAY_STOP, NO_NOMINEE, PARTNER_FIXED,
-    Proxy, Rolling, STRAYED, State,
+    CONTACT_HELD, CONTACT_STRIKES, CONTACT_WAIT, HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, ISLANDS, LOADED,
+    MAY_STOP, NO_NOMINEE, PARTNER_FIXED, Proxy, Rolling, STRAYED, State,
 };
 use crate::space::Each;
 #[cfg(dim2)]
@@ -507,8 +507,9 @@ pub(super) fn sweep_chunk(
     let sweep = match (turns, is_fused(params) && at.2.number() == 1) {
         (true, true) if !has_moments => sweep_packs::<true, true>,
         (true, _) => sweep_packs::<true, false>,
+        #[cfg(dim2)]
         (false, true) => sweep_packs::<false, true>,
-        (false, false) => sweep_packs::<false, false>,
+        (false, _) => sweep_packs::<false, false>,
     };
     sweep(at, chunk, next_states, scratch, yielded);
 }

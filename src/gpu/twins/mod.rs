@@ -5,14 +5,18 @@ mod worlds;
 
 use std::collections::BTreeSet;
 
+use super::buffers::Role;
 use super::plan::IslandPace;
+use super::{GpuStepper, Queued};
+use crate::backend::{Read, Task, Which};
 use crate::cpu::math::dimension::{Spin, turn_vector};
 use crate::cpu::narrow_phase::half_contact::Rows;
 use crate::layout::{self, ASLEEP, IN_SMALL_ISLAND, PARTNER_INDEX, Report};
 use crate::space::{Each, JOINT_ROWS, Vector};
-use crate::{Backend, Ray, Region, Shape, Snapshot};
+use crate::world::Engine;
+use crate::{Backend, Ray, Region, Shape, Snapshot, World};
 use staging::{Mover, Stage, Staged, on_cpu, on_gpu, restored};
-use worlds::{BUSY, EVENTFUL, scattered, turned, xyz};
+use worlds::{BUSY, EVENTFUL, hailstorms, scattered, turned, xyz};
 
 const TOLERANCE: f32 = 1e-4;
 
@@ -142,6 +146,52 @@ fn small_islands_have_the_same_bits_at_every_pace() {
     let [narrow, wide, careful] = paces.map(|pace| on_gpu(&snapshot, Stage::Commit, pace));
     assert!(narrow.motions == wide.motions && narrow.motions == careful.motions);
     assert!(narrow.movers.values().filter(|mover| is_in_small_island(mover)).count() > 128);
+}
+
+fn stepper(world: &mut World) -> &mut GpuStepper {
+    let Engine::Gpu(stepper) = &mut world.engine else { unreachable!() };
+    stepper
+}
+
+#[test]
+fn grains_take_the_same_sweeps_in_two_dispatches_as_in_one() {
+    for snapshot in hailstorms() {
+        let [(whole, few), (split, more)] = [u32::MAX, 0].map(|many_grains| {
+            let mut world = restored(&snapshot, Backend::Gpu);
+            stepper(&mut world).many_grains = many_grains;
+            world.step_by(2).unwrap();
+            let told = world.events().unwrap().iter().map(|event| (event.kind, event.a, event.b)).collect::<Vec<_>>();
+            ((world.states().unwrap(), world.contacts().unwrap(), told), world.usage().dispatches_per_step.unwrap())
+        });
+        assert_eq!(more, few + 8);
+        for ((_, whole), (_, split)) in whole.0.iter().zip(split.0.iter()) {
+            assert_near(split.position, whole.position);
+            assert_near(split.velocity / 60.0, whole.velocity / 60.0);
+            assert_near((split.omega / 60.0).parts().0, (whole.omega / 60.0).parts().0);
+        }
+        assert!(whole.1.len() == split.1.len() && whole.2 == split.2 && whole.2.len() > 20);
+        whole
+            .1
+            .iter()
+            .zip(&split.1)
+            .for_each(|(whole, split)| assert_near([split.impulse / 60.0], [whole.impulse / 60.0]));
+    }
+}
+
+#[test]
+fn reads_bring_back_only_what_was_asked() {
+    let mut world = restored(&EVENTFUL[2].1, Backend::Gpu);
+    world.step().unwrap();
+    let contacts = world.contacts().unwrap().len();
+    let mut bytes = |read, role| {
+        let job = world.jobs_for(Task::Read(read)).pop().unwrap();
+        let stretches = stepper(&mut world).stretches(&Queued { job, dropped: false, epoch: 0 });
+        stretches.iter().filter(|stretch| stretch.0 == role).map(|stretch| stretch.2).sum::<usize>()
+    };
+    assert_eq!(bytes(Read::OptionalStates(Which::One(3)), Role::OptionalStates), size_of::<layout::OptionalState>());
+    assert_eq!(bytes(Read::Joints(Which::One(0)), Role::Joints), size_of::<layout::Joint>());
+    let cached = bytes(Read::History, Role::CachedContacts) / size_of::<layout::StoredContact>();
+    assert!(contacts >= 8 && (contacts..=4 * contacts).contains(&cached), "{cached} for {contacts}");
 }
 
 #[test]

@@ -9,7 +9,9 @@ use crate::backend::{History, Job, Task};
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
 use crate::cpu::solver::large_islands::Sweep;
 use crate::gpu::buffers::Role;
-use crate::gpu::frame::{CONTACT_OVERLAPS, IslandMember, REPORTS_OFFSET, STATE_VECTORS, StatusHeader, TWIST_VECTORS};
+use crate::gpu::frame::{
+    CONTACT_OVERLAPS, CONTACT_OWNED, IslandMember, REPORTS_OFFSET, STATE_VECTORS, StatusHeader, TWIST_VECTORS,
+};
 use crate::gpu::passes::Pass;
 use crate::gpu::plan::{Dispatch, IslandPace};
 use crate::gpu::sharing::SharedDevice;
@@ -196,7 +198,7 @@ fn half_contacts(gpu: &GpuStepper, job: &Job) -> Vec<HalfContact> {
             } else {
                 0
             },
-            flags: flags & !CONTACT_OVERLAPS,
+            flags: flags & !(CONTACT_OVERLAPS | CONTACT_OWNED),
             impulse,
             mean_impulse,
             total_normal,
@@ -215,7 +217,7 @@ fn ends_of(joints: &[Joint], job: &Job, first: u32) -> Vec<JointEnd> {
 
 pub(super) fn on_gpu(snapshot: &Snapshot, stage: Stage, pace: IslandPace) -> Staged {
     let (Engine::Gpu(mut gpu), job) = next_step(snapshot, Backend::Gpu) else { unreachable!() };
-    let (jobs, mut encoder) = ([Queued { job, dropped: false }], gpu.new_encoder());
+    let (jobs, mut encoder) = ([Queued { job, dropped: false, epoch: 0 }], gpu.new_encoder());
     (gpu.buffers.report_capacity, gpu.buffers.kept_row_capacity, gpu.island_pace) = (10_000, 10_000, pace);
     gpu.make_room(&mut encoder, &jobs).unwrap();
     gpu.upload(&jobs);

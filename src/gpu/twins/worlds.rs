@@ -110,6 +110,23 @@ fn grains(settings: Settings, ropes: usize) -> Snapshot {
     world.snapshot().unwrap()
 }
 
+/// Beds that are hit by bouncing, damped and very fast grains, under a sensor. Each takes other kernels for grains.
+pub(super) fn hailstorms() -> impl Iterator<Item = Snapshot> {
+    let kinds = [(false, false, 0.0), (true, false, 0.0), (true, true, 0.0), (true, false, 0.1), (true, true, 0.1)];
+    kinds.into_iter().map(|(rotation, islands, rolling_friction)| {
+        let bed = grains(Settings::default().rotation(rotation).islands(islands).hit_speed(1.0), 0);
+        let mut world = World::builder().backend(Backend::Cpu).restore(&bed).unwrap();
+        let stone = |k: u8| {
+            let (place, speed) = (xyz(f32::from(k), 14.0, 0.0), if k.is_multiple_of(5) { 150.0 } else { 12.0 });
+            let stone = ball(0.3, place).restitution(0.6).rolling_friction(rolling_friction).damping(f32::from(k % 2));
+            Body { velocity: -speed * Vector::Y, ..stone.listen() }
+        };
+        world.add_all((0..30).map(stone).chain([ball(3.0, xyz(9.0, 9.0, 0.0)).sensor()])).unwrap();
+        world.step_by(3).unwrap();
+        world.snapshot().unwrap()
+    })
+}
+
 /// Every kind of joint, and links with ends off centre, on boxes that steer or fall onto a floor.
 fn machines(settings: Settings) -> Snapshot {
     let mut world = world(settings);

@@ -13,7 +13,7 @@ use super::sink::{self, Sink};
 use super::source::Source;
 use super::stage::Schedule;
 use super::{EventRow, Scene, pouring};
-use crate::{Backend, Error, JointId, MAX_WORLDS, Result, Settings, World, WorldBuilder};
+use crate::{Backend, Error, JointId, MAX_WORLDS, Result, Settings, StageTime, World, WorldBuilder};
 
 /// Up to 65,536 worlds, each built from a [`Scene`], that take their steps together, in the same dispatches as one world.
 ///
@@ -207,6 +207,13 @@ impl Batch {
                 return Ok(());
             }
         }
+    }
+
+    /// As [`World::timed_step`].
+    pub fn timed_step(&mut self) -> Result<Vec<StageTime>> {
+        self.world.start_timing()?;
+        let stepped = self.step_by(1);
+        self.world.stop_timing(stepped)
     }
 
     fn step_within_stage(&mut self, steps: u32) -> Result<()> {

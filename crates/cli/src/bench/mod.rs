@@ -32,6 +32,15 @@ pub struct Flags {
     /// Let the bodies turn, also in scenes that have rotation off
     #[arg(long)]
     pub rotation: bool,
+    /// Let the bodies sleep. A pile needs a longer --warm-up to do so
+    #[arg(long)]
+    pub sleep: bool,
+    /// Step this many copies of each scene as a batch. --bodies are those of one
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=shingle::MAX_WORLDS as i64))]
+    pub worlds: u32,
+    /// Steps before the timed ones [default: 480, or 60 with no gravity]
+    #[arg(long, value_name = "STEPS")]
+    pub warm_up: Option<u32>,
     /// Leave out a measurement that is expected to take longer than this
     #[arg(long, default_value_t = 45, value_parser = clap::value_parser!(u32).range(1..))]
     pub seconds: u32,
@@ -49,6 +58,7 @@ pub struct Measurement {
     pub bodies: usize,
     pub backend: &'static str,
     pub ms_per_step: f64,
+    pub substeps: u32,
     /// A step at a time, with every state read back after each.
     pub ms_with_readback: f64,
     pub bytes_per_body: u64,
@@ -73,6 +83,10 @@ struct Results {
     threads: usize,
     /// Rotation was turned on in every scene.
     rotation: bool,
+    /// And so was sleep.
+    sleep: bool,
+    /// Copies of each scene, which share every step that is timed.
+    worlds: u32,
     /// Bytes read and written by a plain copy on the adapter.
     copy_gb_per_second: Option<f64>,
     measurements: Vec<Measurement>,
@@ -128,6 +142,8 @@ pub fn bench(flags: &Flags) -> Result<()> {
         software: adapter.is_some_and(shingle::Adapter::is_software),
         threads: std::thread::available_parallelism().map_or(1, usize::from),
         rotation: flags.rotation,
+        sleep: flags.sleep,
+        worlds: flags.worlds,
         copy_gb_per_second: device.as_ref().map(bandwidth::of_copy).transpose()?,
         measurements: Vec::new(),
         crossings: Vec::new(),

@@ -67,7 +67,8 @@ fn faces(corners: &[Vector], first: usize) -> (Four, Four, Vec4) {
     let starts = Four::of(numbers.map(|k| corners[k]));
     let edges = Four::of(numbers.map(|k| corners[select_unpredictable(k < last, k + 1, 0)])).less(starts);
     let lengths = (edges.x * edges.x + edges.y * edges.y).map(f32::sqrt);
-    (starts, Four { x: edges.x / lengths, y: edges.y / lengths }, lengths)
+    let along = |part: Vec4, otherwise: Vec4| Vec4::select(lengths.cmpgt(Vec4::ZERO), part / lengths, otherwise);
+    (starts, Four { x: along(edges.x, Vec4::ONE), y: along(edges.y, Vec4::ZERO) }, lengths)
 }
 
 /// Tries each face of either hull against the other's corners. That finds the axis of least overlap, and if they are
@@ -90,14 +91,20 @@ pub(crate) fn separation_of_hulls(a: &Hull, b: &Hull, between: Vector, size: f32
             let (starts, along, lengths) = faces(own, first);
             let outward = Four { x: along.y, y: -along.x };
             let (base, axes) = (outward.unrotate(Four::splat(offset).less(starts)), Four::splat(turn).rotate(outward));
-            let (mut heights, mut squares, mut off_faces) = (Vec4::splat(HUGE), Vec4::splat(HUGE), Four::splat(Vec2::X));
+            let (mut heights, mut squares, mut off_faces) =
+                (Vec4::splat(HUGE), Vec4::splat(HUGE), Four::splat(Vec2::X));
             for &corner in other {
                 let turned = axes.unrotate(Four::splat(corner));
                 let (x, y) = (base.x + turned.x, base.y + turned.y);
                 let y = y - y.max(Vec4::ZERO).min(lengths);
                 let is_nearer = (x * x + y * y).cmplt(squares);
                 (heights, squares) = (heights.min(x), squares.min(x * x + y * y));
-                off_faces = Four { x: Vec4::select(is_nearer, x, off_faces.x), y: Vec4::select(is_nearer, y, off_faces.y) };
+                off_faces =
+                    Four { x: Vec4::select(is_nearer, x, off_faces.x), y: Vec4::select(is_nearer, y, off_faces.y) };
+            }
+            if own.len() > 2 {
+                // Rounding can merge two of a polygon's corners.
+                heights = Vec4::select(lengths.cmpgt(Vec4::ZERO), heights, Vec4::splat(-HUGE));
             }
             let to_world = |face: usize| side * rotation.rotate(outward.get(face));
             let first_with = |all: Vec4, value| all.cmpeq(Vec4::splat(value)).bitmask().trailing_zeros() as usize % 4;

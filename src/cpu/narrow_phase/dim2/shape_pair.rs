@@ -68,7 +68,13 @@ impl<R: Real> ShapePair<R> {
         let (toward, zero, are_boxes) = (normal * self.side, gap.constant(0.0), !small.is_circle);
         let on_circle = toward * -small.half.x();
         if !R::any(are_boxes) {
-            return Manifold { normal, first: self.point(toward, on_circle, gap), others: None, solid, is_central: false };
+            return Manifold {
+                normal,
+                first: self.point(toward, on_circle, gap),
+                others: None,
+                solid,
+                is_central: false,
+            };
         }
         let Clipped::<R> { arms: [low, high], gaps: [low_gap, high_gap], width } =
             clip((small.half, small.rotation), (large.half, large.rotation), self.delta, toward);

@@ -56,6 +56,12 @@ impl ContactPair<'_> {
         let normal_levers =
             Levers { own: Vec3::ZERO, other: if is_sphere { Vec3::ZERO } else { normal.cross(far_arm) } };
         let heights = Each([-radius, if is_sphere { -self.other.half.x } else { -far_arm.dot(normal) }]);
-        Manifold { normal, first: ManifoldPoint { gap, normal_levers, heights }, others: None, solid, is_central: false }
+        Manifold {
+            normal,
+            first: ManifoldPoint { gap, normal_levers, heights },
+            others: None,
+            solid,
+            is_central: false,
+        }
     }
 }

@@ -108,7 +108,8 @@ impl KeptManifold {
             *kept = Each([gap, own, other, heights[0], heights[1]]).columns();
         }
         (self.normal, self.has_second) = (manifold.normal.columns(), manifold.others.is_some());
-        (self.solid, self.is_for_plain_code) = (manifold.solid.to_bitmask() as u8, is_for_plain_code.to_bitmask() as u8);
+        (self.solid, self.is_for_plain_code) =
+            (manifold.solid.to_bitmask() as u8, is_for_plain_code.to_bitmask() as u8);
     }
 
     #[inline(always)]
@@ -119,6 +120,9 @@ impl KeptManifold {
         });
         let (normal, solid) = (Wides::load(simd, &self.normal), Mask::from_bitmask(simd, self.solid.into()));
         let others = if self.has_second { Some(Each([second])) } else { None };
-        (Manifold { normal, first, others, solid, is_central: false }, Mask::from_bitmask(simd, self.is_for_plain_code.into()))
+        (
+            Manifold { normal, first, others, solid, is_central: false },
+            Mask::from_bitmask(simd, self.is_for_plain_code.into()),
+        )
     }
 }
