@@ -120,7 +120,8 @@ fn count(thread: Thread) {
         }
     }
     let cell = wrapped_cell(level, unwrapped_cell(level, centre_of(region)));
-    let restless = forced | (!has(body.flags, DYNAMIC) & (any(place.travel != Vector(0.0)) | any(twist.angular != AngVector())));
+    let moves = any(place.travel != Vector(0.0)) | any(place.acceleration != Vector(0.0)) | any(twist.angular != AngVector());
+    let restless = forced | (!has(body.flags, DYNAMIC) & moves);
     place.margin = proxy.margin;
     place.bucket = bucket_of(world_of(slot), level.number, cell);
     place.key = row_key(level.number, cell) | select(0u, RESTLESS, restless);

@@ -154,12 +154,16 @@ fn sweep_any(index: u32, own: Collider, k: u32) {
     sweep_and_store(own.state, k, stored_flags, &contact, measured);
 }
 
+// A barrier depends on it, so it may read only uniforms.
+fn warm_starts() -> bool {
+    return dispatch_pass == 0u || (!has_several_sweeps() && dispatch_substep + 1u < params.substeps);
+}
+
 fn duties_of_sweep() -> u32 {
-    let goes_on = !has_several_sweeps() && dispatch_substep + 1u < params.substeps;
     return select(0u, RESTARTS, chooses_impacts())
         | select(0u, RELAXES, pass_number > 0u && pass_number <= passes_in_substep())
         | select(0u, FINISHES, pass_number == last_sweep())
-        | select(0u, WARM_STARTS | SUMS_EXCESS, pass_number == 0u || goes_on)
+        | select(0u, WARM_STARTS | SUMS_EXCESS, warm_starts())
         | select(0u, SPLITS, has_several_sweeps() && pass_number == 0u);
 }
 
@@ -243,7 +247,7 @@ fn end_sweep(thread: Thread, island: u32, sums: Sums) {
     if uses(ISLANDS) && chooses_impacts() && thread_index(thread) < atomicLoad(&status.large_island_count) && !halted() {
         clear_stale_sums(thread_index(thread));
     }
-    if uses(ISLANDS) && has(duties_of_sweep(), SUMS_EXCESS) {
+    if uses(ISLANDS) && warm_starts() {
         add_sums(thread.lane, island, sums);
     }
 }

@@ -205,7 +205,7 @@ impl Stepper for GpuStepper {
     fn submit(&mut self, jobs: Vec<Job>, outcomes: &mut Vec<Outcome>) -> Result<()> {
         let steps = jobs.iter().any(|job| matches!(job.task, Task::Step { .. }));
         for job in jobs {
-            let epoch = self.rest.epoch_of(&job, self.force_pass.is_some());
+            let epoch = self.rest.epoch_of(&job);
             self.waiting.push_back(Queued { job, dropped: false, epoch });
         }
         self.run(if steps && CAN_BLOCK { MOST_IN_FLIGHT } else { usize::MAX }, outcomes)

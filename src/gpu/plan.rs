@@ -88,7 +88,7 @@ impl GpuStepper {
     /// The dispatches of one pass of the large islands.
     fn pass_of(&self, job: &Job) -> Vec<Dispatch> {
         let (params, movers) = (&job.params, job.params.mover_count);
-        // A world's own size decides, so that it runs the same code in a batch as alone.
+        // In a batch the mean size decides, so that like worlds run the same code together as alone.
         let is_large =
             movers / params.world_count >= self.many_grains && states_with_bits(params) <= self.buffers.largest;
         if !is_large || Pass::SolveGrains.kernel_for(self.features_of(params)).is_none() {

@@ -17,14 +17,19 @@ pub(super) struct Rest {
 
 impl Rest {
     /// The epoch of the next job.
-    pub fn epoch_of(&mut self, job: &Job, is_pushed: bool) -> u64 {
+    pub fn epoch_of(&mut self, job: &Job) -> u64 {
         let before = self.params;
         if matches!(job.task, Task::Step { .. }) {
             self.params = Params { job: 0, ..job.params };
         }
         let is_set = bytemuck::bytes_of(&before) != bytemuck::bytes_of(&self.params);
-        self.epoch += u64::from(is_pushed || is_set || !job.patches.list.is_empty());
+        self.epoch += u64::from(is_set || !job.patches.list.is_empty());
         self.epoch
+    }
+
+    /// Jobs are about to run with a force pass, which may push anything.
+    pub fn disturb(&mut self) {
+        (self.epoch, self.resting_epoch) = (self.epoch + 1, None);
     }
 
     /// After a step that ended its submit. A sleeper's watched contacts and sensors are reported in every step.

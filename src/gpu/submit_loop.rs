@@ -33,6 +33,9 @@ impl GpuStepper {
 
     /// Sends the next batch. If memory is refused, its jobs go on waiting.
     fn launch(&mut self) -> Result<()> {
+        if self.force_pass.is_some() {
+            self.rest.disturb();
+        }
         let (jobs, mut encoder) = (self.next_batch(), self.new_encoder());
         let takes_step = |queued: &Queued| queued.is_step() && !queued.dropped && !self.is_idle(queued);
         let (steps, ends_in_step) =

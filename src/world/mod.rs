@@ -248,7 +248,7 @@ impl World {
         self.collect(Patience::Wait)
     }
 
-    /// Takes in whatever the backend has finished, without waiting.
+    /// Takes in whatever the backend has finished. It waits only if that brings an error, for the jobs that are dropped.
     pub fn poll(&mut self) -> Result<()> {
         self.collect(Patience::Poll)
     }

@@ -41,6 +41,15 @@ on_both_backends!(
         Ok(())
     }
 
+    fn kinematic_body_that_turns_back_within_a_step_goes_on_in_a_sleeping_world(backend: Backend) -> Result<()> {
+        let mut world = world_with(backend, sleepy().dt(1.0 / 64.0))?;
+        // Its third step ends exactly where it began.
+        let body = world.add(Body::ball(0.5).kinematic().velocity_xy(-41.0 / 1024.0, 0.0).acceleration_xy(1.0, 0.0))?;
+        (0..8).try_for_each(|_| world.step().and_then(|()| world.wait()))?;
+        assert_near!(world.velocity(body)?.x, 87.0 / 1024.0, 1e-6);
+        Ok(())
+    }
+
     fn each_disturbance_wakes_the_whole_stack_and_nothing_else(backend: Backend) -> Result<()> {
         type Disturbance = fn(&mut World, &[BodyId]) -> Result<()>;
         let disturbances: [Disturbance; 8] = [

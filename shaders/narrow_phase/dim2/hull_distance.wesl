@@ -57,7 +57,8 @@ fn separation_of_hulls(a: Hull, b: Hull, between: Vector, size: f32) -> Separati
             nearest = min(nearest, dot(off_face, off_face));
         }
         let score = height - select(0.1 * CORNER_SLOP * size, 0.0, side > 0.0);
-        if score > to_beat {
+        // Rounding can merge two of a polygon's corners.
+        if score > to_beat && (span > 0.0 || own.count <= 2u) {
             found = Separation(to_world, height, true);
             to_beat = score;
         }

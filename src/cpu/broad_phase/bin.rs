@@ -66,7 +66,9 @@ fn proxy_and_state(params: &Params, slot: u32, properties: &[Properties], motion
         let arc = greatest_turn(params, body, twist) * body.half.length();
         proxy.margin += arc.min(reach_of_turns(body, proxy.half)).max(0.0);
     }
-    if body.flags & DYNAMIC == 0 && (proxy.travel != Vector::ZERO || twist.angular != NO_SPIN) {
+    if body.flags & DYNAMIC == 0
+        && (proxy.travel != Vector::ZERO || acceleration != Vector::ZERO || twist.angular != NO_SPIN)
+    {
         proxy.flags |= RESTLESS;
     }
     (proxy, State { offset: motion.remainder, ..STILL.with_twist(twist) })

@@ -38,6 +38,7 @@ impl Rapier {
             let collider = ColliderBuilder::new(rapier_shape(body.get_shape())?)
                 .mass(if body.get_kind() == Kind::Dynamic { body.get_mass() } else { 0.0 })
                 .friction(body.get_friction())
+                .friction_combine_rule(CoefficientCombineRule::Min)
                 .restitution(body.get_restitution())
                 .user_data(body.get_group().into())
                 .active_hooks(if body.get_group() == 0 {
