@@ -8,37 +8,41 @@ use crate::space::{DIMENSIONS, Each, SPIN_AXES, SPIN_FRICTIONS};
 use crate::tuning::{APART, CONTACT_TOLERANCE, HUGE, ROLL_DAMPING, SLIP_DAMPING, TINY};
 
 /// What stays the same for a pair through a step. δ is its overlap.
+/// Those that every substep reads come first, so that they share lines of the cache.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Terms<T: Copy = f32> {
     /// The normal force is this times δ^1.5, and the tangential stiffness the next times √δ.
     pub stiffness: T,
     pub shear_stiffness: T,
-    /// These two are times δ^¼.
+    /// This and `roll_damping` are times δ^¼.
     pub damping: T,
-    pub roll_damping: T,
     pub cohesion: T,
     pub friction: T,
+    /// The most by which rounding may have shifted a gap that is measured from positions.
+    pub slack: T,
+    pub roll_damping: T,
     /// The greatest torques of rolling and twisting friction, over the normal force.
     pub arms: Rolling<T>,
     /// The pair's effective radius.
     pub radius: T,
     /// The gap within which it has a memory, and feels its cohesion.
     pub reach: T,
-    /// The most by which rounding may have shifted a gap that is measured from positions.
-    pub slack: T,
 }
 
-/// What a pair's past has left, as one of its bodies sees it.
+/// What a pair's past has left, as one of its bodies sees it. It is in the same order.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Memory<T: Copy = f32> {
     /// `APART` for a pair that is out of reach.
     pub overlap: T,
     /// The stretch of its tangential spring. Out of reach, it is instead the normal at which the pair parted.
     pub slip: Each<T, DIMENSIONS>,
+    /// This and `moment` are sums over the step so far.
+    pub impulse: Each<T, DIMENSIONS>,
     /// The angle of its springs against rolling and twisting.
     pub roll: Each<T, SPIN_AXES>,
-    /// Sums over the step so far. The second is as `CachedContact::moment`.
-    pub impulse: Each<T, DIMENSIONS>,
+    /// As `CachedContact::moment`.
     pub moment: Each<T, SPIN_AXES>,
 }
 

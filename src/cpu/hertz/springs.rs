@@ -59,7 +59,7 @@ impl Default for Circles {
 }
 
 #[derive(Clone)]
-#[repr(align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Row {
     pub memory: Memory<Column>,
     pub terms: Terms<Column>,

@@ -1,15 +1,17 @@
 //! A substep of Hertz's law for eight movers at once.
 
+use std::mem::offset_of;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::bodies::States;
-use super::number::{Wide, Wides, each_lane, inertia_of, lanes_of, load};
+use super::number::{Wide, Wides, each_lane, inertia_of, lanes_of, load, prefetch_ahead, prefetch_part_ahead};
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::hertz::law::{Memory, Spot, Terms};
 use crate::cpu::hertz::motion::Carry;
-use crate::cpu::hertz::springs::{Springs, mapped, rolls};
+use crate::cpu::hertz::springs::{Row, Springs, mapped, rolls};
 use crate::cpu::hertz::substep::finished;
 use crate::cpu::math::dimension::{InvMass, Spin, Twist, further};
 use crate::cpu::math::periodic::nearest_image;
@@ -29,6 +31,14 @@ fn load_of_circles<S: Simd, const ROLLS: bool>(
     let mut sum = Twist::zero(simd);
     let all = chunk.table.names[rows.clone()].iter().zip(&springs.circles[rows.clone()]).zip(&mut springs.rows[rows]);
     for ((names, circles), row) in all {
+        prefetch_ahead(simd, names, 8);
+        prefetch_ahead(simd, circles, 6);
+        if ROLLS {
+            prefetch_ahead::<_, Row>(simd, row, 4);
+        } else {
+            prefetch_part_ahead::<_, Row>(simd, row, 4, 0..offset_of!(Row, memory.roll));
+            prefetch_part_ahead::<_, Row>(simd, row, 4, offset_of!(Row, terms)..offset_of!(Row, terms.roll_damping));
+        }
         // The names of statics, and of no partner, lie past the last mover.
         let states =
             each_lane!(lane => scene.states.get((names.partner[lane] & PARTNER_NAME) as usize).unwrap_or(&STILL));
@@ -57,6 +67,8 @@ fn substep_packs<const ROLLS: bool>(scene: &Scene, chunk: &Chunk, springs: &mut 
         // A copy, so that the compiler sees that no write changes it.
         let (scene, h) = (&Scene { params: &{ *scene.params }, ..*scene }, scene.params.h);
         for (number, pack) in chunk.packs.iter().enumerate() {
+            prefetch_ahead(simd, pack, 2);
+            prefetch_ahead(simd, &springs.grains[number], 2);
             let own = States::of_pack(simd, scene, pack);
             let sum = load_of_circles::<_, ROLLS>((simd, scene), (chunk, springs), number, &own);
             let (grains, zero) = (&springs.grains[number], load(simd, &[0.0; 8]));

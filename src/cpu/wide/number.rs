@@ -1,5 +1,7 @@
 //! Eight numbers at once, and the moves between them and arrays of structs.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
 
@@ -289,14 +291,20 @@ fearless_simd::kernel!(
 /// Asks for a later value of the same array to be brought into the cache. Rows are read in pieces, which the processor does not foresee.
 #[inline(always)]
 pub(super) fn prefetch_ahead<S: Simd, T>(simd: S, value: &T, places: usize) {
+    prefetch_part_ahead(simd, value, places, 0..size_of::<T>());
+}
+
+/// The same for some of its bytes.
+#[inline(always)]
+pub(super) fn prefetch_part_ahead<S: Simd, T>(simd: S, value: &T, places: usize, bytes: Range<usize>) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        for offset in (0..size_of::<T>()).step_by(64) {
+        for offset in (bytes.start & !63..bytes.end).step_by(64) {
             prefetch_line(avx2, std::ptr::from_ref(value).wrapping_add(places).cast::<i8>().wrapping_add(offset));
         }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, value, places);
+    let _ = (simd, value, places, bytes);
 }
 
 #[cfg(target_arch = "x86_64")]

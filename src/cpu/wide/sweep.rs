@@ -12,11 +12,11 @@ use super::bodies::{States, poles, weights};
 use super::manifold::{Pairs, measure};
 use super::number::{
     Fields, Mask, Wide, WideVector, Wides, Words, each_lane, inertia_of, lacks, lanes_of, load, load_words, only,
-    prefetch_ahead,
+    prefetch_ahead, prefetch_part_ahead,
 };
 use crate::cpu::arrays::CHUNK;
 use crate::cpu::broad_phase::lists::{Chunk, Pack};
-use crate::cpu::broad_phase::table::{Column, Columns, KeptManifold, Table};
+use crate::cpu::broad_phase::table::{Column, Columns, KeptManifold, Table, Turning};
 use crate::cpu::ccd::swept_bound::{bound, is_near_origin, stray};
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Spin, Twist, further, turn_vector};
@@ -226,7 +226,13 @@ impl<S: Simd, const TURNS: bool, const GRAINS: bool> Sweeper<'_, S, TURNS, GRAIN
         };
         for ((number, place), measured) in (0u32..).zip(pack.rows()).zip(all) {
             let (names, row) = (&table.names[place], &table.rows[place]);
+            prefetch_ahead(simd, names, 12);
             prefetch_ahead(simd, row, 8);
+            if TURNS {
+                let inertia = offset_of!(Turning, inv_unit_inertia);
+                let read = if GRAINS { inertia..inertia + 1 } else { 0..size_of::<Turning>() };
+                prefetch_part_ahead(simd, &table.turning[place], 8, read);
+            }
             let (present, other) =
                 (load_words(simd, &pack.count).simd_gt(number), States::of_partners(simd, scene, pack, &names.partner));
             let turns = (self.inv_unit_inertia(pack) + self.turning(table, place).0).above(0.0);
@@ -421,6 +427,7 @@ impl<S: Simd, const TURNS: bool, const GRAINS: bool> Sweeper<'_, S, TURNS, GRAIN
         if u64::from(pack.plain) & movers == movers {
             return movers;
         }
+        prefetch_ahead(simd, pack, 2);
         let mut own = States::of_pack(simd, scene, pack);
         own.twist = self.twist(own.twist);
         let plain = self.measure((pack, table), &own, measured);
