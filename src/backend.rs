@@ -249,10 +249,11 @@ pub struct Usage {
     pub buffers_created: u64,
 }
 
-/// Each mover's proxy is read and its state read and written, and each half contact is read and written.
+/// Each mover's proxy is read and its state read and written, and each half contact is read. Only some of those are written.
 pub(crate) fn substep_bytes(movers: usize, half_contacts: usize) -> u64 {
-    const HALF_CONTACT_BYTES: usize = 32;
-    (movers * (size_of::<Proxy>() + 2 * size_of::<State>()) + half_contacts * 2 * HALF_CONTACT_BYTES) as u64
+    // In 2D only one half of a pair has the second plane.
+    const HALF_CONTACT_BYTES: usize = if cfg!(dim3) { 32 } else { 24 };
+    (movers * (size_of::<Proxy>() + 2 * size_of::<State>()) + half_contacts * HALF_CONTACT_BYTES) as u64
 }
 
 /// The time that one stage took in a step, over all its passes.
