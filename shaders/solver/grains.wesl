@@ -2,7 +2,7 @@
 // contacts between circles, and so few registers. It leaves the rare body that needs more to `solve_rest`, which packs
 // such bodies together. In one pass, each of them would hold up a workgroup's other lanes.
 
-import package::frame::{CONTACT_LEFT, LONG_LIST, TWIST_VECTORS, WORKGROUP};
+import package::frame::{CONTACT_LEFT, LONG_LIST, WORKGROUP};
 import package::job::{Thread, frame, group_index, params, thread_index, uses};
 import package::layout::{ISLANDS, NONE, PARTNER_INDEX};
 import package::math::bits::has;

@@ -7,7 +7,7 @@ import package::frame::{LONG_LIST, SEVERAL_SWEEPS, WORKGROUP};
 import package::job::{Thread, dispatch_pass, dispatch_substep, frame, params, thread_index, uses};
 import package::layout::{
     ASLEEP, CIRCLE, CONTACT_NOMINATED, CONTACT_STRIKES, HAS_HULLS, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE,
-    NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
+    NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, SLEEPS, State,
 };
 import package::math::angular::UNTURNED;
 import package::math::bits::has;
