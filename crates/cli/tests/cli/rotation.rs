@@ -134,16 +134,13 @@ fn run_of_no_steps_has_no_forces_or_loads() {
 }
 
 #[test]
-fn bench_times_a_batch_and_a_world_asleep() {
-    let measured = |flags: &str| {
-        let output =
-            Folder::with(&[]).command(&format!("bench --scenes pile --bodies 1 --json {flags}")).output().unwrap();
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
-    };
-    let batch = measured("--worlds 3 --warm-up 2");
-    assert!(batch["worlds"] == 3 && batch["measurements"][1]["substeps"] == 8, "{batch}");
-    let asleep = measured("--sleep --warm-up 100 --gpu-only");
-    assert!(asleep["sleep"] == true && asleep["measurements"][0]["dispatches_per_step"] == 1, "{asleep}");
+fn bench_times_a_batch_asleep() {
+    let folder = Folder::with(&[]);
+    let flags = "bench --scenes pile --bodies 1 --worlds 3 --sleep --warm-up 100 --gpu-only --json";
+    let results: serde_json::Value = serde_json::from_slice(&folder.command(flags).output().unwrap().stdout).unwrap();
+    let measured = &results["measurements"][0];
+    assert!(results["worlds"] == 3 && results["sleep"] == true, "{results}");
+    assert!(measured["substeps"] == 8 && measured["dispatches_per_step"] == 1, "{results}");
 }
 
 #[test]
