@@ -29,12 +29,13 @@ fn isolated(setup: &str, test: fn() -> Result<()>) -> Result<()> {
     Ok(())
 }
 
-/// On a device that takes memory in small blocks, so that a small world soon asks for another.
+/// On a device that takes memory in blocks of 4 MiB, so that no larger buffer finds room in one that it has.
 fn on_gpu() -> WorldBuilder {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter =
         pollster::block_on(instance.request_adapter(&Default::default())).expect("these tests need an adapter");
-    let descriptor = wgpu::DeviceDescriptor { memory_hints: wgpu::MemoryHints::MemoryUsage, ..Default::default() };
+    let memory_hints = wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 };
+    let descriptor = wgpu::DeviceDescriptor { memory_hints, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     World::builder().backend(Backend::Gpu).device(SharedDevice::new(device, queue))
 }
@@ -140,12 +141,13 @@ fn gpu_world_too_large_to_step_or_read_goes_on_once_there_is_memory() -> Result<
         assert_eq!(world.position(last)?, vec2(1998.0, 598.0));
         drop(shortage);
         assert_goes_on(&mut world, traveller)?;
-        let before = world.states()?.get(traveller);
+        let before = world.state(traveller)?;
         let shortage = Fault::new(".", "no-memory");
         assert_out_of_memory(world.snapshot(), "a read");
         drop(shortage);
+        assert_eq!(world.states()?.get(traveller), Some(before));
         let mut copy = World::builder().backend(Backend::Cpu).restore(&world.snapshot()?)?;
-        assert_eq!(Some(copy.state(traveller)?), before);
+        assert_eq!(copy.state(traveller)?, before);
         Ok(())
     })
 }
