@@ -9,7 +9,7 @@ use super::frame::{
 use super::passes::{Kernel, Pass};
 use super::{Adapter, GpuStepper, Queued};
 use crate::backend::{Job, Read, Task};
-use crate::cpu::solver::large_islands::last_sweep;
+use crate::cpu::solver::large_islands::{is_fused, last_sweep};
 use crate::layout::{
     HAS_COHESION, HAS_GENERIC_JOINTS, HAS_HOOK, HAS_HULLS, HAS_LINKS, HAS_MATERIAL_PAIRS, HAS_OPTIONAL_STATE,
     HAS_STEERING, HAS_SURFACES, HERTZ, ISLANDS, Params, SLEEPS,
@@ -56,14 +56,10 @@ impl IslandPace {
     }
 }
 
-fn has_several_sweeps(params: &Params) -> bool {
-    params.passes > 1 || params.has(HAS_LINKS)
-}
-
 /// The substep and pass of each sweep of the large islands.
 pub(super) fn sweeps_of(params: &Params) -> impl Iterator<Item = (u32, u32)> {
     (0..params.substeps).flat_map(|substep| {
-        (u32::from(substep > 0 && !has_several_sweeps(params))..=last_sweep(params)).map(move |pass| (substep, pass))
+        (u32::from(substep > 0 && is_fused(params))..=last_sweep(params)).map(move |pass| (substep, pass))
     })
 }
 
@@ -75,7 +71,7 @@ pub(super) fn last_side(params: &Params) -> u32 {
 impl GpuStepper {
     /// `Frame::features`.
     pub(super) fn features_of(&self, params: &Params) -> u32 {
-        let sweeps = if has_several_sweeps(params) { SEVERAL_SWEEPS } else { 0 };
+        let sweeps = if is_fused(params) { 0 } else { SEVERAL_SWEEPS };
         params.features | sweeps | if self.island_pace == IslandPace::Narrow { 0 } else { WIDE_WORKGROUPS }
     }
 

@@ -8,6 +8,7 @@ use crate::cpu::arrays::{Arrays, both, resize_with_slack};
 use crate::cpu::broad_phase::filter::{is_watched, owns, senses};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::broad_phase::table::Table;
+use crate::cpu::math::bits::ones;
 use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::narrow_phase::collider::Scene;
@@ -162,9 +163,8 @@ pub(crate) fn collect_list(scene: &Scene, chunk: &Chunk, index: u32, collected: 
             wanted |=
                 u64::from(owns(slot, names.slot[lane], names.partner[lane]) & (has_touched | is_sensed)) << number;
         }
-        while wanted != 0 {
-            collect(scene, (index, slot), (table, first + wanted.trailing_zeros() as usize, lane), collected);
-            wanted &= wanted - 1;
+        for number in ones(wanted) {
+            collect(scene, (index, slot), (table, first + number, lane), collected);
         }
     }
 }

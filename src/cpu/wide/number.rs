@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
 
 use crate::cpu::broad_phase::table::{Column, Columns, LANES};
+use crate::cpu::math::bits::ones;
 use crate::cpu::math::dimension::InvInertia;
 use crate::cpu::math::real::{self, Order};
 use crate::space::{DIMENSIONS, Each, each};
@@ -170,12 +171,8 @@ pub(super) fn lacks<S: Simd>(words: Words<S>, bits: u32) -> Mask<S> {
 
 /// The numbers of the lanes whose bit is set.
 #[inline(always)]
-pub(super) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
+pub(super) fn lanes_of(bits: u64) -> impl Iterator<Item = usize> {
+    ones(bits).map(|lane| lane % LANES)
 }
 
 /// A reference for each lane. `array::from_fn` is not always inlined, and would then lose the vector instructions.

@@ -85,7 +85,10 @@ fn time_all(
     let skip = |what: &str| console::note(format_args!("{name}, {bodies} bodies: {what} would take over {budget} s"));
     let expected = |contender: &Contender, steps: f64| contender.seconds_per_body * bodies as f64 * steps;
     contenders.sort_by(|a, b| a.seconds_per_body.total_cmp(&b.seconds_per_body));
-    let warm_up = flags.warm_up.unwrap_or(warm_up_steps(&Scene::builtin(name, Some(1))?));
+    let warm_up = match flags.warm_up {
+        Some(steps) => steps,
+        None => warm_up_steps(&Scene::builtin(name, Some(1))?),
+    };
     if expected(&contenders[0], warm_up.into()) > budget {
         skip("warming up");
         return Ok(());
