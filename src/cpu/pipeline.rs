@@ -29,7 +29,10 @@ pub(crate) struct Kernels {
     pub sort: lists::Sort,
     pub prepare: prepare::Prepare,
     pub sweep: large_islands::SweepChunk,
+    pub passes: small_islands::TakePasses,
     pub substep: hertz::substep::Substep,
+    /// Whether a pair's second half may take its rows from the first. The reference measures both, as a GPU does.
+    pub mirrors: bool,
 }
 
 impl Default for Kernels {
@@ -39,7 +42,9 @@ impl Default for Kernels {
             sort: lists::sort_each,
             prepare: prepare::prepare_chunk,
             sweep: large_islands::sweep_chunk,
+            passes: small_islands::take_passes,
             substep: hertz::substep::substep_chunk,
+            mirrors: false,
         }
     }
 }
@@ -133,14 +138,23 @@ impl Pipeline {
     pub fn sweep(&mut self, params: &Params, substep: u32, sweep: Sweep) {
         let Self { kernels, arrays, chunks, islands, yields, times, .. } = self;
         timed(times, "solve", || {
-            large_islands::sweep(params, (substep, sweep), arrays, (chunks, islands), yields, kernels.sweep)
+            large_islands::sweep(
+                params,
+                (substep, sweep),
+                arrays,
+                (chunks, islands),
+                yields,
+                (kernels.sweep, kernels.mirrors),
+            )
         });
     }
 
     /// Every substep of every island.
     pub fn solve(&mut self, params: &Params) {
-        let Self { arrays, chunks, islands, batches, times, .. } = self;
-        timed(times, "small_islands", || small_islands::solve(params, arrays, (chunks, islands), batches));
+        let Self { kernels, arrays, chunks, islands, batches, times, .. } = self;
+        timed(times, "small_islands", || {
+            small_islands::solve(params, arrays, (chunks, islands), batches, (kernels.passes, kernels.mirrors))
+        });
         if self.chunks.iter().any(|chunk| chunk.swept_packs > 0) {
             for substep in 0..params.substeps {
                 Sweep::all(params, substep).for_each(|sweep| self.sweep(params, substep, sweep));

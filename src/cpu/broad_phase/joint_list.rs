@@ -53,7 +53,7 @@ impl Ends {
 }
 
 /// A number for each of a generic joint's rows.
-pub(crate) type PerRow = Each<f32, JOINT_ROWS>;
+pub(crate) type PerRow<R = f32> = Each<R, JOINT_ROWS>;
 
 /// Where a joint's parts are, along the world's axes.
 #[derive(Clone, Copy, Default)]

@@ -107,6 +107,16 @@ impl Chunk {
         rows.map(names).map(|(partner, parts)| HalfContact { partner, parts, ..HalfContact::default() })
     }
 
+    /// The place in a mover's list of its pair with the body in a slot.
+    #[inline(always)]
+    pub fn place_in_list(&self, index: u32, slot: u32, parts: u32) -> Option<usize> {
+        let (rows, lane) = self.seat_of(index);
+        let names = &self.table.names[rows.clone()];
+        let first = names.partition_point(|row| row.slot[lane] < slot);
+        let mut with_slot = (first..names.len()).take_while(|&place| names[place].slot[lane] == slot);
+        with_slot.find(|&place| self.table.parts_at(rows.start + place, lane) == parts)
+    }
+
     #[inline(always)]
     pub fn partners_of(&self, index: u32) -> impl Iterator<Item = u32> {
         let (rows, lane) = self.seat_of(index);

@@ -25,6 +25,14 @@ impl<const N: usize> Columns<N> {
     }
 }
 
+impl Rows<Column> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Rows {
+        let Self { first, others, friction, rolling } = self;
+        Rows { first: first[lane], others: others.get(lane), friction: friction.get(lane), rolling: rolling.get(lane) }
+    }
+}
+
 /// The partners of a row, and their slots. Both are `NONE` past the end of a list.
 #[derive(Clone)]
 #[repr(align(64))]
@@ -143,18 +151,12 @@ impl Table {
         let turning =
             |row: &Turning| (row.other_impulses.get(lane), row.rolling_impulse.get(lane), row.total_moment.get(lane));
         let (others, rolling, total_moment) = self.turning.get(place).map(turning).unwrap_or_default();
-        let step = |steps: &Rows<Column>| Rows {
-            first: steps.first[lane],
-            others: steps.others.get(lane),
-            friction: steps.friction.get(lane),
-            rolling: steps.rolling.get(lane),
-        };
         HalfContact {
             partner: names.partner[lane],
             parts: self.parts_at(place, lane),
             flags: row.flags[lane],
             impulse: Rows { first: row.first_impulse[lane], others, friction: row.friction_impulse.get(lane), rolling },
-            step: self.steps.get(place).map(step).unwrap_or_default(),
+            step: self.steps.get(place).map(|steps| steps.get(lane)).unwrap_or_default(),
             mean_impulse: row.mean_impulse[lane],
             total_normal: row.total_normal[lane],
             total_friction: row.total_friction.get(lane),

@@ -18,7 +18,7 @@ pub(crate) struct FrictionRows<R: Real = f32> {
     pub coefficient: R,
     /// The greatest torques, over the normal force.
     pub arms: Rolling<R>,
-    surface_speed: Tangential<R>,
+    pub surface_speed: Tangential<R>,
 }
 
 /// The inverse masses of a body and of its partner, each with a factor.
@@ -103,5 +103,18 @@ impl<R: Real> FrictionRows<R> {
     #[inline(always)]
     pub fn limited(&self, parts: Each<Each<R, SPIN_AXES>, SPIN_FRICTIONS>, load: R) -> Each<R, SPIN_AXES> {
         each!(k in SPIN_FRICTIONS => parts[k].within(self.arms[k] * load)).sum()
+    }
+}
+
+impl FrictionRows {
+    /// As the partner has them.
+    #[inline(always)]
+    pub fn mirrored(&self) -> Self {
+        Self {
+            normal: -self.normal,
+            tangents: -self.tangents,
+            levers: Each(self.levers.0.map(Levers::mirrored)),
+            ..*self
+        }
     }
 }

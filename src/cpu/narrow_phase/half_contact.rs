@@ -116,6 +116,15 @@ impl HalfContact {
         self.impulse.load() > 0.0
     }
 
+    /// Where a pair is not solid, the normal that any warm start was given along is gone. That impulse stands, and no
+    /// more follows.
+    #[inline(always)]
+    pub fn let_go_unless(&mut self, is_solid: bool) {
+        if !is_solid {
+            self.impulse = Rows::default();
+        }
+    }
+
     #[inline(always)]
     pub fn weight(&self) -> f32 {
         (self.flags & CONTACT_WEIGHT) as f32 * (1.0 / CONTACT_WEIGHT as f32)

@@ -28,6 +28,11 @@ impl<R: Real> Levers<R> {
         (own.linear - other.linear).dot(direction) + self.swirl(own, other)
     }
 
+    #[inline(always)]
+    pub fn mirrored(self) -> Self {
+        Self { own: self.other, other: self.own }
+    }
+
     /// The part of that which is from their spins.
     #[inline(always)]
     pub fn swirl(self, own: Twist<R>, other: Twist<R>) -> R {
@@ -66,6 +71,15 @@ impl<R: Real> Mul<R> for ManifoldPoint<R> {
 }
 
 impl ManifoldPoint {
+    #[inline(always)]
+    fn mirrored(self) -> Self {
+        Self {
+            gap: self.gap,
+            normal_levers: self.normal_levers.mirrored(),
+            heights: Each([self.heights[1], self.heights[0]]),
+        }
+    }
+
     /// From the body's centre to the point.
     #[inline(always)]
     pub fn arm(&self, normal: Vector) -> Vector {
@@ -173,6 +187,13 @@ pub(crate) fn friction_weights<R: Real>(gaps: Each<R, 4>, least: R, size: R) -> 
 }
 
 impl Manifold {
+    /// As the partner sees it.
+    #[inline(always)]
+    pub fn mirrored(&self) -> Self {
+        let others = self.others.map(|others| Each(others.0.map(ManifoldPoint::mirrored)));
+        Self { normal: -self.normal, first: self.first.mirrored(), others, ..*self }
+    }
+
     #[inline(always)]
     pub fn points(&self) -> impl Iterator<Item = ManifoldPoint> {
         std::iter::once(self.first).chain(self.other_points().iter().copied())

@@ -17,7 +17,7 @@ use crate::cpu::broad_phase::filter::{is_watched, owns};
 use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
 use crate::cpu::math::dimension::{InvMass, Spin, Twist};
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
-use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows};
+use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::cpu::narrow_phase::manifold::ManifoldPoint;
 use crate::layout::{
     CONTACT_HELD, CONTACT_HIT, CONTACT_NOMINATED, CONTACT_STRIKES, IN_SMALL_ISLAND, ISLANDS, JOINT_GENERIC, LOADED,
@@ -44,6 +44,12 @@ impl<T> Measured<T> {
         Self { rows, place, driven: state.twist() }
     }
 
+    /// The place of a partner that is solved, or else its motion.
+    #[inline(always)]
+    pub fn partner(&self) -> Result<usize, Twist> {
+        if self.place == u32::MAX { Err(self.driven) } else { Ok(self.place as usize) }
+    }
+
     #[inline(always)]
     fn twist(&self, scene: &Scene) -> Twist {
         scene.states.get(self.place as usize).map_or(self.driven, State::twist)
@@ -68,16 +74,13 @@ pub(crate) type MeasuredJoint = Option<Measured<JointRows>>;
 pub(crate) type MeasuredBlock = Option<Measured<JointBlock>>;
 
 #[inline(always)]
-pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfContact) -> MeasuredContact {
+fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfContact) -> MeasuredContact {
     if contact.is_passive() {
         return None;
     }
     let pair = contact.pair(scene, own);
     let manifold = pair.manifold();
-    if !manifold.solid {
-        // The normal that any warm start was given along is gone, so that impulse stands and no more follows.
-        contact.impulse = Rows::default();
-    }
+    contact.let_go_unless(manifold.solid);
     let share = |body: &Collider| InvMass { linear: body.state.inv_share, ..body.inv_masses() };
     let terms = Terms { own: share(own), other: share(&pair.other), size: pair.size, weight: contact.weight() };
     let partner = (Some(&pair.other.proxy), &pair.other.state);
@@ -89,15 +92,27 @@ pub(crate) fn measure_contact(scene: &Scene, own: &Collider, contact: &mut HalfC
     ))
 }
 
+/// Adds a contact's rows to a list. `other_half` is the place there of the pair's other half, whose rows it may mirror.
+#[inline(always)]
+pub(crate) fn push_contact(
+    scene: &Scene,
+    own: &Collider,
+    (contact, other_half): (&mut HalfContact, Option<usize>),
+    all: &mut Vec<MeasuredContact>,
+) {
+    let Some(half) = other_half.filter(|_| !contact.is_passive()).and_then(|place| all[place].as_ref()) else {
+        return all.push(measure_contact(scene, own, contact));
+    };
+    let (rows, place) = (half.rows.mirrored(), scene.place_of(contact.partner & PARTNER_INDEX) as u32);
+    contact.let_go_unless(rows.manifold.solid);
+    all.push(Some(Measured { rows, place, driven: Twist::ZERO }));
+}
+
 /// Gives a contact's rows the masses that its bodies' present shares come to.
 #[inline]
 pub(crate) fn reweigh_contact(scene: &Scene, own: &State, partner: u32, measured: &mut Measured<Constraint>) {
-    let mut terms = measured.rows.terms;
-    terms.own.linear = own.inv_share;
-    if partner & PARTNER_FIXED == 0 {
-        terms.other.linear = scene.states[measured.place as usize].inv_share;
-    }
-    measured.rows = Constraint::new(measured.rows.manifold, measured.rows.friction, terms);
+    let other = if partner & PARTNER_FIXED == 0 { scene.states[measured.place as usize].inv_share } else { 0.0 };
+    measured.rows.reweigh(own.inv_share, other);
 }
 
 #[inline(always)]
@@ -254,6 +269,9 @@ impl BodySweep<'_> {
     /// Takes the island's cut from the rows, as it has been taken from the velocities.
     #[inline]
     pub fn restart(&mut self, cut: f32) {
+        if cut == 0.0 {
+            return;
+        }
         for (contact, _) in with_rows(self.contacts, self.constraints) {
             contact.impulse = restarted(contact.impulse, contact.mean_impulse, cut);
         }

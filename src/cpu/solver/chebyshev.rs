@@ -2,7 +2,7 @@
 
 use crate::cpu::math::real::Real;
 use crate::space::{Each, each};
-use crate::tuning::LEAK;
+use crate::tuning::{LEAK, PLAIN_PASSES};
 
 /// One of a substep's passes.
 #[derive(Clone, Copy)]
@@ -13,6 +13,23 @@ pub(crate) struct Pass {
     pub gain: f32,
     /// Share of its impulse that a row sheds in a plain pass.
     pub leak: f32,
+}
+
+/// Accelerated passes from the `first` to the `last`, and then some plain ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Cycle {
+    pub first: u32,
+    pub last: u32,
+    /// The length of a substep's first cycle, which sets the gain of all.
+    pub usual: u32,
+}
+
+impl Cycle {
+    #[inline]
+    pub fn passes(self) -> impl Iterator<Item = Pass> {
+        let accelerated = (self.first..self.last + 1).map(move |number| Pass::new(number, self.usual));
+        accelerated.chain([Pass::new(1, self.usual).plain(); PLAIN_PASSES as usize])
+    }
 }
 
 impl Pass {

@@ -30,16 +30,16 @@ pub(crate) struct Constraint<R: Real = f32> {
     pub manifold: Manifold<R>,
     pub terms: Terms<R>,
     pub friction: FrictionRows<R>,
-    mass: RowMasses<R>,
+    pub mass: RowMasses<R>,
 }
 
 /// The impulse that a plain pass gives each row for a unit of speed.
 #[derive(Clone, Copy)]
-struct RowMasses<R> {
-    first: R,
-    others: Each<R, OTHER_POINTS>,
-    friction: R,
-    rolling: Rolling<R>,
+pub(crate) struct RowMasses<R = f32> {
+    pub first: R,
+    pub others: Each<R, OTHER_POINTS>,
+    pub friction: R,
+    pub rolling: Rolling<R>,
 }
 
 impl<R: Real> Terms<R> {
@@ -53,12 +53,12 @@ impl<R: Real> Terms<R> {
     }
 }
 
-impl<R: Real> Constraint<R> {
+impl<R: Real> RowMasses<R> {
     #[inline(always)]
-    pub fn new(manifold: Manifold<R>, friction: FrictionRows<R>, terms: Terms<R>) -> Self {
+    fn new(manifold: &Manifold<R>, friction: &FrictionRows<R>, terms: &Terms<R>) -> Self {
         let (zero, one) = (terms.size.constant(0.0), terms.size.constant(1.0));
         let shares = [(terms.own, one), (terms.other, one)];
-        let mut mass = RowMasses {
+        let mut mass = Self {
             first: terms.mass(manifold.levers_of(&manifold.first)),
             others: Each::splat(zero),
             friction: terms.weight * RELAXATION / friction.compliance(shares) * FRICTION_WEIGHT,
@@ -71,7 +71,14 @@ impl<R: Real> Constraint<R> {
             let (spin, weight) = (friction.spin_compliance(shares), terms.weight * (RELAXATION * FRICTION_WEIGHT));
             mass.rolling = each!(k in SPIN_FRICTIONS => R::pick(friction.arms[k].above(0.0), weight / spin[k].at_least(1.0 / HUGE), zero));
         }
-        Self { manifold, terms, friction, mass }
+        mass
+    }
+}
+
+impl<R: Real> Constraint<R> {
+    #[inline(always)]
+    pub fn new(manifold: Manifold<R>, friction: FrictionRows<R>, terms: Terms<R>) -> Self {
+        Self { manifold, terms, friction, mass: RowMasses::new(&manifold, &friction, &terms) }
     }
 
     /// The sum of the normal impulses, and their moment.
@@ -211,6 +218,20 @@ impl<R: Real> Constraint<R> {
 }
 
 impl Constraint {
+    /// The other half of a pair of which both bodies yield.
+    #[inline(always)]
+    pub fn mirrored(&self) -> Self {
+        let terms = Terms { own: self.terms.other, other: self.terms.own, ..self.terms };
+        Self { manifold: self.manifold.mirrored(), terms, friction: self.friction.mirrored(), mass: self.mass }
+    }
+
+    /// Gives its rows the masses that these inverse shares of its bodies come to.
+    #[inline(always)]
+    pub fn reweigh(&mut self, own: f32, other: f32) {
+        (self.terms.own.linear, self.terms.other.linear) = (own, other);
+        self.mass = RowMasses::new(&self.manifold, &self.friction, &self.terms);
+    }
+
     /// Whether a plain pass that added this much found a row's speed far from right.
     pub fn is_unsettled(&self, params: &Params, step: Rows) -> bool {
         let is_far = |step: f32, mass: f32| step.abs() * params.dt > UNSETTLED * self.terms.size * mass;

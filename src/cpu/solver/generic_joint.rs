@@ -2,48 +2,19 @@
 //! the pair in the same order, so they find the same bits. `docs/solver.md` has the derivation.
 
 use super::chebyshev::Pass;
+use super::joint_laws::{Law, Laws, Strain, Strength};
 use super::joint_pose::{carried_inertia, wobble};
-use super::joint_rows::{JointBlock, LAST, PairVector, in_order, locks_of, pair_motion, parts_of};
-use super::joint_setup::force_and_torque;
+use super::joint_rows::{JointBlock, LAST, PairVector, force_and_torque, in_order, locks_of, pair_motion, parts_of};
 use super::restart::{Excess, followed};
 use crate::cpu::broad_phase::joint_list::{GenericEnd, JointPose, JointSetup, PerRow};
 use crate::cpu::math::dimension::{Spin, Twist, carried, moment, swing};
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::math::real::Real;
-use crate::layout::{GenericJoint, JOINT_ROLLS, JOINT_SLIDES, JointEnd, PARTNER_FIXED, Params, State};
+use crate::cpu::math::real::{Order, Real};
+use crate::layout::{GenericJoint, JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES, JointEnd, PARTNER_FIXED, Params, State};
 use crate::space::{AngVector, DIMENSIONS, Each, JOINT_ROWS, SPIN_AXES, TANGENTS, Vector, each};
 use crate::tuning::{
-    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, LEAK, NO_LIMIT, PUSH_TURN, RELAXATION, REST_STIFFNESS, SAFE_SWAY,
-    SPRING_LIMIT, TINY, UNSETTLED,
+    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, NO_LIMIT, PUSH_TURN, RELAXATION, SAFE_SWAY, SPRING_LIMIT, TINY, UNSETTLED,
 };
-
-/// What acts along a row, in impulses a substep.
-#[derive(Clone, Copy)]
-struct Law {
-    spring: f32,
-    damping: f32,
-    motor_speed: f32,
-    motor_max: f32,
-    /// The speeds that its limits allow.
-    slowest: f32,
-    fastest: f32,
-}
-
-impl Law {
-    /// The impulse λ that the law gives at the speed (λ − trial) / mass.
-    fn impulse(&self, trial: f32, mass: f32) -> f32 {
-        if mass == 0.0 {
-            return 0.0;
-        }
-        let (unsprung, resistance) = (trial - self.spring, mass + self.damping);
-        let motor = (unsprung + resistance * self.motor_speed).clamped(self.motor_max);
-        let free = (motor - unsprung) / resistance;
-        let speed = free.max(self.slowest).min(self.fastest);
-        // The two forms agree. The first is exactly 0 for a row that is free, and the second keeps a stiff spring's digits.
-        let is_soft = speed == free && self.damping <= mass;
-        (if is_soft { self.spring + motor - self.damping * speed } else { trial + mass * speed }).clamped(HUGE)
-    }
-}
 
 impl GenericEnd {
     pub fn new(params: &Params, setup: JointSetup, side: usize, generic: &GenericJoint) -> Self {
@@ -51,18 +22,13 @@ impl GenericEnd {
         Self { setup, is_second: side == 1, impulse, mean, reached: generic.position, ..Self::default() }
     }
 
-    fn in_pair_order<T>(&self, own: T, other: T) -> (T, T) {
+    pub fn in_pair_order<T>(&self, own: T, other: T) -> (T, T) {
         if self.is_second { (other, own) } else { (own, other) }
     }
 
     fn motion(&self, own: Twist, other: Twist) -> PairVector {
         let (a, b) = self.in_pair_order(own, other);
         pair_motion(a, b)
-    }
-
-    fn on_body(&self, block: &JointBlock, impulses: PerRow) -> Twist {
-        let (linear, [a, b]) = parts_of(block.on_pair(impulses));
-        if self.is_second { Twist { linear: -linear, angular: -b } } else { Twist { linear, angular: a } }
     }
 
     pub fn block(&self, params: &Params, end: &JointEnd, own: &State, other: &State) -> JointBlock {
@@ -114,19 +80,20 @@ impl GenericEnd {
         self.drift = block.pose.along_rows(flags, curve, Spin::of(angles)) * params.inv_h;
         #[cfg(dim3)]
         {
-            self.drift = self.drift + block.speeds(pair_motion(precession[0], precession[1]));
+            self.drift = self.drift + block.factors.speeds(pair_motion(precession[0], precession[1]));
         }
 
         // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
-        let load = params.h * force_and_torque(flags, self.impulse).x;
+        let load = params.h * force_and_torque(flags & JOINT_PIVOTS != 0, self.impulse)[0];
         let twisting = |side, arm: Vector| load * arm.length() - SAFE_SWAY * block.inertia(side);
         let is_taut = is_link && self.setup.stiffness == 0.0;
-        let sideways =
-            |row| if is_taut && row < TANGENTS { load / self.setup.size - SAFE_SWAY * block.mass[row] } else { 0.0 };
+        let sideways = |row| {
+            if is_taut && row < TANGENTS { load / self.setup.size - SAFE_SWAY * block.factors.mass[row] } else { 0.0 }
+        };
         let sway =
             in_order(flags, std::array::from_fn(sideways), [twisting(0, arm_a).max(twisting(1, arm_b)); SPIN_AXES]);
         self.sway = each!(row in JOINT_ROWS => sway[row].clamp(0.0, HUGE));
-        self.on_body(block, self.impulse)
+        block.factors.on_body(self.is_second, self.impulse)
     }
 
     /// A row's bounds, which are `NO_LIMIT` for one that is free.
@@ -141,47 +108,48 @@ impl GenericEnd {
 
     /// Whether the last pass, a plain one, found a row's speed far from right.
     pub fn is_unsettled(&self, params: &Params, block: &JointBlock) -> bool {
-        let allowed = self.slop() * (UNSETTLED / JOINT_SLOP) * block.mass;
+        let allowed = self.slop() * (UNSETTLED / JOINT_SLOP) * block.factors.mass;
         (0..JOINT_ROWS).any(|row| self.step[row].abs() * params.dt > allowed[row])
     }
 
-    /// How far each row is out of its bounds: the part that its load explains, as a spring's stretch, and the rest.
-    /// Last comes the speed that the load gives it in a substep.
-    fn strain(&self, (params, pass): (&Params, &Pass), block: &JointBlock) -> [PerRow; 3] {
-        let inside = each!(row in JOINT_ROWS => block.place[row].clamp(self.bounds(row).0, self.bounds(row).1));
-        let (beyond, give) = (block.place - inside, block.speeds(block.response(self.impulse)).over(RELAXATION));
-        let explained = give.abs() * (params.h / (REST_STIFFNESS * pass.gain)) + self.slop();
-        let sprung = each!(row in JOINT_ROWS => beyond[row].clamped(explained[row]));
-        [sprung, beyond - sprung, give]
-    }
-
-    /// The speed that a row should have at a bound. As in a contact, its impulse leaks toward a spring's.
-    fn creep(&self, (params, pass): (&Params, &Pass), block: &JointBlock) -> PerRow {
-        let [sprung, _, give] = self.strain((params, pass), block);
-        give * -pass.leak - sprung * (LEAK * REST_STIFFNESS * params.inv_h)
+    #[inline(always)]
+    fn strain(&self, block: &JointBlock) -> Strain {
+        let inside =
+            each!(row in JOINT_ROWS => block.place[row].at_least(self.bounds(row).0).at_most(self.bounds(row).1));
+        Strain { beyond: block.place - inside, slop: self.slop() }
     }
 
     fn spring(&self, block: &JointBlock) -> f32 {
         (self.setup.stiffness * (self.setup.rest_position - block.place[LAST])).clamped(HUGE)
     }
 
-    fn law(&self, params: &Params, block: &JointBlock, row: usize, creep: f32) -> Law {
+    #[inline(always)]
+    fn law(&self, params: &Params, block: &JointBlock, row: usize) -> Law {
         let (JointSetup { flags, stiffness, damping, motor_speed, motor_max, .. }, place) =
             (self.setup, block.place[row]);
         // Between two bounds it may move until it reaches one.
         let (low, high) = self.bounds(row);
         let pace = if low == high { 0.0 } else { params.inv_h };
         // A spring is explicit, which adds no damping, as far as that is stable.
-        let implicit = (stiffness * params.h - SPRING_LIMIT * block.mass[LAST]).max(0.0);
+        let implicit = (stiffness * params.h - SPRING_LIMIT * block.factors.mass[LAST]).max(0.0);
         let is_driven = row == LAST - usize::from(flags & JOINT_ROLLS != 0);
         Law {
             spring: if row == LAST { self.spring(block) } else { 0.0 },
             damping: self.sway[row] + if row == LAST { damping + implicit } else { 0.0 },
             motor_speed: if is_driven { motor_speed } else { 0.0 },
             motor_max: if is_driven { motor_max } else { 0.0 },
-            slowest: creep - (place - low).max(0.0) * pace,
-            fastest: creep + (high - place).max(0.0) * pace,
+            room: Each([(place - low).at_least(0.0), (high - place).at_least(0.0)]) * pace,
         }
+    }
+
+    fn strength(&self) -> Strength {
+        Strength { most: Each(self.setup.strengths.to_array()), pivots: self.setup.flags & JOINT_PIVOTS != 0 }
+    }
+
+    #[inline(always)]
+    pub fn laws(&self, params: &Params, block: &JointBlock) -> Laws {
+        let rows = each!(row in JOINT_ROWS => self.law(params, block, row));
+        Laws { rows, strain: self.strain(block), strength: self.strength(), drift: self.drift }
     }
 
     /// What a restart may cut: that of the locks and of a limit that is reached, but not a motor's or a spring's.
@@ -200,48 +168,37 @@ impl GenericEnd {
     /// As for a contact.
     pub fn excess(&self, at: (&Params, &Pass), block: &JointBlock, driven: Twist, part: f32) -> Excess {
         let cut = self.above_mean(block);
-        let error = block.speeds(self.motion(Twist::ZERO, driven)) + self.drift - self.creep(at, block);
-        let stored = part * block.on_pair(cut).dot(block.response(cut)) / (RELAXATION * at.1.gain);
-        Excess { impulse: self.on_body(block, cut), slope: part * cut.dot(error), stored }
+        let creep = self.strain(block).creep(at, &block.factors, self.impulse);
+        let error = block.factors.speeds(self.motion(Twist::ZERO, driven)) + self.drift - creep;
+        let stored = part * block.factors.on_pair(cut).dot(block.factors.response(cut)) / (RELAXATION * at.1.gain);
+        Excess { impulse: block.factors.on_body(self.is_second, cut), slope: part * cut.dot(error), stored }
     }
 
     pub fn restart(&mut self, block: &JointBlock, cut: f32) {
         self.impulse = self.impulse - self.above_mean(block) * cut;
     }
 
-    /// The greater of its force and torque, over what breaks it.
-    fn stress(&self, impulse: PerRow) -> f32 {
-        (force_and_torque(self.setup.flags, impulse) / self.setup.strengths).max_element().min(HUGE)
-    }
-
     /// One pass. Returns the change of the impulse on the body.
     pub fn relax(&mut self, (params, pass): (&Params, &Pass), block: &JointBlock, own: Twist, other: Twist) -> Twist {
-        let (before, creep) = (self.impulse, self.creep((params, pass), block));
-        let speeds = block.left_over(block.speeds(self.motion(own, other)) + self.drift - creep) + creep;
-        // Lᵀ turns impulses into those of the factored rows, and each row then makes up for the ones after it.
-        let mut after = before;
-        for row in (0..JOINT_ROWS).rev() {
-            let (step, mass) = (self.step[row] + block.of_later_rows(row, self.step), pass.stride * block.mass[row]);
-            let trial =
-                before[row] + pass.momentum * step - mass * speeds[row] - block.of_later_rows(row, after - before);
-            after[row] = self.law(params, block, row, creep[row]).impulse(trial, mass);
-        }
-        self.impulse = after.over(self.stress(after).max(1.0));
+        let (before, motion) = (self.impulse, self.motion(own, other));
+        self.impulse = self.laws(params, block).relaxed((params, pass), &block.factors, motion, (before, self.step));
         self.step = self.impulse - before;
-        self.on_body(block, self.step)
+        block.factors.on_body(self.is_second, self.step)
     }
 
     /// Ends the substep. Returns mass times the move that removes the error that its load does not explain.
     pub fn finish(&mut self, (params, pass): (&Params, &Pass), block: &JointBlock, end: &mut JointEnd) -> Twist {
         (self.total, self.reached) = (self.total + self.impulse, block.place[LAST]);
         self.mean = each!(row in JOINT_ROWS => followed(params, self.mean[row], self.impulse[row]));
-        (end.total_impulse, end.snapped) = (-self.total[LAST], u32::from(self.stress(self.impulse) >= BREAKING));
+        (end.total_impulse, end.snapped) =
+            (-self.total[LAST], u32::from(self.strength().stress(self.impulse) >= BREAKING));
 
-        let [_, beyond, _] = self.strain((params, pass), block);
+        let strain = self.strain(block);
+        let beyond = strain.beyond - strain.explained((params, pass), &block.factors, self.impulse)[0];
         let is_held = |row| self.bounds(row).0 == self.bounds(row).1 || beyond[row] != 0.0;
-        let wanted = block.mass * -JOINT_PUSH * block.left_over(beyond);
-        let push = block.unfactored(each!(row in JOINT_ROWS => if is_held(row) { wanted[row] } else { 0.0 }));
-        let [a, b] = parts_of(block.response(push)).1.map(Spin::magnitude);
-        self.on_body(block, push * (PUSH_TURN / a.max(b).max(PUSH_TURN)))
+        let wanted = block.factors.mass * -JOINT_PUSH * block.factors.left_over(beyond);
+        let push = block.factors.unfactored(each!(row in JOINT_ROWS => if is_held(row) { wanted[row] } else { 0.0 }));
+        let [a, b] = parts_of(block.factors.response(push)).1.0.map(|spin| AngVector::of(spin).magnitude());
+        block.factors.on_body(self.is_second, push * (PUSH_TURN / a.max(b).max(PUSH_TURN)))
     }
 }

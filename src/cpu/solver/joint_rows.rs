@@ -1,36 +1,40 @@
 //! A generic joint's rows, factored so that one pass solves them together. `docs/solver.md` has the derivation.
 
-use super::joint_pose::loosest;
+use super::joint_pose::columns_of;
 use crate::cpu::broad_phase::joint_list::{JointPose, PerRow};
-use crate::cpu::math::dimension::{InvInertia, Spin, Twist, moment};
+use crate::cpu::math::dimension::{AngVector, InvInertia, Spin, Twist, moment};
+use crate::cpu::math::real::{Real, VectorOps};
 use crate::layout::{JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES, JOINT_SWIVELS};
-use crate::space::{AngVector, DIMENSIONS, Each, JOINT_ROWS, SPIN_AXES, Vector, each};
+use crate::space::{DIMENSIONS, Each, JOINT_ROWS, SPIN_AXES, Vector, each};
 use crate::tuning::{HUGE, RELAXATION};
 
 /// The row along the joint's position.
 pub(super) const LAST: usize = JOINT_ROWS - 1;
 
 /// A vector over a pair's motion: the first body's velocity less the second's, the first's spin, and minus the second's.
-pub(super) type PairVector = Each<f32, { DIMENSIONS + 2 * SPIN_AXES }>;
+pub(crate) type PairVector<R = f32> = Each<R, { DIMENSIONS + 2 * SPIN_AXES }>;
+
+type Spins<R> = Each<Each<R, SPIN_AXES>, 2>;
 
 #[inline(always)]
-fn pair_vector(linear: Vector, spins: [AngVector; 2]) -> PairVector {
-    let mut all = PairVector::default();
-    all.0[..DIMENSIONS].copy_from_slice(&linear.to_array());
-    all.0[DIMENSIONS..JOINT_ROWS].copy_from_slice(&spins[0].parts().0);
-    all.0[JOINT_ROWS..].copy_from_slice(&spins[1].parts().0);
+fn pair_vector<R: Real>(linear: Each<R, DIMENSIONS>, spins: Spins<R>) -> PairVector<R> {
+    let mut all = Each::splat(linear[0]);
+    all.0[..DIMENSIONS].copy_from_slice(&linear.0);
+    all.0[DIMENSIONS..JOINT_ROWS].copy_from_slice(&spins[0].0);
+    all.0[JOINT_ROWS..].copy_from_slice(&spins[1].0);
     all
 }
 
 /// The reverse.
 #[inline(always)]
-pub(super) fn parts_of(all: PairVector) -> (Vector, [AngVector; 2]) {
-    let spin = |first: usize| Spin::of(each!(k in SPIN_AXES => all[first + k]));
-    (Vector::from_slice(&all.0), [spin(DIMENSIONS), spin(JOINT_ROWS)])
+pub(super) fn parts_of<R: Real>(all: PairVector<R>) -> (Each<R, DIMENSIONS>, Spins<R>) {
+    let spins = each!(side in 2 => each!(k in SPIN_AXES => all[DIMENSIONS + side * SPIN_AXES + k]));
+    (each!(k in DIMENSIONS => all[k]), spins)
 }
 
-pub(super) fn pair_motion(a: Twist, b: Twist) -> PairVector {
-    pair_vector(a.linear - b.linear, [a.angular, -b.angular])
+#[inline(always)]
+pub(crate) fn pair_motion<R: Real>(a: Twist<R>, b: Twist<R>) -> PairVector<R> {
+    pair_vector((a.linear - b.linear).axes(), Each([a.angular.parts(), -b.angular.parts()]))
 }
 
 /// How many of the first rows hold fast.
@@ -55,13 +59,13 @@ pub(super) fn in_order<T: Copy>(flags: u32, moves: [T; DIMENSIONS], turns: [T; S
     rows
 }
 
-/// The reverse.
-pub(super) fn moves_and_turns(flags: u32, rows: PerRow) -> (Each<f32, DIMENSIONS>, Each<f32, SPIN_AXES>) {
-    let (along, turns) = if flags & JOINT_PIVOTS != 0 { (DIMENSIONS - 1, DIMENSIONS) } else { (LAST, DIMENSIONS - 1) };
-    (
-        each!(k in DIMENSIONS => rows[if k + 1 < DIMENSIONS { k } else { along }]),
-        each!(k in SPIN_AXES => rows[turns + k]),
-    )
+/// The magnitudes of the force and the torque that the rows' values come to.
+#[inline(always)]
+pub(super) fn force_and_torque<R: Real>(pivots: R::Mask, rows: PerRow<R>) -> Each<R, 2> {
+    let along = R::pick(pivots, rows[DIMENSIONS - 1], rows[LAST]);
+    let force = each!(k in DIMENSIONS => if k + 1 < DIMENSIONS { rows[k] } else { along });
+    let torque = each!(k in SPIN_AXES => R::pick(pivots, rows[DIMENSIONS + k], rows[DIMENSIONS - 1 + k]));
+    Each([force.magnitude(), torque.magnitude()])
 }
 
 impl JointPose {
@@ -88,26 +92,33 @@ pub(crate) struct JointBlock {
     pub(super) pose: JointPose,
     /// Its coordinates.
     pub(super) place: PerRow,
-    jacobian: Each<PairVector, JOINT_ROWS>,
-    /// Each body's inverse inertia over `inv_mass`, which keeps its products finite.
-    spins: [InvInertia; 2],
-    inv_mass: f32,
-    /// J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are the rows of L, left of its diagonal.
-    pub(super) coupling: [PerRow; JOINT_ROWS],
-    /// The impulse that a plain pass gives for a unit of speed, once those before it hold.
-    pub(super) mass: PerRow,
+    pub factors: Factors,
     /// The true inverse of the last of D.
     pub(super) last_mass: f32,
 }
+
+#[derive(Clone, Copy)]
+pub(crate) struct Factors<R: Real = f32> {
+    pub jacobian: Each<PairVector<R>, JOINT_ROWS>,
+    /// The columns of each body's inverse inertia over `inv_mass`, which keeps its products finite.
+    pub spins: Inertias<R>,
+    pub inv_mass: R,
+    /// J M⁻¹ Jᵀ is L D Lᵀ, where the rows that hold fast are eliminated. These are the rows of L, left of its diagonal.
+    pub coupling: Each<PerRow<R>, JOINT_ROWS>,
+    /// The impulse that a plain pass gives for a unit of speed, once those before it hold.
+    pub mass: PerRow<R>,
+}
+
+type Inertias<R> = Each<Each<Each<R, SPIN_AXES>, SPIN_AXES>, 2>;
 
 fn inverse(value: f32) -> f32 {
     if value > 0.0 { 1.0 / value.max(1.0 / HUGE) } else { 0.0 }
 }
 
 #[inline(always)]
-fn weighted(spins: [InvInertia; 2], vector: PairVector) -> PairVector {
-    let (linear, [a, b]) = parts_of(vector);
-    pair_vector(linear, [spins[0] * a, spins[1] * b])
+fn weighted<R: Real>(inertias: &Inertias<R>, vector: PairVector<R>) -> PairVector<R> {
+    let (linear, spins) = parts_of(vector);
+    pair_vector(linear, each!(side in 2 => each!(k in SPIN_AXES => inertias[side][k] * spins[side][k]).sum()))
 }
 
 impl JointBlock {
@@ -115,16 +126,17 @@ impl JointBlock {
     pub(super) fn new(flags: u32, pose: JointPose, inv_masses: [f32; 2], inv_unit_inertias: [InvInertia; 2]) -> Self {
         // A slider's second body bears the force where the first one is.
         let reach_b = if flags & JOINT_SLIDES != 0 { pose.arm_b + pose.gap } else { pose.arm_b };
-        let moves = pose.move_axes(flags).map(|way| pair_vector(way, [moment(pose.arm_a, way), moment(reach_b, way)]));
-        let jacobian = in_order(flags, moves, pose.turn_axes().map(|axis| pair_vector(Vector::ZERO, [axis; 2])));
+        let row = |way: Vector, levers: [AngVector; 2]| pair_vector(way.axes(), Each(levers.map(Spin::parts)));
+        let moves = pose.move_axes(flags).map(|way| row(way, [moment(pose.arm_a, way), moment(reach_b, way)]));
+        let jacobian = in_order(flags, moves, pose.turn_axes().map(|axis| row(Vector::ZERO, [axis; 2])));
         let inv_mass = inv_masses[0] + inv_masses[1];
-        let spins = [0, 1].map(|side| inv_unit_inertias[side] * (inv_masses[side] * inverse(inv_mass)));
+        let spins = each!(side in 2 => columns_of(inv_unit_inertias[side] * (inv_masses[side] * inverse(inv_mass))));
 
         // Gram and Schmidt's method, which keeps D positive however long an arm is.
-        let (mut rows, mut coupling, locks) = (jacobian, [PerRow::default(); JOINT_ROWS], locks_of(flags));
-        let (mut inv_diagonal, mut ways) = (PerRow::default(), PerRow::splat(1.0));
+        let (mut rows, mut coupling, locks) = (jacobian, Each::<PerRow, JOINT_ROWS>::default(), locks_of(flags));
+        let (mut inv_diagonal, mut ways) = (<PerRow>::default(), <PerRow>::splat(1.0));
         for row in 0..JOINT_ROWS {
-            let moved = weighted(spins, rows[row]);
+            let moved = weighted(&spins, rows[row]);
             inv_diagonal[row] = inverse(moved.dot(rows[row]));
             for later in (row + 1..JOINT_ROWS).filter(|_| row < locks) {
                 coupling[later][row] = moved.dot(rows[later]) * inv_diagonal[row];
@@ -138,54 +150,69 @@ impl JointBlock {
         }
         let masses = each!(row in JOINT_ROWS => (inv_diagonal[row] * inverse(inv_mass)).min(HUGE));
         let mass = each!(row in JOINT_ROWS => RELAXATION * masses[row] / ways[row]);
-        Self {
-            pose,
-            place: pose.coordinates(flags),
-            jacobian,
-            spins,
-            inv_mass,
-            coupling,
-            mass,
-            last_mass: masses[LAST],
-        }
+        let factors = Factors { jacobian, spins, inv_mass, coupling, mass };
+        Self { pose, place: pose.coordinates(flags), factors, last_mass: masses[LAST] }
     }
 
+    /// At most the least inertia of a body's share, which is `HUGE` for one that does not turn.
+    pub(super) fn inertia(&self, side: usize) -> f32 {
+        let loosest = each!(k in SPIN_AXES => self.factors.spins[side][k].abs()).sum().max_element();
+        1.0 / (loosest * self.factors.inv_mass).max(1.0 / HUGE)
+    }
+}
+
+impl<R: Real> Factors<R> {
     /// J v.
-    pub(super) fn speeds(&self, motion: PairVector) -> PerRow {
+    #[inline(always)]
+    pub(super) fn speeds(&self, motion: PairVector<R>) -> PerRow<R> {
         each!(row in JOINT_ROWS => self.jacobian[row].dot(motion))
     }
 
     /// Jᵀλ.
-    pub(super) fn on_pair(&self, impulses: PerRow) -> PairVector {
+    #[inline(always)]
+    pub(super) fn on_pair(&self, impulses: PerRow<R>) -> PairVector<R> {
         each!(row in JOINT_ROWS => self.jacobian[row] * impulses[row]).sum()
     }
 
-    /// M⁻¹Jᵀλ.
-    pub(super) fn response(&self, impulses: PerRow) -> PairVector {
-        weighted(self.spins, self.on_pair(impulses) * self.inv_mass)
+    /// The part of that which acts on one of the bodies.
+    #[inline(always)]
+    pub fn on_body(&self, is_second: R::Mask, impulses: PerRow<R>) -> Twist<R> {
+        let (linear, Each([a, b])) = parts_of(self.on_pair(impulses));
+        let (linear, angular) = (Each::pick(is_second, -linear, linear), Each::pick(is_second, -b, a));
+        Twist { linear: R::vector(linear), angular: Spin::of(angular) }
     }
 
-    /// The least inertia of a body's share, which is `HUGE` for one that does not turn.
-    pub(super) fn inertia(&self, side: usize) -> f32 {
-        1.0 / (loosest(self.spins[side]) * self.inv_mass).max(1.0 / HUGE)
+    /// M⁻¹Jᵀλ.
+    #[inline(always)]
+    pub(super) fn response(&self, impulses: PerRow<R>) -> PairVector<R> {
+        weighted(&self.spins, self.on_pair(impulses) * self.inv_mass)
     }
 
     /// L⁻¹ e: each row's error once those before it have been mended.
-    pub(super) fn left_over(&self, mut errors: PerRow) -> PerRow {
+    #[inline(always)]
+    pub(super) fn left_over(&self, mut errors: PerRow<R>) -> PerRow<R> {
         for row in 1..JOINT_ROWS {
-            (0..row).for_each(|earlier| errors[row] -= self.coupling[row][earlier] * errors[earlier]);
+            for earlier in 0..row {
+                errors[row] = errors[row] - self.coupling[row][earlier] * errors[earlier];
+            }
         }
         errors
     }
 
     /// What the rows after one add to it in Lᵀλ.
-    pub(super) fn of_later_rows(&self, row: usize, impulses: PerRow) -> f32 {
-        (row + 1..JOINT_ROWS).map(|later| self.coupling[later][row] * impulses[later]).sum()
+    #[inline(always)]
+    pub(super) fn of_later_rows(&self, row: usize, impulses: PerRow<R>) -> R {
+        // Adding −0 changes no number, so the compiler drops it.
+        let mut sum = self.inv_mass.constant(-0.0);
+        for later in row + 1..JOINT_ROWS {
+            sum = sum + self.coupling[later][row] * impulses[later];
+        }
+        sum
     }
 
     /// L⁻ᵀ μ: the impulses that those of the factored rows come to.
-    pub(super) fn unfactored(&self, mut impulses: PerRow) -> PerRow {
-        (0..LAST).rev().for_each(|row| impulses[row] -= self.of_later_rows(row, impulses));
+    pub(super) fn unfactored(&self, mut impulses: PerRow<R>) -> PerRow<R> {
+        (0..LAST).rev().for_each(|row| impulses[row] = impulses[row] - self.of_later_rows(row, impulses));
         impulses
     }
 }
@@ -208,7 +235,7 @@ fn factors_solve_all_rows_of_a_weld() {
         inv_inertia_of(&[], &body, UNTURNED)
     });
     let (block, wanted) =
-        (JointBlock::new(JOINT_PIVOTS, pose, [2.0, 0.01], inertias), each!(k in JOINT_ROWS => k as f32 - 1.5));
+        (JointBlock::new(JOINT_PIVOTS, pose, [2.0, 0.01], inertias).factors, each!(k in JOINT_ROWS => k as f32 - 1.5));
     let impulses = block.unfactored((block.left_over(wanted) * block.mass).over(RELAXATION));
     assert!((block.speeds(block.response(impulses)) - wanted).magnitude() < 2e-3);
 }

@@ -4,7 +4,7 @@
 use glam::{Vec2, vec2};
 
 use super::joint_pose::{inv_inertia_of, rotation_at, turn_between};
-use super::joint_rows::{JointBlock, LAST, locks_of, moves_and_turns};
+use super::joint_rows::{JointBlock, LAST, force_and_torque, locks_of};
 use crate::cpu::arrays::Arrays;
 use crate::cpu::broad_phase::joint_list::{GenericEnd, JointPose, JointSetup, PerRow};
 use crate::cpu::math::dimension::NO_TURN;
@@ -16,7 +16,7 @@ use crate::layout::CIRCLE;
 use crate::layout::{
     GenericJoint, JOINT_PIVOTS, JOINT_SLIDES, Joint, JointEnd, Motion, Params, Properties, ShapeVector,
 };
-use crate::space::{UNTURNED, Vector, rotate};
+use crate::space::{Each, UNTURNED, Vector, rotate};
 use crate::tuning::{HUGE, STIFFEST};
 
 /// The world stands in for a second body that is not there.
@@ -86,16 +86,11 @@ impl JointSetup {
     }
 }
 
-/// The magnitudes of the force and the torque that the rows' values come to.
-pub(super) fn force_and_torque(flags: u32, rows: PerRow) -> Vec2 {
-    let (force, torque) = moves_and_turns(flags, rows);
-    vec2(force.magnitude(), torque.magnitude())
-}
-
 pub(super) fn commit_loads(params: &Params, (end, solved): (&JointEnd, &GenericEnd), generic: &mut GenericJoint) {
     let forces = |impulses: PerRow, time: f32| impulses.over(time).clamped(if end.snapped == 0 { HUGE } else { 0.0 });
     (generic.loads, generic.mean_loads) = (forces(solved.impulse, params.h).0, forces(solved.mean, params.h).0);
-    (generic.force, generic.torque) = force_and_torque(solved.setup.flags, forces(solved.total, params.dt)).into();
+    Each([generic.force, generic.torque]) =
+        force_and_torque(solved.setup.flags & JOINT_PIVOTS != 0, forces(solved.total, params.dt));
     generic.position = solved.reached;
 }
 

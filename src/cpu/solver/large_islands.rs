@@ -4,14 +4,13 @@
 use rayon::prelude::*;
 
 use super::body_sweep::{
-    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_contact, measure_joint,
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_joint, push_contact,
     reweigh_contact,
 };
 use super::chebyshev::Pass;
 use super::impact::Sharing;
 use super::restart::{Excess, Sums};
 use crate::cpu::arrays::{Arrays, CHUNK};
-use crate::cpu::broad_phase::joint_list::{End, GenericEnd};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Twist};
@@ -95,6 +94,8 @@ struct KeptRows {
     starts: Vec<[Option<usize>; 2]>,
     constraints: Vec<MeasuredContact>,
     blocks: Vec<MeasuredBlock>,
+    /// All of `constraints` are of this sweep, so a pair's second half may take its rows from the first.
+    mirrors: bool,
 }
 
 impl KeptRows {
@@ -109,6 +110,17 @@ impl KeptRows {
     fn forget_masses(&mut self) {
         self.starts.iter_mut().for_each(|[_, blocks]| *blocks = None);
         self.blocks.clear();
+        self.mirrors = false;
+    }
+
+    /// The place of the rows of a pair's other half, if this sweep has measured them.
+    #[inline(always)]
+    fn other_half(&self, chunk: &Chunk, (index, slot): (u32, u32), contact: &HalfContact) -> Option<usize> {
+        let other = contact.partner & PARTNER_INDEX;
+        if !self.mirrors || contact.partner & PARTNER_FIXED != 0 || other as usize / CHUNK != index as usize / CHUNK {
+            return None;
+        }
+        Some(self.starts[other as usize % CHUNK][0]? + chunk.place_in_list(other, slot, contact.parts)?)
     }
 
     /// Measures what is not kept of a mover's rows, and returns where they start.
@@ -117,14 +129,12 @@ impl KeptRows {
         scene: &Scene,
         (index, own): (u32, &Collider),
         contacts: &mut [HalfContact],
-        (ends, generic_ends): (&[End], &[GenericEnd]),
+        chunk: &Chunk,
     ) -> [usize; 2] {
         if self.starts.is_empty() {
             self.clear(0);
         }
-        let mut unkept = [None; 2];
-        let starts = self.starts.get_mut(index as usize % CHUNK).unwrap_or(&mut unkept);
-        let first = match *starts {
+        let first = match self.starts.get(index as usize % CHUNK).copied().unwrap_or_default() {
             [Some(first), Some(first_block)] => return [first, first_block],
             [Some(first), None] => {
                 for (contact, measured) in contacts.iter().zip(&mut self.constraints[first..]) {
@@ -133,13 +143,19 @@ impl KeptRows {
                 first
             }
             [None, _] => {
-                self.constraints.extend(contacts.iter_mut().map(|contact| measure_contact(scene, own, contact)));
+                for contact in contacts.iter_mut() {
+                    let other_half = self.other_half(chunk, (index, own.proxy.slot), contact);
+                    push_contact(scene, own, (contact, other_half), &mut self.constraints);
+                }
                 self.constraints.len() - contacts.len()
             }
         };
-        let found = [first, self.blocks.len()];
-        self.blocks.extend(ends.iter().zip(generic_ends).map(|end| measure_block(scene, &own.state, end)));
-        *starts = found.map(Some);
+        let (found, ends) = ([first, self.blocks.len()], chunk.ends.range(index));
+        let both = chunk.ends.all[ends.clone()].iter().zip(chunk.ends.generic.get(ends).unwrap_or_default());
+        self.blocks.extend(both.map(|end| measure_block(scene, &own.state, end)));
+        if let Some(starts) = self.starts.get_mut(index as usize % CHUNK) {
+            *starts = found.map(Some);
+        }
         found
     }
 }
@@ -216,11 +232,11 @@ pub(crate) fn sweep_mover(
     let own = scene.mover(index);
     contacts.clear();
     contacts.extend(chunk.list_of(index));
+    let mut kept = std::mem::take(&mut yielded.kept);
+    let [first, first_block] = kept.measure(scene, (index, &own), contacts, chunk);
     let (ends, generic_ends) = chunk.ends.with_generic(index);
     joints.clear();
     joints.extend(ends.iter().map(|end| measure_joint(scene, &own.state, end)));
-    let mut kept = std::mem::take(&mut yielded.kept);
-    let [first, first_block] = kept.measure(scene, (index, &own), contacts, (ends, generic_ends));
     let (constraints, blocks) =
         (&kept.constraints[first..][..contacts.len()], &kept.blocks[first_block..][..generic_ends.len()]);
     let (proxy, masses, state) = (&own.proxy, own.inv_masses(), &own.state);
@@ -277,7 +293,7 @@ pub(crate) fn sweep(
     arrays: &mut Arrays,
     (chunks, islands): (&mut [Chunk], &mut Islands),
     yields: &mut Vec<Yield>,
-    kernel: SweepChunk,
+    (kernel, mirrors): (SweepChunk, bool),
 ) {
     yields.resize_with(chunks.len(), Yield::default);
     let mut next_states = std::mem::take(&mut arrays.next_states);
@@ -287,7 +303,10 @@ pub(crate) fn sweep(
         yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
         let keeps = !is_fused(params) && params.has(HAS_HULLS | HAS_GENERIC_JOINTS);
         match sweep.number() {
-            0 => yielded.kept.clear(if keeps { CHUNK } else { 0 }),
+            0 => {
+                yielded.kept.clear(if keeps { CHUNK } else { 0 });
+                yielded.kept.mirrors = keeps && mirrors;
+            }
             1 => yielded.kept.forget_masses(),
             _ => {}
         }

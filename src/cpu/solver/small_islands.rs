@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use super::body_sweep::{
-    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, is_soft, measure_block, measure_contact, measure_joint,
+    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, is_soft, measure_block, measure_joint, push_contact,
     reweigh_contact,
 };
-use super::chebyshev::Pass;
+use super::chebyshev::{Cycle, Pass};
 use super::impact::{Sharing, forecast, stopping};
 use super::restart::Sums;
 use crate::cpu::arrays::{Arrays, CHUNK};
@@ -19,17 +19,17 @@ use crate::cpu::math::dimension::{InvMass, Spin, Twist};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{CONTACT_STRIKES, NO_NOMINEE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_NAME, Params, Report, State};
-use crate::tuning::{CONVERGED, HUGE, PLAIN_PASSES, SHARED, SHARING_ROUNDS, SIMULTANEOUS};
+use crate::tuning::{CONVERGED, HUGE, SHARED, SHARING_ROUNDS, SIMULTANEOUS};
 
 use rayon::prelude::*;
 
 /// Least share of the work of simultaneous impacts that counts as not cancelled, as on a body struck from both sides.
 const LEAST_WAYS: f32 = 1e-3;
 
-struct Member {
+pub(crate) struct Member {
     index: u32,
-    contacts: Range<usize>,
-    ends: Range<usize>,
+    pub contacts: Range<usize>,
+    pub ends: Range<usize>,
 }
 
 /// The islands that one thread solves in a row.
@@ -54,17 +54,27 @@ impl Batch {
 
 /// One island while it is solved. Its arrays are in the order of its members.
 #[derive(Default)]
-struct Island {
-    members: Vec<Member>,
-    states: Vec<State>,
+pub(crate) struct Island {
+    pub members: Vec<Member>,
+    pub states: Vec<State>,
     next_states: Vec<State>,
-    masses: Vec<InvMass>,
-    contacts: Vec<HalfContact>,
-    constraints: Vec<MeasuredContact>,
-    ends: Vec<End>,
-    joints: Vec<MeasuredJoint>,
-    generic_ends: Vec<GenericEnd>,
-    blocks: Vec<MeasuredBlock>,
+    pub masses: Vec<InvMass>,
+    pub contacts: Vec<HalfContact>,
+    /// For each of those, the place of the pair's other half if that comes earlier.
+    other_halves: Vec<Option<usize>>,
+    pub constraints: Vec<MeasuredContact>,
+    pub ends: Vec<End>,
+    pub joints: Vec<MeasuredJoint>,
+    pub generic_ends: Vec<GenericEnd>,
+    pub blocks: Vec<MeasuredBlock>,
+}
+
+pub(crate) type TakePasses = fn(&mut Island, &Scene, Cycle);
+
+pub(crate) fn take_passes(island: &mut Island, scene: &Scene, cycle: Cycle) {
+    for pass in cycle.passes() {
+        island.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
+    }
 }
 
 /// What a member knows of the substep besides its state.
@@ -88,6 +98,17 @@ impl Island {
         }
     }
 
+    fn match_halves(&mut self, scene: &Scene, chunks: &[Chunk]) {
+        for (place, member) in self.members.iter().enumerate() {
+            let slot = scene.proxies[member.index as usize].slot;
+            self.other_halves.extend(self.contacts[member.contacts.clone()].iter().map(|contact| {
+                let other = (contact.partner & PARTNER_FIXED == 0).then_some(contact.partner & PARTNER_INDEX)?;
+                let first = self.members[..place].get(scene.place_of(other))?.contacts.start;
+                Some(first + chunks[other as usize / CHUNK].place_in_list(other, slot, contact.parts)?)
+            }));
+        }
+    }
+
     fn unload(&mut self, batch: &mut Batch) {
         let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
         batch.members.extend(self.members.drain(..).map(|Member { index, contacts, ends }| Member {
@@ -95,6 +116,7 @@ impl Island {
             contacts: shifted(contacts, batch.contacts.len()),
             ends: shifted(ends, batch.ends.len()),
         }));
+        self.other_halves.clear();
         batch.states.append(&mut self.states);
         batch.contacts.append(&mut self.contacts);
         batch.ends.append(&mut self.ends);
@@ -107,18 +129,25 @@ impl Island {
         self.joints.clear();
         self.masses.clear();
         for Member { index, contacts, ends } in &self.members {
-            let (own, contacts) = (scene.mover(*index), self.contacts[contacts.clone()].iter_mut());
+            let own = scene.mover(*index);
             self.masses.push(own.inv_masses());
-            self.constraints.extend(contacts.map(|contact| measure_contact(&scene, &own, contact)));
+            for (place, contact) in contacts.clone().zip(&mut self.contacts[contacts.clone()]) {
+                let other_half = self.other_halves.get(place).copied().flatten();
+                push_contact(&scene, &own, (contact, other_half), &mut self.constraints);
+            }
             self.joints.extend(self.ends[ends.clone()].iter().map(|end| measure_joint(&scene, &own.state, end)));
         }
     }
 
+    #[inline]
     fn measure_blocks(&mut self, scene: &Scene) {
         let scene = &Scene { states: &self.states, ..*scene };
         self.blocks.clear();
+        if self.generic_ends.is_empty() {
+            return;
+        }
         for (Member { ends, .. }, own) in self.members.iter().zip(&self.states) {
-            let both = self.ends[ends.clone()].iter().zip(self.generic_ends.get(ends.clone()).unwrap_or_default());
+            let both = self.ends[ends.clone()].iter().zip(&self.generic_ends[ends.clone()]);
             self.blocks.extend(both.map(|end| measure_block(scene, own, end)));
         }
     }
@@ -211,14 +240,11 @@ impl Island {
 
     /// The passes after the first. A heavy body on light ones has several slow modes, of which a restart stops only one,
     /// so the passes begin again, twice as many each time, while rows are unsettled.
-    fn settle(&mut self, scene: &Scene, plan: &SmallIsland) {
-        let (mut first, mut length) = (2, plan.passes);
+    fn settle(&mut self, scene: &Scene, plan: &SmallIsland, take_passes: TakePasses) {
+        let mut cycle = Cycle { first: 2, last: plan.passes, usual: plan.passes };
         loop {
-            let accelerated = (first..=length).map(|number| Pass::new(number, plan.passes));
-            for pass in accelerated.chain([Pass::new(1, plan.passes).plain(); PLAIN_PASSES as usize]) {
-                self.sweep(scene, |_, mut body| body.state.with_twist(body.state.twist() + body.relax(&pass)));
-            }
-            (first, length) = (1, 2 * length);
+            take_passes(self, scene, cycle);
+            cycle = Cycle { first: 1, last: 2 * cycle.last, ..cycle };
             let is_unsettled = |(contact, measured): (&HalfContact, &MeasuredContact)| {
                 let rows = measured.as_ref().map(|measured| &measured.rows);
                 rows.is_some_and(|rows| is_soft(contact, rows) && rows.is_unsettled(scene.params, contact.step))
@@ -226,13 +252,19 @@ impl Island {
             let mut joints = self.generic_ends.iter().zip(&self.blocks);
             let is_settled = !self.contacts.iter().zip(&self.constraints).any(is_unsettled)
                 && !joints.any(|(end, block)| block.is_some_and(|block| end.is_unsettled(scene.params, &block.rows)));
-            if length > plan.most_passes || is_settled {
+            if cycle.last > plan.most_passes || is_settled {
                 return;
             }
         }
     }
 
-    fn substep(&mut self, scene: &Scene, plan: &SmallIsland, notes: &mut Notes, hits: &mut Vec<Report>) {
+    fn substep(
+        &mut self,
+        scene: &Scene,
+        (plan, take_passes): (&SmallIsland, TakePasses),
+        notes: &mut Notes,
+        hits: &mut Vec<Report>,
+    ) {
         let params = scene.params;
         self.measure(scene);
         self.measure_blocks(scene);
@@ -266,7 +298,7 @@ impl Island {
             body.state.with_twist(body.state.twist() + change)
         });
         if is_stirred {
-            self.settle(scene, plan);
+            self.settle(scene, plan, take_passes);
         }
 
         // What the passes have overshot would be a bounce.
@@ -319,6 +351,7 @@ pub(crate) fn solve(
     arrays: &Arrays,
     (chunks, islands): (&[Chunk], &Islands),
     batches: &mut Vec<Batch>,
+    (take_passes, mirrors): (TakePasses, bool),
 ) {
     // Islands whose first members lie in one stretch go together.
     let groups: Vec<_> = islands.small.chunk_by(|a, b| a.members.start / CHUNK == b.members.start / CHUNK).collect();
@@ -327,9 +360,12 @@ pub(crate) fn solve(
     batches.par_iter_mut().zip(groups).for_each_init(scratch, |(island, notes), (batch, plans)| {
         for plan in plans {
             island.load(arrays, chunks, &islands.members[plan.members.clone()]);
+            let scene = Scene { places: &islands.places, ..arrays.scene(params, 0) };
+            if mirrors {
+                island.match_halves(&scene, chunks);
+            }
             for substep in 0..params.substeps {
-                let scene = Scene { places: &islands.places, ..arrays.scene(params, substep) };
-                island.substep(&scene, plan, notes, &mut batch.hits);
+                island.substep(&Scene { substep, ..scene }, (plan, take_passes), notes, &mut batch.hits);
             }
             island.unload(batch);
         }

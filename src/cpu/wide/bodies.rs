@@ -115,6 +115,12 @@ impl<S: Simd> Rows<Wide<S>> {
     }
 
     #[inline(always)]
+    pub(super) fn columns(self) -> Rows<Column> {
+        let Self { first, others, friction, rolling } = self;
+        Rows { first: first.into(), others: others.columns(), friction: friction.columns(), rolling: rolling.columns() }
+    }
+
+    #[inline(always)]
     pub(super) fn is_loaded(&self) -> Mask<S> {
         self.load().simd_gt(0.0)
     }

@@ -3,6 +3,7 @@
 //! These files hold no physics. They feed the functions that the plain stages call, and hand whatever is unusual to the
 //! plain code, lane by lane. Everything under a `dispatch!` must be inlined into it, or it loses those instructions.
 
+mod abreast;
 mod bodies;
 #[cfg_attr(dim2, path = "dim2/boxes.rs")]
 #[cfg_attr(dim3, path = "dim3/boxes.rs")]
@@ -13,6 +14,7 @@ mod manifold;
 mod number;
 mod pairs;
 mod prepare;
+mod small_islands;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -30,7 +32,9 @@ pub(crate) const KERNELS: Kernels = Kernels {
     sort,
     prepare: prepare::prepare_chunk,
     sweep: sweep::sweep_chunk,
+    passes: small_islands::take_passes,
     substep: hertz::substep_chunk,
+    mirrors: true,
 };
 
 /// An insertion sort is quadratic, so longer lists are sorted one by one.

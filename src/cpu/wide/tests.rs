@@ -5,9 +5,27 @@ use proptest::prelude::*;
 use crate::cpu::pipeline::Kernels;
 use crate::space::{DIMENSIONS, Vector};
 use crate::world::Engine;
-use crate::{Backend, Body, ContactLaw, Link, LinkKind, Settings, Shape, World};
+use crate::{Backend, Body, BodyId, ContactLaw, Joint, Kind, Link, LinkKind, Part, Settings, Shape, World};
 
-fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) {
+/// One of each kind, with and without what drives, stops or breaks it.
+fn joints(a: BodyId, b: BodyId) -> [Joint; 6] {
+    #[cfg(dim2)]
+    let (hinge, other) = (Joint::hinge(a, b), Joint::wheel(a, b, Vector::Y).spring(3.0, 0.5).motor(4.0, 20.0));
+    #[cfg(dim3)]
+    let (hinge, other) = (Joint::hinge(a, b, Vector::Z), Joint::ball(a, b));
+    let slider = Joint::slider(a, b, Vector::X).limits(-0.1, 0.5).spring(2.0, 0.3);
+    [
+        hinge.limits(-0.1, 0.2),
+        other,
+        slider,
+        Joint::weld(a, None),
+        hinge.motor(2.0, 5.0),
+        Joint::weld(a, b).break_force(30.0),
+    ]
+}
+
+/// `links` and `joints` say how many of each kind to make, as far as there are bodies. Joints need rotation.
+fn assert_alike(settings: &Settings, bodies: &[Body], [links, joints]: [usize; 2], steps: u32) {
     let settings = settings.clone().sleep(bodies.len() % 2 == 1 && !settings.is_hertz());
     let [plain, wide] = [Kernels::default(), super::KERNELS].map(|kernels| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
@@ -19,6 +37,10 @@ fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) 
         world
             .add_links(&linked.map(|(pair, kind)| Link::new(kind, pair[0], pair[1], 1.5)).collect::<Vec<_>>())
             .unwrap();
+        let dynamic = ids.iter().zip(bodies).filter(|(_, body)| body.get_kind() == Kind::Dynamic).map(|(&id, _)| id);
+        let jointed: Vec<_> = dynamic.rev().take(if settings.get_rotation() { 6 * joints + 1 } else { 0 }).collect();
+        let joints = jointed.windows(2).enumerate().map(|(k, pair)| self::joints(pair[0], pair[1])[k % 6]);
+        world.add_joints(&joints.collect::<Vec<_>>()).unwrap();
         world.step_by(steps).unwrap();
         (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
     });
@@ -30,8 +52,8 @@ fn assert_alike(settings: &Settings, bodies: &[Body], links: usize, steps: u32) 
 fn built_in_scenes_come_out_the_same() {
     for name in ["pile", "gas", "boulder", "mixer", "galton", "pyramid", "avalanche"] {
         let scene = crate::scene::Scene::builtin(name, Some(600)).unwrap();
-        assert_alike(scene.settings(), scene.bodies(), 0, 100);
-        assert_alike(&scene.settings().clone().rotation(true).islands(true), scene.bodies(), 1, 30);
+        assert_alike(scene.settings(), scene.bodies(), [0, 0], 100);
+        assert_alike(&scene.settings().clone().rotation(true).islands(true), scene.bodies(), [1, 0], 30);
     }
 }
 
@@ -47,8 +69,15 @@ fn body() -> impl Strategy<Value = Body> {
     let place = prop_oneof![vector(0.0..f32::from(SIDE)), vector((0..SIDE).prop_map(f32::from))];
     let speed = prop_oneof![3 => Just(0.0), 3 => -4.0f32..4.0, 1 => -300.0f32..300.0];
     let size = prop_oneof![8 => Just(0.5), 8 => 0.1f32..0.6, 1 => 1.0f32..3.0];
-    (place, vector(speed), size, any::<bool>(), 0..16).prop_map(|(position, velocity, size, round, role)| {
-        let shape = if round { Shape::ball(size) } else { Shape::block(Vector::ONE.with_x(2.0 * size)) };
+    let parts = [-0.3, 0.3].map(|x| Part { position: x * Vector::X, ..Part::new(Shape::ball(0.4)) });
+    let clump = Shape::compound(&parts).unwrap();
+    (place, vector(speed), size, 0..8, 0..16).prop_map(move |(position, velocity, size, outline, role)| {
+        let shape = match outline {
+            0..3 => Shape::ball(size),
+            3 => Shape::capsule(0.3, 2.0 * size),
+            4 => clump,
+            _ => Shape::block(Vector::ONE.with_x(2.0 * size)),
+        };
         let body = Body { position, ..Body::new(shape).density(1.0) };
         #[cfg(dim2)]
         let (orientation, omega) = (velocity.y, velocity.x);
@@ -84,12 +113,22 @@ proptest! {
         (periodic, rotation, islands) in any::<(bool, bool, bool)>(),
         // Grains have paths of their own.
         only_balls in any::<bool>(),
-        (passes, links) in (1..4u32, prop_oneof![Just(0), Just(4)]),
+        (passes, links, joints) in (1..4u32, prop_oneof![Just(0), Just(4)], 0..2usize),
     ) {
-        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == crate::Kind::Static;
+        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == Kind::Static;
         let bodies: Vec<_> = bodies.into_iter().filter(is_kept).collect();
         let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
-        assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, links, if cfg!(dim3) { 4 } else { 12 });
+        assert_alike(&settings.rotation(rotation).islands(islands).passes(passes), &bodies, [links, joints], if cfg!(dim3) { 4 } else { 12 });
+    }
+
+    #[test]
+    fn small_islands_come_out_the_same(
+        bodies in prop::collection::vec(body(), 2..24usize),
+        (rotation, joints) in (prop::bool::weighted(0.8), 0..3usize),
+    ) {
+        let floor = Body::new(Shape::block(Vector::splat(100.0).with_y(1.0))).fixed();
+        let gathered = bodies.into_iter().map(|body| Body { position: 0.4 * body.position + Vector::Y, ..body });
+        assert_alike(&Settings::default().rotation(rotation), &Vec::from_iter(gathered.chain([floor])), [0, joints], 20);
     }
 
     #[test]
@@ -97,10 +136,10 @@ proptest! {
         bodies in prop::collection::vec(body(), 1..60usize),
         (periodic, rotation, only_balls) in any::<(bool, bool, bool)>(),
     ) {
-        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == crate::Kind::Static;
+        let is_kept = |body: &Body| !only_balls || body.shape.is_ball() || body.get_kind() == Kind::Static;
         let soft = |body: Body| body.youngs_modulus(2e3).cohesion(body.position.x.floor() % 2.0);
         let bodies: Vec<_> = bodies.into_iter().filter(is_kept).map(soft).collect();
         let settings = Settings::default().periodic(if periodic { Vector::splat(SIDE.into()) } else { Vector::ZERO });
-        assert_alike(&settings.rotation(rotation).contact(ContactLaw::Hertz).dt(0.005), &bodies, 0, 4);
+        assert_alike(&settings.rotation(rotation).contact(ContactLaw::Hertz).dt(0.005), &bodies, [0, 0], 4);
     }
 }

@@ -3,7 +3,7 @@
 use crate::cpu::broad_phase::joint_list::JointPose;
 use crate::cpu::math::dimension::{InvInertia, turned};
 use crate::layout::{GenericJoint, JOINT_PIVOTS, Motion, Properties, ShapeVector, Turn};
-use crate::space::{AngVector, Rotation, UNTURNED, Vector};
+use crate::space::{AngVector, Each, Rotation, UNTURNED, Vector};
 
 impl JointPose {
     pub(super) fn new([arm_a, arm_b, gap, axis]: [Vector; 4], turn: Turn, _: &GenericJoint) -> Self {
@@ -52,9 +52,8 @@ pub(super) fn carried_inertia(inertia: InvInertia, _: Turn) -> InvInertia {
     inertia
 }
 
-/// The most that it gives about any axis.
-pub(super) fn loosest(inertia: InvInertia) -> f32 {
-    inertia
+pub(super) fn columns_of(inertia: InvInertia) -> Each<Each<f32, 1>, 1> {
+    Each([Each([inertia])])
 }
 
 /// What two turns in a substep add to the angles, besides their difference.

@@ -69,9 +69,8 @@ pub(super) fn carried_inertia(inertia: Mat3, turn: Turn) -> Mat3 {
     turned_inertia(inertia, Quat::from_array(turn.0))
 }
 
-/// At least the most that it gives about any axis.
-pub(super) fn loosest(inertia: Mat3) -> f32 {
-    (inertia.abs() * Vec3::ONE).max_element()
+pub(super) fn columns_of(inertia: Mat3) -> Each<Each<f32, 3>, 3> {
+    Each(inertia.to_cols_array_2d().map(Each))
 }
 
 /// What two turns in a substep add to the angles, besides their difference.
