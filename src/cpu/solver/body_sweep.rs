@@ -198,7 +198,8 @@ fn note_hit(scene: &Scene, index: u32, contact: &mut HalfContact, impact: &Impac
         let state = &scene.states[scene.place_of(index)];
         let point = own.origin + state.offset + impact.time * state.velocity + impact.point.arm(impact.normal);
         let about = scene.report_of(REPORT_HIT, own.slot, other);
-        hits.push(Report { normal: impact.normal, point, strength: impact.speed, ..about });
+        // Adding 0 drops the sign of a zero, which tells whether this half was mirrored.
+        hits.push(Report { normal: impact.normal + 0.0, point, strength: impact.speed, ..about });
     }
 }
 

@@ -12,7 +12,7 @@ use crate::cpu::math::bits::ones;
 use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
 use crate::cpu::narrow_phase::collider::Scene;
-use crate::cpu::narrow_phase::half_contact::{HalfContact, Start};
+use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
 use crate::layout::{
     ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
     HAS_LISTENERS, PARTNER_INDEX, Params, Proxy, REPORT_CONTACT, REPORT_SENSOR, Report, SENSED_NEAR, SENSED_OVERLAP,
@@ -97,7 +97,8 @@ fn collect(
     } else {
         (normal_on_meeting(scene, index, &table.get(row, lane)), 0.0)
     };
-    let loads = contact.impulse * inv_mass * scene.params.inv_h;
+    // The sign of a zero follows the order of the movers, which a restore changes. Taking −0 away makes every zero +0.
+    let loads = contact.impulse * inv_mass * scene.params.inv_h - Rows::splat(-0.0);
     collected.contacts.push(CachedContact {
         partner: partner_slot | contact.flags & (CONTACT_POLE | CONTACT_WAIT),
         normal_load: loads.first,
