@@ -105,6 +105,9 @@ fn sample_scenes_run_without_a_warning() {
     assert!(!paths.is_empty());
     for path in paths {
         let output = Folder::with(&[]).command("run --steps 120 --backend cpu").arg(&path).output().unwrap();
-        assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""), "{path:?}");
+        let said = String::from_utf8_lossy(&output.stderr);
+        // A slow machine also tells of its progress.
+        let is_progress = |line: &str| line.starts_with("step ") && line.ends_with(" left");
+        assert!(output.status.success() && said.lines().all(is_progress), "{path:?}: {said}");
     }
 }
