@@ -62,6 +62,9 @@ pub(crate) enum Read {
     Everything,
     Casts(Vec<Probe>),
     Regions(Vec<Probe>),
+    /// The dynamic bodies whose last paths came near these boxes, of which each world has equally many.
+    #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes have sinks"))]
+    Crossings(Vec<Probe>),
     Survey(Survey),
 }
 

@@ -255,6 +255,7 @@ impl Pipeline {
             Read::Some(slots) => answer.motions = slots.iter().map(|&slot| arrays.motions[slot as usize]).collect(),
             Read::Casts(probes) => answer.reports = query::cast::cast_probes(params, arrays, probes),
             Read::Regions(regions) => answer.reports = query::region::look_up_regions(params, arrays, regions),
+            Read::Crossings(boxes) => answer.reports = query::crossing::find_crossings(params, arrays, boxes),
             Read::Survey(survey) => {
                 room(survey.sum_count(), size_of::<f64>())?;
                 answer.sums = query::survey::survey(params, arrays, survey);

@@ -293,8 +293,10 @@ impl Buffers {
             ];
             sorting.into_iter().try_for_each(|(role, size)| self.reserve(encoder, role, size))?;
         }
-        if let Task::Read(Read::Survey(survey)) = task {
+        if matches!(task, Task::Read(Read::Survey(_) | Read::Crossings(_))) {
             self.reserve(encoder, Role::HalfContacts, job.params.shape_vectors as usize * VECTOR)?;
+        }
+        if let Task::Read(Read::Survey(survey)) = task {
             self.reserve(encoder, Role::Sums, SurveyPlaces::of(survey).end)?;
         }
         if matches!(task, Task::Step { .. }) {

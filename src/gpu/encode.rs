@@ -28,7 +28,7 @@ pub(super) type Stretch = (Role, usize, usize);
 
 pub(super) fn probes_of(job: &Job) -> &[Probe] {
     match &job.task {
-        Task::Read(Read::Casts(probes) | Read::Regions(probes)) => probes,
+        Task::Read(Read::Casts(probes) | Read::Regions(probes) | Read::Crossings(probes)) => probes,
         _ => &[],
     }
 }
@@ -187,6 +187,7 @@ impl GpuStepper {
             (job.params.shape_vectors as usize, Some((self.buffers.version, job.params.shape_vectors)));
         match find(Pass::Count)
             .or(find(Pass::Survey))
+            .or(find(Pass::FindCrossings))
             .filter(|_| std::mem::replace(&mut self.copied_shapes, wanted) != wanted && vectors > 0)
         {
             Some(after_edits) => {

@@ -74,6 +74,7 @@ passes! {
     CommitJoints: commit_joints writes [GenericJoints],
     CastProbes: cast_probes writes [],
     LookUpRegions: look_up_regions writes [],
+    FindCrossings: find_crossings writes [],
     Survey: survey writes [Sums],
 }
 

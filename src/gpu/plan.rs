@@ -165,10 +165,20 @@ impl GpuStepper {
             || params.shape_vectors + params.material_vectors > 0)
             && patches > 0)
             .then(|| over(Pass::EditOptional, patches));
-        if queued.dropped || self.is_idle(queued) || !queued.is_step() && probes_of(job).is_empty() {
-            let rounds = if matches!(queued.task(), Task::Read(Read::Survey(_))) { 0..2 } else { 0..0 };
-            let survey = rounds.map(|pass| Dispatch { pass, ..over(Pass::Survey, params.slot_count) });
-            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).chain(survey).collect();
+        let needs_grid = match queued.task() {
+            Task::Step { .. } => !self.is_idle(queued),
+            Task::Read(Read::Casts(probes) | Read::Regions(probes)) => !probes.is_empty(),
+            _ => false,
+        };
+        if !needs_grid {
+            let reading = match queued.task() {
+                Task::Read(Read::Survey(_)) => {
+                    (0..2).map(|pass| Dispatch { pass, ..over(Pass::Survey, params.slot_count) }).collect()
+                }
+                Task::Read(Read::Crossings(_)) => vec![over(Pass::FindCrossings, movers)],
+                _ => Vec::new(),
+            };
+            return [over(Pass::Edit, patches)].into_iter().chain(edit_optional).chain(reading).collect();
         }
         let scan = |pass| Dispatch { workgroups: u32::div_ceil(table, SCAN_BLOCK), ..over(pass, 1) };
         let mut plan = vec![over(Pass::Edit, patches.max(table))];

@@ -28,7 +28,7 @@ const SHARED: &[(&str, &str)] = files! {
     "narrow_phase/collider" "narrow_phase/friction" "narrow_phase/half_contact" "narrow_phase/history"
     "narrow_phase/hull_pair" "narrow_phase/manifold" "narrow_phase/materials" "narrow_phase/pair" "narrow_phase/placed"
     "narrow_phase/rounded_box" "narrow_phase/surface"
-    "query/cast" "query/probe" "query/region" "query/survey"
+    "query/cast" "query/crossing" "query/probe" "query/region" "query/survey"
     "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/cohesion" "solver/commit" "solver/contact" "solver/generic_joint"
     "solver/grains" "solver/impact" "solver/integrate" "solver/island_sums"
     "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"

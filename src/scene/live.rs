@@ -5,6 +5,25 @@ use crate::interop::{DrawBuffers, DrawSource};
 use crate::{Body, BodyId, Edit, Pending, Region, Result, State};
 
 impl Simulation {
+    /// As [`step_by`](Self::step_by), with the same results, but it stops where that would wait for sinks or sources. It
+    /// returns the number of steps that it has queued, which is 0 while the GPU has yet to answer for an earlier one.
+    ///
+    /// The last step's sinks and sources act in a later call of this, with any number of steps, or of `step_by`,
+    /// [`wait`](Self::wait) or a snapshot. Until then, reads show the bodies as the step left them. A stage that changes a
+    /// part of a body's motion still waits to read the rest.
+    pub fn try_step_by(&mut self, steps: u32) -> Result<u32> {
+        let mut queued = 0;
+        while self.batch.try_settle()? && queued < steps {
+            queued += self.batch.queue_steps(steps - queued)?;
+        }
+        Ok(queued)
+    }
+
+    /// Whether every step is known to have run, and its sinks and sources have acted.
+    pub fn has_caught_up(&self) -> bool {
+        self.batch.is_settled() && self.world().steps() == self.world().steps_so_far()
+    }
+
     /// As [`World::add_all`](crate::World::add_all). Each body takes the next id.
     pub fn add_all(&mut self, bodies: &[Body]) -> Result<Vec<BodyId>> {
         self.batch.add_all(0, bodies)

@@ -1,38 +1,78 @@
 //! One step's work of all the sources.
 //!
-//! A query sorts the whole world into its grid, and on a GPU it waits, so the sources share theirs. That query cannot
-//! see the bodies of this same step, which are kept apart here.
+//! A query sorts the whole world into its grid, so the sources share theirs. That query cannot see the bodies of this
+//! same step, which are kept apart here.
 
 use super::area_index::AreaIndex;
 use super::check_room;
 use super::lattice::Area;
 use super::outline;
-use super::source::Source;
+use super::source::{Progress, Source};
 use crate::geometry::shortest;
 use crate::space::{NO_SPIN, Vector, Widen};
-use crate::{Body, Region, Result, Settings, World};
+use crate::{Body, BodyId, Pending, Region, Result, Settings, World};
 
 /// Within the world's limit on one call's queries.
 const QUERIES_PER_BATCH: usize = 1 << 16;
 
-/// Each world's bodies that one step has made due and that have room, given its sources.
-pub(super) fn due_bodies(mut sources: Vec<&mut [Source]>, world: &mut World) -> Result<Vec<Vec<Body>>> {
-    let dt = world.settings().get_dt();
-    let dues: Vec<u64> = sources.iter_mut().flat_map(|own| own.iter_mut()).map(|source| source.fall_due(dt)).collect();
-    check_room(world.len(), dues.iter().sum())?;
-    let mut dues = dues.into_iter();
-    let offers: Vec<Vec<Offer>> = (sources.iter_mut())
-        .map(|own| own.iter_mut().zip(&mut dues).map(|(source, due)| (due, source.candidates(due))).collect())
-        .collect();
-    let regions = (0..).zip(&offers).flat_map(|(number, offers)| {
-        offers.iter().flat_map(|(_, candidates)| candidates).map(move |body| (number, region(body)))
-    });
-    let mut is_clear = are_clear(world, regions)?.into_iter();
-    Ok(sources
-        .into_iter()
-        .zip(offers)
-        .map(|(own, offers)| chosen(own, offers, &mut is_clear, world.settings()))
-        .collect())
+/// What the sources have due in one step, while the world is asked where there is room.
+pub(super) struct Pouring {
+    /// By world.
+    offers: Vec<Vec<Offer>>,
+    occupancy: Occupancy,
+    before: Vec<Progress>,
+}
+
+impl Pouring {
+    /// Lets a step pass for each world's sources.
+    pub fn begin(mut sources: Vec<&mut [Source]>, world: &mut World) -> Result<Self> {
+        let before = sources.iter().flat_map(|own| own.iter()).map(Source::progress).collect();
+        let mut pouring = Self { offers: Vec::new(), occupancy: Occupancy::default(), before };
+        match pouring.ask(&mut sources, world) {
+            Ok(()) => Ok(pouring),
+            Err(error) => {
+                pouring.cancel(sources);
+                Err(error)
+            }
+        }
+    }
+
+    fn ask(&mut self, sources: &mut [&mut [Source]], world: &mut World) -> Result<()> {
+        let dt = world.settings().get_dt();
+        let dues: Vec<u64> =
+            sources.iter_mut().flat_map(|own| own.iter_mut()).map(|source| source.fall_due(dt)).collect();
+        check_room(0, dues.iter().sum())?;
+        let mut dues = dues.into_iter();
+        self.offers = (sources.iter_mut())
+            .map(|own| own.iter_mut().zip(&mut dues).map(|(source, due)| (due, source.candidates(due))).collect())
+            .collect();
+        let regions = (0..).zip(&self.offers).flat_map(|(number, offers)| {
+            offers.iter().flat_map(|(_, candidates)| candidates).map(move |body| (number, region(body)))
+        });
+        self.occupancy = Occupancy::request(world, regions)?;
+        Ok(())
+    }
+
+    pub fn reads_nothing(&self) -> bool {
+        self.occupancy.0.is_empty()
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.occupancy.0.iter().any(Pending::is_under_way)
+    }
+
+    /// Puts the sources back, after a step that was not taken.
+    pub fn cancel(self, sources: Vec<&mut [Source]>) {
+        sources.into_iter().flatten().zip(self.before).for_each(|(source, before)| source.go_back_to(before));
+    }
+
+    /// Each world's bodies that have room, once the answers have arrived.
+    pub fn finish(self, sources: Vec<&mut [Source]>, world: &mut World) -> Result<Vec<Vec<Body>>> {
+        check_room(world.len(), self.offers.iter().flatten().map(|(due, _)| due).sum())?;
+        let mut is_clear = self.occupancy.are_clear(world)?.into_iter();
+        let by_world = sources.into_iter().zip(self.offers);
+        Ok(by_world.map(|(own, offers)| chosen(own, offers, &mut is_clear, world.settings())).collect())
+    }
 }
 
 /// How many bodies a source has due, and those to pick them from.
@@ -64,16 +104,39 @@ fn chosen(
     poured
 }
 
-/// Whether each region has no body in it, in the world of a batch that it comes with.
-pub(super) fn are_clear(world: &mut World, mut regions: impl Iterator<Item = (u32, Region)>) -> Result<Vec<bool>> {
-    let mut is_clear = Vec::new();
-    loop {
-        let batch: Vec<_> = regions.by_ref().take(QUERIES_PER_BATCH).collect();
-        if batch.is_empty() {
-            return Ok(is_clear);
+/// Queued reads of the bodies in some regions.
+#[derive(Default)]
+struct Occupancy(Vec<Pending<Vec<Vec<BodyId>>>>);
+
+impl Occupancy {
+    /// Each region comes with its world of a batch.
+    fn request(world: &mut World, mut regions: impl Iterator<Item = (u32, Region)>) -> Result<Self> {
+        let mut reads = Vec::new();
+        loop {
+            let batch: Vec<_> = regions.by_ref().take(QUERIES_PER_BATCH).collect();
+            if batch.is_empty() {
+                return Ok(Self(reads));
+            }
+            reads.push(world.request_overlaps_in(&batch)?);
         }
-        is_clear.extend(world.overlaps_in(&batch)?.iter().map(Vec::is_empty));
     }
+
+    /// Bodies that have left since the request are in nobody's way.
+    fn are_clear(self, world: &mut World) -> Result<Vec<bool>> {
+        let mut is_clear = Vec::new();
+        for mut read in self.0 {
+            let found = world.try_take(&mut read)?.unwrap_or_default();
+            is_clear.extend(found.iter().map(|bodies| !bodies.iter().any(|&body| world.contains(body))));
+        }
+        Ok(is_clear)
+    }
+}
+
+/// Whether each region has no body in it, in the world of a batch that it comes with.
+pub(super) fn are_clear(world: &mut World, regions: impl Iterator<Item = (u32, Region)>) -> Result<Vec<bool>> {
+    let occupancy = Occupancy::request(world, regions)?;
+    world.wait()?;
+    occupancy.are_clear(world)
 }
 
 fn region(body: &Body) -> Region {
@@ -128,6 +191,12 @@ mod tests {
         Scene::from_toml(&text, "crowd").unwrap()
     }
 
+    fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Vec<Body>> {
+        let pouring = Pouring::begin(vec![sources], world)?;
+        world.wait()?;
+        Ok(pouring.finish(vec![sources], world)?.concat())
+    }
+
     #[test]
     fn sources_pour_together_what_they_would_pour_by_turns() -> Result<()> {
         for (backend, seeds) in [(Backend::Cpu, 0..20), (Backend::Gpu, 20..21)] {
@@ -135,10 +204,10 @@ mod tests {
                 let mut world = World::builder().backend(backend).settings(scene.settings.clone()).build()?;
                 let (mut together, mut by_turns) = (scene.sources.clone(), scene.sources);
                 for _ in 0..3 {
-                    let poured = due_bodies(vec![&mut together], &mut world)?.concat();
+                    let poured = due_bodies(&mut together, &mut world)?;
                     let mut expected = Vec::new();
                     for source in by_turns.chunks_mut(1) {
-                        let bodies = due_bodies(vec![source], &mut world)?.concat();
+                        let bodies = due_bodies(source, &mut world)?;
                         world.add_all(bodies.iter().copied())?;
                         expected.extend(bodies);
                     }

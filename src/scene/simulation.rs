@@ -89,6 +89,7 @@ impl Simulation {
 
     /// The world's snapshot, with the ids, sources, sinks, stages, probes and materials attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.batch.settle()?;
         let mut snapshot = self.batch.world.snapshot()?;
         self.attachment().attach_to(&mut snapshot)?;
         snapshot.check_room_for_bytes()?;
@@ -96,10 +97,11 @@ impl Simulation {
     }
 
     /// As [`snapshot`](Self::snapshot), but never waits. Call it until it gives the snapshot, which is of the moment of
-    /// the first of those calls.
+    /// the first of those calls, or else of the first after the last step's sinks and sources have acted.
     pub fn poll_snapshot(&mut self) -> Result<Option<Snapshot>> {
         let (mut pending, attachment) = match self.coming.take() {
             Some(coming) => coming,
+            None if !self.batch.try_settle()? => return Ok(None),
             None => (self.batch.world.request_snapshot()?, self.attachment()),
         };
         let Some(mut snapshot) = self.batch.world.try_take(&mut pending)? else {
@@ -130,8 +132,9 @@ impl Simulation {
         self.batch.world.listen_to_all(listening);
     }
 
-    /// Takes steps. After each, the sinks take their bodies and then the sources pour, which waits for the step.
-    /// With neither, this may return before the work is done. A stage makes its changes just before its first step.
+    /// Takes steps. After each, the sinks take their bodies and then the sources pour. That waits for the step, if there is a
+    /// sink or a body is due. Otherwise this may return before the work is done. A stage makes its changes just before its
+    /// first step.
     pub fn step_by(&mut self, steps: u32) -> Result<()> {
         self.batch.step_by(steps)
     }
@@ -148,7 +151,7 @@ impl Simulation {
 
     /// As [`World::wait`].
     pub fn wait(&mut self) -> Result<()> {
-        self.batch.world.wait()
+        self.batch.wait()
     }
 
     /// Every body as it is now, with its id.

@@ -7,8 +7,12 @@ use super::area_index::AreaIndex;
 use super::batch::Run;
 use super::id_map::IdMap;
 use super::lattice::Area;
-use crate::space::{DIMENSIONS, DVector, SPIN_AXES, Vector, Widen};
-use crate::{BodyId, Kind, Result, World};
+use crate::space::{DIMENSIONS, DVector, Narrow, SPIN_AXES, Vector, Widen};
+use crate::world::{Crossing, Gate};
+use crate::{BodyId, Pending, Result, World};
+
+/// The backend tests each body against this many boxes at most. More sinks than that share boxes.
+const MOST_GATES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sink {
@@ -28,10 +32,31 @@ pub struct Drained {
     pub mass: f64,
 }
 
-/// The bodies whose centres have met a sink in the last step. Each counts for the first sink that it met in the file's
-/// order.
-pub(super) fn drained_bodies(runs: &mut [Run], world: &mut World, ids: &IdMap) -> Result<Vec<BodyId>> {
+fn gate_around(sinks: &[Sink]) -> Gate {
+    let area = (sinks.iter())
+        .fold(sinks[0].area, |all, sink| Area { low: all.low.min(sink.area.low), high: all.high.max(sink.area.high) });
+    let mask = sinks.iter().fold(0, |all, sink| all | sink.mask.unwrap_or(u32::MAX));
+    Gate { centre: area.centre().narrowed(), half: (0.5 * area.size()).narrowed(), mask }
+}
+
+/// Queues a read of the bodies that the last step took near a sink, if there is one.
+pub(super) fn request_crossings(runs: &[Run], world: &mut World) -> Result<Option<Pending<Vec<Crossing>>>> {
     if runs.iter().all(|run| run.sinks.is_empty()) {
+        return Ok(None);
+    }
+    let gates_of =
+        |Run { sinks, .. }: &Run| sinks.chunks(sinks.len().div_ceil(MOST_GATES).max(1)).map(gate_around).collect();
+    world.request_crossings(&runs.iter().map(gates_of).collect::<Vec<_>>()).map(Some)
+}
+
+/// Those of these bodies that have met a sink. Each counts for the first sink that it met in the file's order.
+pub(super) fn drained_bodies(
+    crossings: &[Crossing],
+    runs: &mut [Run],
+    world: &World,
+    ids: &IdMap,
+) -> Result<Vec<BodyId>> {
+    if crossings.is_empty() {
         return Ok(Vec::new());
     }
     let index_of = |run: &Run| {
@@ -43,10 +68,10 @@ pub(super) fn drained_bodies(runs: &mut [Run], world: &mut World, ids: &IdMap) -
     let indices: Vec<_> = runs.iter().map(index_of).collect();
     let period = world.settings().get_periodic();
     let mut met = Vec::new();
-    for (handle, state) in world.states()?.iter() {
-        let Some(entry) = ids.entry(handle).filter(|entry| entry.kind == Kind::Dynamic) else { continue };
+    for &Crossing { body: handle, from, to } in crossings {
+        let Some(entry) = ids.entry(handle) else { continue };
         let (own, mut first) = (ids.world_of(handle), None);
-        for (from, to) in path(state.previous, state.position, period) {
+        for (from, to) in path(from, to, period) {
             indices[own].any_near(Area { low: from.min(to), high: from.max(to) }, |number| {
                 let sink: &Sink = &runs[own].sinks[number];
                 if sink.mask.is_none_or(|mask| mask & entry.layer != 0) && sink.meets_segment(from, to) {

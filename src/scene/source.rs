@@ -28,6 +28,9 @@ pub(super) struct Source {
     pub random: (u64, u64),
 }
 
+/// What a step changes of a source before it pours.
+pub(super) struct Progress(f64, f64, (u64, u64));
+
 impl Source {
     pub fn new(template: Template, area: Area, rate: f32, count: Option<u64>, seed: u64) -> Result<Self> {
         let lattice = Lattice::roomy(area, template.largest())?.coarsened(MOST_COLUMNS);
@@ -38,6 +41,14 @@ impl Source {
     /// How many bodies the source is behind its rate for good, because its region was taken.
     pub fn held_back(&self) -> u64 {
         self.held_back as u64
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress(self.backlog, self.held_back, self.random)
+    }
+
+    pub fn go_back_to(&mut self, progress: Progress) {
+        Progress(self.backlog, self.held_back, self.random) = progress;
     }
 
     /// Lets a step pass, and returns how many bodies are due. The backlog holds one body a cell, so that a source that

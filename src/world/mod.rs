@@ -46,6 +46,8 @@ pub use builder::{Backend, WorldBuilder};
 pub use character::{Character, Movement, Surroundings};
 pub use contacts::{Contact, ContactPoint, Load};
 pub use measure::{Field, Grid, Measurement};
+#[cfg(feature = "scene")]
+pub(crate) use query::{Crossing, Gate};
 pub use query::{Nearest, Ray, RayHit, Region, ShapeCast};
 pub use read::{Pending, State, States};
 

@@ -15,6 +15,13 @@ use crate::{Body, BodyId, Error, Event, Result, memory};
 #[must_use]
 pub struct Pending<T>(Arc<Mutex<Option<T>>>);
 
+impl<T> Pending<T> {
+    /// Whether the world has yet to answer or refuse it.
+    pub(crate) fn is_under_way(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -143,7 +150,7 @@ impl World {
     /// A queued read's result, if it has arrived. This never waits, and gives the result once.
     pub fn try_take<T>(&mut self, pending: &mut Pending<T>) -> Result<Option<T>> {
         self.poll()?;
-        let unanswered = Arc::strong_count(&pending.0) > 1;
+        let unanswered = pending.is_under_way();
         match pending.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
             None if !unanswered => Err(Error::invalid("the read", "already taken or refused", "requested again")),
             result => Ok(result),

@@ -75,7 +75,7 @@ impl<'a> Placed<'a> {
     }
 
     /// From its centre to a point of its own frame.
-    pub(super) fn arm_to(&self, point: Vector) -> Vector {
+    pub fn arm_to(&self, point: Vector) -> Vector {
         rotate(self.rotation, if self.is_balanced { point - self.centroid() } else { point })
     }
 

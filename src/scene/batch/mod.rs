@@ -2,6 +2,7 @@
 
 mod edits;
 mod reads;
+mod traffic;
 mod warnings;
 
 use std::sync::OnceLock;
@@ -9,11 +10,12 @@ use std::sync::OnceLock;
 use super::id_map::IdMap;
 use super::linking::{joint_with_handles, with_handles};
 use super::probe::Probe;
-use super::sink::{self, Sink};
+use super::sink::Sink;
 use super::source::Source;
 use super::stage::Schedule;
-use super::{EventRow, Scene, pouring};
-use crate::{Backend, Error, JointId, MAX_WORLDS, Result, Settings, StageTime, World, WorldBuilder};
+use super::{EventRow, Scene};
+use crate::{Backend, Error, Event, JointId, MAX_WORLDS, Result, Settings, StageTime, World, WorldBuilder};
+use traffic::Traffic;
 
 /// Up to 65,536 worlds, each built from a [`Scene`], that take their steps together, in the same dispatches as one world.
 ///
@@ -45,6 +47,8 @@ pub struct Batch {
     /// How many removed bodies were kept when they were last sifted.
     removed_kept: usize,
     warnings_at_start: OnceLock<Vec<String>>,
+    /// Only `try_step_by` leaves any behind.
+    traffic: Option<Traffic>,
 }
 
 /// What one world has besides its bodies.
@@ -127,6 +131,7 @@ impl Batch {
             scenes: Vec::new(),
             removed_kept: 0,
             warnings_at_start: OnceLock::new(),
+            traffic: None,
         }
     }
 
@@ -193,20 +198,34 @@ impl Batch {
 
     /// As [`World::wait`].
     pub fn wait(&mut self) -> Result<()> {
+        self.settle()?;
         self.world.wait()
     }
 
-    /// Takes steps in every world. After each, the sinks take their bodies and then the sources pour, which waits for the
-    /// step. With neither, this may return before the work is done. A stage makes its changes just before its first step.
+    /// Takes steps in every world. After each, the sinks take their bodies and then the sources pour. That waits for the
+    /// step, if there is a sink or a body is due. Otherwise this may return before the work is done. A stage makes its
+    /// changes just before its first step.
     pub fn step_by(&mut self, mut steps: u32) -> Result<()> {
-        loop {
-            let in_stage = if steps > 0 { self.start_due_stages()?.min(steps.into()) as u32 } else { 0 };
-            self.step_within_stage(in_stage)?;
-            steps -= in_stage;
-            if steps == 0 {
-                return Ok(());
-            }
+        self.settle()?;
+        while steps > 0 {
+            steps -= self.queue_steps(steps)?;
+            self.settle()?;
         }
+        Ok(())
+    }
+
+    /// Queues steps, up to the first whose sinks or sources need a read, and returns their number.
+    pub(super) fn queue_steps(&mut self, most: u32) -> Result<u32> {
+        let mut queued = 0;
+        while queued < most && self.is_settled() {
+            let in_stage = self.start_due_stages()?.min((most - queued).into()) as u32;
+            queued += if self.has_traffic() {
+                self.begin_step().map(|()| 1)?
+            } else {
+                self.step_world(in_stage).map(|()| in_stage)?
+            };
+        }
+        Ok(queued)
     }
 
     /// As [`World::timed_step`].
@@ -214,23 +233,6 @@ impl Batch {
         self.world.start_timing()?;
         let stepped = self.step_by(1);
         self.world.stop_timing(stepped)
-    }
-
-    fn step_within_stage(&mut self, steps: u32) -> Result<()> {
-        if self.runs.iter().all(|run| run.sources.is_empty() && run.sinks.is_empty()) {
-            return self.step_world(steps);
-        }
-        for _ in 0..steps {
-            self.step_world(1)?;
-            self.collect_events()?;
-            let drained = sink::drained_bodies(&mut self.runs, &mut self.world, &self.ids)?;
-            self.remove_all(&drained)?;
-            let sources = self.runs.iter_mut().map(|run| &mut run.sources[..]).collect();
-            for (world, poured) in (0..).zip(pouring::due_bodies(sources, &mut self.world)?) {
-                self.add_to(world, &poured)?;
-            }
-        }
-        Ok(())
     }
 
     /// Steps, and forgets the ids of removed bodies that nothing can name any more.
@@ -247,7 +249,10 @@ impl Batch {
     }
 
     fn collect_events(&mut self) -> Result<()> {
-        let events = self.world.events()?;
+        self.world.events().map(|events| self.file_events(events))
+    }
+
+    fn file_events(&mut self, events: Vec<Event>) {
         let mut rows: Vec<_> =
             events.iter().map(|event| (self.ids.world_of(event.a), EventRow::new(event, &mut self.ids))).collect();
         drop(events);
@@ -256,6 +261,5 @@ impl Batch {
             let run = &mut self.runs[world];
             run.unread_events.push(EventRow { step: row.step - run.started, ..row });
         }
-        Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod dumps;
 mod experiments;
 mod fills;
 mod materials;
+mod traffic;
 
 use super::{Scene, Simulation};
 use crate::{Backend, Body, DIMENSIONS, Result, Snapshot, World, WorldBuilder};

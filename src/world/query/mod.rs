@@ -1,9 +1,13 @@
 //! Casts and overlap queries, in batches. They see every edit made before them.
 
 mod cast;
+#[cfg(feature = "scene")]
+mod crossing;
 mod region;
 
 pub use cast::{Ray, RayHit, ShapeCast};
+#[cfg(feature = "scene")]
+pub(crate) use crossing::{Crossing, Gate};
 pub use region::{Nearest, Region};
 
 use super::{Pending, World};
@@ -153,6 +157,11 @@ impl World {
 
     #[cfg(feature = "scene")]
     pub(crate) fn overlaps_in(&mut self, regions: &[(u32, Region)]) -> Result<Vec<Vec<BodyId>>> {
-        self.now(|world| world.request_queries(regions, Read::Regions, bodies_among))
+        self.now(|world| world.request_overlaps_in(regions))
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn request_overlaps_in(&mut self, regions: &[(u32, Region)]) -> Result<Pending<Vec<Vec<BodyId>>>> {
+        self.request_queries(regions, Read::Regions, bodies_among)
     }
 }

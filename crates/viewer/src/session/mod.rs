@@ -162,7 +162,7 @@ impl Session {
             alpha: self.pace.alpha(),
             step_time: self.stopwatch.step_time(),
             rate: self.pace.rate(),
-            settled: world.steps() == world.steps_so_far() && !self.hand.is_busy(),
+            settled: self.simulation.has_caught_up() && !self.hand.is_busy(),
             held: self.hand.held(),
             occupancy: self.sensors.iter().filter_map(occupancy).collect(),
             warnings: self.warnings.clone(),
@@ -189,6 +189,7 @@ impl Session {
     }
 
     fn advance(&mut self, progress: Progress, tuning: Tuning, gesture: Option<Gesture>) -> Result<()> {
+        self.simulation.try_step_by(0)?;
         self.simulation.discard_events()?;
         let untuned = self.simulation.world().settings().clone();
         tuning.apply(&mut self.simulation)?;
@@ -196,7 +197,7 @@ impl Session {
         if *world.settings() != untuned {
             self.warnings = advice::warnings(&self.simulation)?;
         }
-        let (dt, caught_up) = (world.settings().get_dt(), world.steps() == world.steps_so_far());
+        let (dt, caught_up) = (world.settings().get_dt(), self.simulation.has_caught_up());
         self.stopwatch.collect(world);
         let steps = match progress {
             Progress::Play { spare } if caught_up => {

@@ -39,7 +39,11 @@ impl Stopwatch {
         let timestamps = self.timestamps.as_mut().filter(|timestamps| on_gpu && timestamps.readback.is_free());
         timestamps.iter().for_each(|timestamps| timestamps.begin());
         self.queued = Some((Instant::now(), steps));
-        simulation.step_by(steps)?;
+        // Sinks and sources hold up only a turn of several steps.
+        let left = steps - simulation.try_step_by(steps)?;
+        if left > 0 {
+            simulation.step_by(left)?;
+        }
         timestamps.into_iter().for_each(|timestamps| timestamps.end(steps));
         self.collect(simulation.world());
         Ok(())
