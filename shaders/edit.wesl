@@ -86,7 +86,7 @@ fn reset_status() {
     atomicStore(&status.found_count, 0u);
     atomicStore(&status.sleeping_count, 0u);
     atomicStore(&status.present, 0u);
-    atomicStore(&status.long_list_count, 0u);
+    atomicStore(&status.hub_count, 0u);
     atomicStore(&status.longest_list, 0u);
     atomicStore(&status.half_contact_count, 0u);
     atomicStore(&status.cached_count, 0u);

@@ -17,7 +17,7 @@ struct Status {
     occupied_levels: atomic<u32>,
     sleeping_count: atomic<u32>,
     present: atomic<u32>,
-    long_list_count: atomic<u32>,
+    hub_count: atomic<u32>,
     longest_list: atomic<u32>,
     seat_count: atomic<u32>,
     kept_row_count: atomic<u32>,
@@ -51,6 +51,7 @@ fn halted_earlier() -> bool {
 fn are_lists_built() -> bool {
     return atomicLoad(&status.pair_count) + atomicLoad(&status.sleeping_count) <= frame.pair_capacity
         && atomicLoad(&status.longest_list) <= frame.list_capacity
+        && atomicLoad(&status.hub_count) <= frame.hub_capacity
         && atomicLoad(&status.ran_out_of_loops) == 0u;
 }
 

@@ -2,14 +2,13 @@
 // timing. `allocate` runs per mover. `fill` and `rank` run per pair, with `sort_keys.wesl` between them if any list is
 // long.
 
-import package::broad_phase::pair_scratch::{long_list_place, scratch, set_parts, siblings_before};
+import package::broad_phase::pair_scratch::{scratch, set_parts, siblings_before};
 import package::buffers::{counts, proxies};
 import package::frame::{SHORT_LIST, WORKGROUP};
 import package::islands::partition::clear_tally;
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{ISLANDS, NONE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_STATIC};
 import package::math::bits::has;
-import package::movers::state_words;
 import package::status::{halt, halted, halted_earlier, status};
 
 fn partner_slot(partner: u32) -> u32 {
@@ -30,11 +29,13 @@ fn allocate(thread: Thread) {
     proxies[index].first = atomicAdd(&status.half_contact_count, count);
     proxies[index].count = count;
     if count > SHORT_LIST {
-        state_words[long_list_place(atomicAdd(&status.long_list_count, 1u))] = vec4u(index);
+        let number = atomicAdd(&status.hub_count, 1u);
         atomicMax(&status.longest_list, count);
-    }
-    if count > frame.list_capacity {
-        halt();
+        if number < frame.hub_capacity && count <= frame.list_capacity {
+            proxies[params.mover_count + number].slot = index;
+        } else {
+            halt();
+        }
     }
     if uses(ISLANDS) {
         clear_tally(index);

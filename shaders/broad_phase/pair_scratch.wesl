@@ -3,7 +3,6 @@
 
 import package::bindings::BIND_HALF_CONTACTS;
 import package::job::frame;
-import package::movers::state_place;
 
 struct PairScratch {
     partner: u32,
@@ -24,9 +23,4 @@ fn set_parts(k: u32, pair: u32) {
 
 fn siblings_before(pair: u32) -> u32 {
     return scratch[frame.parts + pair].pair_partner;
-}
-
-// Where the movers with long lists are noted: in the second half of the states, which is free until then.
-fn long_list_place(number: u32) -> u32 {
-    return state_place(1u, 0u) + number;
 }

@@ -31,6 +31,8 @@ const STOP_CORE_AT_STATICS = 7u;
 struct Allowed {
     displacement: Vector,
     share: f32,
+    // The part of the move that its partners' own moves force.
+    carry: Vector,
 }
 
 fn carries(carrier: Proxy, load: Proxy) -> bool {
@@ -68,58 +70,73 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, wanted:
     }
 }
 
+fn last_rule(body: Collider) -> u32 {
+    return select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, has_corners(body));
+}
+
+// What becomes of the move before a rule's first contact.
+fn before_rule(own: Collider, rule: u32, so_far: Allowed) -> Allowed {
+    var displacement = so_far.displacement * select(1.0, so_far.share, rule == GIVE_WAY);
+    if rule == STOP_AT_MOVERS && !has(own.proxy.flags, LINKED) {
+        // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
+        let free = displacement - so_far.carry;
+        displacement -= free * (1.0 - share_within_bound(own.proxy, own.state.offset + so_far.carry, free));
+    }
+    return Allowed(displacement, so_far.share, so_far.carry);
+}
+
 // One loop serves every rule, which keeps the solver's code, and so its registers, small.
 // `struck` names the partner of a fast impact, which has kept the body behind it already.
-fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
+fn under_rule(body: Collider, rule: u32, struck: u32, wanted: Twist, so_far: Allowed) -> Allowed {
     var own = body;
-    var displacement = wanted.linear;
-    var share = 1.0;
-    // The part of the move that its partners' own moves force.
-    var carry = Vector(0.0);
-    for (var rule = STOP_FOR_EQUALS; rule <= select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, has_corners(body)); rule++) {
-        if rule == STOP_CORE_AT_MOVERS {
-            own = inscribed(body);
+    if rule >= STOP_CORE_AT_MOVERS {
+        own = inscribed(body);
+    }
+    var displacement = so_far.displacement;
+    var share = so_far.share;
+    var carry = so_far.carry;
+    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        let partner = partner_at(k);
+        var pair = pair_at(own, k, partner);
+        if has_hulls(pair) {
+            pair = pair_at(body, k, partner);
+            if rule >= STOP_CORE_AT_MOVERS {
+                pair.hulls = with_own_inscribed(pair.hulls);
+            }
         }
-        displacement *= select(1.0, share, rule == GIVE_WAY);
-        if rule == STOP_AT_MOVERS && !has(own.proxy.flags, LINKED) {
-            // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
-            displacement -= (displacement - carry) * (1.0 - share_within_bound(own.proxy, own.state.offset + carry, displacement - carry));
+        let moved = Twist(displacement, wanted.angular * select(1.0, share, rule >= GIVE_WAY));
+        let nearest = nearest_move(pair, moved);
+        let motion = motion_under(rule, pair, partner, struck, moved, nearest);
+        if is_passive(partner, flags_at(k)) || all(motion == Vector(0.0)) {
+            continue;
         }
-        for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
-            let partner = partner_at(k);
-            var pair = pair_at(own, k, partner);
-            if has_hulls(pair) {
-                pair = pair_at(body, k, partner);
-                if rule >= STOP_CORE_AT_MOVERS {
-                    pair.hulls = with_own_inscribed(pair.hulls);
-                }
-            }
-            let moved = Twist(displacement, wanted.angular * select(1.0, share, rule >= GIVE_WAY));
-            let nearest = nearest_move(pair, moved);
-            let motion = motion_under(rule, pair, partner, struck, moved, nearest);
-            if is_passive(partner, flags_at(k)) || all(motion == Vector(0.0)) {
-                continue;
-            }
-            let outline = pair_outline(pair);
-            let time = sweep_pair(pair, outline, select(SINK, SINK_LIMIT, rule >= STOP_AT_MOVERS) * pair.size, pair.delta, motion);
-            let touch = separation_at(pair, outline, pair.delta + min(time, 1.0) * motion);
-            if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -GLANCE * length(motion) {
-                continue;
-            }
-            if rule <= KEEP_DISTANCE {
-                share = select(share, min(share, time), dot(nearest, touch.normal) < 0.0);
-            } else if rule <= SLIDE_ALONG_STATICS {
-                let outward = rotate(outline_turn(pair), touch.normal);
-                carry += outward * max(-dot(relative_move(pair, Twist(carry, AngVector())), touch.normal), 0.0);
-                displacement -= outward * dot(motion, touch.normal) * (1.0 - time);
-            } else if rule == STOP_CORE_AT_STATICS && has_parts(body.proxy) {
-                // Holding one part back could take another through, so the whole move and turn are cut short.
-                displacement *= time;
-                share *= time;
-            } else {
-                displacement -= rotate(outline_turn(pair), motion) * (1.0 - time);
-            }
+        let outline = pair_outline(pair);
+        let time = sweep_pair(pair, outline, select(SINK, SINK_LIMIT, rule >= STOP_AT_MOVERS) * pair.size, pair.delta, motion);
+        let touch = separation_at(pair, outline, pair.delta + min(time, 1.0) * motion);
+        if time >= 1.0 || !touch.solid || dot(motion, touch.normal) >= -GLANCE * length(motion) {
+            continue;
+        }
+        if rule <= KEEP_DISTANCE {
+            share = select(share, min(share, time), dot(nearest, touch.normal) < 0.0);
+        } else if rule <= SLIDE_ALONG_STATICS {
+            let outward = rotate(outline_turn(pair), touch.normal);
+            carry += outward * max(-dot(relative_move(pair, Twist(carry, AngVector())), touch.normal), 0.0);
+            displacement -= outward * dot(motion, touch.normal) * (1.0 - time);
+        } else if rule == STOP_CORE_AT_STATICS && has_parts(body.proxy) {
+            // Holding one part back could take another through, so the whole move and turn are cut short.
+            displacement *= time;
+            share *= time;
+        } else {
+            displacement -= rotate(outline_turn(pair), motion) * (1.0 - time);
         }
     }
-    return Allowed(displacement, share);
+    return Allowed(displacement, share, carry);
+}
+
+fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
+    var allowed = Allowed(wanted.linear, 1.0, Vector(0.0));
+    for (var rule = STOP_FOR_EQUALS; rule <= last_rule(body); rule++) {
+        allowed = under_rule(body, rule, struck, wanted, before_rule(body, rule, allowed));
+    }
+    return allowed;
 }

@@ -1,5 +1,5 @@
 // Stops a body that was carried or slid out of its swept bound at the first static on its way, which its list may not
-// hold. Rewrites: states. One thread per mover.
+// hold. Rewrites: states. One stint per mover.
 
 import package::broad_phase::joint_list::interact;
 import package::broad_phase::region::region_of;
@@ -7,7 +7,8 @@ import package::broad_phase::split::{PartWalk, Swept, next_parts, swept_of};
 import package::broad_phase::tree::{next_static, walk_of};
 import package::buffers::properties;
 import package::frame::WORKGROUP;
-import package::job::{Thread, params, thread_index, uses};
+import package::hubs::{portion_of, stint_of};
+import package::job::{Thread, uses};
 import package::layout::{
     ASLEEP, CONTACT_REFUSED, HAS_HOOK, HAS_HULLS, HAS_SURFACES, NONE, PARTNER_NAME, PARTNER_STATIC, Proxy, SENSOR,
     SHAPE_HULLS, STRAYED,
@@ -93,12 +94,13 @@ fn share_before_statics(own: Collider) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn sweep_statics(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
+    let stint = stint_of(thread, !halted());
+    let index = stint.index;
+    count_contacts(portion_of(proxy_at(index), stint));
+    if !stint.leads {
         return;
     }
     stop_clock();
-    count_contacts(index);
     var state = state_at(index);
     if has(state.status, STRAYED) && !has(proxy_at(index).flags, ASLEEP) {
         state.offset *= share_before_statics(collider(proxy_at(index), state));

@@ -1,5 +1,5 @@
 // Checks that no body left its skin. Then keeps the memory and the impulses of each pair that touched, and reports those
-// that someone watches. Writes: history, reports. One thread per mover.
+// that someone watches. Writes: history, reports. One stint per mover.
 
 import package::broad_phase::filter::{is_watched, report_of};
 import package::buffers::extents;
@@ -7,7 +7,8 @@ import package::frame::WORKGROUP;
 import package::hertz::law::is_in_reach;
 import package::hertz::motion::carry_at;
 import package::hertz::springs::memory_at;
-import package::job::{Thread, frame, params, thread_index, uses};
+import package::hubs::{portion_of, stint_of};
+import package::job::{Thread, frame, params, uses};
 import package::layout::{
     CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, Extent, HAS_LISTENERS, HAS_SENSORS,
     PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, SENSOR,
@@ -20,8 +21,8 @@ import package::narrow_phase::collider::{Collider, mover};
 import package::narrow_phase::half_contact::{flags_at, pair_at, partner_at, parts_at};
 import package::narrow_phase::history::cached_normal;
 import package::narrow_phase::pair::manifold_of;
-import package::solver::cache::{may_cache, report_sensor};
-import package::solver::stored_contacts::{set_cached, take_room};
+import package::solver::cache::{is_contact, may_cache, report_sensor, room_for};
+import package::solver::stored_contacts::set_cached;
 import package::status::{are_lists_built, halt, halted_earlier, send, status};
 import package::tuning::CONTACT_TOLERANCE;
 
@@ -33,27 +34,24 @@ fn is_kept(k: u32) -> bool {
     return has(flags_at(k), CONTACT_TOUCHED) || any(memory_at(k).impulse != Vector());
 }
 
-// No fewer than the body will cache.
+// As many as the body will cache.
 fn owned_springs(own: Proxy) -> u32 {
     var count = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
-        count += u32(is_kept(k) && owns_half(own, partner_at(k)));
+        count += u32(is_kept(k) && owns_half(own, partner_at(k)) && is_contact(own, partner_at(k), flags_at(k)));
     }
     return count;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn check_skin(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted_earlier() || !are_lists_built() {
-        return;
-    }
+    let stint = stint_of(thread, !halted_earlier() && are_lists_built());
     // After a halt for want of reports, no substep ran.
-    if atomicLoad(&status.reports_reserved) > frame.report_capacity {
+    if stint.is_idle || atomicLoad(&status.reports_reserved) > frame.report_capacity {
         return;
     }
-    let own = proxy_at(index);
-    let needed = carry_at(index).strayed + CONTACT_TOLERANCE * own.size - (own.margin - params.skin);
+    let own = portion_of(proxy_at(stint.index), stint);
+    let needed = carry_at(stint.index).strayed + CONTACT_TOLERANCE * own.size - (own.margin - params.skin);
     // Positive floats order as their bits do.
     if is_solved(own.flags) && needed > bitcast<f32>(atomicLoad(&status.needed_skin)) {
         atomicMax(&status.needed_skin, bitcast<u32>(needed));
@@ -108,17 +106,17 @@ fn cache_spring(own: Collider, k: u32, so_far: Extent) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn cache_springs(thread: Thread) {
-    let index = thread_index(thread);
-    if !may_cache(index) {
-        return;
-    }
+    let stint = stint_of(thread, may_cache(thread));
     stop_clock();
-    let own = mover(index);
-    var extent = Extent(take_room(owned_springs(own.proxy)), 0u);
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+    let share = portion_of(proxy_at(stint.index), stint);
+    var extent = room_for(stint, owned_springs(share));
+    let own = mover(stint.index);
+    for (var k = share.first; k < share.first + share.count; k++) {
         if owns_half(own.proxy, partner_at(k)) {
             extent.count += u32(cache_spring(own, k, extent));
         }
     }
-    extents[own.proxy.slot] = extent;
+    if stint.leads {
+        extents[own.proxy.slot] = extent;
+    }
 }

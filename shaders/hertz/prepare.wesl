@@ -1,11 +1,12 @@
 // Works out each pair's terms, recalls its memory, and reserves room for the step's reports. Reads: history, materials.
-// Writes: half contacts. One thread per mover.
+// Writes: half contacts. One stint per mover.
 
 import package::broad_phase::filter::{is_watched, owns};
-import package::frame::WORKGROUP;
+import package::frame::{CONTACT_CROWDED, SHORT_LIST, WORKGROUP};
 import package::hertz::law::{Memory, SpringTerms, effective_radius, is_in_reach, spring_terms};
 import package::hertz::springs::{SpringHead, set_head, set_memory, set_spring_terms};
-import package::job::{Thread, params, thread_index};
+import package::hubs::{counts_of_lanes, is_on_hub, portion_of, stint_of};
+import package::job::{Thread, params};
 import package::layout::{
     CIRCLE, CONTACT_PART_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, NONE, PARTNER_FIXED, PARTNER_HULLS,
     PARTNER_PASSIVE, PairMaterial, SENSOR,
@@ -17,7 +18,9 @@ import package::math::tangents::tangents_of;
 import package::math::vector::{Vector, greatest};
 import package::narrow_phase::collider::{is_circle, partner_at_start};
 import package::narrow_phase::friction::Rolling;
-import package::narrow_phase::half_contact::{flags_at, is_adjusted, partner_at, parts_at, pole_in, with_surface};
+import package::narrow_phase::half_contact::{
+    flags_at, is_adjusted, partner_at, parts_at, pole_in, set_flags, with_surface,
+};
 import package::narrow_phase::history::{cached_normal, recalled};
 import package::narrow_phase::hull::Hull;
 import package::narrow_phase::manifold::least_gap;
@@ -61,14 +64,13 @@ fn memory_in(cached: CachedContact, side: f32) -> Memory {
 
 @compute @workgroup_size(WORKGROUP)
 fn prepare_springs(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted_earlier() || !are_lists_built() {
-        return;
-    }
-    let own = partner_at_start(index);
+    let stint = stint_of(thread, !halted_earlier() && are_lists_built());
+    let own = partner_at_start(stint.index);
+    let share = portion_of(own.proxy, stint);
     var passed = 0u;
     var watched = 0u;
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+    var touched = 0u;
+    for (var k = share.first; k < share.first + share.count; k++) {
         let partner = partner_at(k);
         let pair = with_surface(pair_of(own, partner_at_start(partner), partner, parts_at(k, partner)), k, partner);
         let other = pair.other.proxy;
@@ -108,6 +110,13 @@ fn prepare_springs(thread: Thread) {
         set_spring_terms(k, terms);
         set_memory(k, memory, terms.friction);
         watched += u32((is_watched(body_flags) | has(body_flags, SENSOR)) & is_owner);
+        touched += u32(has(head.flags, CONTACT_TOUCHED));
+    }
+    if is_on_hub(stint) {
+        let is_among_many = counts_of_lanes(stint.lane, touched).y > SHORT_LIST;
+        if is_among_many && stint.lane == 0u {
+            set_flags(share.first, flags_at(share.first) | CONTACT_CROWDED);
+        }
     }
     reserve_reports(watched);
     check_loops();

@@ -2,9 +2,13 @@
 // and most pairs of a wide skin need no more. Then come three from `frame.springs` on, and three more with moments.
 
 import package::buffers::contact_words;
+import package::frame::CONTACT_CROWDED;
 import package::hertz::law::{Memory, SpringTerms};
+import package::hubs::is_hub;
 import package::job::frame;
+import package::layout::Proxy;
 import package::math::angular::{AngVector, spin_words};
+import package::math::bits::has;
 import package::math::vector::{Vector, vector_in, vector_words};
 import package::narrow_phase::friction::rolling_in;
 import package::narrow_phase::half_contact::{floats_at, has_moments, set_floats};
@@ -45,6 +49,11 @@ fn head_at(k: u32) -> SpringHead {
 fn set_head(k: u32, head: SpringHead) {
     contact_words[k] = vec4u(head.partner, head.flags, bitcast<vec2u>(vec2f(head.radius, head.reach)));
     set_floats(2u * frame.pair_capacity + k, beside(head.apart, head.slack));
+}
+
+// Whether `hertz_hubs` takes a mover. That goes by the partners that it began the step in touch with, and not by the skin.
+fn is_crowded(own: Proxy) -> bool {
+    return is_hub(own) && has(contact_words[own.first].y, CONTACT_CROWDED);
 }
 
 fn spring_terms_at(k: u32, head: SpringHead) -> SpringTerms {

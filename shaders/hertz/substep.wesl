@@ -5,7 +5,7 @@ import package::frame::{SUBSTEP_BASE, WORKGROUP};
 import package::hertz::law::{bear, next_overlap, normal_force, spot_of_circles};
 import package::hertz::motion::{Carry, advanced, carry_at, set_carry};
 import package::hertz::shaped::{Burden, bear_shaped};
-import package::hertz::springs::{SpringHead, head_at, memory_at, set_memory, spring_terms_at};
+import package::hertz::springs::{SpringHead, head_at, is_crowded, memory_at, set_memory, spring_terms_at};
 import package::job::{Thread, dispatch_pass, dispatch_substep, params, thread_index};
 import package::layout::{CONTACT_REFUSED, CONTACT_TOUCHED, PARTNER_INDEX, PARTNER_STATIC};
 import package::math::bits::has;
@@ -40,15 +40,31 @@ fn bear_circles(own: Collider, k: u32, head: SpringHead) -> Twist {
     return load;
 }
 
+fn start_substep() {
+    let substep = dispatch_pass * SUBSTEP_BASE + dispatch_substep;
+    clock = Clock(substep, substep % 2u, 0.0);
+}
+
+fn end_substep(index: u32, own: Collider, burden: Burden) {
+    var carry = Carry();
+    if clock.substep > 0u {
+        carry = carry_at(index);
+    }
+    set_state(1u - clock.side, index, advanced(own, burden, &carry));
+    set_carry(index, carry);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn hertz_substep(thread: Thread) {
     let index = thread_index(thread);
     if index >= params.mover_count || halted() {
         return;
     }
-    let substep = dispatch_pass * SUBSTEP_BASE + dispatch_substep;
-    clock = Clock(substep, substep % 2u, 0.0);
+    start_substep();
     let own = mover(index);
+    if is_crowded(own.proxy) {
+        return;
+    }
     let end = own.proxy.first + own.proxy.count;
     var burden = Burden();
     var first_shaped = end;
@@ -67,11 +83,6 @@ fn hertz_substep(thread: Thread) {
             burden = Burden(plus(burden.load, more.load), burden.mass + more.mass);
         }
     }
-    var carry = Carry();
-    if substep > 0u {
-        carry = carry_at(index);
-    }
-    set_state(1u - clock.side, index, advanced(own, burden, &carry));
-    set_carry(index, carry);
+    end_substep(index, own, burden);
     check_loops();
 }

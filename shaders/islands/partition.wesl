@@ -6,6 +6,7 @@
 import package::broad_phase::joint_list::{first_solved_end, holds, next_end, place_of, side_of};
 import package::buffers::{joints, large_islands, members, proxies};
 import package::frame::{SUM_WORDS, Seat, WORKGROUP};
+import package::hubs::{portion_of, stint_of};
 import package::islands::union_find::{parents, root, unite};
 import package::job::{Thread, frame, params, thread_index};
 import package::layout::{IN_SMALL_ISLAND, NONE, PARTNER_FIXED, PARTNER_INDEX, PARTNER_STATIC};
@@ -29,12 +30,13 @@ fn clear_tally(index: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn connect(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
+    let stint = stint_of(thread, !halted());
+    if stint.is_idle {
         return;
     }
-    let own = proxy_at(index);
-    var partners = own.count;
+    let index = stint.index;
+    let own = portion_of(proxy_at(index), stint);
+    var partners = proxy_at(index).count;
     for (var k = own.first; k < own.first + own.count; k++) {
         let partner = partner_at(k);
         let other = partner & PARTNER_INDEX;
@@ -49,7 +51,7 @@ fn connect(thread: Thread) {
             }
         }
     }
-    for (var end = first_solved_end(own); end != 0u; end = next_end(end)) {
+    for (var end = select(0u, first_solved_end(own), stint.leads); end != 0u; end = next_end(end)) {
         if holds(end) {
             let partner = joints[place_of(end)].ends[side_of(end)].partner;
             unite(index + 1u, select(partner + 1u, NONE, has(partner, PARTNER_FIXED)));

@@ -7,6 +7,7 @@ import package::broad_phase::filter::{is_watched, report_of};
 import package::broad_phase::joint_list::{first_end, holds, leading_side, next_end, place_of, side_of};
 import package::buffers::{joints, optional_states, properties, proxies};
 import package::frame::{SLEPT_THROUGH, WORKGROUP};
+import package::hubs::{portion_of, stint_of};
 import package::islands::union_find::{root, unite};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
@@ -17,7 +18,7 @@ import package::layout::{
 import package::math::angular::{spin_size, turn_vector};
 import package::math::bits::has;
 import package::math::vector::greatest;
-import package::movers::{state_at, stop_clock};
+import package::movers::{proxy_at, state_at, stop_clock};
 import package::narrow_phase::half_contact::partner_at;
 import package::status::{check_loops, halted, send, status};
 import package::tuning::{LINKED_PATIENCE, ROUNDING, SLEEP_SPEED, SLEEP_TIME};
@@ -46,20 +47,20 @@ fn is_at_rest(own: Proxy, state: State) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn join(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
-        return;
-    }
+    let stint = stint_of(thread, !halted());
+    let index = stint.index;
     stop_clock();
-    let own = proxies[index];
+    let own = portion_of(proxy_at(index), stint);
     let node = node_of(own.flags, index);
-    if node == NONE || has(own.flags, ASLEEP) {
+    if stint.is_idle || node == NONE || has(own.flags, ASLEEP) {
         return;
     }
     var drowsy = false;
     if has(own.flags, DYNAMIC) {
         let quiet = select(0.0, optional_states[own.slot].quiet + params.dt, is_at_rest(own, state_at(index)));
-        optional_states[own.slot].next_quiet = quiet;
+        if stint.leads {
+            optional_states[own.slot].next_quiet = quiet;
+        }
         drowsy = quiet >= SLEEP_TIME;
     }
     unite(node, select(0u, NONE, drowsy));
@@ -72,17 +73,17 @@ fn join(thread: Thread) {
             if has(partner, PARTNER_STATIC) {
                 flags = properties[other].flags;
             } else {
-                flags = proxies[other].flags;
+                flags = proxy_at(other).flags;
             }
             unite(node, select(node_of(flags, other), NONE, has(own.flags | flags, SENSOR)));
         }
     }
-    for (var end = select(0u, first_end(own.slot), drowsy); end != 0u; end = next_end(end)) {
+    for (var end = select(0u, first_end(own.slot), drowsy && stint.leads); end != 0u; end = next_end(end)) {
         let partner = joints[place_of(end)].ends[side_of(end)].partner;
         if holds(end) && joints[place_of(end)].ends[side_of(end)].snapped != 0u {
             unite(node, 0u);
         } else if holds(end) && !has(partner, PARTNER_STATIC) {
-            unite(node, node_of(proxies[partner & PARTNER_INDEX].flags, partner & PARTNER_INDEX));
+            unite(node, node_of(proxy_at(partner & PARTNER_INDEX).flags, partner & PARTNER_INDEX));
         }
     }
     check_loops();

@@ -2,6 +2,7 @@
 
 import package::broad_phase::filter::owns;
 import package::buffers::{cached_contacts, extents};
+import package::frame::SHORT_LIST;
 import package::layout::{NONE, PARTNER_INDEX};
 import package::math::tangents::unfold_normal;
 import package::math::vector::Vector;
@@ -35,7 +36,8 @@ struct Recalled {
     first: u32,
 }
 
-// Finds a pair's cached contact. The body's own are in the order of its list, so `passed` walks them once.
+// Finds a pair's cached contact. The body's own are in the order of its list, so `passed` walks them once, but
+// for a hub's, since its lanes start anywhere.
 fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<function, u32>) -> Recalled {
     if gap >= CONTACT_TOLERANCE * pair.size {
         return Recalled(NONE, 0u);
@@ -45,7 +47,7 @@ fn recalled(pair: ContactPair, name: u32, parts: u32, gap: f32, passed: ptr<func
     let partner = select(pair.own.proxy.slot, pair.other.proxy.slot, is_owner);
     let end = extent.first + extent.count;
     var place = extent.first + *passed;
-    if is_owner {
+    if is_owner && extent.count <= SHORT_LIST {
         while place < end && is_before(place, vec2u(partner, parts)) {
             place += 1u;
         }

@@ -4,7 +4,8 @@ import package::bindings::BIND_MATERIALS;
 import package::broad_phase::split::slot_named;
 import package::buffers::properties;
 import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index};
+import package::hubs::{portion_of, stint_of};
+import package::job::{Thread, frame, params};
 import package::layout::{
     BODY_MATERIAL_VECTORS, BodyMaterial, LIMITED, PAIR_MATERIAL_VECTORS, PackedBodyMaterial, PackedPairMaterial,
     PairMaterial, unpack_body_material, unpack_pair_material,
@@ -62,14 +63,11 @@ fn mixture(own: u32, other: u32) -> PairMaterial {
 }
 
 // Leaves each pair's friction, restitution and rolling friction where the passes that have no binding for the materials
-// find them. One thread per mover.
+// find them. One stint per mover.
 @compute @workgroup_size(WORKGROUP)
 fn mix_materials(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
-        return;
-    }
-    let own = proxy_at(index);
+    let stint = stint_of(thread, !halted());
+    let own = portion_of(proxy_at(stint.index), stint);
     for (var k = own.first; k < own.first + own.count; k++) {
         let mixed = mixture(own.slot, slot_named(partner_at(k)));
         set_floats(frame.mixtures + k, vec4f(mixed.friction, mixed.restitution, vec2f(mixed.rolling_friction)));

@@ -1,11 +1,13 @@
 // Decides, once in a step, what a pair with a one-way body, a conveyor or a hook makes of its contact. The user's
-// `contact_hook` is joined on after this file. Rewrites: half contacts. One thread per mover.
+// `contact_hook` is joined on after this file. Rewrites: half contacts. One stint per mover.
 
 import package::buffers::{motions, optional_states, properties};
 import package::frame::WORKGROUP;
-import package::job::{Thread, frame, params, thread_index, uses};
+import package::hubs::{portion_of, stint_of};
+import package::job::{Thread, frame, uses};
 import package::layout::{
-    CONTACT_POLE_SHIFT, CONTACT_REFUSED, HAS_MATERIAL_PAIRS, HERTZ, NONE, PARTNER_PASSIVE, Proxy, SURFACED,
+    CONTACT_POLE_SHIFT, CONTACT_REFUSED, DIMENSIONS, HAS_HOOK, HAS_MATERIAL_PAIRS, HERTZ, NONE, PARTNER_PASSIVE, Proxy,
+    SURFACED,
 };
 import package::math::angular::{AngVector, belt_spin, rotate};
 import package::math::bits::has;
@@ -19,8 +21,8 @@ import package::narrow_phase::pair::{ContactPair, Surface, manifold_of, normal_o
 import package::narrow_phase::planes::set_surface;
 import package::status::{check_loops, halted};
 import package::tuning::{ONE_WAY_COSINE, ONE_WAY_DEPTH, SPEED_BOUND, TOUCH_SLOP};
-@if(dim2) import package::layout::{HAS_HOOK, PARTNER_STATIC};
-@if(dim2) import package::narrow_phase::opening::{Opening, exposed_by, widened};
+@if(dim2) import package::layout::PARTNER_STATIC;
+@if(dim2) import package::narrow_phase::opening::{Opening, exposed_by, whole_opening, widened};
 @if(dim2) import package::tuning::HUGE;
 @if(dim3) import package::math::angular::swing;
 @if(dim3) import package::math::tangents::{along_tangents, tangents_of};
@@ -107,16 +109,19 @@ fn decide(pair: ContactPair, k: u32, passed: ptr<function, u32>) -> bool {
 // In 2D, a second round decides again for each tile that had a face hidden by one which the first round let pass.
 @compute @workgroup_size(WORKGROUP)
 fn decide_surfaces(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() {
-        return;
-    }
-    let own = partner_at_start(index);
+    let stint = stint_of(thread, !halted());
+    let own = partner_at_start(stint.index);
+    let share = portion_of(own.proxy, stint);
+    var end = share.first + share.count;
     @if(dim2) var opening = Opening(Vector(HUGE), Vector(-HUGE));
-    var rounds = 1u;
-    for (var turn = 0u; turn < rounds; turn++) {
+    for (var turn = 0u; turn < 1u + u32(DIMENSIONS == 2u && uses(HAS_HOOK)); turn++) {
+        @if(dim2)
+        if turn > 0u {
+            opening = whole_opening(stint, opening);
+            end = select(share.first, end, opening.low.x < HUGE);
+        }
         var passed = 0u;
-        for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+        for (var k = share.first; k < end; k++) {
             let partner = partner_at(k);
             var pair = pair_of(own, partner_at_start(partner), partner, parts_at(k, partner));
             var exposed = 0u;
@@ -129,7 +134,6 @@ fn decide_surfaces(thread: Thread) {
             @if(dim2)
             if !is_solid && turn == 0u && has(partner, PARTNER_STATIC) {
                 opening = widened(opening, pair);
-                rounds = 1u + u32(uses(HAS_HOOK) & (opening.low.x < HUGE));
             }
         }
     }

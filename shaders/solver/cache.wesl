@@ -1,20 +1,21 @@
 // Keeps the step's contacts for the next, and reports those that someone watches.
-// Reads: half contacts, states, and the motions that the step began with. Writes: history, reports. One thread per mover.
+// Reads: half contacts, states, and the motions that the step began with. Writes: history, reports. One stint per mover.
 
 import package::broad_phase::filter::{is_watched, report_of, senses};
 import package::buffers::extents;
 import package::frame::{CONTACT_OVERLAPS, CONTACT_OWNED, WORKGROUP};
+import package::hubs::{Stint, counts_of_lanes, is_on_hub, portion_of, stint_of, uniformly};
 import package::job::{Thread, frame, params, thread_index, uses};
 import package::layout::{
     ASLEEP, CONTACT_POLE, CONTACT_REFUSED, CONTACT_SENSED, CONTACT_TOUCHED, CONTACT_WAIT, CachedContact, Extent,
-    HAS_LISTENERS, HAS_SENSORS, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR,
-    SENSED_OVERLAP, SENSOR,
+    HAS_LISTENERS, HAS_SENSORS, PARTNER_PASSIVE, Proxy, REPORT_CONTACT, REPORT_SENSOR, SENSED_NEAR, SENSED_OVERLAP,
+    SENSOR,
 };
 import package::math::bits::has;
 import package::math::tangents::fold_normal;
 import package::movers::{proxy_at, stop_clock};
-import package::narrow_phase::collider::{Collider, mover, partner_at_start};
-import package::narrow_phase::half_contact::{HalfContact, flags_at, pair_at, parts_at, scaled_rows};
+import package::narrow_phase::collider::{Collider, mover, partner_at_start, proxy_of};
+import package::narrow_phase::half_contact::{HalfContact, flags_at, pair_at, partner_at, parts_at, scaled_rows};
 import package::narrow_phase::manifold::least_gap;
 import package::narrow_phase::pair::{ContactPair, bare_gap, manifold_of, normal_on_paths, pair_inv_mass, pair_of};
 import package::narrow_phase::planes::contact_at;
@@ -27,20 +28,46 @@ fn has_touched(contact: HalfContact) -> bool {
     return (contact.total_normal != 0.0) | has(contact.flags, CONTACT_TOUCHED | CONTACT_OVERLAPS);
 }
 
-// No fewer than the body will cache.
+// Whether the owner's half of a pair that has touched goes into the cache.
+fn is_contact(own: Proxy, partner: u32, flags: u32) -> bool {
+    if uses(HAS_SENSORS) && has(partner, PARTNER_PASSIVE) && has(own.flags | proxy_of(partner).flags, SENSOR) {
+        return false;
+    }
+    return !has(flags, CONTACT_REFUSED);
+}
+
+// As many as the body will cache.
 fn owned_contacts(own: Proxy) -> u32 {
     var count = 0u;
     for (var k = own.first; k < own.first + own.count; k++) {
-        count += u32(has(flags_at(k), CONTACT_OWNED) && has_touched(contact_at(k)));
+        count += u32(has(flags_at(k), CONTACT_OWNED) && has_touched(contact_at(k)) && is_contact(own, partner_at(k), flags_at(k)));
     }
     return count;
 }
 
 // Caching overwrites the last step's contacts, so an earlier pass has to find out whether the new ones fit.
-fn count_contacts(index: u32) {
+fn count_contacts(own: Proxy) {
     if frame.contact_capacity < frame.pair_capacity {
-        atomicAdd(&status.contact_count, owned_contacts(proxy_at(index)));
+        atomicAdd(&status.contact_count, owned_contacts(own));
     }
+}
+
+// Takes room for the thread's contacts. Returns the body's extent, as far as the lanes before this one fill it.
+// All of a workgroup's lanes have to call it.
+fn room_for(stint: Stint, count: u32) -> Extent {
+    let is_shared = is_on_hub(stint);
+    var counted = vec2u(0u, count);
+    if is_shared {
+        counted = counts_of_lanes(stint.lane, count);
+    }
+    var first = 0u;
+    if stint.leads {
+        first = take_room(counted.y);
+    }
+    if is_shared {
+        first = uniformly(stint.lane, first);
+    }
+    return Extent(first, counted.x);
 }
 
 fn report_sensor(flags: u32, end: ContactPair) {
@@ -104,31 +131,29 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, so_far: E
 }
 
 // The last chance to halt: from here on the step writes what lasts.
-fn may_cache(index: u32) -> bool {
+fn may_cache(thread: Thread) -> bool {
     let is_short_of_room = atomicLoad(&status.reports_reserved) > frame.report_capacity
         || atomicLoad(&status.contact_count) + atomicLoad(&status.sleeping_count) > frame.contact_capacity;
-    if is_short_of_room && index == 0u && !halted() {
+    if is_short_of_room && thread_index(thread) == 0u && !halted() {
         halt();
     }
-    return index < params.mover_count && !is_short_of_room && !halted();
+    return !is_short_of_room && !halted();
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn cache_contacts(thread: Thread) {
-    let index = thread_index(thread);
-    if !may_cache(index) {
-        return;
-    }
+    let stint = stint_of(thread, may_cache(thread));
     stop_clock();
-    let own = mover(index);
-    let at_start = partner_at_start(index);
-    var extent = Extent(take_room(owned_contacts(own.proxy)), 0u);
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+    let share = portion_of(proxy_at(stint.index), stint);
+    var extent = room_for(stint, owned_contacts(share));
+    let own = mover(stint.index);
+    let at_start = partner_at_start(stint.index);
+    for (var k = share.first; k < share.first + share.count; k++) {
         if has(flags_at(k), CONTACT_OWNED) {
             extent.count += u32(cache_contact(at_start, own, k, extent));
         }
     }
-    if !has(own.proxy.flags, ASLEEP) {
+    if stint.leads && !has(own.proxy.flags, ASLEEP) {
         extents[own.proxy.slot] = extent;
     }
 }

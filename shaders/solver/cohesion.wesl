@@ -1,14 +1,15 @@
 // Cohesion under the rigid law: a steady pull, through the step, between bodies that begin it within reach. The contacts
 // bear it as they do a weight. Rewrites: proxies' accelerations, which no other thread uses, and half contacts' sums.
-// One thread per mover.
+// One stint per mover.
 
 import package::frame::WORKGROUP;
-import package::job::{Thread, params, thread_index};
+import package::hubs::{is_on_hub, portion_of, stint_of, twist_of_lanes};
+import package::job::{Thread, params};
 import package::layout::{NONE, PARTNER_FIXED, pack_proxy};
 import package::math::bits::has;
 import package::math::dimension::{Twist, bounded_twist, plus, times};
 import package::math::vector::Vector;
-import package::movers::{is_solved, packed_proxies, proxy_at};
+import package::movers::{is_solved, packed_proxies};
 import package::narrow_phase::collider::{Collider, mover};
 import package::narrow_phase::half_contact::{flags_at, is_passive, pair_at, partner_at, parts_at};
 import package::narrow_phase::manifold::{least_gap, middle_of};
@@ -46,13 +47,11 @@ fn pull_of(own: Collider, k: u32) -> Pull {
 
 @compute @workgroup_size(WORKGROUP)
 fn attract(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted() || !is_solved(proxy_at(index).flags) {
-        return;
-    }
-    let own = mover(index);
+    let stint = stint_of(thread, !halted());
+    let own = mover(stint.index);
+    let share = portion_of(own.proxy, stint);
     var pulls = Twist();
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+    for (var k = share.first; k < share.first + share.count && is_solved(own.proxy.flags); k++) {
         let pull = pull_of(own, k);
         if !pull.is_in_reach {
             continue;
@@ -73,11 +72,16 @@ fn attract(thread: Thread) {
         contact.total_moment -= pull.unit.angular * select(0.0, cohesion * params.dt, pull.has_several);
         set_contact(k, contact);
     }
-    var proxy = own.proxy;
-    let gained = times(Twist(pulls.linear, pulls.angular * proxy.inv_unit_inertia), proxy.inv_mass);
-    let whole = bounded_twist(plus(Twist(proxy.acceleration, proxy.angular_acceleration), gained));
-    proxy.acceleration = whole.linear;
-    proxy.angular_acceleration = whole.angular;
-    packed_proxies[index] = pack_proxy(proxy);
+    if is_on_hub(stint) {
+        pulls = twist_of_lanes(stint.lane, pulls);
+    }
+    if stint.leads && is_solved(own.proxy.flags) {
+        var proxy = own.proxy;
+        let gained = times(Twist(pulls.linear, pulls.angular * proxy.inv_unit_inertia), proxy.inv_mass);
+        let whole = bounded_twist(plus(Twist(proxy.acceleration, proxy.angular_acceleration), gained));
+        proxy.acceleration = whole.linear;
+        proxy.angular_acceleration = whole.angular;
+        packed_proxies[stint.index] = pack_proxy(proxy);
+    }
     check_loops();
 }

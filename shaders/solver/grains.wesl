@@ -2,7 +2,7 @@
 // contacts between circles, and so few registers. It leaves the rare body that needs more to `solve_rest`, which packs
 // such bodies together. In one pass, each of them would hold up a workgroup's other lanes.
 
-import package::frame::{CONTACT_LEFT, LONG_LIST, WORKGROUP};
+import package::frame::{CONTACT_LEFT, WORKGROUP};
 import package::job::{Thread, frame, group_index, params, thread_index, uses};
 import package::layout::{ISLANDS, NONE, PARTNER_INDEX};
 import package::math::bits::has;
@@ -15,8 +15,8 @@ import package::solver::body_sweep::{FINISHES, RELAXES, RESTARTS, SUMS_EXCESS, W
 import package::solver::integrate::has_swerved;
 import package::solver::island_sums::add_sums_alone;
 import package::solver::large_islands::{
-    begin_body, duties_of_sweep, end_body, end_sweep, is_in_sweep, join_island, measured_plainly, plain_partner, start_clock,
-    state_after_rows, sweep_any, sweep_if_plain,
+    begin_body, duties_of_sweep, end_body, end_sweep, is_in_sweep, join_island, measured_plainly, plain_partner,
+    start_clock, state_after_rows, sweep_any, sweep_if_plain,
 };
 import package::solver::restart::Sums;
 import package::status::{check_loops, halted};
@@ -58,9 +58,6 @@ fn sweep_plain_contacts(own: Collider) -> bool {
             set_flags(k, flags_at(k) | CONTACT_LEFT);
             are_all_plain = false;
         }
-    }
-    if own.proxy.count > LONG_LIST {
-        check_loops();
     }
     return are_all_plain;
 }

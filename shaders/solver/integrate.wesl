@@ -1,7 +1,7 @@
 // Moves a body at the end of a substep, as far as continuous collision lets it.
 
 import package::buffers::properties;
-import package::ccd::motion_clamp::clamp_motion;
+import package::ccd::motion_clamp::{Allowed, clamp_motion};
 import package::ccd::sensors::sense;
 import package::ccd::swept_bound::{is_out_of_bound, share_of_turn, share_within_bound};
 import package::job::{if_turning, params, uses};
@@ -13,7 +13,7 @@ import package::math::angular::{AngVector, further, spin_size};
 import package::math::bits::has;
 import package::math::dimension::{InvMass, Twist, bounded_twist, plus, power, response, times};
 import package::math::motion::{has_parts, under_top_speed};
-import package::math::vector::manhattan;
+import package::math::vector::{Vector, manhattan};
 import package::movers::is_solved;
 import package::narrow_phase::collider::{Collider, accelerations};
 import package::tuning::SINK;
@@ -47,8 +47,26 @@ fn held(body: Proxy, motion: Twist) -> Twist {
 // Whether a move has needed the motion clamp.
 var<private> has_swerved: bool;
 
-// The state after the substep, given the velocity that the passes have left.
-fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered, may_clamp: bool) -> State {
+// A substep's move, before the motion clamp or after it.
+struct Stride {
+    twist: Twist,
+    // The move that nothing holds back, and the part of its turn and of the body's acceleration that can be.
+    moved: Twist,
+    turn: AngVector,
+    acceleration: Twist,
+    @if(dim3) precession: AngVector,
+    // What it makes of that move, and the share of that turn.
+    displacement: Vector,
+    share: f32,
+    may_stray: bool,
+}
+
+fn can_be_held(body: Proxy, gathered: Gathered) -> bool {
+    return is_solved(body.flags) && (gathered.has_joints || body.count > 0u);
+}
+
+// Takes the velocity that the passes have left, and sets `has_swerved`.
+fn stride_of(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered) -> Stride {
     let body = own.proxy;
     var twist = relaxed_twist;
     if has(body.flags, LIMITED) && is_solved(body.flags) {
@@ -82,12 +100,11 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
 
     var displacement = moved.linear;
     var share = 1.0;
-    var flags = (own.state.status & (STRAYED | LOADED)) | NO_NOMINEE;
     let turn = held(body, moved).angular;
-    if is_solved(body.flags) && (gathered.has_joints || body.count > 0u) {
+    has_swerved = false;
+    if can_be_held(body, gathered) {
         // A jointed body skips the swept bound, because clamping its move would stretch the joint.
-        var may_stray = gathered.has_joints;
-        if !may_stray {
+        if !gathered.has_joints {
             share = share_within_bound(body, own.state.offset, displacement);
             if any(turn != AngVector()) {
                 share = min(share, share_of_turn(body, own.half, own.state.turn, turn));
@@ -100,25 +117,50 @@ fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Ga
             swerve += spin_size(share * turn - params.h * own.state.omega) * length(own.half);
         }
         has_swerved = swerve > gathered.clearance;
-        if may_clamp && has_swerved {
-            let allowed = clamp_motion(own, gathered.chased & PARTNER_NAME, Twist(displacement, share * turn));
-            displacement = allowed.displacement;
-            share *= allowed.share;
-            may_stray = true;
-        }
-        flags |= select(0u, STRAYED, may_stray && is_out_of_bound(body, own.state.offset + displacement));
-        twist = plus(twist, times(acceleration, (share - 1.0) * params.h));
+    }
+    @if(dim2) return Stride(twist, moved, turn, acceleration, displacement, share, gathered.has_joints);
+    @if(dim3) return Stride(twist, moved, turn, acceleration, precession, displacement, share, gathered.has_joints);
+}
+
+fn wanted_in(stride: Stride) -> Twist {
+    return Twist(stride.displacement, stride.share * stride.turn);
+}
+
+fn clamped_stride(wanted: Stride, allowed: Allowed) -> Stride {
+    var stride = wanted;
+    stride.displacement = allowed.displacement;
+    stride.share *= allowed.share;
+    stride.may_stray = true;
+    return stride;
+}
+
+fn state_after_stride(own: Collider, stride: Stride, gathered: Gathered) -> State {
+    let offset = own.state.offset + stride.displacement;
+    var twist = stride.twist;
+    var flags = (own.state.status & (STRAYED | LOADED)) | NO_NOMINEE;
+    if can_be_held(own.proxy, gathered) {
+        flags |= select(0u, STRAYED, stride.may_stray && is_out_of_bound(own.proxy, offset));
+        twist = plus(twist, times(stride.acceleration, (stride.share - 1.0) * params.h));
     }
     if uses(HAS_SENSORS) && gathered.has_passive {
-        sense(own, share * max(gathered.struck_at, 0.0), Twist(displacement, share * turn));
+        sense(own, stride.share * max(gathered.struck_at, 0.0), wanted_in(stride));
     }
-    flags |= select(0u, MAY_STOP, (gathered.chased != NONE) | any(displacement != moved.linear) | (share < 1.0));
-    let made = moved.angular - (1.0 - share) * turn;
+    flags |= select(0u, MAY_STOP, (gathered.chased != NONE) | any(stride.displacement != stride.moved.linear) | (stride.share < 1.0));
+    let made = stride.moved.angular - (1.0 - stride.share) * stride.turn;
     @if(dim3)
-    if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(body) {
+    if has(COMPILED_FEATURES, HAS_HULLS) && tumbles(own.proxy) {
         // It precesses only for as long as it turns, or it would not keep its angular momentum.
-        twist.angular = swung(twist.angular + share * precession, made);
+        twist.angular = swung(twist.angular + stride.share * stride.precession, made);
     }
     twist = bounded_twist(twist);
-    return State(own.state.offset + displacement, twist.linear, further(own.state.turn, made), twist.angular, flags, own.state.inv_share);
+    return State(offset, twist.linear, further(own.state.turn, made), twist.angular, flags, own.state.inv_share);
+}
+
+// The state after the substep.
+fn integrated(own: Collider, masses: InvMass, relaxed_twist: Twist, gathered: Gathered, may_clamp: bool) -> State {
+    var stride = stride_of(own, masses, relaxed_twist, gathered);
+    if may_clamp && has_swerved {
+        stride = clamped_stride(stride, clamp_motion(own, gathered.chased & PARTNER_NAME, wanted_in(stride)));
+    }
+    return state_after_stride(own, stride, gathered);
 }

@@ -1,13 +1,14 @@
 // One sweep over every mover that is in no small island: a warm start, a pass, or a substep's only pass that goes on to
 // warm start the next. Rewrites: half contacts, joints' ends, large islands' sums. Writes: the other half of the
-// states, reports of hits. One thread per mover.
+// states, reports of hits. One thread per mover, but for hubs.
 
 import package::buffers::large_islands;
-import package::frame::{LONG_LIST, SEVERAL_SWEEPS, WORKGROUP};
+import package::frame::{SEVERAL_SWEEPS, WORKGROUP};
+import package::hubs::is_hub;
 import package::job::{Thread, dispatch_pass, dispatch_substep, frame, params, thread_index, uses};
 import package::layout::{
     ASLEEP, CIRCLE, CONTACT_NOMINATED, CONTACT_STRIKES, HAS_HULLS, HAS_LINKS, IN_SMALL_ISLAND, ISLANDS, NONE,
-    NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, SLEEPS, State,
+    NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS, PARTNER_INDEX, PARTNER_PASSIVE, Proxy, SLEEPS, State,
 };
 import package::math::angular::UNTURNED;
 import package::math::bits::has;
@@ -167,7 +168,7 @@ fn duties_of_sweep() -> u32 {
         | select(0u, SPLITS, has_several_sweeps() && pass_number == 0u);
 }
 
-fn sweep_rows(index: u32, own: Collider) {
+fn sweep_contacts(index: u32, own: Collider) {
     let end = own.proxy.first + own.proxy.count;
     let rest_speed = params_around(own.proxy.slot).rest_speed;
     nominated = NONE;
@@ -180,10 +181,22 @@ fn sweep_rows(index: u32, own: Collider) {
             sweep_any(index, own, first + firstTrailingBit(left));
         }
     }
+}
+
+fn mark_nominee() {
     if uses(HAS_HULLS) && nominated != NONE {
         set_flags(nominated, flags_at(nominated) | CONTACT_NOMINATED);
     }
-    sweep_joints(own.proxy, own.state);
+}
+
+// The state with the next substep's warm start, if this sweep has that.
+fn started_again(own: Proxy, finished: State) -> State {
+    var state = finished;
+    if has(sweeping.duties, WARM_STARTS) {
+        state.status = (state.status & ~NO_NOMINEE) | sweeping.nomination.status;
+        state = warm_started(own, state);
+    }
+    return state;
 }
 
 // What the body's rows have made of it. Without `may_clamp`, that is wrong if `has_swerved`.
@@ -192,11 +205,7 @@ fn state_after_rows(own: Collider, may_clamp: bool) -> State {
     if has(sweeping.duties, FINISHES) {
         state = integrated(own, sweeping.masses, twist_of(state), sweeping.gathered, may_clamp);
     }
-    if has(sweeping.duties, WARM_STARTS) {
-        state.status = (state.status & ~NO_NOMINEE) | sweeping.nomination.status;
-        state = warm_started(own.proxy, state);
-    }
-    return state;
+    return started_again(own.proxy, state);
 }
 
 fn start_clock(number: u32) {
@@ -210,7 +219,7 @@ fn is_in_sweep(index: u32) -> bool {
         return false;
     }
     let own = proxy_at(index);
-    return !(uses(ISLANDS) && has(own.flags, IN_SMALL_ISLAND)) && !(uses(SLEEPS) && has(own.flags, ASLEEP) && own.count == 0u);
+    return !(uses(ISLANDS) && has(own.flags, IN_SMALL_ISLAND)) && !(uses(SLEEPS) && has(own.flags, ASLEEP) && own.count == 0u) && !is_hub(own);
 }
 
 // Returns its large island, or `NONE`.
@@ -261,9 +270,11 @@ fn solve(thread: Thread) {
     if is_in_sweep(index) {
         island = join_island(index);
         let own = begin_body(index, duties_of_sweep());
-        sweep_rows(index, own);
+        sweep_contacts(index, own);
+        mark_nominee();
+        sweep_joints(own.proxy, own.state);
         sums = end_body(index, island, state_after_rows(own, true));
-        if own.proxy.count > LONG_LIST || sweeping.gathered.has_joints || uses(HAS_HULLS) {
+        if sweeping.gathered.has_joints || uses(HAS_HULLS) {
             check_loops();
         }
     }

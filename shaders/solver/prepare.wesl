@@ -1,11 +1,12 @@
 // Readies each list for the solve: carries over last step's impulses, and splits the body's mass among its rows. It
 // also reserves room for the step's reports, so that no later pass can run out.
-// Reads: history, the first half of the states. Writes: half contacts, the second half. One thread per mover.
+// Reads: history, the first half of the states. Writes: half contacts, the second half. One stint per mover.
 
 import package::broad_phase::filter::{is_watched, owns};
 import package::buffers::cached_contacts;
 import package::frame::{CONTACT_OVERLAPS, CONTACT_OWNED, WORKGROUP};
-import package::job::{Thread, params, thread_index, uses};
+import package::hubs::{Stint, counts_of_lanes, is_on_hub, portion_of, stint_of};
+import package::job::{Thread, params, uses};
 import package::layout::{
     CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CONTACT_WAIT, CONTACT_WEIGHT, CachedContact, HAS_LINKS, LOADED, NONE,
     PARTNER_PASSIVE, Proxy, SENSOR,
@@ -25,7 +26,7 @@ import package::narrow_phase::pair::{ContactPair, manifold_of, pair_inv_mass};
 import package::narrow_phase::planes::set_contact;
 import package::narrow_phase::points::{PerPoint, least_of_points};
 import package::solver::mass_split::with_contact;
-import package::solver::stiffness::{stiffness_of_joints, ways_to_split};
+import package::solver::stiffness::{stiffness_of_joints, stiffness_of_lanes, ways_to_split};
 import package::solver::stored_contacts::cached_at;
 import package::status::{are_lists_built, check_loops, halted_earlier, reserve_reports};
 import package::tuning::{FAR_WEIGHT, MARGIN, SAME_NORMAL, TOUCH_SLOP};
@@ -51,25 +52,23 @@ fn carry_over(pair: ContactPair, manifold: Manifold, cached: CachedContact, cont
 }
 
 // The number of its joints that have rows, from what `ready_joints` left.
-fn joints_with_rows(index: u32, own: Proxy) -> f32 {
-    if uses(HAS_LINKS) && is_solved(own.flags) {
-        return round(stored_state(1u, index).inv_share / own.inv_mass);
+fn joints_with_rows(stint: Stint, own: Proxy) -> f32 {
+    if uses(HAS_LINKS) && is_solved(own.flags) && stint.leads {
+        return round(stored_state(1u, stint.index).inv_share / own.inv_mass);
     }
     return 0.0;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn prepare(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.mover_count || halted_earlier() || !are_lists_built() {
-        return;
-    }
-    let own = mover(index);
+    let stint = stint_of(thread, !halted_earlier() && are_lists_built());
+    let own = mover(stint.index);
+    let share = portion_of(own.proxy, stint);
     var state = own.state;
-    var stiffness = stiffness_of_joints(joints_with_rows(index, own.proxy), inv_masses(own.proxy, state.turn).unit_inertia);
+    var stiffness = stiffness_of_joints(joints_with_rows(stint, own.proxy), inv_masses(own.proxy, state.turn).unit_inertia);
     var passed = 0u;
     var watched = 0u;
-    for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
+    for (var k = share.first; k < share.first + share.count; k++) {
         var contact = HalfContact();
         contact.partner = partner_at(k);
         let pair = pair_at(own, k, contact.partner);
@@ -97,8 +96,14 @@ fn prepare(thread: Thread) {
         set_contact(k, contact);
         watched += u32((is_watched(body_flags) | has(body_flags, SENSOR)) & has(contact.flags, CONTACT_OWNED));
     }
-    state.inv_share = own.proxy.inv_mass * ways_to_split(stiffness);
-    set_state(1u, index, state);
+    if is_on_hub(stint) {
+        stiffness = stiffness_of_lanes(stint.lane, stiffness);
+        state.status |= select(0u, LOADED, counts_of_lanes(stint.lane, u32(has(state.status, LOADED))).y != 0u);
+    }
+    if stint.leads {
+        state.inv_share = own.proxy.inv_mass * ways_to_split(stiffness);
+        set_state(1u, stint.index, state);
+    }
 
     reserve_reports(watched);
     check_loops();

@@ -16,7 +16,7 @@ const WORK_PER_SERIAL_VISIT: u64 = 8192;
 const WORK_PER_NODE: u64 = 1024;
 /// The least that a dispatch of Hertz's law counts for. A step may have thousands, and each takes time and memory to record.
 const WORK_PER_SUBSTEP: u64 = 1 << 16;
-/// The longest list that is solved. One thread walks it, in a dispatch that cannot be split.
+/// The longest list that is solved. At worst its lanes take turns, in a dispatch that cannot be split.
 pub(super) const LONGEST_LIST: u32 = 1 << 18;
 /// A step's dispatches besides its sweeps, about.
 const OTHER_DISPATCHES: u64 = 17;
@@ -54,6 +54,8 @@ impl GpuStepper {
             }
             // The two together are one sweep.
             Pass::SolveGrains | Pass::SolveRest => self.work_per_dispatch(queued) / 2,
+            // The dispatch before it has counted the longest list.
+            Pass::SolveHubs | Pass::HertzHubs => 0,
             _ => self.work_per_dispatch(queued),
         }
     }

@@ -112,6 +112,7 @@ pub(crate) struct Buffers {
     /// Room for the half contacts of small islands, and for large islands.
     pub kept_row_capacity: usize,
     pub large_island_capacity: usize,
+    pub hub_capacity: usize,
 }
 
 /// What a mover takes of the states' buffer. Hertz's law takes as much as islands do.
@@ -147,6 +148,7 @@ impl Buffers {
             report_capacity: FEWEST_REPORTS,
             kept_row_capacity: FEWEST_KEPT_ROWS,
             large_island_capacity: FEWEST_LARGE_ISLANDS,
+            hub_capacity: 0,
         })
     }
 
@@ -287,7 +289,7 @@ impl Buffers {
             let sorting = [
                 (Role::Counts, 4 * movers),
                 (Role::HalfContacts, job.params.shape_vectors as usize * VECTOR),
-                (Role::Proxies, movers * size_of::<Proxy>()),
+                (Role::Proxies, (movers + self.hub_capacity) * size_of::<Proxy>()),
                 (Role::States, states_with_bits(&job.params).min(self.largest)),
                 (Role::Starts, 4 * (table + 1 + table.div_ceil(SCAN_BLOCK as usize))),
             ];

@@ -141,6 +141,7 @@ impl GpuStepper {
                 has_forces: self.force_pass.is_some().into(),
                 zero: 0,
                 list_capacity: self.list_capacity,
+                hub_capacity: self.buffers.hub_capacity as u32,
                 features: self.features_of(&job.params),
                 means: planes.means as u32,
                 moments: planes.moments as u32,

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use crate::backend::Gauge;
-use crate::layout::{LEVELS, Motion, POINTS, Probe, State};
+use crate::layout::{CONTACT_STRIKES, LEVELS, Motion, POINTS, Probe, State};
 use crate::space::DIMENSIONS;
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
 
@@ -26,6 +26,8 @@ shared_structs! {
         zero: u32,
         /// The longest list that the job was planned for.
         list_capacity: u32,
+        /// The most hubs, likewise.
+        hub_capacity: u32,
         /// The job's features, with those that only this backend has.
         features: u32,
         /// Where the half contacts' optional planes start, in vectors, and then the small islands' rows.
@@ -111,8 +113,8 @@ shared_structs! {
         sleeping_count: u32,
         /// `ASLEEP` if any mover is, and `RESTLESS` if any stirs.
         present: u32,
-        /// How many lists are longer than `SHORT_LIST`, and the longest of those.
-        long_list_count: u32,
+        /// How many movers are hubs, and the longest of their lists.
+        hub_count: u32,
         longest_list: u32,
         /// The bodies and half contacts of small islands, and the number of large ones.
         seat_count: u32,
@@ -161,10 +163,8 @@ shared_constants! {
     const REMAINDER_WORD: u32 = offset_of!(Motion, remainder) as u32 / 4;
     const ROTATION_WORD: u32 = offset_of!(Motion, rotation) as u32 / 4;
     const OMEGA_WORD: u32 = offset_of!(Motion, omega) as u32 / 4;
-    /// Half contacts in a list above which its keys are sorted, and not each compared with all.
+    /// Half contacts in a list above which its mover is a hub: see `hubs.wesl`. No small island has one.
     const SHORT_LIST: u32 = 256;
-    /// Half contacts in a list above which the solve checks that its loops ran to their ends.
-    const LONG_LIST: u32 = 256;
 
     /// A restart has three sums of two words.
     const SUM_WORDS: u32 = 6;
@@ -194,6 +194,8 @@ shared_constants! {
     const CONTACT_OWNED: u32 = 1 << 16;
     /// `solve_grains` has left it to `solve_rest`.
     const CONTACT_LEFT: u32 = 1 << 17;
+    /// Under Hertz's law, on a list's first: `hertz_hubs` takes its mover. That law has no use for the bit's other meaning.
+    const CONTACT_CROWDED: u32 = CONTACT_STRIKES;
 
     // Bits of `Frame::features`, above those of `Params::features`.
     /// A substep of the large islands has a sweep for its warm start and one for each pass, and not one for both.

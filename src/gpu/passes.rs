@@ -43,7 +43,7 @@ passes! {
     Wake: wake writes [OptionalStates, Proxies, States, SleepingContacts],
     FindPairs: find_pairs writes [Counts, HalfContacts],
     SplitPairs: split_pairs writes [Counts, HalfContacts],
-    Allocate: allocate writes [Proxies, Counts, States, Members],
+    Allocate: allocate writes [Proxies, Counts, Members],
     Fill: fill writes [Counts, HalfContacts],
     SortKeys: sort_keys writes [HalfContacts],
     Rank: rank writes [HalfContacts],
@@ -59,12 +59,14 @@ passes! {
     Attract: attract writes [HalfContacts, Proxies],
     PrepareSprings: prepare_springs writes [HalfContacts],
     Substep: hertz_substep writes [HalfContacts, States],
+    HertzHubs: hertz_hubs writes [HalfContacts, States],
     CheckSkin: check_skin writes [],
     CacheSprings: cache_springs writes [Extents, CachedContacts],
     SolveSmallIslands: solve_small_islands writes [HalfContacts, States, Joints, Members],
     Solve: solve writes [HalfContacts, States, Joints, LargeIslands],
     SolveGrains: solve_grains writes [HalfContacts, States, LargeIslands],
     SolveRest: solve_rest writes [HalfContacts, States, LargeIslands],
+    SolveHubs: solve_hubs writes [HalfContacts, States, Joints, LargeIslands],
     SweepStatics: sweep_statics writes [States],
     Join: join writes [OptionalStates, Counts],
     Announce: announce writes [OptionalStates, Counts],
@@ -112,9 +114,20 @@ impl Pass {
             Self::Prepare | Self::CacheContacts => &[GRAINS, TURNING_GRAINS, NO_HULLS, u32::MAX][LOCKED..],
             Self::DecideSurfaces | Self::SweepStatics | Self::CastProbes | Self::LookUpRegions => &[NO_HULLS, u32::MAX],
             Self::Attract | Self::PrepareSprings | Self::Substep | Self::CacheSprings => &[NO_HULLS, u32::MAX],
+            Self::SolveHubs => &[LINKS, u32::MAX],
+            Self::HertzHubs => &[NO_HULLS, u32::MAX],
             Self::SolveSmallIslands => &[LINKS & !WIDE_WORKGROUPS, !WIDE_WORKGROUPS, LINKS, u32::MAX],
             _ => &[u32::MAX],
         }
+    }
+
+    /// Whether its threads take stints, so that its dispatch starts with a workgroup for each hub.
+    pub fn takes_hubs(self) -> bool {
+        use Pass::*;
+        matches!(
+            self,
+            SortKeys | MixMaterials | DecideSurfaces | Connect | Prepare | Attract | SolveHubs | SweepStatics
+        ) || matches!(self, Join | CacheContacts | PrepareSprings | HertzHubs | CheckSkin | CacheSprings)
     }
 
     fn kernels(self) -> impl Iterator<Item = Kernel> {
@@ -133,11 +146,11 @@ impl Kernel {
     }
 
     /// Whether it is only for worlds with generic joints or hulls. Those are slow to compile, and most worlds never run them.
-    /// Nor do they run those of materials and measurements, or those for very many grains.
+    /// Nor do they run those of materials and measurements, or those for hubs or very many grains.
     pub fn is_rare(self) -> bool {
         use Pass::*;
         matches!(self.pass, MixMaterials | Attract | PrepareSprings | Substep | CheckSkin | CacheSprings | Survey)
-            || matches!(self.pass, SolveGrains | SolveRest)
+            || matches!(self.pass, SolveGrains | SolveRest | SolveHubs | HertzHubs)
             || (self.pass.variants().len() > 1 && self.features & HAS_HULLS != 0)
     }
 

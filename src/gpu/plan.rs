@@ -3,8 +3,7 @@
 use super::buffers::states_with_bits;
 use super::encode::probes_of;
 use super::frame::{
-    FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SHORT_LIST, SUBSTEP_BASE, WIDE_WORKGROUPS,
-    WORKGROUP,
+    FEW_ISLAND_LANES, ISLAND_LANES, QUERY_LANES, SCAN_BLOCK, SEVERAL_SWEEPS, SUBSTEP_BASE, WIDE_WORKGROUPS, WORKGROUP,
 };
 use super::passes::{Kernel, Pass};
 use super::{Adapter, GpuStepper, Queued};
@@ -78,7 +77,13 @@ impl GpuStepper {
     fn over(&self, job: &Job, pass: Pass, threads: u32) -> Dispatch {
         let threads_in_group = if pass == Pass::SolveSmallIslands { self.island_pace.lanes() } else { WORKGROUP };
         let kernel = pass.kernel_for(self.features_of(&job.params)).expect("its last variant has every feature");
-        Dispatch { kernel, workgroups: threads.div_ceil(threads_in_group).max(1), substep: 0, pass: 0 }
+        let hubs = if pass.takes_hubs() { self.buffers.hub_capacity as u32 } else { 0 };
+        Dispatch { kernel, workgroups: (hubs + threads.div_ceil(threads_in_group)).max(1), substep: 0, pass: 0 }
+    }
+
+    /// The dispatch of a pass that is for hubs alone, if there may be any.
+    fn over_hubs(&self, job: &Job, pass: Pass) -> Option<Dispatch> {
+        (self.buffers.hub_capacity > 0).then(|| self.over(job, pass, 0))
     }
 
     /// The dispatches of one pass of the large islands.
@@ -90,10 +95,9 @@ impl GpuStepper {
         if !is_large || Pass::SolveGrains.kernel_for(self.features_of(params)).is_none() {
             return vec![self.over(job, Pass::Solve, movers)];
         }
-        // A thread of the second may have to take this many bodies in turn, so there must be enough threads, and short lists.
+        // A thread of the second may have to take this many bodies in turn, so there must be enough threads.
         let packing =
             if self.adapter.is_software() { MOST_PACKING } else { (movers / BUSY_THREADS).clamp(1, MOST_PACKING) };
-        let packing = if self.list_capacity > SHORT_LIST { 1 } else { packing };
         vec![self.over(job, Pass::SolveGrains, movers), self.over(job, Pass::SolveRest, movers.div_ceil(packing))]
     }
 
@@ -104,7 +108,6 @@ impl GpuStepper {
             plan.extend(stages.iter().filter(|stage| stage.1).map(|&(pass, _, threads)| self.over(job, pass, threads)));
         };
         let (sleeps, links, islands) = (params.has(SLEEPS), params.has(HAS_LINKS), params.has(ISLANDS));
-        let most_long_lists = movers.min(2 * pairs / SHORT_LIST);
         let before_solver = [
             (Pass::WakeOnEdit, sleeps || links, slots),
             (Pass::WakeOnApproach, sleeps, movers),
@@ -113,7 +116,7 @@ impl GpuStepper {
             (Pass::SplitPairs, params.has(HAS_HULLS), pairs),
             (Pass::Allocate, true, movers),
             (Pass::Fill, true, pairs),
-            (Pass::SortKeys, self.list_capacity > SHORT_LIST, most_long_lists * WORKGROUP),
+            (Pass::SortKeys, self.buffers.hub_capacity > 0, 0),
             (Pass::Rank, true, pairs),
             (Pass::ReadyJoints, links, movers),
             (Pass::SetUpJoints, params.has(HAS_GENERIC_JOINTS), params.joint_count),
@@ -127,22 +130,20 @@ impl GpuStepper {
         add(plan, &before_solver);
         if params.has(HERTZ) {
             plan.push(self.over(job, Pass::PrepareSprings, movers));
-            let each = self.over(job, Pass::Substep, movers);
-            plan.extend((0..params.substeps).map(|k| Dispatch {
-                substep: k % SUBSTEP_BASE,
-                pass: k / SUBSTEP_BASE,
-                ..each
-            }));
+            let parts = [Some(self.over(job, Pass::Substep, movers)), self.over_hubs(job, Pass::HertzHubs)];
+            for (substep, pass) in (0..params.substeps).map(|k| (k % SUBSTEP_BASE, k / SUBSTEP_BASE)) {
+                plan.extend(parts.iter().flatten().map(|&part| Dispatch { substep, pass, ..part }));
+            }
             return add(plan, &[Pass::CheckSkin, Pass::CacheSprings, Pass::Commit].map(|pass| (pass, true, movers)));
         }
         add(plan, &[(Pass::Prepare, true, movers), (Pass::Attract, params.has(HAS_COHESION), movers)]);
         let (small, large) = (self.over(job, Pass::SolveSmallIslands, movers), self.pass_of(job));
         let firsts = (0..params.substeps).step_by(self.island_pace.substeps() as usize).filter(|_| islands);
         plan.extend(firsts.map(|substep| Dispatch { substep, ..small }));
-        let warm_start = [self.over(job, Pass::Solve, movers)];
+        let (warm_start, hubs) = ([self.over(job, Pass::Solve, movers)], self.over_hubs(job, Pass::SolveHubs));
         for (substep, pass) in sweeps_of(params) {
             let parts = if pass == 0 { &warm_start[..] } else { &large };
-            plan.extend(parts.iter().map(|&part| Dispatch { substep, pass, ..part }));
+            plan.extend(parts.iter().chain(&hubs).map(|&part| Dispatch { substep, pass, ..part }));
         }
         let slots_or_joints = slots.max(params.joint_count);
         let after_solver = [

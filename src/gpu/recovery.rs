@@ -35,6 +35,7 @@ impl GpuStepper {
             |what, needed: usize, limit: usize| Err(Error::Limit { what, needed: needed as u64, limit: limit as u64 });
         let (job, kept_rows) = (&self.waiting[0].job, header.kept_row_count as usize);
         let (pair_limit, pair_room) = (self.buffers.pair_limit(job, kept_rows), self.buffers.pairs_for(job));
+        let hubs = header.hub_count as usize;
         let may_be_islands = self.waiting[0].is_step() && job.params.has(ISLANDS);
         let result = if pairs > pair_limit {
             limit("pairs of nearby bodies", pairs, pair_limit)
@@ -47,7 +48,7 @@ impl GpuStepper {
             limit("turns of one thread's loops, for one body or query on this software adapter,", 65_536, 65_535)
         } else if header.longest_list > LONGEST_LIST {
             limit("partners of one dynamic body on a GPU", header.longest_list as usize, LONGEST_LIST as usize)
-        } else if pairs > pair_room || header.longest_list > self.list_capacity {
+        } else if pairs > pair_room || header.longest_list > self.list_capacity || hubs > self.buffers.hub_capacity {
             if pairs > pair_room {
                 self.buffers.pair_capacity = pairs + pairs / 8;
                 if pairs > self.buffers.pairs_for(job) {
@@ -56,6 +57,7 @@ impl GpuStepper {
                 }
             }
             self.list_capacity = self.list_capacity.max(room_for_list(header));
+            self.buffers.hub_capacity = self.buffers.hub_capacity.max(2 * hubs);
             Ok(())
         } else if header.strayed != 0 {
             self.skin.widen(&job.params, f32::from_bits(header.needed_skin))
@@ -123,10 +125,16 @@ impl GpuStepper {
         has_task
     }
 
-    /// Plans for shorter lists again, little by little, while steps have no use for long ones.
+    /// Plans for shorter lists and fewer hubs again, little by little, while steps have no use for them.
     pub(super) fn note_lists(&mut self, header: &StatusHeader) {
         self.list_capacity =
             self.list_capacity.min(room_for_list(header).max(self.list_capacity - self.list_capacity / 16));
+        let hubs = &mut self.buffers.hub_capacity;
+        *hubs = if self.list_capacity == SHORT_LIST {
+            0
+        } else {
+            (*hubs).min((4 * header.hub_count as usize).max(*hubs - *hubs / 16))
+        };
     }
 
     /// Gives back the reports' room once little of it has been used for a while.

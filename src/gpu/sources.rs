@@ -15,13 +15,13 @@ macro_rules! files {
 }
 
 const SHARED: &[(&str, &str)] = files! {
-    "buffers" "edit" "edit_optional" "job" "movers" "status" "steering" "worlds"
+    "buffers" "edit" "edit_optional" "hubs" "job" "movers" "status" "steering" "worlds"
     "broad_phase/bin" "broad_phase/filter" "broad_phase/grid" "broad_phase/joint_list" "broad_phase/lists"
     "broad_phase/pair_scratch" "broad_phase/pair_sink" "broad_phase/pairs" "broad_phase/party" "broad_phase/region"
     "broad_phase/scan" "broad_phase/search" "broad_phase/sort_keys" "broad_phase/split" "broad_phase/tree"
     "ccd/motion_clamp" "ccd/sensors" "ccd/static_sweep" "ccd/swept_bound"
-    "hertz/cache" "hertz/law" "hertz/motion" "hertz/prepare" "hertz/shaped" "hertz/sharing" "hertz/springs"
-    "hertz/substep"
+    "hertz/cache" "hertz/hub_substep" "hertz/law" "hertz/motion" "hertz/prepare" "hertz/shaped" "hertz/sharing"
+    "hertz/springs" "hertz/substep"
     "islands/commit_sleep" "islands/partition" "islands/sleep" "islands/union_find" "islands/wake"
     "islands/wake_on_approach"
     "math/bits" "math/dimension" "math/long" "math/motion" "math/periodic"
@@ -30,7 +30,7 @@ const SHARED: &[(&str, &str)] = files! {
     "narrow_phase/rounded_box" "narrow_phase/surface"
     "query/cast" "query/crossing" "query/probe" "query/region" "query/survey"
     "solver/body_sweep" "solver/cache" "solver/chebyshev" "solver/cohesion" "solver/commit" "solver/contact" "solver/generic_joint"
-    "solver/grains" "solver/impact" "solver/integrate" "solver/island_sums"
+    "solver/grains" "solver/hub_sweep" "solver/impact" "solver/integrate" "solver/island_sums"
     "solver/joint" "solver/joint_ends" "solver/joint_rows" "solver/joint_scratch"
     "solver/joint_setup" "solver/kept_rows" "solver/large_islands" "solver/mass_split" "solver/prepare" "solver/restart"
     "solver/small_islands"

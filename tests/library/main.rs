@@ -64,6 +64,7 @@ mod events;
 mod formulas;
 mod hertz;
 mod hertz_precision;
+mod hubs;
 mod interop;
 mod limits;
 mod links;

@@ -1,6 +1,7 @@
 // A static that a body passes through hides no face of its neighbours from that body.
 
 import package::buffers::properties;
+import package::hubs::{Stint, is_on_hub, least_of_lanes};
 import package::layout::{EDGES_BOTTOM, EDGES_LEFT, EDGES_RIGHT, EDGES_TOP, SHAPE_HULLS};
 import package::math::angular::UNTURNED;
 import package::math::bits::has;
@@ -35,4 +36,13 @@ fn widened(opening: Opening, pair: ContactPair) -> Opening {
     }
     let delta = pair.delta - own_part(pair).arm;
     return Opening(min(opening.low, -delta - pair.other.half), max(opening.high, pair.other.half - delta));
+}
+
+// With what a hub's other lanes have found. All of a workgroup's lanes have to call it.
+fn whole_opening(stint: Stint, own: Opening) -> Opening {
+    if !is_on_hub(stint) {
+        return own;
+    }
+    let corners = least_of_lanes(stint.lane, vec4f(own.low, -own.high));
+    return Opening(corners.xy, -corners.zw);
 }

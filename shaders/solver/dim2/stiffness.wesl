@@ -1,5 +1,6 @@
 // A body's stiffness in the plane: a matrix of three rows.
 
+import package::hubs::sum_of_lanes;
 import package::math::angular::{AngVector, InvInertia};
 import package::math::vector::Vector;
 import package::narrow_phase::friction::{FrictionRows, resists_spin};
@@ -43,6 +44,13 @@ fn with_friction(before: Stiffness, rows: FrictionRows, weight: f32) -> Stiffnes
     var sum = with_row(before, rows.tangents, rows.own_levers, select(0.0, weight, rows.coefficient > 0.0));
     sum.angular += select(0.0, weight, resists_spin(rows) & (sum.inv_unit_inertia > 0.0));
     return sum;
+}
+
+// The sum over a hub's lanes, which all have to call it.
+fn stiffness_of_lanes(lane: u32, own: Stiffness) -> Stiffness {
+    let first = sum_of_lanes(lane, vec4f(own.linear, own.mixed));
+    let second = sum_of_lanes(lane, vec4f(own.shear, own.angular, 0.0, 0.0));
+    return Stiffness(own.inv_unit_inertia, first.xy, second.x, first.zw, second.y);
 }
 
 // The largest eigenvalue, and 1 at least.

@@ -1,5 +1,6 @@
 // A body's stiffness in space: a matrix of six rows, kept as three blocks.
 
+import package::hubs::sum_of_lanes;
 import package::math::angular::{AngVector, InvInertia, symmetric};
 import package::math::vector::Vector;
 import package::narrow_phase::friction::{FrictionRows, Rolling, resists_spin};
@@ -73,6 +74,18 @@ fn with_friction(before: Stiffness, rows: FrictionRows, weight: f32) -> Stiffnes
         sum.angular += spin_row(inertia, rows.normal, weights.y);
     }
     return sum;
+}
+
+// The sum over a hub's lanes, which all have to call it. The blocks on the diagonal are symmetric.
+fn stiffness_of_lanes(lane: u32, own: Stiffness) -> Stiffness {
+    let linear = sum_of_lanes(lane, vec4f(own.linear[0].x, own.linear[1].y, own.linear[2].z, own.moves));
+    let angular = sum_of_lanes(lane, vec4f(own.angular[0].x, own.angular[1].y, own.angular[2].z, own.turns));
+    let off = sum_of_lanes(lane, vec4f(own.linear[1].z, own.linear[2].x, own.linear[0].y, 0.0)).xyz;
+    let x = sum_of_lanes(lane, vec4f(own.mixed[0], own.angular[1].z));
+    let y = sum_of_lanes(lane, vec4f(own.mixed[1], own.angular[2].x));
+    let z = sum_of_lanes(lane, vec4f(own.mixed[2], own.angular[0].y));
+    let mixed = mat3x3f(x.xyz, y.xyz, z.xyz);
+    return Stiffness(own.inv_unit_inertia, symmetric(linear.xyz, off), mixed, symmetric(angular.xyz, Vector(x.w, y.w, z.w)), linear.w, angular.w);
 }
 
 // A bound on the largest eigenvalue, and 1 at least: that of the 2 × 2 matrix of the blocks' norms.
