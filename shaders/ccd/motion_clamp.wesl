@@ -22,10 +22,11 @@ const KEEP_DISTANCE = 1u;
 const GIVE_WAY = 2u;
 const SLIDE_ALONG_STATICS = 3u;
 const STOP_AT_MOVERS = 4u;
-const STOP_AT_STATICS = 5u;
-// The same two for a box's inscribed circle.
-const STOP_CORE_AT_MOVERS = 6u;
+// A box's core is its inscribed circle.
+const STOP_CORE_AT_MOVERS = 5u;
+const STOP_AT_STATICS = 6u;
 const STOP_CORE_AT_STATICS = 7u;
+const RULE_COUNT = 8u;
 
 // The move that the body makes, and the share of it that its equals left.
 struct Allowed {
@@ -70,10 +71,6 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, wanted:
     }
 }
 
-fn last_rule(body: Collider) -> u32 {
-    return select(STOP_AT_STATICS, STOP_CORE_AT_STATICS, has_corners(body));
-}
-
 // What becomes of the move before a rule's first contact.
 fn before_rule(own: Collider, rule: u32, so_far: Allowed) -> Allowed {
     var displacement = so_far.displacement * select(1.0, so_far.share, rule == GIVE_WAY);
@@ -89,7 +86,11 @@ fn before_rule(own: Collider, rule: u32, so_far: Allowed) -> Allowed {
 // `struck` names the partner of a fast impact, which has kept the body behind it already.
 fn under_rule(body: Collider, rule: u32, struck: u32, wanted: Twist, so_far: Allowed) -> Allowed {
     var own = body;
-    if rule >= STOP_CORE_AT_MOVERS {
+    let is_for_core = (rule == STOP_CORE_AT_MOVERS) | (rule == STOP_CORE_AT_STATICS);
+    if is_for_core {
+        if !has_corners(body) {
+            return so_far;
+        }
         own = inscribed(body);
     }
     var displacement = so_far.displacement;
@@ -100,7 +101,7 @@ fn under_rule(body: Collider, rule: u32, struck: u32, wanted: Twist, so_far: All
         var pair = pair_at(own, k, partner);
         if has_hulls(pair) {
             pair = pair_at(body, k, partner);
-            if rule >= STOP_CORE_AT_MOVERS {
+            if is_for_core {
                 pair.hulls = with_own_inscribed(pair.hulls);
             }
         }
@@ -135,7 +136,7 @@ fn under_rule(body: Collider, rule: u32, struck: u32, wanted: Twist, so_far: All
 
 fn clamp_motion(body: Collider, struck: u32, wanted: Twist) -> Allowed {
     var allowed = Allowed(wanted.linear, 1.0, Vector(0.0));
-    for (var rule = STOP_FOR_EQUALS; rule <= last_rule(body); rule++) {
+    for (var rule = STOP_FOR_EQUALS; rule < RULE_COUNT; rule++) {
         allowed = under_rule(body, rule, struck, wanted, before_rule(body, rule, allowed));
     }
     return allowed;

@@ -1,7 +1,7 @@
 // A sweep of the large islands, for the hubs that `solve` and `solve_grains` pass over. Each lane sweeps its share of the
 // list. Then all have the same sums, and work out the same move. One workgroup per hub.
 
-import package::ccd::motion_clamp::{Allowed, before_rule, last_rule, under_rule};
+import package::ccd::motion_clamp::{Allowed, RULE_COUNT, before_rule, under_rule};
 import package::frame::WORKGROUP;
 import package::hubs::{
     first_lane_that, from_lane, is_on_hub, least_of_lanes, portion_of, stint_of, sum_of_lanes, twist_of_lanes, uniformly,
@@ -65,8 +65,7 @@ fn allowed_of_lane(lane: u32, giver: u32, own: Allowed) -> Allowed {
 // change it. So the first lane that does is right, and the lanes after it walk their shares again.
 fn clamp_together(lane: u32, own: Collider, struck: u32, wanted: Twist) -> Allowed {
     var allowed = Allowed(wanted.linear, 1.0, Vector(0.0));
-    let last = uniformly(lane, last_rule(own));
-    for (var rule = 0u; rule <= last; rule++) {
+    for (var rule = 0u; rule < RULE_COUNT; rule++) {
         allowed = before_rule(own, rule, allowed);
         for (var first = 0u; first < WORKGROUP; first++) {
             var mine = allowed;

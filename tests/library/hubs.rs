@@ -130,7 +130,7 @@ fn gpu_fast_hub_stops_at_the_highest_of_its_obstacles() -> Result<()> {
         Body::ball(0.3).placed(place.with_y(-0.3 - 0.002 * k.abs_diff(250) as f32)).fixed()
     };
     let slab = Body::new(box_of(size.with_y(0.2))).at_xy(0.0, 1.0).velocity_xy(0.0, -200.0);
-    let mut world = assert_agree(no_gravity(), 2, |world| {
+    let mut world = assert_agree(no_gravity().rotation(false), 2, |world| {
         world.add_all([slab].into_iter().chain(places.iter().enumerate().map(peg)))
     })?;
     let slab = world.ids().next().unwrap();

@@ -239,6 +239,23 @@ on_both_backends!(
     }
 
     #[long]
+    fn plank_that_is_crushed_at_its_middle_stays_on_the_pegs_under_its_ends(backend: Backend) -> Result<()> {
+        let press = Body::ball(0.5).at_xy(0.0, 1.0);
+        for (press, speed) in [(press.kinematic(), 100.0), (press.kinematic(), 10.0), (press.mass(1e4), 100.0)] {
+            let mut world = world_with(backend, no_gravity().rotation(true))?;
+            let plank = world.add(Body::block(4.0, 0.2).at_xy(0.0, 0.1))?;
+            world.add_all([-1.5, 1.5].map(|x| Body::ball(0.3).at_xy(x, -0.3).fixed()))?;
+            world.add(press.velocity_xy(0.0, -speed))?;
+            for _ in 0..(100.0 / speed) as u32 + 1 {
+                world.step()?;
+                let height = world.position(plank)?.y;
+                assert!(height > 0.0, "{height} at {speed}");
+            }
+        }
+        Ok(())
+    }
+
+    #[long]
     fn rebound_stays_between_two_close_thin_walls(backend: Backend) -> Result<()> {
         let (mut world, mut shots) = (space(backend)?, Vec::new());
         for (shape, room) in both_shapes(DIAMETER).into_iter().flat_map(|s| [(s, 0.12), (s, 0.3), (s, 2.0)]) {

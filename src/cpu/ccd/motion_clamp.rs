@@ -74,29 +74,30 @@ fn stopped_at(h: f32, pair: &ContactPair, step: Twist) -> Twist {
 /// a body stops for its equals, is carried by what it cannot move, and is never taken through a static.
 /// `struck` names the partner of a fast impact, which has kept the body behind it already.
 pub(crate) fn clamped(scene: &Scene, own: &Collider, list: &[HalfContact], struck: u32, step: Twist) -> (Vector, f32) {
-    let (h, mut share, mut unyielding) = (scene.params.h, 1.0f32, Vec::new());
+    let (h, mut share, mut movers, mut statics) = (scene.params.h, 1.0f32, Vec::new(), Vec::new());
     for contact in list.iter().filter(|contact| !contact.is_passive()) {
         let pair = contact.pair(scene, own);
         if contact.partner & PARTNER_FIXED != 0 || carries(&pair.other.proxy, &own.proxy) {
+            let unyielding = if pair.other.proxy.flags & STATIC == 0 { &mut movers } else { &mut statics };
             unyielding.push(pair);
         } else if !carries(&own.proxy, &pair.other.proxy) && contact.partner & PARTNER_NAME != struck {
             share = share.min(share_before(h, &pair, step));
         }
     }
-    let movers = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC == 0);
-    let statics = unyielding.iter().filter(|pair| pair.other.proxy.flags & STATIC != 0);
-    let (in_order, mut carry) = (movers.chain(statics), Vector::ZERO);
-    let mut step = in_order.clone().fold(step * share, |step, pair| slid_along(h, pair, step, &mut carry));
+    let mut carry = Vector::ZERO;
+    let mut step = movers.iter().chain(&statics).fold(step * share, |step, pair| slid_along(h, pair, step, &mut carry));
     if own.proxy.flags & LINKED == 0 {
         // Only being carried may take it out of its swept bound, where it could meet a mover that its list lacks.
         let own_move = step.linear - carry;
         step.linear -= own_move * (1.0 - share_within_bound(&own.proxy, own.state.offset + carry, own_move));
     }
-    step = in_order.clone().fold(step, |step, pair| stopped_at(h, pair, step));
-    if let Some(circle) = &own.inscribed(scene.params) {
+    let core = own.inscribed(scene.params);
+    for (pairs, are_static) in [(&movers, false), (&statics, true)] {
+        step = pairs.iter().fold(step, |step, pair| stopped_at(h, pair, step));
+        let Some(circle) = &core else { continue };
         let has_parts = scene.properties[own.proxy.slot as usize].shape & SHAPE_PARTS != 0;
-        for pair in in_order.map(|pair| pair.inscribed(circle)) {
-            if has_parts && pair.other.proxy.flags & STATIC != 0 {
+        for pair in pairs.iter().map(|pair| pair.inscribed(circle)) {
+            if has_parts && are_static {
                 // Holding one part back could take another through, so the whole move and turn are cut short.
                 let left = sinks(&pair, SINK_LIMIT, pair.relative(h, step)).0.min(1.0);
                 (step, share) = (step * left, share * left);
