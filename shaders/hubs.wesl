@@ -79,11 +79,11 @@ fn publish(lane: u32, published: vec4u) {
     workgroupBarrier();
 }
 
-// Adds each lane's term in turn.
+// Adds each lane's term in turn. A compiler that could count the turns might unroll the loop and regroup the sum.
 fn plus_lanes(lane: u32, so_far: vec4f, term: vec4f) -> vec4f {
     publish(lane, bitcast<vec4u>(term));
     var sum = so_far;
-    for (var other = 0u; other < WORKGROUP; other++) {
+    for (var other = 0u; other < WORKGROUP + frame.zero; other++) {
         sum += bitcast<vec4f>(words_of_lane[other]);
     }
     return sum;

@@ -65,7 +65,7 @@ fn motion_under(rule: u32, pair: ContactPair, partner: u32, struck: u32, wanted:
         case GIVE_WAY, STOP_AT_MOVERS, STOP_CORE_AT_MOVERS: {
             return select(Vector(0.0), relative, unyielding & !is_static);
         }
-        default: {
+        case SLIDE_ALONG_STATICS, STOP_AT_STATICS, STOP_CORE_AT_STATICS, default: {
             return select(Vector(0.0), relative, is_static);
         }
     }

@@ -55,7 +55,8 @@ impl GpuStepper {
             // The two together are one sweep.
             Pass::SolveGrains | Pass::SolveRest => self.work_per_dispatch(queued) / 2,
             // The dispatch before it has counted the longest list.
-            Pass::SolveHubs | Pass::HertzHubs => 0,
+            Pass::SolveHubs => 0,
+            Pass::HertzHubs => WORK_PER_SUBSTEP,
             _ => self.work_per_dispatch(queued),
         }
     }

@@ -5,7 +5,11 @@ use std::mem::offset_of;
 use crate::backend::Gauge;
 use crate::layout::{CONTACT_STRIKES, LEVELS, Motion, POINTS, Probe, State};
 use crate::space::DIMENSIONS;
+use crate::tuning::SMALL_ISLAND;
 use crate::wgsl::{Atomic, Wgsl, shared_constants, shared_structs};
+
+// A small island's bodies each take one thread.
+const _: () = assert!(SMALL_ISLAND <= SHORT_LIST);
 
 shared_structs! {
     /// Where a job's input lies and how much room its output has.

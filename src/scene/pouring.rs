@@ -67,10 +67,10 @@ impl Pouring {
     }
 
     /// Each world's bodies that have room, once the answers have arrived.
-    pub fn finish(self, sources: Vec<&mut [Source]>, world: &mut World) -> Result<Vec<Vec<Body>>> {
+    pub fn finish(&mut self, sources: Vec<&mut [Source]>, world: &mut World) -> Result<Vec<Vec<Body>>> {
         check_room(world.len(), self.offers.iter().flatten().map(|(due, _)| due).sum())?;
-        let mut is_clear = self.occupancy.are_clear(world)?.into_iter();
-        let by_world = sources.into_iter().zip(self.offers);
+        let mut is_clear = std::mem::take(&mut self.occupancy).are_clear(world)?.into_iter();
+        let by_world = sources.into_iter().zip(self.offers.drain(..));
         Ok(by_world.map(|(own, offers)| chosen(own, offers, &mut is_clear, world.settings())).collect())
     }
 }
@@ -192,7 +192,7 @@ mod tests {
     }
 
     fn due_bodies(sources: &mut [Source], world: &mut World) -> Result<Vec<Body>> {
-        let pouring = Pouring::begin(vec![sources], world)?;
+        let mut pouring = Pouring::begin(vec![sources], world)?;
         world.wait()?;
         Ok(pouring.finish(vec![sources], world)?.concat())
     }

@@ -147,6 +147,23 @@ fn gpu_takes_a_snapshot_larger_than_its_largest_buffer() -> Result<()> {
 
 #[cfg(dim2)]
 #[test]
+fn gpu_steps_that_are_dropped_bring_no_body_of_a_source_nearer() -> Result<()> {
+    use shingle::scene::{Scene, Simulation};
+
+    let scene = Scene::from_toml("[[source]]\nfrom = [10, 0]\nto = [13, 1]\nrate = 6\nradius = 0.2\n", "drip")?;
+    let mut simulation = Simulation::new(&scene, builder(Backend::Gpu))?;
+    let crowd = simulation.add_all(&vec![Body::ball(0.5); 2200])?;
+    assert_names(simulation.step_by(5).and_then(|()| simulation.wait()), "pairs of nearby bodies");
+    simulation.remove_all(&crowd)?;
+    for (steps, poured) in [(9, 0), (1, 1)] {
+        simulation.step_by(steps)?;
+        assert_eq!(simulation.world().len(), poured);
+    }
+    Ok(())
+}
+
+#[cfg(dim2)]
+#[test]
 fn destroyed_gpu_gives_errors() -> Result<()> {
     let device = crate::worlds::device_with(shingle::wgpu::Limits::default());
     let mut world = shingle::World::builder().device(device.clone()).build()?;

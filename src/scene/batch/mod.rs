@@ -5,6 +5,7 @@ mod reads;
 mod traffic;
 mod warnings;
 
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use super::id_map::IdMap;
@@ -47,8 +48,8 @@ pub struct Batch {
     /// How many removed bodies were kept when they were last sifted.
     removed_kept: usize,
     warnings_at_start: OnceLock<Vec<String>>,
-    /// Only `try_step_by` leaves any behind.
-    traffic: Option<Traffic>,
+    /// In order of step. Only the last has reads, and only `try_step_by` or an error leaves those behind.
+    traffic: VecDeque<Traffic>,
 }
 
 /// What one world has besides its bodies.
@@ -131,7 +132,7 @@ impl Batch {
             scenes: Vec::new(),
             removed_kept: 0,
             warnings_at_start: OnceLock::new(),
-            traffic: None,
+            traffic: VecDeque::new(),
         }
     }
 
@@ -155,6 +156,7 @@ impl Batch {
         let mut worlds = worlds.iter().map(|&world| self.number(world)).collect::<Result<Vec<_>>>()?;
         worlds.sort_unstable();
         worlds.dedup();
+        self.wait()?;
         self.collect_events()?;
         self.world.empty(&worlds)?;
         let scenes = std::mem::take(&mut self.scenes);

@@ -7,7 +7,7 @@ use crate::scene::source::Source;
 use crate::world::Crossing;
 use crate::{Pending, Result};
 
-/// The reads of a step whose sinks and sources have yet to act.
+/// A step that may yet be dropped, or whose sinks and sources have yet to act.
 pub(super) struct Traffic {
     step: u64,
     crossings: Option<Pending<Vec<Crossing>>>,
@@ -15,6 +15,11 @@ pub(super) struct Traffic {
 }
 
 impl Traffic {
+    /// Whether it reads nothing, so that the next step can follow at once.
+    fn is_quiet(&self) -> bool {
+        self.crossings.is_none() && self.pouring.reads_nothing()
+    }
+
     fn is_under_way(&self) -> bool {
         self.crossings.as_ref().is_some_and(Pending::is_under_way) || self.pouring.is_under_way()
     }
@@ -25,12 +30,12 @@ fn sources_of(runs: &mut [super::Run]) -> Vec<&mut [Source]> {
 }
 
 impl Batch {
-    pub(super) fn has_traffic(&self) -> bool {
+    pub(in crate::scene) fn has_traffic(&self) -> bool {
         self.runs.iter().any(|run| !run.sources.is_empty() || !run.sinks.is_empty())
     }
 
     pub(in crate::scene) fn is_settled(&self) -> bool {
-        self.traffic.is_none()
+        self.traffic.back().is_none_or(Traffic::is_quiet)
     }
 
     /// Queues one step and its reads.
@@ -38,45 +43,53 @@ impl Batch {
         self.step_world(1)?;
         let crossings = sink::request_crossings(&self.runs, &mut self.world)?;
         let pouring = Pouring::begin(sources_of(&mut self.runs), &mut self.world)?;
-        if crossings.is_some() || !pouring.reads_nothing() {
-            self.traffic = Some(Traffic { step: self.world.steps(), crossings, pouring });
-        }
+        self.traffic.push_back(Traffic { step: self.world.steps(), crossings, pouring });
+        self.follow_world();
         Ok(())
     }
 
     /// Waits for the last step's reads, and lets the sinks and sources act.
     pub(in crate::scene) fn settle(&mut self) -> Result<()> {
-        let Some(traffic) = self.traffic.take() else { return Ok(()) };
-        let waited = self.world.wait();
-        self.act_on(traffic, waited)
+        if !self.is_settled() {
+            self.world.wait()?;
+        }
+        self.act()
     }
 
     /// Lets them act if the reads have arrived, and returns whether none is left.
     pub(in crate::scene) fn try_settle(&mut self) -> Result<bool> {
-        let polled = self.world.poll();
-        match self.traffic.take_if(|traffic| polled.is_err() || !traffic.is_under_way()) {
-            Some(traffic) => self.act_on(traffic, polled)?,
-            None => polled?,
-        }
-        Ok(self.is_settled())
+        self.world.poll()?;
+        self.act().map(|()| self.is_settled())
     }
 
-    fn act_on(&mut self, Traffic { step, crossings, pouring }: Traffic, arrival: Result<()>) -> Result<()> {
-        // Another call may already have returned the error that dropped the step.
-        if arrival.is_err() || self.world.steps() < step {
-            pouring.cancel(sources_of(&mut self.runs));
-            return arrival;
+    /// Takes the sources back through the steps that an error has dropped, and forgets the quiet ones that have run.
+    fn follow_world(&mut self) {
+        while let Some(dropped) = self.traffic.pop_back_if(|traffic| traffic.step > self.world.steps()) {
+            dropped.pouring.cancel(sources_of(&mut self.runs));
         }
+        let has_run = |traffic: &mut Traffic| traffic.is_quiet() && traffic.step <= self.world.steps_so_far();
+        while self.traffic.pop_front_if(has_run).is_some() {}
+    }
+
+    fn act(&mut self) -> Result<()> {
+        self.follow_world();
+        let has_arrived = |traffic: &mut Traffic| !traffic.is_quiet() && !traffic.is_under_way();
+        let Some(Traffic { crossings, mut pouring, .. }) = self.traffic.pop_back_if(has_arrived) else { return Ok(()) };
+        match self.drain(crossings).and_then(|()| pouring.finish(sources_of(&mut self.runs), &mut self.world)) {
+            Ok(poured) => (0..).zip(poured).try_for_each(|(world, poured)| self.add_to(world, &poured).map(drop)),
+            Err(error) => {
+                pouring.cancel(sources_of(&mut self.runs));
+                Err(error)
+            }
+        }
+    }
+
+    fn drain(&mut self, crossings: Option<Pending<Vec<Crossing>>>) -> Result<()> {
         let events = self.world.events_so_far()?;
         self.file_events(events);
-        if let Some(mut pending) = crossings {
-            let crossings = self.world.try_take(&mut pending)?.unwrap_or_default();
-            let drained = sink::drained_bodies(&crossings, &mut self.runs, &self.world, &self.ids)?;
-            self.remove_all(&drained)?;
-        }
-        for (world, poured) in (0..).zip(pouring.finish(sources_of(&mut self.runs), &mut self.world)?) {
-            self.add_to(world, &poured)?;
-        }
-        Ok(())
+        let Some(mut pending) = crossings else { return Ok(()) };
+        let crossings = self.world.try_take(&mut pending)?.unwrap_or_default();
+        let drained = sink::drained_bodies(&crossings, &mut self.runs, &self.world, &self.ids)?;
+        self.remove_all(&drained)
     }
 }

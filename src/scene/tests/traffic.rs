@@ -94,8 +94,15 @@ fn steps_that_never_wait_give_the_same_bits() -> Result<()> {
 fn whatever_waits_lets_the_last_steps_sinks_and_sources_act() -> Result<()> {
     let mut expected = start(SHOWER)?;
     expected.step_by(1)?;
-    let waits: [fn(&mut Simulation) -> Result<()>; 3] =
-        [Simulation::wait, |simulation| simulation.step_by(0), |simulation| simulation.snapshot().map(drop)];
+    let waits: [fn(&mut Simulation) -> Result<()>; 7] = [
+        Simulation::wait,
+        |simulation| simulation.step_by(0),
+        |simulation| simulation.snapshot().map(drop),
+        |simulation| simulation.add_all(&[]).map(drop),
+        |simulation| simulation.remove_all(&[]),
+        |simulation| simulation.edit_all(&[]),
+        |simulation| simulation.set_settings(simulation.world().settings().clone()),
+    ];
     for wait in waits {
         let mut simulation = start(SHOWER)?;
         assert_eq!(simulation.batch.queue_steps(5)?, 1);
@@ -111,5 +118,21 @@ fn whatever_waits_lets_the_last_steps_sinks_and_sources_act() -> Result<()> {
 fn steps_in_which_no_body_is_due_are_queued_together() -> Result<()> {
     let mut simulation = start("[[source]]\nfrom = [0, 0~0]\nto = [3, 1~1]\nrate = 3\nradius = 0.2\n")?;
     assert_eq!(simulation.batch.queue_steps(100)?, 20);
+    Ok(())
+}
+
+#[test]
+fn snapshot_arrives_while_a_program_steps_on() -> Result<()> {
+    let mut simulation = Simulation::new(&read(SHOWER)?, World::builder().backend(Backend::Gpu))?;
+    let snapshot = loop {
+        simulation.try_step_by(1)?;
+        assert!(simulation.world().steps() < 5);
+        if let Some(snapshot) = simulation.poll_snapshot()? {
+            break snapshot;
+        }
+    };
+    let mut expected = Simulation::new(&read(SHOWER)?, World::builder().backend(Backend::Gpu))?;
+    expected.step_by(1)?;
+    assert!(snapshot.to_bytes() == expected.snapshot()?.to_bytes());
     Ok(())
 }

@@ -189,15 +189,22 @@ impl Session {
     }
 
     fn advance(&mut self, progress: Progress, tuning: Tuning, gesture: Option<Gesture>) -> Result<()> {
+        // The sinks act before any edit, which might name a body that they take. While it plays, edits are put off till then.
+        let is_paused = matches!(progress, Progress::Steps(_));
+        if is_paused {
+            self.simulation.step_by(0)?;
+        }
         self.simulation.try_step_by(0)?;
         self.simulation.discard_events()?;
-        let untuned = self.simulation.world().settings().clone();
-        tuning.apply(&mut self.simulation)?;
+        let (untuned, caught_up) = (self.simulation.world().settings().clone(), self.simulation.has_caught_up());
+        if caught_up || is_paused {
+            tuning.apply(&mut self.simulation)?;
+        }
         let world = self.simulation.world();
         if *world.settings() != untuned {
             self.warnings = advice::warnings(&self.simulation)?;
         }
-        let (dt, caught_up) = (world.settings().get_dt(), self.simulation.has_caught_up());
+        let dt = world.settings().get_dt();
         self.stopwatch.collect(world);
         let steps = match progress {
             Progress::Play { spare } if caught_up => {
@@ -210,7 +217,7 @@ impl Session {
             }
         };
         self.hand.follow(gesture);
-        if steps == 0 && !matches!(progress, Progress::Steps(_)) {
+        if steps == 0 && !is_paused {
             return Ok(());
         }
         self.hand.act(&mut self.simulation, steps as f32 * dt)?;
