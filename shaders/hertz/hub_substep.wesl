@@ -80,7 +80,7 @@ fn hertz_hubs(thread: Thread) {
             own.proxy.count = run_at(own.proxy.first, list_start, list_start + count);
         } else {
             storageBarrier();
-            let span = min(least_of_lanes(stint.lane, surfaces_span.xyxy).xy, vec2f(f32(count), 1.0));
+            let span = min(least_of_lanes(stint.lane, vec4f(surfaces_span, 0.0, 0.0)).xy, vec2f(f32(count), 1.0));
             own.proxy.first = list_start + u32(span.x);
             own.proxy.count = select(0u, u32(max(1.0 - span.y - span.x, 0.0)), stint.leads);
         }
