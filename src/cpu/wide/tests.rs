@@ -4,8 +4,9 @@ use proptest::prelude::*;
 
 use crate::cpu::pipeline::Kernels;
 use crate::space::{DIMENSIONS, Vector};
+use crate::tuning::SPEED_BOUND;
 use crate::world::Engine;
-use crate::{Backend, Body, BodyId, ContactLaw, Joint, Kind, Link, LinkKind, Part, Settings, Shape, World};
+use crate::{Backend, Body, BodyId, ContactLaw, Joint, Kind, Link, LinkKind, Part, Settings, Shape, State, World};
 
 /// One of each kind, with and without what drives, stops or breaks it.
 fn joints(a: BodyId, b: BodyId) -> [Joint; 6] {
@@ -27,7 +28,7 @@ fn joints(a: BodyId, b: BodyId) -> [Joint; 6] {
 /// `links` and `joints` say how many of each kind to make, as far as there are bodies. Joints need rotation.
 fn assert_alike(settings: &Settings, bodies: &[Body], [links, joints]: [usize; 2], steps: u32) {
     let settings = settings.clone().sleep(bodies.len() % 2 == 1 && !settings.is_hertz());
-    let [plain, wide] = [Kernels::default(), super::KERNELS].map(|kernels| {
+    let mut worlds = [Kernels::default(), super::KERNELS].map(|kernels| {
         let mut world = World::builder().backend(Backend::Cpu).settings(settings.clone()).build().unwrap();
         let Engine::Cpu(stepper) = &mut world.engine else { unreachable!() };
         stepper.pipeline.kernels = kernels;
@@ -41,10 +42,22 @@ fn assert_alike(settings: &Settings, bodies: &[Body], [links, joints]: [usize; 2
         let jointed: Vec<_> = dynamic.rev().take(if settings.get_rotation() { 6 * joints + 1 } else { 0 }).collect();
         let joints = jointed.windows(2).enumerate().map(|(k, pair)| self::joints(pair[0], pair[1])[k % 6]);
         world.add_joints(&joints.collect::<Vec<_>>()).unwrap();
-        world.step_by(steps).unwrap();
-        (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
+        world
     });
-    assert!(plain == wide);
+    for step in 0..steps {
+        let [plain, wide] = worlds.each_mut().map(|world| {
+            world.step().unwrap();
+            (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
+        });
+        // Joints with very long levers can blow up. The two then differ, in the step in which a speed reaches its bound.
+        let has_blown_up = |states: &[(BodyId, State)]| {
+            joints > 0 && states.iter().any(|(_, state)| state.velocity.abs().max_element() >= SPEED_BOUND)
+        };
+        if has_blown_up(&plain.0) && has_blown_up(&wide.0) {
+            return;
+        }
+        assert!(plain == wide, "in step {step}");
+    }
 }
 
 #[cfg(all(dim2, feature = "scene"))]
