@@ -104,6 +104,8 @@ shared_constants! {
     const JOINT_PUSH: f32 = 0.25;
     /// Sideways stiffness of a taut joint, in m / h², that may stay explicit.
     const SAFE_SWAY: f32 = 0.25;
+    /// The spin, in radians a substep, that a joint's warm start may give in error in a large island.
+    const SAFE_KICK: f32 = 0.05;
     /// The stiffest spring, in m / h², where each body's mass is divided among its joints.
     const SPRING_LIMIT: f32 = 0.25;
     /// The most, in radians a substep, that a joint turns a body to close a gap. Its rows hold only for small turns.

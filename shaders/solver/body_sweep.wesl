@@ -272,7 +272,7 @@ fn sweep_contact(own: State, contact: ptr<function, HalfContact>, measured: Meas
     return added;
 }
 
-fn sweep_generic_joint(number: u32, own: State, other: State) {
+fn sweep_generic_joint(number: u32, own: State, other: State, converges: bool) {
     let kept = &joints[place_of(number)].ends[side_of(number)];
     let partner = kept.partner;
     var end = generic_end_at(place_of(number), side_of(number));
@@ -291,7 +291,7 @@ fn sweep_generic_joint(number: u32, own: State, other: State) {
         kept.snapped = u32(finished.snaps);
     }
     if has(sweeping.duties, WARM_STARTS) {
-        sweeping.warm = plus(sweeping.warm, begin_generic(&end, block, twist_of(own), twist_of(other)));
+        sweeping.warm = plus(sweeping.warm, begin_generic(&end, block, twist_of(own), twist_of(other), converges));
     }
     if has(sweeping.duties, SUMS_EXCESS) {
         let part = generic_excess(end, block, sweeping.now, driven_by(partner, twist_of(other)), part_of(partner));
@@ -321,7 +321,7 @@ fn sweep_joints(own: Proxy, state: State) {
             other = state_of(end.partner, proxy_at(end.partner & PARTNER_INDEX));
         }
         if is_generic {
-            sweep_generic_joint(number, state, other);
+            sweep_generic_joint(number, state, other, has(own.flags, IN_SMALL_ISLAND));
             continue;
         }
         let rows = joint_rows(place_of(number), end, state, other);

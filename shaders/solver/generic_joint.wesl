@@ -18,8 +18,8 @@ import package::solver::joint_scratch::{GenericEnd, JointSetup};
 import package::solver::joint_setup::force_and_torque;
 import package::solver::restart::{Excess, followed};
 import package::tuning::{
-    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, LEAK, NO_LIMIT, PUSH_TURN, RELAXATION, REST_STIFFNESS, SAFE_SWAY,
-    SPRING_LIMIT, TINY, UNSETTLED,
+    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, LEAK, NO_LIMIT, PUSH_TURN, RELAXATION, REST_STIFFNESS, SAFE_KICK,
+    SAFE_SWAY, SPRING_LIMIT, TINY, UNSETTLED,
 };
 @if(dim3) import package::buffers::{joints, motions, properties};
 @if(dim3) import package::job::uses;
@@ -103,8 +103,8 @@ fn precession_of(place: u32, pose: JointPose, motion: PairVector) -> PairVector 
     return changes;
 }
 
-// Readies the end for a substep, and returns its warm start.
-fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, other: Twist) -> Twist {
+// Readies the end for a substep, and returns its warm start. `converges` is for the many passes of a small island.
+fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, other: Twist, converges: bool) -> Twist {
     let pose = block.pose;
     let flags = end.setup.flags;
     var motion = motion_in_pair_order(*end, own, other);
@@ -133,9 +133,19 @@ fn begin_generic(end: ptr<function, GenericEnd>, block: JointBlock, own: Twist, 
     @if(dim3)
     end.drift = plus_rows(end.drift, row_speeds(block.rows, precession), 1.0);
 
-    // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
+    // The warm start acts on levers that have since moved, which kicks a light body into a spin. Where few passes
+    // follow, what they leave of that would feed the next kick and the drift.
     let load = params.h * force_and_torque(flags, end.impulse).x;
-    let twisting = load * vec2f(length(pose.arm_a), length(pose.arm_b)) - SAFE_SWAY * shared_inertias(block.inv_mass);
+    let inertias = shared_inertias(block.inv_mass);
+    let kicks = load * vec2f(length(swing(turn_a, pose.arm_a)), length(swing(turn_b, pose.arm_b))) / inertias;
+    let kick = max(kicks.x, kicks.y);
+    if !converges && kick > SAFE_KICK {
+        end.impulse = times_rows(end.impulse, SAFE_KICK / kick);
+        end.drift = times_rows(end.drift, SAFE_KICK / kick);
+    }
+
+    // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
+    let twisting = load * vec2f(length(pose.arm_a), length(pose.arm_b)) - SAFE_SWAY * inertias;
     let is_taut = is_link & (end.setup.stiffness == 0.0);
     var sideways = select(Vector(), load / end.setup.size - SAFE_SWAY * moves_and_turns(flags, block.mass).linear, is_taut);
     sideways[TANGENTS] = 0.0;

@@ -74,6 +74,23 @@ fn mechanism(backend: Backend, seed: u64, settings: Settings) -> Result<World> {
     Ok(world)
 }
 
+/// A chain of small balls, each jointed at the centre of the one before, tens of radii away. Some are shot off.
+fn whip(backend: Backend, seed: u64) -> Result<World> {
+    let mut draw = Draw::new(seed);
+    let settings = no_gravity().rotation(true).islands(false).passes([3, 3, 1, 8][draw.below(4)]);
+    let (mut world, speed, mut last) = (world_with(backend, settings)?, [60.0, 300.0][draw.below(2)], None);
+    for _ in 0..4 + draw.below(4) {
+        let (place, velocity) =
+            (draw.vector(6.0), draw.vector(speed) * f32::from(last.is_none() || draw.below(3) == 0));
+        let body =
+            world.add(Body::ball(draw.between(0.1, 0.5)).density(1.0).placed(place).moving(velocity).group(1))?;
+        if let Some((before, pivot)) = last.replace((body, place)) {
+            world.add_joint(any_joint(&mut draw, before, Some(body), pivot))?;
+        }
+    }
+    Ok(world)
+}
+
 /// Energy, momentum; angular momentum; and the sum of the momenta's sizes.
 fn totals(world: &mut World) -> Result<(f32, Vector, AngVector, f32)> {
     let (gravity, mut sums) = (world.settings().get_gravity(), (0.0, Vector::ZERO, spin_z(0.0), 0.0));
@@ -103,6 +120,19 @@ on_both_backends!(
                 assert!(now.0 <= 1.01 * energy, "the energy rose from {energy} to {} with seed {seed}", now.0);
                 assert_near!((now.1 - momentum) / scale, Vector::ZERO, 1e-4, "with seed {seed}");
                 assert_near!((now.2 - spin) / scale, spin_z(0.0), 0.02, "with seed {seed}");
+            }
+        }
+        Ok(())
+    }
+
+    fn long_levers_gain_no_energy_in_a_large_island(backend: Backend) -> Result<()> {
+        for seed in seeds(backend) {
+            let mut world = whip(backend, seed)?;
+            let energy = totals(&mut world)?.0;
+            for _ in 0..10 {
+                world.step_by(3)?;
+                let now = totals(&mut world)?.0;
+                assert!(now <= 1.01 * energy, "the energy rose from {energy} to {now} with seed {seed}");
             }
         }
         Ok(())

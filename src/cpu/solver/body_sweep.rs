@@ -223,7 +223,8 @@ impl BodySweep<'_> {
             impulse = impulse + measured.rows.begin(params, end, state.velocity - measured.twist(scene).linear);
         }
         for (_, generic, measured) in self.with_blocks() {
-            impulse = impulse + generic.begin(params, &measured.rows, state.twist(), measured.twist(scene));
+            let twists = [state.twist(), measured.twist(scene)];
+            impulse = impulse + generic.begin(params, &measured.rows, twists, own.flags & IN_SMALL_ISLAND != 0);
         }
         let acceleration = own.accelerations(self.masses);
         let twist = accelerated(params, state.twist(), acceleration, self.masses.response(impulse));

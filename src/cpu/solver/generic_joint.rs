@@ -13,7 +13,8 @@ use crate::cpu::math::real::{Order, Real};
 use crate::layout::{GenericJoint, JOINT_PIVOTS, JOINT_ROLLS, JOINT_SLIDES, JointEnd, PARTNER_FIXED, Params, State};
 use crate::space::{AngVector, DIMENSIONS, Each, JOINT_ROWS, SPIN_AXES, TANGENTS, Vector, each};
 use crate::tuning::{
-    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, NO_LIMIT, PUSH_TURN, RELAXATION, SAFE_SWAY, SPRING_LIMIT, TINY, UNSETTLED,
+    BREAKING, HUGE, JOINT_PUSH, JOINT_SLOP, NO_LIMIT, PUSH_TURN, RELAXATION, SAFE_KICK, SAFE_SWAY, SPRING_LIMIT, TINY,
+    UNSETTLED,
 };
 
 impl GenericEnd {
@@ -56,8 +57,8 @@ impl GenericEnd {
         })
     }
 
-    /// Readies the end for a substep, and returns its warm start.
-    pub fn begin(&mut self, params: &Params, block: &JointBlock, own: Twist, other: Twist) -> Twist {
+    /// Readies the end for a substep, and returns its warm start. `converges` is for the many passes of a small island.
+    pub fn begin(&mut self, params: &Params, block: &JointBlock, [own, other]: [Twist; 2], converges: bool) -> Twist {
         let (JointPose { arm_a, arm_b, gap, axis, .. }, flags) = (block.pose, self.setup.flags);
         let (a, b) = self.in_pair_order(own, other);
         #[cfg(dim3)]
@@ -83,8 +84,16 @@ impl GenericEnd {
             self.drift = self.drift + block.factors.speeds(pair_motion(precession[0], precession[1]));
         }
 
-        // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
+        // The warm start acts on levers that have since moved, which kicks a light body into a spin. Where few passes
+        // follow, what they leave of that would feed the next kick and the drift.
         let load = params.h * force_and_torque(flags & JOINT_PIVOTS != 0, self.impulse)[0];
+        let kick = |side, turn: AngVector, arm: Vector| load * swing(turn, arm).length() / block.inertia(side);
+        let kick = kick(0, turn_a, arm_a).max(kick(1, turn_b, arm_b));
+        if !converges && kick > SAFE_KICK {
+            (self.impulse, self.drift) = (self.impulse * (SAFE_KICK / kick), self.drift * (SAFE_KICK / kick));
+        }
+
+        // A load makes each arm a torsion spring, and a link a sideways one. What is too stiff for a light body is implicit.
         let twisting = |side, arm: Vector| load * arm.length() - SAFE_SWAY * block.inertia(side);
         let is_taut = is_link && self.setup.stiffness == 0.0;
         let sideways = |row| {

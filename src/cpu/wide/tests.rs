@@ -4,9 +4,8 @@ use proptest::prelude::*;
 
 use crate::cpu::pipeline::Kernels;
 use crate::space::{DIMENSIONS, Vector};
-use crate::tuning::SPEED_BOUND;
 use crate::world::Engine;
-use crate::{Backend, Body, BodyId, ContactLaw, Joint, Kind, Link, LinkKind, Part, Settings, Shape, State, World};
+use crate::{Backend, Body, BodyId, ContactLaw, Joint, Kind, Link, LinkKind, Part, Settings, Shape, World};
 
 /// One of each kind, with and without what drives, stops or breaks it.
 fn joints(a: BodyId, b: BodyId) -> [Joint; 6] {
@@ -49,13 +48,6 @@ fn assert_alike(settings: &Settings, bodies: &[Body], [links, joints]: [usize; 2
             world.step().unwrap();
             (world.states().unwrap().iter().collect::<Vec<_>>(), world.contacts().unwrap())
         });
-        // Joints with very long levers can blow up. The two then differ, in the step in which a speed reaches its bound.
-        let has_blown_up = |states: &[(BodyId, State)]| {
-            joints > 0 && states.iter().any(|(_, state)| state.velocity.abs().max_element() >= SPEED_BOUND)
-        };
-        if has_blown_up(&plain.0) && has_blown_up(&wide.0) {
-            return;
-        }
         assert!(plain == wide, "in step {step}");
     }
 }
