@@ -10,7 +10,7 @@ import package::hertz::springs::memory_at;
 import package::hubs::{portion_of, stint_of};
 import package::job::{Thread, frame, params, uses};
 import package::layout::{
-    CONTACT_POLE_SHIFT, CONTACT_REFUSED, CONTACT_TOUCHED, CachedContact, Extent, HAS_LISTENERS, HAS_SENSORS,
+    CONTACT_POLE_SHIFT, CONTACT_TOUCHED, CachedContact, Extent, HAS_LISTENERS, HAS_SENSORS,
     PARTNER_FIXED, PARTNER_INDEX, Proxy, REPORT_CONTACT, SENSOR,
 };
 import package::math::bits::has;
@@ -72,9 +72,8 @@ fn cache_spring(own: Collider, k: u32, so_far: Extent) -> bool {
     let body_flags = own.proxy.flags | pair.other.proxy.flags;
     if uses(HAS_SENSORS) && has(body_flags, SENSOR) {
         report_sensor(flags_at(k), pair);
-        return false;
     }
-    if !is_kept(k) || has(flags_at(k), CONTACT_REFUSED) {
+    if !is_kept(k) || !is_contact(own.proxy, partner, flags_at(k)) {
         return false;
     }
     let memory = memory_at(k);

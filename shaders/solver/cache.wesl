@@ -90,9 +90,8 @@ fn cache_contact(own_at_start: Collider, own_at_end: Collider, k: u32, so_far: E
     let body_flags = end.own.proxy.flags | end.other.proxy.flags;
     if uses(HAS_SENSORS) && has(body_flags, SENSOR) {
         report_sensor(contact.flags, end);
-        return false;
     }
-    if !has_touched(contact) || has(contact.flags, CONTACT_REFUSED) {
+    if !has_touched(contact) || !is_contact(own_at_end.proxy, contact.partner, contact.flags) {
         return false;
     }
     var start = pair_of(own_at_start, partner_at_start(contact.partner), contact.partner, parts_at(k, contact.partner));

@@ -175,6 +175,13 @@ mod tests {
     }
 
     #[test]
+    fn just_the_passes_that_take_stints_get_workgroups_for_hubs() {
+        for pass in Pass::ALL {
+            assert_eq!(pass.takes_hubs(), PACKAGE.link(pass.entry()).contains("fn stint_of("), "{}", pass.entry());
+        }
+    }
+
+    #[test]
     fn every_declaration_is_part_of_some_pass() {
         let linked: String = Pass::ALL.iter().map(|pass| PACKAGE.link(pass.entry())).collect();
         for (path, module) in modules() {

@@ -127,14 +127,10 @@ impl GpuStepper {
 
     /// Plans for shorter lists and fewer hubs again, little by little, while steps have no use for them.
     pub(super) fn note_lists(&mut self, header: &StatusHeader) {
-        self.list_capacity =
-            self.list_capacity.min(room_for_list(header).max(self.list_capacity - self.list_capacity / 16));
+        let eased = |capacity: usize, wanted: usize| wanted.clamp(capacity - capacity.div_ceil(16), capacity);
+        self.list_capacity = eased(self.list_capacity as usize, room_for_list(header) as usize) as u32;
         let hubs = &mut self.buffers.hub_capacity;
-        *hubs = if self.list_capacity == SHORT_LIST {
-            0
-        } else {
-            (*hubs).min((4 * header.hub_count as usize).max(*hubs - *hubs / 16))
-        };
+        *hubs = if self.list_capacity == SHORT_LIST { 0 } else { eased(*hubs, 4 * header.hub_count as usize) };
     }
 
     /// Gives back the reports' room once little of it has been used for a while.

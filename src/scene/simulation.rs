@@ -29,10 +29,15 @@ assert!(!simulation.contacts()?.is_empty());
 pub struct Simulation {
     pub(super) batch: Batch,
     pub(super) materials: Vec<Material>,
-    /// The snapshot that `poll_snapshot` has asked for, and what belongs with it.
-    coming: Option<(Pending<Snapshot>, Attachment)>,
-    /// `poll_snapshot` had to leave the request until the sinks and sources have acted.
-    wants_snapshot: bool,
+    polled: Polled,
+}
+
+/// How far `poll_snapshot` has got.
+enum Polled {
+    Nothing,
+    /// The request has to wait until the sinks and sources have acted.
+    Wanted,
+    Coming(Box<(Pending<Snapshot>, Attachment)>),
 }
 
 /// A simulation is a batch of one world, for code that serves both. It keeps no start to be reset to.
@@ -65,7 +70,7 @@ impl Simulation {
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
         scene.check()?;
         let batch = Batch::of_checked(std::slice::from_ref(scene), builder)?;
-        Ok(Self { batch, materials: scene.materials.clone(), coming: None, wants_snapshot: false })
+        Ok(Self { batch, materials: scene.materials.clone(), polled: Polled::Nothing })
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot), or from a plain world's, whose bodies are numbered by slot order.
@@ -80,13 +85,13 @@ impl Simulation {
         let Some(Saved { ids, sources, sinks, schedule, probes, materials, mut unread_events }) =
             Saved::attached_to(snapshot)?
         else {
-            return Ok(Self { batch, materials: Vec::new(), coming: None, wants_snapshot: false });
+            return Ok(Self { batch, materials: Vec::new(), polled: Polled::Nothing });
         };
         batch.ids =
             batch.ids.renumbered(ids).ok_or_else(|| Error::Snapshot("its ids are another world's".to_owned()))?;
         unread_events.sort_unstable_by_key(EventRow::order);
         batch.runs[0] = Run { sources, sinks, schedule, probes, unread_events, ..Run::default() };
-        Ok(Self { batch, materials, coming: None, wants_snapshot: false })
+        Ok(Self { batch, materials, polled: Polled::Nothing })
     }
 
     /// The world's snapshot, with the ids, sources, sinks, stages, probes and materials attached.
@@ -101,23 +106,27 @@ impl Simulation {
     /// As [`snapshot`](Self::snapshot), but never waits. Call it until it gives the snapshot, which is of the moment of
     /// the first of those calls, or else of the first after the last step's sinks and sources have acted.
     pub fn poll_snapshot(&mut self) -> Result<Option<Snapshot>> {
-        self.wants_snapshot = self.coming.is_none();
-        if self.wants_snapshot && self.batch.try_settle()? {
+        if !matches!(self.polled, Polled::Coming(_)) {
+            self.polled = Polled::Wanted;
+            if !self.batch.try_settle()? {
+                return Ok(None);
+            }
             self.begin_wanted_snapshot()?;
         }
-        let Some((mut pending, attachment)) = self.coming.take() else { return Ok(None) };
-        let Some(mut snapshot) = self.batch.world.try_take(&mut pending)? else {
-            self.coming = Some((pending, attachment));
+        let Polled::Coming(mut coming) = std::mem::replace(&mut self.polled, Polled::Nothing) else { return Ok(None) };
+        let Some(mut snapshot) = self.batch.world.try_take(&mut coming.0)? else {
+            self.polled = Polled::Coming(coming);
             return Ok(None);
         };
-        attachment.attach_to(&mut snapshot)?;
+        coming.1.attach_to(&mut snapshot)?;
         Ok(Some(snapshot))
     }
 
     /// Call it between steps, once the sinks and sources have acted.
     pub(super) fn begin_wanted_snapshot(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.wants_snapshot) {
-            self.coming = Some((self.batch.world.request_snapshot()?, self.attachment()));
+        if matches!(self.polled, Polled::Wanted) {
+            self.polled = Polled::Nothing;
+            self.polled = Polled::Coming(Box::new((self.batch.world.request_snapshot()?, self.attachment())));
         }
         Ok(())
     }

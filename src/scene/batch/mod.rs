@@ -156,7 +156,7 @@ impl Batch {
         let mut worlds = worlds.iter().map(|&world| self.number(world)).collect::<Result<Vec<_>>>()?;
         worlds.sort_unstable();
         worlds.dedup();
-        self.wait()?;
+        self.settle()?;
         self.collect_events()?;
         self.world.empty(&worlds)?;
         let scenes = std::mem::take(&mut self.scenes);
