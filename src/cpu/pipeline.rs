@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::arrays::{Arrays, CHUNK, bytes_of as of, resize_with_slack};
+use super::arrays::{Arrays, CHUNK, Census, bytes_of as of, resize_with_slack};
 use super::broad_phase::{bin, lists, pairs};
 use super::ccd::static_sweep::sweep_statics;
 use super::hertz::{self, springs::Springs};
@@ -10,7 +10,7 @@ use super::islands::partition::Islands;
 use super::islands::union_find::UnionFind;
 use super::islands::{sleep, wake};
 use super::narrow_phase::collider::Scene;
-use super::solver::large_islands::{self, Sweep, Yield};
+use super::solver::large_islands::{self, Sweep, Swept};
 use super::solver::{cache, cohesion, commit, joint_ends, prepare, small_islands};
 use super::{edit, query, steering};
 use crate::backend::{Answer, Job, Read, Skin, StageTime, Which, add_time};
@@ -31,7 +31,8 @@ pub(crate) struct Kernels {
     pub sweep: large_islands::SweepChunk,
     pub passes: small_islands::TakePasses,
     pub substep: hertz::substep::Substep,
-    /// Whether a pair's second half may take its rows from the first. The reference measures both, as a GPU does.
+    pub collect: cache::Collect,
+    /// Whether a pair's second half may take its rows from the first, and likewise a joint's second end. The reference measures both, as a GPU does.
     pub mirrors: bool,
 }
 
@@ -44,6 +45,7 @@ impl Default for Kernels {
             sweep: large_islands::sweep_chunk,
             passes: small_islands::take_passes,
             substep: hertz::substep::substep_chunk,
+            collect: cache::collect_chunk,
             mirrors: false,
         }
     }
@@ -60,7 +62,7 @@ pub(crate) struct Pipeline {
 
     // Scratch of one stage, kept for its memory.
     places: Vec<bin::Place>,
-    yields: Vec<Yield>,
+    swept: Vec<Swept>,
     batches: Vec<small_islands::Batch>,
     collected: Vec<cache::Collected>,
     moved: Vec<Motion>,
@@ -126,7 +128,7 @@ impl Pipeline {
     pub fn prepare(&mut self, params: &Params) {
         let Self { kernels, arrays, chunks, times, .. } = self;
         if params.has(HAS_LINKS) {
-            timed(times, "links", || joint_ends::ready_ends(params, arrays, chunks));
+            timed(times, "links", || joint_ends::ready_ends(params, arrays, chunks, kernels.mirrors));
         }
         timed(times, "prepare", || prepare::prepare(params, arrays, chunks, kernels.prepare));
         if params.has(HAS_COHESION) {
@@ -136,14 +138,14 @@ impl Pipeline {
 
     /// One sweep of the large islands.
     pub fn sweep(&mut self, params: &Params, substep: u32, sweep: Sweep) {
-        let Self { kernels, arrays, chunks, islands, yields, times, .. } = self;
+        let Self { kernels, arrays, chunks, islands, swept, times, .. } = self;
         timed(times, "solve", || {
             large_islands::sweep(
                 params,
                 (substep, sweep),
                 arrays,
                 (chunks, islands),
-                yields,
+                swept,
                 (kernels.sweep, kernels.mirrors),
             )
         });
@@ -166,13 +168,13 @@ impl Pipeline {
 
     /// Writes what lasts.
     pub fn commit(&mut self, params: &Params) -> Vec<Report> {
-        let Self { arrays, chunks, yields, batches, collected, moved, sets, times, .. } = self;
+        let Self { kernels, arrays, chunks, swept, batches, collected, moved, sets, times, .. } = self;
         let mut reports = Vec::new();
-        yields.iter_mut().for_each(|yielded| reports.append(&mut yielded.hits));
+        swept.iter_mut().for_each(|swept| reports.append(&mut swept.yielded.hits));
         batches.iter_mut().for_each(|batch| reports.append(&mut batch.hits));
         timed(times, "static_sweep", || sweep_statics(params, arrays, chunks));
         timed(times, "cache", || {
-            cache::cache_contacts(params, arrays, (chunks, cache::collect_list), collected, &mut reports)
+            cache::cache_contacts(params, arrays, (chunks, kernels.collect), collected, &mut reports)
         });
         timed(times, "commit", || commit::commit(params, arrays, moved));
         if params.has(HAS_LINKS) {
@@ -206,8 +208,11 @@ impl Pipeline {
         self.solve_hertz(params).inspect_err(|_| self.skin = Skin::default())?;
         let Self { arrays, chunks, springs, collected, moved, times, .. } = self;
         let mut reports: Vec<_> = springs.iter_mut().flat_map(|springs| springs.hits.drain(..)).collect();
-        let collect = |scene: &Scene, chunk: &_, index, to: &mut _| {
-            hertz::cache::collect_list(scene, (chunk, &springs[index as usize / CHUNK]), index, to);
+        let collect = |at: (&Scene, &Census), chunk: &lists::Chunk, to: &mut cache::Collected| {
+            for index in chunk.movers() {
+                let lists = (chunk, &springs[index as usize / CHUNK]);
+                to.add_owner(at, index, |to| hertz::cache::collect_list(at.0, lists, index, to));
+            }
         };
         timed(times, "cache", || cache::cache_contacts(params, arrays, (chunks, collect), collected, &mut reports));
         timed(times, "commit", || commit::commit(params, arrays, moved));

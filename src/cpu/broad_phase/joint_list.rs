@@ -41,14 +41,28 @@ impl Ends {
     }
 
     #[inline(always)]
+    pub fn generic_range(&self, index: u32) -> Range<usize> {
+        if self.generic.is_empty() { 0..0 } else { self.range(index) }
+    }
+
+    /// Tells a mover's ends what this pass has made of their joints' other ends.
+    #[inline(always)]
+    pub fn follow_earlier_ends(&mut self, index: u32) {
+        for place in self.generic_range(index) {
+            let solved = self.generic[place].earlier.map(|earlier| self.generic[earlier as usize].impulse);
+            self.generic[place].solved = solved;
+        }
+    }
+
+    #[inline(always)]
     pub fn of(&mut self, index: u32) -> &mut [End] {
         self.with_generic(index).0
     }
 
     #[inline(always)]
     pub fn with_generic(&mut self, index: u32) -> (&mut [End], &mut [GenericEnd]) {
-        let range = self.range(index);
-        (&mut self.all[range.clone()], self.generic.get_mut(range).unwrap_or_default())
+        let (all, generic) = (self.range(index), self.generic_range(index));
+        (&mut self.all[all], &mut self.generic[generic])
     }
 }
 
@@ -116,4 +130,8 @@ pub(crate) struct GenericEnd {
     pub sway: PerRow,
     /// Its position in the last substep.
     pub reached: f32,
+    /// The place of the joint's other end, if a large island's sweeps come to that first in the same chunk. Both ends find
+    /// the same bits, so this one copies its rows, and the impulses that the present pass has `solved` there.
+    pub earlier: Option<u32>,
+    pub solved: Option<PerRow>,
 }

@@ -92,6 +92,13 @@ impl Chunk {
         self.seats[index as usize % CHUNK].into()
     }
 
+    /// Whether the vector sweeps leave a mover to the plain code throughout the step.
+    #[inline(always)]
+    pub fn is_always_plain(&self, index: u32) -> bool {
+        let seat = self.seat_number(index);
+        self.packs[seat / LANES].plain >> (seat % LANES) & 1 != 0
+    }
+
     /// A mover's rows, and its lane in them.
     #[inline(always)]
     pub fn seat_of(&self, index: u32) -> (Range<usize>, usize) {

@@ -128,8 +128,15 @@ pub(crate) fn measure_joint(scene: &Scene, own: &State, end: &End) -> MeasuredJo
     if end.flags & JOINT_GENERIC == 0 { measure_end(scene, end, rows) } else { None }
 }
 
-pub(crate) fn measure_block(scene: &Scene, own: &State, (end, generic): (&End, &GenericEnd)) -> MeasuredBlock {
-    let block = |other: &State| generic.block(scene.params, &end.now, own, other);
+/// `other_end` has the same rows, if it has been measured.
+pub(crate) fn measure_block(
+    scene: &Scene,
+    own: &State,
+    (end, generic): (&End, &GenericEnd),
+    other_end: Option<&Measured<JointBlock>>,
+) -> MeasuredBlock {
+    let block =
+        |other: &State| other_end.map_or_else(|| generic.block(scene.params, &end.now, own, other), |end| end.rows);
     if end.flags & JOINT_GENERIC != 0 { measure_end(scene, end, block) } else { None }
 }
 

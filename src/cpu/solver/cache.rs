@@ -4,13 +4,14 @@
 use rayon::prelude::*;
 
 use crate::backend::History;
-use crate::cpu::arrays::{Arrays, both, resize_with_slack};
+use crate::cpu::arrays::{Arrays, Census, both, resize_with_slack};
 use crate::cpu::broad_phase::filter::{is_watched, owns, senses};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::broad_phase::table::Table;
 use crate::cpu::math::bits::ones;
 use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
+use crate::cpu::math::real::Real;
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
 use crate::layout::{
@@ -29,6 +30,18 @@ pub(crate) struct Collected {
     pub reports: Vec<Report>,
 }
 
+impl Collected {
+    /// Adds the contacts that a mover owns.
+    #[inline(always)]
+    pub fn add_owner(&mut self, (scene, census): (&Scene, &Census), index: u32, collect: impl FnOnce(&mut Self)) {
+        let before = self.contacts.len();
+        collect(self);
+        if !census.is_asleep(index as usize) {
+            self.owners.push((scene.proxies[index as usize].slot, (self.contacts.len() - before) as u32));
+        }
+    }
+}
+
 /// What the last step left of the pair of two slots, and of those parts.
 #[inline]
 pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts): (u32, u32)) -> Option<&CachedContact> {
@@ -40,10 +53,15 @@ pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts):
         .map(|place| &contacts[place])
 }
 
+/// Cutting off its fraction rounds it.
+#[inline(always)]
+pub(crate) fn in_normal_units<R: Real>(component: R) -> R {
+    component * NORMAL_UNIT + component.constant(0.5).copysign(component)
+}
+
 #[inline]
 pub(crate) fn pack_normal(normal: Vector) -> u32 {
-    let pack = |component: f32| (component * NORMAL_UNIT + 0.5f32.copysign(component)) as i16 as u16 as u32;
-    let [low, high] = fold_normal(normal).map(pack);
+    let [low, high] = fold_normal::<f32>(normal).map(|component| in_normal_units(component) as i16 as u16 as u32);
     low | high << 16
 }
 
@@ -77,6 +95,14 @@ fn normal_on_meeting(scene: &Scene, index: u32, contact: &HalfContact) -> Vector
     end.normal_on_paths(apart + (remainder(&own.proxy) - remainder(&end.other.proxy)), end.delta)
 }
 
+/// The loads that a pair's impulses and their mean come to.
+#[inline(always)]
+pub(crate) fn loads_of<R: Real>(params: &Params, (impulse, mean): (Rows<R>, R), inv_mass: R) -> (Rows<R>, R) {
+    // The sign of a zero follows the order of the movers, which a restore changes. Taking −0 away makes every zero +0.
+    let loads = impulse * inv_mass * mean.constant(params.inv_h) - Rows::splat(mean.constant(-0.0));
+    (loads, mean * inv_mass * params.inv_h)
+}
+
 #[inline(always)]
 fn collect(
     scene: &Scene,
@@ -97,8 +123,7 @@ fn collect(
     } else {
         (normal_on_meeting(scene, index, &table.get(row, lane)), 0.0)
     };
-    // The sign of a zero follows the order of the movers, which a restore changes. Taking −0 away makes every zero +0.
-    let loads = contact.impulse * inv_mass * scene.params.inv_h - Rows::splat(-0.0);
+    let (loads, mean_load) = loads_of(scene.params, (contact.impulse, contact.mean_impulse), inv_mass);
     collected.contacts.push(CachedContact {
         partner: partner_slot | contact.flags & (CONTACT_POLE | CONTACT_WAIT),
         normal_load: loads.first,
@@ -108,7 +133,7 @@ fn collect(
         normal: pack_normal(normal),
         other_loads: loads.others,
         rolling_load: Spin::of(loads.rolling),
-        mean_load: contact.mean_impulse * inv_mass * scene.params.inv_h,
+        mean_load,
         friction_impulse: contact.total_friction,
         moment: contact.total_moment,
         parts: contact.parts,
@@ -170,11 +195,18 @@ pub(crate) fn collect_list(scene: &Scene, chunk: &Chunk, index: u32, collected: 
     }
 }
 
-/// `collect_list` is that of the contact law.
+/// Collects those of a chunk's movers. `wide/cache.rs` does the same row by row, so change the two together.
+pub(crate) type Collect = fn((&Scene, &Census), &Chunk, &mut Collected);
+
+pub(crate) fn collect_chunk(at: (&Scene, &Census), chunk: &Chunk, to: &mut Collected) {
+    chunk.movers().for_each(|index| to.add_owner(at, index, |to| collect_list(at.0, chunk, index, to)));
+}
+
+/// `collect` is that of the contact law.
 pub(crate) fn cache_contacts(
     params: &Params,
     arrays: &mut Arrays,
-    (chunks, collect_list): (&[Chunk], impl Fn(&Scene, &Chunk, u32, &mut Collected) + Sync),
+    (chunks, collect): (&[Chunk], impl Fn((&Scene, &Census), &Chunk, &mut Collected) + Sync),
     all: &mut Vec<Collected>,
     reports: &mut Vec<Report>,
 ) {
@@ -184,13 +216,7 @@ pub(crate) fn cache_contacts(
     (chunks, &mut *all).into_par_iter().for_each(|(chunk, collected)| {
         collected.contacts.clear();
         collected.owners.clear();
-        for index in chunk.movers() {
-            let (slot, before) = (scene.proxies[index as usize].slot, collected.contacts.len());
-            collect_list(&scene, chunk, index, collected);
-            if !arrays.census.is_asleep(index as usize) {
-                collected.owners.push((slot, (collected.contacts.len() - before) as u32));
-            }
-        }
+        collect((&scene, &arrays.census), chunk, collected);
     });
     all.iter_mut().for_each(|collected| reports.append(&mut collected.reports));
 

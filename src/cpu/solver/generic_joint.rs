@@ -190,7 +190,8 @@ impl GenericEnd {
     /// One pass. Returns the change of the impulse on the body.
     pub fn relax(&mut self, (params, pass): (&Params, &Pass), block: &JointBlock, own: Twist, other: Twist) -> Twist {
         let (before, motion) = (self.impulse, self.motion(own, other));
-        self.impulse = self.laws(params, block).relaxed((params, pass), &block.factors, motion, (before, self.step));
+        let solve = || self.laws(params, block).relaxed((params, pass), &block.factors, motion, (before, self.step));
+        self.impulse = self.solved.unwrap_or_else(solve);
         self.step = self.impulse - before;
         block.factors.on_body(self.is_second, self.step)
     }

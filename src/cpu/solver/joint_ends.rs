@@ -61,9 +61,19 @@ fn generic_end_of(params: &Params, arrays: &Arrays, (place, side, joint): (usize
     GenericEnd::new(params, JointSetup::new(params, arrays, joint, generic), side, generic)
 }
 
-pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk]) {
+/// `ends` has each generic end's joint, its body's seat and its own place.
+fn pair_ends(generic: &mut [GenericEnd], mut ends: Vec<(usize, usize, u32)>) {
+    ends.sort_unstable();
+    for pair in ends.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        generic[pair[1].2 as usize].earlier = Some(pair[0].2);
+    }
+}
+
+/// `mirrors` is as in `Kernels`.
+pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk], mirrors: bool) {
     (chunks.par_iter_mut().zip(arrays.proxies.par_chunks(CHUNK)).enumerate()).for_each(|(number, (chunk, proxies))| {
-        let Ends { all, generic, starts } = &mut chunk.ends;
+        let (mut ends, mut seated) = (std::mem::take(&mut chunk.ends), Vec::new());
+        let Ends { all, generic, starts } = &mut ends;
         all.clear();
         generic.clear();
         starts.clear();
@@ -74,11 +84,18 @@ pub(crate) fn ready_ends(params: &Params, arrays: &Arrays, chunks: &mut [Chunk])
                     || ends_of(&arrays.joints, &arrays.properties[own.slot as usize]).filter(|end| end.2.broken == 0);
                 all.extend(whole().map(|end| end_of(params, arrays, index, end)));
                 if params.has(HAS_GENERIC_JOINTS) {
-                    generic.extend(whole().map(|end| generic_end_of(params, arrays, end)));
+                    for end in whole() {
+                        seated.push((end.0, chunk.seat_number(index as u32), generic.len() as u32));
+                        generic.push(generic_end_of(params, arrays, end));
+                    }
                 }
             }
         }
         starts.push(all.len() as u32);
+        if mirrors {
+            pair_ends(generic, seated);
+        }
+        chunk.ends = ends;
     });
 }
 

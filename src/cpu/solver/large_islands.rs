@@ -3,18 +3,16 @@
 
 use rayon::prelude::*;
 
-use super::body_sweep::{
-    BodySweep, MeasuredBlock, MeasuredContact, MeasuredJoint, measure_block, measure_joint, push_contact,
-    reweigh_contact,
-};
+use super::body_sweep::{BodySweep, MeasuredJoint, measure_joint};
 use super::chebyshev::Pass;
+use super::chunk_rows::{KeptRows, LentLists};
 use super::impact::Sharing;
 use super::restart::{Excess, Sums};
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Twist};
-use crate::cpu::narrow_phase::collider::{Collider, Scene};
+use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::HalfContact;
 use crate::layout::{
     CONTACT_NOMINATED, HAS_GENERIC_JOINTS, HAS_HULLS, HAS_LINKS, ISLANDS, NO_NOMINEE, PARTNER_FIXED, PARTNER_HULLS,
@@ -76,7 +74,14 @@ impl Sweep {
     }
 }
 
-/// What the sweeps of one chunk hand on.
+/// What the sweeps of one chunk hand on: to each other, and to the later stages.
+#[derive(Default)]
+pub(crate) struct Swept {
+    kept: KeptRows,
+    lent: LentLists,
+    pub yielded: Yield,
+}
+
 #[derive(Default)]
 pub(crate) struct Yield {
     /// For each mover of a large island: the velocity that a whole cut would take from it.
@@ -84,80 +89,6 @@ pub(crate) struct Yield {
     /// The chunk's part of each large island's sums.
     sums: Vec<(u32, Sums)>,
     pub hits: Vec<Report>,
-    kept: KeptRows,
-}
-
-/// The rows that a substep has measured. Nothing moves until its last sweep, and hulls and joints are dear to measure.
-#[derive(Default)]
-struct KeptRows {
-    /// For each mover, where its own start in the two lists. It is empty in a world that keeps none.
-    starts: Vec<[Option<usize>; 2]>,
-    constraints: Vec<MeasuredContact>,
-    blocks: Vec<MeasuredBlock>,
-    /// All of `constraints` are of this sweep, so a pair's second half may take its rows from the first.
-    mirrors: bool,
-}
-
-impl KeptRows {
-    fn clear(&mut self, movers: usize) {
-        self.starts.clear();
-        self.starts.resize(movers, [None; 2]);
-        self.constraints.clear();
-        self.blocks.clear();
-    }
-
-    /// The warm start has split the masses afresh.
-    fn forget_masses(&mut self) {
-        self.starts.iter_mut().for_each(|[_, blocks]| *blocks = None);
-        self.blocks.clear();
-        self.mirrors = false;
-    }
-
-    /// The place of the rows of a pair's other half, if this sweep has measured them.
-    #[inline(always)]
-    fn other_half(&self, chunk: &Chunk, (index, slot): (u32, u32), contact: &HalfContact) -> Option<usize> {
-        let other = contact.partner & PARTNER_INDEX;
-        if !self.mirrors || contact.partner & PARTNER_FIXED != 0 || other as usize / CHUNK != index as usize / CHUNK {
-            return None;
-        }
-        Some(self.starts[other as usize % CHUNK][0]? + chunk.place_in_list(other, slot, contact.parts)?)
-    }
-
-    /// Measures what is not kept of a mover's rows, and returns where they start.
-    fn measure(
-        &mut self,
-        scene: &Scene,
-        (index, own): (u32, &Collider),
-        contacts: &mut [HalfContact],
-        chunk: &Chunk,
-    ) -> [usize; 2] {
-        if self.starts.is_empty() {
-            self.clear(0);
-        }
-        let first = match self.starts.get(index as usize % CHUNK).copied().unwrap_or_default() {
-            [Some(first), Some(first_block)] => return [first, first_block],
-            [Some(first), None] => {
-                for (contact, measured) in contacts.iter().zip(&mut self.constraints[first..]) {
-                    measured.iter_mut().for_each(|rows| reweigh_contact(scene, &own.state, contact.partner, rows));
-                }
-                first
-            }
-            [None, _] => {
-                for contact in contacts.iter_mut() {
-                    let other_half = self.other_half(chunk, (index, own.proxy.slot), contact);
-                    push_contact(scene, own, (contact, other_half), &mut self.constraints);
-                }
-                self.constraints.len() - contacts.len()
-            }
-        };
-        let (found, ends) = ([first, self.blocks.len()], chunk.ends.range(index));
-        let both = chunk.ends.all[ends.clone()].iter().zip(chunk.ends.generic.get(ends).unwrap_or_default());
-        self.blocks.extend(both.map(|end| measure_block(scene, &own.state, end)));
-        if let Some(starts) = self.starts.get_mut(index as usize % CHUNK) {
-            *starts = found.map(Some);
-        }
-        found
-    }
 }
 
 impl Yield {
@@ -227,58 +158,63 @@ pub(crate) fn sweep_mover(
     (scene, islands, sweep): (&Scene, &Islands, Sweep),
     (chunk, index): (&mut Chunk, u32),
     Scratch { contacts, joints }: &mut Scratch,
-    yielded: &mut Yield,
+    Swept { kept, lent, yielded }: &mut Swept,
 ) -> State {
-    let own = scene.mover(index);
-    contacts.clear();
-    contacts.extend(chunk.list_of(index));
-    let mut kept = std::mem::take(&mut yielded.kept);
-    let [first, first_block] = kept.measure(scene, (index, &own), contacts, chunk);
+    let (own, is_lent) = (scene.mover(index), chunk.is_always_plain(index));
+    let contacts = if is_lent {
+        lent.next(chunk, index)
+    } else {
+        contacts.clear();
+        contacts.extend(chunk.list_of(index));
+        contacts
+    };
+    let (constraints, blocks) = kept.measure((scene, sweep.number()), (index, &own), contacts, chunk);
+    if sweep.relaxes(scene.params) {
+        chunk.ends.follow_earlier_ends(index);
+    }
     let (ends, generic_ends) = chunk.ends.with_generic(index);
     joints.clear();
     joints.extend(ends.iter().map(|end| measure_joint(scene, &own.state, end)));
-    let (constraints, blocks) =
-        (&kept.constraints[first..][..contacts.len()], &kept.blocks[first_block..][..generic_ends.len()]);
     let (proxy, masses, state) = (&own.proxy, own.inv_masses(), &own.state);
     let body =
         BodySweep { scene, index, proxy, masses, state, contacts, constraints, ends, joints, generic_ends, blocks };
     let state = sweep_body(body, islands, sweep, yielded);
-    yielded.kept = kept;
-    chunk.set_list(index, contacts);
+    if !is_lent {
+        chunk.set_list(index, contacts);
+    }
     state
 }
 
 /// Sweeps those of a chunk's movers that are in no small island, and writes their next states.
-pub(crate) type SweepChunk = fn((&Scene, &Islands, Sweep), &mut Chunk, &mut [State], &mut Scratch, &mut Yield);
+pub(crate) type SweepChunk = fn((&Scene, &Islands, Sweep), &mut Chunk, &mut [State], &mut Scratch, &mut Swept);
 
 pub(crate) fn sweep_chunk(
     at: (&Scene, &Islands, Sweep),
     chunk: &mut Chunk,
     next_states: &mut [State],
     scratch: &mut Scratch,
-    yielded: &mut Yield,
+    swept: &mut Swept,
 ) {
     for pack in 0..chunk.swept_packs {
         for lane in 0..chunk.packs[pack].movers as usize {
             let index = chunk.packs[pack].index[lane];
-            next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, yielded);
+            next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, swept);
         }
     }
 }
 
 /// Works out each island's cut, and takes it from the velocities.
-fn restart(states: &mut [State], islands: &mut Islands, yields: &mut [Yield]) {
+fn restart(states: &mut [State], islands: &mut Islands, all: &mut [Swept]) {
     let mut sums = vec![Sums::default(); islands.large.len()];
-    yields
-        .iter_mut()
-        .flat_map(|chunk| chunk.sums.drain(..))
+    all.iter_mut()
+        .flat_map(|swept| swept.yielded.sums.drain(..))
         .for_each(|(island, part)| sums[island as usize].add(&part));
     islands.large.iter_mut().zip(sums).for_each(|(island, sums)| island.cut = sums.cut_of_large_island());
     islands.is_cut = islands.large.iter().any(|island| island.cut != 0.0);
     if !islands.is_cut {
         return;
     }
-    states.par_chunks_mut(CHUNK).zip(yields).enumerate().for_each(|(number, (states, yielded))| {
+    states.par_chunks_mut(CHUNK).zip(all).enumerate().for_each(|(number, (states, Swept { yielded, .. }))| {
         for (index, (state, &undo)) in ((number * CHUNK) as u32..).zip(states.iter_mut().zip(&yielded.undo)) {
             if let Some((_, island)) = islands.large_of(index) {
                 *state = state.with_twist(state.twist() - undo * island.cut);
@@ -292,28 +228,26 @@ pub(crate) fn sweep(
     (substep, sweep): (u32, Sweep),
     arrays: &mut Arrays,
     (chunks, islands): (&mut [Chunk], &mut Islands),
-    yields: &mut Vec<Yield>,
+    all: &mut Vec<Swept>,
     (kernel, mirrors): (SweepChunk, bool),
 ) {
-    yields.resize_with(chunks.len(), Yield::default);
+    all.resize_with(chunks.len(), Swept::default);
     let mut next_states = std::mem::take(&mut arrays.next_states);
     let (scene, shared) = (arrays.scene(params, substep), &*islands);
-    let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *yields).into_par_iter();
-    work.for_each_init(Scratch::default, |scratch, (chunk, next_states, yielded)| {
-        yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
-        let keeps = !is_fused(params) && params.has(HAS_HULLS | HAS_GENERIC_JOINTS);
-        match sweep.number() {
-            0 => {
-                yielded.kept.clear(if keeps { CHUNK } else { 0 });
-                yielded.kept.mirrors = keeps && mirrors;
-            }
-            1 => yielded.kept.forget_masses(),
-            _ => {}
+    let work = (chunks, next_states.par_chunks_mut(CHUNK), &mut *all).into_par_iter();
+    work.for_each_init(Scratch::default, |scratch, (chunk, next_states, swept)| {
+        swept.yielded.undo.resize(if shared.large.is_empty() { 0 } else { CHUNK }, Twist::ZERO);
+        if sweep == Sweep::WarmStart {
+            swept.kept.begin_substep(!is_fused(params) && params.has(HAS_HULLS | HAS_GENERIC_JOINTS), mirrors);
         }
-        kernel((&scene, shared, sweep), chunk, next_states, scratch, yielded);
+        swept.lent.begin_sweep();
+        kernel((&scene, shared, sweep), chunk, next_states, scratch, swept);
+        if substep + 1 == params.substeps && sweep.finishes(params) {
+            swept.lent.give_back(chunk);
+        }
     });
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
     if sweep.warm_starts() && !islands.large.is_empty() {
-        restart(&mut arrays.states, islands, yields);
+        restart(&mut arrays.states, islands, all);
     }
 }

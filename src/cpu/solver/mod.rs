@@ -3,6 +3,7 @@
 pub(crate) mod body_sweep;
 pub(crate) mod cache;
 pub(crate) mod chebyshev;
+mod chunk_rows;
 pub(crate) mod cohesion;
 pub(crate) mod commit;
 pub(crate) mod contact;

@@ -148,7 +148,7 @@ impl Island {
         }
         for (Member { ends, .. }, own) in self.members.iter().zip(&self.states) {
             let both = self.ends[ends.clone()].iter().zip(&self.generic_ends[ends.clone()]);
-            self.blocks.extend(both.map(|end| measure_block(scene, own, end)));
+            self.blocks.extend(both.map(|end| measure_block(scene, own, end, None)));
         }
     }
 

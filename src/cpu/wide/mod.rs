@@ -9,6 +9,7 @@ mod bodies;
 #[cfg_attr(dim3, path = "dim3/boxes.rs")]
 mod boxes;
 
+mod cache;
 mod hertz;
 mod manifold;
 mod number;
@@ -34,6 +35,7 @@ pub(crate) const KERNELS: Kernels = Kernels {
     sweep: sweep::sweep_chunk,
     passes: small_islands::take_passes,
     substep: hertz::substep_chunk,
+    collect: cache::collect_chunk,
     mirrors: true,
 };
 

@@ -30,7 +30,7 @@ use crate::cpu::solver::chebyshev::Pass;
 use crate::cpu::solver::contact::{Constraint, Terms, restarted, share_above_mean};
 use crate::cpu::solver::impact::{approach, collides, least_approach};
 use crate::cpu::solver::integrate::{Gathered, accelerated, free_move, integrated, swerves};
-use crate::cpu::solver::large_islands::{Scratch, Sweep, Yield, is_fused, sweep_mover};
+use crate::cpu::solver::large_islands::{Scratch, Sweep, Swept, Yield, is_fused, sweep_mover};
 use crate::cpu::solver::restart::{Excess, followed};
 use crate::cpu::solver::stiffness::Stiffness;
 use crate::layout::{
@@ -483,7 +483,7 @@ fn sweep_packs<const TURNS: bool, const GRAINS: bool>(
     chunk: &mut Chunk,
     next_states: &mut [State],
     scratch: &mut Scratch,
-    yielded: &mut Yield,
+    swept: &mut Swept,
 ) {
     dispatch!(Level::new(), simd => {
         // A copy, so that the compiler sees that no write changes it.
@@ -494,9 +494,9 @@ fn sweep_packs<const TURNS: bool, const GRAINS: bool>(
         let measured = &mut vec![Measured::blank(simd); longest];
         for number in 0..chunk.swept_packs {
             let lists = (&chunk.packs[number], &mut chunk.table);
-            for lane in lanes_of(sweeper.sweep_pack(lists, (measured, &mut scratch.contacts), next_states, yielded)) {
+            for lane in lanes_of(sweeper.sweep_pack(lists, (measured, &mut scratch.contacts), next_states, &mut swept.yielded)) {
                 let index = chunk.packs[number].index[lane];
-                next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, yielded);
+                next_states[index as usize % CHUNK] = sweep_mover(at, (chunk, index), scratch, swept);
             }
         }
     });
@@ -507,7 +507,7 @@ pub(super) fn sweep_chunk(
     chunk: &mut Chunk,
     next_states: &mut [State],
     scratch: &mut Scratch,
-    yielded: &mut Yield,
+    swept: &mut Swept,
 ) {
     let (params, turns) = (at.0.params, at.0.params.has(HAS_ROTATION));
     let has_moments = (cfg!(dim2) && params.has(HAS_BOXES)) || params.has(HAS_ROLLING_FRICTION) || chunk.has_rolled;
@@ -518,5 +518,5 @@ pub(super) fn sweep_chunk(
         (false, true) => sweep_packs::<false, true>,
         (false, _) => sweep_packs::<false, false>,
     };
-    sweep(at, chunk, next_states, scratch, yielded);
+    sweep(at, chunk, next_states, scratch, swept);
 }

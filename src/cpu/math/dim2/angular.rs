@@ -125,9 +125,9 @@ pub(crate) fn across_path<V: VectorOps>(travel: V, _offset: V) -> V {
     travel.perp()
 }
 
-#[inline]
-pub(crate) fn fold_normal(normal: Vector) -> [f32; 2] {
-    normal.to_array()
+#[inline(always)]
+pub(crate) fn fold_normal<R: Real>(normal: Vector<R>) -> [R; 2] {
+    normal.axes().0
 }
 
 /// The reverse, from fractions in `NORMAL_UNIT`s, but for its length.

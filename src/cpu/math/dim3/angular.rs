@@ -1,6 +1,6 @@
 //! Turning in space.
 
-use glam::{Quat, vec2};
+use glam::Quat;
 
 use super::dimension::{NORMAL_UNIT, Spin, Vector, cosine_and_sine, half_of_least_turn};
 use super::real::{Order, Real, VectorOps};
@@ -158,11 +158,11 @@ pub(crate) fn across_path<V: VectorOps>(travel: V, offset: V) -> V {
 }
 
 /// Two fractions: its place on an octahedron whose far half is folded out over the corners of a square.
-#[inline]
-pub(crate) fn fold_normal(normal: Vector) -> [f32; 2] {
-    let on_face = normal.truncate() / normal.abs().element_sum().max(TINY);
-    let folded = (1.0 - vec2(on_face.y, on_face.x).abs()).copysign(on_face);
-    (if normal.z < 0.0 { folded } else { on_face }).to_array()
+#[inline(always)]
+pub(crate) fn fold_normal<R: Real>(normal: Vector<R>) -> [R; 2] {
+    let (Each([x, y, z]), sum) = (normal.axes(), normal.abs().element_sum().at_least(TINY));
+    let (x, y, one) = (x / sum, y / sum, sum.constant(1.0));
+    Each::pick(z.below(0.0), Each([(one - y.abs()).copysign(x), (one - x.abs()).copysign(y)]), Each([x, y])).0
 }
 
 /// The reverse, from fractions in `NORMAL_UNIT`s, but for its length.
