@@ -62,12 +62,12 @@ pub(crate) fn collect_list(scene: &Scene, (chunk, springs): (&Chunk, &Springs), 
     let mut shaped = springs.grains[chunk.seat_number(index) / LANES].shaped[lane].clone();
     for row in rows {
         let (other, partner) = (chunk.table.names[row].slot[lane], chunk.table.names[row].partner[lane]);
-        let row = springs.places[row][lane] as usize;
         let contact = (springs.circles[row].radius[lane] == 0.0).then(|| shaped.next()).flatten();
         match contact.map(|place| &springs.shaped[place as usize]) {
             _ if !owns(slot, other, partner) => {}
             None => {
-                let normal = || spot_at(scene, springs, index, (row, lane)).map_or(Vector::ZERO, |spot| spot.normal);
+                let normal =
+                    || spot_at(scene, (chunk, springs), index, (row, lane)).map_or(Vector::ZERO, |spot| spot.normal);
                 collect(scene, [slot, other, 0], &springs.rows[row].memory(lane), normal, to);
             }
             Some(contact)

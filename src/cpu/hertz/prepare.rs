@@ -93,13 +93,12 @@ fn shaped(scene: &Scene, past: Past, own: &Collider, (partner, parts): (u32, u32
 
 fn prepare_chunk(scene: &Scene, past: Past, chunk: &Chunk, springs: &mut Springs) {
     let (params, names) = (scene.params, &chunk.table.names);
-    let Springs { grains, places, circles, rows, shaped: others, hits } = springs;
+    let Springs { grains, circles, rows, shaped: others, hits } = springs;
     grains.clear();
     circles.clear();
     rows.clear();
     others.clear();
     hits.clear();
-    resize_with_slack(places, names.len());
     resize_with_slack(circles, names.len());
     resize_with_slack(rows, names.len());
     for pack in &chunk.packs {
@@ -107,7 +106,6 @@ fn prepare_chunk(scene: &Scene, past: Past, chunk: &Chunk, springs: &mut Springs
         for (lane, &index) in pack.movers().iter().enumerate() {
             let (own, first) = (&scene.proxies[index as usize], others.len() as u32);
             let is_grain = own.flags & CIRCLE != 0 && !is_held(scene, own);
-            let mut free = pack.rows_of(lane);
             for row in pack.rows_of(lane) {
                 let partner = names[row].partner[lane];
                 let (other, state) = match partner & PARTNER_STATIC {
@@ -122,22 +120,19 @@ fn prepare_chunk(scene: &Scene, past: Past, chunk: &Chunk, springs: &mut Springs
                 // The two ways round differently, so the choice must not go by who listens.
                 let is_special = is_adjusted(params, flags) || params.hit_speed < HUGE;
                 let is_plain = partner & (PARTNER_PASSIVE | PARTNER_HULLS) == 0 && !is_special && delta != Vector::ZERO;
-                let is_near = delta.length() - (own.size + other.size) < CONTACT_TOLERANCE * own.size.max(other.size);
-                let are_grains = is_plain && is_grain && other.flags & CIRCLE != 0 && !is_held(scene, other);
-                let place = if are_grains && is_near { free.next() } else { free.next_back() }.unwrap_or(row);
-                places[row][lane] = place as u32;
-                if !are_grains {
+                if !(is_plain && is_grain && other.flags & CIRCLE != 0 && !is_held(scene, other)) {
                     others.push(shaped(scene, past, &scene.mover(index), (partner, chunk.table.parts_at(row, lane))));
                     continue;
                 }
                 let terms =
                     terms_of(scene, [own, other], partner, (&scene.mixture(own, other), [own.size, other.size]));
-                circles[place].partner[lane] = partner;
-                circles[place].apart.set(lane, Each(apart.to_array()));
-                (circles[place].radius[lane], circles[place].reach[lane]) = (other.size, terms.reach);
-                rows[place].set_terms(lane, &terms);
-                if is_near && let Some(memory) = recalled(past.history, [own.slot, other.slot], (partner, 0)) {
-                    rows[place].set_memory(lane, &memory);
+                circles[row].apart.set(lane, Each(apart.to_array()));
+                (circles[row].radius[lane], circles[row].reach[lane]) = (other.size, terms.reach);
+                rows[row].set_terms(lane, &terms);
+                if delta.length() - (own.size + other.size) < CONTACT_TOLERANCE * own.size.max(other.size)
+                    && let Some(memory) = recalled(past.history, [own.slot, other.slot], (partner, 0))
+                {
+                    rows[row].set_memory(lane, &memory);
                 }
             }
             all.shaped[lane] = first..others.len() as u32;

@@ -8,7 +8,7 @@ use super::motion::Carry;
 use crate::cpu::arrays::bytes_of;
 use crate::cpu::broad_phase::table::{Column, Columns, LANES};
 use crate::cpu::narrow_phase::pair::Surface;
-use crate::layout::{HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, NONE, Params};
+use crate::layout::{HAS_BOXES, HAS_ROLLING_FRICTION, HAS_ROTATION, Params};
 use crate::space::{DIMENSIONS, SPIN_AXES, Vector};
 use crate::tuning::APART;
 
@@ -44,8 +44,6 @@ pub(crate) fn rolls(params: &Params) -> bool {
 #[derive(Clone)]
 #[repr(align(32))]
 pub(crate) struct Circles {
-    /// As a half contact names it.
-    pub partner: Column<u32>,
     /// From the partner's origin to the body's.
     pub apart: Columns<DIMENSIONS>,
     /// The partner's.
@@ -56,7 +54,7 @@ pub(crate) struct Circles {
 
 impl Default for Circles {
     fn default() -> Self {
-        Self { partner: [NONE; LANES], apart: Columns::default(), radius: Column::default(), reach: [APART; LANES] }
+        Self { apart: Columns::default(), radius: Column::default(), reach: [APART; LANES] }
     }
 }
 
@@ -139,9 +137,7 @@ pub(crate) struct Grains {
 pub(crate) struct Springs {
     /// One for each pack.
     pub grains: Vec<Grains>,
-    /// For each row of the table, where its pairs lie in the next two. Those that begin the step near come first, in
-    /// their order, and the others follow in reverse. So the vector substeps can pass over a pack's last rows.
-    pub places: Vec<Column<u32>>,
+    /// These have one for each row.
     pub circles: Vec<Circles>,
     pub rows: Vec<Row>,
     pub shaped: Vec<Shaped>,
@@ -150,10 +146,6 @@ pub(crate) struct Springs {
 
 impl Springs {
     pub fn bytes(&self) -> usize {
-        bytes_of(&self.grains)
-            + bytes_of(&self.places)
-            + bytes_of(&self.circles)
-            + bytes_of(&self.rows)
-            + bytes_of(&self.shaped)
+        bytes_of(&self.grains) + bytes_of(&self.circles) + bytes_of(&self.rows) + bytes_of(&self.shaped)
     }
 }

@@ -1,4 +1,4 @@
-//! One substep of every mover: it sums its forces, first from circles and then from the rest, each in a fixed order, and
+//! One substep of every mover: it sums its forces, first from circles and then from the rest, each in its list's order, and
 //! moves. Rewrites: springs. Writes: next states.
 
 use rayon::prelude::*;
@@ -46,9 +46,14 @@ pub(crate) fn finished(
 }
 
 /// Where a row's pair of circles touches, if the lane has one.
-pub(super) fn spot_at(scene: &Scene, springs: &Springs, index: u32, (row, lane): (usize, usize)) -> Option<Spot<f32>> {
+pub(super) fn spot_at(
+    scene: &Scene,
+    (chunk, springs): (&Chunk, &Springs),
+    index: u32,
+    (row, lane): (usize, usize),
+) -> Option<Spot<f32>> {
     let (circles, own) = (&springs.circles[row], &scene.states[index as usize]);
-    let other = scene.states.get((circles.partner[lane] & PARTNER_NAME) as usize).unwrap_or(&STILL);
+    let other = scene.states.get((chunk.table.names[row].partner[lane] & PARTNER_NAME) as usize).unwrap_or(&STILL);
     let delta = nearest_image(scene.params, Vector::from(circles.apart.get(lane).0) + (own.offset - other.offset));
     let radii = [scene.proxies[index as usize].size, circles.radius[lane]];
     (radii[1] > 0.0).then(|| Spot::<f32>::of_circles(delta, radii, circles.reach[lane], [own.twist(), other.twist()]))
@@ -59,7 +64,8 @@ pub(crate) fn substep_chunk(scene: &Scene, chunk: &Chunk, springs: &mut Springs,
         for (lane, &index) in pack.movers().iter().enumerate() {
             let mut load = Twist::ZERO;
             for row in pack.rows_of(lane) {
-                let (spot, mut memory) = (spot_at(scene, springs, index, (row, lane)), springs.rows[row].memory(lane));
+                let (spot, mut memory) =
+                    (spot_at(scene, (chunk, springs), index, (row, lane)), springs.rows[row].memory(lane));
                 if let Some(spot) = spot.filter(|spot| spot.is_near || memory.is_near()) {
                     let terms = springs.rows[row].terms(lane);
                     load = load + memory.bear_circles((scene.params.h, rolls(scene.params)), &terms, &spot);

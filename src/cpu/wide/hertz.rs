@@ -29,7 +29,9 @@ fn load_of_circles<S: Simd, const ROLLS: bool>(
 ) -> Twist<Wide<S>> {
     let (rows, own_radius) = (chunk.packs[number].rows(), load(simd, &springs.grains[number].radius));
     let mut sum = Twist::zero(simd);
-    for (circles, row) in springs.circles[rows.clone()].iter().zip(&mut springs.rows[rows]) {
+    let all = chunk.table.names[rows.clone()].iter().zip(&springs.circles[rows.clone()]).zip(&mut springs.rows[rows]);
+    for ((names, circles), row) in all {
+        prefetch_ahead(simd, names, 8);
         prefetch_ahead(simd, circles, 6);
         if ROLLS {
             prefetch_ahead::<_, Row>(simd, row, 4);
@@ -39,7 +41,7 @@ fn load_of_circles<S: Simd, const ROLLS: bool>(
         }
         // The names of statics, and of no partner, lie past the last mover.
         let states =
-            each_lane!(lane => scene.states.get((circles.partner[lane] & PARTNER_NAME) as usize).unwrap_or(&STILL));
+            each_lane!(lane => scene.states.get((names.partner[lane] & PARTNER_NAME) as usize).unwrap_or(&STILL));
         let moved = own.offset - States::gather(simd, &states).offset;
         let delta = nearest_image(scene.params, Wides::load(simd, &circles.apart) + moved);
         let (radius, reach) = (load(simd, &circles.radius), load(simd, &circles.reach));
