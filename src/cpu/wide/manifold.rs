@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::bodies::States;
-use super::boxes::{call_with_boxes, measurable};
+use super::boxes::call_with_boxes;
 use super::number::{Mask, Wide, WideVector, Wides, load};
 use crate::cpu::broad_phase::lists::Pack;
 use crate::cpu::broad_phase::table::{Names, Row};
@@ -36,7 +36,8 @@ pub(super) struct Placed<S: Simd> {
     pub turns: Mask<S>,
 }
 
-/// Also returns the pairs that are for the plain code: those whose centres all but coincide, and in 3D those with hulls.
+/// Also returns the pairs that are for the plain code: those whose centres all but coincide, those at a tile's covered
+/// face, and in 3D those with hulls.
 #[inline(always)]
 pub(super) fn measure<S: Simd>(simd: S, scene: &Scene, pairs: &Pairs<S>) -> (Manifold<Wide<S>>, Mask<S>) {
     let Pairs { pack, row, own, other, present, .. } = *pairs;
@@ -47,8 +48,8 @@ pub(super) fn measure<S: Simd>(simd: S, scene: &Scene, pairs: &Pairs<S>) -> (Man
     let has_box = present & radius.equals(0.0);
     if has_box.any_true() {
         let placed = Placed { delta, turn: own.turn, other_turn: other.turn, present, turns: pairs.turns };
-        let manifold = call_with_boxes(simd, scene, (pack, pairs.names, row), placed);
-        return (manifold, coincide | (has_box & !measurable(simd, pairs.names)));
+        let (manifold, unmeasured) = call_with_boxes(simd, scene, (pack, pairs.names, row), placed);
+        return (manifold, coincide | unmeasured);
     }
     (Manifold::of_circles(load(simd, &pack.size), radius, delta), coincide)
 }

@@ -178,11 +178,12 @@ fn prepare_pack<S: Simd>(
 
         let partner = States::of_partners(simd, scene, pack, &names.partner);
         let turns = (mine.inv_unit_inertia + theirs.inv_unit_inertia).above(0.0);
-        let (manifold, coincide) =
+        let (manifold, unmeasured) =
             measure(simd, scene, &Pairs { pack, names, row, own: &state, other: &partner, present, turns });
         let is_adjusted = !lacks(flags, if params.has(HAS_HOOK | HAS_MATERIAL_PAIRS) { ALIVE } else { SURFACED });
-        let usual = present & !is_adjusted & !coincide & lacks(partners, PARTNER_PASSIVE | PARTNER_HULLS);
+        let usual = present & !is_adjusted & !unmeasured & lacks(partners, PARTNER_PASSIVE | PARTNER_HULLS);
         unusual |= (present & !usual).to_bitmask();
+        pack.plain |= unmeasured.to_bitmask() as u8;
 
         let weight = weight_of(params, &manifold, size, state.twist, partner.twist);
         let pole = pole_of(manifold.normal);
@@ -227,8 +228,7 @@ fn prepare_pack<S: Simd>(
 }
 
 fn needs_plain_sweeps(contact: &HalfContact) -> bool {
-    let Surface { internal_edges, speed, .. } = contact.surface;
-    contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || internal_edges != 0 || speed != Each::default()
+    contact.is_passive() || contact.partner & PARTNER_HULLS != 0 || contact.surface.speed != Each::default()
 }
 
 /// The table of pairs may overrule the bodies' own rolling friction.

@@ -24,6 +24,17 @@ pub(crate) fn flush_tolerance(centre: Vec2, half: Vec2) -> Vec2 {
     FLUSH * half.min_element() + 2.0 * ROUNDING * (centre.abs() + half)
 }
 
+/// Whether the faces across x and y that look toward an offset from a tile's centre are covered there.
+#[inline(always)]
+pub(crate) fn covered_toward(delta: Vec2, half: Vec2, edges: u32) -> [bool; 2] {
+    let (right, top) = (u32::from(delta.x > 0.0), u32::from(delta.y > 0.0));
+    let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
+    [
+        edges & EDGE_FACE_X << right != 0 || (above && edges & EDGE_CORNER_X << (right + 2 * top) != 0),
+        edges & EDGE_FACE_Y << top != 0 || (beside && edges & EDGE_CORNER_Y << (right + 2 * top) != 0),
+    ]
+}
+
 /// Corrects a separation from a static box of half extent `half` for the faces that its neighbours cover, so that a
 /// row of tiles acts as one surface.
 pub(crate) fn across_internal_edges(
@@ -35,8 +46,7 @@ pub(crate) fn across_internal_edges(
 ) -> Separation {
     let (right, top) = (u32::from(delta.x > 0.0), u32::from(delta.y > 0.0));
     let (beside, above) = (delta.x.abs() > half.x, delta.y.abs() > half.y);
-    let covered_x = edges & EDGE_FACE_X << right != 0 || (above && edges & EDGE_CORNER_X << (right + 2 * top) != 0);
-    let covered_y = edges & EDGE_FACE_Y << top != 0 || (beside && edges & EDGE_CORNER_Y << (right + 2 * top) != 0);
+    let [covered_x, covered_y] = covered_toward(delta, half, edges);
     if covered_x && covered_y && !beside && !above {
         // Buried past the middle of a tile, so the way out is a far face, if one is open.
         let far_gaps = -delta.abs() - shape.core - shape.radius;

@@ -1,19 +1,21 @@
-//! The manifolds of a row that has boxes. They are wrong for a partner with internal edges.
+//! The manifolds of a row that has boxes.
 
 use std::mem::offset_of;
 
 use super::manifold::Placed;
-use super::number::{Fields, Mask, Wide, Wides, each_lane, lacks, load, load_words};
+use super::number::{Fields, Mask, Wide, Wides, each_lane, lacks, lanes_of, load, load_words};
 use crate::cpu::broad_phase::lists::Pack;
 use crate::cpu::broad_phase::table::{Column, KeptManifold, Names, Row};
 use crate::cpu::math::dimension::turned;
 use crate::cpu::math::real::{Order, Real};
 use crate::cpu::narrow_phase::collider::Scene;
+use crate::cpu::narrow_phase::internal_edges::covered_toward;
 use crate::cpu::narrow_phase::manifold::{Levers, Manifold, ManifoldPoint, OUT_OF_REACH};
 use crate::cpu::narrow_phase::outline::{Outline, TurnedShape};
+use crate::cpu::narrow_phase::placed::internal_edges_in;
 use crate::cpu::narrow_phase::rounded_box::Separation;
 use crate::cpu::narrow_phase::shape_pair::ShapePair;
-use crate::layout::{CIRCLE, HAS_ROTATION, Motion, Properties};
+use crate::layout::{CIRCLE, HAS_ROTATION, Motion, PARTNER_STATIC, Properties};
 use crate::space::{Each, each};
 use crate::tuning::CORNER_SLOP;
 
@@ -48,7 +50,7 @@ fn with_boxes<S: Simd>(
     scene: &Scene,
     (pack, names, row): (&Pack, &Names, &Row),
     Placed { delta, turn, other_turn, present, turns }: Placed<S>,
-) -> Manifold<Wide<S>> {
+) -> (Manifold<Wide<S>>, Mask<S>) {
     let (slots, size, radius) = (load_words(simd, &pack.slot), load(simd, &row.size), load(simd, &row.radius));
     let others = present.select(load_words(simd, &names.slot), slots);
     let (own, other) = (shapes(simd, scene, pack.slot, turn), shapes(simd, scene, others.into(), other_turn));
@@ -76,23 +78,24 @@ fn with_boxes<S: Simd>(
             *second = pick_point(are_circles, ManifoldPoint { gap: size.constant(OUT_OF_REACH), ..first }, *second);
         }
     }
-    manifold
+    let (statics, mut covered) = (present & !lacks(load_words(simd, &names.partner), PARTNER_STATIC), 0);
+    for lane in lanes_of(statics.to_bitmask()) {
+        let tile = &scene.properties[names.slot[lane] as usize];
+        let (edges, is_box) = (internal_edges_in(tile.shape), own.is_circle.to_bitmask() >> lane & 1 == 0);
+        let faces = covered_toward(delta.columns().get(lane).0.into(), tile.half, edges);
+        covered |= u64::from(edges != 0 && (is_box || faces != [false; 2])) << lane;
+    }
+    (manifold, Mask::from_bitmask(simd, covered))
 }
 
-/// The pairs that `call_with_boxes` can measure.
-#[inline(always)]
-pub(super) fn measurable<S: Simd>(simd: S, _: &Names) -> Mask<S> {
-    Mask::splat(simd, true)
-}
-
-/// It is long, so there is one copy of it.
+/// Also returns the pairs that it has measured wrongly, for the internal edges of a tile. It is long, so there is one copy of it.
 #[inline(never)]
 pub(super) fn call_with_boxes<S: Simd>(
     simd: S,
     scene: &Scene,
     row: (&Pack, &Names, &Row),
     placed: Placed<S>,
-) -> Manifold<Wide<S>> {
+) -> (Manifold<Wide<S>>, Mask<S>) {
     simd.vectorize(
         #[inline(always)]
         || with_boxes(simd, scene, row, placed),

@@ -13,12 +13,6 @@ use crate::cpu::narrow_phase::outline::Outline;
 use crate::layout::PARTNER_HULLS;
 use crate::space::Each;
 
-/// The pairs that `call_with_boxes` can measure.
-#[inline(always)]
-pub(super) fn measurable<S: Simd>(simd: S, names: &Names) -> Mask<S> {
-    lacks(load_words(simd, &names.partner), PARTNER_HULLS)
-}
-
 /// The normals and the gaps of these lanes.
 #[inline(never)]
 fn separations(scene: &Scene, (pack, names): (&Pack, &Names), deltas: &Columns<3>, lanes: u64) -> (Columns<3>, Column) {
@@ -32,21 +26,22 @@ fn separations(scene: &Scene, (pack, names): (&Pack, &Names), deltas: &Columns<3
     (normals, gaps)
 }
 
-/// A box's levers are left out, since it neither moves nor yields.
+/// A box's levers are left out, since it neither moves nor yields. Also returns the pairs with hulls, which it cannot measure.
 #[inline(always)]
 pub(super) fn call_with_boxes<S: Simd>(
     simd: S,
     scene: &Scene,
     (pack, names, row): (&Pack, &Names, &Row),
     Placed { delta, present, .. }: Placed<S>,
-) -> Manifold<Wide<S>> {
+) -> (Manifold<Wide<S>>, Mask<S>) {
     let (own_radius, radius) = (load(simd, &pack.size), load(simd, &row.radius));
-    let is_box = present & radius.equals(0.0) & measurable(simd, names);
+    let has_hulls = present & !lacks(load_words(simd, &names.partner), PARTNER_HULLS);
+    let is_box = present & radius.equals(0.0) & !has_hulls;
     let (normals, gaps) = separations(scene, (pack, names), &delta.columns(), is_box.to_bitmask());
     let mut manifold = Manifold::of_circles(own_radius, radius, delta);
     manifold.normal = Each::pick(is_box, Wides::load(simd, &normals), manifold.normal);
     manifold.first.gap = is_box.select(load(simd, &gaps), manifold.first.gap);
     manifold.first.heights[0] = is_box.select(-own_radius, manifold.first.heights[0]);
     manifold.solid |= is_box;
-    manifold
+    (manifold, has_hulls)
 }
