@@ -50,11 +50,14 @@ fn take_over(index: u32) {
 }
 
 // Returns whether that was all of them.
-fn sweep_plain_contacts(own: Collider) -> bool {
+fn sweep_plain_contacts(index: u32, own: Collider) -> bool {
     let rest_speed = params_around(own.proxy.slot).rest_speed;
     var are_all_plain = true;
     for (var k = own.proxy.first; k < own.proxy.first + own.proxy.count; k++) {
-        if !sweep_if_plain(own, rest_speed, k) {
+        @if(dim2) let body = own;
+        // Reading a sphere again from the cache takes fewer registers than holding it.
+        @if(dim3) let body = plain_partner(index + frame.zero * k);
+        if !sweep_if_plain(body, rest_speed, k) {
             set_flags(k, flags_at(k) | CONTACT_LEFT);
             are_all_plain = false;
         }
@@ -74,7 +77,7 @@ fn solve_grains(thread: Thread) {
     var sums = Sums();
     if is_in_sweep(index) {
         island = join_island(index);
-        let are_all_plain = sweep_plain_contacts(begin_body(index, ALL_DUTIES));
+        let are_all_plain = sweep_plain_contacts(index, begin_body(index, ALL_DUTIES));
         sweeping.duties = duties_of_sweep();
         // It is read again, where a compiler cannot tell that, so that the loop holds only what it needs of it.
         let state = state_after_rows(mover(index + frame.zero), false);

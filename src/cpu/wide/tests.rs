@@ -62,6 +62,23 @@ fn built_in_scenes_come_out_the_same() {
     }
 }
 
+/// Walls that overlap cover each other's corners, and the tiles of a row each other's sides.
+#[cfg(dim2)]
+#[test]
+fn bodies_among_covered_faces_come_out_the_same() {
+    let walls =
+        [Body::rect(8.0, 1.0).at(0.0, -0.5), Body::rect(1.0, 9.0).at(-3.5, 3.5), Body::rect(1.0, 1.0).at(3.5, 0.5)];
+    let tiles = (0..4u8).map(|k| Body::rect(1.0, 0.5).at(f32::from(k) - 1.0, 2.0));
+    let falling = (0..60u8).map(|k| {
+        let shape = if k % 7 == 0 { Body::rect(0.4, 0.3) } else { Body::circle(0.2) };
+        shape.at(0.6 * f32::from(k % 10) - 2.6, 0.55 * f32::from(k / 10) + 2.6).velocity(f32::from(k % 5) - 2.0, 0.0)
+    });
+    let bodies: Vec<_> = walls.into_iter().chain(tiles).map(Body::fixed).chain(falling).collect();
+    for rotation in [false, true] {
+        assert_alike(&Settings::default().islands(false).rotation(rotation), &bodies, [0, 0], 120);
+    }
+}
+
 /// Of the square or cube that random bodies are in.
 const SIDE: u8 = if cfg!(dim3) { 6 } else { 12 };
 
