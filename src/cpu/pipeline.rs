@@ -136,18 +136,14 @@ impl Pipeline {
         }
     }
 
-    /// One sweep of the large islands.
-    pub fn sweep(&mut self, params: &Params, substep: u32, sweep: Sweep) {
+    /// Sweeps of the large islands, each with its substep.
+    pub fn sweep(&mut self, params: &Params, sweeps: impl Iterator<Item = (u32, Sweep)>) {
         let Self { kernels, arrays, chunks, islands, swept, times, .. } = self;
         timed(times, "solve", || {
-            large_islands::sweep(
-                params,
-                (substep, sweep),
-                arrays,
-                (chunks, islands),
-                swept,
-                (kernels.sweep, kernels.mirrors),
-            )
+            for sweep in sweeps {
+                large_islands::sweep(params, sweep, arrays, (chunks, islands), swept, (kernels.sweep, kernels.mirrors));
+            }
+            large_islands::return_lists(chunks, swept);
         });
     }
 
@@ -158,9 +154,8 @@ impl Pipeline {
             small_islands::solve(params, arrays, (chunks, islands), batches, (kernels.passes, kernels.mirrors))
         });
         if self.chunks.iter().any(|chunk| chunk.swept_packs > 0) {
-            for substep in 0..params.substeps {
-                Sweep::all(params, substep).for_each(|sweep| self.sweep(params, substep, sweep));
-            }
+            let of_substep = |substep| Sweep::all(params, substep).map(move |sweep| (substep, sweep));
+            self.sweep(params, (0..params.substeps).flat_map(of_substep));
         }
         let Self { arrays, chunks, batches, times, .. } = self;
         timed(times, "small_islands", || small_islands::write_back(&mut arrays.states, chunks, batches));
@@ -291,6 +286,9 @@ impl Pipeline {
             + history
             + movers
             + sorting
-            + chunks.chain(self.springs.iter().map(Springs::bytes)).sum::<usize>()
+            + chunks
+                .chain(self.swept.iter().map(Swept::bytes))
+                .chain(self.springs.iter().map(Springs::bytes))
+                .sum::<usize>()
     }
 }

@@ -13,8 +13,8 @@ use crate::backend::MAX_PAIRS;
 use crate::cpu::arrays::{Arrays, CHUNK};
 use crate::cpu::math::real::Real;
 use crate::layout::{
-    ASLEEP, DISTURBED, DYNAMIC, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_HULLS, PARTNER_NAME,
-    PARTNER_PASSIVE, PARTNER_STATIC, Params, Properties, SENSOR, SHAPE_HULLS, SLEEPS, STATIC,
+    ASLEEP, DISTURBED, DYNAMIC, HAS_HULLS, HAS_LINKS, HAS_LISTENERS, HAS_SENSORS, Node, PARTNER_FIXED, PARTNER_HULLS,
+    PARTNER_NAME, PARTNER_PASSIVE, PARTNER_STATIC, Params, Properties, SENSOR, SHAPE_HULLS, SLEEPS, STATIC,
 };
 use crate::{Error, Result, memory};
 
@@ -23,6 +23,8 @@ use rayon::prelude::*;
 /// What a step takes for each pair, and what listening to it adds.
 const BYTES_PER_PAIR: usize = 290;
 const BYTES_PER_WATCHED_PAIR: usize = 300;
+/// What the plain sweeps keep of a pair's two halves, in a world with hulls or links.
+const BYTES_PER_KEPT_PAIR: usize = if cfg!(dim3) { 1200 } else { 520 };
 
 /// New pairs that a search may find before anyone has asked whether there is memory for them.
 const UNCHECKED_PAIRS: usize = 1 << 20;
@@ -290,7 +292,8 @@ fn check_room(params: &Params, held: usize, pairs: usize) -> Result<()> {
         return Err(Error::Limit { what: WHAT, needed: pairs as u64, limit: MAX_PAIRS as u64 });
     }
     let watched = if params.has(HAS_LISTENERS) { BYTES_PER_WATCHED_PAIR } else { 0 };
-    memory::check_growth(WHAT, held, pairs, BYTES_PER_PAIR + watched)
+    let kept = if params.has(HAS_HULLS | HAS_LINKS) { BYTES_PER_KEPT_PAIR } else { 0 };
+    memory::check_growth(WHAT, held, pairs, BYTES_PER_PAIR + watched + kept)
 }
 
 /// Memory is checked between searches, since a trial allocation beside one could starve its threads.

@@ -11,7 +11,7 @@ use crate::cpu::broad_phase::table::Table;
 use crate::cpu::math::bits::ones;
 use crate::cpu::math::dimension::{NORMAL_UNIT, Spin, fold_normal, unfold_normal};
 use crate::cpu::math::periodic::nearest_image;
-use crate::cpu::math::real::Real;
+use crate::cpu::math::real::{Order, Real};
 use crate::cpu::narrow_phase::collider::Scene;
 use crate::cpu::narrow_phase::half_contact::{HalfContact, Rows, Start};
 use crate::layout::{
@@ -56,7 +56,8 @@ pub(crate) fn cached(history: &History, slot: u32, other: u32, (partner, parts):
 /// Cutting off its fraction rounds it.
 #[inline(always)]
 pub(crate) fn in_normal_units<R: Real>(component: R) -> R {
-    component * NORMAL_UNIT + component.constant(0.5).copysign(component)
+    // A restored rotation, and so a normal, may be a little longer than 1.
+    component.clamped(component.constant(1.0)) * NORMAL_UNIT + component.constant(0.5).copysign(component)
 }
 
 #[inline]
@@ -119,7 +120,7 @@ fn collect(
         return;
     }
     let (normal, depth) = if gap < CONTACT_TOLERANCE * size {
-        (normal, (-gap).max(0.0))
+        (normal, (-gap).at_least(0.0))
     } else {
         (normal_on_meeting(scene, index, &table.get(row, lane)), 0.0)
     };
@@ -236,4 +237,9 @@ pub(crate) fn cache_contacts(
         }
     };
     both(arrays.proxies.len(), copy_contacts, write_extents);
+}
+
+#[test]
+fn a_normal_that_is_a_little_too_long_stays_within_its_bits() {
+    assert_eq!([1.001f32, -1.001].map(|component| in_normal_units(component) as i32), [32767, -32767]);
 }

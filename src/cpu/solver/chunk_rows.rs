@@ -2,7 +2,7 @@
 //! joints are dear to measure.
 
 use super::body_sweep::{MeasuredBlock, MeasuredContact, measure_block, push_contact, reweigh_contact};
-use crate::cpu::arrays::{CHUNK, resize_with_slack};
+use crate::cpu::arrays::{CHUNK, bytes_of, resize_with_slack};
 use crate::cpu::broad_phase::joint_list::Ends;
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::narrow_phase::collider::{Collider, Scene};
@@ -29,6 +29,10 @@ pub(super) struct KeptRows {
 }
 
 impl KeptRows {
+    pub fn bytes(&self) -> usize {
+        bytes_of(&self.starts) + bytes_of(&self.constraints) + bytes_of(&self.blocks)
+    }
+
     pub fn begin_substep(&mut self, keeps: bool, mirrors: bool) {
         self.starts.clear();
         self.starts.resize(if keeps { CHUNK } else { 0 }, None);
@@ -118,6 +122,14 @@ pub(super) struct LentLists {
 }
 
 impl LentLists {
+    pub fn bytes(&self) -> usize {
+        bytes_of(&self.contacts) + bytes_of(&self.lists)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lists.is_empty()
+    }
+
     pub fn begin_sweep(&mut self) {
         self.taken = 0;
     }

@@ -61,7 +61,7 @@ fn generic_end_of(params: &Params, arrays: &Arrays, (place, side, joint): (usize
     GenericEnd::new(params, JointSetup::new(params, arrays, joint, generic), side, generic)
 }
 
-/// `ends` has each generic end's joint, its body's seat and its own place.
+/// `ends` has each end's joint, its body's seat and its own place.
 fn pair_ends(generic: &mut [GenericEnd], mut ends: Vec<(usize, usize, u32)>) {
     ends.sort_unstable();
     for pair in ends.windows(2).filter(|pair| pair[0].0 == pair[1].0) {

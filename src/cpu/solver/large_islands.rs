@@ -8,7 +8,7 @@ use super::chebyshev::Pass;
 use super::chunk_rows::{KeptRows, LentLists};
 use super::impact::Sharing;
 use super::restart::{Excess, Sums};
-use crate::cpu::arrays::{Arrays, CHUNK};
+use crate::cpu::arrays::{Arrays, CHUNK, bytes_of};
 use crate::cpu::broad_phase::lists::Chunk;
 use crate::cpu::islands::partition::Islands;
 use crate::cpu::math::dimension::{InvMass, Twist};
@@ -80,6 +80,12 @@ pub(crate) struct Swept {
     kept: KeptRows,
     lent: LentLists,
     pub yielded: Yield,
+}
+
+impl Swept {
+    pub fn bytes(&self) -> usize {
+        self.kept.bytes() + self.lent.bytes() + bytes_of(&self.yielded.undo)
+    }
 }
 
 #[derive(Default)]
@@ -242,12 +248,16 @@ pub(crate) fn sweep(
         }
         swept.lent.begin_sweep();
         kernel((&scene, shared, sweep), chunk, next_states, scratch, swept);
-        if substep + 1 == params.substeps && sweep.finishes(params) {
-            swept.lent.give_back(chunk);
-        }
     });
     arrays.next_states = std::mem::replace(&mut arrays.states, next_states);
     if sweep.warm_starts() && !islands.large.is_empty() {
         restart(&mut arrays.states, islands, all);
+    }
+}
+
+/// After the last sweep, puts the lists that the sweeps have held back in their tables.
+pub(crate) fn return_lists(chunks: &mut [Chunk], all: &mut [Swept]) {
+    if all.iter().any(|swept| !swept.lent.is_empty()) {
+        (chunks, all).into_par_iter().for_each(|(chunk, swept)| swept.lent.give_back(chunk));
     }
 }

@@ -106,7 +106,7 @@ pub(super) fn on_cpu(snapshot: &Snapshot, stage: Stage) -> Staged {
         pipeline.prepare(params);
     }
     if stage == Stage::FirstPass {
-        Sweep::all(params, 0).take(2).for_each(|sweep| pipeline.sweep(params, 0, sweep));
+        pipeline.sweep(params, Sweep::all(params, 0).take(2).map(|sweep| (0, sweep)));
     } else if stage >= Stage::Solve {
         pipeline.solve(params);
     }

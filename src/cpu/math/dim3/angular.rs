@@ -207,7 +207,8 @@ mod tests {
     fn a_folded_normal_unfolds() {
         for normal in directions() {
             assert!(
-                unfold_normal(fold_normal(normal).map(|part| part * NORMAL_UNIT)).normalize().distance(normal) < 1e-6,
+                unfold_normal(fold_normal::<f32>(normal).map(|part| part * NORMAL_UNIT)).normalize().distance(normal)
+                    < 1e-6,
                 "{normal}"
             );
         }
