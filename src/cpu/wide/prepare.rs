@@ -183,7 +183,8 @@ fn prepare_pack<S: Simd>(
         let is_adjusted = !lacks(flags, if params.has(HAS_HOOK | HAS_MATERIAL_PAIRS) { ALIVE } else { SURFACED });
         let usual = present & !is_adjusted & !unmeasured & lacks(partners, PARTNER_PASSIVE | PARTNER_HULLS);
         unusual |= (present & !usual).to_bitmask();
-        pack.plain |= unmeasured.to_bitmask() as u8;
+        // A covered face stays so, where centres that coincide soon part.
+        pack.plain |= (unmeasured & !is_mover).to_bitmask() as u8;
 
         let weight = weight_of(params, &manifold, size, state.twist, partner.twist);
         let pole = pole_of(manifold.normal);
