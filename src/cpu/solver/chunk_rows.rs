@@ -33,6 +33,10 @@ impl KeptRows {
         bytes_of(&self.starts) + bytes_of(&self.constraints) + bytes_of(&self.blocks)
     }
 
+    pub fn keeps(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
     pub fn begin_substep(&mut self, keeps: bool, mirrors: bool) {
         self.starts.clear();
         self.starts.resize(if keeps { CHUNK } else { 0 }, None);
@@ -58,7 +62,7 @@ impl KeptRows {
         contacts: &mut [HalfContact],
         chunk: &Chunk,
     ) -> usize {
-        if self.starts.is_empty() {
+        if !self.keeps() {
             self.constraints.clear();
         }
         let first = match self.starts.get(index as usize % CHUNK).copied().flatten() {

@@ -114,6 +114,8 @@ impl Yield {
 pub(crate) struct Scratch {
     pub contacts: Vec<HalfContact>,
     joints: Vec<MeasuredJoint>,
+    /// For a world that keeps none, so that a long list leaves no room behind in its chunk.
+    rows: KeptRows,
 }
 
 fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mut Yield) -> State {
@@ -163,7 +165,7 @@ fn sweep_body(mut body: BodySweep, islands: &Islands, sweep: Sweep, yielded: &mu
 pub(crate) fn sweep_mover(
     (scene, islands, sweep): (&Scene, &Islands, Sweep),
     (chunk, index): (&mut Chunk, u32),
-    Scratch { contacts, joints }: &mut Scratch,
+    Scratch { contacts, joints, rows }: &mut Scratch,
     Swept { kept, lent, yielded }: &mut Swept,
 ) -> State {
     let (own, is_lent) = (scene.mover(index), chunk.is_always_plain(index));
@@ -174,7 +176,8 @@ pub(crate) fn sweep_mover(
         contacts.extend(chunk.list_of(index));
         contacts
     };
-    let (constraints, blocks) = kept.measure((scene, sweep.number()), (index, &own), contacts, chunk);
+    let rows = if kept.keeps() { kept } else { rows };
+    let (constraints, blocks) = rows.measure((scene, sweep.number()), (index, &own), contacts, chunk);
     if sweep.relaxes(scene.params) {
         chunk.ends.follow_earlier_ends(index);
     }
