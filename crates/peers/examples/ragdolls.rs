@@ -1,5 +1,5 @@
 //! Drops 1,000 ragdolls in Box2D and in Shingle, and prints how well their hinges hold in each second.
-//! `--gpu` takes Shingle's GPU backend.
+//! Shingle has its default substeps and passes, then more passes, then the scene's own. `--gpu` takes its GPU backend.
 
 use anyhow::{Context, Result};
 use shingle_peers::{Name, dim2};
@@ -10,10 +10,14 @@ const STEPS_PER_LOOK: u32 = 5;
 
 fn main() -> Result<()> {
     let backend = if std::env::args().any(|argument| argument == "--gpu") { Name::Gpu } else { Name::Cpu };
-    let scene = dim2::setup("ragdolls", PARTS)?;
-    for name in [Name::Box2d, backend] {
+    for (name, effort) in [(Name::Box2d, None), (backend, Some((8, 3))), (backend, Some((8, 17))), (backend, None)] {
+        let mut scene = dim2::setup("ragdolls", PARTS)?;
+        if let Some((substeps, passes)) = effort {
+            scene.settings = scene.settings.substeps(substeps).passes(passes);
+        }
         let mut engine = scene.start(name, 2)?.context("it has hinges")?;
-        print!("{:20}", engine.label());
+        let effort = effort.map_or_else(String::new, |(substeps, passes)| format!("{substeps} substeps of {passes}"));
+        print!("{:20} {effort:16}", engine.label());
         for _ in 0..SECONDS {
             let (mut gap, mut past) = (0.0f32, 0.0f32);
             for _ in 0..60 / STEPS_PER_LOOK {
