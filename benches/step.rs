@@ -1,6 +1,6 @@
 //! The time of a step on each backend: by scene and size, by stage, and with each costly feature added.
-//! GPU times include waiting for the work to finish. Name a group to run it alone: `cargo bench -- features/cpu`.
-//! Each scene is timed with rotation off, and as `turning_<scene>` with it on.
+//! GPU times include waiting for the work to finish. Each scene is timed with rotation off, and as `turning_<scene>`
+//! with it on. Name a group to run it alone: `cargo bench --bench step -- features/cpu`.
 
 use std::cell::LazyCell;
 use std::time::Duration;
