@@ -63,9 +63,14 @@ fn main() -> Result<()> {
     let (mut net, mut pile) = (net()?, on_cpu("bed", PILE)?);
     net.step_by(120).and(pile.step_by(500))?;
     println!("{} links, {} contacts", net.links().count(), pile.contacts()?.len());
-    for backend in backends() {
-        let [net, pile] = time(backend, [&mut net, &mut pile])?;
-        println!("{backend:?}: net {net:.1} ms, pile {pile:.1} ms, ratio {:.2}", net / pile);
+    // Links raise the default effort, so only the pile's own settings compare a link with a contact.
+    let like_pile = pile.settings().clone().passes(pile.passes());
+    for (effort, settings) in [("its defaults", net.settings().clone()), ("the pile's settings", like_pile)] {
+        net.set_settings(settings)?;
+        for backend in backends() {
+            let [net, pile] = time(backend, [&mut net, &mut pile])?;
+            println!("{backend:?}: net with {effort} {net:.1} ms, pile {pile:.1} ms, ratio {:.2}", net / pile);
+        }
     }
 
     let mut asleep = on_cpu("bed", BED)?;
