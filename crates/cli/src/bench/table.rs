@@ -23,7 +23,8 @@ pub fn of(results: &Results) -> String {
     }
     lines.push(String::new());
     lines.extend(results.copy_gb_per_second.map(|rate| format!("A plain copy on the adapter moves {rate:.1} GB/s.")));
-    for crossing in results.crossings.iter().filter(|_| results.adapter.is_some()) {
+    let has_both = |scene: &str| ["cpu", "gpu"].iter().all(|backend| !results.curve(scene, backend).is_empty());
+    for crossing in results.crossings.iter().filter(|crossing| has_both(&crossing.scene)) {
         lines.push(match crossing.bodies {
             Some(bodies) => format!("{}: the gpu backend overtakes at about {bodies} bodies.", crossing.scene),
             None => format!("{}: the backends do not cross at these sizes.", crossing.scene),

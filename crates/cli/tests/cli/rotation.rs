@@ -137,10 +137,12 @@ fn run_of_no_steps_has_no_forces_or_loads() {
 fn bench_times_a_batch_asleep() {
     let folder = Folder::with(&[]);
     let flags = "bench --scenes pile --bodies 1 --worlds 3 --sleep --warm-up 100 --gpu-only --json";
-    let results: serde_json::Value = serde_json::from_slice(&folder.command(flags).output().unwrap().stdout).unwrap();
+    let output = folder.command(flags).output().unwrap();
+    let results: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     let measured = &results["measurements"][0];
     assert!(results["worlds"] == 3 && results["sleep"] == true, "{results}");
     assert!(measured["substeps"] == 8 && measured["dispatches_per_step"] == 1, "{results}");
+    assert!(!String::from_utf8_lossy(&output.stderr).contains("backends do not cross"), "only one was timed");
 }
 
 #[test]
@@ -149,5 +151,6 @@ fn bench_times_a_scene_with_rotation() {
     let output = folder.command("bench --scenes gas --bodies 16 --rotation --json").output().unwrap();
     let results: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(results["rotation"] == true && results["measurements"][0]["ms_per_step"].as_f64() > Some(0.0));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("rotation: on"));
+    let table = String::from_utf8_lossy(&output.stderr);
+    assert!(table.contains("rotation: on") && table.contains("backends do not cross"), "{table}");
 }
